@@ -1,0 +1,64 @@
+/* Running an outside program to its end, within limits. Any number of threads may do so at once. */
+#ifndef PERMGAME_SUPPORT_PROCESS_H
+#define PERMGAME_SUPPORT_PROCESS_H
+
+#include "support/text.h"
+
+#define PROCESS_STDERR_TAIL 2048
+
+/* Each covers the program and all that it starts. Zero is no limit, except where stated. */
+typedef struct process_limits {
+    double cpu_seconds;
+    /*
+     * Wall time in which no thread wants a CPU, so a busy machine does not count against the
+     * program. Zero is twice cpu_seconds and one second more, if cpu_seconds is set.
+     */
+    double idle_seconds;
+    uint64_t memory; /* resident bytes */
+    uint64_t output; /* bytes of stdout, and of OUTPUT_PATH; zero is 1 MiB. Stderr has 64 MiB. */
+} process_limits;
+
+typedef struct process_request {
+    const char *const *argv; /* NULL-terminated; argv[0] is looked up on the PATH */
+    const void *input;       /* all of its stdin */
+    size_t input_size;
+    process_limits limits;
+} process_request;
+
+/* A limit that was passed takes precedence over an exit or a signal. */
+typedef enum process_end {
+    PROCESS_EXITED,    /* `code` is the exit status */
+    PROCESS_SIGNALLED, /* `code` is the signal */
+    PROCESS_CPU_LIMIT,
+    PROCESS_IDLE_LIMIT,
+    PROCESS_MEMORY_LIMIT,
+    PROCESS_OUTPUT_LIMIT,
+} process_end;
+
+/* Starts as {0}, and may serve one run after another. */
+typedef struct process_result {
+    process_end end;
+    int code;
+    double cpu_seconds;
+    double wall_seconds;
+    uint64_t peak_memory; /* 0 if the program was both too small and too brief to tell */
+    text output;          /* the file at OUTPUT_PATH if that is not empty, otherwise stdout */
+    bool output_from_file;
+    text stderr_tail; /* the last PROCESS_STDERR_TAIL bytes at most */
+} process_result;
+
+/*
+ * PG_OK however the program ended; PG_BAD_INPUT if it is missing or not executable;
+ * PG_INTERRUPTED soon after interrupt_signal() is set. Leaves no process and no file behind.
+ */
+pg_status process_run(const process_request *request, process_result *result, pg_error *error);
+
+void process_result_free(process_result *result);
+
+/* Whether it exited with status 0, within its limits. */
+bool process_succeeded(const process_result *result);
+
+/* Appends how it ended, such as "exited with status 3" or "used more than 1.00 s of CPU time". */
+void process_describe(const process_result *result, const process_limits *limits, text *out);
+
+#endif

@@ -1,0 +1,27 @@
+/* A program that stays running, and answers each line on its stdin with one on its stdout. */
+#ifndef PERMGAME_SUPPORT_PROCESS_RESIDENT_H
+#define PERMGAME_SUPPORT_PROCESS_RESIDENT_H
+
+#include "support/process_child.h"
+#include "support/text.h"
+
+/* Starts as {0}. */
+typedef struct resident {
+    child program;
+    int socket;
+    text reply; /* the last one, without its line feed */
+} resident;
+
+/* Its stderr is ours. PG_BAD_INPUT if the program cannot be run. */
+pg_status resident_start(const char *const *argv, resident *started, pg_error *error);
+
+/*
+ * Sends `request`, which ends in a line feed, and waits that many seconds for the reply. If none
+ * comes, the program is stopped and the result is PG_SYSTEM, with how it ended.
+ */
+pg_status resident_ask(resident *running, const char *request, double seconds, pg_error *error);
+
+/* Harmless if it is not running. */
+void resident_stop(resident *running);
+
+#endif
