@@ -1,0 +1,42 @@
+# The headers that the parts of the project share among themselves; none is installed.
+add_library(permgame-internal INTERFACE)
+target_include_directories(permgame-internal INTERFACE . include)
+
+file(GLOB library_sources CONFIGURE_DEPENDS game/*.c io/*.c pool/*.c solvers/*.c system/*.c)
+add_library(permgame STATIC ${library_sources})
+add_library(permgame::permgame ALIAS permgame)
+target_include_directories(permgame PRIVATE .
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(permgame PUBLIC Threads::Threads)
+
+# Each source in solvers/vector is compiled once for every width that the architecture has.
+set(widths 64)
+if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  list(APPEND widths 128 256)
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  list(APPEND widths 128)
+endif()
+file(GLOB kernel_sources CONFIGURE_DEPENDS solvers/vector/*.c)
+foreach(width ${widths})
+  add_library(permgame-kernels-${width} OBJECT ${kernel_sources})
+  target_link_libraries(permgame-kernels-${width} PRIVATE permgame-internal)
+  target_compile_definitions(permgame-kernels-${width} PRIVATE VECTOR_BITS=${width})
+  target_compile_options(permgame-kernels-${width} PRIVATE $<$<EQUAL:${width},256>:-mavx2>)
+  target_sources(permgame PRIVATE $<TARGET_OBJECTS:permgame-kernels-${width}>)
+endforeach()
+
+if(PERMGAME_PROGRAMS)
+  file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+  add_library(permgame-support STATIC ${support_sources})
+  target_link_libraries(permgame-support PUBLIC permgame permgame-internal PRIVATE PkgConfig::POPT)
+
+  file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+  add_executable(permgame-cli ${cli_sources})
+  set_target_properties(permgame-cli PROPERTIES OUTPUT_NAME permgame)
+  target_link_libraries(permgame-cli PRIVATE permgame-support)
+  install(TARGETS permgame-cli)
+endif()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

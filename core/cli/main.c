@@ -1,0 +1,96 @@
+/* Finds the command. Most live in sibling programs, so that solving loads none of their libraries.
+ */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "support/files.h"
+#include "support/messages.h"
+#include "support/options.h"
+
+static const struct entry {
+    command command;
+    const char *summary;
+    const char *sibling; /* the program that has the command, if this one does not */
+} entries[] = {
+    {{"solve", solve_command}, "answer a file in the judge's format"},
+    {{"explain", explain_command}, "show who wins a position, and how"},
+    {{"gen", gen_command}, "write random input"},
+    {{"solvers", solvers_command}, "list the solvers"},
+    {{"families", families_command}, "list the families of input"},
+    {{"verify"}, "cross-check the solvers", "permgame-verify"},
+    {{"check"}, "check your own solution, in any language", "permgame-verify"},
+    {{"census"}, "count the wins over all permutations", "permgame-verify"},
+    {{"merge"}, "join the reports of shards", "permgame-verify"},
+    {{"bench"}, "time the solvers, or your own solution", "permgame-bench"},
+    {{"compare"}, "tell a regression from noise", "permgame-bench"},
+    {{"report"}, "draw results as an HTML page", "permgame-bench"},
+};
+
+static int print_help(void)
+{
+    puts("Usage: permgame COMMAND [ARG...]\n"
+         "       permgame < FILE\n\n"
+         "Solvers and checkers for the permutation game: Alice and Bob take turns deleting\n"
+         "one entry of a permutation, and whoever leaves it increasing wins.\n\n"
+         "Commands:");
+    for (size_t i = 0; i < PG_COUNT(entries); i++)
+        printf("  %-10s%s\n", entries[i].command.name, entries[i].summary);
+    puts("\n'permgame COMMAND --help' lists a command's options; --version names the release.\n"
+         "Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, 3 no verdict.");
+    return finish_results(EXIT_PASS);
+}
+
+/* `argv` is the whole command line. */
+static int hand_over(const char *sibling, const char **argv)
+{
+    text path = {0};
+    pg_error error;
+    if (sibling_path(sibling, &path, &error) == PG_OK) {
+        argv[0] = path.bytes;
+        execv(path.bytes, (char *const *)argv);
+        pg_error_set(&error, PG_SYSTEM, errno, "'%s' needs the program %s", argv[1], path.bytes);
+    }
+    text_free(&path);
+    return say_error(&error);
+}
+
+static int run(const char **argv)
+{
+    for (const struct entry *entry = entries; entry < entries + PG_COUNT(entries); entry++)
+        if (strcmp(argv[1], entry->command.name) == 0)
+            return entry->sibling ? hand_over(entry->sibling, argv)
+                                  : command_dispatch(&entry->command, 1, argv + 1);
+    if (access(argv[1], F_OK) == 0)
+        say("found a file, expected a command; to answer it, put 'solve' before its name");
+    else
+        say("found '%s', expected a command; see 'permgame --help'", argv[1]);
+    return EXIT_USAGE;
+}
+
+static bool is(const char *word, const char *spelling, const char *other)
+{
+    return strcmp(word, spelling) == 0 || strcmp(word, other) == 0;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2 && isatty(STDIN_FILENO))
+        return print_help();
+    if (argc < 2)
+        return run((const char *[]){"permgame", "solve", NULL});
+    if (is(argv[1], "--version", "version")) {
+        printf("permgame %s\n", pg_version());
+        return finish_results(EXIT_PASS);
+    }
+    if (argc > 2 && is(argv[1], "--help", "help"))
+        return run((const char *[]){argv[0], argv[2], "--help", NULL});
+    if (is(argv[1], "--help", "help") || strcmp(argv[1], "-h") == 0)
+        return print_help();
+    if (argv[1][0] == '-') { /* options of the bare form */
+        argv[0] = (char[]){"solve"};
+        return command_dispatch(&entries[0].command, 1, (const char *const *)argv);
+    }
+    return run((const char **)argv);
+}

@@ -1,0 +1,16 @@
+/* The judge's own layout, two plain lines a case, written and read at full speed. */
+#ifndef PERMGAME_IO_PLAIN_H
+#define PERMGAME_IO_PLAIN_H
+
+#include <permgame/permgame.h>
+
+/* pg_plain_read() may look at this many bytes. */
+#define PG_PLAIN_REACH (PG_CASE_TEXT_SIZE + 16)
+
+/*
+ * Reads one valid case, written with single spaces and with LF or CRLF, and returns its length.
+ * Returns 0 for anything else, which is then the lexer's to accept or to explain.
+ */
+size_t pg_plain_read(const uint8_t *text, pg_perm *perm);
+
+#endif

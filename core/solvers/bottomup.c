@@ -1,0 +1,53 @@
+/*
+ * bottomup: the baseline of every speed ratio. Plain, but never slow.
+ *
+ *     lose(S) = S is increasing, or no v in S has lose(S - v)
+ *
+ * Visits the 2^n sets of positions in numerical order, a byte each, and stops at a set's first
+ * losing child. A set is increasing when its first two entries are, and so is all but its first.
+ */
+#include "solvers/solver.h"
+
+#define POLL_EVERY (UINT64_C(1) << 22)
+
+enum {
+    LOSING = 1,
+    INCREASING = 2,
+};
+
+static uint8_t evaluate(const uint8_t *entries, const uint8_t *states, uint64_t set)
+{
+    const uint64_t rest = set & (set - 1);
+    if ((states[rest] & INCREASING) &&
+        (rest == 0 || entries[__builtin_ctzll(set)] < entries[__builtin_ctzll(rest)]))
+        return LOSING | INCREASING;
+    for (uint64_t moves = set; moves != 0; moves &= moves - 1)
+        if (states[set ^ (moves & -moves)] & LOSING)
+            return 0;
+    return LOSING;
+}
+
+static uint64_t scratch_size(unsigned n)
+{
+    return UINT64_C(1) << n;
+}
+
+static pg_status solve(const pg_batch *batch, pg_error *error)
+{
+    const uint64_t sets = UINT64_C(1) << batch->n;
+    uint8_t *states = batch->scratch;
+    states[0] = LOSING | INCREASING;
+    for (size_t i = 0; i < batch->count; i++) {
+        const uint8_t *entries = batch->cases[i].entries;
+        for (uint64_t set = 1; set < sets;) {
+            PG_TRY(pg_poll(batch->options, error));
+            const uint64_t end = sets - set > POLL_EVERY ? set + POLL_EVERY : sets;
+            for (; set < end; set++)
+                states[set] = evaluate(entries, states, set);
+        }
+        batch->winners[i] = states[sets - 1] & LOSING ? PG_BOB : PG_ALICE;
+    }
+    return PG_OK;
+}
+
+const pg_kernel pg_bottomup = {solve, scratch_size};

@@ -1,0 +1,223 @@
+#include "solvers/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "game/perm.h"
+#include "system/memory.h"
+
+/* Asking the system takes longer than solving a case that needs this little. */
+#define UNQUESTIONED (2 * PG_MIB)
+
+/* More than this goes back after each batch, for the siblings to use. */
+#define KEPT (16 * PG_MIB)
+
+pg_status pg_context_create(const pg_options *options, pg_context **context, pg_error *error)
+{
+    const pg_options chosen = options ? *options : (pg_options){0};
+    *context = NULL;
+    if (!pg_isa_available(chosen.isa))
+        return PG_FAIL(error, PG_BAD_INPUT, "the instruction set %s is not available here",
+                       pg_isa_name(chosen.isa) ? pg_isa_name(chosen.isa) : "asked for");
+    if (chosen.threads > PG_MAX_THREADS)
+        return PG_FAIL(error, PG_TOO_LARGE, "found %u threads, expected at most %d", chosen.threads,
+                       PG_MAX_THREADS);
+
+    pg_context *fresh = calloc(1, sizeof *fresh);
+    if (fresh)
+        fresh->siblings = pg_siblings_join(chosen.sibling ? chosen.sibling->siblings : NULL);
+    if (!fresh || !fresh->siblings) {
+        free(fresh);
+        return PG_FAIL_MEMORY(error);
+    }
+    fresh->options = chosen;
+    fresh->width = pg_isa_width(chosen.isa);
+    *context = fresh;
+    return PG_OK;
+}
+
+static void dismiss_helpers(pg_context *context)
+{
+    pg_pool_destroy(context->pool);
+    for (unsigned i = 1; context->helpers && i < context->options.threads; i++)
+        pg_context_destroy(context->helpers[i]);
+    free(context->helpers);
+    context->pool = NULL;
+    context->helpers = NULL;
+}
+
+pg_status pg_context_hire(pg_context *context, pg_error *error)
+{
+    if (context->pool)
+        return PG_OK;
+    const unsigned threads = context->options.threads;
+    context->helpers = calloc(threads, sizeof(pg_context *));
+    if (!context->helpers)
+        return PG_FAIL_MEMORY(error);
+    context->helpers[0] = context;
+
+    pg_options options = context->options;
+    options.threads = 1;
+    options.sibling = context;
+    pg_status status = PG_OK;
+    for (unsigned i = 1; status == PG_OK && i < threads; i++)
+        status = pg_context_create(&options, &context->helpers[i], error);
+    if (status == PG_OK)
+        status = pg_pool_create(threads, &context->pool, error);
+    if (status != PG_OK)
+        dismiss_helpers(context);
+    return status;
+}
+
+void pg_context_destroy(pg_context *context)
+{
+    if (!context)
+        return;
+    dismiss_helpers(context);
+    for (pg_state *state = context->states, *next; state; state = next) {
+        next = state->next;
+        free(state->memory);
+        free(state);
+    }
+    free(context->scratch);
+    free(context->sorter);
+    pg_siblings_leave(context->siblings);
+    free(context);
+}
+
+/* The scratch memory too, so that even a kernel that reads it by mistake fails repeatably. */
+void pg_context_reset(pg_context *context)
+{
+    for (pg_state *state = context->states; state; state = state->next) {
+        if (state->used)
+            memset(state->memory, 0, state->kernel->state_size);
+        state->used = false;
+    }
+    if (context->scratch)
+        memset(context->scratch, 0, (size_t)context->scratch_used);
+    context->scratch_used = 0;
+    for (unsigned i = 1; i < pg_pool_size(context->pool); i++)
+        pg_context_reset(context->helpers[i]);
+}
+
+static uint64_t own_memory(const pg_context *context)
+{
+    uint64_t bytes = context->scratch_peak;
+    for (const pg_state *state = context->states; state; state = state->next)
+        bytes += state->kernel->state_size;
+    return bytes;
+}
+
+uint64_t pg_context_memory(const pg_context *context)
+{
+    pg_shared_tables *tables = &context->siblings->tables;
+    pthread_mutex_lock(&tables->lock);
+    uint64_t bytes = tables->bytes + own_memory(context);
+    pthread_mutex_unlock(&tables->lock);
+    for (unsigned i = 1; i < pg_pool_size(context->pool); i++)
+        bytes += own_memory(context->helpers[i]);
+    return bytes;
+}
+
+static pg_status blame_size(pg_status status, const pg_solver *solver, unsigned n, pg_error *error)
+{
+    if (status == PG_NO_MEMORY)
+        pg_error_prefix(error, "solving n = %u with %s ", n, solver->name);
+    return status;
+}
+
+/* The limits that do not depend on the moment. */
+static pg_status check_limits(const pg_context *context, const pg_solver *solver, unsigned n,
+                              uint64_t *needed, pg_error *error)
+{
+    if (n > solver->max_n)
+        return PG_FAIL(error, PG_TOO_LARGE, "found n = %u, expected at most %u for the solver %s",
+                       n, solver->max_n, solver->name);
+    *needed = pg_kernel_memory(pg_solver_kernel(solver, context->width), n);
+    const uint64_t limit = context->options.memory_limit;
+    return limit ? blame_size(pg_memory_require(*needed, limit, error), solver, n, error) : PG_OK;
+}
+
+pg_status pg_context_admit(const pg_context *context, unsigned n, pg_error *error)
+{
+    PG_TRY(pg_size_validate(n, error));
+    const pg_solver *solver = context->options.solver;
+    if (!solver)
+        solver = pg_solver_fastest(n, 1);
+    uint64_t needed;
+    PG_TRY(check_limits(context, solver, n, &needed, error));
+    if (needed <= UNQUESTIONED || needed <= context->scratch_size)
+        return PG_OK;
+    const uint64_t available = pg_memory_available() + context->scratch_size;
+    return blame_size(pg_memory_require(needed, available, error), solver, n, error);
+}
+
+static pg_status find_state(pg_context *context, const pg_kernel *kernel, void **memory,
+                            pg_error *error)
+{
+    pg_state *state = context->states;
+    while (state && state->kernel != kernel)
+        state = state->next;
+    if (!state) {
+        PG_TRY(pg_memory_allocate(kernel->state_size, memory, error));
+        state = malloc(sizeof *state);
+        if (!state) {
+            free(*memory);
+            return PG_FAIL(error, PG_NO_MEMORY, "ran out of memory");
+        }
+        *state = (pg_state){context->states, kernel, memset(*memory, 0, kernel->state_size)};
+        context->states = state;
+    }
+    state->used = true;
+    *memory = state->memory;
+    return PG_OK;
+}
+
+static void drop_scratch(pg_context *context)
+{
+    free(context->scratch);
+    context->scratch = NULL;
+    context->scratch_size = context->scratch_used = 0;
+}
+
+static pg_status grow_scratch(pg_context *context, uint64_t needed, uint64_t *borrowed,
+                              pg_error *error)
+{
+    if (needed > context->scratch_size) {
+        drop_scratch(context);
+        if (needed > UNQUESTIONED) {
+            PG_TRY(pg_siblings_borrow(context->siblings, needed, error));
+            *borrowed = needed;
+        }
+        PG_TRY(pg_memory_allocate(needed, &context->scratch, error));
+        context->scratch_size = context->scratch_peak = needed;
+    }
+    if (needed > context->scratch_used)
+        context->scratch_used = needed;
+    return PG_OK;
+}
+
+pg_status pg_context_run(pg_context *context, const pg_solver *solver, pg_batch *batch,
+                         pg_error *error)
+{
+    const pg_kernel *kernel = pg_solver_kernel(solver, context->width);
+    uint64_t needed;
+    uint64_t borrowed = 0;
+    PG_TRY(pg_poll(&context->options, error));
+    PG_TRY(check_limits(context, solver, batch->n, &needed, error));
+
+    pg_status status = grow_scratch(context, needed, &borrowed, error);
+    if (status == PG_OK && kernel->state_size > 0)
+        status = find_state(context, kernel, &batch->state, error);
+    if (status == PG_OK) {
+        batch->scratch = context->scratch;
+        batch->options = &context->options;
+        batch->siblings = context->siblings;
+        status = kernel->solve(batch, error);
+    }
+    if (context->scratch_size > KEPT)
+        drop_scratch(context);
+    if (borrowed > 0)
+        pg_siblings_repay(context->siblings, borrowed);
+    return blame_size(status, solver, batch->n, error);
+}

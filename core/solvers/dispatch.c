@@ -1,0 +1,164 @@
+/* Turns a caller's batch, of any sizes, into batches of one size for kernels, on all threads. */
+#include <stdlib.h>
+
+#include "solvers/context.h"
+
+#define SORTED_AT_ONCE 16384
+
+/* Nanoseconds of work that make it worth waking threads: for a batch, and within one case. */
+#define SHARED_BATCH_COST 3e5
+#define SHARED_CASE_COST 2e6
+
+#define PIECES_PER_THREAD 4
+#define PIECE_GRAIN 256 /* whole vectors of cases */
+
+typedef struct pg_sorter {
+    pg_perm cases[SORTED_AT_ONCE];
+    pg_winner winners[SORTED_AT_ONCE];
+    uint16_t place[SORTED_AT_ONCE]; /* of each of the caller's cases */
+} pg_sorter;
+
+static pg_batch part_of(const pg_batch *whole, size_t first, size_t most)
+{
+    const size_t left = whole->count - first;
+    return (pg_batch){.cases = whole->cases + first,
+                      .winners = whole->winners + first,
+                      .count = left < most ? left : most,
+                      .pool = whole->pool};
+}
+
+static size_t leading_run(const pg_perm *cases, size_t count)
+{
+    size_t length = 1;
+    while (length < count && cases[length].n == cases[0].n)
+        length++;
+    return length;
+}
+
+static const pg_solver *choose(const pg_context *context, unsigned n, size_t count)
+{
+    if (context->options.solver)
+        return context->options.solver;
+    const pg_solver *solver = pg_solver_fastest(n, count);
+    const uint64_t limit = context->options.memory_limit;
+    if (limit && pg_kernel_memory(pg_solver_kernel(solver, context->width), n) > limit)
+        return pg_solver_fastest(n, 1);
+    return solver;
+}
+
+static pg_status solve_in_order(pg_context *context, const pg_batch *mixed, pg_error *error)
+{
+    for (size_t done = 0; done < mixed->count;) {
+        pg_batch run = part_of(mixed, done, leading_run(mixed->cases + done, mixed->count - done));
+        run.n = run.cases[0].n;
+        PG_TRY(pg_context_run(context, choose(context, run.n, run.count), &run, error));
+        done += run.count;
+    }
+    return PG_OK;
+}
+
+/* A counting sort brings equal sizes together, so that they fill the lanes of a vector. */
+static pg_status solve_sorted(pg_context *context, const pg_batch *mixed, pg_error *error)
+{
+    if (!context->sorter)
+        context->sorter = malloc(sizeof *context->sorter);
+    pg_sorter *sorter = context->sorter;
+    if (!sorter)
+        return PG_FAIL_MEMORY(error);
+
+    uint16_t next[PG_MAX_N + 2] = {0};
+    for (size_t i = 0; i < mixed->count; i++)
+        next[mixed->cases[i].n + 1]++;
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        next[n] += next[n - 1];
+    for (size_t i = 0; i < mixed->count; i++) {
+        sorter->place[i] = next[mixed->cases[i].n]++;
+        sorter->cases[sorter->place[i]] = mixed->cases[i];
+    }
+
+    pg_batch sorted = *mixed;
+    sorted.cases = sorter->cases;
+    sorted.winners = sorter->winners;
+    PG_TRY(solve_in_order(context, &sorted, error));
+    for (size_t i = 0; i < mixed->count; i++)
+        mixed->winners[i] = sorter->winners[sorter->place[i]];
+    return PG_OK;
+}
+
+static pg_status solve_alone(pg_context *context, const pg_batch *mixed, pg_error *error)
+{
+    const pg_solver *solver = context->options.solver;
+    if (solver && !solver->lanes)
+        return solve_in_order(context, mixed, error);
+    for (size_t done = 0; done < mixed->count; done += SORTED_AT_ONCE) {
+        const pg_batch window = part_of(mixed, done, SORTED_AT_ONCE);
+        const bool one_size = leading_run(window.cases, window.count) == window.count;
+        PG_TRY((one_size ? solve_in_order : solve_sorted)(context, &window, error));
+    }
+    return PG_OK;
+}
+
+typedef struct division {
+    pg_context *const *helpers;
+    const pg_batch *whole;
+    size_t piece_size;
+} division;
+
+static pg_status solve_piece(void *user, uint64_t index, unsigned worker, pg_error *error)
+{
+    const division *work = user;
+    const pg_batch piece = part_of(work->whole, (size_t)index * work->piece_size, work->piece_size);
+    return solve_alone(work->helpers[worker], &piece, error);
+}
+
+static pg_status solve_together(pg_context *context, pg_batch *mixed, pg_error *error)
+{
+    size_t counts[PG_MAX_N + 1] = {0};
+    for (size_t i = 0; i < mixed->count; i++)
+        counts[mixed->cases[i].n]++;
+    double cost = 0;
+    bool split_cases = false;
+    for (unsigned n = 1; n <= PG_MAX_N; n++) {
+        if (counts[n] == 0)
+            continue;
+        const pg_solver *solver = choose(context, n, counts[n]);
+        cost += pg_solver_cost(solver, n, counts[n]);
+        split_cases |= solver->splits_case && pg_solver_cost(solver, n, 1) > SHARED_CASE_COST;
+    }
+    if (cost < SHARED_BATCH_COST)
+        return solve_alone(context, mixed, error);
+
+    PG_TRY(pg_context_hire(context, error));
+    if (split_cases) {
+        mixed->pool = context->pool;
+        return solve_alone(context, mixed, error);
+    }
+    size_t size = mixed->count / (PIECES_PER_THREAD * pg_pool_size(context->pool)) + 1;
+    if (mixed->count >= 4 * PIECE_GRAIN)
+        size = (size + PIECE_GRAIN - 1) / PIECE_GRAIN * PIECE_GRAIN;
+    division work = {context->helpers, mixed, size};
+    return pg_pool_run(context->pool, (mixed->count + size - 1) / size, solve_piece, &work, error);
+}
+
+pg_status pg_solve_batch(pg_context *context, const pg_perm *cases, size_t count,
+                         pg_winner *winners, pg_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pg_status status = pg_perm_validate(&cases[i], error);
+        if (status != PG_OK) {
+            if (count > 1)
+                pg_error_prefix(error, "case %zu: ", i + 1);
+            return status;
+        }
+    }
+    pg_batch mixed = {.cases = cases, .count = count};
+    mixed.winners = winners;
+    if (context->options.threads > 1)
+        return solve_together(context, &mixed, error);
+    return solve_alone(context, &mixed, error);
+}
+
+pg_status pg_solve(pg_context *context, const pg_perm *position, pg_winner *winner, pg_error *error)
+{
+    return pg_solve_batch(context, position, 1, winner, error);
+}

@@ -1,0 +1,115 @@
+/* The table of solvers, which drives solve, verify, fuzz and bench. */
+#include <string.h>
+
+#include "solvers/solver.h"
+
+/* The kernels of a file in vector/, one for each width that this architecture has. */
+#if defined(__x86_64__)
+#define EVERY_WIDTH(before, name) before name##_64, before name##_128, before name##_256
+#elif defined(__aarch64__)
+#define EVERY_WIDTH(before, name) before name##_64, before name##_128
+#else
+#define EVERY_WIDTH(before, name) before name##_64
+#endif
+
+extern const pg_kernel pg_rules, pg_memo, pg_bitmask, pg_bottomup, pg_table;
+extern const pg_kernel EVERY_WIDTH(, pg_simd), EVERY_WIDTH(, pg_sliced);
+
+/* The costs shape the plans of verify, and a checkpoint belongs to its plan: keep them still. */
+static const pg_solver solvers[] = {
+    {"rules", "the game tree, literally, with no memo", 12, {20, 0.1, 4.2}, {&pg_rules}},
+    {"memo", "recursion on lists, with a hash table", 16, {150, 0.4, 2.4}, {&pg_memo}},
+    {"bitmask", "top-down over subsets", 30, {20, 9, 2}, {&pg_bitmask}},
+    {"bottomup", "bottom-up over subsets: the baseline", 32, {20, 5, 2}, {&pg_bottomup}},
+    {"simd",
+     "hundreds of subsets an instruction",
+     PG_MAX_N,
+     {80, 0.025, 2},
+     {EVERY_WIDTH(&, pg_simd)},
+     .splits_case = true},
+    {"sliced",
+     "hundreds of cases at once, one a bit",
+     20,
+     {15, 0.0004, 2.4},
+     {EVERY_WIDTH(&, pg_sliced)},
+     .lanes = 256},
+    {"table",
+     "retrograde tables of all permutations",
+     15,
+     {30, 2e-10, 9},
+     {&pg_table},
+     .warms_up = true},
+};
+
+size_t pg_solver_count(void)
+{
+    return PG_COUNT(solvers);
+}
+
+const pg_solver *pg_solver_at(size_t index)
+{
+    return index < PG_COUNT(solvers) ? &solvers[index] : NULL;
+}
+
+const pg_solver *pg_solver_find(const char *name)
+{
+    for (size_t i = 0; i < PG_COUNT(solvers); i++)
+        if (strcmp(solvers[i].name, name) == 0)
+            return &solvers[i];
+    return NULL;
+}
+
+const char *pg_solver_name(const pg_solver *solver)
+{
+    return solver->name;
+}
+
+const char *pg_solver_method(const pg_solver *solver)
+{
+    return solver->method;
+}
+
+unsigned pg_solver_max_n(const pg_solver *solver)
+{
+    return solver->max_n;
+}
+
+bool pg_solver_is_vectorized(const pg_solver *solver)
+{
+    return solver->kernels[PG_WIDTH_128] != NULL;
+}
+
+static double power(double base, unsigned exponent)
+{
+    double product = 1;
+    for (; exponent > 0; exponent /= 2, base *= base)
+        if (exponent % 2)
+            product *= base;
+    return product;
+}
+
+double pg_solver_cost(const pg_solver *solver, unsigned n, uint64_t count)
+{
+    if (!solver)
+        solver = pg_solver_fastest(n < PG_MAX_N ? n : PG_MAX_N, count);
+    double paid = (double)count;
+    if (solver->lanes && count % solver->lanes)
+        paid += (double)(solver->lanes - count % solver->lanes);
+    return paid * (solver->cost.fixed + solver->cost.scale * power(solver->cost.growth, n));
+}
+
+const pg_solver *pg_solver_fastest(unsigned n, uint64_t count)
+{
+    const pg_solver *fastest = NULL;
+    double least = 0;
+    for (const pg_solver *solver = solvers; solver < solvers + PG_COUNT(solvers); solver++) {
+        if (n > solver->max_n || solver->warms_up)
+            continue;
+        const double cost = pg_solver_cost(solver, n, count);
+        if (!fastest || cost < least) {
+            fastest = solver;
+            least = cost;
+        }
+    }
+    return fastest;
+}

@@ -1,0 +1,73 @@
+/*
+ * What a solver is. To add one, write a file here that defines a pg_kernel, and give it a row in
+ * registry.c. Solvers share no game logic, or their agreement would prove nothing.
+ */
+#ifndef PERMGAME_SOLVERS_SOLVER_H
+#define PERMGAME_SOLVERS_SOLVER_H
+
+#include "pool/pool.h"
+#include "system/cpu.h"
+#include "system/error.h"
+
+/* Valid cases of one size, and what a kernel may use to answer them. */
+typedef struct pg_batch {
+    unsigned n;
+    const pg_perm *cases;
+    size_t count;
+    pg_winner *winners;
+
+    void *scratch; /* holds anything; aligned for any vector */
+    void *state;   /* zeros at first and after a reset; otherwise as the last batch left it */
+    pg_pool *pool; /* NULL unless the solver's row says that it splits a case */
+    const pg_options *options;
+    struct pg_siblings *siblings;
+} pg_batch;
+
+typedef struct pg_kernel {
+    pg_status (*solve)(const pg_batch *batch, pg_error *error);
+    uint64_t (*scratch_size)(unsigned n); /* NULL for none */
+    size_t state_size;
+} pg_kernel;
+
+/* A case of size n takes about fixed + scale * growth^n nanoseconds. */
+typedef struct pg_cost {
+    double fixed;
+    double scale;
+    double growth;
+} pg_cost;
+
+struct pg_solver {
+    const char *name;
+    const char *method;
+    unsigned max_n;
+    pg_cost cost;
+    const pg_kernel *kernels[PG_WIDTH_COUNT]; /* by width, or only the first */
+    unsigned lanes;   /* if not 0, fewer cases of a size cost as much as this many */
+    bool splits_case; /* it can put several threads to work on one case */
+    bool warms_up;    /* its cost holds only after much use, so it runs only by name */
+};
+
+/* The kernel for that width. */
+static inline const pg_kernel *pg_solver_kernel(const pg_solver *solver, pg_width width)
+{
+    return solver->kernels[width] ? solver->kernels[width] : solver->kernels[0];
+}
+
+/* The scratch memory that a case of size n needs. */
+static inline uint64_t pg_kernel_memory(const pg_kernel *kernel, unsigned n)
+{
+    return kernel->scratch_size ? kernel->scratch_size(n) : 0;
+}
+
+/* The cheapest for `count` cases of size n <= PG_MAX_N. */
+const pg_solver *pg_solver_fastest(unsigned n, uint64_t count);
+
+/* PG_INTERRUPTED if the caller asks to stop. Kernels poll it a few times a second. */
+static inline pg_status pg_poll(const pg_options *options, pg_error *error)
+{
+    if (options->should_stop && options->should_stop(options->user))
+        return PG_FAIL(error, PG_INTERRUPTED, "interrupted");
+    return PG_OK;
+}
+
+#endif

@@ -1,0 +1,146 @@
+/*
+ * table: looks a case up in the retrograde table of its size (see retrograde.h), or searches down
+ * to the largest table there is. It shares no idea with the solvers over subsets.
+ *
+ * Tables are built on demand and shared between sibling contexts. The next one is built once the
+ * searching that it would have saved has cost as much as building it, if memory allows.
+ */
+#include <stdlib.h>
+
+#include "solvers/retrograde.h"
+#include "solvers/siblings.h"
+#include "solvers/solver.h"
+#include "system/memory.h"
+
+#define ALWAYS_BUILT_N 7
+#define NEVER_BUILT_N 14 /* 10.8 GiB */
+
+/* Rough nanoseconds, and the moves that a search tries in a position. */
+#define BUILD_COST_PER_BYTE 1.5
+#define LOOK_UP_COST 30
+#define BRANCHING 5
+
+/* Nibble v of a word of places counts the values below v that are still unused. */
+#define ALL_PLACES UINT64_C(0xfedcba9876543210)
+
+typedef struct search {
+    const uint8_t *entries;
+    const pg_block *table;
+    unsigned table_n;
+} search;
+
+static uint64_t use_value(uint64_t places, unsigned value)
+{
+    return places - (UINT64_C(0x1111111111111110) << 4 * (value - 1));
+}
+
+static uint64_t rank_of(const search *s, uint32_t positions, uint64_t places)
+{
+    uint64_t rank = 0;
+    for (unsigned left = s->table_n; left > 0; left--, positions &= positions - 1) {
+        const unsigned value = s->entries[__builtin_ctz(positions)];
+        rank = rank * left + (places >> 4 * (value - 1) & 15);
+        places = use_value(places, value);
+    }
+    return rank;
+}
+
+/* Rank 0, where every entry is the first of the values still unused. */
+static bool ranks_first(const search *s, uint32_t positions, uint64_t places)
+{
+    for (; positions != 0; positions &= positions - 1) {
+        const unsigned value = s->entries[__builtin_ctz(positions)];
+        if (places >> 4 * (value - 1) & 15)
+            return false;
+        places = use_value(places, value);
+    }
+    return true;
+}
+
+static bool loses(const search *s, unsigned n, uint32_t positions, uint64_t places)
+{
+    if (n == s->table_n)
+        return pg_table_loses(s->table, rank_of(s, positions, places));
+    if (ranks_first(s, positions, places))
+        return true;
+    for (uint32_t moves = positions; moves != 0; moves &= moves - 1) {
+        const unsigned value = s->entries[__builtin_ctz(moves)];
+        if (loses(s, n - 1, positions ^ (moves & -moves), use_value(places, value)))
+            return false;
+    }
+    return true;
+}
+
+static double search_cost(unsigned depth)
+{
+    return depth == 0 ? LOOK_UP_COST : BRANCHING * search_cost(depth - 1);
+}
+
+static bool should_grow(const pg_batch *batch, const pg_shared_tables *tables)
+{
+    const unsigned next = tables->largest + 1;
+    if (next > batch->n || next >= NEVER_BUILT_N)
+        return false;
+    if (next <= ALWAYS_BUILT_N)
+        return true;
+    const uint64_t bytes = pg_table_bytes(next);
+    const uint64_t limit = batch->options->memory_limit;
+    const double cost = (double)batch->count * search_cost(batch->n - tables->largest);
+    return tables->missed + cost >= BUILD_COST_PER_BYTE * (double)bytes &&
+           (limit == 0 || tables->bytes + bytes <= limit) && bytes <= pg_memory_available() / 2;
+}
+
+static pg_status grow(const pg_batch *batch, pg_shared_tables *tables, pg_error *error)
+{
+    const unsigned n = tables->largest + 1;
+    if (!tables->by_size[0]) { /* there is no table of size 0, so the spreads live there */
+        PG_TRY(pg_memory_allocate(sizeof(pg_spreads), &tables->by_size[0], error));
+        pg_spreads_prepare(tables->by_size[0]);
+    }
+    void *table;
+    PG_TRY(pg_memory_allocate(pg_table_bytes(n), &table, error));
+    const pg_retrograde step = {tables->by_size[0], n, tables->by_size[n - 1]};
+    for (uint64_t slice = 0; slice < pg_slice_count(n); slice++) {
+        if (pg_poll(batch->options, error) != PG_OK) {
+            free(table);
+            return PG_INTERRUPTED;
+        }
+        pg_slice_solve(&step, slice, (pg_block *)table + slice * PG_SLICE_BLOCKS);
+    }
+    tables->by_size[n] = table;
+    tables->largest = n;
+    tables->bytes += pg_table_bytes(n);
+    tables->missed = 0;
+    return PG_OK;
+}
+
+static pg_status find_table(const pg_batch *batch, search *s, pg_error *error)
+{
+    pg_shared_tables *tables = &batch->siblings->tables;
+    pg_status status = PG_OK;
+    pthread_mutex_lock(&tables->lock);
+    while (status == PG_OK && should_grow(batch, tables))
+        status = grow(batch, tables, error);
+    s->table_n = batch->n < tables->largest ? batch->n : tables->largest;
+    s->table = tables->by_size[s->table_n];
+    if (s->table_n < batch->n)
+        tables->missed += (double)batch->count * search_cost(batch->n - s->table_n);
+    pthread_mutex_unlock(&tables->lock);
+    return status;
+}
+
+static pg_status solve(const pg_batch *batch, pg_error *error)
+{
+    search s;
+    PG_TRY(find_table(batch, &s, error));
+    const uint32_t all = (UINT32_C(1) << batch->n) - 1;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (s.table_n < batch->n)
+            PG_TRY(pg_poll(batch->options, error));
+        s.entries = batch->cases[i].entries;
+        batch->winners[i] = loses(&s, batch->n, all, ALL_PLACES) ? PG_BOB : PG_ALICE;
+    }
+    return PG_OK;
+}
+
+const pg_kernel pg_table = {solve};

@@ -1,0 +1,14 @@
+/* Why a position is won or lost, in words that a person can check by hand. */
+#ifndef PERMGAME_SUPPORT_EXPLANATION_H
+#define PERMGAME_SUPPORT_EXPLANATION_H
+
+#include "support/text.h"
+
+/*
+ * Appends the winner; the first moves that win and lose, or Bob's reply to each; and a line of
+ * best play. Entries keep their values throughout. Every line starts with `indent`.
+ */
+pg_status explain_position(pg_context *context, const pg_perm *position, const char *indent,
+                           text *out, pg_error *error);
+
+#endif

@@ -1,0 +1,191 @@
+#include "support/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/messages.h"
+
+static pg_status fail_on(const char *path, pg_status status, int code, const char *doing,
+                         pg_error *error)
+{
+    pg_error_set(error, status, code, "cannot %s", doing);
+    error_in_file(error, path);
+    return status;
+}
+
+pg_status file_open(const char *path, int *fd, pg_error *error)
+{
+    struct stat about;
+    *fd = -1;
+    if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
+        return fail_on(path, PG_BAD_INPUT, EISDIR, "read", error);
+    *fd = open(path, O_RDONLY | O_CLOEXEC);
+    return *fd < 0 ? fail_on(path, PG_BAD_INPUT, errno, "read", error) : PG_OK;
+}
+
+int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size)
+{
+    ssize_t got;
+    do
+        got = read(*(const int *)fd, buffer, capacity);
+    while (got < 0 && errno == EINTR);
+    *size = got < 0 ? 0 : (size_t)got;
+    return got < 0 ? errno : 0;
+}
+
+pg_status file_read(const char *path, uint64_t limit, text *content, pg_error *error)
+{
+    int fd;
+    PG_TRY(file_open(path, &fd, error));
+    uint64_t total = 0;
+    size_t size;
+    int code;
+    do {
+        char buffer[1 << 14];
+        code = file_read_some(&fd, buffer, sizeof buffer, &size);
+        text_add_bytes(content, buffer, size);
+        total += size;
+    } while (size > 0 && total <= limit);
+    close(fd);
+    if (code != 0)
+        return fail_on(path, PG_SYSTEM, code, "read", error);
+    if (total > limit) {
+        pg_error_set(error, PG_TOO_LARGE, 0, "larger than the limit of %s",
+                     pg_format_bytes(limit).chars);
+        error_in_file(error, path);
+        return PG_TOO_LARGE;
+    }
+    return text_status(content, error);
+}
+
+/* Where a write really goes, and how. */
+typedef struct destination {
+    char target[PATH_MAX];
+    char temporary[PATH_MAX + 32]; /* empty for a device or a pipe */
+    int fd;
+} destination;
+
+static bool is_stdout(const struct stat *file)
+{
+    struct stat out;
+    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev &&
+           out.st_ino == file->st_ino;
+}
+
+/* The helpers from here on return 0 or an errno value. */
+static int open_destination(const char *path, destination *to)
+{
+    struct stat about;
+    const bool exists = stat(path, &about) == 0;
+    to->temporary[0] = '\0';
+    if (path[0] == '\0')
+        return ENOENT;
+    if (exists && is_stdout(&about)) { /* /dev/stdout: renaming over it would lose the results */
+        fflush(stdout);
+        to->fd = dup(STDOUT_FILENO);
+    } else if (exists && !S_ISREG(about.st_mode)) {
+        to->fd = open(path, O_WRONLY | O_CLOEXEC);
+    } else {
+        if (!realpath(path, to->target) && snprintf(to->target, PATH_MAX, "%s", path) >= PATH_MAX)
+            return ENAMETOOLONG;
+        snprintf(to->temporary, sizeof to->temporary, "%s.%ld.tmp", to->target, (long)getpid());
+        unlink(to->temporary); /* left by a killed process that had the same id */
+        to->fd = open(to->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (to->fd >= 0 && exists)
+            fchmod(to->fd, about.st_mode & 0777);
+    }
+    return to->fd < 0 ? errno : 0;
+}
+
+static int write_all(int fd, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        const ssize_t written = write(fd, bytes, size);
+        if (written < 0 && errno != EINTR)
+            return errno;
+        if (written > 0) {
+            bytes += written;
+            size -= (size_t)written;
+        }
+    }
+    return 0;
+}
+
+static int replace(const char *path, const text *content)
+{
+    destination to = {.fd = -1};
+    int code = open_destination(path, &to);
+    if (code != 0)
+        return code;
+    const bool atomic = to.temporary[0] != '\0';
+    code = write_all(to.fd, text_string(content), content->size);
+    if (code == 0 && atomic && fsync(to.fd) != 0)
+        code = errno;
+    if (close(to.fd) != 0 && code == 0)
+        code = errno;
+    if (code == 0 && atomic && rename(to.temporary, to.target) != 0)
+        code = errno;
+    if (code != 0 && atomic)
+        unlink(to.temporary);
+    return code;
+}
+
+pg_status file_replace(const char *path, const text *content, pg_error *error)
+{
+    PG_TRY(text_status(content, error));
+    const int code = replace(path, content);
+    return code != 0 ? fail_on(path, PG_SYSTEM, code, "write", error) : PG_OK;
+}
+
+pg_status file_check_writable(const char *path, pg_error *error)
+{
+    struct stat about;
+    if (stat(path, &about) == 0 && S_ISFIFO(about.st_mode))
+        return PG_OK; /* opening and closing it would send its reader an end of file */
+    destination to = {.fd = -1};
+    const int code = open_destination(path, &to);
+    if (code != 0)
+        return fail_on(path, code == ENOSPC ? PG_SYSTEM : PG_BAD_INPUT, code, "write", error);
+    close(to.fd);
+    if (to.temporary[0] != '\0')
+        unlink(to.temporary);
+    return PG_OK;
+}
+
+pg_status directory_create(const char *path, pg_error *error)
+{
+    char prefix[PATH_MAX];
+    const size_t length = strlen(path);
+    if (length == 0 || length >= sizeof prefix)
+        return fail_on(path, PG_BAD_INPUT, length ? ENAMETOOLONG : ENOENT, "create", error);
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        struct stat about;
+        const int code = mkdir(prefix, 0777) == 0 ? 0 : errno;
+        if (code != 0 && !(stat(prefix, &about) == 0 && S_ISDIR(about.st_mode)))
+            return fail_on(path, code == ENOSPC ? PG_SYSTEM : PG_BAD_INPUT,
+                           code == EEXIST ? ENOTDIR : code, "create", error);
+    }
+    return PG_OK;
+}
+
+pg_status sibling_path(const char *name, text *path, pg_error *error)
+{
+    char self[PATH_MAX];
+    const ssize_t length = readlink("/proc/self/exe", self, sizeof self);
+    const char *slash = length > 0 ? memrchr(self, '/', (size_t)length) : NULL;
+    if (!slash)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot find this program's directory");
+    text_add_bytes(path, self, (size_t)(slash - self) + 1);
+    text_add(path, name);
+    return text_status(path, error);
+}

@@ -1,0 +1,31 @@
+/* Whole files: read within a limit, and replaced atomically. Errors name the path. */
+#ifndef PERMGAME_SUPPORT_FILES_H
+#define PERMGAME_SUPPORT_FILES_H
+
+#include "support/text.h"
+
+/* Opens anything readable but a directory. PG_BAD_INPUT if it cannot. */
+pg_status file_open(const char *path, int *fd, pg_error *error);
+
+/* Appends the file to `content`. PG_TOO_LARGE past `limit` bytes. */
+pg_status file_read(const char *path, uint64_t limit, text *content, pg_error *error);
+
+/* A pg_reader_options.read for the file descriptor that `fd` points to. */
+int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size);
+
+/*
+ * After a crash at any moment, `path` holds either all of its old content or all of the new. A
+ * symbolic link is followed, and a device or a pipe is simply written to. Fails if `content` did.
+ */
+pg_status file_replace(const char *path, const text *content, pg_error *error);
+
+/* PG_BAD_INPUT if file_replace() is bound to fail: to be asked before long work. */
+pg_status file_check_writable(const char *path, pg_error *error);
+
+/* Like mkdir -p. */
+pg_status directory_create(const char *path, pg_error *error);
+
+/* Appends the path of the program `name` in the directory of the running one. */
+pg_status sibling_path(const char *name, text *path, pg_error *error);
+
+#endif

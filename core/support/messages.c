@@ -1,0 +1,87 @@
+#include "support/messages.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/interrupt.h"
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    flockfile(stderr);
+    fputs("permgame: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    funlockfile(stderr);
+    va_end(arguments);
+}
+
+int say_error(const pg_error *error)
+{
+    if (error->status == PG_INTERRUPTED) {
+        const int signal_number = interrupt_signal();
+        if (signal_number != SIGPIPE)
+            say("interrupted");
+        return EXIT_SIGNAL + (signal_number ? signal_number : SIGINT);
+    }
+    if (error->line != 0) /* the place comes first, where editors look for it */
+        fprintf(stderr, "%s\n", error->message);
+    else
+        say("%s", error->message);
+    const bool refused = error->status == PG_BAD_INPUT || error->status == PG_TOO_LARGE;
+    return refused ? EXIT_USAGE : EXIT_NO_VERDICT;
+}
+
+void error_in_file(pg_error *error, const char *file)
+{
+    /* A long path loses its start rather than crowd out the cause. */
+    const size_t room = sizeof error->message / 2 - 32;
+    const size_t length = strlen(file);
+    const char *dots = length > room ? "..." : "";
+    file += length > room ? length - room : 0;
+    if (error->line != 0)
+        pg_error_prefix(error, "%s%s:%" PRIu64 ":%" PRIu64 ": ", dots, file, error->line,
+                        error->column);
+    else
+        pg_error_prefix(error, "%s%s: ", dots, file);
+}
+
+pg_status write_results(const void *bytes, size_t size, pg_error *error)
+{
+    errno = 0;
+    if (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0 && !ferror(stdout))
+        return PG_OK;
+    const int code = errno;
+    clearerr(stdout); /* so that finish_results() does not report it again */
+    if (code == EPIPE) {
+        interrupt_record(SIGPIPE);
+        return PG_FAIL(error, PG_INTERRUPTED, "the reader of stdout went away");
+    }
+    return PG_FAIL_ERRNO(error, PG_SYSTEM, code, "cannot write to stdout");
+}
+
+int finish_results(int code)
+{
+    pg_error error;
+    return write_results("", 0, &error) == PG_OK ? code : say_error(&error);
+}
+
+const char *colour_code(colour wanted)
+{
+    static const char *const codes[] = {
+        [COLOUR_PLAIN] = "\033[0m",
+        [COLOUR_GOOD] = "\033[1;32m",
+        [COLOUR_BAD] = "\033[1;31m",
+        [COLOUR_UNSURE] = "\033[1;33m",
+    };
+    const char *refused = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    const bool plain = (refused && refused[0]) || (terminal && strcmp(terminal, "dumb") == 0);
+    return !plain && isatty(STDOUT_FILENO) ? codes[wanted] : "";
+}

@@ -1,0 +1,42 @@
+/* How a program speaks and ends: results on stdout, messages on stderr, and the exit codes. */
+#ifndef PERMGAME_SUPPORT_MESSAGES_H
+#define PERMGAME_SUPPORT_MESSAGES_H
+
+#include <stdio.h>
+
+#include "system/error.h"
+
+typedef enum exit_code {
+    EXIT_PASS = 0,       /* done, and nothing found */
+    EXIT_FINDING = 1,    /* a disagreement, a failing program, a regression */
+    EXIT_USAGE = 2,      /* bad usage or input, or a request past a fixed limit */
+    EXIT_NO_VERDICT = 3, /* out of memory, disk or time; nothing checked; too noisy */
+    EXIT_SIGNAL = 128,   /* plus the number of the signal */
+} exit_code;
+
+/* Prints "permgame: MESSAGE" on stderr. */
+void say(const char *format, ...) PG_PRINTF(1, 2);
+
+/* Prints the error and returns the exit code for it. */
+int say_error(const pg_error *error);
+
+/* Turns the line and column of an error into "FILE:LINE:COLUMN: " at the head of its message. */
+void error_in_file(pg_error *error, const char *file);
+
+/* Writes to stdout and flushes it. A reader that went away counts as an interruption. */
+pg_status write_results(const void *bytes, size_t size, pg_error *error);
+
+/* The last step of every command: `code`, unless stdout could not be written. */
+int finish_results(int code);
+
+typedef enum colour {
+    COLOUR_PLAIN,
+    COLOUR_GOOD,
+    COLOUR_BAD,
+    COLOUR_UNSURE,
+} colour;
+
+/* The escape sequence for stdout; "" unless that is a terminal and NO_COLOR is unset. */
+const char *colour_code(colour wanted);
+
+#endif

@@ -1,0 +1,154 @@
+#include "support/options.h"
+
+#include <popt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/messages.h"
+#include "support/text.h"
+#include "system/cpu.h"
+
+#define MAX_OPTIONS 32
+#define HELP_COLUMN 27
+#define HELP_WIDTH 80
+
+typedef struct parser {
+    const command_syntax *syntax;
+    const option *rows[MAX_OPTIONS]; /* popt knows row i by the value i + 1 */
+    size_t row_count;
+    struct poptOption table[MAX_OPTIONS + 1];
+    poptContext popt;
+    char **values; /* the strings that popt hands over, at most one an argument */
+    size_t value_count;
+} parser;
+
+static void add_rows(parser *p, const option *row)
+{
+    for (; row && row->name && p->row_count < MAX_OPTIONS; row++) {
+        p->rows[p->row_count] = row;
+        p->table[p->row_count] = (struct poptOption){
+            .longName = row->name,
+            .shortName = row->letter,
+            .argInfo = row->value_name ? POPT_ARG_STRING : POPT_ARG_NONE,
+            .val = (int)p->row_count + 1,
+        };
+        p->row_count++;
+    }
+}
+
+static void print_row(const option *row)
+{
+    int column = printf(row->letter ? "  -%c, " : "  ", row->letter);
+    column += printf("--%s %s", row->name, row->value_name ? row->value_name : "");
+    bool first = true;
+    for (const char *word = row->help; *word; first = false) {
+        const int length = (int)strcspn(word, " ");
+        if (first ? column >= HELP_COLUMN : column + 1 + length > HELP_WIDTH)
+            column = printf("\n") - 1;
+        column +=
+            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, word);
+        word += length + (word[length] == ' ');
+    }
+    putchar('\n');
+}
+
+static int print_help(const parser *p)
+{
+    printf("Usage: permgame %s\n\n%s\nOptions:\n", p->syntax->usage, p->syntax->description);
+    for (size_t i = 0; i < p->row_count; i++)
+        print_row(p->rows[i]);
+    return EXIT_PASS;
+}
+
+static pg_status store_options(parser *p, pg_error *error)
+{
+    int found;
+    while ((found = poptGetNextOpt(p->popt)) > 0) {
+        const option *row = p->rows[found - 1];
+        if (!row->value_name) {
+            *(bool *)row->target = true;
+            continue;
+        }
+        char *value = poptGetOptArg(p->popt);
+        if (!value)
+            return PG_FAIL_MEMORY(error);
+        p->values[p->value_count++] = value;
+        if (row->parse(value, row->target, error) != PG_OK) {
+            pg_error_prefix(error, "--%s: ", row->name);
+            return error->status;
+        }
+    }
+    if (found < -1)
+        return PG_FAIL(error, PG_BAD_INPUT, "%s: %s", poptBadOption(p->popt, 0),
+                       poptStrerror(found));
+    return PG_OK;
+}
+
+static pg_status collect_operands(const parser *p, command_line *line, pg_error *error)
+{
+    static const char *const none[] = {NULL};
+    const char *const *operands = poptGetArgs(p->popt);
+    line->operands = operands ? operands : none;
+    while (line->operands[line->operand_count])
+        line->operand_count++;
+    if (line->operand_count > p->syntax->max_operands)
+        return PG_FAIL(error, PG_BAD_INPUT, "unexpected argument '%s'%s",
+                       line->operands[p->syntax->max_operands],
+                       p->syntax->takes_program ? "; a program goes after --" : "");
+    if (line->program && !line->program[0])
+        return PG_FAIL(error, PG_BAD_INPUT, "expected a program after --");
+    return PG_OK;
+}
+
+int command_run(const command_syntax *syntax, const char *const *argv, command_body *body,
+                void *settings)
+{
+    bool wants_help = false;
+    const option help[] = {{"help", NULL, NULL, &wants_help, "show this help", 'h'}, {0}};
+    parser p = {.syntax = syntax};
+    for (size_t i = 0; i < PG_COUNT(syntax->tables); i++)
+        add_rows(&p, syntax->tables[i]);
+    add_rows(&p, help);
+
+    int argc = 1;
+    while (argv[argc] && !(syntax->takes_program && strcmp(argv[argc], "--") == 0))
+        argc++;
+    command_line line = {.program = argv[argc] ? argv + argc + 1 : NULL};
+    p.values = calloc((size_t)argc, sizeof *p.values);
+    p.popt = poptGetContext(NULL, argc, (const char **)argv, p.table, POPT_CONTEXT_NO_EXEC);
+
+    pg_error error;
+    int code;
+    pg_status status = p.values && p.popt ? store_options(&p, &error) : PG_FAIL_MEMORY(&error);
+    if (status == PG_OK)
+        status = collect_operands(&p, &line, &error);
+    if (wants_help) {
+        code = print_help(&p);
+    } else if (status == PG_OK) {
+        code = body(settings, &line);
+    } else {
+        code = say_error(&error);
+        if (code == EXIT_USAGE)
+            fprintf(stderr, "See 'permgame %s --help'.\n", argv[0]);
+    }
+    for (size_t i = 0; i < p.value_count; i++)
+        free(p.values[i]);
+    free(p.values);
+    poptFreeContext(p.popt);
+    return code;
+}
+
+int command_dispatch(const command *commands, size_t count, const char *const *argv)
+{
+    const char *cap = getenv("PERMGAME_ISA");
+    pg_isa isa;
+    if (cap && cap[0] && !pg_isa_parse(cap, &isa)) {
+        say("PERMGAME_ISA: found '%s', expected scalar, sse2, neon or avx2", cap);
+        return EXIT_USAGE;
+    }
+    for (size_t i = 0; argv[0] && i < count; i++)
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return finish_results(commands[i].run(argv));
+    say("found '%s', expected a command; see 'permgame --help'", argv[0] ? argv[0] : "");
+    return EXIT_USAGE;
+}

@@ -1,0 +1,57 @@
+/* Growing strings, escaping, and numbers as people read them. */
+#ifndef PERMGAME_SUPPORT_TEXT_H
+#define PERMGAME_SUPPORT_TEXT_H
+
+#include "system/error.h"
+#include "system/memory.h"
+
+/*
+ * Starts as {0}. When memory runs out, `failed` is set and later additions do nothing, so a
+ * caller builds the whole text and asks text_status() once.
+ */
+typedef struct text {
+    char *bytes; /* NULL until something is added, then always followed by a NUL */
+    size_t size;
+    size_t capacity;
+    bool failed;
+} text;
+
+void text_free(text *out);
+void text_clear(text *out);
+pg_status text_status(const text *built, pg_error *error);
+
+/* Never NULL. */
+const char *text_string(const text *built);
+
+void text_add(text *out, const char *string);
+void text_add_bytes(text *out, const void *bytes, size_t size);
+void text_format(text *out, const char *format, ...) PG_PRINTF(2, 3);
+
+/* "4 2 3 1". */
+void text_add_perm(text *out, const pg_perm *perm);
+
+/* A whole input in the judge's layout. */
+void text_add_cases(text *out, const pg_perm *cases, size_t count);
+
+/* Any bytes as printable UTF-8 on one line: the rest becomes \n, \t, \r or \xNN. */
+void text_add_printable(text *out, const void *bytes, size_t size);
+
+/* Any string as XML or HTML text, safe in a quoted attribute too. Keeps its line feeds. */
+void text_add_markup(text *out, const char *string);
+
+/* One word of a shell command, quoted if it has to be. */
+void text_add_shell_word(text *out, const char *word);
+
+/* A NULL-terminated argument list as a shell command. */
+void text_add_command(text *out, const char *const *argv);
+
+/* "1,307,674,368,000". */
+pg_label format_count(uint64_t count);
+
+/* About three digits: "2.21 ns", "180 us", "9.40 s", "12.0 min". */
+pg_label format_seconds(double seconds);
+
+/* "" for 1, otherwise "s". */
+const char *plural(uint64_t count);
+
+#endif

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it: installing packages, and building.
+set -euo pipefail
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILDS=${PERMGAME_BUILDS:-$ROOT/build}
+JOBS=$(nproc)
+
+# Debian's names. Each script asks for the groups that it needs.
+# shellcheck disable=SC2034
+{
+    BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libpopt-dev libjansson-dev
+        libbenchmark-dev)
+    TEST_PACKAGES=(libcmocka-dev jq libxml2-utils procps git)
+    CLANG_PACKAGES=(clang libclang-rt-dev llvm)
+    MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
+}
+
+say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }
+
+# die CODE MESSAGE
+die() {
+    say "${*:2}"
+    exit "$1"
+}
+
+# Prints the comment at the top of the running script, as its help.
+usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+        grep -E "^installed (.* )?${1//+/\\+}([ ,]|$)" >/dev/null
+}
+
+# need PACKAGE...: installs the missing ones with apt. Without apt it can only name them, which
+# build does if it fails.
+NEEDED=()
+need() {
+    NEEDED+=("$@")
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+    local package missing=() as_root=()
+    # One query answers for all, unless something is missing or goes by another name.
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u) != installed ]] || return 0
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die 3 "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "installing with apt-get: ${missing[*]}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    quietly "${apt[@]}" update || say "apt-get update failed; trying the lists at hand"
+    quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}" ||
+        die 3 "could not install ${missing[*]}"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) && return
+    printf '%s\n' "$output" >&2
+    return 1
+}
+
+# build NAME [CMAKE_OPTION...]: configures and builds $BUILDS/NAME, from $SOURCE if that is set,
+# and only the $TARGETS if those are. Prints nothing on stdout, and locks the directory, so
+# scripts can be piped into one another.
+build() {
+    local dir=$BUILDS/$1 source=${SOURCE:-$ROOT} generator=() targets=()
+    shift
+    command -v ninja >/dev/null && generator=(-G Ninja)
+    read -ra targets <<<"${TARGETS:-all}"
+    # New packages can bring optional parts, so they count as a new configuration.
+    local wanted
+    wanted="$source $* $(command -v mpicc || true)"
+    mkdir -p "$dir"
+    (
+        flock 9
+        if [[ $(cat "$dir/configured" 2>/dev/null) != "$wanted" ]]; then
+            say "building in $dir"
+            rm -f "$dir/CMakeCache.txt" "$dir/configured"
+            quietly cmake -S "$source" -B "$dir" "${generator[@]}" "$@" || exit
+            printf '%s\n' "$wanted" >"$dir/configured"
+        fi
+        quietly cmake --build "$dir" -j "$JOBS" --target "${targets[@]}"
+    ) 9>"$dir/lock" ||
+        die 3 "the build failed. It needs these packages, by their Debian names: ${NEEDED[*]}"
+}
