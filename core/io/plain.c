@@ -49,6 +49,8 @@ size_t pg_plain_read(const uint8_t *text, pg_perm *perm)
     if (odd || n < 1 || n > PG_MAX_N || !read_line_end(&cursor))
         return 0;
 
+    /* Known beforehand, so the processor can start on the next case without waiting for this. */
+    const uint8_t *end = cursor + 2 * n - 1 + (n > 9 ? n - 9 : 0);
     *perm = (pg_perm){.n = (uint8_t)n};
     uint64_t seen = 0;
     for (unsigned i = 0; i < n; i++) {
@@ -59,6 +61,7 @@ size_t pg_plain_read(const uint8_t *text, pg_perm *perm)
         seen |= UINT64_C(1) << value % 64;
         perm->entries[i] = (uint8_t)value;
     }
+    odd |= (unsigned)(cursor - end);
     const bool complete = seen == (UINT64_C(2) << n) - 2;
-    return !odd && complete && read_line_end(&cursor) ? (size_t)(cursor - text) : 0;
+    return !odd && complete && read_line_end(&end) ? (size_t)(end - text) : 0;
 }

@@ -138,18 +138,22 @@ static pg_status check_limits(const pg_context *context, const pg_solver *solver
     return limit ? blame_size(pg_memory_require(*needed, limit, error), solver, n, error) : PG_OK;
 }
 
-pg_status pg_context_admit(const pg_context *context, unsigned n, pg_error *error)
+pg_status pg_context_fits(const pg_context *context, const pg_solver *solver, unsigned n,
+                          pg_error *error)
 {
-    PG_TRY(pg_size_validate(n, error));
-    const pg_solver *solver = context->options.solver;
-    if (!solver)
-        solver = pg_solver_fastest(n, 1);
     uint64_t needed;
     PG_TRY(check_limits(context, solver, n, &needed, error));
     if (needed <= UNQUESTIONED || needed <= context->scratch_size)
         return PG_OK;
     const uint64_t available = pg_memory_available() + context->scratch_size;
     return blame_size(pg_memory_require(needed, available, error), solver, n, error);
+}
+
+pg_status pg_context_admit(const pg_context *context, unsigned n, pg_error *error)
+{
+    PG_TRY(pg_size_validate(n, error));
+    const pg_solver *named = context->options.solver;
+    return pg_context_fits(context, named ? named : pg_solver_fastest(n, 1), n, error);
 }
 
 static pg_status find_state(pg_context *context, const pg_kernel *kernel, void **memory,

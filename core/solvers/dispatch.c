@@ -40,10 +40,8 @@ static const pg_solver *choose(const pg_context *context, unsigned n, size_t cou
     if (context->options.solver)
         return context->options.solver;
     const pg_solver *solver = pg_solver_fastest(n, count);
-    const uint64_t limit = context->options.memory_limit;
-    if (limit && pg_kernel_memory(pg_solver_kernel(solver, context->width), n) > limit)
-        return pg_solver_fastest(n, 1);
-    return solver;
+    const bool fits = pg_context_fits(context, solver, n, NULL) == PG_OK;
+    return fits ? solver : pg_solver_fastest(n, 1);
 }
 
 static pg_status solve_in_order(pg_context *context, const pg_batch *mixed, pg_error *error)

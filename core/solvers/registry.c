@@ -17,28 +17,18 @@ extern const pg_kernel EVERY_WIDTH(, pg_simd), EVERY_WIDTH(, pg_sliced);
 
 /* The costs shape the plans of verify, and a checkpoint belongs to its plan: keep them still. */
 static const pg_solver solvers[] = {
-    {"rules", "the game tree, literally, with no memo", 12, {20, 0.1, 4.2}, {&pg_rules}},
-    {"memo", "recursion on lists, with a hash table", 16, {150, 0.4, 2.4}, {&pg_memo}},
-    {"bitmask", "top-down over subsets", 30, {20, 9, 2}, {&pg_bitmask}},
-    {"bottomup", "bottom-up over subsets: the baseline", 32, {20, 5, 2}, {&pg_bottomup}},
-    {"simd",
-     "hundreds of subsets an instruction",
-     PG_MAX_N,
-     {80, 0.025, 2},
-     {EVERY_WIDTH(&, pg_simd)},
-     .splits_case = true},
-    {"sliced",
-     "hundreds of cases at once, one a bit",
-     20,
-     {15, 0.0004, 2.4},
-     {EVERY_WIDTH(&, pg_sliced)},
-     .lanes = 256},
-    {"table",
-     "retrograde tables of all permutations",
-     15,
-     {30, 2e-10, 9},
-     {&pg_table},
-     .warms_up = true},
+    /* clang-format off */
+    {"rules",    "the game tree, literally, with no memo", 12, {20, 0.1, 4.3},     {&pg_rules}},
+    {"memo",     "recursion on lists, with a hash table",  16, {25, 0.2, 2.3},     {&pg_memo}},
+    {"bitmask",  "top-down over subsets",                  30, {20, 7, 2},         {&pg_bitmask}},
+    {"bottomup", "bottom-up over subsets: the baseline",   32, {20, 6, 2},         {&pg_bottomup}},
+    {"simd",     "hundreds of subsets an instruction",     36, {140, 0.028, 2},
+                 {EVERY_WIDTH(&, pg_simd)}, .splits_case = true},
+    {"sliced",   "hundreds of cases at once, one a bit",   20, {18, 0.0025, 2.17},
+                 {EVERY_WIDTH(&, pg_sliced)}, .lanes = 256},
+    {"table",    "retrograde tables of all permutations",  15, {30, 8e-8, 6},      {&pg_table},
+                 .warms_up = true},
+    /* clang-format on */
 };
 
 size_t pg_solver_count(void)

@@ -29,8 +29,10 @@
 
 #define LOW VECTOR_LOG2
 #define MID 7
+#define QUICK 4
 #define MAX_OUTER (PG_MAX_N - LOW - MID)
-#define STEPS ((1U << MID) + LOW)
+#define STRIDE 8
+#define STEPS ((1U << MID) + STRIDE) /* room for LOW steps of skew */
 #define LOOK_BACK (1U << (MID - 1))
 #define BLOCKS_PER_JOB 32
 
@@ -42,10 +44,20 @@ typedef struct block {
 typedef struct constants {
     vec of_size[LOW + 1]; /* the lanes with that |L| */
     vec meeting[2][16];   /* the lanes that meet a set, given by its low and its high four bits */
-    vec having[2 << MID]; /* the lanes whose H has bit b at step t; see having_bit() */
+
+    /* The lanes whose H has a bit, by step. For the quick bits that soon repeats. */
+    vec having_quick[1U << QUICK][QUICK];
+    vec having_slow[STEPS][MID - QUICK];
+
     uint32_t choose[MAX_OUTER + 1][MAX_OUTER + 1];
     bool ready;
 } constants;
+
+/* One thread's. Between blocks it is ready for the next. */
+typedef struct workspace {
+    vec unsorted[STEPS];
+    vec history[LOOK_BACK + STEPS]; /* early steps look back before the first, under a mask */
+} workspace;
 
 typedef struct game {
     const constants *fixed;
@@ -63,11 +75,13 @@ typedef struct layer {
     block *blocks; /* in the numerical order of X */
 } layer;
 
-/* The pattern of bit b repeats every 2^(b+1) steps, so that many are kept, from that index on. */
-INLINE unsigned having_bit(unsigned bit, unsigned step)
+static vec lanes_having(const constants *fixed, unsigned bit, unsigned step)
 {
-    const unsigned period = 2U << bit;
-    return period + step % period;
+    vec lanes = VEC_NONE;
+    for (unsigned size = 0; size <= LOW; size++)
+        if ((step - size) >> bit & 1)
+            lanes |= fixed->of_size[size];
+    return lanes;
 }
 
 static void prepare(constants *fixed)
@@ -88,11 +102,12 @@ static void prepare(constants *fixed)
         for (unsigned set = 1; set < 16; set++)
             fixed->meeting[half][set] = fixed->meeting[half][set & (set - 1)] |
                                         with[4 * half + (unsigned)__builtin_ctz(set)];
-    for (unsigned bit = 0; bit < MID; bit++)
-        for (unsigned step = 0; step < 2U << bit; step++)
-            for (unsigned size = 0; size <= LOW; size++)
-                if ((step - size) >> bit & 1)
-                    fixed->having[having_bit(bit, step)] |= fixed->of_size[size];
+    for (unsigned step = 0; step < 1U << QUICK; step++)
+        for (unsigned bit = 0; bit < QUICK; bit++)
+            fixed->having_quick[step][bit] = lanes_having(fixed, bit, step);
+    for (unsigned step = 0; step < STEPS; step++)
+        for (unsigned bit = QUICK; bit < MID; bit++)
+            fixed->having_slow[step][bit - QUICK] = lanes_having(fixed, bit, step);
     for (unsigned from = 0; from <= MAX_OUTER; from++) {
         fixed->choose[from][0] = 1;
         for (unsigned taken = 1; taken <= from; taken++)
@@ -106,6 +121,12 @@ static void prepare(constants *fixed)
 INLINE vec meeting(const constants *fixed, uint64_t positions)
 {
     return fixed->meeting[0][positions & 15] | fixed->meeting[1][positions >> 4 & 15];
+}
+
+static void clear_workspace(workspace *w)
+{
+    memset(w->unsorted, 0xff, sizeof w->unsorted);
+    memset(w->history, 0, LOOK_BACK * sizeof(vec));
 }
 
 static void set_up(game *g, const pg_perm *perm)
@@ -125,63 +146,71 @@ static void set_up(game *g, const pg_perm *perm)
             ~(meeting(g->fixed, 1U << position) & meeting(g->fixed, g->inverted[position]));
 }
 
-/* Marks the increasing sets of block X: for one H they are a vector, which is then skewed. */
-static void mark_increasing(const game *g, uint32_t outer, vec increasing[STEPS])
+/* Unmarks the increasing sets of block X: for one H they are a vector, which is then skewed. */
+static void unmark_increasing(const game *g, uint32_t outer, vec unsorted[STEPS])
 {
-    memset(increasing, 0, ((1U << g->mid) + LOW) * sizeof(vec));
     uint64_t barred = 0;
     for (uint32_t rest = outer; rest != 0; rest &= rest - 1)
         barred |= g->inverted[LOW + MID + __builtin_ctz(rest)];
     if (barred >> (LOW + MID) & outer)
         return;
 
-    /* Each increasing H, with the positions that it bars. One more is written than is kept. */
-    struct {
+    /* Each increasing H, with the positions that it bars. Writing one too many spares a branch. */
+    struct rising {
         uint16_t steps;
         uint16_t barred;
     } found[(1U << MID) + 1];
-    found[0].steps = 0;
-    found[0].barred = (uint16_t)barred;
+    found[0] = (struct rising){0, (uint16_t)barred};
     unsigned count = 1;
     for (unsigned bit = g->mid; bit-- > 0;) {
         for (unsigned i = 0, known = count; i < known; i++) {
-            found[count].steps = (uint16_t)(found[i].steps | 1U << bit);
-            found[count].barred = (uint16_t)(found[i].barred | g->inverted[LOW + bit]);
-            count += ~(unsigned)found[i].barred >> (LOW + bit) & 1;
+            const struct rising was = found[i];
+            found[count] = (struct rising){(uint16_t)(was.steps | 1U << bit),
+                                           (uint16_t)(was.barred | g->inverted[LOW + bit])};
+            count += !(was.barred >> (LOW + bit) & 1);
         }
     }
     for (unsigned i = 0; i < count; i++) {
         const vec lanes = g->rising & ~meeting(g->fixed, found[i].barred);
         UNROLLED
         for (unsigned size = 0; size <= LOW; size++)
-            increasing[found[i].steps + size] |= lanes & g->fixed->of_size[size];
+            unsorted[(size_t)found[i].steps + size] ^= lanes & g->fixed->of_size[size];
     }
 }
 
-/* On entry, `out` marks the sets that have a losing child in X, unless X is empty. */
-INLINE void solve_block(const game *g, uint32_t outer, block *out)
+/* The lanes with a losing child in the step before, as a tree: the next step waits for this. */
+INLINE vec wins_from_last(vec last, vec wins)
 {
-    vec increasing[STEPS];
-    mark_increasing(g, outer, increasing);
+    vec raised[8] = {VEC_NONE};
+    UNROLLED
+    for (unsigned position = 0; position < LOW; position++)
+        raised[position] = vec_raise(last, position);
+    const vec near = vec_settled(raised[0] | raised[1]) | vec_settled(raised[2] | wins);
+    const vec far = vec_settled(raised[3] | raised[4]) | vec_settled(raised[5] | raised[6]);
+    return vec_settled(near) | vec_settled(far | raised[7]);
+}
 
-    /* Early steps look back before the first, but only at lanes that they then mask out. */
-    vec history[LOOK_BACK + STEPS];
-    memset(history, 0, LOOK_BACK * sizeof(vec));
-    vec *lose = history + LOOK_BACK;
+/* On entry, `out` marks the sets that have a losing child in X, unless X is empty. */
+INLINE void solve_block(const game *g, uint32_t outer, block *out, workspace *w)
+{
+    unmark_increasing(g, outer, w->unsorted);
+    if (outer == 0)
+        w->unsorted[0] |= g->fixed->of_size[0]; /* the empty set loses as it is */
+
+    vec *lose = w->history + LOOK_BACK;
     vec last = VEC_NONE;
-    const vec *having = g->fixed->having;
-    for (unsigned step = 0, steps = (1U << g->mid) + LOW; step < steps; step++, lose++) {
+    for (size_t step = 0, steps = (1U << g->mid) + LOW; step < steps; step++, lose++) {
+        const vec *quick = g->fixed->having_quick[step % (1U << QUICK)];
+        const vec *slow = g->fixed->having_slow[step];
         vec wins = outer ? out->steps[step] : VEC_NONE;
         UNROLLED
         for (unsigned bit = MID - 1; bit > 0; bit--)
-            wins |= *(lose - (1U << bit)) & having[having_bit(bit, step)];
-        wins |= last & having[having_bit(0, step)];
-        UNROLLED
-        for (unsigned position = 0; position < LOW; position++)
-            wins |= vec_raise(last, position);
-        last = increasing[step] | ~wins;
-        *lose = last;
-        out->steps[step] = last;
+            wins |= *(lose - (1U << bit)) & (bit < QUICK ? quick[bit] : slow[bit - QUICK]);
+        wins = wins_from_last(last, vec_settled(wins) | (last & quick[0]));
+
+        /* An increasing set has only losing children, so it loses exactly where `wins` is set. */
+        *lose = out->steps[step] = last = wins ^ w->unsorted[step];
+        w->unsorted[step] = VEC_ALL;
     }
 }
 
@@ -212,11 +241,16 @@ static void gather_children(const layer *l, uint32_t outer, uint32_t rank, block
         children[i - 1] = &l->below[rank + moved_down];
         moved_down += fixed->choose[position][i - 1];
     }
-    for (unsigned step = 0; step < STEPS; step++) {
-        vec wins = VEC_NONE;
-        for (unsigned i = 0; i < l->size; i++)
-            wins |= children[i]->steps[step];
-        out->steps[step] = wins;
+    for (unsigned step = 0; step < STEPS; step += STRIDE) {
+        vec wins[STRIDE] = {VEC_NONE};
+        for (unsigned i = 0; i < l->size; i++) {
+            UNROLLED
+            for (unsigned k = 0; k < STRIDE; k++)
+                wins[k] |= children[i]->steps[step + k];
+        }
+        UNROLLED
+        for (unsigned k = 0; k < STRIDE; k++)
+            out->steps[step + k] = wins[k];
     }
 }
 
@@ -226,10 +260,12 @@ static pg_status solve_blocks(void *user, uint64_t job, unsigned worker, pg_erro
     const layer *l = user;
     const uint32_t total = l->game->fixed->choose[l->game->outer][l->size];
     const uint32_t first = (uint32_t)job * BLOCKS_PER_JOB;
+    workspace w;
+    clear_workspace(&w);
     for (uint32_t rank = first; rank < total && rank < first + BLOCKS_PER_JOB; rank++) {
         const uint32_t outer = outer_of_rank(l, rank);
         gather_children(l, outer, rank, &l->blocks[rank]);
-        solve_block(l->game, outer, &l->blocks[rank]);
+        solve_block(l->game, outer, &l->blocks[rank], &w);
     }
     return pg_poll(l->options, error);
 }
@@ -262,9 +298,11 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
     g.mid = batch->n - low - g.outer;
     block *const layers[2] = {batch->scratch, (block *)batch->scratch + widest_layer(g.outer)};
 
+    workspace w;
+    clear_workspace(&w);
     for (size_t i = 0; i < batch->count; i++) {
         set_up(&g, &batch->cases[i]);
-        solve_block(&g, 0, layers[0]);
+        solve_block(&g, 0, layers[0], &w);
         for (unsigned size = 1; size <= g.outer; size++) {
             layer l = {&g, batch->options, size, layers[(size - 1) % 2], layers[size % 2]};
             const uint32_t jobs = (fixed->choose[g.outer][size] - 1) / BLOCKS_PER_JOB + 1;

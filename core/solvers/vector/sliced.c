@@ -104,21 +104,30 @@ INLINE void solve_block(const slice *s, uint32_t high, const disorder *d)
     }
 }
 
-/* Solves H, then every set that adds to it some of its `free` first positions. */
-static void solve_from(const slice *s, uint32_t high, unsigned free, const disorder *d)
+INLINE void add_position(const slice *s, const disorder *d, unsigned added, disorder *grown)
+{
+    grown->within = d->within | d->with[added];
+    UNROLLED
+    for (unsigned earlier = 0; earlier < added; earlier++)
+        grown->with[earlier] = d->with[earlier] | s->inverted[added][earlier];
+}
+
+/* Solves H and every set that adds to it some of its `open` first positions. */
+static void solve_from(const slice *s, uint32_t high, unsigned open, const disorder *d)
 {
     if (vec_is_all(d->within)) {
-        for (const uint32_t end = high + (UINT32_C(1) << free); high < end; high++)
+        for (const uint32_t end = high + (UINT32_C(1) << open); high < end; high++)
             solve_block(s, high, NULL);
         return;
     }
     solve_block(s, high, d);
-    for (unsigned bit = 0; bit < free; bit++) {
-        const unsigned added = LOW + bit;
-        disorder grown;
-        grown.within = d->within | d->with[added];
-        for (unsigned earlier = 0; earlier < added; earlier++)
-            grown.with[earlier] = d->with[earlier] | s->inverted[added][earlier];
+    if (open == 0)
+        return;
+    disorder grown;
+    add_position(s, d, LOW, &grown); /* half of all blocks, so worth sparing a call */
+    solve_block(s, high | 1, &grown);
+    for (unsigned bit = 1; bit < open; bit++) {
+        add_position(s, d, LOW + bit, &grown);
         solve_from(s, high | UINT32_C(1) << bit, bit, &grown);
     }
 }

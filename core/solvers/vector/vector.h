@@ -52,13 +52,24 @@ INLINE bool vec_lane(vec v, unsigned lane)
     return (vec_words){v}.words[lane / 64] >> lane % 64 & 1;
 }
 
+/* `v` itself, but the compiler may not regroup the operations on either side of it. */
+INLINE vec vec_settled(vec v)
+{
+#if VECTOR_BITS > 64 && defined(__x86_64__)
+    __asm__("" : "+x"(v));
+#endif
+    return v;
+}
+
 INLINE bool vec_is_all(vec v)
 {
+
+#if VECTOR_BITS == 256
+    return _mm256_testc_si256((__m256i)v, (__m256i)VEC_ALL);
+#else
     const vec_words split = {v};
-    uint64_t common = UINT64_MAX;
-    for (unsigned i = 0; i < VECTOR_WORDS; i++)
-        common &= split.words[i];
-    return common == UINT64_MAX;
+    return (split.words[0] & split.words[VECTOR_WORDS - 1]) == UINT64_MAX;
+#endif
 }
 
 /*
