@@ -55,11 +55,15 @@ static process_limits with_defaults(process_limits limits)
 
 /* ---- Starting ----------------------------------------------------------------------------- */
 
-static pg_status create_output_file(run *r, pg_error *error)
+const char *process_temporary_directory(void)
 {
     const char *directory = getenv("TMPDIR");
-    if (!directory || directory[0] != '/') /* the program may change its directory */
-        directory = "/tmp";
+    return directory && directory[0] == '/' ? directory : "/tmp";
+}
+
+static pg_status create_output_file(run *r, pg_error *error)
+{
+    const char *directory = process_temporary_directory();
     snprintf(r->variable, sizeof r->variable, OUTPUT_VARIABLE "%s/permgame-XXXXXX", directory);
     char *path = r->variable + strlen(OUTPUT_VARIABLE);
     const int fd = mkostemp(path, O_CLOEXEC);

@@ -55,6 +55,9 @@ pg_status process_run(const process_request *request, process_result *result, pg
 
 void process_result_free(process_result *result);
 
+/* Where a child's files go: an absolute path, for the child may change its directory. */
+const char *process_temporary_directory(void);
+
 /* Whether it exited with status 0, within its limits. */
 bool process_succeeded(const process_result *result);
 

@@ -1,0 +1,234 @@
+#include "compare/comparison.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/values.h"
+
+/* The chance that noise alone puts some benchmark's interval above zero. */
+#define FALSE_ALARM_RATE 0.05
+
+/* "Same" promises that the change is below this many thresholds. */
+#define NOISE_PER_THRESHOLD 2
+
+const char *const side_names[SIDES] = {"old", "new"};
+
+pg_status comparison_reserve(comparison *result, size_t capacity, pg_error *error)
+{
+    result->rows = calloc(capacity + 1, sizeof *result->rows);
+    return result->rows ? PG_OK : PG_FAIL_MEMORY(error);
+}
+
+row *comparison_add(comparison *result, const char *name)
+{
+    row *added = &result->rows[result->count++];
+    *added = (row){.values = {NAN, NAN}, .change = NAN, .low = NAN, .high = NAN};
+    text_add(&added->name, name);
+    return added;
+}
+
+void comparison_note(comparison *result, const char *note)
+{
+    text_add_item(&result->notes, note);
+}
+
+void comparison_free(comparison *result)
+{
+    for (size_t i = 0; i < result->count; i++) {
+        text_free(&result->rows[i].name);
+        text_free(&result->rows[i].detail);
+    }
+    free(result->rows);
+    text_free(&result->notes);
+}
+
+/* ---- Contexts ----------------------------------------------------------------------------- */
+
+static void add_value(text *out, const json_t *value)
+{
+    if (json_is_string(value))
+        text_format(out, "'%s'", json_string_value(value));
+    else
+        text_format(out, "%g", json_number_value(value));
+}
+
+void comparison_note_contexts(comparison *result, const json_t *const contexts[SIDES], bool builds)
+{
+    const struct {
+        const char *key;
+        const char *name;
+        bool confounds;
+    } facts[] = {
+        {"cpu", "CPU", true},
+        {"num_cpus", "number of CPUs", true},
+        {"caches", "CPU's caches", true},
+        {"compiler", "compiler", true},
+        {"flags", "compiler flags", !builds},
+        {"isa", "instruction set", !builds},
+        {"mhz_per_cpu", "CPU's clock in MHz", false},
+        {"host_name", "host", false},
+        {"library_build_type", "build of Google Benchmark", false},
+    };
+    for (size_t i = 0; i < PG_COUNT(facts); i++) {
+        const json_t *before = json_object_get(contexts[OLD], facts[i].key);
+        const json_t *after = json_object_get(contexts[NEW], facts[i].key);
+        if (!before || !after || json_equal(before, after))
+            continue;
+        result->confounded |= facts[i].confounds;
+        text_format(&result->notes, "The sides differ in the %s", facts[i].name);
+        if (!json_is_array(before)) {
+            text_add(&result->notes, ": ");
+            add_value(&result->notes, before);
+            text_add(&result->notes, " against ");
+            add_value(&result->notes, after);
+        }
+        comparison_note(result, ". That can change times by itself.");
+    }
+}
+
+/* ---- Judging ------------------------------------------------------------------------------ */
+
+void row_refuse(row *one, row_status status, const char *detail)
+{
+    if (status <= one->status)
+        return;
+    one->status = status;
+    text_clear(&one->detail);
+    text_add(&one->detail, detail);
+}
+
+void row_fail(row *one, int side, const char *why)
+{
+    text detail = {0};
+    text_format(&detail, "on the %s side: %s", side_names[side], why);
+    row_refuse(one, side == NEW ? ROW_FAILED : ROW_INVALID, text_string(&detail));
+    text_free(&detail);
+}
+
+static bool is_on_both_sides(const row *one)
+{
+    return one->status != ROW_ADDED && one->status != ROW_REMOVED;
+}
+
+static size_t count_common(const comparison *result)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->count; i++)
+        count += is_on_both_sides(&result->rows[i]);
+    return count;
+}
+
+/* An option_parser that fails at a match, so that parse_list() stops there. */
+static pg_status stop_at_match(const char *pattern, void *name, pg_error *error)
+{
+    return fnmatch(pattern, name, 0) == 0 ? PG_FAIL(error, PG_INTERRUPTED, "matches") : PG_OK;
+}
+
+static bool is_allowed(const comparison *result, const row *one)
+{
+    pg_error ignored;
+    return result->allowed && one->name.bytes &&
+           parse_list(result->allowed, stop_at_match, one->name.bytes, &ignored) == PG_INTERRUPTED;
+}
+
+static double percent_of(double log_ratio)
+{
+    return 100 * expm1(log_ratio);
+}
+
+void row_judge(row *one, const comparison *result)
+{
+    const estimate *ratio = &one->log_ratio;
+    double margin = ratio->standard_error;
+    if (margin > 0)
+        margin *= t_quantile(FALSE_ALARM_RATE / (double)count_common(result), ratio->freedom);
+    one->change = percent_of(ratio->value);
+    one->low = percent_of(ratio->value - margin);
+    one->high = percent_of(ratio->value + margin);
+
+    const double threshold = result->threshold;
+    if (isnan(margin))
+        one->status = ROW_TOO_FEW;
+    else if (result->confounded)
+        one->status = ROW_NOT_COMPARABLE;
+    else if (one->low > 0 && one->change > threshold)
+        one->status = is_allowed(result, one) ? ROW_ALLOWED : ROW_SLOWER;
+    else if (one->high < 0 && one->change < -threshold)
+        one->status = ROW_FASTER;
+    else if (one->change > threshold || one->high > NOISE_PER_THRESHOLD * threshold)
+        one->status = ROW_NOISY;
+    else
+        one->status = ROW_SAME;
+}
+
+static void list_names(const comparison *result, row_status status, text *out)
+{
+    const size_t room = out->size + 160;
+    size_t left_out = 0;
+    const char *separator = "";
+    for (const row *one = result->rows; one < result->rows + result->count; one++) {
+        if (one->status != status)
+            continue;
+        if (out->size > room) {
+            left_out++;
+            continue;
+        }
+        text_add(out, separator);
+        text_add_plain(out, text_string(&one->name));
+        separator = ", ";
+    }
+    if (left_out > 0)
+        text_format(out, " and %zu more", left_out);
+    text_add(out, separator[0] ? "" : "none");
+}
+
+pg_status comparison_judge(comparison *result, pg_error *error)
+{
+    if (count_common(result) == 0) {
+        text lists = {0};
+        list_names(result, ROW_REMOVED, &lists);
+        text_add(&lists, "\n  only new: ");
+        list_names(result, ROW_ADDED, &lists);
+        pg_error_set(error, PG_BAD_INPUT, 0, "no benchmark in common\n  only old: %s",
+                     text_string(&lists));
+        text_free(&lists);
+        return PG_BAD_INPUT;
+    }
+    for (row *one = result->rows; one < result->rows + result->count; one++) {
+        if (one->status == ROW_MEASURED)
+            row_judge(one, result);
+        PG_TRY(text_status(&one->name, error));
+    }
+    return text_status(&result->notes, error);
+}
+
+static row_status gravest(const comparison *result)
+{
+    row_status status = ROW_SAME;
+    for (size_t i = 0; i < result->count; i++)
+        if (result->rows[i].status > status)
+            status = result->rows[i].status;
+    return status;
+}
+
+exit_code comparison_exit_code(const comparison *result)
+{
+    const row_status status = gravest(result);
+    return status >= ROW_SLOWER ? EXIT_FINDING : status >= ROW_NOISY ? EXIT_NO_VERDICT : EXIT_PASS;
+}
+
+const char *comparison_verdict(const comparison *result)
+{
+    switch (gravest(result)) {
+    case ROW_ANSWERS_DIFFER:
+        return "wrong-answer";
+    case ROW_FAILED:
+        return "crash";
+    case ROW_SLOWER:
+        return "regression";
+    default:
+        return comparison_exit_code(result) == EXIT_PASS ? "pass" : "incomplete";
+    }
+}

@@ -1,0 +1,115 @@
+/* What `compare` found, however it was measured, and the rule that makes a verdict of it. */
+#ifndef PERMGAME_BENCH_COMPARE_COMPARISON_H
+#define PERMGAME_BENCH_COMPARE_COMPARISON_H
+
+#include "compare/statistics.h"
+#include "results/json.h"
+#include "results/table.h"
+#include "support/messages.h"
+
+enum {
+    OLD,
+    NEW,
+    SIDES
+};
+
+typedef enum row_status {
+    ROW_MEASURED, /* and not judged yet */
+    ROW_SAME,
+    ROW_FASTER,
+    ROW_ALLOWED, /* slower, as declared */
+    ROW_ADDED,
+    ROW_REMOVED,
+    /* No verdict: */
+    ROW_NOISY,
+    ROW_UNCONFIRMED,
+    ROW_TOO_FEW,
+    ROW_NOT_COMPARABLE,
+    ROW_INVALID,
+    /* Findings: */
+    ROW_SLOWER,
+    ROW_FAILED,
+    ROW_ANSWERS_DIFFER,
+    ROW_STATUS_COUNT,
+} row_status;
+
+typedef enum quantity {
+    QUANTITY_SECONDS,
+    QUANTITY_INSTRUCTIONS,
+    QUANTITY_ITEM_RATE,
+    QUANTITY_BYTE_RATE,
+    QUANTITY_COUNT,
+} quantity;
+
+typedef struct row {
+    text name;
+    row_status status;
+    text detail; /* why, where the status needs one */
+    quantity quantity;
+    double values[SIDES]; /* NaN where there is none, here and below */
+    size_t samples;
+    estimate log_ratio; /* of new time to old, also for a rate */
+    double change;      /* the same and its interval, in percent */
+    double low;
+    double high;
+} row;
+
+/* Starts as {0}, but for the first four fields. */
+typedef struct comparison {
+    const char *method; /* "files", "builds" or "programs" */
+    const char *sides[SIDES];
+    double threshold;    /* percent */
+    const char *allowed; /* comma-separated patterns of names that may be slower, or NULL */
+    bool confounded;     /* the sides differ in more than their code */
+    text notes;          /* a list */
+    row *rows;
+    size_t count;
+} comparison;
+
+extern const char *const side_names[SIDES];
+
+/* Makes room for all the rows that will be added. */
+pg_status comparison_reserve(comparison *result, size_t capacity, pg_error *error);
+row *comparison_add(comparison *result, const char *name);
+void comparison_note(comparison *result, const char *note);
+void comparison_free(comparison *result);
+
+/* Notes how two contexts differ. A build's flags and instruction set are part of its code. */
+void comparison_note_contexts(comparison *result, const json_t *const contexts[SIDES], bool builds);
+
+/* Gives a row a status other than a measurement's, unless it has a graver one. */
+void row_refuse(row *one, row_status status, const char *detail);
+
+/* A side that does not run: a finding if it is the new one. */
+void row_fail(row *one, int side, const char *why);
+
+/* Sets the change, its interval and the status of a measured row, once all rows are added. */
+void row_judge(row *one, const comparison *result);
+
+/* Judges every measured row. PG_BAD_INPUT, with a list, if the sides have nothing in common. */
+pg_status comparison_judge(comparison *result, pg_error *error);
+
+exit_code comparison_exit_code(const comparison *result);
+
+/* "pass", "regression", "wrong-answer", "crash" or "incomplete". */
+const char *comparison_verdict(const comparison *result);
+
+/* ---- Showing and storing ------------------------------------------------------------------ */
+
+const char *row_status_name(row_status status);
+pg_label format_change(double percent);
+
+void comparison_headline(const comparison *result, text *out);
+table comparison_table(const comparison *result);
+
+/* Appends the sides, the rows' details and the notes to a list. */
+void comparison_remarks(const comparison *result, text *out);
+
+void comparison_write_plain(const comparison *result, text *out);
+void comparison_write_markdown(const comparison *result, text *out);
+void comparison_write_json(const comparison *result, text *out);
+
+/* The inverse of the last. *result borrows from the document, and is to be freed in any case. */
+pg_status comparison_read(const json_t *document, comparison *result, pg_error *error);
+
+#endif

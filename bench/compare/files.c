@@ -1,0 +1,129 @@
+/* Comparing stored results. Their samples are not paired, and they were not taken side by side. */
+#include "compare/methods.h"
+
+#include <math.h>
+
+static metric choose_metric(const series *const pair[SIDES], metric wanted)
+{
+    if (wanted != METRIC_AUTO)
+        return wanted;
+    return pair[OLD]->preferred == pair[NEW]->preferred ? pair[NEW]->preferred : pair[NEW]->clock;
+}
+
+/* Returns the seconds, or NaN. */
+static double set_value(row *one, int side, const series *source, metric chosen)
+{
+    const double seconds = series_seconds(source, chosen);
+    one->quantity = chosen == METRIC_ITEMS   ? QUANTITY_ITEM_RATE
+                    : chosen == METRIC_BYTES ? QUANTITY_BYTE_RATE
+                                             : QUANTITY_SECONDS;
+    one->values[side] = one->quantity == QUANTITY_SECONDS ? seconds : 1 / seconds;
+    return seconds;
+}
+
+static void refuse_side(row *one, int side, const series *source)
+{
+    if (source->error) {
+        row_fail(one, side, source->error[0] ? source->error : "an error without a message");
+        return;
+    }
+    text detail = {0};
+    text_format(&detail, "on the %s side: ", side_names[side]);
+    if (source->skipped)
+        text_format(&detail, "skipped: %s", source->skipped);
+    else
+        text_add(&detail, "a time or a rate is missing, zero, negative, NaN or infinite");
+    row_refuse(one, ROW_INVALID, text_string(&detail));
+    text_free(&detail);
+}
+
+static void compare_labels(row *one, const char *before, const char *after)
+{
+    const char *answers = strstr(before, LABEL_ANSWERS);
+    if (!answers || !strstr(after, LABEL_ANSWERS) || strcmp(before, after) == 0 ||
+        strncmp(before, LABEL_INPUT, strlen(LABEL_INPUT)) != 0)
+        return;
+    if (strncmp(before, after, (size_t)(answers - before) + 1) == 0)
+        row_refuse(one, ROW_ANSWERS_DIFFER, "the sides answered the same cases differently");
+    else
+        row_refuse(one, ROW_NOT_COMPARABLE, "the workloads differ: the sides timed other cases");
+}
+
+static void compare_series(row *one, const series *const pair[SIDES], metric wanted)
+{
+    const metric chosen = choose_metric(pair, wanted);
+    moments logs[SIDES] = {{0}};
+    for (int side = OLD; side < SIDES; side++) {
+        const double seconds = set_value(one, side, pair[side], chosen);
+        if (!is_time(seconds)) {
+            refuse_side(one, side, pair[side]);
+            continue;
+        }
+        for (size_t i = 0; i < pair[side]->count; i++)
+            moments_add(&logs[side], log(pair[side]->samples[i].seconds[chosen]));
+        if (pair[side]->count == 0)
+            moments_add(&logs[side], log(seconds));
+    }
+    compare_labels(one, pair[OLD]->label, pair[NEW]->label);
+    one->samples = pair[OLD]->count < pair[NEW]->count ? pair[OLD]->count : pair[NEW]->count;
+    one->log_ratio = estimate_difference(&logs[OLD], &logs[NEW]);
+}
+
+static void add_alone(comparison *result, int side, const series *source, metric wanted)
+{
+    row *one = comparison_add(result, source->name);
+    one->status = side == OLD ? ROW_REMOVED : ROW_ADDED;
+    set_value(one, side, source, wanted == METRIC_AUTO ? source->preferred : wanted);
+    if (side == NEW && source->error)
+        refuse_side(one, side, source);
+}
+
+static bool has_row_with_samples(const comparison *result, size_t samples)
+{
+    for (size_t i = 0; i < result->count; i++)
+        if (result->rows[i].status == ROW_MEASURED && result->rows[i].samples == samples)
+            return true;
+    return false;
+}
+
+pg_status compare_results(const results sides[SIDES], metric wanted, comparison *result,
+                          pg_error *error)
+{
+    PG_TRY(comparison_reserve(result, sides[OLD].count + sides[NEW].count, error));
+    for (size_t i = 0; i < sides[OLD].count; i++) {
+        const series *before = &sides[OLD].series[i];
+        const series *const pair[SIDES] = {before, results_find(&sides[NEW], before->name)};
+        if (pair[NEW])
+            compare_series(comparison_add(result, before->name), pair, wanted);
+        else
+            add_alone(result, OLD, before, wanted);
+    }
+    for (size_t i = 0; i < sides[NEW].count; i++)
+        if (!results_find(&sides[OLD], sides[NEW].series[i].name))
+            add_alone(result, NEW, &sides[NEW].series[i], wanted);
+
+    const json_t *const contexts[SIDES] = {sides[OLD].context, sides[NEW].context};
+    comparison_note_contexts(result, contexts, false);
+    if (has_row_with_samples(result, 0))
+        comparison_note(result, "A side has aggregates only, and no samples. Run it with "
+                                "--benchmark_report_aggregates_only=false.");
+    if (has_row_with_samples(result, 1))
+        comparison_note(result, "A side has one sample, which says nothing of its noise. Run it "
+                                "with --benchmark_repetitions=10.");
+    comparison_note(result, "These runs were made in sequence, and the intervals leave out the "
+                            "machine's drift between them. --builds and --programs interleave.");
+    return PG_OK;
+}
+
+pg_status compare_files(const method_options *options, comparison *result, pg_error *error)
+{
+    results sides[SIDES] = {{0}};
+    pg_status status = PG_OK;
+    for (int side = OLD; side < SIDES && status == PG_OK; side++)
+        status = results_load(result->sides[side], &sides[side], error);
+    if (status == PG_OK)
+        status = compare_results(sides, options->metric, result, error);
+    for (int side = OLD; side < SIDES; side++)
+        results_free(&sides[side]);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* The three ways to measure two sides. Each adds rows to a comparison whose `sides` are set. */
+#ifndef PERMGAME_BENCH_COMPARE_METHODS_H
+#define PERMGAME_BENCH_COMPARE_METHODS_H
+
+#include "compare/comparison.h"
+#include "results/results.h"
+#include "support/values.h"
+
+typedef struct method_options {
+    metric metric;
+    unsigned rounds; /* samples of each benchmark; 0: the method's own choice */
+    bool instructions;
+    bool confirm;
+    const char *benchmarks; /* for builds: comma-separated names, or NULL */
+    seed_choice seed;
+    size_range sizes; /* the rest are for programs */
+    const pg_family *family;
+    uint64_t cases;
+    double time_limit;
+} method_options;
+
+typedef pg_status method(const method_options *options, comparison *result, pg_error *error);
+
+method compare_files;
+method compare_builds;
+method compare_programs;
+
+/* What compare_files() does once it has read them. */
+pg_status compare_results(const results sides[SIDES], metric wanted, comparison *result,
+                          pg_error *error);
+
+#endif

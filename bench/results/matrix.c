@@ -1,0 +1,127 @@
+#include "results/matrix.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+pg_label format_ratio(double value)
+{
+    pg_label label;
+    if (value >= 99.95 && value < 1e15)
+        snprintf(label.chars, sizeof label.chars, "%.30sx",
+                 format_count((uint64_t)round(value)).chars);
+    else
+        snprintf(label.chars, sizeof label.chars, value < 1 ? "%.2gx" : "%.3gx", value);
+    return label;
+}
+
+static size_t find_line(const matrix *values, const char *name)
+{
+    size_t index = 0;
+    while (index < values->count && strcmp(values->lines[index].name, name) != 0)
+        index++;
+    return index;
+}
+
+/* Leaves out what is no measurement or does not fit. */
+static void put(matrix *values, const char *name, unsigned x, double value)
+{
+    const size_t index = find_line(values, name);
+    if (!(value > 1e-18 && value < 1e18) || x > MATRIX_MAX_X || index == MATRIX_MAX_LINES)
+        return;
+    if (index == values->count)
+        snprintf(values->lines[values->count++].name, NAME_PART_SIZE, "%s", name);
+    values->lines[index].values[x] = value;
+}
+
+/* `family` may be NULL, for any. */
+static void collect(const results *all, task wanted, const char *family, matrix *out)
+{
+    *out = (matrix){.x_name = wanted == TASK_POOL ? "threads" : "n"};
+    for (size_t i = 0; i < all->count; i++) {
+        const series *one = &all->series[i];
+        name_parts parts;
+        if (name_parse(one->name, &parts) && parts.task == wanted &&
+            (!family || strcmp(parts.family, family) == 0))
+            put(out, parts.solver, wanted == TASK_POOL ? parts.threads : parts.n,
+                series_seconds(one, one->clock));
+    }
+}
+
+void matrix_of_times(const results *all, const char *family, matrix *out)
+{
+    collect(all, TASK_SOLVE, family, out);
+}
+
+bool results_main_family(const results *all, char family[NAME_PART_SIZE])
+{
+    unsigned most = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        name_parts parts;
+        if (!name_parse(all->series[i].name, &parts) || parts.task != TASK_SOLVE ||
+            (most > 0 && strcmp(parts.family, family) == 0))
+            continue;
+        matrix times;
+        matrix_of_times(all, parts.family, &times);
+        unsigned sizes = 0;
+        for (unsigned n = 1; n <= PG_MAX_N; n++)
+            sizes += matrix_has_x(&times, n);
+        if (sizes > most) {
+            most = sizes;
+            memcpy(family, parts.family, NAME_PART_SIZE);
+        }
+    }
+    return most > 0;
+}
+
+void matrix_of_speedups(const matrix *times, matrix *out)
+{
+    *out = (matrix){.x_name = times->x_name};
+    const size_t baseline = find_line(times, BASELINE_SOLVER);
+    if (baseline == times->count || times->count == 1)
+        return;
+    *out = *times; /* every line keeps its place, and so its colour */
+    for (size_t i = 0; i < times->count; i++) {
+        for (unsigned x = 1; x <= MATRIX_MAX_X; x++) {
+            const double own = times->lines[i].values[x];
+            out->lines[i].values[x] = own > 0 ? times->lines[baseline].values[x] / own : 0;
+        }
+    }
+}
+
+void matrix_of_scaling(const results *all, matrix *out)
+{
+    matrix times;
+    collect(all, TASK_POOL, NULL, &times);
+    *out = (matrix){.x_name = times.x_name};
+    for (const matrix_line *line = times.lines; line < times.lines + times.count; line++)
+        for (unsigned x = 1; x <= MATRIX_MAX_X; x++)
+            if (line->values[x] > 0)
+                put(out, line->name, x, line->values[1] / line->values[x]);
+}
+
+bool matrix_has_x(const matrix *values, unsigned x)
+{
+    for (size_t i = 0; i < values->count; i++)
+        if (values->lines[i].values[x] > 0)
+            return true;
+    return false;
+}
+
+table matrix_table(const matrix *values, value_format *format)
+{
+    table grid = {.columns = values->count + 1};
+    table_add(&grid, values->x_name);
+    for (size_t i = 0; i < values->count; i++)
+        table_add(&grid, values->lines[i].name);
+    for (unsigned x = 1; x <= MATRIX_MAX_X; x++) {
+        if (!matrix_has_x(values, x))
+            continue;
+        table_format(&grid, "%u", x);
+        for (size_t i = 0; i < values->count; i++) {
+            const double value = values->lines[i].values[x];
+            table_add(&grid, value > 0 ? format(value).chars : "-");
+        }
+    }
+    return grid;
+}

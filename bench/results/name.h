@@ -1,0 +1,39 @@
+/*
+ * The names of our benchmarks:
+ *
+ *     solve/SOLVER/FAMILY/N    pool/SOLVER/FAMILY/N/THREADS    parse/FAMILY/N    generate/FAMILY/N
+ */
+#ifndef PERMGAME_BENCH_RESULTS_NAME_H
+#define PERMGAME_BENCH_RESULTS_NAME_H
+
+#include <stdbool.h>
+
+#define BASELINE_SOLVER "bottomup"
+#define DEFAULT_FAMILY "uniform"
+#define FASTEST_SOLVER "auto"    /* the library's own choice */
+#define PROGRAM_SOLVER "program" /* a user's program */
+#define STARTUP_NAME "startup/" PROGRAM_SOLVER
+
+#define NAME_PART_SIZE 32
+#define NAME_SIZE 128
+
+typedef enum task {
+    TASK_SOLVE,
+    TASK_POOL,
+    TASK_PARSE,
+    TASK_GENERATE,
+} task;
+
+/* Solvers and families are strings, because stored results may name ones that this build lacks. */
+typedef struct name_parts {
+    task task;
+    char solver[NAME_PART_SIZE]; /* empty for the tasks that have none */
+    char family[NAME_PART_SIZE];
+    unsigned n;
+    unsigned threads; /* 1 but for TASK_POOL */
+} name_parts;
+
+/* Ignores a last /real_time or /manual_time. False for a name of any other shape. */
+bool name_parse(const char *name, name_parts *parts);
+
+#endif

@@ -1,0 +1,66 @@
+/* Google Benchmark's results, ours or anyone's, as samples by benchmark. */
+#ifndef PERMGAME_BENCH_RESULTS_RESULTS_H
+#define PERMGAME_BENCH_RESULTS_RESULTS_H
+
+#include "results/json.h"
+
+/* Our results carry this in their context. */
+#define RESULTS_FORMAT_KEY "permgame_format"
+#define RESULTS_FORMAT "1"
+
+/* Our label is "in:HASH out:HASH", of the cases and of their answers. */
+#define LABEL_INPUT "in:"
+#define LABEL_ANSWERS " out:"
+
+typedef enum metric {
+    METRIC_AUTO, /* a throughput if there is one, or the clock that the benchmark asked for */
+    METRIC_CPU,
+    METRIC_REAL,
+    METRIC_ITEMS,
+    METRIC_BYTES,
+    METRIC_COUNT,
+} metric;
+
+/* Seconds an iteration, an item or a byte, so that more is always slower. NaN where missing. */
+typedef struct sample {
+    double seconds[METRIC_COUNT];
+} sample;
+
+/* The repetitions of one benchmark. */
+typedef struct series {
+    const char *name;
+    const char *label;
+    const char *error;   /* NULL unless a repetition failed */
+    const char *skipped; /* NULL unless one was skipped */
+    metric clock;        /* METRIC_CPU or METRIC_REAL */
+    metric preferred;    /* what METRIC_AUTO stands for */
+    double memory;       /* bytes, or NaN */
+    sample *samples;     /* the rows of type "iteration" */
+    size_t count;
+    sample aggregate; /* the mean or the median, for a file that has no samples */
+} series;
+
+typedef struct results {
+    json_t *document; /* owns the strings */
+    const json_t *context;
+    series *series; /* in the order of the file */
+    size_t count;
+} results;
+
+/* Each leaves *out to be freed, even after a failure. The first two touch no file. */
+pg_status results_read(json_t *document, results *out, pg_error *error);
+pg_status results_parse(const void *bytes, size_t size, results *out, pg_error *error);
+pg_status results_load(const char *path, results *out, pg_error *error);
+
+void results_free(results *all);
+
+/* NULL if there is none. */
+const series *results_find(const results *all, const char *name);
+
+/* Whether `seconds` could be a measurement: finite and above zero. */
+bool is_time(double seconds);
+
+/* The geometric mean, or the aggregate. NaN if a repetition failed or has no time. */
+double series_seconds(const series *one, metric wanted);
+
+#endif

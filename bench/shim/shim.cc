@@ -1,0 +1,105 @@
+#include "shim.h"
+
+#include <cstdio>
+#include <new>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+
+namespace
+{
+
+/* Thrown through Google Benchmark, which has no other way to be stopped. */
+struct stop {
+    shim_outcome outcome;
+};
+
+struct silent_reporter : benchmark::BenchmarkReporter {
+    bool ReportContext(const Context & /*context*/) override
+    {
+        return true;
+    }
+    void ReportRuns(const std::vector<Run> & /*runs*/) override
+    {
+    }
+};
+
+void measure(benchmark::State &timer, const shim_benchmark *subject)
+{
+    shim_state state = {};
+    if (!subject->prepare(subject->user, &state))
+        throw stop{SHIM_FAILED};
+    while (timer.KeepRunningBatch(static_cast<benchmark::IterationCount>(state.items))) {
+        if (!subject->run(subject->user, &state))
+            throw stop{SHIM_FAILED};
+        if (subject->clock == SHIM_MANUAL_TIME)
+            timer.SetIterationTime(state.seconds);
+    }
+    timer.counters["memory"] =
+        benchmark::Counter(static_cast<double>(state.memory), benchmark::Counter::kDefaults,
+                           benchmark::Counter::kIs1024);
+    if (state.label)
+        timer.SetLabel(state.label);
+}
+
+/* Called for a flag with a bad value, after which Google Benchmark would exit with status 0. */
+void refuse_flags()
+{
+    fputs("error: a flag has a value that Google Benchmark does not accept\n", stderr);
+    throw stop{SHIM_BAD_FLAG};
+}
+
+void set_flags(const char *const *flags)
+{
+    static char name[] = "benchmark"; /* Google Benchmark keeps the pointer */
+    std::vector<char *> arguments = {name};
+    for (; *flags; flags++)
+        arguments.push_back(const_cast<char *>(*flags));
+    int count = static_cast<int>(arguments.size());
+    arguments.push_back(nullptr);
+    benchmark::Initialize(&count, arguments.data(), refuse_flags);
+    if (benchmark::ReportUnrecognizedArguments(count, arguments.data()))
+        throw stop{SHIM_BAD_FLAG};
+}
+
+void add_benchmark(const shim_benchmark *subject)
+{
+#ifndef __clang_analyzer__ /* which does not see that the registry takes ownership */
+    auto *added = benchmark::RegisterBenchmark(subject->name, measure, subject);
+    if (subject->clock == SHIM_REAL_TIME)
+        added->UseRealTime();
+    else if (subject->clock == SHIM_MANUAL_TIME)
+        added->UseManualTime();
+#else
+    (void)subject, (void)measure;
+#endif
+}
+
+shim_outcome run(const shim_suite &suite)
+{
+    set_flags(suite.flags);
+    for (size_t i = 0; i < suite.context_count; i++)
+        benchmark::AddCustomContext(suite.context[i].key, suite.context[i].value);
+    for (size_t i = 0; i < suite.benchmark_count; i++)
+        add_benchmark(&suite.benchmarks[i]);
+    silent_reporter silence;
+    const size_t matched = benchmark::RunSpecifiedBenchmarks(suite.quiet ? &silence : nullptr);
+    return matched > 0 ? SHIM_DONE : SHIM_NO_MATCH;
+}
+
+} // namespace
+
+shim_outcome shim_run(const shim_suite *suite)
+{
+    shim_outcome outcome;
+    try {
+        outcome = run(*suite);
+    } catch (const stop &stopped) {
+        outcome = stopped.outcome;
+    } catch (const std::bad_alloc &) {
+        outcome = SHIM_NO_MEMORY;
+    }
+    benchmark::ClearRegisteredBenchmarks();
+    benchmark::Shutdown();
+    return outcome;
+}

@@ -1,0 +1,25 @@
+/* Google Benchmark's flags, parted from ours and made to behave alike in all its versions. */
+#ifndef PERMGAME_BENCH_SUITE_FLAGS_H
+#define PERMGAME_BENCH_SUITE_FLAGS_H
+
+#include "system/error.h"
+
+typedef struct flags {
+    const char **ours;   /* the other arguments, NULL-terminated */
+    const char **theirs; /* NULL-terminated */
+    size_t count;        /* of theirs */
+    char min_time[64];
+    char capture[64];
+} flags;
+
+/* Free them even after a failure. */
+pg_status flags_split(const char *const *argv, flags *out, pg_error *error);
+void flags_free(flags *all);
+
+/* The last --benchmark_NAME=VALUE, or else the variable BENCHMARK_NAME, or else `otherwise`. */
+const char *flags_value(const flags *all, const char *name, const char *otherwise);
+
+/* Checks the values that Google Benchmark does not, and sends its --benchmark_out to `fd`. */
+pg_status flags_complete(flags *all, int fd, pg_error *error);
+
+#endif

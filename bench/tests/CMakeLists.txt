@@ -1,0 +1,10 @@
+# Every NAME_test.c and NAME_test.sh here is a test.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c *_test.sh)
+foreach(file ${tests})
+  string(REGEX REPLACE "_test\\.(c|sh)$" "" name ${file})
+  if(file MATCHES "\\.c$")
+    permgame_unit_test(bench ${name} permgame-bench-lib)
+  else()
+    permgame_shell_test(bench ${name})
+  endif()
+endforeach()
