@@ -29,6 +29,16 @@ add_executable(permgame-bench main.c)
 target_link_libraries(permgame-bench PRIVATE permgame-bench-lib)
 install(TARGETS permgame-bench)
 
+# The same program with faults to order, for the tests and for scripts/calibrate-gate.
+add_executable(permgame-bench-planted main.c tests/planted.c)
+target_link_libraries(permgame-bench-planted PRIVATE permgame-bench-lib)
+target_link_options(permgame-bench-planted PRIVATE
+                    LINKER:--wrap=workload_find,--wrap=workload_run,--wrap=pg_solve_batch)
+set_target_properties(permgame-bench-planted PROPERTIES OUTPUT_NAME permgame-bench
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
+else()
+  set_target_properties(permgame-bench-planted PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

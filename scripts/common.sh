@@ -88,3 +88,6 @@ build() {
     ) 9>"$dir/lock" ||
         die 3 "the build failed. It needs these packages, by their Debian names: ${NEEDED[*]}"
 }
+
+# build_for_gate NAME: permgame-bench alone, as the regression gate builds each of its sides.
+build_for_gate() { TARGETS=permgame-bench build "$1" -DBUILD_TESTING=OFF -DPERMGAME_MPI=OFF; }

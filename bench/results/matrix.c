@@ -30,7 +30,8 @@ static void put(matrix *values, const char *name, unsigned x, double value)
     if (!(value > 1e-18 && value < 1e18) || x > MATRIX_MAX_X || index == MATRIX_MAX_LINES)
         return;
     if (index == values->count)
-        snprintf(values->lines[values->count++].name, NAME_PART_SIZE, "%s", name);
+        snprintf(values->lines[values->count++].name, NAME_PART_SIZE, "%.*s", NAME_PART_SIZE - 1,
+                 name);
     values->lines[index].values[x] = value;
 }
 

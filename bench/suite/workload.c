@@ -12,6 +12,8 @@
 #define CROSS_CHECK_NS 1e8
 #define SETTLED_SECONDS 0.4
 #define MIN_CASES 4
+#define FAIR_CASES 16 /* for solvers whose time varies from case to case, if it is affordable */
+#define FAIR_CASES_NS 3e8
 #define MAX_BATCH 4096
 #define MAX_CASES 32768
 
@@ -70,8 +72,9 @@ workload_shape workload_shape_for(const workload_kind *kind, double seconds)
     while (shape.batch < MAX_BATCH &&
            (2 * (double)shape.batch * cost <= STEP_NS || more_cases_are_free(kind, shape.batch)))
         shape.batch *= 2;
+    const size_t least = FAIR_CASES * cost <= FAIR_CASES_NS ? FAIR_CASES : MIN_CASES;
     for (size_t count = shape.batch; count < MAX_CASES; count *= 2, shape.steps *= 2)
-        if (count >= MIN_CASES && 2 * (double)count * cost > seconds * 1e9)
+        if (count >= least && 2 * (double)count * cost > seconds * 1e9)
             break;
     return shape;
 }

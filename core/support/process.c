@@ -145,17 +145,21 @@ static bool read_output(run *r, int *fd)
 {
     char buffer[1 << 16];
     const size_t size = read_some(fd, buffer, sizeof buffer);
+    if (size == 0)
+        return false;
     const uint64_t room = r->limits.output - r->result->output.size;
     text_add_bytes(&r->result->output, buffer, size < room ? size : (size_t)room);
     if (size > room)
         pass_limit(r, PROCESS_OUTPUT_LIMIT);
-    return size > 0 && size <= room && !r->result->output.failed;
+    return size <= room && !r->result->output.failed;
 }
 
 static bool read_stderr(run *r)
 {
     char buffer[1 << 16];
     const size_t size = read_some(&r->stderr_fd, buffer, sizeof buffer);
+    if (size == 0)
+        return false;
     text *tail = &r->result->stderr_tail;
     text_add_bytes(tail, buffer, size);
     if (tail->size > PROCESS_STDERR_TAIL) {
@@ -166,7 +170,7 @@ static bool read_stderr(run *r)
     r->stderr_size += size;
     if (r->stderr_size > STDERR_LIMIT)
         pass_limit(r, PROCESS_OUTPUT_LIMIT);
-    return size > 0 && r->stderr_size <= STDERR_LIMIT;
+    return r->stderr_size <= STDERR_LIMIT;
 }
 
 static void drain_pipes(run *r)

@@ -1,0 +1,169 @@
+#!/usr/bin/env bash
+# permgame compare on stored results.
+# shellcheck source=bench/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+compare() { expect "$1" permgame compare old.json new.json --json c.json "${@:2}"; }
+
+test_added_and_removed_are_listed() {
+    row gone 1 ms | results >old.json
+    row fresh 1 ms | results >new.json
+    compare 2
+    contains err 'only old: gone'
+    contains err 'only new: fresh'
+    { row gone 1 ms && row kept 1 ms; } | results >old.json
+    { row kept 1 ms && row fresh 1 ms; } | results >new.json
+    compare 0
+    json c.json '[.benchmarks[] | .name + " " + .status]' '["gone removed","kept same","fresh added"]'
+}
+
+test_units_and_small_times() {
+    { row a 900 us && row b 2.2 ns; } | results >old.json
+    { row a 1.0 ms && row b 2.9 ns; } | results >new.json
+    compare 1
+    contains out ' +11.1% '
+    contains out ' +31.8% '
+    contains out 'in sequence'
+    compare 0 --threshold 40
+    compare 1 --allow a
+    compare 0 --allow 'x,[ab]'
+}
+
+test_what_is_no_measurement_never_passes() {
+    local time
+    row a 5 ms | results >good.json
+    for time in 0 -1 NaN Infinity -Infinity; do
+        sed -E "s/(_time\": )5,/\1$time,/" good.json >bad.json
+        expect 3 permgame compare good.json bad.json
+        expect 3 permgame compare bad.json good.json
+        lacks out faster
+    done
+    cp good.json old.json
+    row a 1 ms '{"skipped": true, "skip_message": "no GPU"}' | results >new.json
+    compare 3
+    contains out 'no GPU'
+    row a 1 ms '{"error_occurred": true, "error_message": "wrong sum"}' | results >new.json
+    compare 1
+    contains out 'wrong sum'
+    expect 3 permgame compare new.json old.json
+}
+
+test_a_gain_does_not_hide_a_loss() {
+    local name
+    for name in a b c d e f g h; do row $name 1 ms; done | results >old.json
+    jq '(.benchmarks[] | select(.name == "b").cpu_time) *= 1.3 |
+        (.benchmarks[] | select(.name == "g").cpu_time) *= 0.7' old.json >new.json
+    compare 1
+    contains out 'Regression: 1 slower, 1 faster, 6 same'
+    json c.json .verdict regression
+    compare 0 --metric real
+}
+
+test_too_few_samples_name_the_option() {
+    row a 1 ms | results >old.json
+    row a 2 ms | head -1 | results >new.json
+    compare 3
+    contains out --benchmark_repetitions
+    row a 2 ms '{"run_type": "aggregate", "aggregate_name": "mean"}' | results >new.json
+    compare 3
+    contains out --benchmark_report_aggregates_only
+}
+
+test_only_real_samples_count() {
+    row 'BM_NaN/Infinity' 1 ms | results >old.json
+    {
+        row 'BM_NaN/Infinity' 1 ms
+        row 'BM_NaN/Infinity' 99 ms '{"run_type": "aggregate", "aggregate_name": "mean"}'
+        row 'BM_NaN/Infinity' 1 ms '{"run_type": "aggregate", "aggregate_name": "cv", "x": "N"}'
+        echo '{"name": "BM_BigO", "run_name": "BM", "run_type": "aggregate", "aggregate_name": "BigO"}'
+        echo '{"name": "BM_RMS", "run_type": "aggregate", "aggregate_name": "RMS", "label": "L"}'
+    } | results | sed 's/"N"/NaN/; s/"L"/"\x01\t\xff"/; 1s/^/\xef\xbb\xbf/' >new.json
+    compare 0
+    json c.json '[.benchmarks[] | .name, .samples]' '["BM_NaN/Infinity",3]'
+}
+
+test_other_differences_are_not_blamed_on_the_code() {
+    local key
+    for key in cpu compiler; do
+        row a 1 ms | CONTEXT="{\"$key\": \"one\"}" results >old.json
+        row a 2 ms | CONTEXT="{\"$key\": \"two\"}" results >new.json
+        compare 3
+        contains out "'one' against 'two'"
+    done
+    row a 1 ms '{"label": "in:01 out:01"}' | results >old.json
+    row a 2 ms '{"label": "in:02 out:02"}' | results >new.json
+    compare 3
+    contains out 'workloads differ'
+    row a 0.5 ms '{"label": "in:01 out:02"}' | results >new.json
+    compare 1
+    json c.json .verdict wrong-answer
+}
+
+test_less_throughput_is_slower() {
+    row a 1 ms '{"items_per_second": 2000}' | results >old.json
+    row a 1 ms '{"items_per_second": 1000}' | results >new.json
+    compare 1
+    json c.json '.benchmarks[0] | [.old, .new, .change, .unit]' '[2000,1000,100,"items/s"]'
+    expect 0 permgame compare new.json old.json
+    contains out '1 faster'
+}
+
+test_broken_files_name_the_place() {
+    row a 1 ms | results >old.json
+    : >new.json
+    compare 2
+    contains err "new.json:1:1: found the end of the file, expected the '{'"
+    head -5 old.json >new.json
+    compare 2
+    contains err 'new.json:6:1: found the end of the file, expected the rest'
+    { echo 'Running ./bench' && cat old.json; } >new.json
+    compare 2
+    contains err "new.json:1:1: found 'Running ./bench'"
+    printf '{\n"é": [NaN, NaN, ?]}' >new.json
+    compare 2
+    contains err "new.json:2:17: found '?]}'"
+    row a 1 weeks | results >new.json
+    compare 2
+    contains err 'new.json: benchmarks[0]: expected a "time_unit"'
+    [[ ! -e c.json ]]
+}
+
+test_a_locale_with_decimal_commas() {
+    mkdir locales
+    printf '%s\n' LC_NUMERIC 'decimal_point "<U002C>"' 'thousands_sep "<U002E>"' 'grouping 3' \
+        'END LC_NUMERIC' >source
+    localedef -c -i ./source locales/commas 2>/dev/null || true
+    local commas=(env -u LC_ALL "LOCPATH=$PWD/locales" LANG=C LC_NUMERIC=commas)
+    [[ $("${commas[@]}" locale decimal_point 2>/dev/null) == , ]] || skip "needs localedef"
+    row a 2.2 ns | results >old.json
+    row a 2.9 ns | results >new.json
+    compare 1 --threshold 2.5
+    mv out wanted
+    expect 1 "${commas[@]}" permgame compare old.json new.json --threshold 2.5 --json commas.json
+    cmp out wanted
+    cmp commas.json c.json
+}
+
+test_names_stay_text() {
+    row '<script>a|b"c' 1 ms | results >old.json
+    cp old.json new.json
+    compare 0 --markdown c.md
+    contains c.md '| &#60;script&#62;a\|b"c |'
+    json c.json '.benchmarks[0].name' '<script>a|b"c'
+    expect 0 permgame report old.json c.json -o page.html
+    contains page.html '&lt;script&gt;a|b&quot;c'
+    lacks page.html '<script'
+}
+
+test_format_1_is_read_and_a_later_one_refused() {
+    cp "$SAMPLES/results-1.json" old.json
+    jq '.benchmarks[].cpu_time *= 1000' old.json >new.json
+    compare 1
+    json c.json '[keys, (.benchmarks[0] | keys)]' \
+        "$(jq -c '[keys, (.benchmarks[0] | keys)]' "$SAMPLES/comparison-1.json")"
+    jq '.context.permgame_format = "2"' old.json >new.json
+    compare 2
+    contains err 'later release'
+}
+
+run_tests

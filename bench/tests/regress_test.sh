@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# scripts/regress, in a small repository whose permgame-bench prints what it was asked.
+# shellcheck source=bench/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test
+unset PERMGAME_BUILDS GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+
+commit() {
+    echo "$1" >repo/version
+    git -C repo add .
+    git -C repo commit -qm "$1" -m "${2:-}"
+}
+
+start_repository() {
+    git init -qb main repo
+    mkdir repo/scripts
+    cp "$SOURCE_DIR"/scripts/{regress,common.sh} repo/scripts
+    echo 'need() { :; }' >>repo/scripts/common.sh
+    echo /build >repo/.gitignore
+    commit first
+}
+
+add_benchmarks() {
+    mkdir repo/bench
+    touch repo/bench/CMakeLists.txt
+    cat >repo/CMakeLists.txt <<'EOF'
+cmake_minimum_required(VERSION 3.18)
+project(small NONE)
+add_custom_target(permgame-bench COMMAND mkdir -p bin
+                  COMMAND cp ${PROJECT_SOURCE_DIR}/version ${PROJECT_SOURCE_DIR}/permgame-bench bin)
+EOF
+    cat >repo/permgame-bench <<'EOF'
+#!/bin/sh
+echo "$(cat "$4/version") against $(cat "$5/version"): $*"
+exit "${CODE:-0}"
+EOF
+    chmod +x repo/permgame-bench
+    commit second
+}
+
+test_nothing_to_compare_with() {
+    start_repository
+    expect 3 repo/scripts/regress
+    expect 0 repo/scripts/regress --ci
+    contains err 'no earlier commit'
+    add_benchmarks
+    expect 0 repo/scripts/regress --ci
+    contains err 'has no benchmarks'
+    expect 2 repo/scripts/regress --ci nonsense
+}
+
+test_the_base_the_declarations_and_the_exit_codes() {
+    start_repository
+    add_benchmarks
+    commit third
+    CODE=1 expect 1 repo/scripts/regress --ci
+    contains out 'second against third'
+    lacks out --allow
+
+    git -C repo checkout -qb topic
+    commit fourth 'Allow-Regression: solve/*, parse/*'
+    commit fifth
+    echo uncommitted >repo/version
+    CODE=3 expect 0 repo/scripts/regress --ci --allow mine
+    contains out 'third against uncommitted'
+    contains out '--allow mine,solve/*,parse/*'
+    CODE=3 expect 3 repo/scripts/regress HEAD
+    contains out 'fifth against uncommitted'
+    equal "$(git -C repo status --porcelain)" ' M version'
+}
+
+run_tests
