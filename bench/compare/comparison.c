@@ -54,6 +54,22 @@ static void add_value(text *out, const json_t *value)
         text_format(out, "%g", json_number_value(value));
 }
 
+/* Like json_equal(), but 2 is 2.0, as other tools may rewrite it. */
+static bool is_same(const json_t *a, const json_t *b)
+{
+    if (json_is_number(a) && json_is_number(b))
+        return json_number_value(a) == json_number_value(b);
+    if (json_array_size(a) > 0 && json_array_size(a) == json_array_size(b)) {
+        for (size_t i = 0; i < json_array_size(a); i++)
+            if (!is_same(json_array_get(a, i), json_array_get(b, i)))
+                return false;
+        return true;
+    }
+    if (json_is_object(a) && json_is_object(b)) /* a cache, whose size is what matters */
+        return is_same(json_object_get(a, "size"), json_object_get(b, "size"));
+    return a == b || json_equal(a, b);
+}
+
 void comparison_note_contexts(comparison *result, const json_t *const contexts[SIDES], bool builds)
 {
     const struct {
@@ -74,7 +90,7 @@ void comparison_note_contexts(comparison *result, const json_t *const contexts[S
     for (size_t i = 0; i < PG_COUNT(facts); i++) {
         const json_t *before = json_object_get(contexts[OLD], facts[i].key);
         const json_t *after = json_object_get(contexts[NEW], facts[i].key);
-        if (!before || !after || json_equal(before, after))
+        if (!before || !after || is_same(before, after))
             continue;
         result->confounded |= facts[i].confounds;
         text_format(&result->notes, "The sides differ in the %s", facts[i].name);

@@ -32,7 +32,7 @@ static void refuse_side(row *one, int side, const series *source)
     if (source->skipped)
         text_format(&detail, "skipped: %s", source->skipped);
     else
-        text_add(&detail, "a time or a rate is missing, zero, negative, NaN or infinite");
+        text_add(&detail, "a time or a rate is missing, or is not a finite number above zero");
     row_refuse(one, ROW_INVALID, text_string(&detail));
     text_free(&detail);
 }

@@ -8,8 +8,11 @@
 static bool read_count(const json_t *size, const char *key, uint64_t *count)
 {
     const json_t *value = json_object_get(size, key);
-    *count = (uint64_t)json_integer_value(value);
-    return json_is_integer(value) && json_integer_value(value) >= 0;
+    const double number = member_number(size, key);
+    if (!(number >= 0 && number < 0x1p63))
+        return false;
+    *count = json_is_integer(value) ? (uint64_t)json_integer_value(value) : (uint64_t)number;
+    return (double)*count == number;
 }
 
 static bool add_size(const json_t *size, table *grid, text *out)

@@ -136,7 +136,7 @@ pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_e
     pg_status status = text_status(&strict, error);
     json_error_t fault;
     if (status == PG_OK)
-        *document = json_loadb(strict.bytes, strict.size, 0, &fault);
+        *document = json_loadb(strict.bytes, strict.size, JSON_ALLOW_NUL, &fault);
     if (status == PG_OK && !*document)
         status = fail_as_jansson(start, &fault, &strict, error);
     text_free(&strict);

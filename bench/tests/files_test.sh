@@ -90,6 +90,11 @@ test_other_differences_are_not_blamed_on_the_code() {
         compare 3
         contains out "'one' against 'two'"
     done
+    row a 1 ms | CONTEXT='{"num_cpus": 2, "caches": [{"size": 64}]}' results >old.json
+    sed -E 's/: (2|64)(,?)$/: \1.0\2/' old.json >new.json
+    compare 0
+    sed 's/: 64$/: 32/' old.json >new.json
+    compare 3
     row a 1 ms '{"label": "in:01 out:01"}' | results >old.json
     row a 2 ms '{"label": "in:02 out:02"}' | results >new.json
     compare 3
