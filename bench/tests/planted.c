@@ -51,9 +51,12 @@ pg_status planted_run(workload *work, uint64_t steps, pg_error *error)
         raise(SIGKILL);
     if (extra_share == 0)
         return real_run(work, steps, error);
+    /* Reading this clock is a system call. Its cost is part of the share, not on top of it. */
     const double start = cpu_seconds();
     const pg_status status = real_run(work, steps, error);
-    const double end = start + (cpu_seconds() - start) * (1 + extra_share);
+    const double finish = cpu_seconds();
+    const double reading = cpu_seconds() - finish;
+    const double end = start + (finish - start - reading) * (1 + extra_share) - 1.5 * reading;
     while (cpu_seconds() < end)
         continue;
     return status;
