@@ -1,6 +1,5 @@
 /* Finds the command. Most live in sibling programs, so that solving loads none of their libraries.
  */
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -42,30 +41,22 @@ static int print_help(void)
     return finish_results(EXIT_PASS);
 }
 
-/* `argv` is the whole command line. */
-static int hand_over(const char *sibling, const char **argv)
+/* `argv` starts with the name of the command. */
+static int run(const char *const *argv)
 {
-    text path = {0};
-    pg_error error;
-    if (sibling_path(sibling, &path, &error) == PG_OK) {
-        argv[0] = path.bytes;
-        execv(path.bytes, (char *const *)argv);
-        pg_error_set(&error, PG_SYSTEM, errno, "'%s' needs the program %s", argv[1], path.bytes);
+    for (const struct entry *entry = entries; entry < entries + PG_COUNT(entries); entry++) {
+        if (strcmp(argv[0], entry->command.name) != 0)
+            continue;
+        if (!entry->sibling)
+            return command_dispatch(&entry->command, 1, argv);
+        pg_error error;
+        sibling_exec(entry->sibling, argv, &error);
+        return say_error(&error);
     }
-    text_free(&path);
-    return say_error(&error);
-}
-
-static int run(const char **argv)
-{
-    for (const struct entry *entry = entries; entry < entries + PG_COUNT(entries); entry++)
-        if (strcmp(argv[1], entry->command.name) == 0)
-            return entry->sibling ? hand_over(entry->sibling, argv)
-                                  : command_dispatch(&entry->command, 1, argv + 1);
-    if (access(argv[1], F_OK) == 0)
+    if (access(argv[0], F_OK) == 0)
         say("found a file, expected a command; to answer it, put 'solve' before its name");
     else
-        say("found '%s', expected a command; see 'permgame --help'", argv[1]);
+        say("found '%s', expected a command; see 'permgame --help'", argv[0]);
     return EXIT_USAGE;
 }
 
@@ -79,18 +70,18 @@ int main(int argc, char **argv)
     if (argc < 2 && isatty(STDIN_FILENO))
         return print_help();
     if (argc < 2)
-        return run((const char *[]){"permgame", "solve", NULL});
+        return run((const char *[]){"solve", NULL});
     if (is(argv[1], "--version", "version")) {
         printf("permgame %s\n", pg_version());
         return finish_results(EXIT_PASS);
     }
     if (argc > 2 && is(argv[1], "--help", "help"))
-        return run((const char *[]){argv[0], argv[2], "--help", NULL});
+        return run((const char *[]){argv[2], "--help", NULL});
     if (is(argv[1], "--help", "help") || strcmp(argv[1], "-h") == 0)
         return print_help();
     if (argv[1][0] == '-') { /* options of the bare form */
         argv[0] = (char[]){"solve"};
-        return command_dispatch(&entries[0].command, 1, (const char *const *)argv);
+        return run((const char *const *)argv);
     }
-    return run((const char **)argv);
+    return run((const char *const *)argv + 1);
 }

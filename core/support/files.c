@@ -189,3 +189,22 @@ pg_status sibling_path(const char *name, text *path, pg_error *error)
     text_add(path, name);
     return text_status(path, error);
 }
+
+pg_status sibling_exec(const char *name, const char *const *arguments, pg_error *error)
+{
+    size_t count = 1; /* with the NULL */
+    while (arguments[count - 1])
+        count++;
+    text path = {0};
+    const char **argv = malloc((count + 1) * sizeof *argv);
+    pg_status status = argv ? sibling_path(name, &path, error) : PG_FAIL_MEMORY(error);
+    if (status == PG_OK) {
+        argv[0] = text_string(&path);
+        memcpy(argv + 1, arguments, count * sizeof *argv);
+        execv(argv[0], (char *const *)argv);
+        status = fail_on(argv[0], PG_BAD_INPUT, errno, "run this part of permgame", error);
+    }
+    free(argv);
+    text_free(&path);
+    return status;
+}

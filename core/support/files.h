@@ -28,4 +28,7 @@ pg_status directory_create(const char *path, pg_error *error);
 /* Appends the path of the program `name` in the directory of the running one. */
 pg_status sibling_path(const char *name, text *path, pg_error *error);
 
+/* Becomes that program, with these NULL-terminated arguments after its name. Returns on failure. */
+pg_status sibling_exec(const char *name, const char *const *arguments, pg_error *error);
+
 #endif

@@ -1,0 +1,30 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(permgame-verify-lib STATIC ${sources})
+target_include_directories(permgame-verify-lib PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(permgame-verify-lib PUBLIC permgame-support PkgConfig::JANSSON)
+
+if(PERMGAME_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+
+# verify_programs(TARGET [SOURCE...]): TARGET, and TARGET-mpi where there is MPI. Their names come
+# back in `programs`.
+function(verify_programs target)
+  set(cli ${PROJECT_SOURCE_DIR}/verify/cli)
+  add_executable(${target} ${cli}/main.c ${ARGN})
+  target_link_libraries(${target} PRIVATE permgame-verify-lib)
+  set(programs ${target} PARENT_SCOPE)
+  if(PERMGAME_MPI AND MPI_C_FOUND)
+    add_executable(${target}-mpi ${cli}/main.c ${cli}/cluster_mpi.c ${ARGN})
+    target_compile_definitions(${target}-mpi PRIVATE PERMGAME_WITH_MPI)
+    target_link_libraries(${target}-mpi PRIVATE permgame-verify-lib MPI::MPI_C)
+    set(programs ${target} ${target}-mpi PARENT_SCOPE)
+  endif()
+endfunction()
+
+verify_programs(permgame-verify)
+install(TARGETS ${programs})
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,245 @@
+/*
+ * Each size is solved from the table of the one before. The last is counted a slice at a time and
+ * never stored. While a slice is at hand, a subset solver confirms some of its bits.
+ */
+#include "verify/census.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "game/random.h"
+#include "solvers/retrograde.h"
+#include "solvers/solver.h"
+#include "support/clock.h"
+#include "support/interrupt.h"
+#include "support/messages.h"
+#include "support/progress.h"
+#include "verify/inquiry.h"
+
+#define SLICES_PER_JOB 16
+#define SAMPLE 256 /* cases a job, which is one in 22,680 of the large sizes */
+
+typedef struct counter {
+    pg_context *checker;
+    pg_block slice[PG_SLICE_BLOCKS];
+} counter;
+
+typedef struct census {
+    const request *asked;
+    const pg_solver *checker;
+    report report;
+    pg_spreads spreads;
+    pg_retrograde step;
+    pg_block *table; /* being written; NULL for the last size */
+    counter *counters;
+
+    pthread_mutex_t lock; /* for the report and all that follows */
+    progress bar;
+    double all_cases;
+    bool disputed;
+    uint64_t disputed_rank; /* the least */
+    pg_winner disputed_answer;
+} census;
+
+/* In vector lanes, because a popcount instruction cannot be assumed. */
+static uint64_t count_bits(const pg_block *blocks, size_t count)
+{
+    pg_block total = {0};
+    for (size_t first = 0; first < count; first += 16) {
+        pg_block bytes = {0};
+        for (size_t i = first; i < count && i < first + 16; i++) {
+            pg_block x = blocks[i] - (blocks[i] >> 1 & 0x5555555555555555);
+            x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
+            bytes += (x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f;
+        }
+        bytes = (bytes & 0x00ff00ff00ff00ff) + (bytes >> 8 & 0x00ff00ff00ff00ff);
+        bytes += bytes >> 16;
+        total += (bytes + (bytes >> 32)) & 0xffff;
+    }
+    return total[0] + total[1];
+}
+
+typedef struct sample {
+    size_t count;
+    uint64_t ranks[SAMPLE];
+    pg_perm cases[SAMPLE];
+    pg_winner counted[SAMPLE];
+} sample;
+
+/* One case from each of `count` equal stretches of the slice, so that none is drawn twice. */
+static pg_status draw_sample(const census *c, uint64_t slice, const pg_block *bits, size_t count,
+                             sample *s, pg_error *error)
+{
+    const uint64_t ranks = pg_factorial(c->step.n) / pg_slice_count(c->step.n);
+    count = count < ranks ? count : (size_t)ranks;
+    pg_random random = {pg_hash(c->asked->seed.value, slice)};
+    for (size_t i = 0; i < count; i++, s->count++) {
+        const uint64_t from = ranks * i / count;
+        const uint64_t at =
+            from + pg_random_below(&random, (unsigned)(ranks * (i + 1) / count - from));
+        s->ranks[s->count] = slice * ranks + at;
+        s->counted[s->count] = pg_table_loses(bits, at) ? PG_BOB : PG_ALICE;
+        PG_TRY(pg_unrank(c->step.n, s->ranks[s->count], &s->cases[s->count], error));
+    }
+    return PG_OK;
+}
+
+static void record(census *c, const size_tally *part, const sample *s, const pg_winner *answers)
+{
+    const unsigned n = c->step.n;
+    tally *t = &c->report.tally;
+    pthread_mutex_lock(&c->lock);
+    t->seen[0][n] = t->sizes[n].ranked = t->sizes[n].cases += part->cases;
+    t->seen[1][n] = t->sizes[n].crossed += s->count;
+    t->sizes[n].alice += part->alice;
+    for (size_t i = 0; i < s->count; i++) {
+        if (answers[i] != s->counted[i] && (!c->disputed || s->ranks[i] < c->disputed_rank)) {
+            c->disputed = true;
+            c->disputed_rank = s->ranks[i];
+            c->disputed_answer = s->counted[i];
+        }
+    }
+    progress_show(&c->bar, tally_cases(t), (double)tally_cases(t) / c->all_cases);
+    pthread_mutex_unlock(&c->lock);
+}
+
+static pg_status count_slices(void *user, uint64_t job, unsigned thread, pg_error *error)
+{
+    census *c = user;
+    counter *own = &c->counters[thread];
+    const uint64_t slices = pg_slice_count(c->step.n);
+    const size_t blocks = (size_t)(pg_table_bytes(c->step.n) / sizeof(pg_block) / slices);
+    const uint64_t first = job * SLICES_PER_JOB;
+    const uint64_t end = first + SLICES_PER_JOB < slices ? first + SLICES_PER_JOB : slices;
+
+    size_tally part = {.cases = (end - first) * (pg_factorial(c->step.n) / slices)};
+    part.alice = part.cases;
+    sample s;
+    s.count = 0;
+    for (uint64_t slice = first; slice < end; slice++) {
+        pg_block *bits = c->table ? c->table + slice * PG_SLICE_BLOCKS : own->slice;
+        pg_slice_solve(&c->step, slice, bits);
+        part.alice -= count_bits(bits, blocks);
+        PG_TRY(draw_sample(c, slice, bits, (size_t)(SAMPLE / (end - first)), &s, error));
+    }
+    pg_winner answers[SAMPLE];
+    PG_TRY(pg_solve_batch(own->checker, s.cases, s.count, answers, error));
+    record(c, &part, &s, answers);
+    return interrupt_check(error);
+}
+
+static pg_status count_sizes(census *c, pg_pool *pool, unsigned largest, pg_error *error)
+{
+    void *below = NULL;
+    pg_status status = PG_OK;
+    for (unsigned n = 1; n <= largest && status == PG_OK && !c->disputed; n++) {
+        void *table = NULL;
+        if (n < largest)
+            status = pg_memory_allocate(pg_table_bytes(n), &table, error);
+        c->step = (pg_retrograde){&c->spreads, n, below};
+        c->table = table;
+        if (status == PG_OK)
+            status = pg_pool_run(pool, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1, count_slices,
+                                 c, error);
+        free(below);
+        below = table;
+    }
+    free(below);
+    return status;
+}
+
+static pg_status count_on_pool(census *c, unsigned largest, pg_error *error)
+{
+    const unsigned threads = c->asked->threads;
+    pg_pool *pool = NULL;
+    c->counters = calloc(threads, sizeof *c->counters);
+    pg_status status = c->counters ? pg_pool_create(threads, &pool, error) : PG_FAIL_MEMORY(error);
+    for (unsigned i = 0; status == PG_OK && i < threads; i++)
+        status =
+            pg_context_create(&(pg_options){.solver = c->checker}, &c->counters[i].checker, error);
+    if (status == PG_OK)
+        status = count_sizes(c, pool, largest, error);
+    pg_pool_destroy(pool);
+    for (unsigned i = 0; c->counters && i < threads; i++)
+        pg_context_destroy(c->counters[i].checker);
+    free(c->counters);
+    return status;
+}
+
+static pg_status blame(census *c, finding *f, referee *judges, pg_error *error)
+{
+    observation *seen = &f->seen;
+    seen->verdict = VERDICT_WRONG_ANSWER;
+    seen->count = 1;
+    f->index = c->disputed_rank;
+    PG_TRY(pg_unrank(c->step.n, c->disputed_rank, &seen->cases[0], error));
+    PG_TRY(referee_open(judges, error));
+    PG_TRY(confirm_answers(judges, f, error));
+    const bool counted_wrongly = seen->expected[0] != c->disputed_answer;
+    f->suspect.solver = counted_wrongly ? pg_solver_find("table") : c->checker;
+    seen->actual[0] = seen->expected[0] == PG_ALICE ? PG_BOB : PG_ALICE;
+    return finding_publish(f, c->asked, &c->report, error);
+}
+
+static pg_status report_dispute(census *c, pg_error *error)
+{
+    referee judges = {0};
+    finding *f = calloc(1, sizeof *f);
+    const pg_status status = f ? blame(c, f, &judges, error) : PG_FAIL_MEMORY(error);
+    referee_close(&judges);
+    finding_destroy(f);
+    return status;
+}
+
+static pg_status prepare(census *c, unsigned largest, pg_error *error)
+{
+    const subject counting = {pg_solver_find("table")};
+    const subject checking = {c->checker = pg_solver_fastest(largest, SAMPLE)};
+    const uint64_t each_thread =
+        sizeof(counter) +
+        pg_kernel_memory(pg_solver_kernel(c->checker, pg_isa_width(PG_ISA_BEST)), largest);
+    const uint64_t needed = pg_table_bytes(largest - 1) +
+                            (largest > 1 ? pg_table_bytes(largest - 2) : 0) +
+                            c->asked->threads * each_thread;
+    if (pg_memory_require(needed, pg_memory_available(), error) != PG_OK) {
+        pg_error_prefix(error, "a census up to n = %u ", largest);
+        return PG_NO_MEMORY;
+    }
+    PG_TRY(request_check_outputs(c->asked, error));
+    say("a census up to n = %u needs %s of memory", largest, pg_format_bytes(needed).chars);
+    for (unsigned n = 1; n <= largest; n++)
+        c->all_cases += (double)pg_factorial(n);
+    pg_spreads_prepare(&c->spreads);
+    PG_TRY(report_start(&c->report, c->asked, NULL, error));
+    PG_TRY(report_add_subject(&c->report, &counting, error));
+    return report_add_subject(&c->report, &checking, error);
+}
+
+static int count(census *c, unsigned largest)
+{
+    pg_error error = {PG_OK};
+    if (prepare(c, largest, &error) != PG_OK)
+        return say_error(&error);
+    interrupt_catch();
+    c->bar = progress_start("cases");
+    c->report.complete = count_on_pool(c, largest, &error) == PG_OK && !c->disputed;
+    c->report.seconds = clock_now() - c->bar.started_at;
+    progress_clear(&c->bar);
+    if (c->disputed)
+        report_dispute(c, &error);
+    return report_conclude(&c->report, c->asked, &error);
+}
+
+int census_run(const request *asked, unsigned largest)
+{
+    census *c = calloc(1, sizeof *c);
+    if (!c)
+        return say_error(&(pg_error){PG_NO_MEMORY, .message = "out of memory"});
+    c->asked = asked;
+    pthread_mutex_init(&c->lock, NULL);
+    const int code = count(c, largest);
+    pthread_mutex_destroy(&c->lock);
+    report_free(&c->report);
+    free(c);
+    return code;
+}

@@ -1,0 +1,33 @@
+/* Makes a failing sequence of cases as small as it can, while it keeps failing. */
+#ifndef PERMGAME_VERIFY_SHRINK_H
+#define PERMGAME_VERIFY_SHRINK_H
+
+#include <permgame/permgame.h>
+
+typedef enum trial_outcome {
+    TRIAL_PASSES,
+    TRIAL_FAILS,   /* in the way that is being shrunk */
+    TRIAL_UNCLEAR, /* it fails, but in another way */
+    TRIAL_REFUSED, /* it was not run, and nothing more will be: the budget is spent */
+} trial_outcome;
+
+typedef struct shrink_rules {
+    /* Runs the cases, in order, on a fresh subject. */
+    trial_outcome (*run)(void *user, const pg_perm *cases, size_t count);
+
+    /* Whether the budget allows `runs` runs of `cases` cases in all, of size n. */
+    bool (*affords)(void *user, unsigned n, uint64_t cases, uint64_t runs);
+    void *user;
+
+    bool legal_only;       /* never try an increasing case, unless it was given */
+    unsigned cleared_upto; /* every case up to this size is known to pass */
+} shrink_rules;
+
+/*
+ * Replaces the *count >= 1 cases, which fail, with others that fail and are no more and no
+ * larger. Returns true if every smaller size was tried and passed: every single case, and for a
+ * pair also every pair. The result depends only on the outcomes of the runs.
+ */
+bool shrink(const shrink_rules *rules, pg_perm *cases, size_t *count);
+
+#endif

@@ -1,0 +1,45 @@
+/* What is being checked: a built-in solver at one instruction set, or an outside program. */
+#ifndef PERMGAME_VERIFY_SUBJECT_H
+#define PERMGAME_VERIFY_SUBJECT_H
+
+#include "support/solution.h"
+#include "verify/verdict.h"
+
+#define MAX_SUBJECTS 32
+
+typedef struct subject {
+    const pg_solver *solver; /* NULL for a program */
+    pg_isa isa;
+    const solution *program;
+} subject;
+
+/* One thread's means of running one subject. Starts with its first two fields set. */
+typedef struct session {
+    subject subject;
+    const pg_context *sibling;
+    pg_context *context; /* made on first use */
+    solution_result run; /* a program's last */
+} session;
+
+/* Appends the solver's name, or the program's command line. */
+void subject_name(const subject *who, text *out);
+
+/* 0 for a program. */
+unsigned subject_max_n(const subject *who);
+
+/* Nanoseconds for that many cases, the same on every machine. A program states no cost. */
+double subject_cost(const subject *who, unsigned n, uint64_t count);
+
+/* Readies session->context, with nothing left of earlier cases. For a solver only. */
+pg_status session_reset(session *s, pg_error *error);
+
+/*
+ * Runs the cases on the subject, started afresh. *outcome is VERDICT_PASS if there are answers,
+ * right or wrong, and otherwise the way in which the program failed.
+ */
+pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
+                      verdict *outcome, pg_error *error);
+
+void session_close(session *s);
+
+#endif
