@@ -37,6 +37,12 @@ if(PERMGAME_PROGRAMS)
   install(TARGETS permgame-cli)
 endif()
 
+# Needs no test library, so that scripts/test-emulated can cross-compile it.
+add_executable(permgame-selfcheck EXCLUDE_FROM_ALL tests/selfcheck.c)
+target_link_libraries(permgame-selfcheck PRIVATE permgame permgame-internal)
+set_target_properties(permgame-selfcheck PROPERTIES OUTPUT_NAME selfcheck
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -20,7 +20,7 @@ typedef struct finding {
     subject suspect;
     uint64_t index;    /* in the plan, of the case that gave it away */
     observation seen;  /* the smallest that is known */
-    bool flaky;        /* it did not happen again, and `seen` is the original */
+    bool flaky;        /* the same input did not fail again */
     bool minimal;      /* every smaller size was tried */
     bool passes_alone; /* the case that is answered wrongly is answered rightly by itself */
     size_t backer_count;

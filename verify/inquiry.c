@@ -205,9 +205,13 @@ static void reduce(inquiry *q, const tally *covered)
     memcpy(q->cases, seen->cases, count * sizeof(pg_perm));
     f->minimal = shrink(&rules, q->cases, &count);
 
+    /* Once more, lest the shrinking was luck; but a time limit takes too long to repeat idly. */
     t->spent = 0;
-    if (!same_cases(seen, q->cases, count))
-        f->minimal &= rules.run(t, q->cases, count) == TRIAL_FAILS;
+    if (seen->verdict != VERDICT_TIME_LIMIT || !same_cases(seen, q->cases, count)) {
+        const trial_outcome last = rules.run(t, q->cases, count);
+        f->flaky = last == TRIAL_PASSES;
+        f->minimal &= last == TRIAL_FAILS;
+    }
     if (seen->count > 1 && seen->verdict == VERDICT_WRONG_ANSWER &&
         observation_culprit(seen) == seen->count - 1)
         f->passes_alone = rules.run(t, &seen->cases[seen->count - 1], 1) == TRIAL_PASSES;

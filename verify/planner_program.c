@@ -88,14 +88,15 @@ static bool suits(const plan *p, const segment *file, unsigned max_n)
 static pg_status add_saved_file(plan *p, const char *path, unsigned max_n, pg_error *error)
 {
     const size_t before = p->segment_count;
-    const pg_status status = plan_add_file(p, path, PG_JUDGE_MAX_CASES, error);
+    pg_error fault = {PG_OK};
+    const pg_status status = plan_add_file(p, path, PG_JUDGE_MAX_CASES, &fault);
     if (status == PG_BAD_INPUT)
-        say("passing over %s", error->message);
+        say("passing over %s", fault.message);
     else if (p->segment_count > before && suits(p, &p->segments[before], max_n))
         p->segments[before].saved = true;
     else
         p->segment_count = before;
-    return status == PG_BAD_INPUT ? PG_OK : status;
+    return status == PG_BAD_INPUT ? PG_OK : pg_error_copy(error, &fault);
 }
 
 static int smaller_first(const void *left, const void *right)

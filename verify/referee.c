@@ -11,7 +11,7 @@ pg_status referee_open(referee *r, pg_error *error)
     *r = (referee){0};
     PG_TRY(pg_context_create(NULL, &r->eldest, error));
     for (size_t i = 0; i < pg_solver_count(); i++)
-        r->panel[r->count++] = (session){{pg_solver_at(i)}, r->eldest};
+        r->panel[r->count++] = (session){{pg_solver_at(i)}, r->eldest, .steady = true};
     r->solver_count = r->count;
 
     pg_isa levels[PG_WIDTH_COUNT];
@@ -19,7 +19,8 @@ pg_status referee_open(referee *r, pg_error *error)
     for (size_t i = 0; i < pg_solver_count(); i++)
         for (size_t level = 1; pg_solver_is_vectorized(pg_solver_at(i)) && level < level_count;
              level++)
-            r->panel[r->count++] = (session){{pg_solver_at(i), levels[level]}, r->eldest};
+            r->panel[r->count++] =
+                (session){{pg_solver_at(i), levels[level]}, r->eldest, .steady = true};
     return PG_OK;
 }
 

@@ -32,7 +32,8 @@ static void add_reach(const report *r, unsigned n, text *out)
     if (size->crossed < size->cases && is(r, "census"))
         text_format(out, "; %s confirmed", format_count(size->crossed).chars);
     else if (size->crossed < size->cases)
-        text_format(out, "; %s by one solver and the facts", format_count(size->cases - size->crossed).chars);
+        text_format(out, "; %s by one solver and the facts",
+                    format_count(size->cases - size->crossed).chars);
 }
 
 static void add_sizes(const report *r, text *out)

@@ -40,7 +40,7 @@ static void add_input(const finding *f, text *out)
     const size_t first = at < SHOWN_CASES ? 0 : at + 1 - SHOWN_CASES;
     const size_t end = first + SHOWN_CASES < seen->count ? first + SHOWN_CASES : seen->count;
     text_format(out, "Input (%s):\n  %zu\n%s",
-                f->flaky     ? "as it was found"
+                f->flaky     ? "it failed once"
                 : f->minimal ? "proven smallest: every smaller size passes"
                              : "the smallest found, not proven smallest",
                 seen->count, first > 0 ? "  ...\n" : "");

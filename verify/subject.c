@@ -1,7 +1,7 @@
 #include "verify/subject.h"
 
+#include "solvers/solver.h"
 #include "support/interrupt.h"
-#include "system/cpu.h"
 
 void subject_name(const subject *who, text *out)
 {
@@ -33,7 +33,7 @@ pg_status session_reset(session *s, pg_error *error)
     const pg_options options = {.solver = s->subject.solver,
                                 .isa = s->subject.isa,
                                 .sibling = s->sibling,
-                                .should_stop = interrupt_should_stop};
+                                .should_stop = s->steady ? NULL : interrupt_should_stop};
     return pg_context_create(&options, &s->context, error);
 }
 
@@ -51,7 +51,7 @@ pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner 
     *outcome = VERDICT_PASS;
     if (!s->subject.program) {
         PG_TRY(session_reset(s, error));
-        return pg_solve_batch(s->context, cases, count, winners, error);
+        return pg_solve_valid(s->context, cases, count, winners, error);
     }
     PG_TRY(solution_run(s->subject.program, cases, count, winners, &s->run, error));
     *outcome = verdicts[s->run.outcome];

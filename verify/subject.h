@@ -13,10 +13,11 @@ typedef struct subject {
     const solution *program;
 } subject;
 
-/* One thread's means of running one subject. Starts with its first two fields set. */
+/* One thread's means of running one subject. Its context and run start empty. */
 typedef struct session {
     subject subject;
     const pg_context *sibling;
+    bool steady;         /* it finishes what it starts, even after Ctrl-C */
     pg_context *context; /* made on first use */
     solution_result run; /* a program's last */
 } session;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "solvers/solver.h"
 #include "support/files.h"
 #include "support/messages.h"
 #include "support/values.h"
@@ -59,7 +60,7 @@ static pg_status answer(session *s, const pg_perm *cases, size_t count, pg_error
 {
     static const char lines[][LONGEST_ANSWER + 1] = {[PG_BOB] = "Bob\n", [PG_ALICE] = "Alice\n"};
     static const uint8_t lengths[] = {[PG_BOB] = sizeof "Bob", [PG_ALICE] = sizeof "Alice"};
-    PG_TRY(pg_solve_batch(s->context, cases, count, s->winners, error));
+    PG_TRY(pg_solve_valid(s->context, cases, count, s->winners, error));
     char *end = s->answers;
     for (size_t i = 0; i < count; i++) {
         memcpy(end, lines[s->winners[i]], LONGEST_ANSWER);

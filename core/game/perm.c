@@ -17,19 +17,29 @@ pg_status pg_size_validate(unsigned n, pg_error *error)
     return PG_FAIL(error, status, "found n = %u, expected a size from 1 to %d", n, PG_MAX_N);
 }
 
+static pg_status explain_fault(const pg_perm *perm, pg_error *error)
+{
+    unsigned i = 0;
+    while (perm->entries[i] >= 1 && perm->entries[i] <= perm->n &&
+           !memchr(perm->entries, perm->entries[i], i))
+        i++;
+    return PG_FAIL(error, PG_BAD_INPUT, "found %u as entry %u, expected each of 1 to %u once",
+                   perm->entries[i], i + 1, perm->n);
+}
+
+/* Every case passes through here, so the loop has no branch. */
 pg_status pg_perm_validate(const pg_perm *perm, pg_error *error)
 {
     const unsigned n = perm->n;
     PG_TRY(pg_size_validate(n, error));
-    uint64_t missing = (UINT64_C(2) << n) - 2;
+    uint64_t seen = 0;
+    unsigned all = 0;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < n; i++) {
-        const unsigned value = perm->entries[i];
-        if (value > n || !(missing >> value & 1))
-            return PG_FAIL(error, PG_BAD_INPUT,
-                           "found %u as entry %u, expected each of 1 to %u once", value, i + 1, n);
-        missing ^= UINT64_C(1) << value;
+        seen |= UINT64_C(1) << perm->entries[i] % 64;
+        all |= perm->entries[i];
     }
-    return PG_OK;
+    return all < 64 && seen == (UINT64_C(2) << n) - 2 ? PG_OK : explain_fault(perm, error);
 }
 
 bool pg_perm_equal(const pg_perm *a, const pg_perm *b)

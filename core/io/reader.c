@@ -60,13 +60,22 @@ static bool next_is(pg_reader *r, pg_token_kind kind)
     return pg_lexer_peek(&r->lexer, 0).kind == kind;
 }
 
-/* Whether the look ahead holds a token of this kind with a number right after it. */
-static bool sees_number_after(pg_reader *r, pg_token_kind kind)
+/* Whether the look ahead has a line of two words or more. */
+static bool sees_crowded_line(pg_reader *r)
 {
     for (unsigned ahead = 0; ahead + 1 < PG_LOOK_AHEAD; ahead++)
-        if (pg_lexer_peek(&r->lexer, ahead).kind == kind &&
-            pg_lexer_peek(&r->lexer, ahead + 1).kind == PG_TOKEN_NUMBER)
+        if (pg_lexer_peek(&r->lexer, ahead).kind == PG_TOKEN_NUMBER &&
+            pg_lexer_peek(&r->lexer, ahead + 1).kind != PG_TOKEN_LINE_END)
             return true;
+    return false;
+}
+
+/* Whether it has a number on a later line. */
+static bool sees_second_line(pg_reader *r)
+{
+    for (unsigned ahead = 0; ahead + 1 < PG_LOOK_AHEAD; ahead++)
+        if (pg_lexer_peek(&r->lexer, ahead).kind == PG_TOKEN_LINE_END)
+            return pg_lexer_peek(&r->lexer, ahead + 1).kind == PG_TOKEN_NUMBER;
     return false;
 }
 
@@ -87,7 +96,7 @@ static pg_status read_count(pg_reader *r)
         return FAIL_AT(r, pg_lexer_take(&r->lexer),
                        ", expected the number of cases alone on its line");
     else
-        r->layout = sees_number_after(r, PG_TOKEN_LINE_END) ? ROWS : ONE_LINE;
+        r->layout = sees_second_line(r) ? ROWS : ONE_LINE;
     return PG_OK;
 }
 
@@ -126,7 +135,7 @@ static pg_status read_size(pg_reader *r, unsigned *n)
     }
     pg_lexer_take(&r->lexer);
     if (r->layout == UNDECIDED && *n > 1)
-        r->layout = sees_number_after(r, PG_TOKEN_NUMBER) ? ROWS : ONE_COLUMN;
+        r->layout = sees_crowded_line(r) ? ROWS : ONE_COLUMN;
     return PG_OK;
 }
 

@@ -138,6 +138,16 @@ static pg_status solve_together(pg_context *context, pg_batch *mixed, pg_error *
     return pg_pool_run(context->pool, (mixed->count + size - 1) / size, solve_piece, &work, error);
 }
 
+pg_status pg_solve_valid(pg_context *context, const pg_perm *cases, size_t count,
+                         pg_winner *winners, pg_error *error)
+{
+    pg_batch mixed = {.cases = cases, .count = count};
+    mixed.winners = winners;
+    if (context->options.threads > 1)
+        return solve_together(context, &mixed, error);
+    return solve_alone(context, &mixed, error);
+}
+
 pg_status pg_solve_batch(pg_context *context, const pg_perm *cases, size_t count,
                          pg_winner *winners, pg_error *error)
 {
@@ -149,11 +159,7 @@ pg_status pg_solve_batch(pg_context *context, const pg_perm *cases, size_t count
             return status;
         }
     }
-    pg_batch mixed = {.cases = cases, .count = count};
-    mixed.winners = winners;
-    if (context->options.threads > 1)
-        return solve_together(context, &mixed, error);
-    return solve_alone(context, &mixed, error);
+    return pg_solve_valid(context, cases, count, winners, error);
 }
 
 pg_status pg_solve(pg_context *context, const pg_perm *position, pg_winner *winner, pg_error *error)

@@ -62,6 +62,10 @@ static inline uint64_t pg_kernel_memory(const pg_kernel *kernel, unsigned n)
 /* The cheapest for `count` cases of size n <= PG_MAX_N. */
 const pg_solver *pg_solver_fastest(unsigned n, uint64_t count);
 
+/* pg_solve_batch() for cases that the reader or a generator made, which need no second look. */
+pg_status pg_solve_valid(pg_context *context, const pg_perm *cases, size_t count,
+                         pg_winner *winners, pg_error *error);
+
 /* PG_INTERRUPTED if the caller asks to stop. Kernels poll it a few times a second. */
 static inline pg_status pg_poll(const pg_options *options, pg_error *error)
 {

@@ -12,6 +12,7 @@
 #include "solvers/solver.h"
 #include "system/memory.h"
 
+#define LOOK_UPS 64
 #define ALWAYS_BUILT_N 7
 #define NEVER_BUILT_N 14 /* 10.8 GiB */
 
@@ -129,14 +130,32 @@ static pg_status find_table(const pg_batch *batch, search *s, pg_error *error)
     return status;
 }
 
+/* All the ranks first, so that the look-ups wait for memory together. */
+static void look_up(search *s, const pg_perm *cases, size_t count, pg_winner *winners)
+{
+    uint64_t ranks[LOOK_UPS];
+    for (size_t i = 0; i < count; i++) {
+        s->entries = cases[i].entries;
+        ranks[i] = rank_of(s, (UINT32_C(1) << s->table_n) - 1, ALL_PLACES);
+    }
+    for (size_t i = 0; i < count; i++)
+        winners[i] = pg_table_loses(s->table, ranks[i]) ? PG_BOB : PG_ALICE;
+}
+
 static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     search s;
     PG_TRY(find_table(batch, &s, error));
+    if (s.table_n == batch->n) {
+        for (size_t i = 0; i < batch->count; i += LOOK_UPS) {
+            const size_t left = batch->count - i;
+            look_up(&s, batch->cases + i, left < LOOK_UPS ? left : LOOK_UPS, batch->winners + i);
+        }
+        return PG_OK;
+    }
     const uint32_t all = (UINT32_C(1) << batch->n) - 1;
     for (size_t i = 0; i < batch->count; i++) {
-        if (s.table_n < batch->n)
-            PG_TRY(pg_poll(batch->options, error));
+        PG_TRY(pg_poll(batch->options, error));
         s.entries = batch->cases[i].entries;
         batch->winners[i] = loses(&s, batch->n, all, ALL_PLACES) ? PG_BOB : PG_ALICE;
     }

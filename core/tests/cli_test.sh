@@ -1,0 +1,155 @@
+#!/usr/bin/env bash
+# solve, explain, gen and the listings, as a user meets them.
+# shellcheck source=core/tests/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+sample() { printf '2\n3\n1 3 2\n5\n5 3 2 1 4\n'; }
+
+test_solve_reads_a_file_or_a_pipe() {
+    sample >in
+    expect 0 permgame solve in
+    equal "$(cat out)" $'Alice\nBob'
+    equal "$(permgame <in)" $'Alice\nBob'
+    equal "$(permgame solve - --strict <in)" $'Alice\nBob'
+    equal "$(permgame --solver=rules -j1 <in)" $'Alice\nBob'
+}
+
+test_every_solver_thread_count_and_level_gives_the_same_answers() {
+    permgame gen --cases 20000 --n 1-8 --seed 5 >in
+    permgame solve in -j 1 --solver bottomup >expected
+    equal "$(wc -l <expected)" 20000
+    local solver isa
+    for solver in $(permgame solvers | awk 'NR > 1 { print $1 }'); do
+        permgame solve in -j 3 --solver "$solver" | cmp - expected
+    done
+    for isa in scalar sse2 neon avx2; do
+        PERMGAME_ISA=$isa permgame solve in | cmp - expected
+    done
+    PERMGAME_ISA=scalar expect 0 permgame solvers
+    contains out scalar
+    PERMGAME_ISA=mmx expect 2 permgame solvers
+}
+
+test_answers_before_a_fault_are_printed() {
+    printf '3\n2\n2 1\n3\n3 2 1\n3\n3 1\n' >in
+    expect 2 permgame solve in
+    equal "$(cat out)" $'Alice\nBob'
+    contains err 'in:7:4: found the end of the line after 2 values, expected 3'
+    permgame gen --n 13 --cases 1 --seed 1 >in
+    expect 2 permgame solve --solver rules <in
+    contains err '<stdin>:2:1: found 13'
+}
+
+test_an_answer_does_not_wait_for_the_next_case() {
+    mkfifo in
+    permgame solve in >answers &
+    exec 3>in
+    printf '2\n3\n1 3 2\n' >&3
+    eventually grep -q Alice answers
+    printf '1\n1\n' >&3
+    exec 3>&-
+    wait $!
+}
+
+test_bad_usage_is_exit_2() {
+    expect 2 permgame solve missing
+    contains err 'missing: cannot read: No such file'
+    expect 2 permgame solve .
+    expect 2 permgame solve a b
+    expect 2 permgame solve --solver best
+    contains err 'expected one of rules, memo'
+    expect 2 permgame solve -j 0
+    expect 2 permgame solve --fast
+    expect 2 permgame frobnicate
+    touch file
+    expect 2 permgame file
+    contains err "put 'solve' before"
+    local bad
+    for bad in 0 37 5-4 3- x 99999999999999999999; do
+        expect 2 permgame gen --n "$bad"
+    done
+    expect 2 permgame gen --cases -1
+    expect 2 permgame gen --seed 18446744073709551616
+    expect 2 permgame gen --family balanced --n 2
+}
+
+test_lost_output_is_never_exit_0() {
+    sample >in
+    local words code
+    for words in 'solve in' 'gen --seed 1' 'explain 2 1' solvers --help; do
+        code=0
+        # shellcheck disable=SC2086
+        permgame $words >/dev/full 2>err || code=$?
+        equal $code 3
+        contains err 'cannot write to stdout'
+    done
+    for disposition in - ''; do
+        (
+            # shellcheck disable=SC2064
+            trap "$disposition" PIPE
+            permgame gen --cases 1000000000 --seed 1 || echo $? >code
+        ) | head -n 1 >/dev/null
+        equal "$(cat code)" 141
+    done
+}
+
+test_a_case_too_large_for_the_process_is_refused() {
+    [[ -z $SANITIZE ]] || skip "sanitizers need the whole address space"
+    {
+        printf '2\n2\n2 1\n'
+        permgame gen --cases 1 --n 36 --seed 1 | tail -n 2
+    } >in
+    (ulimit -v 500000 && expect 3 permgame solve in)
+    equal "$(cat out)" Alice
+    grep -qE 'case 2: solving n = 36 with simd needs 2\.[0-9] GiB of memory' err
+}
+
+test_memory_is_flat() {
+    [[ -z $SANITIZE ]] || skip "sanitizers need the whole address space"
+    permgame gen --cases 3000000 --n 9 --seed 1 | (ulimit -v 30000 && permgame solve -j 1) >answers
+    equal "$(wc -l <answers)" 3000000
+}
+
+test_explain_shows_the_moves() {
+    expect 0 permgame explain 4 2 3 1
+    contains out 'Alice wins 4 2 3 1.'
+    contains out 'Winning first moves: delete 2, 3'
+    contains out 'Losing first moves: delete 4, 1'
+    equal "$(tail -n 1 out)" '  Alice deletes 3, leaving 1, and wins'
+    permgame explain '[4,2,3,1]' | cmp - out
+    expect 0 permgame explain 3 2 1
+    contains out 'if Alice deletes 2, Bob deletes 3, leaving 1, and wins'
+    expect 0 permgame explain 1 2
+    contains out 'Bob wins 1 2: it is increasing already'
+    expect 2 permgame explain 1 1
+    expect 2 permgame explain
+}
+
+test_gen_is_legal_and_repeatable() {
+    expect 0 permgame gen
+    permgame solve --strict out >/dev/null
+    permgame gen --seed "$(sed 's/.*seed //' err)" | cmp - out
+    equal "$(permgame gen --cases 2 --n 3-6 --seed 42 | tr '\n' /)" '2/5/2 1 5 3 4/3/2 3 1/'
+    equal "$(permgame gen --cases 0 --seed 1)" 0
+    local family
+    for family in $(permgame families | awk 'NR > 1 { print $1 }'); do
+        permgame gen --family "$family" --seed 1 | permgame solve --strict >/dev/null
+    done
+}
+
+test_every_command_has_help_and_is_in_the_man_page() {
+    expect 0 permgame --version
+    expect 0 permgame --help
+    local command option
+    while read -r command; do
+        [[ $command != @(bench|compare|report) || -x $BUILD_DIR/bin/permgame-bench ]] || continue
+        permgame help "$command" >usage
+        contains usage "Usage: permgame $command"
+        contains "$SOURCE_DIR/docs/permgame.1" "permgame $command"
+        while read -r option; do
+            contains "$SOURCE_DIR/docs/permgame.1" "${option//-/\\-}"
+        done < <(grep -oP '^  (-., )?\K--[a-z-]+' usage)
+    done < <(awk '/^  [a-z]/ { print $1 }' out)
+}
+
+run_tests

@@ -1,0 +1,48 @@
+/* The winner by the definition, written apart from every solver, for tests to compare with. */
+#ifndef PERMGAME_TESTS_ORACLE_H
+#define PERMGAME_TESTS_ORACLE_H
+
+#include "tests/unit.h"
+
+/* Takes 2^n bytes, and n * 2^n steps. */
+static inline pg_winner oracle(const pg_perm *perm)
+{
+    const size_t sets = (size_t)1 << perm->n;
+    bool *wins = calloc(sets, sizeof *wins);
+    if (!wins)
+        abort();
+    for (size_t set = 1; set < sets; set++) {
+        bool sorted = true;
+        bool has_losing_child = false;
+        for (unsigned i = 0, last = 0; i < perm->n; i++) {
+            if (set >> i & 1) {
+                sorted &= perm->entries[i] > last;
+                last = perm->entries[i];
+                has_losing_child |= !wins[set ^ (size_t)1 << i];
+            }
+        }
+        wins[set] = !sorted && has_losing_child;
+    }
+    const pg_winner winner = wins[sets - 1] ? PG_ALICE : PG_BOB;
+    free(wins);
+    return winner;
+}
+
+static inline pg_context *context_with(pg_options options)
+{
+    pg_context *context;
+    assert_ok(pg_context_create(&options, &context, NULL));
+    return context;
+}
+
+/* The families take turns. */
+static inline pg_perm drawn(pg_context *context, unsigned n, uint64_t index)
+{
+    const pg_family *family = pg_family_at((size_t)(index % pg_family_count()));
+    const pg_draw draw = {n < pg_family_min_n(family) ? NULL : family, n, 7, index};
+    pg_perm perm;
+    assert_ok(pg_generate(context, &draw, &perm, NULL));
+    return perm;
+}
+
+#endif

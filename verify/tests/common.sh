@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# What the shell tests of verify share.
+# shellcheck source=core/tests/harness.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../core/tests/harness.sh"
+
+export PLANTED=$BUILD_DIR/tests/planted/permgame SOLUTION=$BUILD_DIR/tests/solution
+export SAMPLES=$SOURCE_DIR/verify/tests/samples
+
+# The part of a report that must not depend on how the work was spread.
+essence() { jq -c '{verdict, seed, cases, sizes, subjects, families, finding}' "$1"; }
+
+# Pastes the replay line of a report into a shell.
+replay() { bash -c "$(jq -r .finding.replay "$1")"; }
+
+is_gone() { [[ $(ps -o stat= -p "$1" || true) != [^Z]* ]]; }
+
+# interrupt PID: Ctrl-C, after which it must end with the exit code for that.
+interrupt() {
+    local code=0
+    kill -INT "$1"
+    wait "$1" || code=$?
+    equal "$code" 130
+}
+
+# has_progress CHECKPOINT
+has_progress() { grep -qs '"chunks_done": [1-9]' "$1"; }

@@ -1,0 +1,136 @@
+#!/usr/bin/env bash
+# check, with programs that are odd, hostile to pipes, or hungry.
+# shellcheck source=verify/tests/common.sh
+source "$(dirname "$0")/common.sh"
+
+# gives VERDICT SCRIPT [OPTION...]: checks a shell script, in which $S is a right solution.
+gives() {
+    local code=1
+    [[ $1 != pass ]] || code=0
+    S=$SOLUTION expect $code permgame check --exhaustive 4 --json r.json --junit r.xml "${@:3}" \
+        -- bash -c "$2"
+    json r.json .verdict "$1"
+    xmllint --noout r.xml
+    rm -rf permgame-findings
+}
+
+# shellcheck disable=SC2016
+test_harmless_quirks_pass() {
+    gives pass '"$S"'
+    json r.json '[.cases, .program.launches, all(.sizes[]; .exhaustive)]' '[29,3,true]'
+    contains out 'limit 10.0 s'
+    contains out 'limit 512.0 MiB'
+    gives pass 'echo debugging; "$S" >"$OUTPUT_PATH"'
+    gives pass '"$S" | sed "s/$/  \r/" | head -c -1'
+    gives pass 'head -c 1048576 /dev/zero >&2; "$S"'
+    gives pass '"$S" increasing'
+    gives wrong-answer '"$S" increasing' --increasing
+    json r.json .finding.cases '[[1]]'
+}
+
+# shellcheck disable=SC2016
+test_bad_output_is_quoted_safely() {
+    gives bad-output '"$S" | tr A-Z a-z'
+    contains out alice
+    gives bad-output '"$S"; echo Bob'
+    gives bad-output '"$S" | sed 1d'
+    gives bad-output 'echo thinking; "$S"'
+    gives bad-output 'printf "\377\000\033[2J<&]]>\357\277\277\n" | tee /dev/stderr'
+    contains out '\xff\x00\x1b[2J<&]]>'
+    gives bad-output 'exit 0'
+    json r.json '.finding | [.cases, .expected, .actual, .minimal]' '[[[2,1]],["Alice"],[],true]'
+    gives output-limit 'yes Alice'
+}
+
+# shellcheck disable=SC2016
+test_crashes_tell_how() {
+    gives crash '"$S"; seq 100 >&2; exit 7'
+    contains out 'status 7'
+    contains out '  100'
+    gives crash 'exec "$S" abort-on-4'
+    contains out 'the largest comes first'
+    json r.json '.finding | [.cases, .minimal]' '[[[4,1,2,3]],true]'
+}
+
+# shellcheck disable=SC2016
+test_limits_are_enforced() {
+    gives time-limit 'exec "$S" spin' --time-limit 0.1
+    json r.json .finding.replay "$(jq -r .finding.replay r.json | grep -e '--time-limit 0.1')"
+    gives time-limit '(trap "" TERM; echo $BASHPID >>pids; exec sleep 600) & wait' --time-limit 0.05 --exhaustive 2
+    local pid
+    while read -r pid; do eventually is_gone "$pid"; done <pids
+    gives memory-limit 'exec "$S" hog' --exhaustive 2
+}
+
+test_limits_spare_the_innocent() {
+    expect 0 permgame check --random 1600 --n 3 -j 16 --time-limit 1 -- "$SOLUTION" busy
+    # Confirming n=27 takes the harness 128 MiB, which is not the program's.
+    permgame gen --cases 1 --n 27 --seed 1 >large
+    permgame solve large >answer
+    expect 0 permgame check --input large --memory-limit 64 -- cat answer
+}
+
+# shellcheck disable=SC2016
+test_a_first_launch_that_fails_is_flaky() {
+    S=$SOLUTION expect 1 permgame check --random 100 --json r.json -- \
+        bash -c 'if mkdir started; then "$S" parity; else "$S"; fi'
+    json r.json '[.verdict, (.finding.cases | length), (.finding.actual | length)]' '["flaky",100,100]'
+    local input
+    input=$(jq -r .finding.input_file r.json)
+    "$SOLUTION" parity <"$input" | cmp - "${input%.in}.out"
+    "$SOLUTION" <"$input" | cmp - "${input%.in}.ans"
+}
+
+test_a_program_that_cannot_run_is_bad_usage() {
+    expect 2 permgame check -- ./missing
+    touch plain
+    expect 2 permgame check -- ./plain
+    expect 2 permgame check "$SOLUTION"
+    expect 2 permgame check --
+    expect 2 permgame check --n 33 -- "$SOLUTION"
+    [[ ! -e permgame-findings ]]
+}
+
+test_odd_paths_replay() {
+    local dir="my dir/it's (v2) Σ"
+    mkdir -p "$dir"
+    cp "$SOLUTION" "$dir/a\$b"
+    expect 1 permgame check --out "$dir/out" --memory-limit 99 --json r.json -- "$dir/a\$b" lis
+    contains out "Replay: $(jq -r .finding.replay r.json)"
+    json r.json '.finding.replay | startswith("permgame check ") and contains("--memory-limit 99")' true
+    expect 1 replay r.json
+    contains out wrong-answer
+}
+
+# shellcheck disable=SC2016
+test_ctrl_c_leaves_no_process() {
+    permgame check --json r.json -- bash -c 'echo $$ >>pids; exec sleep 600' >out 2>err &
+    eventually test -s pids
+    interrupt $!
+    json r.json .verdict incomplete
+    local pid
+    while read -r pid; do is_gone "$pid"; done <pids
+}
+
+# shellcheck disable=SC2016
+test_a_finding_is_saved_before_it_is_shrunk() {
+    local slow='mkdir first 2>/dev/null || sleep "$0"; "$S" parity'
+    S=$SOLUTION permgame check --random 100 --json r.json -- bash -c "$slow" 600 >out 2>err &
+    eventually grep -q shrinking err
+    contains err 'wrong-answer: '
+    interrupt $!
+    json r.json '[.verdict, .finding.minimal]' '["wrong-answer",false]'
+    [[ -s $(jq -r .finding.input_file r.json) ]]
+
+    S=$SOLUTION expect 1 permgame check --random 100 --n 15 --out other --shrink-time 0.1 \
+        --json r.json -- bash -c "$slow" 0.2
+    json r.json '.finding | [(.cases | map(length)), .minimal]' '[[15],false]'
+}
+
+test_few_different_cases_are_not_passed_off_as_many() {
+    expect 0 permgame check --random 10000 --n 3 --json r.json -- "$SOLUTION"
+    contains out 'at most 5 different'
+    json r.json '.sizes[0] | [.cases, .distinct_at_most, .exhaustive]' '[10000,5,false]'
+}
+
+run_tests
