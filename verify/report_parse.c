@@ -1,6 +1,8 @@
 /* Reading back the JSON report of verify: for merge, and inside a checkpoint. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "support/messages.h"
 #include "support/values.h"
 #include "system/cpu.h"
 #include "verify/report_json.h"
@@ -148,8 +150,11 @@ pg_status report_parse(const void *bytes, size_t size, report *r, pg_error *erro
 {
     const size_t mark = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t fault;
+    /* Without memory, jansson's parser drops characters and then blames the input. */
+    json_set_alloc_funcs(malloc_or_exit, free);
     json_t *json =
         json_loadb((const char *)bytes + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
+    json_set_alloc_funcs(malloc, free);
     if (!json) {
         text cause = {0};
         text_add_printable(&cause, fault.text, strlen(fault.text));

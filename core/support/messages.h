@@ -20,6 +20,9 @@ void say(const char *format, ...) PG_PRINTF(1, 2);
 /* Prints the error and returns the exit code for it. */
 int say_error(const pg_error *error);
 
+/* A malloc() for code that cannot be trusted with NULL: it says so and exits instead. */
+void *malloc_or_exit(size_t size);
+
 /* Turns the line and column of an error into "FILE:LINE:COLUMN: " at the head of its message. */
 void error_in_file(pg_error *error, const char *file);
 
