@@ -1,0 +1,71 @@
+# Every file in targets/ is a program, fuzz-NAME. With an engine it fuzzes; without one it replays
+# the files that it is given, which is how the tests run the corpora under any compiler.
+set(PERMGAME_FUZZ_ENGINE "$ENV{LIB_FUZZING_ENGINE}" CACHE STRING
+    "What to link the fuzz targets with, such as -fsanitize=fuzzer")
+if(NOT PERMGAME_FUZZ_ENGINE AND NOT BUILD_TESTING)
+  return()
+endif()
+
+add_library(permgame-fuzz-lib STATIC target.c games.c games_mutate.c json_mutate.c)
+target_include_directories(permgame-fuzz-lib PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(permgame-fuzz-lib PUBLIC permgame-support PkgConfig::JANSSON)
+
+if(PERMGAME_FUZZ_ENGINE)
+  enable_language(CXX) # engines need its runtime
+else()
+  add_library(permgame-fuzz-replay OBJECT replay.c)
+  target_link_libraries(permgame-fuzz-replay PRIVATE permgame-fuzz-lib)
+endif()
+
+# Tracing comparisons helps to guess the words of a format, but only slows a solver down.
+if(PERMGAME_SANITIZE MATCHES fuzzer)
+  file(GLOB_RECURSE solver_sources ${PROJECT_SOURCE_DIR}/core/solvers/*.c
+       ${PROJECT_SOURCE_DIR}/core/game/*.c)
+  set_source_files_properties(${solver_sources} TARGET_DIRECTORY permgame PROPERTIES
+                              COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+endif()
+
+# permgame_fuzz_program(NAME SOURCE [LIBRARY...])
+function(permgame_fuzz_program name source)
+  add_executable(fuzz-${name} ${source})
+  target_link_libraries(fuzz-${name} PRIVATE permgame-fuzz-lib ${ARGN})
+  set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+  if(PERMGAME_FUZZ_ENGINE)
+    target_link_libraries(fuzz-${name} PRIVATE ${PERMGAME_FUZZ_ENGINE})
+    set_target_properties(fuzz-${name} PROPERTIES LINKER_LANGUAGE CXX)
+  else()
+    target_link_libraries(fuzz-${name} PRIVATE permgame-fuzz-replay)
+  endif()
+endfunction()
+
+# permgame_fuzz_target(NAME [LIBRARY...]): the program, and the test that replays its corpus.
+add_custom_target(fuzzers)
+function(permgame_fuzz_target name)
+  permgame_fuzz_program(${name} targets/${name}.c ${ARGN})
+  add_dependencies(fuzzers fuzz-${name})
+  if(BUILD_TESTING)
+    file(GLOB corpus CONFIGURE_DEPENDS corpus/${name}/*)
+    add_test(NAME fuzz.corpus-${name} COMMAND fuzz-${name} ${corpus})
+    set_tests_properties(fuzz.corpus-${name} PROPERTIES TIMEOUT 300)
+  endif()
+endfunction()
+
+permgame_fuzz_target(parser)
+permgame_fuzz_target(solvers)
+permgame_fuzz_target(output)
+permgame_fuzz_target(facts permgame-verify-lib)
+permgame_fuzz_target(shrink permgame-verify-lib)
+permgame_fuzz_target(reports permgame-verify-lib)
+if(PERMGAME_BENCH)
+  permgame_fuzz_target(results permgame-bench-lib)
+endif()
+
+if(PERMGAME_FUZZ_ENGINE)
+  # For scripts/fuzz --source. The solution that it loads calls into its sanitizers.
+  permgame_fuzz_program(source source/harness.c ${CMAKE_DL_LIBS})
+  set_target_properties(fuzz-source PROPERTIES ENABLE_EXPORTS ON EXCLUDE_FROM_ALL ON)
+endif()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

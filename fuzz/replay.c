@@ -1,0 +1,44 @@
+/* Stands in for a fuzzing engine: gives a target each file that is named, under any compiler. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/target.h"
+#include "support/files.h"
+#include "support/messages.h"
+
+#define LARGEST_INPUT (16 * PG_MIB)
+
+/* Nothing is mutated here, but a target's own mutator has to link. */
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
+{
+    memset(data, 0, size);
+    return size < max_size ? size : max_size;
+}
+
+static pg_status replay(const char *path, pg_error *error)
+{
+    text content = {0};
+    const pg_status status = file_read(path, LARGEST_INPUT, &content, error);
+    if (status == PG_OK) {
+        uint8_t *data = allocate(content.size, 1);
+        memcpy(data, text_string(&content), content.size);
+        fprintf(stderr, "replaying %s\n", path);
+        LLVMFuzzerTestOneInput(data, content.size);
+        free(data);
+    }
+    text_free(&content);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        say("found no input, expected: %s FILE...", argv[0]);
+        return EXIT_USAGE;
+    }
+    pg_error error;
+    for (int i = 1; i < argc; i++)
+        if (replay(argv[i], &error) != PG_OK)
+            return say_error(&error);
+    return EXIT_PASS;
+}

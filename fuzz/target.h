@@ -1,0 +1,47 @@
+/* What every fuzz target is made of: libFuzzer's entry points, a way to fail, and its bytes. */
+#ifndef PERMGAME_FUZZ_TARGET_H
+#define PERMGAME_FUZZ_TARGET_H
+
+#include "system/error.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Optional for a target. Only an engine calls them. */
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+
+/* The engine's own mutations of bytes. */
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+
+/* Prints "finding: MESSAGE" and aborts. */
+_Noreturn void finding(const char *format, ...) PG_PRINTF(1, 2);
+
+#define REQUIRE(condition) \
+    ((condition) ? (void)0 : finding("%s:%d: expected %s", __FILE__, __LINE__, #condition))
+
+/* `call` is given `error`, a pg_error *. */
+#define REQUIRE_OK(call, error) \
+    ((call) == PG_OK ? (void)0 : finding("%s:%d: %s", __FILE__, __LINE__, (error)->message))
+
+/* A message must be one line of printable UTF-8, whatever the input held. */
+void require_printable(const char *message);
+
+/* Zeroed, of exactly this size so that a sanitizer sees an overrun, and never NULL. */
+void *allocate(size_t count, size_t size);
+
+/* The part of an input that is still unused. */
+typedef struct span {
+    const uint8_t *data;
+    size_t size;
+} span;
+
+/* 0 once the input is used up. */
+static inline uint8_t take_byte(span *input)
+{
+    if (input->size == 0)
+        return 0;
+    input->size--;
+    return *input->data++;
+}
+
+#endif

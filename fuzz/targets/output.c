@@ -1,0 +1,72 @@
+/*
+ * The reader of what a program printed, on any bytes: it accepts them only if, without their
+ * blanks, they spell the answers that it returns, and for one number of cases at most. Otherwise
+ * it says why in one printable line. The escapers that quote such bytes in reports leave nothing
+ * that a terminal, a browser or an XML reader would act on.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/target.h"
+#include "support/solution.h"
+
+static void require_spelled(span input, const pg_winner *winners, size_t count)
+{
+    if (input.size >= 3 && memcmp(input.data, "\xef\xbb\xbf", 3) == 0)
+        input = (span){input.data + 3, input.size - 3};
+    text expected = {0};
+    text actual = {0};
+    for (size_t i = 0; i < count; i++)
+        text_add(&expected, pg_winner_name(winners[i]));
+    for (size_t i = 0; i < input.size; i++)
+        if (input.data[i] == 0 || !strchr(" \t\r\n", input.data[i]))
+            text_add_bytes(&actual, &input.data[i], 1);
+    REQUIRE(actual.size == expected.size);
+    REQUIRE(strcmp(text_string(&actual), text_string(&expected)) == 0);
+    text_free(&actual);
+    text_free(&expected);
+}
+
+static bool is_accepted(span input, size_t count)
+{
+    pg_winner *winners = allocate(count, sizeof *winners);
+    text detail = {0};
+    const bool accepted = solution_parse_output(input.data, input.size, winners, count, &detail);
+    REQUIRE(accepted == (detail.size == 0));
+    if (accepted)
+        require_spelled(input, winners, count);
+    else
+        require_printable(detail.bytes);
+    text_free(&detail);
+    free(winners);
+    return accepted;
+}
+
+static void check_escapers(span input)
+{
+    text escaped = {0};
+    text_add_printable(&escaped, input.data, input.size);
+    REQUIRE(escaped.size >= input.size);
+    if (input.size > 0)
+        require_printable(escaped.bytes);
+
+    char *string = memcpy(allocate(input.size + 1, 1), input.data, input.size);
+    text_clear(&escaped);
+    text_add_markup(&escaped, string);
+    REQUIRE(!strpbrk(text_string(&escaped), "<>\"\033"));
+    text_free(&escaped);
+    free(string);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const span input = {data, size};
+    size_t capitals = 0; /* each answer has one */
+    for (size_t i = 0; i < size; i++)
+        capitals += data[i] == 'A' || data[i] == 'B';
+    is_accepted(input, capitals);
+    REQUIRE(!is_accepted(input, capitals + 1));
+    REQUIRE(capitals == 0 || !is_accepted(input, capitals - 1));
+    check_escapers(input);
+    return 0;
+}

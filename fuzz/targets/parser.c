@@ -1,0 +1,216 @@
+/*
+ * The reader of the judge format, on any bytes.
+ *
+ *   - The result does not depend on how the reads are split, or on how many cases are asked for.
+ *   - What is accepted holds the numbers of the input, and is the same when written and read again.
+ *   - What the strict reader accepts, the lenient one reads alike, and it is within the limits.
+ *   - An error is printable and points inside the input.
+ *   - A read that fails is never taken for the end of the input.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/target.h"
+#include "game/random.h"
+#include "support/text.h"
+
+/* How the bytes reach the reader, and how the cases leave it. */
+typedef struct delivery {
+    span rest;
+    unsigned largest_piece; /* 0: all at once, from memory */
+    int ending;             /* the errno value after the last byte */
+    bool strict;
+    pg_random random;
+} delivery;
+
+typedef struct reading {
+    pg_perm *cases;
+    size_t count;
+    pg_error error;
+} reading;
+
+static int read_piece(void *user, void *buffer, size_t capacity, size_t *size)
+{
+    delivery *how = user;
+    *size = 1 + pg_random_below(&how->random, how->largest_piece);
+    *size = *size < capacity ? *size : capacity;
+    *size = *size < how->rest.size ? *size : how->rest.size;
+    if (*size == 0)
+        return how->ending;
+    memcpy(buffer, how->rest.data, *size);
+    how->rest = (span){how->rest.data + *size, how->rest.size - *size};
+    return 0;
+}
+
+static reading read_all(delivery how)
+{
+    const size_t room = how.rest.size / 4 + 2; /* a case takes at least four bytes */
+    reading result = {allocate(room, sizeof(pg_perm))};
+    const pg_reader_options options = {how.largest_piece ? read_piece : NULL, &how, how.rest.data,
+                                       how.rest.size, how.strict};
+    pg_reader *reader;
+    REQUIRE_OK(pg_reader_create(&options, &reader, &result.error), &result.error);
+    for (size_t count = 1; count > 0; result.count += count) {
+        const size_t left = room - result.count;
+        const size_t wanted =
+            how.largest_piece ? 1 + pg_random_below(&how.random, (unsigned)left) : left;
+        const pg_status status =
+            pg_reader_read(reader, result.cases + result.count, wanted, &count, &result.error);
+        REQUIRE(status == result.error.status && count <= (status == PG_OK ? wanted : 0));
+    }
+    pg_reader_destroy(reader);
+    return result;
+}
+
+static void require_common_cases(const reading *a, const reading *b)
+{
+    for (size_t i = 0; i < a->count && i < b->count; i++)
+        REQUIRE(pg_perm_equal(&a->cases[i], &b->cases[i]));
+}
+
+static void require_reads_as(delivery how, const reading *expected)
+{
+    const reading actual = read_all(how);
+    const pg_error *a = &actual.error;
+    const pg_error *b = &expected->error;
+    if (a->line != b->line || a->column != b->column || strcmp(a->message, b->message) != 0)
+        finding("one reading ends with '%s' and another with '%s', or at another place", a->message,
+                b->message);
+    REQUIRE(actual.count == expected->count);
+    require_common_cases(&actual, expected);
+    free(actual.cases);
+}
+
+/* Only then is a byte a character, so that the checks below need no decoder of their own. */
+static bool is_ascii(span input)
+{
+    for (size_t i = 0; i < input.size; i++)
+        if (input.data[i] == 0 || input.data[i] > 127)
+            return false;
+    return true;
+}
+
+static void require_inside(const pg_error *error, span input)
+{
+    REQUIRE(error->status == PG_BAD_INPUT);
+    require_printable(error->message);
+    REQUIRE(error->line >= 1 && error->column >= 1);
+    REQUIRE((error->line - 1) + (error->column - 1) <= input.size);
+    if (!is_ascii(input))
+        return;
+    for (uint64_t line = 1; line < error->line;) {
+        const uint8_t c = take_byte(&input);
+        REQUIRE(c != 0);
+        line += c == '\n' || (c == '\r' && (input.size == 0 || *input.data != '\n'));
+    }
+    for (uint64_t column = 1; column < error->column; column++) {
+        const uint8_t c = take_byte(&input);
+        REQUIRE(c != 0 && c != '\n' && c != '\r');
+    }
+}
+
+/* The next run of digits, or UINT64_MAX. */
+static uint64_t take_number(span *input)
+{
+    uint64_t number = UINT64_MAX;
+    while (input->size > 0) {
+        const unsigned digit = take_byte(input) - (unsigned)'0';
+        if (digit <= 9)
+            number = (number == UINT64_MAX ? 0 : 10 * number) + digit;
+        else if (number != UINT64_MAX)
+            break;
+    }
+    return number;
+}
+
+static void require_same_numbers(const reading *accepted, span input)
+{
+    REQUIRE(take_number(&input) == accepted->count);
+    for (const pg_perm *perm = accepted->cases; perm < accepted->cases + accepted->count; perm++) {
+        REQUIRE(take_number(&input) == perm->n);
+        for (unsigned i = 0; i < perm->n; i++)
+            REQUIRE(take_number(&input) == perm->entries[i]);
+    }
+    REQUIRE(take_number(&input) == UINT64_MAX);
+}
+
+static bool within_judges_limits(const reading *accepted)
+{
+    for (const pg_perm *perm = accepted->cases; perm < accepted->cases + accepted->count; perm++)
+        if (perm->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(perm))
+            return false;
+    return accepted->count >= 1 && accepted->count <= PG_JUDGE_MAX_CASES;
+}
+
+static void require_round_trip(const reading *accepted)
+{
+    text written = {0};
+    text_add_cases(&written, accepted->cases, accepted->count);
+    const span again = {(const uint8_t *)written.bytes, written.size};
+    require_reads_as((delivery){again}, accepted);
+
+    const reading strict = read_all((delivery){again, .strict = true});
+    REQUIRE((strict.error.status == PG_OK) == within_judges_limits(accepted));
+    free(strict.cases);
+    text_free(&written);
+}
+
+static void check_strict(span input, const reading *lenient)
+{
+    const reading strict = read_all((delivery){input, .strict = true});
+    require_common_cases(&strict, lenient);
+    if (strict.error.status == PG_OK)
+        REQUIRE(lenient->error.status == PG_OK && lenient->count == strict.count &&
+                within_judges_limits(&strict));
+    else
+        require_inside(&strict.error, input);
+    free(strict.cases);
+}
+
+static void check_failing_read(span input, const reading *whole, pg_random random)
+{
+    input.size = pg_random_below(&random, (unsigned)input.size + 1);
+    const reading cut = read_all((delivery){input, 512, EIO, .random = random});
+    REQUIRE(cut.error.status == PG_SYSTEM ||
+            (cut.error.status == PG_BAD_INPUT && whole->error.status == PG_BAD_INPUT));
+    require_common_cases(&cut, whole);
+    free(cut.cases);
+}
+
+static void check_single_row(span input)
+{
+    char *string = memcpy(allocate(input.size + 1, 1), input.data, input.size);
+    pg_perm perm;
+    pg_error error;
+    if (pg_parse_perm(string, &perm, &error) == PG_OK)
+        REQUIRE_OK(pg_perm_validate(&perm, &error), &error);
+    else
+        require_inside(&error, input);
+    free(string);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const span input = {data, size};
+    const pg_random random = {pg_hash_bytes(0, data, size)};
+    const reading whole = read_all((delivery){input});
+    pg_error error;
+    for (size_t i = 0; i < whole.count; i++)
+        REQUIRE_OK(pg_perm_validate(&whole.cases[i], &error), &error);
+
+    if (whole.error.status != PG_OK) {
+        require_inside(&whole.error, input);
+    } else {
+        require_round_trip(&whole);
+        if (is_ascii(input))
+            require_same_numbers(&whole, input);
+    }
+    require_reads_as((delivery){input, 2, .random = random}, &whole);
+    require_reads_as((delivery){input, 512, .random = random}, &whole);
+    check_strict(input, &whole);
+    check_failing_read(input, &whole, random);
+    check_single_row(input);
+    free(whole.cases);
+    return 0;
+}

@@ -1,0 +1,82 @@
+/*
+ * The readers of verify's reports and checkpoints, on any bytes. A refusal is one printable line.
+ * What is accepted can be shown in every form, comes back from a checkpoint as it went in, and
+ * is refused once any byte of that checkpoint has changed or its end is lost.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/json_mutate.h"
+#include "game/random.h"
+#include "verify/checkpoint.h"
+#include "verify/report_json.h"
+
+typedef pg_status reader(const void *bytes, size_t size, report *r, pg_error *error);
+
+/* NULL after a refusal. */
+static report *read_with(reader *parse, const void *bytes, size_t size)
+{
+    report *r = allocate(1, sizeof *r);
+    pg_error error;
+    const pg_status status = parse(bytes, size, r, &error);
+    if (status == PG_OK)
+        return r;
+    REQUIRE(status == PG_BAD_INPUT && error.status == status && error.line <= size + 1);
+    require_printable(error.message);
+    report_free(r);
+    free(r);
+    return NULL;
+}
+
+static void discard(report *r)
+{
+    if (r)
+        report_free(r);
+    free(r);
+}
+
+static void check_forms(const report *r)
+{
+    text shown = {0};
+    report_coverage(r, &shown);
+    report_junit(r, &shown);
+    REQUIRE(!shown.failed && !strchr(shown.bytes, '\033'));
+    text_free(&shown);
+}
+
+static void check_checkpoint(const report *r, pg_random random)
+{
+    text saved = {0};
+    checkpoint_format(r, &saved);
+    REQUIRE(!saved.failed);
+    report *again = read_with(checkpoint_parse, saved.bytes, saved.size);
+    REQUIRE(again != NULL);
+    REQUIRE(again->verdict == r->verdict && again->seed == r->seed);
+    REQUIRE(again->chunks_done == r->chunks_done && again->complete == r->complete);
+    REQUIRE(memcmp(again->tally.sizes, r->tally.sizes, sizeof r->tally.sizes) == 0);
+    REQUIRE(plan_difference(again->plan, r->plan) == NULL);
+    discard(again);
+
+    const size_t place = pg_random_below(&random, (unsigned)saved.size);
+    const bool cut = pg_random_below(&random, 2);
+    saved.bytes[place] ^= 1;
+    REQUIRE(!read_with(checkpoint_parse, saved.bytes, cut ? place : saved.size));
+    text_free(&saved);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    discard(read_with(checkpoint_parse, data, size));
+    report *r = read_with(report_parse, data, size);
+    if (r) {
+        check_forms(r);
+        check_checkpoint(r, (pg_random){pg_hash_bytes(0, data, size)});
+    }
+    discard(r);
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    return json_mutate(data, size, max_size, seed);
+}

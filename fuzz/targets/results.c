@@ -1,0 +1,85 @@
+/*
+ * The readers of bench's results, of comparisons and of censuses, on any bytes. A refusal is one
+ * printable line. What is accepted becomes a page in which no string of the input is markup.
+ * Results compared with themselves show no change, and that comparison can be stored and read.
+ */
+#include <string.h>
+
+#include "compare/methods.h"
+#include "fuzz/json_mutate.h"
+#include "report/page.h"
+
+static bool accepted(pg_status status, const pg_error *error)
+{
+    if (status != PG_OK) {
+        REQUIRE(status != PG_NO_MEMORY && error->status == status);
+        require_printable(error->message);
+    }
+    return status == PG_OK;
+}
+
+/* json_mutate() plants the tag. */
+static void check_page(json_t *document)
+{
+    text page = {0};
+    pg_error error;
+    if (accepted(page_add(document, "input", &page, &error), &error))
+        REQUIRE(!page.failed && !strstr(page.bytes, "<fuzz") && !strchr(page.bytes, '\033'));
+    text_free(&page);
+}
+
+static void check_forms(const comparison *result)
+{
+    text out = {0};
+    comparison_write_plain(result, &out);
+    comparison_write_markdown(result, &out);
+    REQUIRE(!out.failed && !strchr(out.bytes, '\033'));
+
+    text_clear(&out);
+    comparison_write_json(result, &out);
+    json_t *stored = json_loadb(text_string(&out), out.size, 0, NULL);
+    REQUIRE(stored != NULL);
+    comparison again = {0};
+    pg_error error;
+    REQUIRE_OK(comparison_read(stored, &again, &error), &error);
+    REQUIRE(again.count == result->count);
+    REQUIRE(comparison_exit_code(&again) == comparison_exit_code(result));
+    comparison_free(&again);
+    json_decref(stored);
+    text_free(&out);
+}
+
+static void compare_with_itself(const results *all, metric wanted)
+{
+    comparison result = {"files", {"old", "new"}, 2.5};
+    pg_error error;
+    if (accepted(compare_results((const results[]){*all, *all}, wanted, &result, &error), &error) &&
+        comparison_judge(&result, &error) == PG_OK) {
+        for (const row *one = result.rows; one < result.rows + result.count; one++)
+            REQUIRE(one->status != ROW_SLOWER && one->status != ROW_FASTER &&
+                    one->status != ROW_ANSWERS_DIFFER);
+        check_forms(&result);
+    }
+    comparison_free(&result);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    json_t *document;
+    pg_error error;
+    if (!accepted(document_parse(data, size, &document, &error), &error))
+        return 0;
+    check_page(document);
+
+    results all;
+    if (accepted(results_read(document, &all, &error), &error))
+        compare_with_itself(&all, (metric)(size % METRIC_COUNT));
+    results_free(&all);
+    json_decref(document);
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    return json_mutate(data, size, max_size, seed);
+}

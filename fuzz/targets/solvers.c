@@ -1,0 +1,159 @@
+/*
+ * Every solver, at every instruction-set level, gives the same winners as the others: for any
+ * sequence of cases, one by one or in a batch, in any lane, and whatever its context solved before.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fuzz/games.h"
+#include "game/perm.h"
+#include "system/cpu.h"
+#include "system/memory.h"
+
+/* Room for the vectors of `sliced` at the sizes that it affords, but only for small tables. */
+#define MEMORY_LIMIT (5 * PG_MIB)
+#define WARM_UP_N 10 /* the largest table within that limit */
+#define WARM_UP_CASES 8192
+
+/* The nanoseconds that a subject may spend on a case or a batch. Few inputs get the larger. */
+#define BUDGET 3e4
+#define LARGE_BUDGET 1e6
+
+#define MAX_COPIES 64 /* of the sequence in one batch: enough to fill several vectors */
+
+enum {
+    KNOB_EFFORT,
+    KNOB_COPIES,
+    KNOB_SPLIT
+};
+
+static const games_domain domain = {1, 22, 12};
+
+typedef struct subject {
+    const pg_solver *solver; /* NULL: the library chooses */
+    pg_context *context;
+    char name[48];
+} subject;
+
+/* Contexts live as long as the process: making them takes longer than most inputs do. */
+static subject *subjects;
+static size_t subject_count;
+
+/* Tables outlive a reset. Building them first keeps one input from changing the next one's run. */
+static void warm_up(const subject *s)
+{
+    static pg_perm cases[WARM_UP_CASES];
+    static pg_winner winners[WARM_UP_CASES];
+    if (pg_solver_cost(s->solver, WARM_UP_N, WARM_UP_CASES) > 4 * LARGE_BUDGET)
+        return;
+    for (size_t i = 0; i < WARM_UP_CASES; i++)
+        cases[i] = pg_perm_identity(WARM_UP_N);
+    pg_error error;
+    REQUIRE_OK(pg_solve_batch(s->context, cases, WARM_UP_CASES, winners, &error), &error);
+}
+
+static void add_subject(const pg_solver *solver, pg_isa isa)
+{
+    subject *added = &subjects[subject_count++];
+    const pg_options options = {solver, isa, .memory_limit = MEMORY_LIMIT};
+    pg_error error;
+    REQUIRE_OK(pg_context_create(&options, &added->context, &error), &error);
+    added->solver = solver;
+    warm_up(added);
+    snprintf(added->name, sizeof added->name, "%s/%s", solver ? pg_solver_name(solver) : "fastest",
+             pg_isa_name(isa));
+}
+
+static void add_subjects(void)
+{
+    pg_isa levels[PG_WIDTH_COUNT];
+    const size_t level_count = pg_isa_levels(levels);
+    subjects = allocate(pg_solver_count() * level_count + 1, sizeof *subjects);
+    for (size_t i = 0; i < pg_solver_count(); i++) {
+        const pg_solver *solver = pg_solver_at(i);
+        for (size_t level = 0; level < (pg_solver_is_vectorized(solver) ? level_count : 1); level++)
+            add_subject(solver, levels[level]);
+    }
+    add_subject(NULL, PG_ISA_BEST);
+}
+
+/* One input, with the first answer that each of its cases got. */
+typedef struct contest {
+    games played;
+    double budget;
+    pg_winner winners[GAMES_MAX_CASES];
+    const char *witnesses[GAMES_MAX_CASES];
+} contest;
+
+static bool affords(const contest *c, const subject *s, unsigned n, size_t count)
+{
+    return pg_context_admit(s->context, n, NULL) == PG_OK &&
+           pg_solver_cost(s->solver, n, count) <= c->budget;
+}
+
+static void record(contest *c, const subject *s, size_t index, pg_winner winner)
+{
+    if (!c->witnesses[index]) {
+        c->witnesses[index] = s->name;
+        c->winners[index] = winner;
+    }
+    require_same_winner(&c->played, index, s->name, winner, c->witnesses[index], c->winners[index]);
+}
+
+static void solve_singly(contest *c, const subject *s)
+{
+    for (size_t i = 0; i < c->played.count; i++) {
+        pg_winner winner;
+        pg_error error;
+        if (!affords(c, s, c->played.cases[i].n, 1))
+            continue;
+        REQUIRE_OK(pg_solve(s->context, &c->played.cases[i], &winner, &error), &error);
+        record(c, s, i, winner);
+    }
+}
+
+/* The sequence over and over, as far as each case is affordable, in two batches. */
+static void solve_in_batches(contest *c, const subject *s)
+{
+    size_t origins[MAX_COPIES * GAMES_MAX_CASES];
+    size_t count = 0;
+    const size_t copies = 1U + c->played.knobs[KNOB_COPIES] % MAX_COPIES;
+    for (size_t i = 0; i < c->played.count; i++)
+        if (affords(c, s, c->played.cases[i].n, copies))
+            origins[count++] = i;
+    for (size_t i = count; i < count * copies; i++)
+        origins[i] = origins[i - count];
+    count *= copies;
+
+    pg_perm *cases = allocate(count, sizeof *cases);
+    pg_winner *winners = allocate(count, sizeof *winners);
+    for (size_t i = 0; i < count; i++)
+        cases[i] = c->played.cases[origins[i]];
+    const size_t first = count * c->played.knobs[KNOB_SPLIT] / 256;
+    pg_error error;
+    REQUIRE_OK(pg_solve_batch(s->context, cases, first, winners, &error), &error);
+    REQUIRE_OK(pg_solve_batch(s->context, cases + first, count - first, winners + first, &error),
+               &error);
+    for (size_t i = 0; i < count; i++)
+        record(c, s, origins[i], winners[i]);
+    free(winners);
+    free(cases);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!subjects)
+        add_subjects();
+    contest c = {games_take(&domain, data, size)};
+    c.budget = c.played.knobs[KNOB_EFFORT] >= 240 ? LARGE_BUDGET : BUDGET;
+    for (const subject *s = subjects; s < subjects + subject_count; s++) {
+        pg_context_reset(s->context); /* so that a finding needs no earlier input */
+        (c.played.knobs[KNOB_EFFORT] % 2 ? solve_in_batches : solve_singly)(&c, s);
+    }
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    return games_mutate(&domain, data, size, max_size, seed);
+}

@@ -1,0 +1,23 @@
+# scripts_test.sh is not listed here: it needs clang, and builds for itself.
+
+add_library(permgame-faults OBJECT ../faults/inject.c)
+target_include_directories(permgame-faults PUBLIC ${PROJECT_SOURCE_DIR})
+foreach(function malloc calloc aligned_alloc realloc strdup free pthread_create read write fsync rename)
+  target_link_options(permgame-faults INTERFACE LINKER:--wrap=${function})
+endforeach()
+
+permgame_unit_test(fuzz library_faults permgame-faults permgame permgame-internal)
+
+# faulty_twin(TARGET NAME): the same program as faulty/NAME, with faults to order.
+function(faulty_twin target name)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  add_executable(${target}-faulty ${sources} ../faults/program.c)
+  target_link_libraries(${target}-faulty PRIVATE permgame-faults ${libraries} PkgConfig::JANSSON)
+  set_target_properties(${target}-faulty PROPERTIES OUTPUT_NAME ${name}
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/faulty)
+endfunction()
+
+faulty_twin(permgame-cli permgame)
+faulty_twin(permgame-verify permgame-verify)
+permgame_shell_test(fuzz program_faults)
