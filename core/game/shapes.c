@@ -46,7 +46,7 @@ void pg_shape_nearly_reversed(pg_perm *perm, pg_random *random)
 void pg_shape_long_runs(pg_perm *perm, pg_random *random)
 {
     const unsigned runs = 2 + pg_random_below(random, 3);
-    unsigned run_of[PG_MAX_N];
+    unsigned run_of[PG_MAX_N] = {0};
     for (unsigned i = 0; i < perm->n; i++)
         run_of[i] = pg_random_below(random, runs);
     unsigned end = 0;

@@ -34,7 +34,7 @@ static unsigned entry_of(uint64_t list, unsigned index)
 
 static bool is_sorted(uint64_t list, unsigned length)
 {
-    return list == (UINT64_C(0xfedcba9876543210) & UINT64_MAX >> (64 - 4 * length));
+    return length < 2 || list == (UINT64_C(0xfedcba9876543210) & UINT64_MAX >> (64 - 4 * length));
 }
 
 static uint64_t without(uint64_t list, unsigned length, unsigned deleted)

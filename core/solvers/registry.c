@@ -72,9 +72,11 @@ bool pg_solver_is_vectorized(const pg_solver *solver)
 static double power(double base, unsigned exponent)
 {
     double product = 1;
-    for (; exponent > 0; exponent /= 2, base *= base)
+    for (; exponent > 0; exponent /= 2) {
         if (exponent % 2)
             product *= base;
+        base *= base;
+    }
     return product;
 }
 

@@ -35,7 +35,7 @@ test_slow_solvers_get_a_share_and_the_summary_says_so() {
     json r.json '.sizes[0] | [.cross_checked, .facts_checked]' '[0,8]'
     contains out '8 by one solver and the facts'
     expect 0 permgame verify --time 0.3 --n 12 --json r.json
-    json r.json '.cases as $all | .subjects[0] | .name == "rules" and .cases < $all / 100' true
+    json r.json '.subjects[0].name == "rules" and .subjects[0].cases < .cases / 100' true
 }
 
 test_no_verdict_is_not_a_pass() {
