@@ -139,8 +139,8 @@ static pg_status parse_report(const json_t *json, report *r, pg_error *error)
     if (r->seconds < 0 || r->seconds > 1e12)
         return malformed("seconds", "a duration", error);
     r->plan = json_incref(json_object_get(json, "plan"));
-    if (!json_is_object(r->plan))
-        return malformed("plan", "an object", error);
+    if (!json_object_get(r->plan, "seed") || !json_object_get(r->plan, "subjects"))
+        return malformed("plan", "an object with a seed and subjects", error);
     PG_TRY(parse_shard(json_object_get(json, "shard"), r, error));
     PG_TRY(parse_coverage(json, r, error));
     return parse_outcome(json, r, error);
