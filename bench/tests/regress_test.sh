@@ -48,6 +48,7 @@ test_nothing_to_compare_with() {
     expect 0 repo/scripts/regress --ci
     contains err 'has no benchmarks'
     expect 2 repo/scripts/regress --ci nonsense
+    expect 2 repo/scripts/regress --allow
 }
 
 test_the_base_the_declarations_and_the_exit_codes() {
@@ -68,6 +69,24 @@ test_the_base_the_declarations_and_the_exit_codes() {
     CODE=3 expect 3 repo/scripts/regress HEAD
     contains out 'fifth against uncommitted'
     equal "$(git -C repo status --porcelain)" ' M version'
+}
+
+# The stand-in for build_for_gate only configures, which is where a missing folder shows.
+test_the_calibration_copies_all_that_the_build_reads() {
+    mkdir -p repo/scripts
+    local part
+    for part in CMakeLists.txt bench core docs fuzz verify; do
+        cp -r "$SOURCE_DIR/$part" repo
+    done
+    cp -r "$SOURCE_DIR"/scripts/{calibrate-gate,common.sh,cmake} repo/scripts
+    cat >>repo/scripts/common.sh <<'EOF'
+need() { :; }
+build_for_gate() {
+    cmake -S "$SOURCE" -B "$BUILDS/$1" -DBUILD_TESTING=OFF -DPERMGAME_MPI=OFF
+    exit
+}
+EOF
+    expect 0 repo/scripts/calibrate-gate
 }
 
 run_tests
