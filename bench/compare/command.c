@@ -1,4 +1,6 @@
 /* permgame compare. */
+#include <sys/stat.h>
+
 #include "commands.h"
 #include "compare/methods.h"
 #include "suite/workload.h"
@@ -64,6 +66,25 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
     return PG_OK;
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static pg_status check_output(const char *path, const command_line *line, pg_error *error)
+{
+    if (!path)
+        return PG_OK;
+    for (int side = OLD; side < SIDES; side++)
+        if (is_same_file(path, line->operands[side]))
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "found the %s side as an output, expected another file",
+                           side_names[side]);
+    return file_check_writable(path, error);
+}
+
 typedef void writer(const comparison *result, text *out);
 
 /* To stdout if `path` is NULL. */
@@ -81,10 +102,8 @@ static pg_status deliver(const comparison *result, writer *write, const char *pa
 static pg_status compare(settings *s, const command_line *line, pg_error *error)
 {
     PG_TRY(check_usage(s, line, error));
-    if (s->json)
-        PG_TRY(file_check_writable(s->json, error));
-    if (s->markdown)
-        PG_TRY(file_check_writable(s->markdown, error));
+    PG_TRY(check_output(s->json, line, error));
+    PG_TRY(check_output(s->markdown, line, error));
 
     comparison *result = &s->result;
     result->method = s->builds ? "builds" : s->programs ? "programs" : "files";

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/values.h"
-
 /* The chance that noise alone puts some benchmark's interval above zero. */
 #define FALSE_ALARM_RATE 0.05
 
@@ -85,6 +83,7 @@ void comparison_note_contexts(comparison *result, const json_t *const contexts[S
         {"isa", "instruction set", !builds},
         {"mhz_per_cpu", "CPU's clock in MHz", false},
         {"host_name", "host", false},
+        {"library_version", "version of Google Benchmark", false},
         {"library_build_type", "build of Google Benchmark", false},
     };
     for (size_t i = 0; i < PG_COUNT(facts); i++) {
@@ -136,17 +135,16 @@ static size_t count_common(const comparison *result)
     return count;
 }
 
-/* An option_parser that fails at a match, so that parse_list() stops there. */
-static pg_status stop_at_match(const char *pattern, void *name, pg_error *error)
-{
-    return fnmatch(pattern, name, 0) == 0 ? PG_FAIL(error, PG_INTERRUPTED, "matches") : PG_OK;
-}
-
+/* Not through parse_list(), which cuts its items shorter than the names of some benchmarks. */
 static bool is_allowed(const comparison *result, const row *one)
 {
-    pg_error ignored;
-    return result->allowed && one->name.bytes &&
-           parse_list(result->allowed, stop_at_match, one->name.bytes, &ignored) == PG_INTERRUPTED;
+    text patterns = {0};
+    text_add(&patterns, result->allowed ? result->allowed : "");
+    bool found = false;
+    for (char *rest = patterns.bytes; rest && !found;)
+        found = fnmatch(strsep(&rest, ","), text_string(&one->name), 0) == 0;
+    text_free(&patterns);
+    return found;
 }
 
 static double percent_of(double log_ratio)
@@ -154,12 +152,14 @@ static double percent_of(double log_ratio)
     return 100 * expm1(log_ratio);
 }
 
-void row_judge(row *one, const comparison *result)
+/* Sets the change, its interval and the status. `tail` is the chance past each end of the interval.
+ */
+static void row_judge(row *one, const comparison *result, double tail)
 {
     const estimate *ratio = &one->log_ratio;
     double margin = ratio->standard_error;
     if (margin > 0)
-        margin *= t_quantile(FALSE_ALARM_RATE / (double)count_common(result), ratio->freedom);
+        margin *= t_quantile(tail, ratio->freedom);
     one->change = percent_of(ratio->value);
     one->low = percent_of(ratio->value - margin);
     one->high = percent_of(ratio->value + margin);
@@ -202,7 +202,8 @@ static void list_names(const comparison *result, row_status status, text *out)
 
 pg_status comparison_judge(comparison *result, pg_error *error)
 {
-    if (count_common(result) == 0) {
+    const size_t common = count_common(result);
+    if (common == 0) {
         text lists = {0};
         list_names(result, ROW_REMOVED, &lists);
         text_add(&lists, "\n  only new: ");
@@ -214,7 +215,7 @@ pg_status comparison_judge(comparison *result, pg_error *error)
     }
     for (row *one = result->rows; one < result->rows + result->count; one++) {
         if (one->status == ROW_MEASURED)
-            row_judge(one, result);
+            row_judge(one, result, FALSE_ALARM_RATE / (double)common);
         PG_TRY(text_status(&one->name, error));
     }
     return text_status(&result->notes, error);

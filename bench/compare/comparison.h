@@ -83,9 +83,6 @@ void row_refuse(row *one, row_status status, const char *detail);
 /* A side that does not run: a finding if it is the new one. */
 void row_fail(row *one, int side, const char *why);
 
-/* Sets the change, its interval and the status of a measured row, once all rows are added. */
-void row_judge(row *one, const comparison *result);
-
 /* Judges every measured row. PG_BAD_INPUT, with a list, if the sides have nothing in common. */
 pg_status comparison_judge(comparison *result, pg_error *error);
 

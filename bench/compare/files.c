@@ -2,6 +2,7 @@
 #include "compare/methods.h"
 
 #include <math.h>
+#include <string.h>
 
 static metric choose_metric(const series *const pair[SIDES], metric wanted)
 {
@@ -30,7 +31,7 @@ static void refuse_side(row *one, int side, const series *source)
     text detail = {0};
     text_format(&detail, "on the %s side: ", side_names[side]);
     if (source->skipped)
-        text_format(&detail, "skipped: %s", source->skipped);
+        text_format(&detail, "skipped%s%s", source->skipped[0] ? ": " : "", source->skipped);
     else
         text_add(&detail, "a time or a rate is missing, or is not a finite number above zero");
     row_refuse(one, ROW_INVALID, text_string(&detail));
@@ -49,7 +50,15 @@ static void compare_labels(row *one, const char *before, const char *after)
         row_refuse(one, ROW_NOT_COMPARABLE, "the workloads differ: the sides timed other cases");
 }
 
-static void compare_series(row *one, const series *const pair[SIDES], metric wanted)
+/* Google Benchmark did so before 1.9, and the versions that name none are older than that. */
+static bool divides_time_by_threads(const results *all)
+{
+    const char *version = member_string(all->context, "library_version");
+    return strverscmp(version + (version[0] == 'v'), "1.9") < 0;
+}
+
+static void compare_series(row *one, const series *const pair[SIDES], metric wanted,
+                           bool threads_count_alike)
 {
     const metric chosen = choose_metric(pair, wanted);
     moments logs[SIDES] = {{0}};
@@ -65,17 +74,20 @@ static void compare_series(row *one, const series *const pair[SIDES], metric wan
             moments_add(&logs[side], log(seconds));
     }
     compare_labels(one, pair[OLD]->label, pair[NEW]->label);
+    if (chosen == METRIC_REAL && pair[NEW]->threaded && !threads_count_alike)
+        row_refuse(one, ROW_NOT_COMPARABLE,
+                   "Google Benchmark divides real time by the threads only before 1.9; "
+                   "use one version on both sides, or report a throughput");
     one->samples = pair[OLD]->count < pair[NEW]->count ? pair[OLD]->count : pair[NEW]->count;
     one->log_ratio = estimate_difference(&logs[OLD], &logs[NEW]);
 }
 
-static void add_alone(comparison *result, int side, const series *source, metric wanted)
+/* Returns whether it has a time. */
+static bool set_alone(row *one, int side, const series *source, metric wanted)
 {
-    row *one = comparison_add(result, source->name);
     one->status = side == OLD ? ROW_REMOVED : ROW_ADDED;
-    set_value(one, side, source, wanted == METRIC_AUTO ? source->preferred : wanted);
-    if (side == NEW && source->error)
-        refuse_side(one, side, source);
+    return is_time(
+        set_value(one, side, source, wanted == METRIC_AUTO ? source->preferred : wanted));
 }
 
 static bool has_row_with_samples(const comparison *result, size_t samples)
@@ -90,17 +102,27 @@ pg_status compare_results(const results sides[SIDES], metric wanted, comparison 
                           pg_error *error)
 {
     PG_TRY(comparison_reserve(result, sides[OLD].count + sides[NEW].count, error));
+    const bool threads_count_alike =
+        divides_time_by_threads(&sides[OLD]) == divides_time_by_threads(&sides[NEW]);
+    bool any_in_common = false;
     for (size_t i = 0; i < sides[OLD].count; i++) {
         const series *before = &sides[OLD].series[i];
         const series *const pair[SIDES] = {before, results_find(&sides[NEW], before->name)};
+        any_in_common |= pair[NEW] != NULL;
         if (pair[NEW])
-            compare_series(comparison_add(result, before->name), pair, wanted);
+            compare_series(comparison_add(result, before->name), pair, wanted, threads_count_alike);
         else
-            add_alone(result, OLD, before, wanted);
+            set_alone(comparison_add(result, before->name), OLD, before, wanted);
     }
-    for (size_t i = 0; i < sides[NEW].count; i++)
-        if (!results_find(&sides[OLD], sides[NEW].series[i].name))
-            add_alone(result, NEW, &sides[NEW].series[i], wanted);
+    for (size_t i = 0; i < sides[NEW].count; i++) {
+        const series *after = &sides[NEW].series[i];
+        if (results_find(&sides[OLD], after->name))
+            continue;
+        row *added = comparison_add(result, after->name);
+        /* It must have run, unless the sides share nothing, which is the error to report. */
+        if (!set_alone(added, NEW, after, wanted) && any_in_common)
+            refuse_side(added, NEW, after);
+    }
 
     const json_t *const contexts[SIDES] = {sides[OLD].context, sides[NEW].context};
     comparison_note_contexts(result, contexts, false);

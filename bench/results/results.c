@@ -41,10 +41,14 @@ static pg_status read_sample(const json_t *row, sample *out, pg_error *error)
 
 static series start_series(const char *name, const json_t *row)
 {
-    const bool real = strstr(name, "/real_time") || strstr(name, "/manual_time") ||
-                      member_number(row, "threads") > 1;
-    series one = {name, member_string(row, "label"), .clock = real ? METRIC_REAL : METRIC_CPU,
-                  .memory = member_number(row, "memory"), .aggregate = {{NAN, NAN, NAN, NAN, NAN}}};
+    const bool threaded = member_number(row, "threads") > 1;
+    const bool real = threaded || strstr(name, "/real_time") || strstr(name, "/manual_time");
+    series one = {name,
+                  member_string(row, "label"),
+                  .threaded = threaded,
+                  .clock = real ? METRIC_REAL : METRIC_CPU,
+                  .memory = member_number(row, "memory"),
+                  .aggregate = {{NAN, NAN, NAN, NAN, NAN}}};
     one.preferred = one.clock;
     if (json_object_get(row, "items_per_second"))
         one.preferred = METRIC_ITEMS;
@@ -70,8 +74,7 @@ static pg_status add_sample(series *one, const json_t *row, pg_error *error)
     return PG_OK;
 }
 
-/* `places` maps each name to its index in all->series. */
-static pg_status add_row(results *all, json_t *places, const json_t *row, pg_error *error)
+static pg_status add_row(results *all, const json_t *row, pg_error *error)
 {
     const char *name = member_string(row, "run_name");
     if (!name[0])
@@ -83,12 +86,12 @@ static pg_status add_row(results *all, json_t *places, const json_t *row, pg_err
     if (aggregate && strcmp(statistic, "mean") != 0 && strcmp(statistic, "median") != 0)
         return PG_OK;
 
-    if (!json_object_get(places, name)) {
-        if (json_object_set_new(places, name, json_integer((json_int_t)all->count)) != 0)
+    if (!results_find(all, name)) {
+        if (json_object_set_new(all->places, name, json_integer((json_int_t)all->count)) != 0)
             return PG_FAIL_MEMORY(error);
         all->series[all->count++] = start_series(name, row);
     }
-    series *one = &all->series[json_integer_value(json_object_get(places, name))];
+    series *one = &all->series[json_integer_value(json_object_get(all->places, name))];
     return aggregate ? read_sample(row, &one->aggregate, error) : add_sample(one, row, error);
 }
 
@@ -107,16 +110,15 @@ pg_status results_read(json_t *document, results *out, pg_error *error)
                        "; a later release wrote this file");
 
     out->series = calloc(json_array_size(rows) + 1, sizeof *out->series);
-    json_t *places = json_object();
+    out->places = json_object();
     pg_status status = PG_OK;
-    if (!out->series || !places)
+    if (!out->series || !out->places)
         status = PG_FAIL_MEMORY(error);
     for (size_t i = 0; status == PG_OK && i < json_array_size(rows); i++) {
-        status = add_row(out, places, json_array_get(rows, i), error);
+        status = add_row(out, json_array_get(rows, i), error);
         if (status != PG_OK)
             pg_error_prefix(error, "benchmarks[%zu]: ", i);
     }
-    json_decref(places);
     return status;
 }
 
@@ -147,16 +149,15 @@ void results_free(results *all)
     for (size_t i = 0; i < all->count; i++)
         free(all->series[i].samples);
     free(all->series);
+    json_decref(all->places);
     json_decref(all->document);
     *all = (results){0};
 }
 
 const series *results_find(const results *all, const char *name)
 {
-    for (size_t i = 0; i < all->count; i++)
-        if (strcmp(all->series[i].name, name) == 0)
-            return &all->series[i];
-    return NULL;
+    const json_t *place = json_object_get(all->places, name);
+    return place ? &all->series[json_integer_value(place)] : NULL;
 }
 
 double series_seconds(const series *one, metric wanted)

@@ -32,10 +32,11 @@ typedef struct series {
     const char *label;
     const char *error;   /* NULL unless a repetition failed */
     const char *skipped; /* NULL unless one was skipped */
-    metric clock;        /* METRIC_CPU or METRIC_REAL */
-    metric preferred;    /* what METRIC_AUTO stands for */
-    double memory;       /* bytes, or NaN */
-    sample *samples;     /* the rows of type "iteration" */
+    bool threaded;
+    metric clock;     /* METRIC_CPU or METRIC_REAL */
+    metric preferred; /* what METRIC_AUTO stands for */
+    double memory;    /* bytes, or NaN */
+    sample *samples;  /* the rows of type "iteration" */
     size_t count;
     sample aggregate; /* the mean or the median, for a file that has no samples */
 } series;
@@ -45,6 +46,7 @@ typedef struct results {
     const json_t *context;
     series *series; /* in the order of the file */
     size_t count;
+    json_t *places; /* maps each name to its index in `series` */
 } results;
 
 /* Each leaves *out to be freed, even after a failure. The first two touch no file. */

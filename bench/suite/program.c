@@ -5,6 +5,7 @@
 
 #include "suite/workload.h"
 #include "support/interrupt.h"
+#include "support/messages.h"
 
 #define MAX_COUNT 100000
 #define AMPLE_SECONDS 0.03 /* of work, once it also exceeds the start-up */
@@ -38,6 +39,7 @@ static pg_status run_and_check(program_timer *timer, const pg_perm *cases, size_
     PG_TRY(solve(cases, count, winners + count, error));
     PG_TRY(solution_run(&timer->program, cases, count, winners, &timer->last, error));
     timer->wrong = true;
+    timer->wrong_case = 0;
     if (timer->last.outcome != SOLUTION_ANSWERED) {
         text why = {0};
         describe_failure(&timer->last, &why);
@@ -47,6 +49,7 @@ static pg_status run_and_check(program_timer *timer, const pg_perm *cases, size_
         return PG_SYSTEM;
     }
     const size_t at = first_difference(winners, winners + count, count);
+    timer->wrong_case = at;
     if (at < count)
         return fail_as_disagreement("the program", winners[at], &cases[at], "permgame", error);
     timer->wrong = false;
@@ -87,16 +90,29 @@ pg_status program_time_cases(program_timer *timer, pg_draw first, size_t count, 
     return PG_OK;
 }
 
+/*
+ * After a failure on more cases than the judge ever sends. That is forgiven only if the program
+ * answers the same case rightly in a file of the judge's size.
+ */
+static pg_status retry_within_limit(program_timer *timer, pg_draw first, size_t failed_count,
+                                    pg_error *error)
+{
+    const pg_error failure = *error;
+    first.index += timer->wrong_case - timer->wrong_case % PG_JUDGE_MAX_CASES;
+    PG_TRY(program_run(timer, first, PG_JUDGE_MAX_CASES, error));
+    say("at n = %u the program is timed on fewer than %zu cases a run, as it fails on so many: %s",
+        first.n, failed_count, failure.message);
+    return PG_OK;
+}
+
 pg_status program_choose_count(program_timer *timer, pg_draw first, size_t *count, pg_error *error)
 {
     *count = 0;
     for (size_t tried = 1; tried <= MAX_COUNT; tried *= 10) {
         double work;
         const pg_status status = program_time_cases(timer, first, tried, &work, error);
-        if (status != PG_OK && timer->wrong && tried > PG_JUDGE_MAX_CASES) {
-            timer->wrong = false; /* the judge never asks for so many */
-            return PG_OK;
-        }
+        if (status != PG_OK && timer->wrong && tried > PG_JUDGE_MAX_CASES)
+            return retry_within_limit(timer, first, tried, error);
         PG_TRY(status);
         const double startup = timer->last.run.cpu_seconds - work;
         *count = work > startup / 2 ? tried : 0;

@@ -8,7 +8,8 @@
 typedef struct program_timer {
     solution program;
     solution_result last;
-    bool wrong; /* the last failure was the program's */
+    bool wrong;        /* the last failure was the program's */
+    size_t wrong_case; /* then its first wrong answer, or 0 if it gave no answers */
 } program_timer;
 
 /* Fails unless the program answers `count` cases from `first` on, and answers them rightly. */
@@ -23,7 +24,7 @@ pg_status program_time_cases(program_timer *timer, pg_draw first, size_t count, 
 
 /*
  * Finds a number of cases whose time stands out from the start-up: past the judge's limit, if the
- * program can take that. Stores 0 if there is none.
+ * program can take that, and with a message if not. Stores 0 if there is none.
  */
 pg_status program_choose_count(program_timer *timer, pg_draw first, size_t *count, pg_error *error);
 

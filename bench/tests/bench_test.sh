@@ -67,4 +67,22 @@ test_a_program_is_timed_and_checked() {
     expect 2 permgame bench "${quick[@]}" -- ./missing
 }
 
+test_past_the_judges_limit_only_a_long_file_is_forgiven() {
+    # Wrong on the 150th line of any file, or on that case wherever it stands.
+    cat >solution <<'EOF'
+#!/bin/sh
+cat >input
+[ "$(head -n 1 input)" -lt 150 ] || sed -n 301p input >chosen
+line=150
+[ "$1" = line ] || line=$(awk -v row="$(cat chosen)" '$0 == row { print (NR - 1) / 2 }' input)
+permgame solve input | awk -v line="$line" 'NR == line { $0 = /Bob/ ? "Alice" : "Bob" } 1'
+EOF
+    local run=(permgame bench --solvers simd --n 10 --benchmark_list_tests -- sh solution)
+    expect 0 "${run[@]}" line
+    contains err 'fewer than 1000 cases a run'
+    : >chosen
+    expect 1 "${run[@]}" case
+    contains err "for $(cat chosen), permgame says"
+}
+
 run_tests

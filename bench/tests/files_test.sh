@@ -17,6 +17,49 @@ test_added_and_removed_are_listed() {
     json c.json '[.benchmarks[] | .name + " " + .status]' '["gone removed","kept same","fresh added"]'
 }
 
+test_an_added_benchmark_must_have_run() {
+    row kept 1 ms | results >old.json
+    { row kept 1 ms && row fresh 0 ms; } | results >new.json
+    compare 3
+    { row kept 1 ms && row fresh 1 ms '{"skipped": true}'; } | results >new.json
+    compare 3
+    expect 0 permgame compare new.json old.json
+    { row kept 1 ms && row fresh 1 ms '{"error_occurred": true}'; } | results >new.json
+    compare 1
+    row fresh 0 ms | results >new.json
+    compare 2
+}
+
+test_a_long_name_can_be_allowed() {
+    local stem
+    stem=$(printf 'a%.0s' {1..63})
+    row "${stem}/long" 1 ms | results >old.json
+    row "${stem}/long" 2 ms | results >new.json
+    compare 0 --allow "other,${stem}/long"
+    compare 1 --allow "${stem}*/short"
+}
+
+test_threads_across_google_benchmark_1_9() {
+    local recent='{"library_version": "v1.10.0"}'
+    row a 1 ms '{"threads": 2}' | results >old.json
+    row a 2 ms '{"threads": 2}' | CONTEXT=$recent results >new.json
+    compare 3
+    contains out 'divides real time'
+    compare 1 --metric cpu
+    row a 1 ms '{"threads": 2}' | CONTEXT='{"library_version": "v1.9.0"}' results >old.json
+    compare 1
+    row a 1 ms '{"threads": 2, "items_per_second": 5}' | results >old.json
+    row a 2 ms '{"threads": 2, "items_per_second": 5}' | CONTEXT=$recent results >new.json
+    compare 0
+}
+
+test_an_input_is_never_overwritten() {
+    row a 1 ms | results | tee old.json >new.json
+    expect 2 permgame compare old.json new.json --json ./new.json
+    compare 2 --markdown old.json
+    cmp old.json new.json
+}
+
 test_units_and_small_times() {
     { row a 900 us && row b 2.2 ns; } | results >old.json
     { row a 1.0 ms && row b 2.9 ns; } | results >new.json
