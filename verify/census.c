@@ -177,7 +177,7 @@ static pg_status blame(census *c, finding *f, referee *judges, pg_error *error)
     PG_TRY(confirm_answers(judges, f, error));
     const bool counted_wrongly = seen->expected[0] != c->disputed_answer;
     f->suspect.solver = counted_wrongly ? pg_solver_find("table") : c->checker;
-    seen->actual[0] = seen->expected[0] == PG_ALICE ? PG_BOB : PG_ALICE;
+    seen->actual[0] = opposite(seen->expected[0]);
     return finding_publish(f, c->asked, &c->report, error);
 }
 
@@ -205,7 +205,7 @@ static pg_status prepare(census *c, unsigned largest, pg_error *error)
         pg_error_prefix(error, "a census up to n = %u ", largest);
         return PG_NO_MEMORY;
     }
-    PG_TRY(request_check_outputs(c->asked, error));
+    PG_TRY(request_check_outputs(c->asked, NULL, error));
     say("a census up to n = %u needs %s of memory", largest, pg_format_bytes(needed).chars);
     for (unsigned n = 1; n <= largest; n++)
         c->all_cases += (double)pg_factorial(n);
@@ -233,8 +233,11 @@ static int count(census *c, unsigned largest)
 int census_run(const request *asked, unsigned largest)
 {
     census *c = calloc(1, sizeof *c);
-    if (!c)
-        return say_error(&(pg_error){PG_NO_MEMORY, .message = "out of memory"});
+    if (!c) {
+        pg_error error;
+        (void)PG_FAIL_MEMORY(&error);
+        return say_error(&error);
+    }
     c->asked = asked;
     pthread_mutex_init(&c->lock, NULL);
     const int code = count(c, largest);

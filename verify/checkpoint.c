@@ -95,6 +95,7 @@ pg_status checkpoint_resume(const char *path, const report *saved, report *fresh
     fresh->tally = saved->tally;
     fresh->chunks_done = saved->chunks_done;
     fresh->seconds = saved->seconds;
-    say("resuming from %s, after %s cases", path, format_count(tally_cases(&saved->tally)).chars);
+    say("resuming from %s: %s cases are taken on its word, and not run again", path,
+        format_count(tally_cases(&saved->tally)).chars);
     return PG_OK;
 }

@@ -45,7 +45,7 @@ static uint64_t plan_hash(const engine *e)
 static pg_status prepare(engine *e, pg_error *error)
 {
     request *asked = e->asked;
-    PG_TRY(request_check_outputs(asked, error));
+    PG_TRY(request_check_outputs(asked, asked->program.argv, error));
     if (asked->checkpoint)
         PG_TRY(checkpoint_load(asked->checkpoint, &e->saved, error));
     if (e->saved.plan && asked->seed.drawn) /* the same command must mean the same plan */

@@ -113,8 +113,10 @@ static void add_solver_options(const finding *f, text *out)
         else if (who->isa == PG_ISA_BEST)
             text_format(out, ",%s", pg_solver_name(who->solver));
     }
+    if (f->suspect.table_memory)
+        text_format(out, " --table-memory %" PRIu64, f->suspect.table_memory / PG_MIB);
     if (pg_solver_is_vectorized(f->suspect.solver)) {
-        const pg_isa level = f->suspect.isa == PG_ISA_BEST ? pg_isa_best() : f->suspect.isa;
+        const pg_isa level = subject_level(&f->suspect);
         text_format(out, " --isa %s", other_levels ? "all" : pg_isa_name(level));
     }
 }

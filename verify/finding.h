@@ -28,6 +28,11 @@ typedef struct finding {
     text original_path;            /* of the input as it was found */
 } finding;
 
+static inline pg_winner opposite(pg_winner winner)
+{
+    return winner == PG_ALICE ? PG_BOB : PG_ALICE;
+}
+
 /* The first case that is answered wrongly; if there are no answers, the last case. */
 size_t observation_culprit(const observation *seen);
 

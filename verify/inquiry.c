@@ -13,6 +13,9 @@
 #define PROGRAM_BUDGET 15
 #define TIME_LIMITS_IN_BUDGET 4
 
+/* Above this size a second solver takes long, and is asked only about a disputed answer. */
+#define QUICKLY_CONFIRMED_N 20
+
 typedef struct inquiry {
     const request *asked;
     const plan *plan;
@@ -26,29 +29,39 @@ typedef struct inquiry {
     uint64_t turns[MAX_CHUNK];
 } inquiry;
 
-static pg_winner opposite(pg_winner winner)
+static pg_status confirm_case(referee *judges, finding *f, size_t index, ruling *decided,
+                              pg_error *error)
 {
-    return winner == PG_ALICE ? PG_BOB : PG_ALICE;
+    observation *seen = &f->seen;
+    PG_TRY(referee_rule(judges, &seen->cases[index], decided, error));
+    if (f->suspect.program &&
+        (!referee_is_sure(judges, decided) || decided->winner != seen->expected[index]))
+        return PG_FAIL(error, PG_SYSTEM, "permgame's own solvers disagree; run 'permgame verify'");
+    seen->expected[index] = decided->winner;
+    return PG_OK;
 }
 
 pg_status confirm_answers(referee *judges, finding *f, pg_error *error)
 {
-    observation *seen = &f->seen;
+    const observation *seen = &f->seen;
     ruling decided;
     f->backer_count = 0;
     if (seen->fact)
         return PG_OK;
-    for (size_t i = 0; i < seen->count; i++) {
-        PG_TRY(referee_rule(judges, &seen->cases[i], &decided, error));
-        if (f->suspect.program && !referee_is_sure(judges, &decided))
-            return PG_FAIL(error, PG_SYSTEM,
-                           "permgame's own solvers disagree; run 'permgame verify'");
-        seen->expected[i] = decided.winner;
+    const size_t culprit = observation_culprit(seen);
+    for (size_t i = 0; i < seen->count; i++)
+        if (i != culprit && seen->cases[i].n <= QUICKLY_CONFIRMED_N)
+            PG_TRY(confirm_case(judges, f, i, &decided, error));
+    if (seen->verdict != VERDICT_WRONG_ANSWER && seen->cases[culprit].n > QUICKLY_CONFIRMED_N)
+        return PG_OK;
+    PG_TRY(confirm_case(judges, f, culprit, &decided, error));
+    for (size_t i = 0; i < judges->count; i++) {
+        const subject *who = &judges->panel[i].subject;
+        const bool itself =
+            who->solver == f->suspect.solver && subject_level(who) == subject_level(&f->suspect);
+        if ((decided.backers >> i & 1) && !itself)
+            f->backers[f->backer_count++] = *who;
     }
-    PG_TRY(referee_rule(judges, &seen->cases[observation_culprit(seen)], &decided, error));
-    for (size_t i = 0; i < judges->count; i++)
-        if (decided.backers >> i & 1)
-            f->backers[f->backer_count++] = judges->panel[i].subject;
     return PG_OK;
 }
 
@@ -197,6 +210,7 @@ static void reduce(inquiry *q, const tally *covered)
     if (again != TRIAL_FAILS)
         return;
     t->spent = 0;
+    trial_demand_margin(t);
 
     const pg_perm culprit = seen->cases[observation_culprit(seen)];
     if (seen->count > 1 && seen->verdict == VERDICT_WRONG_ANSWER)
@@ -209,11 +223,12 @@ static void reduce(inquiry *q, const tally *covered)
     t->spent = 0;
     if (seen->verdict != VERDICT_TIME_LIMIT || !same_cases(seen, q->cases, count)) {
         const trial_outcome last = rules.run(t, q->cases, count);
-        f->flaky = last == TRIAL_PASSES;
+        f->flaky = last == TRIAL_PASSES && seen->verdict != VERDICT_MEMORY_LIMIT;
         f->minimal &= last == TRIAL_FAILS;
     }
-    if (seen->count > 1 && seen->verdict == VERDICT_WRONG_ANSWER &&
-        observation_culprit(seen) == seen->count - 1)
+    const bool adds_up =
+        seen->verdict == VERDICT_TIME_LIMIT || seen->verdict == VERDICT_OUTPUT_LIMIT;
+    if (seen->count > 1 && !adds_up && observation_culprit(seen) == seen->count - 1)
         f->passes_alone = rules.run(t, &seen->cases[seen->count - 1], 1) == TRIAL_PASSES;
 }
 

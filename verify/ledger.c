@@ -1,5 +1,6 @@
 #include "verify/ledger.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "support/clock.h"
@@ -55,6 +56,10 @@ static void fail(ledger *l, const pg_error *error)
 
 static void file_result(ledger *l, chunk_result *done)
 {
+    if (done->overdue) {
+        l->limit = 0;
+        return;
+    }
     chunk_result *kept = done->error.status == PG_OK ? malloc(sizeof *kept) : NULL;
     if (!kept) {
         if (done->error.status == PG_OK)
@@ -105,9 +110,9 @@ static void show_progress(ledger *l, double elapsed)
             ? (double)(l->report->chunks_done - l->resumed_at) / (double)(goal - l->resumed_at)
             : 1;
     const double by_time = l->plan->seconds > 0 ? elapsed / l->plan->seconds : 0;
-    const bool needs_both = l->total == ENDLESS;
-    progress_show(&l->bar, tally_cases(&l->report->tally) - l->earlier_cases,
-                  (by_count < by_time) == needs_both ? by_count : by_time);
+    /* An endless plan ends when both are through, a counted one when either is. */
+    const double fraction = l->total == ENDLESS ? fmin(by_count, by_time) : fmax(by_count, by_time);
+    progress_show(&l->bar, tally_cases(&l->report->tally) - l->earlier_cases, fraction);
 }
 
 static ticket next_order(ledger *l, double elapsed)

@@ -92,10 +92,13 @@ static pg_status add_saved_file(plan *p, const char *path, unsigned max_n, pg_er
     const pg_status status = plan_add_file(p, path, PG_JUDGE_MAX_CASES, &fault);
     if (status == PG_BAD_INPUT)
         say("passing over %s", fault.message);
-    else if (p->segment_count > before && suits(p, &p->segments[before], max_n))
+    if (p->segment_count > before) {
         p->segments[before].saved = true;
-    else
-        p->segment_count = before;
+        if (!suits(p, &p->segments[before], max_n)) {
+            say("passing over %s: its cases lie outside this plan", path);
+            p->segment_count = before;
+        }
+    }
     return status == PG_BAD_INPUT ? PG_OK : pg_error_copy(error, &fault);
 }
 

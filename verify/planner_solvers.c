@@ -32,7 +32,8 @@ static void add_subjects(const request *asked, plan *p)
     for (size_t i = 0; i < (named ? named : pg_solver_count()); i++) {
         const pg_solver *solver = named ? asked->named.solvers[i] : pg_solver_at(i);
         if (!pg_solver_is_vectorized(solver))
-            p->subjects[p->subject_count++] = (subject){solver};
+            p->subjects[p->subject_count++] =
+                (subject){solver, .table_memory = asked->table_memory};
         for (size_t level = 0; pg_solver_is_vectorized(solver) && level < level_count; level++)
             p->subjects[p->subject_count++] = (subject){solver, levels[level]};
     }
@@ -77,10 +78,10 @@ static uint64_t count_by_cost(const request *asked, const plan *p, unsigned n)
 static pg_status add_random(const request *asked, plan *p, segment all, pg_error *error)
 {
     const unsigned span = all.sizes.max - all.sizes.min + 1;
+    const unsigned judged_max = all.sizes.max < PG_JUDGE_MAX_N ? all.sizes.max : PG_JUDGE_MAX_N;
     uint64_t spare = asked->random.value % span;
     for (unsigned min = all.sizes.min, max; min <= all.sizes.max; min = max + 1) {
-        max = all.sizes.max < PG_JUDGE_MAX_N ? all.sizes.max : PG_JUDGE_MAX_N;
-        max = min > max ? min : max;
+        max = min < judged_max ? judged_max : min;
         const unsigned sizes = max - min + 1;
         const uint64_t extra = spare < sizes ? spare : sizes;
         spare -= extra;

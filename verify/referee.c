@@ -1,6 +1,6 @@
 #include "verify/referee.h"
 
-#include "system/cpu.h"
+#include "solvers/solver.h"
 
 /* Nanoseconds a case, for a ruling and for a quick opinion. */
 #define TOO_SLOW_TO_RULE 6e10
@@ -11,7 +11,8 @@ pg_status referee_open(referee *r, pg_error *error)
     *r = (referee){0};
     PG_TRY(pg_context_create(NULL, &r->eldest, error));
     for (size_t i = 0; i < pg_solver_count(); i++)
-        r->panel[r->count++] = (session){{pg_solver_at(i)}, r->eldest, .steady = true};
+        if (!pg_solver_at(i)->warms_up)
+            r->panel[r->count++] = (session){{pg_solver_at(i)}, r->eldest, .steady = true};
     r->solver_count = r->count;
 
     pg_isa levels[PG_WIDTH_COUNT];
@@ -81,11 +82,6 @@ bool referee_is_sure(const referee *r, const ruling *decided)
     return __builtin_popcount(decided->backers & solvers_of(r)) >= 2;
 }
 
-static pg_isa level_of(const subject *who)
-{
-    return who->isa == PG_ISA_BEST ? pg_isa_best() : who->isa;
-}
-
 session *referee_witness(referee *r, const subject *suspect, unsigned n, uint64_t count)
 {
     uint32_t others = 0;
@@ -94,7 +90,7 @@ session *referee_witness(referee *r, const subject *suspect, unsigned n, uint64_
         const subject *who = &r->panel[i].subject;
         if (who->solver != suspect->solver)
             others |= UINT32_C(1) << i;
-        else if (level_of(who) != level_of(suspect))
+        else if (subject_level(who) != subject_level(suspect))
             other_levels |= UINT32_C(1) << i;
     }
     session *other = cheapest_of(r, others, n, count);

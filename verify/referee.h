@@ -4,7 +4,8 @@
 
 #include "verify/subject.h"
 
-/* Every built-in solver at its best, then the vector kernels' other levels. */
+/* Every built-in solver that needs no tables, at its best; then the vector kernels' other levels.
+ */
 typedef struct referee {
     session panel[MAX_SUBJECTS];
     size_t solver_count;

@@ -129,7 +129,9 @@ int report_conclude(report *r, const request *asked, const pg_error *trouble)
         code = r->finding && trouble->status != PG_INTERRUPTED ? code : troubled;
     }
     pg_error error;
-    if (print(r, &error) != PG_OK)
+    const bool taken = (asked->json && file_is_stdout(asked->json)) ||
+                       (asked->junit && file_is_stdout(asked->junit));
+    if (!taken && print(r, &error) != PG_OK)
         code = say_error(&error);
     code = write_file(r, asked->json, report_json, code);
     code = write_file(r, asked->junit, report_junit, code);

@@ -29,8 +29,9 @@ static void add_reach(const report *r, unsigned n, text *out)
     if (size->ranked == 0 && report_distinct(r, n) < size->cases)
         text_format(out, ", at most %s different", format_count(report_distinct(r, n)).chars);
 
-    if (size->crossed < size->cases && is(r, "census"))
-        text_format(out, "; %s confirmed", format_count(size->crossed).chars);
+    if (is(r, "census"))
+        text_format(out, "; %s solved again by %s", format_count(size->crossed).chars,
+                    text_string(&r->subjects[1].name));
     else if (size->crossed < size->cases)
         text_format(out, "; %s by one solver and the facts",
                     format_count(size->cases - size->crossed).chars);
@@ -72,15 +73,18 @@ static void add_subject(const report *r, size_t who, text *out)
     report_label(r, who, out);
     text_format(out, " %*s ", LABEL_WIDTH + COUNT_WIDTH - 2 - (int)(out->size - line_start),
                 format_count(tally_seen(&r->tally, who)).chars);
+    if (tally_seen(&r->tally, who) == 0) {
+        text_add(out, " none: they are too large for it\n");
+        return;
+    }
     bool first = true;
     for (unsigned n = 1, last; n <= PG_MAX_N; n = last + 1) {
         last = n;
         if (seen[n] == 0)
             continue;
         const bool all = seen[n] == sizes[n].cases;
-        while (all && last < PG_MAX_N && seen[last + 1] > 0 &&
-               seen[last + 1] == sizes[last + 1].cases)
-            last++;
+        for (unsigned k = n; all && k <= PG_MAX_N && seen[k] == sizes[k].cases; k++)
+            last = seen[k] > 0 ? k : last;
         char item[64];
         const int length =
             snprintf(item, sizeof item, "%s at n=%u", all ? "all" : format_count(seen[n]).chars, n);

@@ -108,14 +108,6 @@ static pg_status parse_shard(const char *word, void *target, pg_error *error)
                    MAX_SHARDS);
 }
 
-static pg_status parse_megabytes(const char *word, void *target, pg_error *error)
-{
-    uint64_t megabytes;
-    PG_TRY(parse_number(word, 1, UINT32_MAX, &megabytes, error));
-    *(uint64_t *)target = megabytes * PG_MIB;
-    return PG_OK;
-}
-
 option_group plan_options(request *asked)
 {
     return (option_group){{
@@ -141,6 +133,7 @@ option_group solver_options(request *asked)
          "only these; with a count, each sees every case up to its largest n"},
         {"isa", "best|all", parse_isa, &asked->isa,
          "or one instruction set by name (default: all in the default plan, otherwise best)"},
+        table_memory_option(&asked->table_memory),
         {"shard", "I/K", parse_shard, &asked->shard,
          "run part I of K, from 1; 'permgame merge' joins their --json"},
         {"checkpoint", "FILE", parse_string, &asked->checkpoint,
@@ -166,7 +159,7 @@ option_group program_options(request *asked)
 option_group report_options(request *asked)
 {
     return (option_group){{
-        {"json", "FILE", parse_string, &asked->json, "write the report as JSON"},
+        {"json", "FILE", parse_string, &asked->json, "write the report as JSON; - is stdout"},
         {"junit", "FILE", parse_string, &asked->junit, "write the report as JUnit XML"},
         {"out", "DIR", parse_string, &asked->out,
          "where findings are saved (default: " DEFAULT_OUT ")"},
@@ -195,6 +188,8 @@ const char *request_out(const request *asked)
 
 static const char *find_contradiction(const request *asked)
 {
+    if (asked->checkpoint && file_is_stdout(asked->checkpoint))
+        return "--checkpoint needs a file of its own";
     const bool shapes_random = asked->sizes.min != 0 || asked->families != 0;
     if (asked->inputs.count > 0 &&
         (asked->exhaustive.given || asked->random.given || shapes_random))
@@ -221,18 +216,34 @@ pg_status request_complete(request *asked, const command_line *line, pg_error *e
     return contradiction ? PG_FAIL(error, PG_BAD_INPUT, "%s", contradiction) : PG_OK;
 }
 
-pg_status request_check_outputs(const request *asked, pg_error *error)
+static pg_status require_apart(const char *output, const char *const *others, size_t count,
+                               pg_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (others[i] && file_is_same(output, others[i]))
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "%s: writing it would overwrite %s; name another file", output,
+                           others[i]);
+    return PG_OK;
+}
+
+pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error)
 {
     if (asked->out)
         PG_TRY(directory_create(asked->out, error));
-    const char *const paths[] = {asked->json, asked->junit, asked->checkpoint};
-    for (size_t i = 0; i < PG_COUNT(paths); i++) {
-        if (!paths[i])
+    size_t operand_count = 0;
+    while (operands && operands[operand_count])
+        operand_count++;
+    const char *const outputs[] = {asked->json, asked->junit, asked->checkpoint};
+    for (size_t i = 0; i < PG_COUNT(outputs); i++) {
+        if (!outputs[i])
             continue;
-        for (size_t other = 0; other < i; other++)
-            if (paths[other] && strcmp(paths[other], paths[i]) == 0)
-                return PG_FAIL(error, PG_BAD_INPUT, "%s: named for two outputs", paths[i]);
-        PG_TRY(file_check_writable(paths[i], error));
+        PG_TRY(require_apart(outputs[i], outputs, i, error));
+        if (strcmp(outputs[i], "-") == 0)
+            continue;
+        PG_TRY(require_apart(outputs[i], asked->inputs.paths, asked->inputs.count, error));
+        PG_TRY(require_apart(outputs[i], operands, operand_count, error));
+        PG_TRY(file_check_writable(outputs[i], error));
     }
     return PG_OK;
 }

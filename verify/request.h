@@ -53,6 +53,7 @@ typedef struct request {
 
     solver_list named;
     isa_choice isa;
+    uint64_t table_memory;
     shard shard;
     const char *checkpoint;
     bool mpi;
@@ -83,8 +84,11 @@ option_group report_options(request *asked);
 /* Takes in the operands and the program, and refuses options that contradict one another. */
 pg_status request_complete(request *asked, const command_line *line, pg_error *error);
 
-/* Fails now if a report could not be written later. */
-pg_status request_check_outputs(const request *asked, pg_error *error);
+/*
+ * Fails now if a report could not be written later, or would overwrite another output, an input,
+ * or a file among the NULL-terminated `operands`, which may be NULL.
+ */
+pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error);
 
 /* Where findings are saved. */
 const char *request_out(const request *asked);

@@ -11,6 +11,9 @@
 /* Sequences up to this long also lose an entry from all their cases at once. */
 #define SHORT_SEQUENCE 8
 
+/* Tiny cases are tried one to a run, since a fault may show only on the first case of one. */
+#define ALONE_N 4
+
 /* Pairs are tried in full up to this size: 153 * 153 runs. */
 #define MAX_PAIR_N 5
 
@@ -189,12 +192,13 @@ static bool first_of_size(const shrinker *s, unsigned n, pg_perm *perm)
 /* False unless every case of the size passed, or one that failed took the place of the old. */
 static bool sweep_size(shrinker *s, unsigned n)
 {
+    const size_t most = n <= ALONE_N ? 1 : PG_JUDGE_MAX_CASES;
     bool clean = true;
     pg_perm next;
     for (bool more = first_of_size(s, n, &next); more && !s->spent;) {
         pg_perm batch[PG_JUDGE_MAX_CASES];
         size_t count = 0;
-        for (; more && count < PG_JUDGE_MAX_CASES; more = pg_perm_next(&next))
+        for (; more && count < most; more = pg_perm_next(&next))
             batch[count++] = next;
         const trial_outcome outcome = try_cases(s, batch, count);
         if (outcome == TRIAL_FAILS) {
@@ -204,7 +208,8 @@ static bool sweep_size(shrinker *s, unsigned n)
             if (inner.count > s->count)
                 return false;
             adopt(s, batch, inner.count);
-            return largest_size(s) == n; /* if smaller, it had passed among other cases */
+            /* A smaller case that fails alone had passed among others, so nothing is proven. */
+return s->count > 1 || largest_size(s) == n;
         }
         clean &= outcome == TRIAL_PASSES;
     }
@@ -214,10 +219,12 @@ static bool sweep_size(shrinker *s, unsigned n)
 static bool sweep_singles(shrinker *s)
 {
     bool clean = true;
-    for (unsigned n = s->rules->cleared_upto + 1; n < largest_size(s); n++) {
+    for (unsigned n = 1; n < largest_size(s); n++) {
+        if (n > ALONE_N && n <= s->rules->cleared_upto)
+            continue;
         const uint64_t cases = pg_factorial(n);
-        if (s->spent || cases == 0 ||
-            !s->rules->affords(s->rules->user, n, cases, cases / PG_JUDGE_MAX_CASES + 1))
+        const uint64_t runs = n <= ALONE_N ? cases : cases / PG_JUDGE_MAX_CASES + 1;
+        if (s->spent || cases == 0 || !s->rules->affords(s->rules->user, n, cases, runs))
             return false;
         clean &= sweep_size(s, n);
     }

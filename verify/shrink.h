@@ -20,13 +20,13 @@ typedef struct shrink_rules {
     void *user;
 
     bool legal_only;       /* never try an increasing case, unless it was given */
-    unsigned cleared_upto; /* every case up to this size is known to pass */
+    unsigned cleared_upto; /* every case up to this size is known to pass in a batch */
 } shrink_rules;
 
 /*
  * Replaces the *count >= 1 cases, which fail, with others that fail and are no more and no
- * larger. Returns true if every smaller size was tried and passed: every single case, and for a
- * pair also every pair. The result depends only on the outcomes of the runs.
+ * larger. Returns true if every smaller size was tried and passed: every case, alone up to n = 4
+ * and in batches above, and for a pair also every pair. The result depends only on the outcomes.
  */
 bool shrink(const shrink_rules *rules, pg_perm *cases, size_t *count);
 

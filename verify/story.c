@@ -40,7 +40,7 @@ static void add_input(const finding *f, text *out)
     const size_t first = at < SHOWN_CASES ? 0 : at + 1 - SHOWN_CASES;
     const size_t end = first + SHOWN_CASES < seen->count ? first + SHOWN_CASES : seen->count;
     text_format(out, "Input (%s):\n  %zu\n%s",
-                f->flaky     ? "it failed once"
+                f->flaky     ? "it does not always fail"
                 : f->minimal ? "proven smallest: every smaller size passes"
                              : "the smallest found, not proven smallest",
                 seen->count, first > 0 ? "  ...\n" : "");
@@ -90,6 +90,20 @@ static void add_printed(const char *title, const text *printed, bool last, text 
     text_add(out, first + SHOWN_LINES < lines ? "  ...\n" : "");
 }
 
+static void add_remarks(const finding *f, text *out)
+{
+    const observation *seen = &f->seen;
+    const pg_perm *culprit = &seen->cases[observation_culprit(seen)];
+    if (f->passes_alone)
+        text_add(out, "The last case passes alone: state is left over from the cases before it.\n");
+    if (!f->suspect.program)
+        return;
+    if (culprit->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(culprit))
+        text_add(out, "The judge never sends such a case.\n");
+    else if (seen->count == 1 && culprit->n == PG_JUDGE_MIN_N && seen->verdict == VERDICT_CRASH)
+        text_add(out, "It fails on the simplest input of all: is the command right?\n");
+}
+
 static void add_reason(const finding *f, text *out)
 {
     const pg_perm *position = &f->seen.cases[observation_culprit(&f->seen)];
@@ -124,15 +138,16 @@ void story_tell(const finding *f, const text *path, const text *replay, text *ou
     const observation *seen = &f->seen;
     story_headline(f, out);
     if (f->flaky)
-        text_format(out, "\nThis %s did not happen again on the same input.",
+        text_format(out, "\nThis %s did not happen when the same input was run again.",
                     verdict_name(seen->verdict));
     text_add(out, "\n\n");
     add_input(f, out);
     if (seen->verdict != VERDICT_WRONG_ANSWER)
-        add_printed("Actual", &seen->run.run.output, false, out);
+        add_printed(seen->run.run.output_from_file ? "Actual, in the file at OUTPUT_PATH"
+                                                   : "Actual",
+                    &seen->run.run.output, false, out);
     add_printed("The end of its stderr", &seen->run.run.stderr_tail, true, out);
-    if (f->passes_alone)
-        text_add(out, "The last case passes alone: state is left over from the cases before it.\n");
+    add_remarks(f, out);
     add_reason(f, out);
 
     if (path->size == 0)

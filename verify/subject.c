@@ -1,6 +1,7 @@
 #include "verify/subject.h"
 
 #include "solvers/solver.h"
+#include "support/clock.h"
 #include "support/interrupt.h"
 
 void subject_name(const subject *who, text *out)
@@ -9,6 +10,11 @@ void subject_name(const subject *who, text *out)
         text_add_command(out, who->program->argv);
     else
         text_add(out, pg_solver_name(who->solver));
+}
+
+pg_isa subject_level(const subject *who)
+{
+    return who->isa == PG_ISA_BEST ? pg_isa_best() : who->isa;
 }
 
 unsigned subject_max_n(const subject *who)
@@ -24,6 +30,12 @@ double subject_cost(const subject *who, unsigned n, uint64_t count)
     return pg_solver_cost(who->solver, n, count) * (1U << halvings);
 }
 
+static bool should_stop(void *user)
+{
+    const session *s = user;
+    return interrupt_signal() || (s->deadline > 0 && clock_now() > s->deadline);
+}
+
 pg_status session_reset(session *s, pg_error *error)
 {
     if (s->context) {
@@ -33,7 +45,9 @@ pg_status session_reset(session *s, pg_error *error)
     const pg_options options = {.solver = s->subject.solver,
                                 .isa = s->subject.isa,
                                 .sibling = s->sibling,
-                                .should_stop = s->steady ? NULL : interrupt_should_stop};
+                                .table_memory = s->subject.table_memory,
+                                .should_stop = s->steady ? NULL : should_stop,
+                                .user = s};
     return pg_context_create(&options, &s->context, error);
 }
 

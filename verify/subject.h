@@ -11,6 +11,7 @@ typedef struct subject {
     const pg_solver *solver; /* NULL for a program */
     pg_isa isa;
     const solution *program;
+    uint64_t table_memory; /* as in pg_options */
 } subject;
 
 /* One thread's means of running one subject. Its context and run start empty. */
@@ -18,12 +19,16 @@ typedef struct session {
     subject subject;
     const pg_context *sibling;
     bool steady;         /* it finishes what it starts, even after Ctrl-C */
+    double deadline;     /* if not 0, a solver is interrupted at this clock_now() */
     pg_context *context; /* made on first use */
     solution_result run; /* a program's last */
 } session;
 
 /* Appends the solver's name, or the program's command line. */
 void subject_name(const subject *who, text *out);
+
+/* The instruction set that it runs on here. */
+pg_isa subject_level(const subject *who);
 
 /* 0 for a program. */
 unsigned subject_max_n(const subject *who);

@@ -5,6 +5,7 @@
 #include "support/clock.h"
 #include "verify/facts.h"
 
+#define TIME_MARGIN 1.25
 #define RUN_OVERHEAD 2e4 /* nanoseconds, to start two solvers afresh */
 #define SWEEP_PART 0.3   /* of the budget, for one size in full */
 
@@ -43,7 +44,7 @@ static pg_status judge_by_witness(trials *t, observation *seen, pg_error *error)
     return PG_OK;
 }
 
-pg_status trial_run(trials *t, const pg_perm *cases, size_t count, pg_error *error)
+static pg_status trial_run(trials *t, const pg_perm *cases, size_t count, pg_error *error)
 {
     observation *seen = &t->latest;
     const double started_at = clock_now();
@@ -65,6 +66,16 @@ pg_status trial_run(trials *t, const pg_perm *cases, size_t count, pg_error *err
     return PG_OK;
 }
 
+void trial_demand_margin(trials *t)
+{
+    if (t->kept->verdict != VERDICT_TIME_LIMIT)
+        return;
+    t->unstretched = t->suspect.subject.program;
+    t->stretched = *t->unstretched;
+    t->stretched.limits.cpu_seconds *= TIME_MARGIN;
+    t->suspect.subject.program = &t->stretched;
+}
+
 static void keep_latest(trials *t)
 {
     const observation *seen = &t->latest;
@@ -77,6 +88,10 @@ static void keep_latest(trials *t)
     const solution_result older = kept->run;
     kept->run = t->suspect.run;
     t->suspect.run = older;
+    if (t->unstretched) {
+        text_clear(&kept->run.detail);
+        process_describe(&kept->run.run, &t->unstretched->limits, &kept->run.detail);
+    }
 }
 
 static trial_outcome run(void *user, const pg_perm *cases, size_t count)
@@ -85,8 +100,10 @@ static trial_outcome run(void *user, const pg_perm *cases, size_t count)
     if (t->spent > t->budget || t->failure.status != PG_OK ||
         trial_run(t, cases, count, &t->failure) != PG_OK)
         return TRIAL_REFUSED;
+    const bool marginal =
+        t->unstretched && t->suspect.run.run.cpu_seconds > t->unstretched->limits.cpu_seconds;
     if (t->latest.verdict != t->kept->verdict)
-        return t->latest.verdict == VERDICT_PASS ? TRIAL_PASSES : TRIAL_UNCLEAR;
+        return t->latest.verdict == VERDICT_PASS && !marginal ? TRIAL_PASSES : TRIAL_UNCLEAR;
     if (count <= t->kept->count)
         keep_latest(t);
     return TRIAL_FAILS;

@@ -19,12 +19,17 @@ typedef struct trials {
      */
     double budget;
     double spent;
+    const solution *unstretched; /* the program with its real limits, once there is a margin */
+    solution stretched;
     double quickest; /* run of a program */
     pg_error failure;
 } trials;
 
-/* Fills in t->latest. */
-pg_status trial_run(trials *t, const pg_perm *cases, size_t count, pg_error *error);
+/*
+ * From now on, a program fails by time only if it is well over the limit. Otherwise shrinking
+ * would end at an input that fails only now and then.
+ */
+void trial_demand_margin(trials *t);
 
 /* Rules whose `run` and `affords` use these trials. A failure goes to t->failure. */
 shrink_rules trial_rules(trials *t);

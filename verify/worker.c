@@ -3,9 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/clock.h"
+#include "support/interrupt.h"
 #include "verify/facts.h"
 
 #define NOBODY UINT8_MAX
+
+/* How long a chunk may go on once the time is up. Only very large cases take so long. */
+#define GRACE_SECONDS 2
 
 /* What is known of one case of the chunk. */
 typedef struct standing {
@@ -40,8 +45,10 @@ pg_status worker_create(const plan *p, const pg_context *sibling, worker **creat
     if (!w)
         return PG_FAIL_MEMORY(error);
     w->plan = p;
+    const bool timed = p->seconds > 0 && !p->finish_required;
+    const double deadline = timed ? clock_now() + p->seconds + GRACE_SECONDS : 0;
     for (size_t i = 0; i < p->subject_count; i++)
-        w->sessions[i] = (session){p->subjects[i], sibling};
+        w->sessions[i] = (session){p->subjects[i], sibling, .deadline = deadline};
     const pg_status status = pg_context_create(NULL, &w->generator, error);
     if (status != PG_OK) {
         free(w);
@@ -254,4 +261,5 @@ void worker_run(worker *w, uint64_t number, chunk_result *result)
     w->chunk = plan_chunk(w->plan, number);
     w->shares = w->plan->shares[w->chunk.segment->kind];
     result->error.status = run_chunk(w, &result->error);
+    result->overdue = result->error.status == PG_INTERRUPTED && !interrupt_signal();
 }

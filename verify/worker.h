@@ -18,7 +18,8 @@ typedef struct suspicion {
 /* Plain data, so that it can pass between the ranks of one build; `run` stays NULL there. */
 typedef struct chunk_result {
     uint64_t number;
-    pg_error error; /* if not PG_OK, the rest means nothing */
+    pg_error error; /* if not PG_OK, the chunk was not finished */
+    bool overdue;   /* the error is only that time ran out */
     tally tally;    /* of the cases before the suspicious one */
     suspicion suspicion;
     solution_result *run; /* what a suspicious program did; owned */

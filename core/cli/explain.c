@@ -1,4 +1,6 @@
 /* permgame explain: one position from the command line. */
+#include <string.h>
+
 #include "cli/commands.h"
 #include "support/explanation.h"
 #include "support/messages.h"
@@ -14,6 +16,8 @@ static pg_status read_position(const command_line *line, pg_perm *position, pg_e
         status = pg_parse_perm(text_string(&words), position, error);
     if (status == PG_BAD_INPUT)
         error_in_file(error, "<arguments>");
+    if (status == PG_BAD_INPUT && words.size > 1 && strspn(words.bytes, "0123456789") == words.size)
+        pg_error_append(error, " (put spaces or commas between the entries)");
     text_free(&words);
     return status;
 }

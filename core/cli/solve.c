@@ -59,7 +59,7 @@ static pg_status measure_run(session *s, const pg_perm *cases, size_t count, siz
 static pg_status answer(session *s, const pg_perm *cases, size_t count, pg_error *error)
 {
     static const char lines[][LONGEST_ANSWER + 1] = {[PG_BOB] = "Bob\n", [PG_ALICE] = "Alice\n"};
-    static const uint8_t lengths[] = {[PG_BOB] = sizeof "Bob", [PG_ALICE] = sizeof "Alice"};
+    static const uint8_t lengths[] = {[PG_BOB] = sizeof "Bob\n" - 1, [PG_ALICE] = LONGEST_ANSWER};
     PG_TRY(pg_solve_valid(s->context, cases, count, s->winners, error));
     char *end = s->answers;
     for (size_t i = 0; i < count; i++) {
@@ -97,7 +97,8 @@ static pg_status answer_file(const settings *chosen, const char *name, int fd, p
     const pg_reader_options source = {.read = file_read_some,
                                       .user = &fd,
                                       .strict = chosen->strict,
-                                      .max_n = s->solver ? pg_solver_max_n(s->solver) : 0};
+                                      .max_n = s->solver ? pg_solver_max_n(s->solver) : 0,
+                                      .max_n_owner = s->solver ? pg_solver_name(s->solver) : NULL};
     pg_status status = pg_context_create(&chosen->options, &s->context, error);
     if (status == PG_OK)
         status = pg_reader_create(&source, &s->reader, error);
@@ -114,15 +115,14 @@ static int solve(void *user, const command_line *line)
     settings *chosen = user;
     if (chosen->options.threads == 0)
         chosen->options.threads = default_threads();
-    const char *path = line->operands[0];
-    const bool piped = !path || strcmp(path, "-") == 0;
-    int fd = STDIN_FILENO;
+    const char *path = line->operands[0] ? line->operands[0] : "-";
+    int fd;
     pg_error error;
-    if (!piped && file_open(path, &fd, &error) != PG_OK)
+    if (file_open(path, &fd, &error) != PG_OK)
         return say_error(&error);
-    const pg_status status = answer_file(chosen, piped ? "<stdin>" : path, fd, &error);
-    if (!piped)
-        close(fd);
+    const pg_status status =
+        answer_file(chosen, strcmp(path, "-") == 0 ? "<stdin>" : path, fd, &error);
+    close(fd);
     return status == PG_OK ? EXIT_PASS : say_error(&error);
 }
 
@@ -135,6 +135,7 @@ int solve_command(const char *const *argv)
         {"strict", NULL, NULL, &chosen.strict,
          "also require the judge's layout and limits: 1 to 100 cases, n from 2 to 15, no "
          "increasing row"},
+        table_memory_option(&chosen.options.table_memory),
         threads_option(&chosen.options.threads),
         {0},
     };

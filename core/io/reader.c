@@ -24,6 +24,7 @@ struct pg_reader {
     bool strict;
     unsigned min_n;
     unsigned max_n;
+    const char *max_n_owner;
     layout layout;
     bool started;
     uint64_t promised; /* T */
@@ -43,8 +44,11 @@ pg_status pg_reader_create(const pg_reader_options *options, pg_reader **reader,
     r->layout = r->strict ? ROWS : UNDECIDED;
     r->min_n = r->strict ? PG_JUDGE_MIN_N : 1;
     r->max_n = r->strict ? PG_JUDGE_MAX_N : PG_MAX_N;
-    if (options->max_n != 0 && options->max_n < r->max_n)
+    r->max_n_owner = r->strict ? "the judge" : "permgame";
+    if (options->max_n != 0 && options->max_n < r->max_n) {
         r->max_n = options->max_n;
+        r->max_n_owner = options->max_n_owner ? options->max_n_owner : "this program";
+    }
     return PG_OK;
 }
 
@@ -121,9 +125,9 @@ static pg_status read_size(pg_reader *r, unsigned *n)
         return FAIL_AT(r, size, " after %" PRIu64 " case%s, fewer than promised, expected %" PRIu64,
                        r->done, r->done == 1 ? "" : "s", r->promised);
     if (size.kind != PG_TOKEN_NUMBER || size.value < r->min_n || size.value > r->max_n)
-        return FAIL_AT(r, size, ", expected the size n of case %" PRIu64 ", from %u to %s of %u",
-                       r->done + 1, r->min_n, r->strict ? "the judge's limit" : "the limit",
-                       r->max_n);
+        return FAIL_AT(r, size,
+                       ", expected the size n of case %" PRIu64 ", from %u to %s's limit of %u",
+                       r->done + 1, r->min_n, r->max_n_owner, r->max_n);
     *n = (unsigned)size.value;
 
     if (r->layout == ONE_LINE || r->layout == ONE_COLUMN)

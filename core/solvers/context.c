@@ -102,7 +102,7 @@ void pg_context_reset(pg_context *context)
 
 static uint64_t own_memory(const pg_context *context)
 {
-    uint64_t bytes = context->scratch_peak;
+    uint64_t bytes = context->scratch_last;
     for (const pg_state *state = context->states; state; state = state->next)
         bytes += state->kernel->state_size;
     return bytes;
@@ -167,7 +167,7 @@ static pg_status find_state(pg_context *context, const pg_kernel *kernel, void *
         state = malloc(sizeof *state);
         if (!state) {
             free(*memory);
-            return PG_FAIL(error, PG_NO_MEMORY, "ran out of memory");
+            return pg_memory_require(sizeof *state, 0, error);
         }
         *state = (pg_state){context->states, kernel, memset(*memory, 0, kernel->state_size)};
         context->states = state;
@@ -194,7 +194,7 @@ static pg_status grow_scratch(pg_context *context, uint64_t needed, uint64_t *bo
             *borrowed = needed;
         }
         PG_TRY(pg_memory_allocate(needed, &context->scratch, error));
-        context->scratch_size = context->scratch_peak = needed;
+        context->scratch_size = context->scratch_last = needed;
     }
     if (needed > context->scratch_used)
         context->scratch_used = needed;

@@ -22,7 +22,7 @@ struct pg_context {
     void *scratch;
     uint64_t scratch_size;
     uint64_t scratch_used; /* since the last reset */
-    uint64_t scratch_peak;
+    uint64_t scratch_last; /* its size, even after it has gone back */
 
     struct pg_sorter *sorter; /* for batches of mixed sizes; one allocation */
 

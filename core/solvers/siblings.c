@@ -34,6 +34,7 @@ void pg_siblings_leave(pg_siblings *siblings)
         return;
     for (size_t n = 0; n < PG_COUNT(siblings->tables.by_size); n++)
         free(siblings->tables.by_size[n]);
+    free(siblings->tables.spreads);
     pthread_mutex_destroy(&siblings->tables.lock);
     pthread_cond_destroy(&siblings->repaid);
     pthread_mutex_destroy(&siblings->lock);

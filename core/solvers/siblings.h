@@ -12,7 +12,7 @@ typedef struct pg_shared_tables {
     void *by_size[PG_MAX_N + 1];
     unsigned largest;
     uint64_t bytes;
-    double missed; /* nanoseconds spent for want of the next one */
+    void *spreads; /* what building them takes */
 } pg_shared_tables;
 
 typedef struct pg_siblings {

@@ -44,7 +44,7 @@ struct pg_solver {
     const pg_kernel *kernels[PG_WIDTH_COUNT]; /* by width, or only the first */
     unsigned lanes;   /* if not 0, fewer cases of a size cost as much as this many */
     bool splits_case; /* it can put several threads to work on one case */
-    bool warms_up;    /* its cost holds only after much use, so it runs only by name */
+    bool warms_up;    /* its cost leaves out building tables, so it runs only by name */
 };
 
 /* The kernel for that width. */

@@ -2,8 +2,8 @@
  * table: looks a case up in the retrograde table of its size (see retrograde.h), or searches down
  * to the largest table there is. It shares no idea with the solvers over subsets.
  *
- * Tables are built on demand and shared between sibling contexts. The next one is built once the
- * searching that it would have saved has cost as much as building it, if memory allows.
+ * Tables are built on demand and shared between sibling contexts. Which one answers a case depends
+ * only on its size and on the memory allowed, not on earlier cases, so a wrong bit can be replayed.
  */
 #include <stdlib.h>
 
@@ -13,13 +13,8 @@
 #include "system/memory.h"
 
 #define LOOK_UPS 64
-#define ALWAYS_BUILT_N 7
-#define NEVER_BUILT_N 14 /* 10.8 GiB */
-
-/* Rough nanoseconds, and the moves that a search tries in a position. */
-#define BUILD_COST_PER_BYTE 1.5
-#define LOOK_UP_COST 30
-#define BRANCHING 5
+#define DEFAULT_TABLE_MEMORY (128 * PG_MIB)
+#define ALWAYS_BUILT_N 7 /* under a kibibyte */
 
 /* Nibble v of a word of places counts the values below v that are still unused. */
 #define ALL_PLACES UINT64_C(0xfedcba9876543210)
@@ -72,35 +67,32 @@ static bool loses(const search *s, unsigned n, uint32_t positions, uint64_t plac
     return true;
 }
 
-static double search_cost(unsigned depth)
+static unsigned size_allowed(const pg_batch *batch)
 {
-    return depth == 0 ? LOOK_UP_COST : BRANCHING * search_cost(depth - 1);
-}
-
-static bool should_grow(const pg_batch *batch, const pg_shared_tables *tables)
-{
-    const unsigned next = tables->largest + 1;
-    if (next > batch->n || next >= NEVER_BUILT_N)
-        return false;
-    if (next <= ALWAYS_BUILT_N)
-        return true;
-    const uint64_t bytes = pg_table_bytes(next);
-    const uint64_t limit = batch->options->memory_limit;
-    const double cost = (double)batch->count * search_cost(batch->n - tables->largest);
-    return tables->missed + cost >= BUILD_COST_PER_BYTE * (double)bytes &&
-           (limit == 0 || tables->bytes + bytes <= limit) && bytes <= pg_memory_available() / 2;
+    const pg_options *options = batch->options;
+    uint64_t room = options->table_memory ? options->table_memory : DEFAULT_TABLE_MEMORY;
+    if (options->memory_limit && options->memory_limit < room)
+        room = options->memory_limit;
+    unsigned n = 0;
+    for (uint64_t bytes = 0, ranks = 1; n < batch->n; n++) {
+        ranks *= n + 1;
+        bytes += ranks / PG_BLOCK_RANKS * sizeof(pg_block);
+        if (bytes > room && n >= ALWAYS_BUILT_N)
+            break;
+    }
+    return n;
 }
 
 static pg_status grow(const pg_batch *batch, pg_shared_tables *tables, pg_error *error)
 {
     const unsigned n = tables->largest + 1;
-    if (!tables->by_size[0]) { /* there is no table of size 0, so the spreads live there */
-        PG_TRY(pg_memory_allocate(sizeof(pg_spreads), &tables->by_size[0], error));
-        pg_spreads_prepare(tables->by_size[0]);
+    if (!tables->spreads) {
+        PG_TRY(pg_memory_allocate(sizeof(pg_spreads), &tables->spreads, error));
+        pg_spreads_prepare(tables->spreads);
     }
     void *table;
     PG_TRY(pg_memory_allocate(pg_table_bytes(n), &table, error));
-    const pg_retrograde step = {tables->by_size[0], n, tables->by_size[n - 1]};
+    const pg_retrograde step = {tables->spreads, n, tables->by_size[n - 1]};
     for (uint64_t slice = 0; slice < pg_slice_count(n); slice++) {
         if (pg_poll(batch->options, error) != PG_OK) {
             free(table);
@@ -111,21 +103,26 @@ static pg_status grow(const pg_batch *batch, pg_shared_tables *tables, pg_error 
     tables->by_size[n] = table;
     tables->largest = n;
     tables->bytes += pg_table_bytes(n);
-    tables->missed = 0;
+
     return PG_OK;
+}
+
+/* Where the process is short of memory, a deeper search is better than no answer. */
+static bool has_room_for(unsigned n)
+{
+    return n <= ALWAYS_BUILT_N || pg_table_bytes(n) <= pg_memory_available() / 4 * 3;
 }
 
 static pg_status find_table(const pg_batch *batch, search *s, pg_error *error)
 {
     pg_shared_tables *tables = &batch->siblings->tables;
+    const unsigned wanted = size_allowed(batch);
     pg_status status = PG_OK;
     pthread_mutex_lock(&tables->lock);
-    while (status == PG_OK && should_grow(batch, tables))
+    while (status == PG_OK && tables->largest < wanted && has_room_for(tables->largest + 1))
         status = grow(batch, tables, error);
-    s->table_n = batch->n < tables->largest ? batch->n : tables->largest;
+    s->table_n = wanted < tables->largest ? wanted : tables->largest;
     s->table = tables->by_size[s->table_n];
-    if (s->table_n < batch->n)
-        tables->missed += (double)batch->count * search_cost(batch->n - s->table_n);
     pthread_mutex_unlock(&tables->lock);
     return status;
 }

@@ -25,7 +25,8 @@ pg_status file_open(const char *path, int *fd, pg_error *error)
     *fd = -1;
     if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
         return fail_on(path, PG_BAD_INPUT, EISDIR, "read", error);
-    *fd = open(path, O_RDONLY | O_CLOEXEC);
+    *fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                 : open(path, O_RDONLY | O_CLOEXEC);
     return *fd < 0 ? fail_on(path, PG_BAD_INPUT, errno, "read", error) : PG_OK;
 }
 
@@ -71,11 +72,12 @@ typedef struct destination {
     int fd;
 } destination;
 
-static bool is_stdout(const struct stat *file)
+bool file_is_stdout(const char *path)
 {
+    struct stat file;
     struct stat out;
-    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev &&
-           out.st_ino == file->st_ino;
+    return strcmp(path, "-") == 0 || (stat(path, &file) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
+                                      out.st_dev == file.st_dev && out.st_ino == file.st_ino);
 }
 
 /* The helpers from here on return 0 or an errno value. */
@@ -86,7 +88,7 @@ static int open_destination(const char *path, destination *to)
     to->temporary[0] = '\0';
     if (path[0] == '\0')
         return ENOENT;
-    if (exists && is_stdout(&about)) { /* /dev/stdout: renaming over it would lose the results */
+    if (file_is_stdout(path)) { /* /dev/stdout: renaming over it would lose the results */
         fflush(stdout);
         to->fd = dup(STDOUT_FILENO);
     } else if (exists && !S_ISREG(about.st_mode)) {
@@ -156,6 +158,28 @@ pg_status file_check_writable(const char *path, pg_error *error)
     if (to.temporary[0] != '\0')
         unlink(to.temporary);
     return PG_OK;
+}
+
+/* The file that the path leads to, or else its directory and the name that is missing there. */
+static bool identify(const char *path, struct stat *about, const char **missing)
+{
+    *missing = "";
+    if (stat(path, about) == 0)
+        return S_ISREG(about->st_mode);
+    const char *slash = strrchr(path, '/');
+    *missing = slash ? slash + 1 : path;
+    char directory[PATH_MAX];
+    snprintf(directory, sizeof directory, "%.*s.", (int)(*missing - path), path);
+    return stat(directory, about) == 0;
+}
+
+bool file_is_same(const char *a, const char *b)
+{
+    struct stat about[2];
+    const char *missing[2];
+    return identify(a, &about[0], &missing[0]) && identify(b, &about[1], &missing[1]) &&
+           about[0].st_dev == about[1].st_dev && about[0].st_ino == about[1].st_ino &&
+           strcmp(missing[0], missing[1]) == 0;
 }
 
 pg_status directory_create(const char *path, pg_error *error)

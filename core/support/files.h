@@ -4,7 +4,7 @@
 
 #include "support/text.h"
 
-/* Opens anything readable but a directory. PG_BAD_INPUT if it cannot. */
+/* Opens anything readable but a directory; "-" is stdin. PG_BAD_INPUT if it cannot. */
 pg_status file_open(const char *path, int *fd, pg_error *error);
 
 /* Appends the file to `content`. PG_TOO_LARGE past `limit` bytes. */
@@ -15,12 +15,19 @@ int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size);
 
 /*
  * After a crash at any moment, `path` holds either all of its old content or all of the new. A
- * symbolic link is followed, and a device or a pipe is simply written to. Fails if `content` did.
+ * symbolic link is followed, and a device or a pipe is simply written to; "-" is stdout. Fails if
+ * `content` did.
  */
 pg_status file_replace(const char *path, const text *content, pg_error *error);
 
 /* PG_BAD_INPUT if file_replace() is bound to fail: to be asked before long work. */
 pg_status file_check_writable(const char *path, pg_error *error);
+
+/* Whether two paths lead to one regular file, or would once it is made. */
+bool file_is_same(const char *a, const char *b);
+
+/* "-", /dev/stdout, or the file that stdout is sent to. */
+bool file_is_stdout(const char *path);
 
 /* Like mkdir -p. */
 pg_status directory_create(const char *path, pg_error *error);

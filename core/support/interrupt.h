@@ -5,8 +5,8 @@
 #include <permgame/permgame.h>
 
 /*
- * From now on SIGINT, SIGTERM and SIGHUP only set the flag, and SIGPIPE is ignored, so a command
- * can stop its children and finish its files. A signal repeated a second later ends the process.
+ * From now on SIGINT, SIGTERM, SIGQUIT and SIGHUP only set the flag, and SIGPIPE is ignored, so a
+ * command can stop its children and finish its files. A second signal, a second later, ends it.
  */
 void interrupt_catch(void);
 

@@ -235,6 +235,14 @@ static void check_limits(run *r, double now)
         pass_limit(r, PROCESS_IDLE_LIMIT);
 }
 
+/* Should we be killed ourselves, the kernel ends a program that would spin for ever. */
+static void set_backstop(const run *r)
+{
+    const rlim_t seconds = (rlim_t)(2 * r->limits.cpu_seconds) + 2;
+    if (r->limits.cpu_seconds > 0)
+        prlimit(r->program.pid, RLIMIT_CPU, &(struct rlimit){seconds, seconds}, NULL);
+}
+
 static void watch(run *r)
 {
     while (within_limits(r) && !interrupt_signal()) {
@@ -290,6 +298,7 @@ static pg_status run_to_end(run *r, const process_request *request, pg_error *er
 {
     PG_TRY(interrupt_check(error));
     PG_TRY(start(r, request, error));
+    set_backstop(r);
     watch(r);
     finish(r);
     PG_TRY(interrupt_check(error));

@@ -49,7 +49,7 @@ typedef struct process_result {
 
 /*
  * PG_OK however the program ended; PG_BAD_INPUT if it is missing or not executable;
- * PG_INTERRUPTED soon after interrupt_signal() is set. Leaves no process and no file behind.
+ * PG_INTERRUPTED soon after interrupt_signal() is set. Leaves no file, and nothing of its group.
  */
 pg_status process_run(const process_request *request, process_result *result, pg_error *error);
 

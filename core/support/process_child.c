@@ -58,6 +58,8 @@ static int spawn(const child_plan *plan, const char *const *environment, pid_t *
 
 static const char *hint_for(const char *program, int code)
 {
+    if (code == ENOENT && strchr(program, ' ') && access(program, F_OK) != 0)
+        return " (give the program and its arguments as separate words)";
     if (code == ENOEXEC)
         return " (a script needs a #! line, or its interpreter before it)";
     if (code == EACCES)

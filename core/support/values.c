@@ -11,6 +11,7 @@
 #include "game/random.h"
 #include "pool/pool.h"
 #include "system/cpu.h"
+#include "system/memory.h"
 
 /* Reads the digits at *cursor and moves past them. */
 static bool take_number(const char **cursor, uint64_t *number)
@@ -64,6 +65,20 @@ pg_status parse_threads(const char *word, void *target, pg_error *error)
     PG_TRY(parse_number(word, 1, PG_MAX_THREADS, &threads, error));
     *(unsigned *)target = (unsigned)threads;
     return PG_OK;
+}
+
+pg_status parse_megabytes(const char *word, void *target, pg_error *error)
+{
+    uint64_t megabytes;
+    PG_TRY(parse_number(word, 1, UINT32_MAX, &megabytes, error));
+    *(uint64_t *)target = megabytes * PG_MIB;
+    return PG_OK;
+}
+
+option table_memory_option(uint64_t *target)
+{
+    return (option){"table-memory", "MB", parse_megabytes, target,
+                    "for the solver table (default: 128, which reaches n=12; 1024 reaches n=13)"};
 }
 
 option threads_option(unsigned *target)

@@ -37,7 +37,7 @@ test_answers_before_a_fault_are_printed() {
     contains err 'in:7:4: found the end of the line after 2 values, expected 3'
     permgame gen --n 13 --cases 1 --seed 1 >in
     expect 2 permgame solve --solver rules <in
-    contains err '<stdin>:2:1: found 13'
+    contains err "<stdin>:2:1: found 13, expected the size n of case 1, from 1 to rules's limit of 12"
 }
 
 test_an_answer_does_not_wait_for_the_next_case() {

@@ -132,17 +132,17 @@ static uint64_t table_memory_after(pg_context *context, unsigned n, unsigned cou
     return pg_context_memory(context);
 }
 
-TEST(tables_grow_with_use_within_the_limit_and_outlive_their_builder)
+TEST(tables_grow_on_demand_within_the_limits_and_outlive_their_builder)
 {
     const pg_solver *table = pg_solver_find("table");
     pg_context *limited = context_with((pg_options){table, .memory_limit = 100 * PG_KIB});
-    assert_in_range(table_memory_after(limited, 11, 3000), 40 * PG_KIB, 100 * PG_KIB);
+    assert_in_range(table_memory_after(limited, 11, 30), 40 * PG_KIB, 100 * PG_KIB);
     pg_context_destroy(limited);
 
-    pg_context *first = context_with((pg_options){table});
-    assert_true(table_memory_after(first, 11, 1) < 100 * PG_KIB);
-    const uint64_t grown = table_memory_after(first, 11, 3000);
-    assert_true(grown > 400 * PG_KIB);
+    pg_context *first = context_with((pg_options){table, .table_memory = PG_MIB});
+    assert_in_range(table_memory_after(first, 9, 1), 40 * PG_KIB, 100 * PG_KIB);
+    const uint64_t grown = table_memory_after(first, 12, 1);
+    assert_in_range(grown, 400 * PG_KIB, PG_MIB);
     pg_context *second = context_with((pg_options){table, .sibling = first});
     pg_context_destroy(first);
     assert_int_equal(table_memory_after(second, 9, 10), grown);
@@ -228,7 +228,7 @@ int main(void)
         cmocka_unit_test(each_solver_refuses_the_size_past_its_limit),
         cmocka_unit_test(a_case_past_the_memory_limit_names_the_amount),
         cmocka_unit_test(the_choice_of_solver_follows_the_batch_and_the_memory),
-        cmocka_unit_test(tables_grow_with_use_within_the_limit_and_outlive_their_builder),
+        cmocka_unit_test(tables_grow_on_demand_within_the_limits_and_outlive_their_builder),
         cmocka_unit_test(every_solver_stops_when_asked),
         cmocka_unit_test(state_lasts_until_a_reset),
         cmocka_unit_test(impossible_options_are_refused),

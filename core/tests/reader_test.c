@@ -113,7 +113,8 @@ TEST(a_fault_is_told_with_its_place_and_cause)
 {
     READS("", "1:1: found the end of the input (it is empty), expected the number of cases");
     READS("Cases: 1\n", "1:1: found the text 'Cases:', expected the number of cases");
-    READS("1\n0\n", "2:1: found 0, expected the size n of case 1, from 1 to the limit of 36");
+    READS("1\n0\n",
+          "2:1: found 0, expected the size n of case 1, from 1 to permgame's limit of 36");
     READS("1\n 37\n", "2:2: found 37, expected the size n");
     READS("1\n-2\n", "2:1: found the negative number '-2'");
     READS("1\n18446744073709551615\n", "2:1: found 18446744073709551615, expected");

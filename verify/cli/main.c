@@ -1,4 +1,7 @@
 /* permgame-verify, and with PERMGAME_WITH_MPI its twin: verify, check, census and merge. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "support/files.h"
 #include "support/messages.h"
 #include "verify/census.h"
@@ -14,6 +17,7 @@ typedef struct settings {
 #ifdef PERMGAME_WITH_MPI
 static int verify_with_mpi(settings *chosen)
 {
+    setenv("NO_COLOR", "1", 1); /* under mpirun, stdout looks like a terminal even when it is not */
     return engine_run(&chosen->asked, &mpi_cluster);
 }
 #else
@@ -32,6 +36,9 @@ static int verify(void *user, const command_line *line)
     pg_error error;
     if (request_complete(&chosen->asked, line, &error) != PG_OK)
         return say_error(&error);
+    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+    if (!chosen->asked.mpi && rank && strcmp(rank, "1") == 0)
+        say("without --mpi, every rank runs the whole plan");
     return chosen->asked.mpi ? verify_with_mpi(chosen) : engine_run(&chosen->asked, NULL);
 }
 
@@ -44,7 +51,7 @@ static int verify_command(const char *const *argv)
         "verify [OPTION...]",
         "Cross-checks the solvers against one another and against facts that need no\n"
         "reference, and shrinks any disagreement. The default plan takes about 10 s on two\n"
-        "cores: every permutation up to n=9, then every family up to n=28.\n",
+        "cores: every permutation up to n=9, every family up to 21, and some up to 28.\n",
         {groups[0].rows, groups[1].rows, groups[2].rows},
         .max_operands = SIZE_MAX,
     };
@@ -116,7 +123,7 @@ static int merge(void *user, const command_line *line)
     report whole = {0};
     pg_error error = {PG_OK};
     const bool merged = merge_reports(line->operands, &whole, &error) == PG_OK &&
-                        request_check_outputs(&chosen->asked, &error) == PG_OK;
+                        request_check_outputs(&chosen->asked, line->operands, &error) == PG_OK;
     if (merged && !whole.complete && !whole.finding)
         pg_error_set(&error, PG_SYSTEM, 0, "a shard did not finish its part");
     const int code = merged ? report_conclude(&whole, &chosen->asked, &error) : say_error(&error);

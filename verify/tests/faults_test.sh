@@ -51,6 +51,7 @@ test_one_permutation_of_eight_and_then_it_goes_first() {
     contains err 'passing over permgame-findings/check-junk.in:1:1'
     json r.json '[.cases, .program.saved_cases]' '[1,101]'
     expect 0 permgame check --exhaustive 7 -- "$SOLUTION" one-of-8
+    contains err 'its cases lie outside this plan'
 }
 
 test_case_73_of_a_file() {

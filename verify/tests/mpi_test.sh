@@ -3,7 +3,7 @@
 # shellcheck source=verify/tests/common.sh
 source "$(dirname "$0")/common.sh"
 
-export NO_COLOR=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 # ranks COUNT COMMAND...
 ranks() {

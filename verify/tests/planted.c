@@ -113,12 +113,12 @@ const pg_solver *__wrap_pg_solver_find(const char *name)
     return __real_pg_solver_find(name);
 }
 
-/* For the census: one slice of size 11 is all wrong. */
+/* One slice of the table for size 10 is all wrong. */
 void __wrap_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice)
 {
     __real_pg_slice_solve(step, index, slice);
     for (size_t i = 0;
-         step->n == 11 && index == 50 && getenv("PLANT_IN_TABLE") && i < PG_SLICE_BLOCKS; i++)
+         step->n == 10 && index == 1 && getenv("PLANT_IN_TABLE") && i < PG_SLICE_BLOCKS; i++)
         slice[i] = ~slice[i];
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

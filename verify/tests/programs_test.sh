@@ -26,6 +26,7 @@ test_harmless_quirks_pass() {
     gives pass '"$S" increasing'
     gives wrong-answer '"$S" increasing' --increasing
     json r.json .finding.cases '[[1]]'
+    contains out 'The judge never sends'
 }
 
 # shellcheck disable=SC2016
@@ -50,6 +51,10 @@ test_crashes_tell_how() {
     gives crash 'exec "$S" abort-on-4'
     contains out 'the largest comes first'
     json r.json '.finding | [.cases, .minimal]' '[[[4,1,2,3]],true]'
+    gives crash 'exec "$S" abort-later'
+    json r.json '.finding | [.cases, .passes_alone]' '[[[2,1],[2,1]],true]'
+    gives crash 'exec ./misspelt'
+    contains out 'is the command right?'
 }
 
 # shellcheck disable=SC2016
@@ -63,6 +68,7 @@ test_limits_are_enforced() {
 }
 
 test_limits_spare_the_innocent() {
+    expect 0 permgame check --exhaustive 3 -- "$SOLUTION" reserve
     expect 0 permgame check --random 1600 --n 3 -j 16 --time-limit 1 -- "$SOLUTION" busy
     # Confirming n=27 takes the harness 128 MiB, which is not the program's.
     permgame gen --cases 1 --n 27 --seed 1 >large

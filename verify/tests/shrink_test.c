@@ -11,7 +11,7 @@ typedef struct bench {
     unsigned runs_left;
     bool legal_only;
     unsigned cleared_upto;
-    unsigned swept_from; /* the first size that it asked about */
+
 } bench;
 
 static trial_outcome run(void *user, const pg_perm *cases, size_t count)
@@ -28,9 +28,9 @@ static trial_outcome run(void *user, const pg_perm *cases, size_t count)
 
 static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
 {
-    bench *b = user;
+    const bench *b = user;
     assert_true(runs > 0 && cases >= pg_factorial(n));
-    b->swept_from = b->swept_from ? b->swept_from : n;
+    assert_true(n <= 4 || n > b->cleared_upto);
     return n <= b->affordable_n;
 }
 
@@ -87,9 +87,8 @@ TEST(a_case_is_isolated_cut_down_and_sorted)
     assert_shrinks(&(bench){at_odd_sizes_from_5, 9, .legal_only = true}, start, "2 1 3 4 5", true);
     assert_shrinks(&(bench){at_odd_sizes_from_5, 9, 1}, start, start, false);
 
-    bench cleared = {at_odd_sizes_from_5, 9, .cleared_upto = 3};
+    bench cleared = {at_odd_sizes_from_5, 9, .cleared_upto = 9};
     assert_shrinks(&cleared, start, "1 2 3 4 5", true);
-    assert_int_equal(cleared.swept_from, 4);
 }
 
 static trial_outcome on_two_unrelated(const pg_perm *cases, size_t count)
@@ -104,8 +103,18 @@ static trial_outcome differently_when_small(const pg_perm *cases, size_t count)
     return includes(cases, count, "3 2 1") ? TRIAL_UNCLEAR : on_two_unrelated(cases, count);
 }
 
+static trial_outcome only_in_first_place(const pg_perm *cases, size_t count)
+{
+    (void)count;
+    return includes(cases, 1, "4 3 2 1") ? TRIAL_FAILS : on_two_unrelated(cases, 1);
+}
+
 TEST(smaller_sizes_are_searched_in_full)
 {
+    assert_shrinks(&(bench){only_in_first_place, 9, .cleared_upto = 6}, "7 1 2 3 4 5 6", "4 3 2 1",
+                   true);
+    assert_shrinks(&(bench){on_two_unrelated, 9, .cleared_upto = 6}, "7 1 2 3 4 5 6",
+                   "7 1 2 3 4 5 6", true);
     assert_shrinks(&(bench){on_two_unrelated, 9}, "7 1 2 3 4 5 6", "5 4 3 2 1", true);
     assert_shrinks(&(bench){on_two_unrelated, 4}, "7 1 2 3 4 5 6", "7 1 2 3 4 5 6", false);
     assert_shrinks(&(bench){differently_when_small, 9}, "7 1 2 3 4 5 6", "5 4 3 2 1", false);

@@ -67,7 +67,7 @@ static bool alice_wins(int previous_n, int number)
     if (!is("stale") || n != previous_n)
         memset(memo, 0, (size_t)1 << n);
     const bool right = wins((1 << n) - 1, is("small-memo") ? (1 << 14) - 1 : -1);
-    if (is("abort-on-4") && n >= 4 && row[0] == n) {
+    if ((is("abort-on-4") && n >= 4 && row[0] == n) || (is("abort-later") && number > 1)) {
         fputs("the largest comes first\n", stderr);
         abort();
     }
@@ -98,6 +98,10 @@ static void use_resources(void)
     for (size_t i = 0; block && i < size; i += 4096)
         block[i] = 1;
     free((char *)block);
+block = is("reserve") ? malloc(4 * size) : NULL; /* as Java and Node do */
+if (is("reserve") && !block)
+exit(9);
+free((char *)block);
     while (is("spin") || (is("busy") && clock() < CLOCKS_PER_SEC * 3 / 10))
         continue;
 }

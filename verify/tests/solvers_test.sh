@@ -145,7 +145,31 @@ test_census_counts() {
 
 test_census_notices_a_wrong_table() {
     PLANT_IN_TABLE=1 expect 1 "$PLANTED" census --n 12 --json r.json
-    json r.json '[.verdict, .finding.subject, .sizes[-1].n]' '["wrong-answer","table",11]'
+    json r.json '[.verdict, .finding.subject, .sizes[-1].n]' '["wrong-answer","table",10]'
+}
+
+test_a_wrong_table_is_replayed() {
+    export PLANT_IN_TABLE=1
+    caught sliced,table --random 3000 --n 10 --table-memory 1
+    json 1.json '.finding | [.subject, (.cases | map(length)), .minimal]' '["table",[10],true]'
+    contains told '--table-memory 1'
+}
+
+test_reports_overwrite_no_input() {
+    permgame gen --seed 1 --n 5 | tee in >before
+    expect 2 permgame verify --input in --json ./in
+    expect 2 permgame check --junit in -- cat in
+    expect 2 permgame verify --exhaustive 3 --json ./new --checkpoint new
+    cmp in before
+    expect 0 permgame verify --input - --json - <in
+    json out .cases 100
+    cp out shard.json
+    expect 2 permgame merge shard.json --json shard.json
+}
+
+test_time_bounds_even_one_large_case() {
+    expect 3 permgame verify --time 0.01 --n 29 --solvers bottomup --family uniform -j 1
+    contains out 'nothing was checked'
 }
 
 run_tests

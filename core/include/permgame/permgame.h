@@ -149,6 +149,7 @@ typedef struct pg_options {
     pg_isa isa;
     unsigned threads;      /* for large batches and large cases; 0 and 1 start no thread */
     uint64_t memory_limit; /* bytes for one case or for tables; 0: what the process may have */
+    uint64_t table_memory; /* bytes for tables; 0: 128 MiB, which reaches n = 12 */
 
     /*
      * A context, perhaps another thread's, to share read-only tables with. Siblings also wait for
@@ -256,8 +257,9 @@ typedef struct pg_reader_options {
     const void *bytes;
     size_t size;
 
-    bool strict;    /* the judge's limits, two lines a case, and no increasing start */
-    unsigned max_n; /* refuse larger cases; 0: PG_MAX_N */
+    bool strict;             /* the judge's limits, two lines a case, and no increasing start */
+    unsigned max_n;          /* refuse larger cases; 0: PG_MAX_N */
+    const char *max_n_owner; /* whose limit that is, for messages; must outlive the reader */
 } pg_reader_options;
 
 /* On failure *reader is NULL. A reader's memory does not grow with its input. */
