@@ -1,5 +1,4 @@
 /* permgame compare. */
-#include <sys/stat.h>
 
 #include "commands.h"
 #include "compare/methods.h"
@@ -66,19 +65,12 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
     return PG_OK;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static pg_status check_output(const char *path, const command_line *line, pg_error *error)
 {
     if (!path)
         return PG_OK;
     for (int side = OLD; side < SIDES; side++)
-        if (is_same_file(path, line->operands[side]))
+        if (file_is_same(path, line->operands[side]))
             return PG_FAIL(error, PG_BAD_INPUT,
                            "found the %s side as an output, expected another file",
                            side_names[side]);
@@ -104,6 +96,9 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     PG_TRY(check_usage(s, line, error));
     PG_TRY(check_output(s->json, line, error));
     PG_TRY(check_output(s->markdown, line, error));
+    if (s->json && s->markdown && file_is_same(s->json, s->markdown))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "found one file for --json and --markdown, expected two");
 
     comparison *result = &s->result;
     result->method = s->builds ? "builds" : s->programs ? "programs" : "files";
@@ -122,7 +117,9 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
         PG_TRY(deliver(result, comparison_write_json, s->json, error));
     if (s->markdown)
         PG_TRY(deliver(result, comparison_write_markdown, s->markdown, error));
-    return deliver(result, comparison_write_plain, NULL, error);
+    const bool taken =
+        (s->json && file_is_stdout(s->json)) || (s->markdown && file_is_stdout(s->markdown));
+    return taken ? PG_OK : deliver(result, comparison_write_plain, NULL, error);
 }
 
 static int run(void *user, const command_line *line)

@@ -96,10 +96,23 @@ static void add_marker(text *out, size_t line, double x, double y, const char *t
     text_add(out, "</title></path>\n");
 }
 
+/* A solver keeps its colour and its marker from chart to chart. */
+static size_t style_of(const matrix *values, size_t index)
+{
+    const pg_solver *solver = pg_solver_find(values->lines[index].name);
+    size_t style = 0;
+    while (pg_solver_at(style) != solver) /* any other line comes after the solvers */
+        style++;
+    for (size_t earlier = 0; !solver && earlier < index; earlier++)
+        style += !pg_solver_find(values->lines[earlier].name);
+    return style;
+}
+
 static void add_line(const chart *plot, const axes *fit, size_t index, text *out)
 {
     const matrix_line *line = &plot->values->lines[index];
-    const char *colour = colours[index % PG_COUNT(colours)];
+    const size_t style = style_of(plot->values, index);
+    const char *colour = colours[style % PG_COUNT(colours)];
     text_format(out, "<g fill=\"%s\">\n<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"2\" ",
                 colour, colour);
     text_add(out, "points=\"");
@@ -109,13 +122,13 @@ static void add_line(const chart *plot, const axes *fit, size_t index, text *out
     text_add(out, "\"/>\n");
     for (unsigned x = fit->x_min; x <= fit->x_max; x++)
         if (line->values[x] > 0)
-            add_marker(out, index, place_x(fit, x), place_y(fit, line->values[x]),
+            add_marker(out, style, place_x(fit, x), place_y(fit, line->values[x]),
                        plot->format(line->values[x]).chars);
 
     const size_t legend_row = index / LEGEND_COLUMNS;
     const double x = LEFT + (double)(index % LEGEND_COLUMNS) * (RIGHT - LEFT) / LEGEND_COLUMNS;
     const double y = LEGEND_TOP + (double)legend_row * LEGEND_ROW;
-    add_marker(out, index, x + 5, y - 5, line->name);
+    add_marker(out, style, x + 5, y - 5, line->name);
     text_add(out, "</g>\n");
     add_label(out, x + 16, y, "start", line->name);
 }
