@@ -2,6 +2,8 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "game/perm.h"
+#include "io/plain.h"
 #include "tests/oracle.h"
 
 typedef struct feed {
@@ -136,6 +138,7 @@ TEST(a_fault_is_told_with_its_place_and_cause)
     READS("3\n2 3 1\n", "2:3: found 3, which is above n, expected a value from 1 to 2 (is the "
                         "count of cases missing from the first line?)");
     assert_null(strstr(transcript((feed){"3\n2 3 3\n", 8}, (pg_reader_options){0}), "missing"));
+    assert_null(strstr(transcript((feed){"2\n65 2\n", 7}, (pg_reader_options){0}), "missing"));
 }
 
 TEST(a_miscounted_row_is_never_another_case)
@@ -212,6 +215,10 @@ TEST(strict_adds_the_judges_limits)
     STRICTLY("1 2\n2 1\n", "1:3: found 2, expected the number of cases alone on its line");
     STRICTLY("1\n2 2 1\n", "2:3: found 2, expected n alone on its line");
     STRICTLY("1\n2\n2\n1\n", "3:2: found the end of the line");
+
+    char padded[256]; /* within the plain reader's reach */
+    const int size = snprintf(padded, sizeof padded, "3\n2\n2 1\n2\n2 1\n2\n1 2\n%200s", "");
+    assert_reads(padded, (size_t)size, true, "21 21 7:1: found 1 starting an increasing row");
 }
 
 TEST(what_is_written_reads_back_up_to_the_limit)
@@ -268,6 +275,21 @@ TEST(one_position_parses_without_its_size)
     assert_contains(error.message, "as entry 37, expected at most 36");
 }
 
+TEST(the_plain_reader_takes_all_that_the_writer_writes)
+{
+    for (unsigned n = 1; n <= PG_MAX_N; n++) {
+        char bytes[PG_PLAIN_REACH] = {0};
+        const pg_perm written = pg_perm_identity(n);
+        const size_t length = pg_format_case(&written, bytes);
+        pg_perm back;
+        assert_int_equal(strlen(bytes), length);
+        assert_int_equal(pg_plain_read((const uint8_t *)bytes, &back), length);
+        assert_true(pg_perm_equal(&back, &written));
+    }
+    pg_perm perm;
+    assert_int_equal(pg_plain_read((const uint8_t[PG_PLAIN_REACH]){"2 \r\n2 1 \r\n"}, &perm), 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +303,7 @@ int main(void)
         cmocka_unit_test(what_is_written_reads_back_up_to_the_limit),
         cmocka_unit_test(a_failed_read_is_not_the_end_of_a_row),
         cmocka_unit_test(one_position_parses_without_its_size),
+        cmocka_unit_test(the_plain_reader_takes_all_that_the_writer_writes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

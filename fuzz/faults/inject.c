@@ -10,6 +10,7 @@ static fault_plan current;
 static atomic_uint_fast64_t calls;
 static _Atomic(const char *) injected;
 static atomic_int_fast64_t live_blocks;
+static atomic_int_fast64_t held_locks;
 
 void fault_arm(fault_plan plan)
 {
@@ -31,6 +32,11 @@ const char *fault_injected(void)
 int64_t fault_live_blocks(void)
 {
     return live_blocks;
+}
+
+int64_t fault_held_locks(void)
+{
+    return held_locks;
 }
 
 /* Numbers a call. If it is to fail, sets errno to `code`. */
@@ -97,6 +103,18 @@ WRAP(int, pthread_create,
 {
     return fails(__func__, EAGAIN) ? EAGAIN
                                    : real_pthread_create(thread, attributes, run, argument);
+}
+
+WRAP(int, pthread_mutex_lock, (pthread_mutex_t * mutex))
+{
+    held_locks++;
+    return real_pthread_mutex_lock(mutex);
+}
+
+WRAP(int, pthread_mutex_unlock, (pthread_mutex_t * mutex))
+{
+    held_locks--;
+    return real_pthread_mutex_unlock(mutex);
 }
 
 WRAP(ssize_t, read, (int fd, void *buffer, size_t size))

@@ -26,4 +26,7 @@ const char *fault_injected(void);
 /* Allocations less releases. */
 int64_t fault_live_blocks(void);
 
+/* Locks less unlocks: a way out that forgets one hangs the next caller. */
+int64_t fault_held_locks(void);
+
 #endif

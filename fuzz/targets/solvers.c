@@ -6,14 +6,10 @@
 #include <stdlib.h>
 
 #include "fuzz/games.h"
-#include "game/perm.h"
 #include "system/cpu.h"
 #include "system/memory.h"
 
-/* Room for the vectors of `sliced` at the sizes that it affords, but only for small tables. */
-#define MEMORY_LIMIT (5 * PG_MIB)
-#define WARM_UP_N 10 /* the largest table within that limit */
-#define WARM_UP_CASES 8192
+#define TABLE_MEMORY PG_MIB /* reaches n = 10; larger cases search down to that */
 
 /* The nanoseconds that a subject may spend on a case or a batch. Few inputs get the larger. */
 #define BUDGET 3e4
@@ -39,27 +35,13 @@ typedef struct subject {
 static subject *subjects;
 static size_t subject_count;
 
-/* Tables outlive a reset. Building them first keeps one input from changing the next one's run. */
-static void warm_up(const subject *s)
-{
-    static pg_perm cases[WARM_UP_CASES];
-    static pg_winner winners[WARM_UP_CASES];
-    if (pg_solver_cost(s->solver, WARM_UP_N, WARM_UP_CASES) > 4 * LARGE_BUDGET)
-        return;
-    for (size_t i = 0; i < WARM_UP_CASES; i++)
-        cases[i] = pg_perm_identity(WARM_UP_N);
-    pg_error error;
-    REQUIRE_OK(pg_solve_batch(s->context, cases, WARM_UP_CASES, winners, &error), &error);
-}
-
 static void add_subject(const pg_solver *solver, pg_isa isa)
 {
     subject *added = &subjects[subject_count++];
-    const pg_options options = {solver, isa, .memory_limit = MEMORY_LIMIT};
+    const pg_options options = {solver, isa, .table_memory = TABLE_MEMORY};
     pg_error error;
     REQUIRE_OK(pg_context_create(&options, &added->context, &error), &error);
     added->solver = solver;
-    warm_up(added);
     snprintf(added->name, sizeof added->name, "%s/%s", solver ? pg_solver_name(solver) : "fastest",
              pg_isa_name(isa));
 }

@@ -2,7 +2,8 @@
 
 add_library(permgame-faults OBJECT ../faults/inject.c)
 target_include_directories(permgame-faults PUBLIC ${PROJECT_SOURCE_DIR})
-foreach(function malloc calloc aligned_alloc realloc strdup free pthread_create read write fsync rename)
+foreach(function malloc calloc aligned_alloc realloc strdup free read write fsync rename
+        pthread_create pthread_mutex_lock pthread_mutex_unlock)
   target_link_options(permgame-faults INTERFACE LINKER:--wrap=${function})
 endforeach()
 

@@ -25,6 +25,7 @@ static void fail_each_call(scenario *run, const void *user)
             const char *failed = fault_injected();
             fault_relent();
             assert_int_equal(fault_live_blocks(), live);
+            assert_int_equal(fault_held_locks(), 0);
             if (!failed) {
                 assert_ok(status);
                 break;
@@ -76,6 +77,7 @@ static pg_status solve_workload(const void *user, pg_error *error)
         assert_ok(pg_solve_batch(context, work->cases, work->count, winners, NULL));
     }
     assert_memory_equal(winners, work->expected, work->count * sizeof *winners);
+    assert_true(pg_context_memory(context) < 32 * PG_MIB);
     pg_context_destroy(context);
     return status;
 }
@@ -100,8 +102,8 @@ TEST(every_solver_alone)
 TEST(every_solver_on_threads)
 {
     for (size_t i = 0; i <= pg_solver_count(); i++) {
-        const pg_options options = {pg_solver_at(i), .threads = 3, .memory_limit = 8 * PG_MIB};
-        const unsigned n = size_costing(options.solver, CASES / 2, 3e5);
+        const pg_options options = {pg_solver_at(i), .threads = 3, .table_memory = PG_KIB};
+        const unsigned n = size_costing(options.solver, CASES / 2, 2.5e5);
         const workload work = draw_workload(options, n, CASES);
         fail_each_call(solve_workload, &work);
     }

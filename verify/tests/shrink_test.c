@@ -153,12 +153,34 @@ TEST(stale_state_keeps_a_sequence)
                    "2 1/2 1/2 1", false);
 }
 
+static trial_outcome fails_if_large_or_many(void *user, const pg_perm *cases, size_t count)
+{
+    (void)user;
+    return count > 1 || cases[0].n >= 6 ? TRIAL_FAILS : TRIAL_PASSES;
+}
+
+static bool affords_anything(void *user, unsigned n, uint64_t cases, uint64_t runs)
+{
+    (void)user, (void)n, (void)cases, (void)runs;
+    return true;
+}
+
+TEST(a_smaller_size_that_fails_only_in_company_leaves_the_result_unproven)
+{
+    const shrink_rules rules = {.run = fails_if_large_or_many, .affords = affords_anything};
+    pg_perm perm = perm_of("6 5 4 3 2 1");
+    size_t count = 1;
+    assert_false(shrink(&rules, &perm, &count));
+    assert_int_equal(perm.n, 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_case_is_isolated_cut_down_and_sorted),
         cmocka_unit_test(smaller_sizes_are_searched_in_full),
         cmocka_unit_test(stale_state_keeps_a_sequence),
+        cmocka_unit_test(a_smaller_size_that_fails_only_in_company_leaves_the_result_unproven),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

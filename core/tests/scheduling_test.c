@@ -1,0 +1,178 @@
+/* What the answers do not show: how a batch is divided, and how memory is lent and taken back. */
+#include <stdatomic.h>
+
+#include "game/perm.h"
+#include "solvers/context.h"
+#include "system/memory.h"
+#include "tests/oracle.h"
+
+#define MOST_CASES 5000
+#define CHEAP 1.0 /* nanoseconds a case */
+#define COSTLY 1e7
+
+/* What the kernel was given since the last call of solve(). */
+static struct {
+    atomic_size_t batches;
+    atomic_size_t ragged; /* batches that are not whole vectors */
+    atomic_size_t pooled;
+    atomic_uint_fast64_t promised;
+} seen;
+
+static pg_status spy(const pg_batch *batch, __attribute__((unused)) pg_error *error)
+{
+    seen.batches++;
+    seen.ragged += batch->count % 256 != 0;
+    seen.pooled += batch->pool != NULL;
+    seen.promised = batch->siblings->promised;
+    for (size_t i = 0; i < batch->count; i++)
+        batch->winners[i] = batch->cases[i].n == batch->n ? PG_ALICE : PG_BOB;
+    return PG_OK;
+}
+
+/* Nothing up to n = 10, then a mebibyte more for each size, and too much at the last. */
+static uint64_t growing(unsigned n)
+{
+    return n == PG_MAX_N ? PG_GIB << 20 : n > 10 ? (n - 10) * PG_MIB : 0;
+}
+
+static const pg_kernel spying = {spy, growing};
+
+static pg_solver spy_costing(double cost)
+{
+    return (pg_solver){"spy", "", PG_MAX_N, {cost}, {&spying}};
+}
+
+/* The cases take turns over so many sizes, from n up. */
+static void solve(pg_context *context, size_t count, unsigned n, unsigned sizes)
+{
+    static pg_perm cases[MOST_CASES];
+    static pg_winner winners[MOST_CASES];
+    seen.batches = seen.ragged = seen.pooled = 0;
+    for (size_t i = 0; i < count; i++) {
+        cases[i] = pg_perm_identity(n + (unsigned)(i % sizes));
+        winners[i] = PG_BOB;
+    }
+    assert_ok(pg_solve_batch(context, cases, count, winners, NULL));
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(winners[i], PG_ALICE);
+}
+
+TEST(a_cheap_batch_starts_no_thread)
+{
+    const pg_solver solver = spy_costing(CHEAP);
+    pg_context *context = context_with((pg_options){&solver, .threads = 3});
+    solve(context, MOST_CASES, 5, 1);
+    assert_int_equal(seen.batches, 1);
+    assert_null(context->pool);
+    pg_context_destroy(context);
+}
+
+TEST(a_costly_batch_is_shared_in_whole_vectors)
+{
+    const pg_solver solver = spy_costing(COSTLY);
+    pg_context *context = context_with((pg_options){&solver, .threads = 3});
+    solve(context, MOST_CASES, 5, 1);
+    assert_in_range(seen.batches, 6, 12);
+    assert_int_equal(seen.ragged, 1);
+    assert_int_equal(seen.pooled, 0);
+    solve(context, 7, 5, 1);
+    assert_int_equal(seen.batches, 7);
+    for (unsigned i = 1; i < 3; i++) {
+        assert_ptr_equal(context->helpers[i]->siblings, context->siblings);
+        assert_int_equal(context->helpers[i]->options.threads, 1);
+    }
+    pg_context_destroy(context);
+}
+
+TEST(a_costly_case_gets_the_pool_if_its_solver_can_use_it)
+{
+    pg_solver solver = spy_costing(COSTLY);
+    solver.splits_case = true;
+    for (unsigned threads = 1; threads <= 2; threads++) {
+        pg_context *context = context_with((pg_options){&solver, .threads = threads});
+        solve(context, 1, 1, 1);
+        assert_int_equal(seen.pooled, threads > 1);
+        assert_int_equal(context->pool != NULL, threads > 1);
+        pg_context_destroy(context);
+    }
+}
+
+TEST(only_a_solver_with_lanes_has_its_sizes_brought_together)
+{
+    pg_solver solver = spy_costing(CHEAP);
+    pg_context *context = context_with((pg_options){&solver});
+    solve(context, 90, 4, 3);
+    assert_int_equal(seen.batches, 90);
+    solver.lanes = 256;
+    solve(context, 90, 4, 1);
+    assert_null(context->sorter);
+    solve(context, 90, 4, 3);
+    assert_int_equal(seen.batches, 3);
+    pg_context_destroy(context);
+}
+
+TEST(little_scratch_is_kept_and_much_is_borrowed_and_returned)
+{
+    const pg_solver solver = spy_costing(CHEAP);
+    pg_context *context = context_with((pg_options){&solver});
+    const struct {
+        unsigned n;
+        uint64_t borrowed, kept; /* mebibytes */
+    } steps[] = {{12, 0, 2}, {13, 3, 3}, {13, 0, 3}, {11, 0, 3}, {26, 16, 16}, {27, 17, 0}};
+    for (size_t i = 0; i < PG_COUNT(steps); i++) {
+        solve(context, 1, steps[i].n, 1);
+        assert_int_equal(seen.promised, steps[i].borrowed * PG_MIB);
+        assert_int_equal(context->siblings->promised, 0);
+        assert_int_equal(context->scratch_size, steps[i].kept * PG_MIB);
+        assert_int_equal(context->scratch != NULL, steps[i].kept > 0);
+    }
+    assert_int_equal(pg_context_memory(context), 17 * PG_MIB);
+
+    const pg_perm too_large = pg_perm_identity(PG_MAX_N);
+    pg_winner winner;
+    assert_int_equal(pg_context_admit(context, PG_MAX_N, NULL), PG_NO_MEMORY);
+    assert_int_equal(pg_solve(context, &too_large, &winner, NULL), PG_NO_MEMORY);
+    assert_int_equal(context->siblings->promised, 0);
+    pg_context_destroy(context);
+}
+
+static void *borrow_a_byte(void *siblings)
+{
+    return pg_siblings_borrow(siblings, 1, NULL) == PG_OK ? siblings : NULL;
+}
+
+TEST(a_sibling_waits_until_there_is_room)
+{
+    pg_siblings *siblings = pg_siblings_join(NULL);
+    const uint64_t everything = PG_GIB << 20;
+    siblings->promised = everything;
+    pthread_t borrower;
+    assert_int_equal(pthread_create(&borrower, NULL, borrow_a_byte, siblings), 0);
+
+    /* Time for it to get that far. If it does not, the test proves less, but still passes. */
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    pthread_mutex_lock(&siblings->lock);
+    const uint64_t before = siblings->promised;
+    pthread_mutex_unlock(&siblings->lock);
+    pg_siblings_repay(siblings, everything);
+
+    void *succeeded;
+    assert_int_equal(pthread_join(borrower, &succeeded), 0);
+    assert_non_null(succeeded);
+    assert_int_equal(before, everything);
+    assert_int_equal(siblings->promised, 1);
+    pg_siblings_leave(siblings);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cheap_batch_starts_no_thread),
+        cmocka_unit_test(a_costly_batch_is_shared_in_whole_vectors),
+        cmocka_unit_test(a_costly_case_gets_the_pool_if_its_solver_can_use_it),
+        cmocka_unit_test(only_a_solver_with_lanes_has_its_sizes_brought_together),
+        cmocka_unit_test(little_scratch_is_kept_and_much_is_borrowed_and_returned),
+        cmocka_unit_test(a_sibling_waits_until_there_is_room),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
