@@ -60,11 +60,9 @@ if(PERMGAME_BENCH)
   permgame_fuzz_target(results permgame-bench-lib)
 endif()
 
-if(PERMGAME_FUZZ_ENGINE)
-  # For scripts/fuzz --source. The solution that it loads calls into its sanitizers.
-  permgame_fuzz_program(source source/harness.c ${CMAKE_DL_LIBS})
-  set_target_properties(fuzz-source PROPERTIES ENABLE_EXPORTS ON EXCLUDE_FROM_ALL ON)
-endif()
+# Built only by scripts/fuzz --source. The solution that it loads calls into its sanitizers.
+permgame_fuzz_program(source source/harness.c ${CMAKE_DL_LIBS})
+set_target_properties(fuzz-source PROPERTIES ENABLE_EXPORTS ON EXCLUDE_FROM_ALL ON)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

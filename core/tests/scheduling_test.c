@@ -1,5 +1,6 @@
 /* What the answers do not show: how a batch is divided, and how memory is lent and taken back. */
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "game/perm.h"
 #include "solvers/context.h"
@@ -164,6 +165,51 @@ TEST(a_sibling_waits_until_there_is_room)
     pg_siblings_leave(siblings);
 }
 
+TEST(a_small_case_is_admitted_without_asking_the_system)
+{
+    const pg_solver solver = spy_costing(CHEAP);
+    pg_context *context = context_with((pg_options){&solver});
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_DATA, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_DATA, &(struct rlimit){1, usual.rlim_max}), 0);
+    const pg_status status = pg_context_admit(context, 12, NULL);
+    assert_int_equal(setrlimit(RLIMIT_DATA, &usual), 0);
+    assert_ok(status);
+    pg_context_destroy(context);
+}
+
+static bool count_poll(void *polls)
+{
+    ++*(unsigned *)polls;
+    return false;
+}
+
+/* `sliced` polls once a pass. Every case is 2 1. */
+static unsigned polls_for(pg_isa isa, size_t count)
+{
+    pg_perm cases[257];
+    pg_winner winners[PG_COUNT(cases)];
+    for (size_t i = 0; i < count; i++)
+        cases[i] = perm_of("2 1");
+    unsigned polls = 0;
+    pg_context *context = context_with(
+        (pg_options){pg_solver_find("sliced"), isa, .should_stop = count_poll, .user = &polls});
+    assert_ok(pg_solve_batch(context, cases, count, winners, NULL));
+    pg_context_destroy(context);
+    return polls;
+}
+
+TEST(the_instruction_set_decides_how_many_cases_share_a_pass)
+{
+    pg_isa levels[PG_WIDTH_COUNT];
+    for (size_t level = pg_isa_levels(levels); level-- > 0;) {
+        const size_t lanes = (size_t)64 << pg_isa_width(levels[level]);
+        const unsigned one_pass = polls_for(levels[level], 1);
+        assert_int_equal(polls_for(levels[level], lanes), one_pass);
+        assert_int_equal(polls_for(levels[level], lanes + 1), one_pass + 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +219,8 @@ int main(void)
         cmocka_unit_test(only_a_solver_with_lanes_has_its_sizes_brought_together),
         cmocka_unit_test(little_scratch_is_kept_and_much_is_borrowed_and_returned),
         cmocka_unit_test(a_sibling_waits_until_there_is_room),
+        cmocka_unit_test(a_small_case_is_admitted_without_asking_the_system),
+        cmocka_unit_test(the_instruction_set_decides_how_many_cases_share_a_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
