@@ -1,5 +1,6 @@
 /* Contexts: batches, threads, limits, sharing and stopping. */
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 #include "game/perm.h"
 #include "solvers/solver.h"
@@ -220,6 +221,29 @@ TEST(impossible_options_are_refused)
     assert_null(context);
 }
 
+/* Solving it takes too long for a test, but its first job must fill a block of the second layer. */
+TEST(the_largest_size_is_really_worked_on)
+{
+    const pg_kernel *kernel = pg_solver_kernel(pg_solver_find("simd"), PG_WIDTH_64);
+    const size_t size = (size_t)pg_kernel_memory(kernel, PG_MAX_N);
+    uint8_t *scratch = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (scratch == MAP_FAILED)
+        skip();
+    pg_perm perm = pg_perm_identity(PG_MAX_N);
+    pg_perm_reverse(&perm, 0, PG_MAX_N);
+    pg_winner winner;
+    atomic_int polls_left = 0;
+    const pg_options options = {.should_stop = stop_at_zero, .user = &polls_left};
+    const pg_batch batch = {
+        PG_MAX_N, &perm, 1, &winner, scratch, calloc(1, kernel->state_size), .options = &options};
+    assert_int_equal(kernel->solve(&batch, NULL), PG_INTERRUPTED);
+    static const uint8_t untouched[4096];
+    assert_memory_not_equal(scratch + size / 2, untouched, sizeof untouched);
+    free(batch.state);
+    munmap(scratch, size);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +256,7 @@ int main(void)
         cmocka_unit_test(every_solver_stops_when_asked),
         cmocka_unit_test(state_lasts_until_a_reset),
         cmocka_unit_test(impossible_options_are_refused),
+        cmocka_unit_test(the_largest_size_is_really_worked_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "game/perm.h"
 #include "io/plain.h"
+#include "io/utf8.h"
 #include "tests/oracle.h"
 
 typedef struct feed {
@@ -107,6 +108,8 @@ TEST(utf16_needs_no_byte_order_mark)
         assert_reads(bytes, size, false, "213 ");
         assert_reads(bytes, size + 1, false, "213 4:1: found the byte 0x00");
     }
+    READS("\0\1\0\1", "1:1: found the character U+0001");
+    READS("1\n\0002\n2", "2:1: found the character U+0000"); /* one zero byte is not enough */
     READS("\377\376\0\0001\0\0\0", "1:1: found UTF-32 text");
     READS("\0\0\376\377\0\0\0001", "1:1: found UTF-32 text");
 }
@@ -124,6 +127,7 @@ TEST(a_fault_is_told_with_its_place_and_cause)
     READS("1\n2\n1 0\n", "3:3: found 0, expected a value from 1 to 2 (values count from 1");
     READS("1\n2\n3 1\n", "3:1: found 3, which is above n");
     READS("1\r\n2\r\n2 2\r\n", "3:3: found 2 repeated, expected each value from 1 to 2 once");
+    READS("2\r\n2\r\n2 1\r\n\n0", "21 5:1: found 0");
     READS("1\n2\n2 1.0\n", "3:3: found the text '1.0', expected a value from 1 to 2");
     READS("1\n2\n2 1 #\n", "3:5: found the text '#' after 2 values, expected the end of the line");
     READS("\357\273\2771\302\240x\303\251", "1:3: found the text 'x\303\251'");
@@ -290,6 +294,18 @@ TEST(the_plain_reader_takes_all_that_the_writer_writes)
     assert_int_equal(pg_plain_read((const uint8_t[PG_PLAIN_REACH]){"2 \r\n2 1 \r\n"}, &perm), 10);
 }
 
+TEST(what_could_move_a_cursor_is_not_printable)
+{
+    const uint32_t ranges[][2] = {{0x7f, 0x9f},     {0x2028, 0x202e}, {0x2066, 0x2069},
+                                  {0xd800, 0xdfff}, {0xfeff, 0xfeff}, {0xfffe, 0xffff}};
+    for (size_t i = 0; i < PG_COUNT(ranges); i++) {
+        assert_true(pg_is_printable(ranges[i][0] - 1) && pg_is_printable(ranges[i][1] + 1));
+        assert_false(pg_is_printable(ranges[i][0]) || pg_is_printable(ranges[i][1]));
+    }
+    assert_true(pg_is_printable(' ') && pg_is_printable(0x10ffff));
+    assert_false(pg_is_printable(0x1f) || pg_is_printable(0x110000));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,6 +320,7 @@ int main(void)
         cmocka_unit_test(a_failed_read_is_not_the_end_of_a_row),
         cmocka_unit_test(one_position_parses_without_its_size),
         cmocka_unit_test(the_plain_reader_takes_all_that_the_writer_writes),
+        cmocka_unit_test(what_could_move_a_cursor_is_not_printable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,7 @@ static struct {
     atomic_size_t ragged; /* batches that are not whole vectors */
     atomic_size_t pooled;
     atomic_uint_fast64_t promised;
+    atomic_size_t remembered; /* the earlier batches, as its state counts them */
 } seen;
 
 static pg_status spy(const pg_batch *batch, __attribute__((unused)) pg_error *error)
@@ -24,6 +25,7 @@ static pg_status spy(const pg_batch *batch, __attribute__((unused)) pg_error *er
     seen.batches++;
     seen.ragged += batch->count % 256 != 0;
     seen.pooled += batch->pool != NULL;
+    seen.remembered = (*(size_t *)batch->state)++;
     seen.promised = batch->siblings->promised;
     for (size_t i = 0; i < batch->count; i++)
         batch->winners[i] = batch->cases[i].n == batch->n ? PG_ALICE : PG_BOB;
@@ -36,7 +38,7 @@ static uint64_t growing(unsigned n)
     return n == PG_MAX_N ? PG_GIB << 20 : n > 10 ? (n - 10) * PG_MIB : 0;
 }
 
-static const pg_kernel spying = {spy, growing};
+static const pg_kernel spying = {spy, growing, sizeof(size_t)};
 
 static pg_solver spy_costing(double cost)
 {
@@ -127,7 +129,7 @@ TEST(little_scratch_is_kept_and_much_is_borrowed_and_returned)
         assert_int_equal(context->scratch_size, steps[i].kept * PG_MIB);
         assert_int_equal(context->scratch != NULL, steps[i].kept > 0);
     }
-    assert_int_equal(pg_context_memory(context), 17 * PG_MIB);
+    assert_int_equal(pg_context_memory(context), 17 * PG_MIB + spying.state_size);
 
     const pg_perm too_large = pg_perm_identity(PG_MAX_N);
     pg_winner winner;
@@ -210,6 +212,18 @@ TEST(the_instruction_set_decides_how_many_cases_share_a_pass)
     }
 }
 
+TEST(a_reset_clears_the_state_of_a_kernel)
+{
+    const pg_solver solver = spy_costing(CHEAP);
+    pg_context *context = context_with((pg_options){&solver});
+    solve(context, 3, 4, 3);
+    assert_int_equal(seen.remembered, 2);
+    pg_context_reset(context);
+    solve(context, 1, 4, 1);
+    assert_int_equal(seen.remembered, 0);
+    pg_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_sibling_waits_until_there_is_room),
         cmocka_unit_test(a_small_case_is_admitted_without_asking_the_system),
         cmocka_unit_test(the_instruction_set_decides_how_many_cases_share_a_pass),
+        cmocka_unit_test(a_reset_clears_the_state_of_a_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -159,19 +159,45 @@ static trial_outcome fails_if_large_or_many(void *user, const pg_perm *cases, si
     return count > 1 || cases[0].n >= 6 ? TRIAL_FAILS : TRIAL_PASSES;
 }
 
-static bool affords_anything(void *user, unsigned n, uint64_t cases, uint64_t runs)
+static bool affords_runs(void *most, unsigned n, uint64_t cases, uint64_t runs)
 {
-    (void)user, (void)n, (void)cases, (void)runs;
-    return true;
+    (void)n, (void)cases;
+    return runs <= *(const uint64_t *)most;
 }
 
 TEST(a_smaller_size_that_fails_only_in_company_leaves_the_result_unproven)
 {
-    const shrink_rules rules = {.run = fails_if_large_or_many, .affords = affords_anything};
+    const shrink_rules rules = {fails_if_large_or_many, affords_runs, &(uint64_t){UINT64_MAX}};
     pg_perm perm = perm_of("6 5 4 3 2 1");
     size_t count = 1;
     assert_false(shrink(&rules, &perm, &count));
     assert_int_equal(perm.n, 6);
+}
+
+TEST(entries_are_deleted_for_as_long_as_that_helps)
+{
+    const shrink_rules rules = {fails_if_large_or_many, affords_runs, &(uint64_t){0}};
+    pg_perm perm = perm_of("1 2 3 4 5 6 7 8");
+    size_t count = 1;
+    shrink(&rules, &perm, &count);
+    assert_int_equal(perm.n, 6);
+}
+
+static trial_outcome fails_as_a_pair_of_sixes(void *user, const pg_perm *cases, size_t count)
+{
+    (void)user;
+    return count == 2 && cases[0].n == 6 && cases[1].n == 6 ? TRIAL_FAILS : TRIAL_PASSES;
+}
+
+TEST(pairs_are_priced_at_their_number)
+{
+    const uint64_t pairs = 153 * 153; /* of the cases up to n = 5 */
+    for (uint64_t most = pairs - 1; most <= pairs; most++) {
+        const shrink_rules rules = {fails_as_a_pair_of_sixes, affords_runs, &most};
+        pg_perm cases[] = {perm_of("1 2 3 4 5 6"), perm_of("1 2 3 4 5 6")};
+        size_t count = 2;
+        assert_int_equal(shrink(&rules, cases, &count), most == pairs);
+    }
 }
 
 int main(void)
@@ -181,6 +207,8 @@ int main(void)
         cmocka_unit_test(smaller_sizes_are_searched_in_full),
         cmocka_unit_test(stale_state_keeps_a_sequence),
         cmocka_unit_test(a_smaller_size_that_fails_only_in_company_leaves_the_result_unproven),
+        cmocka_unit_test(entries_are_deleted_for_as_long_as_that_helps),
+        cmocka_unit_test(pairs_are_priced_at_their_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
