@@ -9,7 +9,7 @@
 #include "verify/trial.h"
 
 /* Seconds of shrinking. One run that reaches the time limit would use up most of that. */
-#define SOLVER_BUDGET 5
+#define SOLVER_BUDGET 3
 #define PROGRAM_BUDGET 15
 #define TIME_LIMITS_IN_BUDGET 4
 

@@ -209,7 +209,7 @@ static bool sweep_size(shrinker *s, unsigned n)
                 return false;
             adopt(s, batch, inner.count);
             /* A smaller case that fails alone had passed among others, so nothing is proven. */
-return s->count > 1 || largest_size(s) == n;
+            return s->count > 1 || largest_size(s) == n;
         }
         clean &= outcome == TRIAL_PASSES;
     }

@@ -31,13 +31,14 @@ static pg_status judge_by_witness(trials *t, observation *seen, pg_error *error)
         for (end = first; end < seen->count && seen->cases[end].n == n;)
             end++;
         session *witness = referee_witness(t->judges, &t->suspect.subject, n, end - first);
-        verdict outcome;
         if (!witness) { /* nobody can contradict it here */
             memcpy(seen->expected + first, seen->actual + first, (end - first) * sizeof(pg_winner));
             continue;
         }
-        PG_TRY(session_run(witness, seen->cases + first, end - first, seen->expected + first,
-                           &outcome, error));
+        if (!witness->context) /* only the suspect has to start afresh each time */
+            PG_TRY(session_reset(witness, error));
+        PG_TRY(pg_solve_batch(witness->context, seen->cases + first, end - first,
+                              seen->expected + first, error));
         t->spent += 1e-9 * (subject_cost(&witness->subject, n, end - first) +
                             subject_cost(&t->suspect.subject, n, end - first));
     }

@@ -9,7 +9,10 @@
 
 #define NOBODY UINT8_MAX
 
-/* How long a chunk may go on once the time is up. Only very large cases take so long. */
+/* A chunk is brief and always finishes, unless its cases are larger than this... */
+#define BRIEF_N 20
+
+/* ... and then it may go on for this long once the time is up. */
 #define GRACE_SECONDS 2
 
 /* What is known of one case of the chunk. */
@@ -23,6 +26,7 @@ typedef struct standing {
 struct worker {
     const plan *plan;
     pg_context *generator;
+    double deadline;
     session sessions[MAX_SUBJECTS];
 
     chunk chunk;
@@ -45,10 +49,10 @@ pg_status worker_create(const plan *p, const pg_context *sibling, worker **creat
     if (!w)
         return PG_FAIL_MEMORY(error);
     w->plan = p;
-    const bool timed = p->seconds > 0 && !p->finish_required;
-    const double deadline = timed ? clock_now() + p->seconds + GRACE_SECONDS : 0;
+    if (p->seconds > 0 && !p->finish_required)
+        w->deadline = clock_now() + p->seconds + GRACE_SECONDS;
     for (size_t i = 0; i < p->subject_count; i++)
-        w->sessions[i] = (session){p->subjects[i], sibling, .deadline = deadline};
+        w->sessions[i] = (session){p->subjects[i], sibling};
     const pg_status status = pg_context_create(NULL, &w->generator, error);
     if (status != PG_OK) {
         free(w);
@@ -260,6 +264,8 @@ void worker_run(worker *w, uint64_t number, chunk_result *result)
     w->result = result;
     w->chunk = plan_chunk(w->plan, number);
     w->shares = w->plan->shares[w->chunk.segment->kind];
+    for (size_t i = 0; i < w->plan->subject_count; i++)
+        w->sessions[i].deadline = w->chunk.segment->sizes.max > BRIEF_N ? w->deadline : 0;
     result->error.status = run_chunk(w, &result->error);
     result->overdue = result->error.status == PG_INTERRUPTED && !interrupt_signal();
 }

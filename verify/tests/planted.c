@@ -21,27 +21,37 @@ static pg_winner flip_if(bool condition, pg_winner winner)
     return (winner == PG_ALICE) != condition ? PG_ALICE : PG_BOB;
 }
 
+/* A planted solver's state is its own memory, then that of simd. */
+#define OWN_STATE 64
+#define ALL_STATE (OWN_STATE + (24 << 10))
+
+static uint64_t scratch_size(unsigned n)
+{
+    return pg_kernel_memory(pg_solver_kernel(pg_solver_find("simd"), pg_isa_width(PG_ISA_BEST)), n);
+}
+
 static pg_status solve_with(bug *planted, const pg_batch *batch, pg_error *error)
 {
-    pg_context *honest;
-    PG_TRY(pg_context_create(NULL, &honest, error));
-    const pg_status status =
-        pg_solve_batch(honest, batch->cases, batch->count, batch->winners, error);
-    pg_context_destroy(honest);
+    const pg_kernel *honest = pg_solver_kernel(pg_solver_find("simd"), pg_isa_width(PG_ISA_BEST));
+    if (honest->state_size > ALL_STATE - OWN_STATE)
+        abort();
+    pg_batch inner = *batch;
+    inner.state = (char *)batch->state + OWN_STATE;
+    const pg_status status = honest->solve(&inner, error);
     for (size_t i = 0; status == PG_OK && i < batch->count; i++)
         batch->winners[i] = planted(&batch->cases[i], batch->winners[i], batch->state);
     return status;
 }
 
 /* Defines the bug's function, whose body follows, and a kernel around it. */
-#define BUG(name)                                                                \
-    static bug name;                                                             \
-    static pg_status solve_##name(const pg_batch *batch, pg_error *error)        \
-    {                                                                            \
-        return solve_with(name, batch, error);                                   \
-    }                                                                            \
-    static const pg_kernel name##_kernel = {solve_##name, NULL, sizeof(memory)}; \
-    static pg_winner name(const pg_perm *perm, pg_winner right,                  \
+#define BUG(name)                                                                   \
+    static bug name;                                                                \
+    static pg_status solve_##name(const pg_batch *batch, pg_error *error)           \
+    {                                                                               \
+        return solve_with(name, batch, error);                                      \
+    }                                                                               \
+    static const pg_kernel name##_kernel = {solve_##name, scratch_size, ALL_STATE}; \
+    static pg_winner name(const pg_perm *perm, pg_winner right,                     \
                           __attribute__((unused)) memory *kept)
 
 BUG(rare)

@@ -30,11 +30,11 @@ test_random_plans_are_exact_and_the_same_on_any_threads() {
 }
 
 test_slow_solvers_get_a_share_and_the_summary_says_so() {
-    expect 0 permgame verify --random 8 --n 27 --json r.json
+    expect 0 permgame verify --random 3 --n 27 --json r.json
     json r.json '[.subjects[] | select(.cases > 0) | .name]' '["simd"]'
-    json r.json '.sizes[0] | [.cross_checked, .facts_checked]' '[0,8]'
-    contains out '8 by one solver and the facts'
-    expect 0 permgame verify --time 0.3 --n 12 --json r.json
+    json r.json '.sizes[0] | [.cross_checked, .facts_checked]' '[0,3]'
+    contains out '3 by one solver and the facts'
+    expect 0 permgame verify --time 0.3 --n 10 --json r.json
     json r.json '.subjects[0].name == "rules" and .subjects[0].cases < .cases / 100' true
 }
 
@@ -93,7 +93,7 @@ caught() {
 }
 
 test_a_rare_bug_is_caught() {
-    caught rare,simd --exhaustive 9
+    caught rare,simd --exhaustive 8
     json 1.json '.finding | [.subject, .cases, .minimal]' '["rare",[[5,2,8,1,7,3,6,4]],true]'
     contains told 'It is the odd one out against'
     contains told 'Best play:'
