@@ -14,7 +14,7 @@
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "verify/inquiry.h"
+#include "verify/finding/inquiry.h"
 
 #define SLICES_PER_JOB 16
 #define SAMPLE 256 /* cases a job, which is one in 22,680 of the large sizes */

@@ -6,11 +6,11 @@
 #include "game/random.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
-#include "verify/checkpoint.h"
-#include "verify/inquiry.h"
-#include "verify/planner.h"
-#include "verify/report_json.h"
-#include "verify/sweep.h"
+#include "verify/finding/inquiry.h"
+#include "verify/plan/planner.h"
+#include "verify/report/checkpoint.h"
+#include "verify/report/report_json.h"
+#include "verify/run/sweep.h"
 
 typedef struct engine {
     request *asked;

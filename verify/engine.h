@@ -6,7 +6,7 @@
 #ifndef PERMGAME_VERIFY_ENGINE_H
 #define PERMGAME_VERIFY_ENGINE_H
 
-#include "verify/cluster.h"
+#include "verify/run/cluster.h"
 
 /* Does all that was asked, prints the report, and returns the exit code. `peers` may be NULL. */
 int engine_run(request *asked, const cluster *peers);

@@ -33,6 +33,13 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && scripts/lint
 
+  fuzz:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/fuzz --seed 1 --time 10
+
   regress:
     runs-on: ubuntu-24.04
     timeout-minutes: 20

@@ -135,8 +135,12 @@ pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_e
     translate(&rest, SIZE_MAX, &strict);
     pg_status status = text_status(&strict, error);
     json_error_t fault;
-    if (status == PG_OK)
+    if (status == PG_OK) {
+        /* jansson would report a failed allocation as a fault in the text. */
+        json_set_alloc_funcs(malloc_or_exit, free);
         *document = json_loadb(strict.bytes, strict.size, JSON_ALLOW_NUL, &fault);
+        json_set_alloc_funcs(malloc, free);
+    }
     if (status == PG_OK && !*document)
         status = fail_as_jansson(start, &fault, &strict, error);
     text_free(&strict);

@@ -2,7 +2,7 @@
  * The fastest solver keeps to the facts that need no reference, at every instruction-set level and
  * at sizes past the slow solvers. The facts in turn refuse the opposite of its answer.
  */
-#include "verify/facts.h"
+#include "verify/run/facts.h"
 
 #include "fuzz/games.h"
 #include "solvers/solver.h"

@@ -42,6 +42,19 @@ static bool is_accepted(span input, size_t count)
     return accepted;
 }
 
+/* So that a reader which refuses everything would not pass: each byte picks an answer and a line
+ * end. */
+static void require_well_formed_is_accepted(span input)
+{
+    static const char *const endings[] = {"\n", "\r\n", " \n", "\n\n"};
+    text output = {0};
+    for (size_t i = 0; i < input.size; i++)
+        text_format(&output, "%s%s", input.data[i] % 2 ? "Alice" : "Bob",
+                    endings[input.data[i] / 2 % PG_COUNT(endings)]);
+    REQUIRE(is_accepted((span){(const uint8_t *)text_string(&output), output.size}, input.size));
+    text_free(&output);
+}
+
 static void check_escapers(span input)
 {
     text escaped = {0};
@@ -67,6 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     is_accepted(input, capitals);
     REQUIRE(!is_accepted(input, capitals + 1));
     REQUIRE(capitals == 0 || !is_accepted(input, capitals - 1));
+    require_well_formed_is_accepted(input);
     check_escapers(input);
     return 0;
 }

@@ -8,8 +8,8 @@
 
 #include "fuzz/json_mutate.h"
 #include "game/random.h"
-#include "verify/checkpoint.h"
-#include "verify/report_json.h"
+#include "verify/report/checkpoint.h"
+#include "verify/report/report_json.h"
 
 typedef pg_status reader(const void *bytes, size_t size, report *r, pg_error *error);
 

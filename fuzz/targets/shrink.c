@@ -8,7 +8,7 @@
 #include "fuzz/games.h"
 #include "game/perm.h"
 #include "game/random.h"
-#include "verify/shrink.h"
+#include "verify/finding/shrink.h"
 
 #define MOST_RUNS 400
 #define MOST_CASES_AT_ONCE 200

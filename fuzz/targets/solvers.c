@@ -23,7 +23,7 @@ enum {
     KNOB_SPLIT
 };
 
-static const games_domain domain = {1, 22, 12};
+static const games_domain domain = {1, 18, 12};
 
 typedef struct subject {
     const pg_solver *solver; /* NULL: the library chooses */
@@ -35,10 +35,10 @@ typedef struct subject {
 static subject *subjects;
 static size_t subject_count;
 
-static void add_subject(const pg_solver *solver, pg_isa isa)
+static void add_subject(const pg_solver *solver, pg_isa isa, unsigned threads)
 {
     subject *added = &subjects[subject_count++];
-    const pg_options options = {solver, isa, .table_memory = TABLE_MEMORY};
+    const pg_options options = {solver, isa, threads, .table_memory = TABLE_MEMORY};
     pg_error error;
     REQUIRE_OK(pg_context_create(&options, &added->context, &error), &error);
     added->solver = solver;
@@ -50,13 +50,14 @@ static void add_subjects(void)
 {
     pg_isa levels[PG_WIDTH_COUNT];
     const size_t level_count = pg_isa_levels(levels);
-    subjects = allocate(pg_solver_count() * level_count + 1, sizeof *subjects);
+    subjects = allocate(pg_solver_count() * level_count + 2, sizeof *subjects);
     for (size_t i = 0; i < pg_solver_count(); i++) {
         const pg_solver *solver = pg_solver_at(i);
         for (size_t level = 0; level < (pg_solver_is_vectorized(solver) ? level_count : 1); level++)
-            add_subject(solver, levels[level]);
+            add_subject(solver, levels[level], 1);
     }
-    add_subject(NULL, PG_ISA_BEST);
+    add_subject(NULL, PG_ISA_BEST, 1);
+    add_subject(NULL, PG_ISA_BEST, 3);
 }
 
 /* One input, with the first answer that each of its cases got. */
@@ -64,7 +65,8 @@ typedef struct contest {
     games played;
     double budget;
     pg_winner winners[GAMES_MAX_CASES];
-    const char *witnesses[GAMES_MAX_CASES];
+    const subject *witnesses[GAMES_MAX_CASES];
+    bool crossed[GAMES_MAX_CASES]; /* another solver, not just another level, has agreed */
 } contest;
 
 static bool affords(const contest *c, const subject *s, unsigned n, size_t count)
@@ -76,10 +78,29 @@ static bool affords(const contest *c, const subject *s, unsigned n, size_t count
 static void record(contest *c, const subject *s, size_t index, pg_winner winner)
 {
     if (!c->witnesses[index]) {
-        c->witnesses[index] = s->name;
+        c->witnesses[index] = s;
         c->winners[index] = winner;
     }
-    require_same_winner(&c->played, index, s->name, winner, c->witnesses[index], c->winners[index]);
+    const subject *first = c->witnesses[index];
+    require_same_winner(&c->played, index, s->name, winner, first->name, c->winners[index]);
+    c->crossed[index] |= s->solver && s->solver != first->solver;
+}
+
+/* The levels of one kernel share their logic, so a case that only they afforded gets the baseline.
+ */
+static void ask_baseline(contest *c)
+{
+    const subject *baseline = subjects;
+    while (baseline->solver != pg_solver_find("bottomup"))
+        baseline++;
+    for (size_t i = 0; i < c->played.count; i++) {
+        pg_winner winner;
+        pg_error error;
+        if (!c->witnesses[i] || c->crossed[i])
+            continue;
+        REQUIRE_OK(pg_solve(baseline->context, &c->played.cases[i], &winner, &error), &error);
+        record(c, baseline, i, winner);
+    }
 }
 
 static void solve_singly(contest *c, const subject *s)
@@ -132,6 +153,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         pg_context_reset(s->context); /* so that a finding needs no earlier input */
         (c.played.knobs[KNOB_EFFORT] % 2 ? solve_in_batches : solve_singly)(&c, s);
     }
+    ask_baseline(&c);
     return 0;
 }
 

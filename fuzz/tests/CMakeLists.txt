@@ -21,4 +21,6 @@ endfunction()
 
 faulty_twin(permgame-cli permgame)
 faulty_twin(permgame-verify permgame-verify)
-permgame_shell_test(fuzz program_faults)
+if(NOT PERMGAME_SANITIZE STREQUAL thread) # its hundreds of runs would take minutes
+  permgame_shell_test(fuzz program_faults)
+endif()

@@ -6,7 +6,7 @@
 #include "support/messages.h"
 #include "verify/census.h"
 #include "verify/engine.h"
-#include "verify/merge.h"
+#include "verify/report/merge.h"
 
 typedef struct settings {
     request asked;

@@ -1,7 +1,7 @@
 /* The facts hold for every small permutation, and each of them can fail. */
 #include "game/perm.h"
 #include "tests/oracle.h"
-#include "verify/facts.h"
+#include "verify/run/facts.h"
 
 static const char *broken_by(pg_context *context, const pg_perm *perm, pg_winner claimed)
 {

@@ -1,7 +1,7 @@
 /* What the default plans promise, checked without running them. */
 #include "game/shapes.h"
 #include "tests/oracle.h"
-#include "verify/planner.h"
+#include "verify/plan/planner.h"
 
 static pg_perm cases[MAX_CHUNK];
 static uint64_t turns[MAX_CHUNK];

@@ -1,7 +1,7 @@
 /* The shrinker, against made-up faults. */
 #include "game/perm.h"
 #include "tests/unit.h"
-#include "verify/shrink.h"
+#include "verify/finding/shrink.h"
 
 typedef trial_outcome fault(const pg_perm *cases, size_t count);
 

@@ -98,10 +98,10 @@ static void use_resources(void)
     for (size_t i = 0; block && i < size; i += 4096)
         block[i] = 1;
     free((char *)block);
-block = is("reserve") ? malloc(4 * size) : NULL; /* as Java and Node do */
-if (is("reserve") && !block)
-exit(9);
-free((char *)block);
+    block = is("reserve") ? malloc(4 * size) : NULL; /* as Java and Node do */
+    if (is("reserve") && !block)
+        exit(9);
+    free((char *)block);
     while (is("spin") || (is("busy") && clock() < CLOCKS_PER_SEC * 3 / 10))
         continue;
 }

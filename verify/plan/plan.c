@@ -1,0 +1,184 @@
+#include "verify/plan/plan.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "game/perm.h"
+#include "game/random.h"
+#include "support/files.h"
+#include "support/messages.h"
+
+void plan_free(plan *p)
+{
+    free(p->segments);
+    free(p->listed);
+}
+
+pg_status plan_add(plan *p, segment added, pg_error *error)
+{
+    if (added.count == 0)
+        return PG_OK;
+    segment *segments = realloc(p->segments, (p->segment_count + 1) * sizeof *segments);
+    if (!segments)
+        return PG_FAIL_MEMORY(error);
+    p->segments = segments;
+    p->segments[p->segment_count++] = added;
+    return PG_OK;
+}
+
+static pg_status list_cases(plan *p, pg_reader *reader, pg_error *error)
+{
+    size_t capacity = p->listed_count;
+    for (size_t count = 1; count > 0; p->listed_count += count) {
+        if (capacity == p->listed_count) {
+            capacity += capacity / 2 + PG_JUDGE_MAX_CASES;
+            pg_perm *listed = realloc(p->listed, capacity * sizeof *listed);
+            if (!listed)
+                return PG_FAIL_MEMORY(error);
+            p->listed = listed;
+        }
+        PG_TRY(pg_reader_read(reader, p->listed + p->listed_count, capacity - p->listed_count,
+                              &count, error));
+    }
+    return PG_OK;
+}
+
+pg_status plan_add_file(plan *p, const char *path, uint64_t chunk_size, pg_error *error)
+{
+    segment file = {
+        SEGMENT_LISTED, {PG_MAX_N, 1}, .first = p->listed_count, .chunk_size = chunk_size};
+    int fd;
+    PG_TRY(file_open(path, &fd, error));
+    pg_reader *reader;
+    const pg_reader_options source = {.read = file_read_some, .user = &fd};
+    pg_status status = pg_reader_create(&source, &reader, error);
+    if (status == PG_OK)
+        status = list_cases(p, reader, error);
+    pg_reader_destroy(reader);
+    close(fd);
+    if (status != PG_OK) {
+        error_in_file(error, path);
+        return status;
+    }
+    for (; file.first + file.count < p->listed_count; file.count++) {
+        const unsigned n = p->listed[file.first + file.count].n;
+        file.sizes.min = n < file.sizes.min ? n : file.sizes.min;
+        file.sizes.max = n > file.sizes.max ? n : file.sizes.max;
+    }
+    return plan_add(p, file, error);
+}
+
+static uint64_t chunks_in(const segment *s)
+{
+    return (s->count - 1) / s->chunk_size + 1;
+}
+
+uint64_t plan_chunk_count(const plan *p)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < p->segment_count; i++)
+        count += chunks_in(&p->segments[i]);
+    return p->repeated > 0 ? ENDLESS : count;
+}
+
+chunk plan_chunk(const plan *p, uint64_t number)
+{
+    const size_t once = p->segment_count - p->repeated;
+    uint64_t round_chunks = 0;
+    uint64_t round_cases = 0;
+    for (size_t i = once; i < p->segment_count; i++) {
+        round_chunks += chunks_in(&p->segments[i]);
+        round_cases += p->segments[i].count;
+    }
+
+    uint64_t round = 0;
+    uint64_t index = 0;
+    uint64_t seed = p->seed;
+    const segment *s = p->segments;
+    for (;; index += s->count, s++) {
+        if (s == p->segments + once && round_chunks > 0) {
+            round = number / round_chunks;
+            number %= round_chunks;
+        }
+        if (s->kind == SEGMENT_RANDOM) /* only these, so that saved findings move no draw */
+            seed = pg_hash(seed, s->sizes.max);
+        if (number < chunks_in(s))
+            break;
+        number -= chunks_in(s);
+    }
+    const uint64_t within = number * s->chunk_size;
+    const uint64_t left = s->count - within;
+    return (chunk){s, seed, round * s->count + within,
+                   (size_t)(left < s->chunk_size ? left : s->chunk_size),
+                   index + round * round_cases + within};
+}
+
+uint64_t families_at(uint64_t families, unsigned n)
+{
+    uint64_t existing = 0;
+    for (size_t i = 0; i < pg_family_count(); i++)
+        existing |= (uint64_t)(pg_family_min_n(pg_family_at(i)) <= n) << i;
+    return families & existing;
+}
+
+uint64_t family_of_turn(uint64_t families, uint64_t turn)
+{
+    for (uint64_t skipped = turn % (unsigned)__builtin_popcountll(families); skipped > 0; skipped--)
+        families &= families - 1;
+    return families & -families;
+}
+
+static pg_draw draw_of(uint64_t families, unsigned n, uint64_t seed, uint64_t turn)
+{
+    const size_t family = (size_t)__builtin_ctzll(family_of_turn(families, turn));
+    return (pg_draw){pg_family_at(family), n, pg_hash(seed, family),
+                     turn / (unsigned)__builtin_popcountll(families)};
+}
+
+/*
+ * Every size comes once a turn, in a shuffled order. An odd turn goes back the way that the one
+ * before it came, so that a size also follows itself:  9 4 7 2 | 2 7 4 9 | 7 2 9 4 | 4 9 ...
+ */
+static pg_status draw_cases(const chunk *c, pg_context *context, pg_perm *cases, uint64_t *turns,
+                            pg_error *error)
+{
+    const size_range sizes = c->segment->sizes;
+    const unsigned span = sizes.max - sizes.min + 1;
+    uint64_t families[PG_MAX_N + 1] = {0};
+    for (unsigned n = sizes.min; n <= sizes.max; n++)
+        families[n] = families_at(c->segment->families, n);
+
+    pg_perm order = {0};
+    for (size_t i = 0; i < c->count; i++) {
+        const uint64_t turn = turns[i] = (c->offset + i) / span;
+        const unsigned place = (unsigned)((c->offset + i) % span);
+        if (i == 0 || place == 0)
+            PG_TRY(pg_generate(NULL, &(pg_draw){NULL, span, c->seed, turn / 2}, &order, error));
+        const unsigned n = sizes.min - 1 + order.entries[turn % 2 ? span - 1 - place : place];
+        const pg_draw draw = draw_of(families[n], n, c->seed, turn);
+        PG_TRY(pg_generate(context, &draw, &cases[i], error));
+    }
+    return PG_OK;
+}
+
+pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm *cases,
+                     uint64_t *turns, pg_error *error)
+{
+    const segment *s = c->segment;
+    if (s->kind == SEGMENT_RANDOM)
+        return draw_cases(c, context, cases, turns, error);
+
+    pg_perm next = {0};
+    if (s->kind == SEGMENT_RANKS)
+        PG_TRY(pg_unrank(s->sizes.min, s->first + c->offset, &next, error));
+    for (size_t i = 0; i < c->count; i++) {
+        turns[i] = c->offset + i;
+        if (s->kind == SEGMENT_LISTED) {
+            cases[i] = p->listed[s->first + turns[i]];
+        } else {
+            cases[i] = next;
+            pg_perm_next(&next);
+        }
+    }
+    return PG_OK;
+}

@@ -1,0 +1,99 @@
+/*
+ * A plan is a list of segments, each cut into numbered chunks of cases.
+ *
+ * A chunk is a pure function of the plan and its number, and so is who sees which of its cases.
+ * Threads, shards, checkpoints and MPI are only ways to hand out the numbers.
+ */
+#ifndef PERMGAME_VERIFY_PLAN_H
+#define PERMGAME_VERIFY_PLAN_H
+
+#include "verify/plan/request.h"
+#include "verify/plan/subject.h"
+
+#define MAX_CHUNK 16384
+#define ENDLESS UINT64_MAX
+
+typedef enum segment_kind {
+    SEGMENT_RANKS,  /* consecutive ranks of one size */
+    SEGMENT_RANDOM, /* seeded draws, over sizes and families in turn */
+    SEGMENT_LISTED, /* the cases of a file */
+    SEGMENT_KINDS,
+} segment_kind;
+
+typedef struct segment {
+    segment_kind kind;
+    size_range sizes;
+    uint64_t families; /* as in a request, but never 0 */
+    uint64_t first;    /* rank, or place in the plan's list */
+    uint64_t count;
+    uint64_t chunk_size;
+    bool saved; /* an earlier finding, which is not counted as coverage */
+} segment;
+
+/* Who sees the cases of one size and one kind of segment. */
+typedef struct share {
+    uint64_t strides[MAX_SUBJECTS]; /* a subject sees one case in so many; 0 for none */
+    uint64_t facts_stride;
+    size_t facts_subject;
+} share;
+
+typedef struct plan {
+    uint64_t seed;
+    bool legal_only; /* no case is increasing, unless a file or --n 1 asked for it */
+
+    subject subjects[MAX_SUBJECTS];
+    size_t subject_count;
+    share shares[SEGMENT_KINDS][PG_MAX_N + 1];
+
+    segment *segments;
+    size_t segment_count;
+    size_t repeated; /* so many of the last segments repeat for ever, with new draws */
+    pg_perm *listed;
+    size_t listed_count;
+
+    uint64_t required_chunks; /* a run that stops before these are done has no verdict */
+    double seconds;           /* when to stop, or 0 */
+    bool finish_required;     /* ... but not before the required chunks */
+} plan;
+
+typedef struct chunk {
+    const segment *segment;
+    uint64_t seed;
+    uint64_t offset; /* of its first case in the segment, counting earlier repeats */
+    size_t count;
+    uint64_t index; /* of its first case in the plan */
+} chunk;
+
+void plan_free(plan *p);
+
+/* Appends a segment, unless it is empty. */
+pg_status plan_add(plan *p, segment added, pg_error *error);
+
+/* Appends the cases of a file as a segment, in chunks of `chunk_size`. */
+pg_status plan_add_file(plan *p, const char *path, uint64_t chunk_size, pg_error *error);
+
+/* ENDLESS if segments repeat. */
+uint64_t plan_chunk_count(const plan *p);
+
+/* For number < plan_chunk_count(). */
+chunk plan_chunk(const plan *p, uint64_t number);
+
+/*
+ * Makes the chunk's cases. turns[i] counts the earlier cases that compete with case i for a share:
+ * a subject sees the case when that is a multiple of its stride.
+ */
+pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm *cases,
+                     uint64_t *turns, pg_error *error);
+
+/* Those of the mask that have members of size n. */
+uint64_t families_at(uint64_t families, unsigned n);
+
+/* The families of a size take turns. Returns the one whose turn it is, as a mask. */
+uint64_t family_of_turn(uint64_t families, uint64_t turn);
+
+static inline bool stride_takes(uint64_t stride, uint64_t turn)
+{
+    return stride == 1 || (stride > 1 && turn % stride == 0);
+}
+
+#endif

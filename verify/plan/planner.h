@@ -1,0 +1,17 @@
+/* From a request to a plan. Nothing here looks at a clock or at the number of threads. */
+#ifndef PERMGAME_VERIFY_PLANNER_H
+#define PERMGAME_VERIFY_PLANNER_H
+
+#include "verify/plan/plan.h"
+
+/* Fills in a plan that starts as {0}. The caller frees it, after a failure too. */
+pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error);
+pg_status plan_for_program(const request *asked, plan *p, pg_error *error);
+
+/* For those two: the families asked for, and the sizes asked for at which any of them exists. */
+pg_status random_segment(const request *asked, size_range usual, segment *random, pg_error *error);
+
+/* For those two: every permutation of size n that the plan allows. */
+segment ranks_segment(const plan *p, unsigned n);
+
+#endif

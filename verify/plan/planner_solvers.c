@@ -1,0 +1,153 @@
+/* The plans of `permgame verify`. */
+#include <math.h>
+
+#include "system/cpu.h"
+#include "verify/plan/planner.h"
+#include "verify/plan/shares.h"
+
+#define DEFAULT_EXHAUSTIVE_N 9
+#define DEFAULT_LARGEST_N 28
+
+/* Nanoseconds. What each solver may spend on one size... */
+#define RANKS_ALLOWANCE 2e9
+#define ASKED_ALLOWANCE 5e8
+#define DEFAULT_ALLOWANCE 1.5e8
+
+/* ... and what the fastest spends on it where the request gives no count. */
+#define SIZE_COST 4e7
+#define MOST_OF_A_SIZE 131072
+
+/* An endless plan goes round in short rounds, so that a short run meets every size. */
+#define ROUNDS_PER_DEFAULT 16
+
+/* Ranks that differ by a multiple of this end in the same pattern of three. */
+#define RANKS_CYCLE 6
+
+static void add_subjects(const request *asked, plan *p)
+{
+    pg_isa levels[PG_WIDTH_COUNT] = {asked->isa.level};
+    const bool all = asked->isa.given ? asked->isa.all : request_is_default(asked);
+    const size_t level_count = all ? pg_isa_levels(levels) : 1;
+    const size_t named = asked->named.count;
+    for (size_t i = 0; i < (named ? named : pg_solver_count()); i++) {
+        const pg_solver *solver = named ? asked->named.solvers[i] : pg_solver_at(i);
+        if (!pg_solver_is_vectorized(solver))
+            p->subjects[p->subject_count++] =
+                (subject){solver, .table_memory = asked->table_memory};
+        for (size_t level = 0; pg_solver_is_vectorized(solver) && level < level_count; level++)
+            p->subjects[p->subject_count++] = (subject){solver, levels[level]};
+    }
+}
+
+static double allowance_for(const request *asked, segment_kind kind)
+{
+    if (asked->named.count > 0 && !request_is_default(asked))
+        return INFINITY;
+    if (request_is_endless(asked))
+        return 0;
+    if (kind == SEGMENT_RANKS)
+        return RANKS_ALLOWANCE;
+    return request_is_default(asked) ? DEFAULT_ALLOWANCE : ASKED_ALLOWANCE;
+}
+
+static pg_status add_segment(const request *asked, plan *p, segment s, pg_error *error)
+{
+    const unsigned span = s.sizes.max - s.sizes.min + 1;
+    if (s.count == 0)
+        return PG_OK;
+    for (unsigned n = s.sizes.min; n <= s.sizes.max; n++) {
+        const unsigned families = (unsigned)__builtin_popcountll(families_at(s.families, n));
+        const demand wanted = {n, (s.count - 1) / span + 1, families ? families : RANKS_CYCLE,
+                               allowance_for(asked, s.kind), request_is_endless(asked)};
+        PG_TRY(share_out(p, &wanted, &p->shares[s.kind][n], error));
+    }
+    s.chunk_size = chunk_size_for(p, &s);
+    return plan_add(p, s, error);
+}
+
+static uint64_t count_by_cost(const request *asked, const plan *p, unsigned n)
+{
+    const subject *fastest = cheapest_subject(p, n, MOST_OF_A_SIZE);
+    uint64_t count = MOST_OF_A_SIZE;
+    while (fastest && count > 1 && subject_cost(fastest, n, count) > SIZE_COST)
+        count /= 2;
+    return request_is_endless(asked) ? (count - 1) / ROUNDS_PER_DEFAULT + 1 : count;
+}
+
+/* The judge's sizes are mixed in one segment. Each larger size, being slow, has its own. */
+static pg_status add_random(const request *asked, plan *p, segment all, pg_error *error)
+{
+    const unsigned span = all.sizes.max - all.sizes.min + 1;
+    const unsigned judged_max = all.sizes.max < PG_JUDGE_MAX_N ? all.sizes.max : PG_JUDGE_MAX_N;
+    uint64_t spare = asked->random.value % span;
+    for (unsigned min = all.sizes.min, max; min <= all.sizes.max; min = max + 1) {
+        max = min < judged_max ? judged_max : min;
+        const unsigned sizes = max - min + 1;
+        const uint64_t extra = spare < sizes ? spare : sizes;
+        spare -= extra;
+
+        segment part = all;
+        part.sizes = (size_range){min, max};
+        part.count = asked->random.given ? asked->random.value / span * sizes + extra
+                                         : count_by_cost(asked, p, max) * sizes;
+        PG_TRY(add_segment(asked, p, part, error));
+    }
+    return PG_OK;
+}
+
+static pg_status add_ranks(const request *asked, plan *p, unsigned upto, pg_error *error)
+{
+    for (unsigned n = 1; n <= upto; n++)
+        PG_TRY(add_segment(asked, p, ranks_segment(p, n), error));
+    return PG_OK;
+}
+
+static pg_status add_inputs(const request *asked, plan *p, pg_error *error)
+{
+    for (size_t i = 0; i < asked->inputs.count; i++)
+        PG_TRY(plan_add_file(p, asked->inputs.paths[i], MAX_CHUNK, error));
+    uint64_t counts[PG_MAX_N + 1] = {0};
+    for (size_t i = 0; i < p->listed_count; i++)
+        counts[p->listed[i].n]++;
+    for (unsigned n = 1; n <= PG_MAX_N; n++) {
+        const demand wanted = {n, counts[n], 1, allowance_for(asked, SEGMENT_LISTED)};
+        if (counts[n] > 0)
+            PG_TRY(share_out(p, &wanted, &p->shares[SEGMENT_LISTED][n], error));
+    }
+    return PG_OK;
+}
+
+/* Random cases start where the exhaustive sizes, which hold every family, end. */
+static size_range default_sizes(const plan *p)
+{
+    size_range sizes = {DEFAULT_EXHAUSTIVE_N + 1, DEFAULT_LARGEST_N};
+    for (; sizes.max > sizes.min; sizes.max--) {
+        const subject *fastest = cheapest_subject(p, sizes.max, 1);
+        if (fastest && subject_cost(fastest, sizes.max, 1) < SIZE_COST)
+            break;
+    }
+    return sizes;
+}
+
+pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
+{
+    const bool by_default = request_is_default(asked);
+    p->seed = asked->seed.value;
+    p->seconds = asked->seconds;
+    add_subjects(asked, p);
+
+    segment random;
+    const size_range judged = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N};
+    PG_TRY(random_segment(asked, by_default ? default_sizes(p) : judged, &random, error));
+    PG_TRY(add_inputs(asked, p, error));
+    PG_TRY(add_ranks(asked, p,
+                     by_default ? DEFAULT_EXHAUSTIVE_N : (unsigned)asked->exhaustive.value, error));
+    if (by_default || asked->random.given || request_is_endless(asked))
+        PG_TRY(add_random(asked, p, random, error));
+
+    if (request_is_endless(asked))
+        p->repeated = p->segment_count;
+    else
+        p->required_chunks = plan_chunk_count(p);
+    return PG_OK;
+}

@@ -1,0 +1,101 @@
+#include "verify/plan/shares.h"
+
+#include "solvers/solver.h"
+
+#define FAR_SLOWER 16
+#define FACTS_PART 0.03      /* of the time of the subjects that see every case */
+#define FACTS_ALLOWANCE 2e7  /* but at least these nanoseconds */
+#define SLOWEST_REPEATED 1e9 /* nanoseconds a case */
+#define CHUNK_COST 2e7
+
+static const subject *cheapest_but(const plan *p, const pg_solver *excluded, unsigned n,
+                                   uint64_t count)
+{
+    const subject *best = NULL;
+    for (const subject *s = p->subjects; s < p->subjects + p->subject_count; s++)
+        if (s->solver != excluded && n <= subject_max_n(s) &&
+            (!best || subject_cost(s, n, count) < subject_cost(best, n, count)))
+            best = s;
+    return best;
+}
+
+const subject *cheapest_subject(const plan *p, unsigned n, uint64_t count)
+{
+    return cheapest_but(p, NULL, n, count);
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+static uint64_t stride_within(double cost, double budget, uint64_t cycle)
+{
+    if (cost <= budget)
+        return 1;
+    uint64_t stride = (uint64_t)(cost / budget) + 1;
+    while (common_divisor(stride, cycle) != 1)
+        stride++;
+    return stride;
+}
+
+static double facts_cost(const subject *s, unsigned n)
+{
+    return (n / 2.0 + 8) * subject_cost(s, n, 1);
+}
+
+pg_status share_out(const plan *p, const demand *wanted, share *shared, pg_error *error)
+{
+    const unsigned n = wanted->n;
+    const subject *first = cheapest_subject(p, n, wanted->count);
+    if (!first)
+        return PG_FAIL(error, PG_TOO_LARGE,
+                       "found n = %u, which none of these solvers reaches; see 'permgame solvers'",
+                       n);
+    const subject *second = cheapest_but(p, first->solver, n, wanted->count);
+    double base = subject_cost(first, n, wanted->count);
+    if (second && subject_cost(second, n, wanted->count) <= FAR_SLOWER * base)
+        base += subject_cost(second, n, wanted->count);
+
+    const double budget = base > wanted->allowance ? base : wanted->allowance;
+    const double slowest = wanted->repeats && budget < SLOWEST_REPEATED ? SLOWEST_REPEATED : budget;
+    for (size_t i = 0; i < p->subject_count; i++) {
+        const subject *s = &p->subjects[i];
+        if (n > subject_max_n(s) || subject_cost(s, n, 1) > slowest)
+            shared->strides[i] = 0;
+        else if (s->solver->lanes) /* fewer cases would only leave lanes empty */
+            shared->strides[i] = 1;
+        else
+            shared->strides[i] =
+                stride_within(subject_cost(s, n, wanted->count), budget, wanted->cycle);
+    }
+
+    const subject *for_facts = cheapest_subject(p, n, 1);
+    const double least = wanted->repeats ? 0 : FACTS_ALLOWANCE;
+    shared->facts_subject = (size_t)(for_facts - p->subjects);
+    shared->facts_stride = stride_within(facts_cost(for_facts, n) * (double)wanted->count,
+                                         FACTS_PART * base + least, wanted->cycle);
+    return PG_OK;
+}
+
+uint64_t chunk_size_for(const plan *p, const segment *s)
+{
+    double turn_cost = 0; /* of one case of each size */
+    uint64_t grain = 1;
+    for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
+        const share *shared = &p->shares[s->kind][n];
+        for (size_t i = 0; i < p->subject_count; i++) {
+            if (shared->strides[i] == 0)
+                continue;
+            const subject *who = &p->subjects[i];
+            turn_cost += subject_cost(who, n, MAX_CHUNK) / MAX_CHUNK / (double)shared->strides[i];
+            if (who->solver->lanes > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
+                grain = who->solver->lanes;
+        }
+    }
+    const uint64_t span = s->sizes.max - s->sizes.min + 1;
+    const uint64_t most = MAX_CHUNK / span;
+    const uint64_t turns =
+        turn_cost * (double)most > CHUNK_COST ? (uint64_t)(CHUNK_COST / turn_cost) : most;
+    return span * (turns < grain ? grain : turns - turns % grain);
+}

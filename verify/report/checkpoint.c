@@ -1,0 +1,101 @@
+#include "verify/report/checkpoint.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "game/random.h"
+#include "support/files.h"
+#include "support/messages.h"
+#include "verify/report/report_json.h"
+
+#define MAGIC "permgame checkpoint "
+#define VERSIONED MAGIC "1 "
+#define HEADER_SIZE (sizeof VERSIONED - 1 + 16 + 1)
+#define ADVICE "; it is left as it is: delete it, or name another file"
+
+static void write_header(const void *body, size_t size, char header[HEADER_SIZE + 1])
+{
+    snprintf(header, HEADER_SIZE + 1, VERSIONED "%016" PRIx64 "\n",
+             pg_hash_bytes(size, body, size));
+}
+
+void checkpoint_format(const report *r, text *out)
+{
+    text body = {0};
+    char header[HEADER_SIZE + 1];
+    report_json(r, &body);
+    write_header(body.bytes, body.size, header);
+    text_add(out, header);
+    text_add_bytes(out, body.bytes, body.size);
+    out->failed |= body.failed;
+    text_free(&body);
+}
+
+static bool starts_with(const void *bytes, size_t size, const char *prefix)
+{
+    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+pg_status checkpoint_parse(const void *bytes, size_t size, report *r, pg_error *error)
+{
+    if (!starts_with(bytes, size, MAGIC))
+        return PG_FAIL(error, PG_BAD_INPUT, "found another kind of file, expected a checkpoint");
+    if (size >= HEADER_SIZE && !starts_with(bytes, size, VERSIONED))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "found a checkpoint of another version, expected version 1");
+    char header[HEADER_SIZE + 1] = "";
+    if (size >= HEADER_SIZE)
+        write_header((const char *)bytes + HEADER_SIZE, size - HEADER_SIZE, header);
+    if (size < HEADER_SIZE || !starts_with(bytes, size, header))
+        return PG_FAIL(error, PG_BAD_INPUT, "the checkpoint is damaged: its checksum is wrong");
+    return report_parse((const char *)bytes + HEADER_SIZE, size - HEADER_SIZE, r, error);
+}
+
+pg_status checkpoint_save(const char *path, const report *r, pg_error *error)
+{
+    text content = {0};
+    checkpoint_format(r, &content);
+    const pg_status status = file_replace(path, &content, error);
+    text_free(&content);
+    return status;
+}
+
+static pg_status refuse(const char *path, pg_error *error)
+{
+    error_in_file(error, path);
+    if (error->status == PG_BAD_INPUT)
+        pg_error_append(error, ADVICE);
+    return error->status;
+}
+
+pg_status checkpoint_load(const char *path, report *r, pg_error *error)
+{
+    if (access(path, F_OK) != 0 && errno == ENOENT)
+        return PG_OK;
+    text content = {0};
+    pg_status status = file_read(path, REPORT_SIZE_LIMIT, &content, error);
+    if (status == PG_OK && checkpoint_parse(text_string(&content), content.size, r, error) != PG_OK)
+        status = refuse(path, error);
+    text_free(&content);
+    return status;
+}
+
+pg_status checkpoint_resume(const char *path, const report *saved, report *fresh, pg_error *error)
+{
+    const char *difference = plan_difference(saved->plan, fresh->plan);
+    if (saved->shard.index != fresh->shard.index || saved->shard.count != fresh->shard.count)
+        difference = "shard";
+    if (difference) {
+        pg_error_set(error, PG_BAD_INPUT, 0,
+                     "found the checkpoint of another plan: they differ in the %s", difference);
+        return refuse(path, error);
+    }
+    fresh->tally = saved->tally;
+    fresh->chunks_done = saved->chunks_done;
+    fresh->seconds = saved->seconds;
+    say("resuming from %s: %s cases are taken on its word, and not run again", path,
+        format_count(tally_cases(&saved->tally)).chars);
+    return PG_OK;
+}

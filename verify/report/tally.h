@@ -1,0 +1,35 @@
+/* What has been covered. Tallies add up, in any order, to the same total. */
+#ifndef PERMGAME_VERIFY_TALLY_H
+#define PERMGAME_VERIFY_TALLY_H
+
+#include "verify/plan/subject.h"
+
+typedef struct size_tally {
+    uint64_t cases;
+    uint64_t alice;
+    uint64_t ranked;  /* taken by rank, and so all different */
+    uint64_t crossed; /* answered by two solvers or more; levels of one solver count as one */
+    uint64_t facts;   /* tested against the facts that need no reference */
+} size_tally;
+
+typedef struct tally {
+    size_tally sizes[PG_MAX_N + 1];
+    uint64_t seen[MAX_SUBJECTS][PG_MAX_N + 1];
+    uint64_t families; /* those that were drawn from, as in a request */
+    uint64_t saved;    /* cases of earlier findings, which count nowhere else */
+
+    /* Of an outside program. */
+    uint64_t launches;
+    double cpu_seconds;
+    double slowest;
+    uint64_t peak_memory;
+} tally;
+
+void tally_add(tally *total, const tally *part);
+uint64_t tally_cases(const tally *t);
+uint64_t tally_seen(const tally *t, size_t subject_index);
+
+/* How many different cases of size n there are; UINT64_MAX for more than can be counted. */
+uint64_t population(unsigned n, bool legal_only);
+
+#endif
