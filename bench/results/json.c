@@ -1,6 +1,7 @@
 #include "results/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/utf8.h"
