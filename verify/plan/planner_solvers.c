@@ -9,9 +9,9 @@
 #define DEFAULT_LARGEST_N 28
 
 /* Nanoseconds. What each solver may spend on one size... */
-#define RANKS_ALLOWANCE 2e9
+#define RANKS_ALLOWANCE 1.5e9
 #define ASKED_ALLOWANCE 5e8
-#define DEFAULT_ALLOWANCE 1.5e8
+#define DEFAULT_ALLOWANCE 1e8
 
 /* ... and what the fastest spends on it where the request gives no count. */
 #define SIZE_COST 4e7
