@@ -11,19 +11,27 @@
 #define POLL_EVERY (UINT64_C(1) << 22)
 
 enum {
-    LOSING = 1,
-    INCREASING = 2,
+    WINNING,
+    LOSING,
+    INCREASING, /* and so losing */
 };
 
 static uint8_t evaluate(const uint8_t *entries, const uint8_t *states, uint64_t set)
 {
+    /* The first child settles it if it loses, and only then can the set be increasing. */
     const uint64_t rest = set & (set - 1);
-    if ((states[rest] & INCREASING) &&
-        (rest == 0 || entries[__builtin_ctzll(set)] < entries[__builtin_ctzll(rest)]))
-        return LOSING | INCREASING;
-    for (uint64_t moves = set; moves != 0; moves &= moves - 1)
-        if (states[set ^ (moves & -moves)] & LOSING)
-            return 0;
+    if (states[rest] != WINNING) {
+        const bool increasing =
+            states[rest] == INCREASING &&
+            (rest == 0 || entries[__builtin_ctzll(set)] < entries[__builtin_ctzll(rest)]);
+        return increasing ? INCREASING : WINNING;
+    }
+    for (uint64_t moves = rest; moves != 0;) {
+        const uint64_t later = moves & (moves - 1);
+        if (states[set ^ moves ^ later] != WINNING)
+            return WINNING;
+        moves = later;
+    }
     return LOSING;
 }
 
@@ -36,7 +44,7 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     const uint64_t sets = UINT64_C(1) << batch->n;
     uint8_t *states = batch->scratch;
-    states[0] = LOSING | INCREASING;
+    states[0] = INCREASING;
     for (size_t i = 0; i < batch->count; i++) {
         const uint8_t *entries = batch->cases[i].entries;
         for (uint64_t set = 1; set < sets;) {
@@ -45,7 +53,7 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
             for (; set < end; set++)
                 states[set] = evaluate(entries, states, set);
         }
-        batch->winners[i] = states[sets - 1] & LOSING ? PG_BOB : PG_ALICE;
+        batch->winners[i] = states[sets - 1] == WINNING ? PG_ALICE : PG_BOB;
     }
     return PG_OK;
 }
