@@ -16,7 +16,7 @@ enum {
     INCREASING, /* and so losing */
 };
 
-static uint8_t evaluate(const uint8_t *entries, const uint8_t *states, uint64_t set)
+static inline uint8_t evaluate(const uint8_t *entries, const uint8_t *states, uint64_t set)
 {
     /* The first child settles it if it loses, and only then can the set be increasing. */
     const uint64_t rest = set & (set - 1);
@@ -44,14 +44,17 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     const uint64_t sets = UINT64_C(1) << batch->n;
     uint8_t *states = batch->scratch;
-    states[0] = INCREASING;
+    states[0] = states[1] = INCREASING;
     for (size_t i = 0; i < batch->count; i++) {
         const uint8_t *entries = batch->cases[i].entries;
-        for (uint64_t set = 1; set < sets;) {
+        for (uint64_t set = 2; set < sets;) {
             PG_TRY(pg_poll(batch->options, error));
             const uint64_t end = sets - set > POLL_EVERY ? set + POLL_EVERY : sets;
-            for (; set < end; set++)
+            /* Even and odd sets branch differently, and are predicted better apart. */
+            for (; set < end; set += 2) {
                 states[set] = evaluate(entries, states, set);
+                states[set + 1] = evaluate(entries, states, set + 1);
+            }
         }
         batch->winners[i] = states[sets - 1] == WINNING ? PG_ALICE : PG_BOB;
     }
