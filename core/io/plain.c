@@ -1,5 +1,7 @@
 #include "io/plain.h"
 
+#include <string.h>
+
 static char *write_number(char *text, unsigned value, char after)
 {
     if (value >= 10)
@@ -18,18 +20,70 @@ size_t pg_format_case(const pg_perm *perm, char text[PG_CASE_TEXT_SIZE])
     return (size_t)(end - text);
 }
 
-/*
- * One or two digits; sets *odd if there is none. In a random row their number cannot be
- * predicted, so nothing here branches on it.
- */
-static inline unsigned read_number(const uint8_t **cursor, unsigned *odd)
+typedef uint8_t characters __attribute__((vector_size(16)));
+
+/* The start of a row. Bit k of a mask, and element k of the array, describe its character k. */
+typedef struct scan {
+    uint64_t digits;
+    uint64_t spaces;
+    uint8_t values[64]; /* at a digit: the number that it makes with a digit before it, if any */
+} scan;
+
+static inline characters load(const uint8_t *text)
 {
-    const unsigned first = (*cursor)[0] - (unsigned)'0';
-    const unsigned second = (*cursor)[1] - (unsigned)'0';
-    const unsigned two = second <= 9;
-    *odd |= first > 9;
-    *cursor += 1 + two;
-    return first + (-two & (9 * first + second));
+    characters loaded;
+    memcpy(&loaded, text, sizeof loaded);
+    return loaded;
+}
+
+/* One bit for each element of a comparison's result. The product adds up the bytes of a word. */
+static inline uint64_t mask_of(characters flags)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    flags &= (characters){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t halves[2];
+    memcpy(halves, &flags, sizeof halves);
+    return (halves[0] * ones >> 56) | (halves[1] * ones >> 56) << 8;
+}
+
+/* Where a random row has two digits cannot be predicted, so nothing here branches on that. */
+static inline void scan_row(const uint8_t *row, unsigned length, scan *found)
+{
+    found->digits = found->spaces = 0;
+    for (unsigned at = 0; at < length; at += sizeof(characters)) {
+        const characters units = load(row + at) - '0';
+        const characters tens = load(row + at - 1) - '0';
+        const characters values = units + (10 * tens & (characters)(tens <= 9));
+        memcpy(&found->values[at], &values, sizeof values);
+        found->digits |= mask_of((characters)(units <= 9)) << at;
+        found->spaces |= mask_of((characters)(load(row + at) == ' ')) << at;
+    }
+}
+
+/*
+ * `length` is just enough for the numbers 1 to n and a space between each two. So a row that has
+ * them all has no room for a repeat, a third digit or a second space.
+ */
+static inline bool read_row(const uint8_t *row, unsigned length, pg_perm *perm)
+{
+    scan found;
+    scan_row(row, length, &found);
+    const uint64_t inside = (UINT64_C(1) << length) - 1;
+    if (inside & ~(found.digits | found.spaces))
+        return false;
+
+    const uint64_t wanted = (UINT64_C(2) << perm->n) - 2;
+    const uint64_t digits = found.digits & inside;
+    uint64_t seen = 0;
+    unsigned value_bits = 0;
+    uint8_t *entry = perm->entries;
+    for (uint64_t ends = digits & ~(digits >> 1); ends != 0; ends &= ends - 1) {
+        const uint8_t value = found.values[__builtin_ctzll(ends)];
+        value_bits |= value;
+        seen |= UINT64_C(1) << value % 64;
+        *entry++ = value;
+    }
+    return value_bits < 64 && seen == wanted;
 }
 
 static inline bool read_line_end(const uint8_t **cursor)
@@ -43,25 +97,16 @@ static inline bool read_line_end(const uint8_t **cursor)
 
 size_t pg_plain_read(const uint8_t *text, pg_perm *perm)
 {
-    const uint8_t *cursor = text;
-    unsigned odd = 0;
-    const unsigned n = read_number(&cursor, &odd);
-    if (odd || n < 1 || n > PG_MAX_N || !read_line_end(&cursor))
+    const uint8_t *row = text;
+    unsigned n = 0;
+    for (; row < text + 2 && *row >= '0' && *row <= '9'; row++)
+        n = 10 * n + (*row - (unsigned)'0');
+    if (n < 1 || n > PG_PLAIN_MAX_N || !read_line_end(&row))
         return 0;
 
     /* Known beforehand, so the processor can start on the next case without waiting for this. */
-    const uint8_t *end = cursor + 2 * n - 1 + (n > 9 ? n - 9 : 0);
+    const unsigned length = 2 * n - 1 + (n > 9 ? n - 9 : 0);
+    const uint8_t *end = row + length;
     *perm = (pg_perm){.n = (uint8_t)n};
-    uint64_t seen = 0;
-    for (unsigned i = 0; i < n; i++) {
-        if (i > 0)
-            odd |= *cursor++ ^ (unsigned)' ';
-        const unsigned value = read_number(&cursor, &odd);
-        odd |= value / 64;
-        seen |= UINT64_C(1) << value % 64;
-        perm->entries[i] = (uint8_t)value;
-    }
-    odd |= (unsigned)(cursor - end);
-    const bool complete = seen == (UINT64_C(2) << n) - 2;
-    return !odd && complete && read_line_end(&end) ? (size_t)(end - text) : 0;
+    return read_row(row, length, perm) && read_line_end(&end) ? (size_t)(end - text) : 0;
 }

@@ -281,8 +281,8 @@ TEST(one_position_parses_without_its_size)
 
 TEST(the_plain_reader_takes_all_that_the_writer_writes)
 {
-    for (unsigned n = 1; n <= PG_MAX_N; n++) {
-        char bytes[PG_PLAIN_REACH] = {0};
+    for (unsigned n = 1; n <= PG_PLAIN_MAX_N; n++) {
+        char bytes[PG_CASE_TEXT_SIZE] = {0};
         const pg_perm written = pg_perm_identity(n);
         const size_t length = pg_format_case(&written, bytes);
         pg_perm back;
@@ -292,6 +292,20 @@ TEST(the_plain_reader_takes_all_that_the_writer_writes)
     }
     pg_perm perm;
     assert_int_equal(pg_plain_read((const uint8_t[PG_PLAIN_REACH]){"2 \r\n2 1 \r\n"}, &perm), 10);
+}
+
+TEST(the_plain_reader_notices_any_changed_byte_of_a_row)
+{
+    for (unsigned n = 1; n <= PG_PLAIN_MAX_N; n++) {
+        char text[PG_CASE_TEXT_SIZE] = {0};
+        pg_perm perm = pg_perm_identity(n);
+        pg_format_case(&perm, text);
+        for (uint8_t *byte = (uint8_t *)strchr(text, '\n') + 1; *byte != '\n'; byte++) {
+            const uint8_t original = *byte;
+            for (++*byte; *byte != original; ++*byte)
+                assert_int_equal(pg_plain_read((const uint8_t *)text, &perm), 0);
+        }
+    }
 }
 
 TEST(what_could_move_a_cursor_is_not_printable)
@@ -320,6 +334,7 @@ int main(void)
         cmocka_unit_test(a_failed_read_is_not_the_end_of_a_row),
         cmocka_unit_test(one_position_parses_without_its_size),
         cmocka_unit_test(the_plain_reader_takes_all_that_the_writer_writes),
+        cmocka_unit_test(the_plain_reader_notices_any_changed_byte_of_a_row),
         cmocka_unit_test(what_could_move_a_cursor_is_not_printable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
