@@ -70,7 +70,7 @@ int report_command(const char *const *argv)
     const char *output = NULL;
     const option options[] = {
         {"output", "FILE", parse_string, &output,
-         "the page; a name that ends in .svg gets only the chart of time against n", 'o'},
+         "the page; a name that ends in .svg gets only bench's chart of time against n", 'o'},
         {0},
     };
     const command_syntax syntax = {

@@ -133,8 +133,8 @@ int solve_command(const char *const *argv)
         {"solver", "NAME", parse_solver, &chosen.options.solver,
          "one of 'permgame solvers', up to its largest n (default: the fastest for each size)"},
         {"strict", NULL, NULL, &chosen.strict,
-         "also require the judge's layout and limits: 1 to 100 cases, n from 2 to 15, no "
-         "increasing row"},
+         "also require the judge's two lines a case and its limits: 1 to 100 cases, n from 2 to "
+         "15, no increasing row"},
         table_memory_option(&chosen.options.table_memory),
         threads_option(&chosen.options.threads),
         {0},

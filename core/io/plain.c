@@ -20,13 +20,21 @@ size_t pg_format_case(const pg_perm *perm, char text[PG_CASE_TEXT_SIZE])
     return (size_t)(end - text);
 }
 
+/* The characters from a row's first digit to its last. */
+#define ROW_LENGTH(n) (2 * (n)-1 + ((n) > 9 ? (n)-9 : 0))
+#define SCANNED 64
+
+_Static_assert(ROW_LENGTH(PG_PLAIN_MAX_N) < SCANNED, "a row fits the masks of a scan");
+_Static_assert(SCANNED / 2 <= PG_MAX_N, "all the numbers of a bad row fit a pg_perm");
+_Static_assert(sizeof "24 \r\n" + SCANNED + sizeof " \r\n" <= PG_PLAIN_REACH, "all is in reach");
+
 typedef uint8_t characters __attribute__((vector_size(16)));
 
 /* The start of a row. Bit k of a mask, and element k of the array, describe its character k. */
 typedef struct scan {
     uint64_t digits;
     uint64_t spaces;
-    uint8_t values[64]; /* at a digit: the number that it makes with a digit before it, if any */
+    uint8_t values[SCANNED]; /* at a digit: the number that it makes with any digit before it */
 } scan;
 
 static inline characters load(const uint8_t *text)
@@ -105,7 +113,7 @@ size_t pg_plain_read(const uint8_t *text, pg_perm *perm)
         return 0;
 
     /* Known beforehand, so the processor can start on the next case without waiting for this. */
-    const unsigned length = 2 * n - 1 + (n > 9 ? n - 9 : 0);
+    const unsigned length = ROW_LENGTH(n);
     const uint8_t *end = row + length;
     *perm = (pg_perm){.n = (uint8_t)n};
     return read_row(row, length, perm) && read_line_end(&end) ? (size_t)(end - text) : 0;

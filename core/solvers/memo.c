@@ -1,5 +1,5 @@
 /*
- * memo: the published method. Recursion on lists, renumbered after each move, so that equal
+ * memo: the usual first solution. Recursion on lists, renumbered after each move, so that equal
  * patterns meet in a hash table, within a case and between cases.
  *
  * A list is packed four bits an entry, from 0, the first entry lowest. Its largest entry tells

@@ -78,7 +78,7 @@ pg_status parse_megabytes(const char *word, void *target, pg_error *error)
 option table_memory_option(uint64_t *target)
 {
     return (option){"table-memory", "MB", parse_megabytes, target,
-                    "for the solver table (default: 128, which reaches n=12; 1024 reaches n=13)"};
+                    "for the solver 'table' (default: 128, which reaches n=12; 1024 reaches n=13)"};
 }
 
 option threads_option(unsigned *target)

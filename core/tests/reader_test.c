@@ -279,16 +279,19 @@ TEST(one_position_parses_without_its_size)
     assert_contains(error.message, "as entry 37, expected at most 36");
 }
 
-TEST(the_plain_reader_takes_all_that_the_writer_writes)
+TEST(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit)
 {
-    for (unsigned n = 1; n <= PG_PLAIN_MAX_N; n++) {
-        char bytes[PG_CASE_TEXT_SIZE] = {0};
+    for (unsigned n = 1; n <= PG_MAX_N; n++) {
+        char text[PG_CASE_TEXT_SIZE] = {0};
         const pg_perm written = pg_perm_identity(n);
-        const size_t length = pg_format_case(&written, bytes);
+        const size_t length = pg_format_case(&written, text);
+        assert_int_equal(strlen(text), length);
+
+        uint8_t reach[PG_PLAIN_REACH]; /* a sanitizer sees any read beyond it */
+        memcpy(reach, text, sizeof reach);
         pg_perm back;
-        assert_int_equal(strlen(bytes), length);
-        assert_int_equal(pg_plain_read((const uint8_t *)bytes, &back), length);
-        assert_true(pg_perm_equal(&back, &written));
+        assert_int_equal(pg_plain_read(reach, &back), n <= PG_PLAIN_MAX_N ? length : 0);
+        assert_true(n > PG_PLAIN_MAX_N || pg_perm_equal(&back, &written));
     }
     pg_perm perm;
     assert_int_equal(pg_plain_read((const uint8_t[PG_PLAIN_REACH]){"2 \r\n2 1 \r\n"}, &perm), 10);
@@ -333,7 +336,7 @@ int main(void)
         cmocka_unit_test(what_is_written_reads_back_up_to_the_limit),
         cmocka_unit_test(a_failed_read_is_not_the_end_of_a_row),
         cmocka_unit_test(one_position_parses_without_its_size),
-        cmocka_unit_test(the_plain_reader_takes_all_that_the_writer_writes),
+        cmocka_unit_test(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit),
         cmocka_unit_test(the_plain_reader_notices_any_changed_byte_of_a_row),
         cmocka_unit_test(what_could_move_a_cursor_is_not_printable),
     };

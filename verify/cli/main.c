@@ -103,7 +103,7 @@ static int census_command(const char *const *argv)
     settings chosen = {request_defaults("census"), argv};
     const option options[] = {
         {"n", "N", parse_census_n, &chosen.census_n,
-         "the largest size; 14 needs 0.8 GiB of memory and 15 needs 11.6 GiB"},
+         "the largest size, at most 20; 14 needs 0.8 GiB of memory and 15 needs 11.6 GiB"},
         threads_option(&chosen.asked.threads),
         {0},
     };

@@ -150,17 +150,25 @@ static pg_status add_generated(const request *asked, plan *p, pg_error *error)
     return add_batches(p, random, ENDLESS_ROUND, error);
 }
 
+static size_t solvers_reaching(unsigned n)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < pg_solver_count(); i++)
+        count += n <= pg_solver_max_n(pg_solver_at(i));
+    return count;
+}
+
 /* Every finding must be confirmed by two solvers. */
 static pg_status require_two_solvers(unsigned n, pg_error *error)
 {
-    size_t reaching = 0;
-    for (size_t i = 0; i < pg_solver_count(); i++)
-        reaching += n <= pg_solver_max_n(pg_solver_at(i));
-    if (reaching < 2)
+    unsigned most = n;
+    while (most > 0 && solvers_reaching(most) < 2)
+        most--;
+    if (most < n)
         return PG_FAIL(error, PG_TOO_LARGE,
-                       "found n = %u, expected a size at which two of 'permgame solvers' can "
-                       "confirm an answer",
-                       n);
+                       "found n = %u, expected at most %u, so that two solvers can confirm an "
+                       "answer",
+                       n, most);
     return PG_OK;
 }
 
