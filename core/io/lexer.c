@@ -185,11 +185,17 @@ bool pg_lexer_at_line_start(pg_lexer *lexer)
     return true;
 }
 
+pg_status pg_lexer_check_reads(const pg_lexer *lexer, pg_error *error)
+{
+    const int failure = lexer->source.failure;
+    return failure != 0 ? PG_FAIL_ERRNO(error, PG_SYSTEM, failure, "cannot read") : PG_OK;
+}
+
 pg_status pg_lexer_fail(const pg_lexer *lexer, pg_token token, pg_error *error, const char *format,
                         ...)
 {
-    if (token.kind == PG_TOKEN_JUNK && lexer->source.failure != 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, lexer->source.failure, "cannot read");
+    if (token.kind == PG_TOKEN_JUNK)
+        PG_TRY(pg_lexer_check_reads(lexer, error));
     if (!error)
         return PG_BAD_INPUT;
     *error = (pg_error){PG_BAD_INPUT, token.line, token.column};

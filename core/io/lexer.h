@@ -45,6 +45,9 @@ pg_token pg_lexer_take(pg_lexer *lexer);
 /* Whether the next byte at hand starts a line of UTF-8, with nothing read ahead of it. */
 bool pg_lexer_at_line_start(pg_lexer *lexer);
 
+/* Fails if any read so far has. */
+pg_status pg_lexer_check_reads(const pg_lexer *lexer, pg_error *error);
+
 /* Fails with "found TOKEN" and the given words, at the token's place. */
 pg_status pg_lexer_fail(const pg_lexer *lexer, pg_token token, pg_error *error, const char *format,
                         ...) PG_PRINTF(4, 5);

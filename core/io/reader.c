@@ -83,6 +83,13 @@ static bool sees_second_line(pg_reader *r)
     return false;
 }
 
+/* A look ahead that a failed read cut short shows nothing about the layout. */
+static pg_status settle_layout(pg_reader *r, layout seen)
+{
+    r->layout = seen;
+    return pg_lexer_check_reads(&r->lexer, &r->fault);
+}
+
 static pg_status read_count(pg_reader *r)
 {
     const pg_token count = pg_lexer_take(&r->lexer);
@@ -100,7 +107,7 @@ static pg_status read_count(pg_reader *r)
         return FAIL_AT(r, pg_lexer_take(&r->lexer),
                        ", expected the number of cases alone on its line");
     else
-        r->layout = sees_second_line(r) ? ROWS : ONE_LINE;
+        return settle_layout(r, sees_second_line(r) ? ROWS : ONE_LINE);
     return PG_OK;
 }
 
@@ -139,7 +146,7 @@ static pg_status read_size(pg_reader *r, unsigned *n)
     }
     pg_lexer_take(&r->lexer);
     if (r->layout == UNDECIDED && *n > 1)
-        r->layout = sees_crowded_line(r) ? ROWS : ONE_COLUMN;
+        return settle_layout(r, sees_crowded_line(r) ? ROWS : ONE_COLUMN);
     return PG_OK;
 }
 

@@ -261,6 +261,18 @@ TEST(a_failed_read_is_not_the_end_of_a_row)
     assert_string_equal(told, "21 0:0: cannot read: Input/output error");
 }
 
+TEST(a_failed_read_decides_no_layout)
+{
+    /* Cut short, the first looks like rows, and the others like streams that hold a case. */
+    const char *const inputs[] = {"1\n2\n2\n1\n", "2\n2\n2\n1\n2\n2 1\n", "2 2 2 1 2\n2 1\n"};
+    for (size_t i = 0; i < PG_COUNT(inputs); i++) {
+        for (size_t size = 0; size < strlen(inputs[i]) - 2; size++) {
+            const char *told = transcript((feed){inputs[i], size, 3, EIO}, (pg_reader_options){0});
+            assert_string_equal(told, "0:0: cannot read: Input/output error");
+        }
+    }
+}
+
 TEST(one_position_parses_without_its_size)
 {
     pg_perm perm;
@@ -335,6 +347,7 @@ int main(void)
         cmocka_unit_test(strict_adds_the_judges_limits),
         cmocka_unit_test(what_is_written_reads_back_up_to_the_limit),
         cmocka_unit_test(a_failed_read_is_not_the_end_of_a_row),
+        cmocka_unit_test(a_failed_read_decides_no_layout),
         cmocka_unit_test(one_position_parses_without_its_size),
         cmocka_unit_test(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit),
         cmocka_unit_test(the_plain_reader_notices_any_changed_byte_of_a_row),
