@@ -11,7 +11,6 @@ typedef struct bench {
     unsigned runs_left;
     bool legal_only;
     unsigned cleared_upto;
-
 } bench;
 
 static trial_outcome run(void *user, const pg_perm *cases, size_t count)
@@ -136,6 +135,12 @@ static trial_outcome on_two_unrelated_pairs(const pg_perm *cases, size_t count)
     return fails ? TRIAL_FAILS : TRIAL_PASSES;
 }
 
+static trial_outcome differently_on_a_small_pair(const pg_perm *cases, size_t count)
+{
+    const bool unclear = count == 2 && cases[0].n == 1 && cases[1].n == 1;
+    return unclear ? TRIAL_UNCLEAR : on_two_unrelated_pairs(cases, count);
+}
+
 static trial_outcome on_a_third_case(const pg_perm *cases, size_t count)
 {
     (void)cases;
@@ -148,6 +153,7 @@ TEST(stale_state_keeps_a_sequence)
     assert_shrinks(&(bench){on_a_repeated_size, 9}, start, "2 1 3/1 2 3", true);
     assert_shrinks(&(bench){on_a_repeated_size, 0}, start, "2 1 3/1 2 3", false);
     assert_shrinks(&(bench){on_two_unrelated_pairs, 9}, "5 1 2 3 4/1", "3 2 1/2 1", true);
+    assert_shrinks(&(bench){differently_on_a_small_pair, 9}, "5 1 2 3 4/1", "3 2 1/2 1", false);
     assert_shrinks(&(bench){on_a_third_case, 9}, start, "1/1/1", false);
     assert_shrinks(&(bench){on_a_third_case, 9, .legal_only = true}, "2 1/3 2 1/2 3 1/2 1",
                    "2 1/2 1/2 1", false);
