@@ -22,7 +22,7 @@ add_dependencies(permgame-bench-lib permgame-build-info)
 target_include_directories(permgame-bench-lib PUBLIC .)
 target_compile_definitions(permgame-bench-lib PRIVATE
   BENCHMARK_TIME_HAS_UNIT=$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>)
-target_link_libraries(permgame-bench-lib PUBLIC permgame-support PkgConfig::JANSSON m
+target_link_libraries(permgame-bench-lib PUBLIC permgame-json
                       PRIVATE permgame-shim)
 
 add_executable(permgame-bench main.c)

@@ -26,9 +26,16 @@ foreach(width ${widths})
 endforeach()
 
 if(PERMGAME_PROGRAMS)
-  file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+  file(GLOB support_sources CONFIGURE_DEPENDS process/*.c subject/*.c support/*.c text/*.c)
+  list(FILTER support_sources EXCLUDE REGEX "/json[^/]*$")
   add_library(permgame-support STATIC ${support_sources})
-  target_link_libraries(permgame-support PUBLIC permgame permgame-internal PRIVATE PkgConfig::POPT)
+  target_link_libraries(permgame-support PUBLIC permgame permgame-internal m
+                        PRIVATE PkgConfig::POPT ${CMAKE_DL_LIBS})
+
+  # Linked apart, so that `permgame solve` loads no JSON library.
+  file(GLOB json_sources CONFIGURE_DEPENDS text/json*.c)
+  add_library(permgame-json STATIC ${json_sources})
+  target_link_libraries(permgame-json PUBLIC permgame-support PkgConfig::JANSSON)
 
   file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
   add_executable(permgame-cli ${cli_sources})

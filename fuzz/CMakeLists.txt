@@ -8,7 +8,7 @@ endif()
 
 add_library(permgame-fuzz-lib STATIC target.c games.c games_mutate.c json_mutate.c)
 target_include_directories(permgame-fuzz-lib PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(permgame-fuzz-lib PUBLIC permgame-support PkgConfig::JANSSON)
+target_link_libraries(permgame-fuzz-lib PUBLIC permgame-json)
 
 if(PERMGAME_FUZZ_ENGINE)
   enable_language(CXX) # engines need its runtime

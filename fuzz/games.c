@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "game/perm.h"
-#include "support/text.h"
+#include "text/text.h"
 
 static pg_perm pattern_of(const uint8_t *keys, unsigned n)
 {

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c finding/*.c plan/*.c report/*.c run/*.c)
 add_library(permgame-verify-lib STATIC ${sources})
 target_include_directories(permgame-verify-lib PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(permgame-verify-lib PUBLIC permgame-support PkgConfig::JANSSON m)
+target_link_libraries(permgame-verify-lib PUBLIC permgame-json)
 
 if(PERMGAME_MPI)
   find_package(MPI QUIET COMPONENTS C)

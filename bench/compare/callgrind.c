@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "support/process.h"
+#include "process/process.h"
 #include "system/kernel_file.h"
 
 pg_status callgrind_prepare(const char *const *program, const char *function, callgrind *counter,

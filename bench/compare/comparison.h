@@ -3,9 +3,9 @@
 #define PERMGAME_BENCH_COMPARE_COMPARISON_H
 
 #include "compare/statistics.h"
-#include "results/json.h"
-#include "results/table.h"
 #include "support/messages.h"
+#include "text/json.h"
+#include "text/table.h"
 
 enum {
     OLD,

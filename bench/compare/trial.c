@@ -4,8 +4,8 @@
 
 #include "compare/callgrind.h"
 #include "compare/protocol.h"
-#include "support/process.h"
-#include "support/process_resident.h"
+#include "process/process.h"
+#include "process/resident.h"
 #include "support/values.h"
 
 #define HELLO "hello " PROTOCOL_VERSION "\n"

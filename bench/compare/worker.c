@@ -6,12 +6,12 @@
 
 #include "commands.h"
 #include "compare/protocol.h"
-#include "results/json.h"
-#include "results/table.h"
 #include "suite/context.h"
 #include "suite/workload.h"
 #include "support/messages.h"
 #include "support/values.h"
+#include "text/json.h"
+#include "text/table.h"
 
 /* The next word of the request, or "". */
 static const char *take_word(char **rest)

@@ -1,7 +1,7 @@
 /* A census: Alice's and Bob's share of each size. */
 #include "report/page.h"
 
-#include "results/table.h"
+#include "text/table.h"
 
 #define FORMAT 1
 

@@ -4,7 +4,7 @@
 
 #include "results/name.h"
 #include "results/results.h"
-#include "results/table.h"
+#include "text/table.h"
 
 #define MATRIX_MAX_LINES 16
 #define MATRIX_MAX_X 64

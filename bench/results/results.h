@@ -2,7 +2,7 @@
 #ifndef PERMGAME_BENCH_RESULTS_RESULTS_H
 #define PERMGAME_BENCH_RESULTS_RESULTS_H
 
-#include "results/json.h"
+#include "text/json.h"
 
 /* Our results carry this in their context. */
 #define RESULTS_FORMAT_KEY "permgame_format"

@@ -2,8 +2,8 @@
 #ifndef PERMGAME_BENCH_SUITE_CATALOG_H
 #define PERMGAME_BENCH_SUITE_CATALOG_H
 
-#include "results/list.h"
 #include "support/values.h"
+#include "text/list.h"
 
 /* Bit i of a set stands for row i of its table. Whatever is 0 was not chosen, and has a default. */
 typedef struct selection {

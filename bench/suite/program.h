@@ -2,7 +2,7 @@
 #ifndef PERMGAME_BENCH_SUITE_PROGRAM_H
 #define PERMGAME_BENCH_SUITE_PROGRAM_H
 
-#include "support/solution.h"
+#include "subject/solution.h"
 
 /* Starts with only `program` set. */
 typedef struct program_timer {

@@ -2,8 +2,8 @@
 #ifndef PERMGAME_BENCH_SUITE_SUITE_H
 #define PERMGAME_BENCH_SUITE_SUITE_H
 
+#include "subject/solution.h"
 #include "suite/catalog.h"
-#include "support/solution.h"
 
 typedef struct suite_plan {
     selection chosen;

@@ -6,7 +6,7 @@
 #define PERMGAME_BENCH_SUITE_WORKLOAD_H
 
 #include "results/name.h"
-#include "support/text.h"
+#include "text/text.h"
 
 #define WORKLOAD_SEED 1
 #define WORKLOAD_MAX_CASES (UINT64_C(1) << 20)

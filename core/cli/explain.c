@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "support/explanation.h"
 #include "support/messages.h"
 #include "support/values.h"
+#include "text/explanation.h"
 
 static pg_status read_position(const command_line *line, pg_perm *position, pg_error *error)
 {

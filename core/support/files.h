@@ -2,7 +2,7 @@
 #ifndef PERMGAME_SUPPORT_FILES_H
 #define PERMGAME_SUPPORT_FILES_H
 
-#include "support/text.h"
+#include "text/text.h"
 
 /* Opens anything readable but a directory; "-" is stdin. PG_BAD_INPUT if it cannot. */
 pg_status file_open(const char *path, int *fd, pg_error *error);

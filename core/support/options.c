@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "support/messages.h"
-#include "support/text.h"
 #include "system/cpu.h"
+#include "text/text.h"
 
 #define MAX_OPTIONS 32
 #define HELP_COLUMN 27

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
-#include "support/text.h"
+#include "text/text.h"
 
 #define REDRAW_SECONDS 0.1
 

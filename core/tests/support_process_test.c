@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "pool/pool.h"
+#include "process/process.h"
+#include "process/resident.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "support/process.h"
-#include "support/process_resident.h"
 #include "system/kernel_file.h"
 
 static const char *self;

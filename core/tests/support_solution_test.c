@@ -1,7 +1,7 @@
 /* A solution's answers, or the reason why it has none. */
 #include "tests/unit.h"
 
-#include "support/solution.h"
+#include "subject/solution.h"
 
 TEST(accepts_harmless_differences)
 {

@@ -1,6 +1,6 @@
 /* Escaping, and numbers for people. */
-#include "support/text.h"
 #include "tests/unit.h"
+#include "text/text.h"
 
 static void assert_becomes(void (*add)(text *, const char *), const char *raw, const char *expected)
 {

@@ -22,7 +22,7 @@
 
 #include "fuzz/games.h"
 #include "fuzz/source/solution.h"
-#include "support/text.h"
+#include "text/text.h"
 
 /* Far above the judge's limits, because sanitizers cost both. */
 #define SECONDS_PER_CASE 20

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "fuzz/target.h"
-#include "support/solution.h"
+#include "subject/solution.h"
 
 static void require_spelled(span input, const pg_winner *winners, size_t count)
 {

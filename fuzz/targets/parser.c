@@ -13,7 +13,7 @@
 
 #include "fuzz/target.h"
 #include "game/random.h"
-#include "support/text.h"
+#include "text/text.h"
 
 /* How the bytes reach the reader, and how the cases leave it. */
 typedef struct delivery {

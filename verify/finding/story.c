@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/explanation.h"
+#include "text/explanation.h"
 
 #define SHOWN_CASES 8
 #define SHOWN_LINES 8

@@ -2,7 +2,7 @@
 #ifndef PERMGAME_VERIFY_REQUEST_H
 #define PERMGAME_VERIFY_REQUEST_H
 
-#include "support/solution.h"
+#include "subject/solution.h"
 #include "support/values.h"
 
 #define MAX_NAMED_SOLVERS 10

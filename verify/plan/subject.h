@@ -2,8 +2,8 @@
 #ifndef PERMGAME_VERIFY_SUBJECT_H
 #define PERMGAME_VERIFY_SUBJECT_H
 
-#include "support/solution.h"
-#include "verify/plan/verdict.h"
+#include "subject/solution.h"
+#include "subject/verdict.h"
 
 #define MAX_SUBJECTS 32
 

@@ -1,4 +1,4 @@
-#include "results/table.h"
+#include "text/table.h"
 
 #include <stdarg.h>
 #include <stdio.h>

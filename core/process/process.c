@@ -4,7 +4,7 @@
  * for a grandchild may hold them. Limits are checked at intervals and once more at the end, so a
  * run shorter than one interval never reads /proc.
  */
-#include "support/process.h"
+#include "process/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,10 +18,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "process/child.h"
+#include "process/tree.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "support/process_child.h"
-#include "support/process_tree.h"
 
 #define CHECK_MS 20
 #define STDERR_LIMIT (64 * PG_MIB)

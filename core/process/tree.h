@@ -2,8 +2,8 @@
  * The processes that a child has started, found by a scan of /proc: the members of its session,
  * and their descendants in other sessions. A daemon, which leaves both, is not found.
  */
-#ifndef PERMGAME_SUPPORT_PROCESS_TREE_H
-#define PERMGAME_SUPPORT_PROCESS_TREE_H
+#ifndef PERMGAME_PROCESS_TREE_H
+#define PERMGAME_PROCESS_TREE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Starting and ending one child process: what process.h and process_resident.h are built on. */
-#ifndef PERMGAME_SUPPORT_PROCESS_CHILD_H
-#define PERMGAME_SUPPORT_PROCESS_CHILD_H
+#ifndef PERMGAME_PROCESS_CHILD_H
+#define PERMGAME_PROCESS_CHILD_H
 
 #include <sys/resource.h>
 #include <sys/types.h>

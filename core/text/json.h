@@ -1,10 +1,10 @@
 /* JSON as Google Benchmark writes it, read into jansson's values; and strict JSON, written. */
-#ifndef PERMGAME_BENCH_RESULTS_JSON_H
-#define PERMGAME_BENCH_RESULTS_JSON_H
+#ifndef PERMGAME_TEXT_JSON_H
+#define PERMGAME_TEXT_JSON_H
 
 #include <jansson.h>
 
-#include "support/text.h"
+#include "text/text.h"
 
 /*
  * Reads one object from any bytes. Allows a byte-order mark, raw control characters and stray

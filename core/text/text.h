@@ -1,6 +1,6 @@
 /* Growing strings, escaping, and numbers as people read them. */
-#ifndef PERMGAME_SUPPORT_TEXT_H
-#define PERMGAME_SUPPORT_TEXT_H
+#ifndef PERMGAME_TEXT_TEXT_H
+#define PERMGAME_TEXT_TEXT_H
 
 #include "system/error.h"
 #include "system/memory.h"

@@ -1,8 +1,8 @@
 /* Asking someone's solution of the judge's problem for its answers. */
-#ifndef PERMGAME_SUPPORT_SOLUTION_H
-#define PERMGAME_SUPPORT_SOLUTION_H
+#ifndef PERMGAME_SUBJECT_SOLUTION_H
+#define PERMGAME_SUBJECT_SOLUTION_H
 
-#include "support/process.h"
+#include "process/process.h"
 
 typedef struct solution {
     const char *const *argv;

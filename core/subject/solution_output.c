@@ -1,5 +1,5 @@
 /* What a solution printed, read as answers. */
-#include "support/solution.h"
+#include "subject/solution.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* A list of strings in one text, each followed by a NUL. */
-#ifndef PERMGAME_BENCH_RESULTS_LIST_H
-#define PERMGAME_BENCH_RESULTS_LIST_H
+#ifndef PERMGAME_TEXT_LIST_H
+#define PERMGAME_TEXT_LIST_H
 
 #include <string.h>
 
-#include "support/text.h"
+#include "text/text.h"
 
 /* Ends an item, which is whatever was added since the last one and then `string`. */
 static inline void text_add_item(text *list, const char *string)

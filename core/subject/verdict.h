@@ -1,6 +1,6 @@
 /* How a run ends. */
-#ifndef PERMGAME_VERIFY_VERDICT_H
-#define PERMGAME_VERIFY_VERDICT_H
+#ifndef PERMGAME_SUBJECT_VERDICT_H
+#define PERMGAME_SUBJECT_VERDICT_H
 
 #include <stdbool.h>
 

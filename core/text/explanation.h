@@ -1,8 +1,8 @@
 /* Why a position is won or lost, in words that a person can check by hand. */
-#ifndef PERMGAME_SUPPORT_EXPLANATION_H
-#define PERMGAME_SUPPORT_EXPLANATION_H
+#ifndef PERMGAME_TEXT_EXPLANATION_H
+#define PERMGAME_TEXT_EXPLANATION_H
 
-#include "support/text.h"
+#include "text/text.h"
 
 /*
  * Appends the winner; the first moves that win and lose, or Bob's reply to each; and a line of

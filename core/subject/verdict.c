@@ -1,4 +1,4 @@
-#include "verify/plan/verdict.h"
+#include "subject/verdict.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* A table of any strings, laid out for a terminal, Markdown or HTML. They stay text in all three.
  */
-#ifndef PERMGAME_BENCH_RESULTS_TABLE_H
-#define PERMGAME_BENCH_RESULTS_TABLE_H
+#ifndef PERMGAME_TEXT_TABLE_H
+#define PERMGAME_TEXT_TABLE_H
 
-#include "results/list.h"
+#include "text/list.h"
 
 #define TABLE_MAX_COLUMNS 32
 

@@ -1,8 +1,8 @@
 /* Running an outside program to its end, within limits. Any number of threads may do so at once. */
-#ifndef PERMGAME_SUPPORT_PROCESS_H
-#define PERMGAME_SUPPORT_PROCESS_H
+#ifndef PERMGAME_PROCESS_PROCESS_H
+#define PERMGAME_PROCESS_PROCESS_H
 
-#include "support/text.h"
+#include "text/text.h"
 
 #define PROCESS_STDERR_TAIL 2048
 

@@ -1,4 +1,4 @@
-#include "support/process_tree.h"
+#include "process/tree.h"
 
 #include <dirent.h>
 #include <signal.h>

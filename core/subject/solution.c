@@ -1,4 +1,4 @@
-#include "support/solution.h"
+#include "subject/solution.h"
 
 #define OUTPUT_PER_CASE 64
 

@@ -1,4 +1,4 @@
-#include "support/process_child.h"
+#include "process/child.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/text.h"
+#include "text/text.h"
 
 /* Our own environment with `variable` set. The caller frees the array, and not the strings. */
 static const char **environment_with(const char *variable)

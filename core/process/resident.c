@@ -1,4 +1,4 @@
-#include "support/process_resident.h"
+#include "process/resident.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "process/tree.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "support/process_tree.h"
 
 #define POLL_MS 50
 #define REPLY_LIMIT PG_MIB

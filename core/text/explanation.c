@@ -1,4 +1,4 @@
-#include "support/explanation.h"
+#include "text/explanation.h"
 
 #include <string.h>
 

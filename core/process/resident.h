@@ -1,9 +1,9 @@
 /* A program that stays running, and answers each line on its stdin with one on its stdout. */
-#ifndef PERMGAME_SUPPORT_PROCESS_RESIDENT_H
-#define PERMGAME_SUPPORT_PROCESS_RESIDENT_H
+#ifndef PERMGAME_PROCESS_RESIDENT_H
+#define PERMGAME_PROCESS_RESIDENT_H
 
-#include "support/process_child.h"
-#include "support/text.h"
+#include "process/child.h"
+#include "text/text.h"
 
 /* Starts as {0}. */
 typedef struct resident {
