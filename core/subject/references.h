@@ -1,0 +1,34 @@
+/* Our own solvers as second opinions, and the one rule for choosing among subjects. */
+#ifndef PERMGAME_SUBJECT_REFERENCES_H
+#define PERMGAME_SUBJECT_REFERENCES_H
+
+#include "subject/subject.h"
+
+#define MAX_SUBJECTS 32
+
+/* Starts as {0}. */
+typedef struct subject_list {
+    size_t count;
+    subject *items[MAX_SUBJECTS];
+} subject_list;
+
+/* Takes `added` over, and closes it if the list is full. */
+pg_status subject_list_add(subject_list *list, subject *added, pg_error *error);
+
+/* Closes every subject, and empties the list. */
+void subject_list_close(subject_list *list);
+
+/* Appends every built-in solver that needs no table, at the best instruction set. */
+pg_status references_open(subject_list *list, pg_error *error);
+
+typedef struct wanted_subject {
+    unsigned n;
+    uint64_t count;
+    const subject *independent_of; /* may be NULL */
+    uint32_t left_out;             /* bit i for list->items[i] */
+} wanted_subject;
+
+/* The index of the cheapest for those cases among those that reach n; list->count for none. */
+size_t cheapest_subject(const subject_list *list, const wanted_subject *wanted);
+
+#endif

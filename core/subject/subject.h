@@ -1,0 +1,122 @@
+/*
+ * What is under test: a built-in solver, a plug-in, a program or a source file. Only this folder
+ * knows which. The rest of the project asks a subject about itself, and runs it in a session.
+ *
+ * A subject does not change once it is open, so threads may share it. A session is one thread's.
+ */
+#ifndef PERMGAME_SUBJECT_SUBJECT_H
+#define PERMGAME_SUBJECT_SUBJECT_H
+
+#include "process/process.h"
+#include "subject/verdict.h"
+
+/* The name of what `solve` runs by default: the fastest solver for each size and batch. */
+#define SUBJECT_AUTOMATIC "auto"
+
+typedef struct subject subject;
+
+/* Zero is the default throughout. A subject ignores what does not apply to it. */
+typedef struct subject_settings {
+    pg_isa isa;
+    unsigned threads;
+    uint64_t table_memory;
+    process_limits limits; /* for one run */
+} subject_settings;
+
+/* ---- Opening. On failure *opened is NULL. ------------------------------------------------- */
+
+/* A built-in solver, SUBJECT_AUTOMATIC, or the path of a plug-in, which has a slash in it. */
+pg_status subject_open_solver(const char *name, const subject_settings *settings, subject **opened,
+                              pg_error *error);
+
+/* A program and its arguments, NULL-terminated, which must outlive the subject. */
+pg_status subject_open_command(const char *const *argv, const subject_settings *settings,
+                               subject **opened, pg_error *error);
+
+/* Accepts NULL. */
+void subject_close(subject *who);
+
+/* ---- Asking ------------------------------------------------------------------------------- */
+
+typedef struct subject_traits {
+    const char *name;  /* as the user gave it, and printable: "simd", "python3 a.py" */
+    const char *label; /* the name with any setting that tells two apart: "simd/sse2" */
+    const char *words; /* what names it in a shell command: "simd", "-- python3 a.py" */
+    subject_settings settings;
+    unsigned max_n;
+    unsigned lanes;    /* if not 0, fewer cases of a size cost as much as this many */
+    bool reference;    /* it is ours, so its answer may confirm an expected one */
+    bool vectorized;   /* settings.isa makes a difference */
+    bool builds_table; /* its first answers take far longer than its cost says */
+    bool own_process;  /* every run is a process of its own, which reads the judge's format */
+    uint64_t identity; /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
+} subject_traits;
+
+const subject_traits *subject_about(const subject *who);
+
+/*
+ * Roughly the nanoseconds for `count` cases of size n, the same on every machine. A subject that
+ * states no cost is taken to cost as much as the baseline, `bottomup`.
+ */
+double subject_cost(const subject *who, unsigned n, uint64_t count);
+
+/* Whether the two share no game logic, so that their agreement means something. */
+bool subjects_independent(const subject *a, const subject *b);
+
+/* ---- Running ------------------------------------------------------------------------------ */
+
+typedef struct session session;
+
+typedef struct session_options {
+    /*
+     * Each run gets a process of its own, and with it the subject's limits. Otherwise a solver
+     * runs in ours, which is faster, but ends us if it crashes and holds us if it hangs.
+     */
+    bool isolated;
+    bool ignores_interrupt;    /* a solver finishes what it starts, even after Ctrl-C */
+    const pg_context *sibling; /* as in pg_options */
+} session_options;
+
+/* How a run ended. Starts as {0}, and may serve one run after another. */
+typedef struct run_result {
+    verdict verdict;        /* VERDICT_PASS if there are answers, right or wrong */
+    text detail;            /* why there are none, as one printable line */
+    text hint;              /* what the user might do about it, in whole lines; often empty */
+    process_result process; /* output, times and memory; zeros for a run in our own process */
+} run_result;
+
+/* `options` may be NULL. On failure *opened is NULL. */
+pg_status session_open(const subject *who, const session_options *options, session **opened,
+                       pg_error *error);
+
+/* Accepts NULL. */
+void session_close(session *s);
+
+const subject *session_subject(const session *s);
+
+/* Fails now if a case of size n would be refused, for its size or for lack of memory. */
+pg_status session_admit(session *s, unsigned n, pg_error *error);
+
+/* From that clock_now() on, a solver in our process stops with PG_INTERRUPTED. 0 for never. */
+void session_set_deadline(session *s, double deadline);
+
+/* CPU seconds for later runs, in place of the subject's own limit. 0 goes back to that. */
+void session_set_time_limit(session *s, double seconds);
+
+/*
+ * Answers valid cases, started afresh. A failure of the subject is PG_OK, with its verdict in
+ * `result`; any other status is trouble of ours or of the machine, or a program that cannot start.
+ */
+pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
+                      run_result *result, pg_error *error);
+
+/* The same, but a solver in our process keeps what earlier cases left in its memory. */
+pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
+                           run_result *result, pg_error *error);
+
+/* The bytes that a solver holds or last borrowed; for a program, its last run's peak. */
+uint64_t session_memory(const session *s);
+
+void run_result_free(run_result *result);
+
+#endif
