@@ -105,3 +105,29 @@ const pg_solver *pg_solver_fastest(unsigned n, uint64_t count)
     }
     return fastest;
 }
+
+static bool is_built_on(const pg_solver *solver, const pg_solver *base)
+{
+    for (size_t i = 0; i < PG_COUNT(solver->built_on) && solver->built_on[i]; i++)
+        if (pg_solver_find(solver->built_on[i]) == base)
+            return true;
+    return false;
+}
+
+static bool independent_of_automatic(const pg_solver *solver)
+{
+    for (unsigned n = 8; n <= PG_MAX_N; n++)
+        if (!pg_solvers_independent(solver, pg_solver_fastest(n, 1)) ||
+            !pg_solvers_independent(solver, pg_solver_fastest(n, UINT32_MAX)))
+            return false;
+    return true;
+}
+
+bool pg_solvers_independent(const pg_solver *a, const pg_solver *b)
+{
+    if (a == b)
+        return false;
+    if (!a || !b)
+        return independent_of_automatic(a ? a : b);
+    return !is_built_on(a, b) && !is_built_on(b, a);
+}

@@ -1,6 +1,7 @@
 /*
  * What a solver is. To add one, write a file here that defines a pg_kernel, and give it a row in
- * registry.c. Solvers share no game logic, or their agreement would prove nothing.
+ * registry.c. Solvers share no game logic, or their agreement would prove nothing; the row of one
+ * that is built on others names them.
  */
 #ifndef PERMGAME_SOLVERS_SOLVER_H
 #define PERMGAME_SOLVERS_SOLVER_H
@@ -45,7 +46,14 @@ struct pg_solver {
     unsigned lanes;   /* if not 0, fewer cases of a size cost as much as this many */
     bool splits_case; /* it can put several threads to work on one case */
     bool warms_up;    /* its cost leaves out building tables, so it runs only by name */
+    const char *built_on[2]; /* the solvers whose game logic it shares, by name */
 };
+
+/*
+ * Whether the two share no game logic, so that one can confirm the other. NULL is the automatic
+ * choice, which shares with every solver that it uses from n = 8 up.
+ */
+bool pg_solvers_independent(const pg_solver *a, const pg_solver *b);
 
 /* The kernel for that width. */
 static inline const pg_kernel *pg_solver_kernel(const pg_solver *solver, pg_width width)

@@ -1,7 +1,7 @@
 /* Every solver, at every instruction set, against known counts and against the oracle. */
 #include "game/perm.h"
 #include "solvers/retrograde.h"
-#include "system/cpu.h"
+#include "solvers/solver.h"
 #include "tests/oracle.h"
 
 typedef void solver_test(pg_context *context, const pg_solver *solver);
@@ -168,6 +168,24 @@ TEST(retrograde_tables_have_the_known_counts_and_bits)
     free(below);
 }
 
+TEST(only_solvers_without_common_logic_are_independent)
+{
+    const pg_solver *rules = pg_solver_find("rules");
+    const pg_solver *simd = pg_solver_find("simd");
+    const pg_solver *sliced = pg_solver_find("sliced");
+    const pg_solver wrapper = {.name = "wrapper", .built_on = {"simd"}};
+    assert_true(pg_solvers_independent(simd, sliced));
+    assert_true(pg_solvers_independent(&wrapper, sliced));
+    assert_true(pg_solvers_independent(NULL, rules));
+    assert_true(pg_solvers_independent(pg_solver_find("table"), NULL));
+    assert_false(pg_solvers_independent(rules, rules));
+    assert_false(pg_solvers_independent(&wrapper, simd));
+    assert_false(pg_solvers_independent(simd, &wrapper));
+    assert_false(pg_solvers_independent(NULL, NULL));
+    assert_false(pg_solvers_independent(NULL, simd));
+    assert_false(pg_solvers_independent(sliced, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +195,7 @@ int main(void)
         cmocka_unit_test(padding_keeps_the_winner_on_two_threads),
         cmocka_unit_test(the_memo_stays_bounded_and_right_as_it_fills),
         cmocka_unit_test(retrograde_tables_have_the_known_counts_and_bits),
+        cmocka_unit_test(only_solvers_without_common_logic_are_independent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
