@@ -1,166 +1,11 @@
 #include "text/json.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "io/utf8.h"
-#include "support/files.h"
-#include "support/messages.h"
-
-#define FILE_LIMIT (256 * PG_MIB)
-#define EXCERPT_SIZE 30
-
-typedef struct source {
-    const uint8_t *bytes;
-    size_t size;
-    size_t at;
-    bool in_string;
-} source;
-
-static bool take(source *from, const char *word)
-{
-    const size_t length = strlen(word);
-    const bool found =
-        from->size - from->at >= length && memcmp(from->bytes + from->at, word, length) == 0;
-    from->at += found ? length : 0;
-    return found;
-}
-
-static bool take_non_finite(source *from)
-{
-    static const char *const words[] = {"NaN", "-NaN", "Infinity", "-Infinity",
-                                        "nan", "-nan", "inf",      "-inf"};
-    for (size_t i = 0; i < PG_COUNT(words); i++)
-        if (from->bytes[from->at] == (uint8_t)words[i][0] && take(from, words[i]))
-            return true;
-    return false;
-}
-
-/* Moves one character, escape or non-finite number from `from` to `strict`. */
-static void translate_one(source *from, text *strict)
-{
-    if (!from->in_string && take_non_finite(from)) {
-        text_add(strict, "null");
-        return;
-    }
-    const uint8_t *next = from->bytes + from->at;
-    const size_t left = from->size - from->at;
-    uint32_t character;
-    size_t length = pg_utf8_decode(next, left, &character);
-    if (from->in_string && (length == 0 || *next < ' ')) {
-        text_format(strict, "\\u%04x", length && *next ? *next : 0xfffd);
-        from->at++;
-        return;
-    }
-    if (length == 0)
-        length = 1;
-    else if (*next == '\\' && from->in_string && left > 1)
-        length = 2;
-    else if (*next == '"')
-        from->in_string = !from->in_string;
-    text_add_bytes(strict, next, length);
-    from->at += length;
-}
-
-/* Stops once `strict` has `limit` bytes, which maps a place in it back to one in the source. */
-static void translate(source *from, size_t limit, text *strict)
-{
-    text_clear(strict);
-    while (from->at < from->size && strict->size < limit && !strict->failed)
-        translate_one(from, strict);
-}
-
-static pg_status fail_at(const source *from, const char *expected, pg_error *error)
-{
-    size_t length = 0;
-    while (from->at + length < from->size && length < EXCERPT_SIZE &&
-           (length == 0 || from->bytes[from->at + length] != '\n'))
-        length++;
-    text found = {0};
-    text_add(&found, length ? "'" : "the end of the file");
-    if (length) {
-        text_add_printable(&found, from->bytes + from->at, length);
-        text_add(&found, "'");
-    }
-    pg_error_set(error, PG_BAD_INPUT, 0, "found %s, expected %s", text_string(&found), expected);
-    text_free(&found);
-    if (error) {
-        error->line = error->column = 1;
-        for (size_t i = 0; i < from->at; i++) {
-            error->line += from->bytes[i] == '\n';
-            error->column += (from->bytes[i] & 0xc0) != 0x80;
-            if (from->bytes[i] == '\n')
-                error->column = 1;
-        }
-    }
-    return PG_BAD_INPUT;
-}
-
-static pg_status fail_as_jansson(source from, const json_error_t *fault, text *strict,
-                                 pg_error *error)
-{
-    if (json_error_code(fault) == json_error_out_of_memory)
-        return PG_FAIL_MEMORY(error);
-    if (json_error_code(fault) == json_error_premature_end_of_input) {
-        from.at = from.size;
-        return fail_at(&from, "the rest of the JSON; was the run cut short?", error);
-    }
-    translate(&from, fault->position > 0 ? (size_t)fault->position - 1 : 0, strict);
-    text expected = {0};
-    text_add(&expected, "valid JSON (");
-    text_add_printable(&expected, fault->text, strlen(fault->text));
-    text_add(&expected, ")");
-    const pg_status status = fail_at(&from, text_string(&expected), error);
-    text_free(&expected);
-    return status;
-}
-
-pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_error *error)
-{
-    *document = NULL;
-    source start = {bytes, size};
-    if (take(&start, "\xff\xfe") || take(&start, "\xfe\xff"))
-        return fail_at(&(source){bytes, 2}, "UTF-8, not UTF-16; iconv -f UTF-16 converts it",
-                       error);
-    if (take(&start, "\xef\xbb\xbf"))
-        start = (source){start.bytes + start.at, size - start.at};
-    while (take(&start, " ") || take(&start, "\t") || take(&start, "\r") || take(&start, "\n"))
-        continue;
-    if (start.at == start.size || start.bytes[start.at] != '{')
-        return fail_at(&start, "the '{' that starts JSON results, as --benchmark_out writes them",
-                       error);
-
-    text strict = {0};
-    source rest = start;
-    translate(&rest, SIZE_MAX, &strict);
-    pg_status status = text_status(&strict, error);
-    json_error_t fault;
-    if (status == PG_OK) {
-        /* jansson would report a failed allocation as a fault in the text. */
-        json_set_alloc_funcs(malloc_or_exit, free);
-        *document = json_loadb(strict.bytes, strict.size, JSON_ALLOW_NUL, &fault);
-        json_set_alloc_funcs(malloc, free);
-    }
-    if (status == PG_OK && !*document)
-        status = fail_as_jansson(start, &fault, &strict, error);
-    text_free(&strict);
-    return status;
-}
-
-pg_status document_load(const char *path, json_t **document, pg_error *error)
-{
-    *document = NULL;
-    text content = {0};
-    pg_status status = file_read(path, FILE_LIMIT, &content, error);
-    if (status == PG_OK) {
-        status = document_parse(content.bytes, content.size, document, error);
-        if (status != PG_OK)
-            error_in_file(error, path);
-    }
-    text_free(&content);
-    return status;
-}
+#define EXCERPT_SIZE 4096
 
 static int add_to_text(const char *bytes, size_t size, void *out)
 {
@@ -176,6 +21,56 @@ void document_write(const json_t *document, text *out)
     text_add(out, "\n");
 }
 
+/* The last key among the arguments that the first `length` characters of `format` take. */
+static const char *last_key(const char *format, int length, va_list arguments)
+{
+    const char *key = NULL;
+    for (int i = 0; i < length && format[i]; i++) {
+        if (format[i] == 's' && (format[i + 1] == ':' || format[i + 1] == '?'))
+            key = va_arg(arguments, const char *);
+        else if (strchr("s%biIfFoO", format[i]))
+            (void)va_arg(arguments, void *);
+    }
+    return key;
+}
+
+pg_status document_unpack(const json_t *value, pg_error *error, const char *format, ...)
+{
+    json_error_t fault;
+    va_list arguments;
+    va_start(arguments, format);
+    /* jansson only reads `value`, although it does not take it as const. */
+    const int result = json_vunpack_ex((json_t *)(uintptr_t)value, &fault, 0, format, arguments);
+    va_end(arguments);
+    if (result == 0)
+        return PG_OK;
+    if (json_error_code(&fault) == json_error_out_of_memory)
+        return PG_FAIL_MEMORY(error);
+
+    /* jansson says where in the format it stopped, but not at which key. */
+    va_start(arguments, format);
+    const char *key = last_key(format, fault.position, arguments);
+    va_end(arguments);
+    if (!key)
+        return PG_FAIL(error, PG_BAD_INPUT, "expected a JSON %s",
+                       format[0] == '[' ? "list" : "object");
+    if (json_error_code(&fault) == json_error_item_not_found)
+        return PG_FAIL(error, PG_BAD_INPUT, "the field \"%s\" is missing", key);
+    fault.text[0] = (char)tolower((unsigned char)fault.text[0]);
+    return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", %s", key, fault.text);
+}
+
+pg_status member_count(const json_t *object, const char *key, uint64_t most, uint64_t *count,
+                       pg_error *error)
+{
+    const json_t *value = json_object_get(object, key);
+    *count = (uint64_t)json_integer_value(value);
+    if (!json_is_integer(value) || json_integer_value(value) < 0 || *count > most)
+        return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", expected a count from 0 to %s",
+                       key, format_count(most).chars);
+    return PG_OK;
+}
+
 const char *member_string(const json_t *object, const char *key)
 {
     const char *value = json_string_value(json_object_get(object, key));
@@ -186,6 +81,47 @@ double member_number(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : (double)NAN;
+}
+
+void member_set(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
+    }
+}
+
+void array_append(json_t **array, json_t *value)
+{
+    if (json_array_append_new(*array, value) != 0) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}
+
+json_t *string_of_text(const text *printable)
+{
+    return printable->failed ? NULL : json_string(text_string(printable));
+}
+
+json_t *string_of_bytes(const void *bytes, size_t size)
+{
+    text escaped = {0};
+    text_add_printable(&escaped, bytes, size);
+    json_t *string = string_of_text(&escaped);
+    text_free(&escaped);
+    return string;
+}
+
+json_t *string_of_excerpt(const text *raw)
+{
+    const size_t size = raw->size < EXCERPT_SIZE ? raw->size : EXCERPT_SIZE;
+    return raw->failed ? NULL : string_of_bytes(raw->bytes, size);
+}
+
+json_t *string_of_number(uint64_t number)
+{
+    return json_sprintf("%" PRIu64, number);
 }
 
 json_t *number_or_null(double value)

@@ -1,4 +1,4 @@
-/* JSON as Google Benchmark writes it, read into jansson's values; and strict JSON, written. */
+/* The one JSON layer: what reading and writing need beyond jansson's own pack and unpack. */
 #ifndef PERMGAME_TEXT_JSON_H
 #define PERMGAME_TEXT_JSON_H
 
@@ -7,20 +7,51 @@
 #include "text/text.h"
 
 /*
- * Reads one object from any bytes. Allows a byte-order mark, raw control characters and stray
- * bytes in strings, and NaN and Infinity, which become null. An error has a line and a column.
+ * Reads one object from any bytes, as Google Benchmark writes it: a byte-order mark is allowed,
+ * as are raw control characters and stray bytes in strings, and NaN and Infinity, which become
+ * null. An error has a line and a column. Lack of memory is never taken for bad input.
  */
 pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_error *error);
 
 /* The same for a file, whose name an error starts with. */
 pg_status document_load(const char *path, json_t **document, pg_error *error);
 
+/* For what we wrote ourselves: refuses all but valid JSON, and a repeated key or a NUL in it. */
+pg_status document_parse_strict(const void *bytes, size_t size, json_t **document, pg_error *error);
+
 /* Appends the document and a line feed. NULL, which jansson returns without memory, fails `out`. */
 void document_write(const json_t *document, text *out);
+
+/* json_unpack(), with an error that names the field. Write every key as "s:" or "s?". */
+pg_status document_unpack(const json_t *value, pg_error *error, const char *format, ...);
+
+/* A member that must be a whole number from 0 to `most`. An error names it. */
+pg_status member_count(const json_t *object, const char *key, uint64_t most, uint64_t *count,
+                       pg_error *error);
 
 /* The member's value; "" or NaN if it is missing or of another type. */
 const char *member_string(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
+
+/*
+ * Building. Without memory each constructor returns NULL, like jansson's own, and these two then
+ * free the container and make it NULL; so the failure travels up to document_write(). Both take
+ * over `value`.
+ */
+void member_set(json_t **object, const char *key, json_t *value);
+void array_append(json_t **array, json_t *value);
+
+/* From text that is valid UTF-8 already. Keeps its line feeds. */
+json_t *string_of_text(const text *printable);
+
+/* From any bytes, such as a path, escaped as by text_add_printable(). */
+json_t *string_of_bytes(const void *bytes, size_t size);
+
+/* The same from the first 4,096 bytes. */
+json_t *string_of_excerpt(const text *raw);
+
+/* The decimal digits: many readers of JSON keep only 53 bits of a number. */
+json_t *string_of_number(uint64_t number);
 
 /* Null unless `value` is finite. */
 json_t *number_or_null(double value);

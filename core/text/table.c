@@ -1,8 +1,9 @@
 #include "text/table.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
+
+#define COLUMN_GAP 2
+#define MIN_WRAP_WIDTH 40 /* however little the other columns leave */
 
 void table_add(table *grid, const char *cell)
 {
@@ -19,12 +20,18 @@ table table_start(uint32_t left, const char *const *headings)
 
 void table_format(table *grid, const char *format, ...)
 {
-    char cell[128];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cell, sizeof cell, format, arguments);
+    text_vformat(&grid->cells, format, arguments);
     va_end(arguments);
-    table_add(grid, cell);
+    table_add(grid, "");
+}
+
+void table_add_text(table *grid, text *cell)
+{
+    grid->cells.failed |= cell->failed;
+    table_add(grid, text_string(cell));
+    text_clear(cell);
 }
 
 void text_add_plain(text *out, const char *string)
@@ -73,15 +80,53 @@ static void finish(table *grid, text *out)
     text_free(&grid->cells);
 }
 
-/* Leaves the printable form of `cell` in `scratch`, and returns its characters. */
+static bool starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
+/* Leaves the printable form of `cell` in `scratch`, and returns how many characters it has. */
 static int measure(const char *cell, text *scratch)
 {
     text_clear(scratch);
     text_add_plain(scratch, cell);
     int width = 0;
     for (const char *c = text_string(scratch); *c; c++)
-        width += (*c & 0xc0) != 0x80;
+        width += starts_character(*c);
     return width;
+}
+
+/*
+ * Where a line of at most `room` characters ends: at a space, and at one after a comma if that
+ * fills half of the line, which keeps the items of a list whole. A longer word is never broken.
+ */
+static const char *line_end(const char *words, int room)
+{
+    const char *space = NULL;
+    const char *comma = NULL;
+    const char *c = words;
+    for (int width = 0; *c && (width <= room || !space); width += starts_character(*c++)) {
+        if (*c == ' ' && width > 0) {
+            space = c;
+            comma = c[-1] == ',' && 2 * width >= room ? c : comma;
+        }
+        if (width == room && starts_character(*c) && space)
+            break;
+    }
+    return !*c ? c : comma ? comma : space;
+}
+
+static void add_wrapped(text *out, const char *words, int indent)
+{
+    const int left = TABLE_LINE_WIDTH - indent;
+    for (;;) {
+        const char *end = line_end(words, left > MIN_WRAP_WIDTH ? left : MIN_WRAP_WIDTH);
+        text_add_bytes(out, words, (size_t)(end - words));
+        words = end + strspn(end, " ");
+        if (*words == '\0')
+            return;
+        text_format(out, "\n%*s", indent, "");
+    }
 }
 
 void table_finish_plain(table *grid, text *out)
@@ -93,16 +138,23 @@ void table_finish_plain(table *grid, text *out)
         if (width > widths[at.column])
             widths[at.column] = width;
     }
-    int owed = 0; /* spaces, put off so that no line ends in them */
+    int start = 0;   /* of this column */
+    int written = 0; /* of this line; spaces wait for the next cell, so that none ends a line */
     for (cursor at = {0}; advance(grid, &at);) {
-        const int slack = widths[at.column] - measure(at.cell, &cell);
-        owed += at.left ? 0 : slack;
-        if (cell.size > 0) {
-            text_format(out, "%*s%s", owed, "", cell.bytes);
-            owed = 0;
+        const int width = measure(at.cell, &cell);
+        const bool wrapped = at.last && grid->wrap;
+        const int begin = at.left || wrapped ? start : start + widths[at.column] - width;
+        if (width > 0) {
+            text_format(out, "%*s%s", begin - written, "", wrapped ? "" : cell.bytes);
+            written = begin + width;
         }
-        owed = at.last ? 0 : owed + (at.left ? slack : 0) + 2;
-        text_add(out, at.last ? "\n" : "");
+        if (wrapped)
+            add_wrapped(out, text_string(&cell), start);
+        start += widths[at.column] + COLUMN_GAP;
+        if (at.last) {
+            text_add(out, "\n");
+            start = written = 0;
+        }
     }
     out->failed |= cell.failed;
     text_free(&cell);
@@ -135,5 +187,32 @@ void table_finish_html(table *grid, text *out)
         text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
     }
     text_add(out, "</table></div>\n");
+    finish(grid, out);
+}
+
+/* A signed number, or a lone "-", computes nothing. */
+static bool looks_like_formula(const char *cell)
+{
+    cell += strspn(cell, " ");
+    if (*cell == '+' || *cell == '-')
+        return cell[1 + strspn(cell + 1, "0123456789.")] != '\0';
+    return *cell == '=' || *cell == '@';
+}
+
+void table_finish_csv(table *grid, text *out)
+{
+    text cell = {0};
+    for (cursor at = {0}; advance(grid, &at);) {
+        measure(at.cell, &cell);
+        const char *printable = text_string(&cell);
+        /* Some spreadsheets split at semicolons. */
+        const char *quote = strpbrk(printable, ",;\"") ? "\"" : "";
+        text_format(out, "%s%s", quote, looks_like_formula(printable) ? "'" : "");
+        for (const char *c = printable; *c; c++)
+            text_add_bytes(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
+        text_format(out, "%s%c", quote, at.last ? '\n' : ',');
+    }
+    out->failed |= cell.failed;
+    text_free(&cell);
     finish(grid, out);
 }

@@ -1,16 +1,17 @@
-/* A table of any strings, laid out for a terminal, Markdown or HTML. They stay text in all three.
- */
+/* A table of any strings, for a terminal, Markdown, HTML or CSV. They stay text in all four. */
 #ifndef PERMGAME_TEXT_TABLE_H
 #define PERMGAME_TEXT_TABLE_H
 
 #include "text/list.h"
 
 #define TABLE_MAX_COLUMNS 32
+#define TABLE_LINE_WIDTH 100
 
-/* Starts with only `columns` and perhaps `left` set. The first row is the heading. */
+/* Starts with only `columns` and perhaps `left` and `wrap` set. The first row is the heading. */
 typedef struct table {
     size_t columns;
     uint32_t left; /* bit i: column i holds words, not numbers */
+    bool wrap;     /* on a terminal, the last column breaks at TABLE_LINE_WIDTH, under its start */
     text cells;    /* a list, row by row */
 } table;
 
@@ -19,12 +20,18 @@ typedef struct table {
 table table_start(uint32_t left, const char *const *headings);
 
 void table_add(table *grid, const char *cell);
-void table_format(table *grid, const char *format, ...) PG_PRINTF(2, 3); /* up to 127 bytes */
+void table_format(table *grid, const char *format, ...) PG_PRINTF(2, 3);
+
+/* Adds `cell`, passes on its lack of memory, and clears it for building the next one. */
+void table_add_text(table *grid, text *cell);
 
 /* Each appends the table to `out`, and frees it. */
 void table_finish_plain(table *grid, text *out);
 void table_finish_markdown(table *grid, text *out);
 void table_finish_html(table *grid, text *out);
+
+/* The same. A cell that a spreadsheet would take for a formula gets an apostrophe in front. */
+void table_finish_csv(table *grid, text *out);
 
 /* Any string as Markdown text on one line. */
 void text_add_markdown(text *out, const char *string);

@@ -1,7 +1,6 @@
 #include "text/text.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,18 +62,22 @@ void text_add(text *out, const char *string)
     text_add_bytes(out, string, strlen(string));
 }
 
+void text_vformat(text *out, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const int size = vsnprintf(NULL, 0, format, arguments);
+    if (size > 0 && reserve(out, (size_t)size))
+        out->size += (size_t)vsnprintf(out->bytes + out->size, (size_t)size + 1, format, again);
+    va_end(again);
+}
+
 void text_format(text *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int size = vsnprintf(NULL, 0, format, arguments);
+    text_vformat(out, format, arguments);
     va_end(arguments);
-    if (size <= 0 || !reserve(out, (size_t)size))
-        return;
-    va_start(arguments, format);
-    vsnprintf(out->bytes + out->size, (size_t)size + 1, format, arguments);
-    va_end(arguments);
-    out->size += (size_t)size;
 }
 
 void text_add_perm(text *out, const pg_perm *perm)

@@ -2,6 +2,8 @@
 #ifndef PERMGAME_TEXT_TEXT_H
 #define PERMGAME_TEXT_TEXT_H
 
+#include <stdarg.h>
+
 #include "system/error.h"
 #include "system/memory.h"
 
@@ -26,6 +28,7 @@ const char *text_string(const text *built);
 void text_add(text *out, const char *string);
 void text_add_bytes(text *out, const void *bytes, size_t size);
 void text_format(text *out, const char *format, ...) PG_PRINTF(2, 3);
+void text_vformat(text *out, const char *format, va_list arguments) PG_PRINTF(2, 0);
 
 /* "4 2 3 1". */
 void text_add_perm(text *out, const pg_perm *perm);

@@ -1,0 +1,70 @@
+/* The JSON layer: what it accepts, what its errors name, and how a failure travels. */
+#include "tests/unit.h"
+#include "text/json.h"
+
+static json_t *parsed(const char *string)
+{
+    json_t *document;
+    assert_ok(document_parse(string, strlen(string), &document, NULL));
+    return document;
+}
+
+TEST(strict_parsing_refuses_what_we_never_write)
+{
+    static const char *const odd[] = {"{\"a\": 1, \"a\": 2}", "{\"a\": NaN}", "{\"a\": \"\377\"}",
+                                      "{\"a\": \"\\u0000\"}"};
+    for (size_t i = 0; i < PG_COUNT(odd); i++) {
+        json_decref(parsed(odd[i]));
+        json_t *document;
+        pg_error error;
+        assert_int_equal(document_parse_strict(odd[i], strlen(odd[i]), &document, &error),
+                         PG_BAD_INPUT);
+        assert_int_equal(error.line, 1);
+    }
+}
+
+TEST(unpacking_names_the_field)
+{
+    json_t *document = parsed("{\"name\": \"x\", \"shard\": {\"index\": \"1\"}, \"count\": -1}");
+    const char *name;
+    json_int_t number;
+    pg_error error;
+    assert_ok(document_unpack(document, &error, "{s:s, s?I}", "name", &name, "absent", &number));
+    assert_string_equal(name, "x");
+    document_unpack(document, &error, "{s:s, s:{s:I}}", "name", &name, "shard", "index", &number);
+    assert_string_equal(error.message, "in the field \"index\", expected integer, got string");
+    document_unpack(document, &error, "{s:s, s:I, s:s}", "name", &name, "n", &number, "z", &name);
+    assert_string_equal(error.message, "the field \"n\" is missing");
+    document_unpack(NULL, &error, "{s:s}", "name", &name);
+    assert_string_equal(error.message, "expected a JSON object");
+    uint64_t count;
+    assert_int_equal(member_count(document, "count", UINT64_MAX, &count, &error), PG_BAD_INPUT);
+    json_decref(document);
+}
+
+TEST(a_failure_travels_up_to_the_writer)
+{
+    json_t *list = json_array();
+    array_append(&list, string_of_number(UINT64_MAX));
+    array_append(&list, string_of_bytes("\0\377", 2));
+    assert_string_equal(json_string_value(json_array_get(list, 0)), "18446744073709551615");
+    assert_string_equal(json_string_value(json_array_get(list, 1)), "\\x00\\xff");
+    array_append(&list, string_of_excerpt(&(text){.failed = true}));
+    array_append(&list, json_integer(1));
+    json_t *document = json_object();
+    member_set(&document, "list", list);
+    text out = {0};
+    document_write(document, &out);
+    assert_true(out.failed);
+    text_free(&out);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(strict_parsing_refuses_what_we_never_write),
+        cmocka_unit_test(unpacking_names_the_field),
+        cmocka_unit_test(a_failure_travels_up_to_the_writer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
