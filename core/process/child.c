@@ -1,36 +1,56 @@
 #include "process/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "text/text.h"
 
-/* Our own environment with `variable` set. The caller frees the array, and not the strings. */
-static const char **environment_with(const char *variable)
+static size_t length_of(const char *const *list)
 {
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    const char **entries = calloc(count + 2, sizeof *entries);
+    size_t length = 0;
+    while (list && list[length])
+        length++;
+    return length;
+}
+
+static bool sets_same_name(const char *const *variables, const char *variable)
+{
+    for (size_t i = 0; variables && variables[i]; i++)
+        if (strncmp(variables[i], variable, strcspn(variable, "=") + 1) == 0)
+            return true;
+    return false;
+}
+
+/* Our own environment with `added` set. The caller frees the array, and not the strings. */
+static char **environment_with(const char *const *added)
+{
+    const size_t inherited = length_of((const char *const *)environ);
+    char **entries = calloc(inherited + length_of(added) + 1, sizeof *entries);
     if (!entries)
         return NULL;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!variable || strncmp(environ[i], variable, strcspn(variable, "=") + 1) != 0)
-            entries[kept++] = environ[i];
-    entries[kept] = variable;
+    size_t count = 0;
+    for (size_t i = 0; i < inherited; i++)
+        if (!sets_same_name(added, environ[i]))
+            entries[count++] = environ[i];
+    for (size_t i = 0; added && added[i]; i++)
+        if (!sets_same_name(added + i + 1, added[i]))
+            entries[count++] = (char *)added[i];
     return entries;
 }
 
-/* Returns 0 or an errno value. */
-static int spawn(const child_plan *plan, const char *const *environment, pid_t *pid)
+/* This and fork_function() return 0 or an errno value. */
+static int spawn_program(const child_plan *plan, char **environment, pid_t *pid)
 {
     sigset_t all, none;
     sigfillset(&all);
@@ -40,19 +60,77 @@ static int spawn(const child_plan *plan, const char *const *environment, pid_t *
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
     /* A session, unlike a group, still holds what `timeout` or a shell's job control starts. */
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    const short apart = plan->in_our_group ? 0 : POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF;
+    posix_spawnattr_setflags(&attributes, apart | POSIX_SPAWN_SETSIGMASK);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int code = 0;
     for (int stream = 0; stream < 3 && code == 0; stream++)
         code = posix_spawn_file_actions_adddup2(&actions, plan->streams[stream], stream);
+    if (code == 0 && plan->directory)
+        code = posix_spawn_file_actions_addchdir_np(&actions, plan->directory);
     if (code == 0)
         code = posix_spawnp(pid, plan->argv[0], &actions, &attributes, (char *const *)plan->argv,
-                            (char *const *)environment);
+                            environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
+    return code;
+}
+
+static void reset_signals(bool keep_ignored)
+{
+    for (int number = 1; number <= SIGSYS; number++)
+        if (signal(number, SIG_DFL) == SIG_IGN && keep_ignored)
+            signal(number, SIG_IGN);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* Another thread's pipe, if it stayed open here, would never reach its end. */
+static void keep_only_streams(const int streams[3])
+{
+    int copies[3]; /* first out of the way, for a stream may be 0, 1 or 2 itself */
+    for (int stream = 0; stream < 3; stream++)
+        copies[stream] = fcntl(streams[stream], F_DUPFD, 3);
+    for (int stream = 0; stream < 3; stream++)
+        dup2(copies[stream], stream);
+    if (syscall(SYS_close_range, 3, ~0U, 0) != 0) /* before Linux 5.9 */
+        for (long fd = sysconf(_SC_OPEN_MAX) - 1; fd >= 3; fd--)
+            close((int)fd);
+    __fpurge(stdin);
+    __fpurge(stdout); /* what the parent has yet to flush is not ours to print */
+}
+
+static _Noreturn void run_function(const child_plan *plan, pid_t parent)
+{
+    if (!plan->outlives_us && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+        _exit(EXIT_FAILURE);
+    if (!plan->in_our_group)
+        setsid();
+    keep_only_streams(plan->streams);
+    if (plan->directory && chdir(plan->directory) != 0)
+        _exit(EXIT_FAILURE);
+    reset_signals(plan->in_our_group);
+    const int status = plan->function(plan->user);
+    fflush(stdout);
+    _exit(status);
+}
+
+static int fork_function(const child_plan *plan, char **environment, pid_t *pid)
+{
+    sigset_t all, before; /* so that no handler of ours runs in the child */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const pid_t parent = getpid();
+    *pid = fork();
+    if (*pid == 0) {
+        environ = environment;
+        run_function(plan, parent);
+    }
+    const int code = *pid < 0 ? errno : 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return code;
 }
 
@@ -93,12 +171,14 @@ pg_status child_start(const child_plan *plan, child *started, pg_error *error)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, keep_exit_statuses);
 
-    const char **environment = environment_with(plan->variable);
+    char **environment = environment_with(plan->environment);
     if (!environment)
         return PG_FAIL_MEMORY(error);
     pid_t pid = 0;
-    const int code = spawn(plan, environment, &pid);
+    const int code = (plan->function ? fork_function : spawn_program)(plan, environment, &pid);
     free(environment);
+    if (code != 0 && plan->function)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, code, "cannot start a process");
     if (code != 0)
         return fail_to_start(plan->argv[0], code, error);
     *started = (child){pid, (int)syscall(SYS_pidfd_open, pid, 0)};
@@ -116,6 +196,7 @@ int child_finish(child *running, struct rusage *usage)
 {
     int status = 0;
     kill(-running->pid, SIGKILL);
+    kill(running->pid, SIGKILL);
     while (wait4(running->pid, &status, 0, usage) < 0 && errno == EINTR)
         continue;
     close_descriptor(&running->exit_fd);

@@ -19,9 +19,13 @@
 #include <unistd.h>
 
 #include "process/child.h"
+#include "process/temporary.h"
 #include "process/tree.h"
 #include "support/clock.h"
+#include "support/files.h"
 #include "support/interrupt.h"
+#include "support/progress.h"
+#include "system/kernel_file.h"
 
 #define CHECK_MS 20
 #define STDERR_LIMIT (64 * PG_MIB)
@@ -37,8 +41,9 @@ typedef struct run {
     int stdout_fd; /* our ends of the pipes, or -1 after their end */
     int stderr_fd;
     uint64_t stderr_size;
-    char variable[sizeof OUTPUT_VARIABLE + PATH_MAX];
-    const char *output_path; /* within `variable`, once the file exists */
+    text output_path;       /* empty for a function */
+    text private_directory; /* empty unless it was asked for */
+    uint64_t inherited;     /* the resident bytes that a function starts with */
     double started_at;
     double checked_at;
     double idle_seconds;
@@ -59,19 +64,6 @@ const char *process_temporary_directory(void)
 {
     const char *directory = getenv("TMPDIR");
     return directory && directory[0] == '/' ? directory : "/tmp";
-}
-
-static pg_status create_output_file(run *r, pg_error *error)
-{
-    const char *directory = process_temporary_directory();
-    snprintf(r->variable, sizeof r->variable, OUTPUT_VARIABLE "%s/permgame-XXXXXX", directory);
-    char *path = r->variable + strlen(OUTPUT_VARIABLE);
-    const int fd = mkostemp(path, O_CLOEXEC);
-    if (fd < 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot create a file in %s", directory);
-    close(fd);
-    r->output_path = path;
-    return PG_OK;
 }
 
 static bool open_input(const process_request *request, int *fd)
@@ -99,8 +91,29 @@ static bool open_pipe(int *ours, int *theirs)
 
 static pg_status start(run *r, const process_request *request, pg_error *error)
 {
-    PG_TRY(create_output_file(r, error));
-    child_plan plan = {request->argv, {-1, -1, -1}, r->variable};
+    child_plan plan = {request->argv,      {-1, -1, -1},      request->environment,
+                       request->directory, request->function, request->user};
+    if (request->private_directory) {
+        PG_TRY(temporary_directory_create(&r->private_directory, error));
+        plan.directory = r->private_directory.bytes;
+    }
+    char variable[sizeof OUTPUT_VARIABLE + PATH_MAX];
+    const char *environment[64] = {variable};
+    if (request->function) {
+        pg_kernel_file_number("/proc/self/status", "RssAnon:", &r->inherited);
+        r->inherited *= PG_KIB;
+    } else {
+        PG_TRY(temporary_file_create(&r->output_path, error));
+        snprintf(variable, sizeof variable, OUTPUT_VARIABLE "%s", r->output_path.bytes);
+        for (size_t i = 0; request->environment && request->environment[i] && i < 62; i++)
+            environment[i + 1] = request->environment[i];
+        plan.environment = environment;
+    }
+    struct rlimit stack;
+    if (r->limits.stack > 0 && !request->function && getrlimit(RLIMIT_STACK, &stack) == 0) {
+        stack.rlim_cur = r->limits.stack < stack.rlim_max ? r->limits.stack : stack.rlim_max;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
     const bool ready = open_input(request, &plan.streams[0]) &&
                        open_pipe(&r->stdout_fd, &plan.streams[1]) &&
                        open_pipe(&r->stderr_fd, &plan.streams[2]);
@@ -160,6 +173,8 @@ static bool read_stderr(run *r)
     const size_t size = read_some(&r->stderr_fd, buffer, sizeof buffer);
     if (size == 0)
         return false;
+    if (r->stderr_size < 2 * PROCESS_STDERR_KEPT)
+        text_add_bytes(&r->result->stderr_text, buffer, size);
     text *tail = &r->result->stderr_tail;
     text_add_bytes(tail, buffer, size);
     if (tail->size > PROCESS_STDERR_TAIL) {
@@ -184,17 +199,19 @@ static void drain_pipes(run *r)
 static uint64_t output_file_size(const run *r)
 {
     struct stat about;
-    return stat(r->output_path, &about) == 0 && S_ISREG(about.st_mode) ? (uint64_t)about.st_size
-                                                                       : 0;
+    return stat(text_string(&r->output_path), &about) == 0 && S_ISREG(about.st_mode)
+               ? (uint64_t)about.st_size
+               : 0;
 }
 
 static pg_status prefer_output_file(run *r, pg_error *error)
 {
     if (output_file_size(r) == 0)
         return PG_OK;
-    int fd = open(r->output_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    int fd = open(r->output_path.bytes, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %s", r->output_path);
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %s", r->output_path.bytes);
+    text_add_bytes(&r->result->stdout_text, r->result->output.bytes, r->result->output.size);
     text_clear(&r->result->output);
     r->result->output_from_file = true;
     while (read_output(r, &fd))
@@ -208,6 +225,7 @@ static pg_status prefer_output_file(run *r, pg_error *error)
 static void record_usage(run *r, double cpu_seconds, uint64_t memory)
 {
     process_result *result = r->result;
+    memory = memory > r->inherited ? memory - r->inherited : 0;
     if (cpu_seconds > result->cpu_seconds)
         result->cpu_seconds = cpu_seconds;
     if (memory > result->peak_memory)
@@ -255,6 +273,7 @@ static void watch(run *r)
             read_stderr(r);
         if (child_has_exited(&r->program))
             return;
+        progress_tick();
         const double now = clock_now();
         if (now - r->checked_at >= CHECK_MS * 1e-3)
             check_limits(r, now);
@@ -309,21 +328,30 @@ static pg_status run_to_end(run *r, const process_request *request, pg_error *er
 
 pg_status process_run(const process_request *request, process_result *result, pg_error *error)
 {
-    *result = (process_result){.output = result->output, .stderr_tail = result->stderr_tail};
+    *result = (process_result){.output = result->output,
+                               .stdout_text = result->stdout_text,
+                               .stderr_text = result->stderr_text,
+                               .stderr_tail = result->stderr_tail};
+    text_clear(&result->stdout_text);
+    text_clear(&result->stderr_text);
     text_clear(&result->output);
     text_clear(&result->stderr_tail);
     run r = {with_defaults(request->limits), result, .stdout_fd = -1, .stderr_fd = -1};
     const pg_status status = run_to_end(&r, request, error);
     close_descriptor(&r.stdout_fd);
     close_descriptor(&r.stderr_fd);
-    if (r.output_path)
-        remove(r.output_path);
+    remove(text_string(&r.output_path));
+    directory_remove(text_string(&r.private_directory));
+    text_free(&r.output_path);
+    text_free(&r.private_directory);
     return status;
 }
 
 void process_result_free(process_result *result)
 {
     text_free(&result->output);
+    text_free(&result->stdout_text);
+    text_free(&result->stderr_text);
     text_free(&result->stderr_tail);
 }
 

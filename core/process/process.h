@@ -1,10 +1,14 @@
-/* Running an outside program to its end, within limits. Any number of threads may do so at once. */
+/* Running a program or a function to its end, within limits. Any number of threads may do so at
+ * once. */
 #ifndef PERMGAME_PROCESS_PROCESS_H
 #define PERMGAME_PROCESS_PROCESS_H
 
 #include "text/text.h"
 
 #define PROCESS_STDERR_TAIL 2048
+
+/* Of a longer stderr, this much of the start and this much of the end are kept. */
+#define PROCESS_STDERR_KEPT (512 * PG_KIB)
 
 /* Each covers the program and all that it starts. Zero is no limit, except where stated. */
 typedef struct process_limits {
@@ -15,7 +19,12 @@ typedef struct process_limits {
      */
     double idle_seconds;
     uint64_t memory; /* resident bytes */
-    uint64_t output; /* bytes of stdout, and of OUTPUT_PATH; zero is 1 MiB. Stderr has 64 MiB. */
+    /*
+     * Bytes of process_result.output; zero is 1 MiB. Stderr may take 64 MiB, and stdout 16 MiB when
+     * the output is in OUTPUT_PATH.
+     */
+    uint64_t output;
+    uint64_t stack; /* bytes, within the hard limit, for a program; zero is the same as ours */
 } process_limits;
 
 typedef struct process_request {
@@ -23,6 +32,17 @@ typedef struct process_request {
     const void *input;       /* all of its stdin */
     size_t input_size;
     process_limits limits;
+    const char *const *environment; /* NULL-terminated "NAME=value", added to ours; or NULL */
+    /* Where it starts; NULL for our working directory. Relative paths in `argv` start there too. */
+    const char *directory;
+    bool private_directory; /* instead, an empty one that is removed afterwards */
+
+    /*
+     * In place of `argv`: see child_plan. It has no OUTPUT_PATH, and the memory that it inherits
+     * from us is not counted.
+     */
+    int (*function)(void *user);
+    void *user;
 } process_request;
 
 /* A limit that was passed takes precedence over an exit or a signal. */
@@ -35,6 +55,12 @@ typedef enum process_end {
     PROCESS_OUTPUT_LIMIT,
 } process_end;
 
+typedef enum process_stream {
+    PROCESS_STDOUT,
+    PROCESS_STDERR,
+    PROCESS_OUTPUT_FILE,
+} process_stream;
+
 /* Starts as {0}, and may serve one run after another. */
 typedef struct process_result {
     process_end end;
@@ -44,7 +70,10 @@ typedef struct process_result {
     uint64_t peak_memory; /* 0 if the program was both too small and too brief to tell */
     text output;          /* the file at OUTPUT_PATH if that is not empty, otherwise stdout */
     bool output_from_file;
-    text stderr_tail; /* the last PROCESS_STDERR_TAIL bytes at most */
+    text stdout_text; /* the start of stdout if `output` is the file, otherwise empty */
+    text stderr_text; /* all of it, or its two ends around a line that says what is left out */
+    process_stream too_long; /* which one, with PROCESS_OUTPUT_LIMIT */
+    text stderr_tail;        /* the last PROCESS_STDERR_TAIL bytes at most */
 } process_result;
 
 /*

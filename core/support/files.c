@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,6 +181,59 @@ bool file_is_same(const char *a, const char *b)
     return identify(a, &about[0], &missing[0]) && identify(b, &about[1], &missing[1]) &&
            about[0].st_dev == about[1].st_dev && about[0].st_ino == about[1].st_ino &&
            strcmp(missing[0], missing[1]) == 0;
+}
+
+static pg_status require_apart(const char *output, const char *other, pg_error *error)
+{
+    if (!file_is_same(output, other))
+        return PG_OK;
+    return PG_FAIL(error, PG_BAD_INPUT, "%s: writing it would overwrite %s; name another file",
+                   output, other);
+}
+
+static const char *dash_as(const char *path, const char *stream)
+{
+    return strcmp(path, "-") == 0 ? stream : path;
+}
+
+pg_status outputs_check(const char *const *outputs, size_t output_count, const char *const *inputs,
+                        size_t input_count, pg_error *error)
+{
+    for (size_t i = 0; i < output_count; i++) {
+        if (!outputs[i])
+            continue;
+        const char *output = dash_as(outputs[i], "/dev/stdout");
+        for (size_t j = 0; j < i; j++) {
+            if (outputs[j] && file_is_stdout(outputs[j]) && file_is_stdout(output))
+                return PG_FAIL(error, PG_BAD_INPUT,
+                               "only one output can go to stdout; name another file");
+            if (outputs[j])
+                PG_TRY(require_apart(output, dash_as(outputs[j], "/dev/stdout"), error));
+        }
+        PG_TRY(require_apart(output, "/dev/stdin", error));
+        for (size_t j = 0; j < input_count; j++)
+            if (inputs[j] && access(inputs[j], F_OK) == 0)
+                PG_TRY(require_apart(output, inputs[j], error));
+        PG_TRY(file_check_writable(outputs[i], error));
+    }
+    return PG_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
+{
+    (void)about, (void)place;
+    if (kind == FTW_DNR && chmod(path, S_IRWXU) == 0)
+        directory_remove(path);
+    else
+        remove(path);
+    return 0;
+}
+
+bool directory_remove(const char *path)
+{
+    if (rmdir(path) != 0 && errno != ENOENT)
+        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    return access(path, F_OK) != 0;
 }
 
 pg_status directory_create(const char *path, pg_error *error)

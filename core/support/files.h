@@ -26,11 +26,23 @@ pg_status file_check_writable(const char *path, pg_error *error);
 /* Whether two paths lead to one regular file, or would once it is made. */
 bool file_is_same(const char *a, const char *b);
 
+/*
+ * What every command asks before it works or writes. PG_BAD_INPUT if an output is the same file as
+ * another output or as an input, or cannot be written. "-" is stdout among the outputs, and stdin
+ * among the inputs. NULL entries are skipped. An input that names no file is ignored, so any word
+ * of a command may be one. Inputs of several kinds may be checked in several calls.
+ */
+pg_status outputs_check(const char *const *outputs, size_t output_count, const char *const *inputs,
+                        size_t input_count, pg_error *error);
+
 /* "-", /dev/stdout, or the file that stdout is sent to. */
 bool file_is_stdout(const char *path);
 
 /* Like mkdir -p. */
 pg_status directory_create(const char *path, pg_error *error);
+
+/* Like rm -rf: follows no link. Returns whether the path is gone. */
+bool directory_remove(const char *path);
 
 /* Appends the path of the program `name` in the directory of the running one. */
 pg_status sibling_path(const char *name, text *path, pg_error *error);

@@ -9,21 +9,23 @@
 #include <unistd.h>
 
 #include "support/interrupt.h"
+#include "support/progress.h"
 
 void say(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    flockfile(stderr);
+    progress_pause();
     fputs("permgame: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
-    funlockfile(stderr);
+    progress_resume();
     va_end(arguments);
 }
 
 int say_error(const pg_error *error)
 {
+    progress_end();
     if (error->status == PG_INTERRUPTED) {
         const int signal_number = interrupt_signal();
         if (signal_number != SIGPIPE)
@@ -64,10 +66,14 @@ void error_in_file(pg_error *error, const char *file)
 
 pg_status write_results(const void *bytes, size_t size, pg_error *error)
 {
+    progress_pause();
     errno = 0;
-    if (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0 && !ferror(stdout))
-        return PG_OK;
+    const bool written =
+        fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0 && !ferror(stdout);
     const int code = errno;
+    progress_resume();
+    if (written)
+        return PG_OK;
     clearerr(stdout); /* so that finish_results() does not report it again */
     if (code == EPIPE) {
         interrupt_record(SIGPIPE);
@@ -78,6 +84,7 @@ pg_status write_results(const void *bytes, size_t size, pg_error *error)
 
 int finish_results(int code)
 {
+    progress_end();
     pg_error error;
     return write_results("", 0, &error) == PG_OK ? code : say_error(&error);
 }

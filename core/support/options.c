@@ -1,14 +1,16 @@
 #include "support/options.h"
 
+#include <assert.h>
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/messages.h"
 #include "system/cpu.h"
 #include "text/text.h"
 
-#define MAX_OPTIONS 32
+#define MAX_OPTIONS 96
 #define HELP_COLUMN 27
 #define HELP_WIDTH 80
 
@@ -24,7 +26,8 @@ typedef struct parser {
 
 static void add_rows(parser *p, const option *row)
 {
-    for (; row && row->name && p->row_count < MAX_OPTIONS; row++) {
+    for (; row && row->name; row++) {
+        assert(p->row_count < MAX_OPTIONS);
         p->rows[p->row_count] = row;
         p->table[p->row_count] = (struct poptOption){
             .longName = row->name,
@@ -100,6 +103,20 @@ static pg_status collect_operands(const parser *p, command_line *line, pg_error 
     return PG_OK;
 }
 
+/*
+ * With POSIXLY_CORRECT set, popt would take the options after an operand for operands. The
+ * environment is hidden from popt alone: a program under test still sees all of it.
+ */
+static poptContext open_context(int argc, const char *const *argv, const struct poptOption *table)
+{
+    char **const environment = environ;
+    char *none[] = {NULL};
+    environ = none;
+    poptContext popt = poptGetContext(NULL, argc, (const char **)argv, table, POPT_CONTEXT_NO_EXEC);
+    environ = environment;
+    return popt;
+}
+
 int command_run(const command_syntax *syntax, const char *const *argv, command_body *body,
                 void *settings)
 {
@@ -115,7 +132,7 @@ int command_run(const command_syntax *syntax, const char *const *argv, command_b
         argc++;
     command_line line = {.program = argv[argc] ? argv + argc + 1 : NULL};
     p.values = calloc((size_t)argc, sizeof *p.values);
-    p.popt = poptGetContext(NULL, argc, (const char **)argv, p.table, POPT_CONTEXT_NO_EXEC);
+    p.popt = open_context(argc, argv, p.table);
 
     pg_error error;
     int code;

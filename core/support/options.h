@@ -19,7 +19,7 @@ typedef struct option {
 typedef struct command_syntax {
     const char *usage;       /* after "permgame ": "solve [FILE] [OPTION...]" */
     const char *description; /* paragraphs for --help, ending in a line feed */
-    const option *tables[4]; /* so that commands can share a group of options */
+    const option *tables[8]; /* so that commands can share a group of options */
     size_t max_operands;
     bool takes_program; /* the words after "--" are a program and its arguments */
 } command_syntax;

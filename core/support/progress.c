@@ -1,5 +1,7 @@
 #include "support/progress.h"
 
+#include <pthread.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,51 +13,171 @@
 
 #define REDRAW_SECONDS 0.1
 
-progress progress_start(const char *unit)
+static struct {
+    bool active;        /* in a phase, and stderr is a terminal */
+    const char *format; /* of the phase; NULL outside one */
+    char phase[128];
+    char unit[32];
+    uint64_t done;
+    double fraction; /* 0 for no bar */
+    double started_at;
+    double drawn_at;
+    bool visible;
+} display;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void unlock(void)
 {
-    const char *terminal = getenv("TERM");
-    const double now = clock_now();
-    return (progress){
-        .unit = unit,
-        .enabled = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
-        .started_at = now,
-        .drawn_at = now,
-    };
+    pthread_mutex_unlock(&mutex);
 }
 
-static int terminal_width(void)
+static void lock_before_fork(void)
+{
+    pthread_mutex_lock(&mutex);
+}
+
+/* The line on the screen stays the parent's. */
+static void reset_in_child(void)
+{
+    memset(&display, 0, sizeof display);
+    unlock();
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(lock_before_fork, unlock, reset_in_child);
+}
+
+static void lock(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    pthread_mutex_lock(&mutex);
+}
+
+static void begin(const char *format)
+{
+    const char *terminal = getenv("TERM");
+    display.active = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    display.started_at = clock_now();
+    if (!display.format)
+        display.drawn_at = display.started_at; /* so that quick work draws nothing */
+    display.format = format;
+}
+
+static size_t terminal_width(void)
 {
     struct winsize size;
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
 }
 
-void progress_show(progress *bar, uint64_t done, double fraction)
+static void add_bar(text *line, double elapsed)
 {
-    if (!bar->enabled || fraction <= 0)
-        return;
-    const double now = clock_now();
-    if (now - bar->drawn_at < REDRAW_SECONDS)
-        return;
-    bar->drawn_at = now;
-    bar->visible = true;
-
-    if (fraction > 1)
-        fraction = 1;
+    const double fraction = display.fraction < 1 ? display.fraction : 1;
     char cells[] = "                ";
     memset(cells, '#', (size_t)(fraction * (double)strlen(cells)));
-    const double elapsed = now - bar->started_at;
     const double left = elapsed * (1 - fraction) / fraction;
-    char line[160];
-    snprintf(line, sizeof line, "[%s] %3.0f%%  %s %s  %s/s  %s left", cells, 100 * fraction,
-             format_count(done).chars, bar->unit,
-             format_count((uint64_t)((double)done / elapsed)).chars,
-             left < 1 ? "<1 s" : format_seconds(left).chars);
-    fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, line);
+    text_format(line, "[%s] %3.0f%%  %s %s  %s/s  %s left", cells, 100 * fraction,
+                format_count(display.done).chars, display.unit,
+                format_count((uint64_t)((double)display.done / elapsed)).chars,
+                left < 1 ? "<1 s" : format_seconds(left).chars);
+}
+
+static void draw_if_due(void)
+{
+    const double now = display.active ? clock_now() : 0;
+    if (!display.active || now - display.drawn_at < REDRAW_SECONDS)
+        return;
+    display.drawn_at = now;
+    display.visible = true;
+
+    const double elapsed = now - display.started_at;
+    text line = {0};
+    text_add_printable(&line, display.phase, strlen(display.phase));
+    text_add(&line, line.size > 0 ? "  " : "");
+    if (display.fraction > 0 && elapsed > 0)
+        add_bar(&line, elapsed);
+    else
+        text_format(&line, "%.1f s", elapsed);
+
+    /* A line that wrapped could not be erased. Cut it between two UTF-8 characters. */
+    const size_t width = terminal_width();
+    size_t size = line.size < width ? line.size : width - 1;
+    while (size > 0 && (line.bytes[size] & 0xc0) == 0x80)
+        size--;
+    fprintf(stderr, "\r%.*s\033[K", (int)size, text_string(&line));
+    text_free(&line);
+}
+
+void progress_phase(const char *format, ...)
+{
+    lock();
+    if (display.format != format)
+        begin(format);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(display.phase, sizeof display.phase, format, arguments);
+    va_end(arguments);
+    display.fraction = 0;
+    draw_if_due();
+    unlock();
+}
+
+void progress_count(uint64_t done, const char *unit, double fraction)
+{
+    lock();
+    if (!display.format)
+        begin("");
+    if (display.active) {
+        snprintf(display.unit, sizeof display.unit, "%s", unit);
+        display.done = done;
+        display.fraction = fraction;
+        draw_if_due();
+    }
+    unlock();
+}
+
+void progress_tick(void)
+{
+    lock();
+    draw_if_due();
+    unlock();
+}
+
+void progress_pause(void)
+{
+    lock();
+    if (display.visible)
+        fputs("\r\033[K", stderr);
+    display.visible = false;
+}
+
+void progress_resume(void)
+{
+    unlock();
+}
+
+void progress_end(void)
+{
+    progress_pause();
+    memset(&display, 0, sizeof display);
+    progress_resume();
+}
+
+progress progress_start(const char *unit)
+{
+    progress_phase("%s", "");
+    return (progress){unit, clock_now()};
+}
+
+void progress_show(progress *bar, uint64_t done, double fraction)
+{
+    progress_count(done, bar->unit, fraction);
 }
 
 void progress_clear(progress *bar)
 {
-    if (bar->visible)
-        fputs("\r\033[K", stderr);
-    bar->visible = false;
+    (void)bar;
+    progress_end();
 }

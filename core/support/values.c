@@ -47,16 +47,25 @@ pg_status parse_count(const char *word, void *target, pg_error *error)
     return parse_number(word, 0, INT64_MAX, target, error);
 }
 
-pg_status parse_positive(const char *word, void *target, pg_error *error)
+static pg_status parse_real(const char *word, bool allow_zero, double *number, pg_error *error)
 {
     char *end;
     const double value = strtod(word, &end);
-    if (*end != '\0' || !(value > 0 && value <= 1e9))
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "found '%.64s', expected a number above 0 and at most 1e9, such as 2.5",
-                       word);
-    *(double *)target = value;
+    if (end == word || *end != '\0' || !((allow_zero ? value >= 0 : value > 0) && value <= 1e9))
+        return PG_FAIL(error, PG_BAD_INPUT, "found '%.64s', expected a number %s 1e9, such as 2.5",
+                       word, allow_zero ? "from 0 to" : "above 0 and at most");
+    *number = value;
     return PG_OK;
+}
+
+pg_status parse_positive(const char *word, void *target, pg_error *error)
+{
+    return parse_real(word, false, target, error);
+}
+
+pg_status parse_non_negative(const char *word, void *target, pg_error *error)
+{
+    return parse_real(word, true, target, error);
 }
 
 pg_status parse_threads(const char *word, void *target, pg_error *error)
@@ -165,16 +174,27 @@ pg_status parse_family(const char *word, void *target, pg_error *error)
     return family ? PG_OK : fail_choice(word, pg_family_count(), family_name_at, error);
 }
 
+static pg_status add_family(const char *word, void *mask, pg_error *error)
+{
+    const pg_family *family;
+    PG_TRY(parse_family(word, &family, error));
+    for (size_t i = 0; i < pg_family_count(); i++)
+        if (pg_family_at(i) == family)
+            *(uint64_t *)mask |= UINT64_C(1) << i;
+    return PG_OK;
+}
+
+pg_status parse_family_mask(const char *word, void *target, pg_error *error)
+{
+    return parse_list(word, add_family, target, error);
+}
+
 pg_status parse_list(const char *list, option_parser *parse, void *target, pg_error *error)
 {
-    for (;;) {
-        const size_t length = strcspn(list, ",");
-        char item[65];
-        snprintf(item, sizeof item, "%.*s", (int)(length < sizeof item ? length : sizeof item - 1),
-                 list);
-        PG_TRY(parse(item, target, error));
-        if (list[length] == '\0')
-            return PG_OK;
-        list += length + 1;
-    }
+    char *items = strdup(list);
+    pg_status status = items ? PG_OK : PG_FAIL_MEMORY(error);
+    for (char *rest = items; rest && status == PG_OK;)
+        status = parse(strsep(&rest, ","), target, error);
+    free(items);
+    return status;
 }

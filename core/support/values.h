@@ -15,21 +15,23 @@ typedef struct seed_choice {
     bool drawn; /* the word was "random" */
 } seed_choice;
 
-option_parser parse_string;    /* const char *: anything but nothing */
-option_parser parse_count;     /* uint64_t: 0 or more */
-option_parser parse_positive;  /* double: above 0 and at most 10^9, such as seconds or percent */
-option_parser parse_threads;   /* unsigned: 1 to PG_MAX_THREADS */
-option_parser parse_megabytes; /* uint64_t: the bytes in that many units of 2^20 */
-option_parser parse_sizes;     /* size_range: N or A-B, within 1 to PG_MAX_N */
-option_parser parse_seed;      /* seed_choice: a number, or "random" */
-option_parser parse_solver;    /* const pg_solver * */
-option_parser parse_family;    /* const pg_family * */
+option_parser parse_string;       /* const char *: anything but nothing */
+option_parser parse_count;        /* uint64_t: 0 or more */
+option_parser parse_positive;     /* double: above 0 and at most 10^9, such as seconds or percent */
+option_parser parse_non_negative; /* double: likewise, or 0 */
+option_parser parse_threads;      /* unsigned: 1 to PG_MAX_THREADS */
+option_parser parse_megabytes;    /* uint64_t: the bytes in that many units of 2^20 */
+option_parser parse_sizes;        /* size_range: N or A-B, within 1 to PG_MAX_N */
+option_parser parse_seed;         /* seed_choice: a number, or "random" */
+option_parser parse_solver;       /* const pg_solver * */
+option_parser parse_family;       /* const pg_family * */
+option_parser parse_family_mask;  /* uint64_t: a list; sets bit i for pg_family_at(i) */
 
 /* For parsers of other kinds: a whole number from `min` to `max`. */
 pg_status parse_number(const char *word, uint64_t min, uint64_t max, uint64_t *number,
                        pg_error *error);
 
-/* Calls `parse` with each item of a comma-separated list, and the same target. */
+/* Calls `parse` with each item of a comma-separated list. An item lasts only for its call. */
 pg_status parse_list(const char *list, option_parser *parse, void *target, pg_error *error);
 
 /* The row for -j. Its target stays 0 unless it is given, which stands for default_threads(). */

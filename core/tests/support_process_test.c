@@ -61,6 +61,41 @@ TEST(prefers_output_path_and_removes_it)
     assert_int_not_equal(access(text_string(&result.output), F_OK), 0);
 }
 
+static int echo_or_crash(void *crash)
+{
+    if (crash)
+        raise(SIGTERM);
+    printf("%c %s", getchar(), getenv("COLOUR"));
+    return 7;
+}
+
+TEST(runs_a_function_like_a_program)
+{
+    const char *const environment[] = {"COLOUR=red", NULL};
+    process_request request = {
+        .input = "x", 1, .environment = environment, .function = echo_or_crash};
+    printf(" "); /* still in our buffer, and not for the child to print */
+    assert_ok(process_run(&request, &result, NULL));
+    assert_int_equal(result.code, 7);
+    assert_string_equal(text_string(&result.output), "x red");
+    request.user = &request;
+    assert_ok(process_run(&request, &result, NULL));
+    assert_int_equal(result.end, PROCESS_SIGNALLED);
+}
+
+TEST(sets_the_environment_the_stack_and_a_private_directory)
+{
+    const char *const argv[] = {
+        "sh", "-c", "echo $HOME $(ulimit -s) $(ls) >&2; mkdir -p a/b; printf %s \"$PWD\"", NULL};
+    const char *const environment[] = {"HOME=/nowhere", NULL};
+    const process_request request = {argv, .limits = {.stack = 4 * PG_MIB},
+                                     .environment = environment, .private_directory = true};
+    assert_ok(process_run(&request, &result, NULL));
+    assert_string_equal(text_string(&result.stderr_text), "/nowhere 4096\n");
+    assert_contains(text_string(&result.output), "/permgame-");
+    assert_int_not_equal(access(text_string(&result.output), F_OK), 0);
+}
+
 TEST(resets_ignored_signals)
 {
     signal(SIGPIPE, SIG_IGN);
@@ -184,6 +219,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gives_input_and_keeps_output_status_and_stderr),
         cmocka_unit_test(prefers_output_path_and_removes_it),
+        cmocka_unit_test(runs_a_function_like_a_program),
+        cmocka_unit_test(sets_the_environment_the_stack_and_a_private_directory),
         cmocka_unit_test(resets_ignored_signals),
         cmocka_unit_test(caps_every_kind_of_output),
         cmocka_unit_test(counts_the_cpu_time_of_grandchildren),
