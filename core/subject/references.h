@@ -18,7 +18,11 @@ pg_status subject_list_add(subject_list *list, subject *added, pg_error *error);
 /* Closes every subject, and empties the list. */
 void subject_list_close(subject_list *list);
 
-/* Appends every built-in solver that needs no table, at the best instruction set. */
+/* Opens a solver as subject_open_solver() does, and appends it. */
+pg_status subject_list_open(subject_list *list, const char *name, const subject_settings *settings,
+                            pg_error *error);
+
+/* Appends every built-in solver that builds no table and wraps no other, at its best. */
 pg_status references_open(subject_list *list, pg_error *error);
 
 typedef struct wanted_subject {

@@ -47,9 +47,15 @@ typedef struct subject_traits {
     unsigned lanes;    /* if not 0, fewer cases of a size cost as much as this many */
     bool reference;    /* it is ours, so its answer may confirm an expected one */
     bool vectorized;   /* settings.isa makes a difference */
+    bool wraps_others; /* it does its work through other solvers, so it confirms nothing */
+    bool splits_case;  /* settings.threads can work on one case together */
     bool builds_table; /* its first answers take far longer than its cost says */
     bool own_process;  /* every run is a process of its own, which reads the judge's format */
     uint64_t identity; /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
+
+    /* Sentences for the user, or NULL: if it fails on the simplest input, or only on threads. */
+    const char *simplest_hint;
+    const char *threads_hint;
 } subject_traits;
 
 const subject_traits *subject_about(const subject *who);
@@ -60,8 +66,20 @@ const subject_traits *subject_about(const subject *who);
  */
 double subject_cost(const subject *who, unsigned n, uint64_t count);
 
+/*
+ * The seconds that a solver may take on those cases on top of its time limit, so that large cases
+ * and slow machines do not count against it: many times its cost.
+ */
+double subject_allowance(const subject *who, const pg_perm *cases, size_t count);
+
+/* Appends the label of a subject with that name and those settings. */
+void subject_add_label(text *out, const char *name, const subject_settings *settings);
+
 /* Whether the two share no game logic, so that their agreement means something. */
 bool subjects_independent(const subject *a, const subject *b);
+
+/* What pg_options.solver must be to run a subject of subject_open_solver() in a context. */
+const pg_solver *subject_solver(const subject *who);
 
 /* ---- Running ------------------------------------------------------------------------------ */
 

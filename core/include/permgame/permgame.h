@@ -37,7 +37,7 @@
 extern "C" {
 #endif
 
-#define PG_VERSION "0.1.0"
+#define PG_VERSION "0.2.0"
 
 /* The PG_VERSION of the library that was linked. */
 const char *pg_version(void);
@@ -202,6 +202,26 @@ pg_status pg_winning_moves(pg_context *context, const pg_perm *position, uint64_
  */
 pg_status pg_best_move(pg_context *context, const pg_perm *position, unsigned *index,
                        pg_error *error);
+
+/* ---- Plug-ins ----------------------------------------------------------------------------- */
+
+#define PG_PLUGIN_VERSION 1
+
+/*
+ * A solver of your own, which the permgame program takes wherever a solver is named. Its file
+ * defines `const pg_plugin permgame_plugin`, and needs this header but not the library.
+ */
+typedef struct pg_plugin {
+    unsigned version; /* PG_PLUGIN_VERSION */
+    const char *name;
+    unsigned max_n;
+    size_t state_size; /* zeroed bytes for each thread, kept between calls; may be 0 */
+
+    /* Answers valid cases of one size. Called from several threads at once, each with its state. */
+    void (*solve)(void *state, const pg_perm *cases, size_t count, pg_winner *winners);
+} pg_plugin;
+
+extern const pg_plugin permgame_plugin;
 
 /* ---- Generating --------------------------------------------------------------------------- */
 

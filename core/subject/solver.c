@@ -1,0 +1,144 @@
+/* Subjects that run in a pg_context: the built-in solvers, the automatic choice, and plug-ins. */
+#include <string.h>
+
+#include "process/call.h"
+#include "subject/kind.h"
+#include "subject/plugin.h"
+#include "support/clock.h"
+#include "support/interrupt.h"
+#include "support/values.h"
+
+static bool should_stop(void *user)
+{
+    const session *s = user;
+    return interrupt_signal() || (s->deadline > 0 && clock_now() > s->deadline);
+}
+
+static pg_status need_context(session *s, pg_error *error)
+{
+    if (s->context)
+        return PG_OK;
+    const subject_settings *settings = &s->subject->traits.settings;
+    const pg_options options = {.solver = s->subject->solver,
+                                .isa = settings->isa,
+                                .threads = settings->threads,
+                                .table_memory = settings->table_memory,
+                                .sibling = s->options.sibling,
+                                .should_stop = s->options.ignores_interrupt ? NULL : should_stop,
+                                .user = s};
+    return pg_context_create(&options, &s->context, error);
+}
+
+static pg_status admit(session *s, unsigned n, pg_error *error)
+{
+    PG_TRY(need_context(s, error));
+    return pg_context_admit(s->context, n, error);
+}
+
+static pg_status solve_here(session *s, const run_request *asked, pg_winner *winners,
+                            pg_error *error)
+{
+    if (s->context && asked->afresh)
+        pg_context_reset(s->context);
+    PG_TRY(need_context(s, error));
+    return pg_solve_valid(s->context, asked->cases, asked->count, winners, error);
+}
+
+typedef struct child_work {
+    session *session;
+    const run_request *asked;
+} child_work;
+
+static pg_status solve_in_child(void *user, void *winners, pg_error *error)
+{
+    const child_work *work = user;
+    return solve_here(work->session, work->asked, winners, error);
+}
+
+static pg_status solve_isolated(session *s, const run_request *asked, pg_error *error)
+{
+    child_work work = {s, asked};
+    process_call call = {solve_in_child, &work, asked->winners, asked->count * sizeof(pg_winner),
+                         session_limits(s)};
+    if (call.limits.cpu_seconds > 0)
+        call.limits.cpu_seconds += subject_allowance(s->subject, asked->cases, asked->count);
+    bool returned;
+    PG_TRY(process_run_call(&call, &asked->result->process, &returned, error));
+    run_result_conclude(asked->result, &call.limits);
+    if (!returned && asked->result->verdict == VERDICT_PASS) {
+        asked->result->verdict = VERDICT_CRASH;
+        text_add(&asked->result->detail, "called exit(), and did not return");
+    }
+    return PG_OK;
+}
+
+static pg_status run(session *s, const run_request *asked, pg_error *error)
+{
+    /* No child can start after Ctrl-C. */
+    const bool isolated =
+        s->options.isolated && !(s->options.ignores_interrupt && interrupt_signal());
+    pg_error fault = {PG_OK};
+    const pg_status status =
+        isolated ? solve_isolated(s, asked, &fault) : solve_here(s, asked, asked->winners, &fault);
+    if (status == PG_OK)
+        return PG_OK;
+    if (status != PG_BAD_INPUT || s->subject->traits.reference) {
+        fault.status = status;
+        return pg_error_copy(error, &fault);
+    }
+    asked->result->verdict = VERDICT_BAD_OUTPUT;
+    text_add_printable(&asked->result->detail, fault.message, strlen(fault.message));
+    return PG_OK;
+}
+
+static const subject_kind solver_kind = {run, admit, plugin_unload};
+
+static pg_status find_solver(subject *who, const char *name, pg_error *error)
+{
+    subject_traits *about = &who->traits;
+    if (strchr(name, '/')) {
+        plugin *loaded;
+        PG_TRY(plugin_load(name, &loaded, error));
+        who->data = loaded;
+        who->solver = &loaded->solver;
+        about->identity = loaded->file_hash;
+        about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "
+                              "writes in `state`, not in static variables. Try -j 1.";
+        return PG_OK;
+    }
+    about->reference = true;
+    if (strcmp(name, SUBJECT_AUTOMATIC) == 0 || parse_solver(name, &who->solver, error) == PG_OK)
+        return PG_OK;
+    pg_error_append(error, ", " SUBJECT_AUTOMATIC ", or a plug-in's path such as ./mine.c");
+    return PG_BAD_INPUT;
+}
+
+static void describe(subject *who, const char *name)
+{
+    subject_traits *about = &who->traits;
+    const pg_solver *solver = who->solver;
+    about->vectorized = !solver || pg_solver_is_vectorized(solver);
+    about->wraps_others = !solver || solver->built_on[0];
+    about->splits_case = !solver || solver->splits_case;
+    if (solver) {
+        about->max_n = solver->max_n;
+        about->lanes = solver->lanes;
+        about->builds_table = solver->warms_up;
+    }
+    if (!about->vectorized)
+        about->settings.isa = PG_ISA_BEST;
+
+    text_add_printable(&who->name, name, strlen(name));
+    text_add_shell_word(&who->words, name);
+    subject_add_label(&who->label, text_string(&who->name), &about->settings);
+}
+
+pg_status subject_open_solver(const char *name, const subject_settings *settings, subject **opened,
+                              pg_error *error)
+{
+    PG_TRY(subject_create(&solver_kind, settings, opened, error));
+    const pg_status status = find_solver(*opened, name, error);
+    if (status == PG_OK)
+        describe(*opened, name);
+    return subject_finish(opened, status, error);
+}

@@ -1,0 +1,201 @@
+/* What all kinds of subject have in common. */
+#include <stdlib.h>
+
+#include "solvers/solver.h"
+#include "subject/kind.h"
+
+#define ALLOWANCE_PER_COST 30
+
+pg_status subject_create(const subject_kind *kind, const subject_settings *settings,
+                         subject **created, pg_error *error)
+{
+    subject *who = *created = calloc(1, sizeof *who);
+    if (!who)
+        return PG_FAIL_MEMORY(error);
+    who->kind = kind;
+    who->traits.max_n = PG_MAX_N;
+    if (settings)
+        who->traits.settings = *settings;
+    return PG_OK;
+}
+
+pg_status subject_finish(subject **opened, pg_status status, pg_error *error)
+{
+    subject *who = *opened;
+    if (status == PG_OK && (who->name.failed || who->label.failed || who->words.failed))
+        status = PG_FAIL_MEMORY(error);
+    if (status != PG_OK) {
+        subject_close(who);
+        *opened = NULL;
+        return status;
+    }
+    who->traits.name = text_string(&who->name);
+    who->traits.label = text_string(who->label.size > 0 ? &who->label : &who->name);
+    who->traits.words = text_string(&who->words);
+    return PG_OK;
+}
+
+void subject_close(subject *who)
+{
+    if (!who)
+        return;
+    if (who->data && who->kind->release)
+        who->kind->release(who->data);
+    text_free(&who->name);
+    text_free(&who->label);
+    text_free(&who->words);
+    free(who);
+}
+
+const subject_traits *subject_about(const subject *who)
+{
+    return &who->traits;
+}
+
+double subject_cost(const subject *who, unsigned n, uint64_t count)
+{
+    if (!who->traits.reference)
+        return pg_solver_cost(pg_solver_find("bottomup"), n, count);
+    const pg_isa isa = who->traits.settings.isa;
+    const unsigned halvings = isa == PG_ISA_BEST ? 0 : PG_WIDTH_256 - pg_isa_width(isa);
+    return pg_solver_cost(who->solver, n, count) * (1U << halvings);
+}
+
+double subject_allowance(const subject *who, const pg_perm *cases, size_t count)
+{
+    uint64_t counts[PG_MAX_N + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        counts[cases[i].n]++;
+    /* A solver that wraps others may need all of their time for a hard case. */
+    const pg_solver *slowest_path = who->traits.wraps_others ? pg_solver_find("simd") : NULL;
+    double cost = 0;
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        if (counts[n] > 0)
+            cost += subject_cost(who, n, counts[n]) +
+                    (slowest_path ? pg_solver_cost(slowest_path, n, counts[n]) : 0);
+    return ALLOWANCE_PER_COST * 1e-9 * cost;
+}
+
+void subject_add_label(text *out, const char *name, const subject_settings *settings)
+{
+    text_add(out, name);
+    if (settings->isa != PG_ISA_BEST)
+        text_format(out, "/%s", pg_isa_name(settings->isa));
+    if (settings->threads > 1)
+        text_format(out, "/%u-threads", settings->threads);
+}
+
+bool subjects_independent(const subject *a, const subject *b)
+{
+    if (a->traits.reference && b->traits.reference)
+        return pg_solvers_independent(a->solver, b->solver);
+    return a != b && (a->traits.identity == 0 || a->traits.identity != b->traits.identity);
+}
+
+const pg_solver *subject_solver(const subject *who)
+{
+    return who->solver;
+}
+
+pg_status session_open(const subject *who, const session_options *options, session **opened,
+                       pg_error *error)
+{
+    session *s = *opened = calloc(1, sizeof *s);
+    if (!s)
+        return PG_FAIL_MEMORY(error);
+    s->subject = who;
+    if (options)
+        s->options = *options;
+    return PG_OK;
+}
+
+void session_close(session *s)
+{
+    if (s)
+        pg_context_destroy(s->context);
+    free(s);
+}
+
+const subject *session_subject(const session *s)
+{
+    return s->subject;
+}
+
+pg_status session_admit(session *s, unsigned n, pg_error *error)
+{
+    const subject_traits *about = &s->subject->traits;
+    if (n > about->max_n)
+        return PG_FAIL(error, PG_TOO_LARGE, "found n = %u, expected at most %u for %.300s", n,
+                       about->max_n, about->name);
+    return s->subject->kind->admit ? s->subject->kind->admit(s, n, error) : PG_OK;
+}
+
+void session_set_deadline(session *s, double deadline)
+{
+    s->deadline = deadline;
+}
+
+void session_set_time_limit(session *s, double seconds)
+{
+    s->time_limit = seconds;
+}
+
+process_limits session_limits(const session *s)
+{
+    process_limits limits = s->subject->traits.settings.limits;
+    if (s->time_limit > 0)
+        limits.cpu_seconds = s->time_limit;
+    return limits;
+}
+
+static pg_status run(session *s, const run_request *asked, pg_error *error)
+{
+    run_result *result = asked->result;
+    result->verdict = VERDICT_PASS;
+    text_clear(&result->detail);
+    text_clear(&result->hint);
+    PG_TRY(s->subject->kind->run(s, asked, error));
+    s->peak_memory = result->process.peak_memory;
+    PG_TRY(text_status(&result->hint, error));
+    return text_status(&result->detail, error);
+}
+
+pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
+                      run_result *result, pg_error *error)
+{
+    return run(s, &(run_request){cases, count, winners, true, result}, error);
+}
+
+pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
+                           run_result *result, pg_error *error)
+{
+    return run(s, &(run_request){cases, count, winners, false, result}, error);
+}
+
+uint64_t session_memory(const session *s)
+{
+    return s->context ? pg_context_memory(s->context) : s->peak_memory;
+}
+
+void run_result_conclude(run_result *result, const process_limits *limits)
+{
+    static const verdict verdicts[] = {
+        [PROCESS_EXITED] = VERDICT_CRASH,
+        [PROCESS_SIGNALLED] = VERDICT_CRASH,
+        [PROCESS_CPU_LIMIT] = VERDICT_TIME_LIMIT,
+        [PROCESS_IDLE_LIMIT] = VERDICT_TIME_LIMIT,
+        [PROCESS_MEMORY_LIMIT] = VERDICT_MEMORY_LIMIT,
+        [PROCESS_OUTPUT_LIMIT] = VERDICT_OUTPUT_LIMIT,
+    };
+    if (process_succeeded(&result->process))
+        return;
+    result->verdict = verdicts[result->process.end];
+    process_describe(&result->process, limits, &result->detail);
+}
+
+void run_result_free(run_result *result)
+{
+    text_free(&result->detail);
+    text_free(&result->hint);
+    process_result_free(&result->process);
+}
