@@ -9,20 +9,23 @@
 typedef struct settings {
     uint64_t cases;
     size_range sizes;
-    const pg_family *family;
+    uint64_t families; /* bit i: pg_family_at(i) */
     seed_choice seed;
 } settings;
 
-static pg_status settle_sizes(settings *chosen, pg_error *error)
+static pg_status settle_defaults(settings *chosen, pg_error *error)
 {
-    const unsigned least = pg_family_min_n(chosen->family);
+    if (chosen->families == 0)
+        PG_TRY(parse_family_mask("uniform", &chosen->families, error));
     if (chosen->sizes.min == 0)
         chosen->sizes = (size_range){PG_JUDGE_MIN_N, PG_JUDGE_MAX_N};
-    if (chosen->sizes.max < least)
-        return PG_FAIL(error, PG_BAD_INPUT, "--n: found %u, expected at least %u for the family %s",
-                       chosen->sizes.max, least, pg_family_name(chosen->family));
-    if (chosen->sizes.min < least)
-        chosen->sizes.min = least;
+    for (size_t i = 0; i < pg_family_count(); i++) {
+        const pg_family *family = pg_family_at(i);
+        if ((chosen->families >> i & 1) && chosen->sizes.max < pg_family_min_n(family))
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "--n: found %u, expected at least %u for the family %s",
+                           chosen->sizes.max, pg_family_min_n(family), pg_family_name(family));
+    }
     return PG_OK;
 }
 
@@ -31,11 +34,17 @@ static pg_status write_cases(const settings *chosen, pg_context *context, pg_err
     char buffer[1 << 16];
     size_t used = (size_t)snprintf(buffer, sizeof buffer, "%" PRIu64 "\n", chosen->cases);
     pg_random random = {chosen->seed.value};
-    const unsigned span = chosen->sizes.max - chosen->sizes.min + 1;
-    pg_draw draw = {.family = chosen->family, .seed = chosen->seed.value};
-    for (; draw.index < chosen->cases; draw.index++) {
+    const unsigned count = (unsigned)__builtin_popcountll(chosen->families);
+    uint64_t waiting = 0; /* the families take turns */
+    for (uint64_t i = 0; i < chosen->cases; i++, waiting &= waiting - 1) {
+        waiting = waiting ? waiting : chosen->families;
+        const pg_family *family = pg_family_at((size_t)__builtin_ctzll(waiting));
+        const unsigned least = pg_family_min_n(family);
+        const unsigned min = chosen->sizes.min > least ? chosen->sizes.min : least;
+        const unsigned n = min + pg_random_below(&random, chosen->sizes.max - min + 1);
+        const pg_draw draw = {
+            .family = family, .n = n, .seed = chosen->seed.value, .index = i / count};
         pg_perm perm;
-        draw.n = chosen->sizes.min + pg_random_below(&random, span);
         PG_TRY(pg_generate(context, &draw, &perm, error));
         used += pg_format_case(&perm, buffer + used);
         if (sizeof buffer - used < PG_CASE_TEXT_SIZE) {
@@ -52,7 +61,7 @@ static int gen(void *user, const command_line *line)
     settings *chosen = user;
     pg_context *context = NULL;
     pg_error error;
-    pg_status status = settle_sizes(chosen, &error);
+    pg_status status = settle_defaults(chosen, &error);
     if (status == PG_OK)
         status = pg_context_create(NULL, &context, &error);
     if (status == PG_OK && chosen->seed.drawn)
@@ -65,14 +74,12 @@ static int gen(void *user, const command_line *line)
 
 int gen_command(const char *const *argv)
 {
-    settings chosen = {.cases = PG_JUDGE_MAX_CASES,
-                       .family = pg_family_find("uniform"),
-                       .seed = {.value = draw_seed(), .drawn = true}};
+    settings chosen = {.cases = PG_JUDGE_MAX_CASES, .seed = {.value = draw_seed(), .drawn = true}};
     const option options[] = {
         {"cases", "T", parse_count, &chosen.cases, "how many (default: 100)"},
         {"n", "N|A-B", parse_sizes, &chosen.sizes, "their sizes, within 1-36 (default: 2-15)"},
-        {"family", "NAME", parse_family, &chosen.family,
-         "one of 'permgame families' (default: uniform)"},
+        {"family", "A,B", parse_family_mask, &chosen.families,
+         "some of 'permgame families', which take turns (default: uniform)"},
         {"seed", "S", parse_seed, &chosen.seed,
          "a number, or random (the default), which prints its choice on stderr"},
         {0},

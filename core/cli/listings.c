@@ -1,20 +1,37 @@
 /* permgame solvers and permgame families: the two tables, printed. */
+#include <unistd.h>
+
 #include "cli/commands.h"
 #include "support/messages.h"
 #include "support/options.h"
+#include "text/table.h"
+
+static int print_listing(table *grid)
+{
+    grid->wrap = isatty(STDOUT_FILENO); /* a script gets one line for each row */
+    text out = {0};
+    table_finish_plain(grid, &out);
+    pg_error error;
+    pg_status status = text_status(&out, &error);
+    if (status == PG_OK)
+        status = write_results(out.bytes, out.size, &error);
+    text_free(&out);
+    return status == PG_OK ? EXIT_PASS : say_error(&error);
+}
 
 static int list_solvers(void *user, const command_line *line)
 {
     (void)user;
     (void)line;
-    printf("%-10s%-7s%-9s%s\n", "name", "max n", "runs on", "method");
+    table grid = TABLE_OF(1 << 0 | 1 << 2 | 1 << 3, "name", "max n", "runs on", "method");
     for (size_t i = 0; i < pg_solver_count(); i++) {
         const pg_solver *solver = pg_solver_at(i);
-        printf("%-10s%-7u%-9s%s\n", pg_solver_name(solver), pg_solver_max_n(solver),
-               pg_solver_is_vectorized(solver) ? pg_isa_name(pg_isa_best()) : "-",
-               pg_solver_method(solver));
+        table_add(&grid, pg_solver_name(solver));
+        table_format(&grid, "%u", pg_solver_max_n(solver));
+        table_add(&grid, pg_solver_is_vectorized(solver) ? pg_isa_name(pg_isa_best()) : "-");
+        table_add(&grid, pg_solver_method(solver));
     }
-    return EXIT_PASS;
+    return print_listing(&grid);
 }
 
 int solvers_command(const char *const *argv)
@@ -31,13 +48,14 @@ static int list_families(void *user, const command_line *line)
 {
     (void)user;
     (void)line;
-    printf("%-22s%-7s%s\n", "name", "n", "members");
+    table grid = TABLE_OF(1 << 0 | 1 << 1 | 1 << 2, "name", "n", "members");
     for (size_t i = 0; i < pg_family_count(); i++) {
         const pg_family *family = pg_family_at(i);
-        printf("%-22s%u-%-5d%s\n", pg_family_name(family), pg_family_min_n(family), PG_MAX_N,
-               pg_family_description(family));
+        table_add(&grid, pg_family_name(family));
+        table_format(&grid, "%u-%d", pg_family_min_n(family), PG_MAX_N);
+        table_add(&grid, pg_family_description(family));
     }
-    return EXIT_PASS;
+    return print_listing(&grid);
 }
 
 int families_command(const char *const *argv)

@@ -1,5 +1,4 @@
-/* Finds the command. Most live in sibling programs, so that solving loads none of their libraries.
- */
+/* Finds the command. Most live in other programs, so that solving loads none of their libraries. */
 #include <string.h>
 #include <unistd.h>
 
@@ -8,23 +7,24 @@
 #include "support/messages.h"
 #include "support/options.h"
 
+/* In the order of --help: the everyday commands come first. */
 static const struct entry {
     command command;
     const char *summary;
-    const char *sibling; /* the program that has the command, if this one does not */
+    const char *program; /* the one that has the command, if this one does not */
 } entries[] = {
-    {{"solve", solve_command}, "answer a file in the judge's format"},
-    {{"explain", explain_command}, "show who wins a position, and how"},
-    {{"gen", gen_command}, "write random input"},
-    {{"solvers", solvers_command}, "list the solvers"},
-    {{"families", families_command}, "list the families of input"},
-    {{"verify"}, "cross-check the solvers", "permgame-verify"},
     {{"check"}, "check your own solution, in any language", "permgame-verify"},
-    {{"census"}, "count the wins over all permutations", "permgame-verify"},
-    {{"merge"}, "join the reports of shards", "permgame-verify"},
     {{"bench"}, "time the solvers, or your own solution", "permgame-bench"},
     {{"compare"}, "tell a regression from noise", "permgame-bench"},
     {{"report"}, "draw results as an HTML page", "permgame-bench"},
+    {{"solve", solve_command}, "answer a file in the judge's format"},
+    {{"explain", explain_command}, "show who wins a position, and how"},
+    {{"gen", gen_command}, "write random input"},
+    {{"verify"}, "cross-check the solvers", "permgame-verify"},
+    {{"census"}, "count the wins over all permutations", "permgame-verify"},
+    {{"merge"}, "join the reports of shards", "permgame-verify"},
+    {{"solvers", solvers_command}, "list the solvers"},
+    {{"families", families_command}, "list the families of input"},
 };
 
 static int print_help(void)
@@ -47,10 +47,10 @@ static int run(const char *const *argv)
     for (const struct entry *entry = entries; entry < entries + PG_COUNT(entries); entry++) {
         if (strcmp(argv[0], entry->command.name) != 0)
             continue;
-        if (!entry->sibling)
+        if (!entry->program)
             return command_dispatch(&entry->command, 1, argv);
         pg_error error;
-        sibling_exec(entry->sibling, argv, &error);
+        sibling_exec(entry->program, argv, &error);
         return say_error(&error);
     }
     if (access(argv[0], F_OK) == 0)

@@ -123,6 +123,23 @@ test_explain_shows_the_moves() {
     contains out 'Bob wins 1 2: it is increasing already'
     expect 2 permgame explain 1 1
     expect 2 permgame explain
+    expect 2 permgame explain 4231
+    contains err 'put spaces or commas'
+}
+
+test_explain_keeps_the_numbers_as_typed() {
+    expect 0 permgame explain 4 3 1
+    contains out 'Bob wins 4 3 1.'
+    expect 0 permgame explain 18446744073709551615 20 300 0
+    contains out 'Winning first moves: delete 20, 300'
+    contains out 'Alice deletes 20, leaving 18446744073709551615 300 0'
+}
+
+test_gen_takes_a_list_of_families() {
+    expect 0 permgame gen --family layered,extreme --n 9 --cases 20 --seed 3
+    equal "$(sed -n '3~4p' out)" "$(permgame gen --family layered --n 9 --cases 10 --seed 3 | sed -n '3~2p')"
+    equal "$(sed -n '5~4p' out)" "$(permgame gen --family extreme --n 9 --cases 10 --seed 3 | sed -n '3~2p')"
+    expect 2 permgame gen --family uniform,balanced --n 2
 }
 
 test_gen_is_legal_and_repeatable() {

@@ -1,93 +1,115 @@
 #include "text/explanation.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-/* A position in play: renumbered for the solver, and with its first values for the reader. */
+/* A position in play: renumbered for the solver, and with its first numbers for the reader. */
 typedef struct board {
     pg_perm position;
-    pg_perm shown;
+    uint64_t shown[PG_MAX_N];
 } board;
 
-typedef struct narrator {
+typedef struct explainer {
     pg_context *context;
     const char *indent;
     text *out;
-} narrator;
+} explainer;
 
-/* Returns the value that was deleted. */
-static unsigned play(board *b, unsigned index)
+/* Returns the number that was deleted. */
+static uint64_t play(board *b, unsigned index)
 {
-    const unsigned value = b->shown.entries[index];
+    const uint64_t number = b->shown[index];
     b->position = pg_perm_delete(&b->position, index);
-    b->shown.n--;
-    memmove(&b->shown.entries[index], &b->shown.entries[index + 1], b->shown.n - index);
-    return value;
+    memmove(b->shown + index, b->shown + index + 1, (b->position.n - index) * sizeof number);
+    return number;
 }
 
-/* Makes the best move, and tells it. */
-static pg_status tell_move(const narrator *say, board *b, pg_winner player, pg_error *error)
+static void add_board(text *out, const board *b)
+{
+    for (unsigned i = 0; i < b->position.n; i++)
+        text_format(out, "%s%" PRIu64, i ? " " : "", b->shown[i]);
+}
+
+/* Makes the best move, and writes it down. */
+static pg_status add_best_move(const explainer *e, board *b, pg_winner player, pg_error *error)
 {
     unsigned index;
-    PG_TRY(pg_best_move(say->context, &b->position, &index, error));
-    text_format(say->out, "%s deletes %u, leaving ", pg_winner_name(player), play(b, index));
-    text_add_perm(say->out, &b->shown);
-    text_add(say->out, pg_perm_is_increasing(&b->position) ? ", and wins\n" : "\n");
+    PG_TRY(pg_best_move(e->context, &b->position, &index, error));
+    text_format(e->out, "%s deletes %" PRIu64 ", leaving ", pg_winner_name(player), play(b, index));
+    add_board(e->out, b);
+    text_add(e->out, pg_perm_is_increasing(&b->position) ? ", and wins\n" : "\n");
     return PG_OK;
 }
 
-static void list_moves(const narrator *say, const pg_perm *position, const char *title,
-                       uint64_t moves)
+static void add_first_moves(const explainer *e, const board *start, const char *title,
+                            uint64_t moves)
 {
-    text_format(say->out, "%s%s first moves:", say->indent, title);
+    text_format(e->out, "%s%s first moves:", e->indent, title);
     const char *before = " delete ";
-    for (unsigned i = 0; i < position->n; i++) {
+    for (unsigned i = 0; i < start->position.n; i++) {
         if (moves >> i & 1) {
-            text_format(say->out, "%s%u", before, position->entries[i]);
+            text_format(e->out, "%s%" PRIu64, before, start->shown[i]);
             before = ", ";
         }
     }
-    text_add(say->out, before[0] == ',' ? "\n" : " none\n");
+    text_add(e->out, before[0] == ',' ? "\n" : " none\n");
 }
 
-static pg_status tell_replies(const narrator *say, const pg_perm *position, pg_error *error)
+static pg_status add_replies(const explainer *e, const board *start, pg_error *error)
 {
-    text_format(say->out, "%sBob has a reply to each:\n", say->indent);
-    for (unsigned i = 0; i < position->n; i++) {
-        board b = {*position, *position};
-        text_format(say->out, "%s  if Alice deletes %u, ", say->indent, play(&b, i));
-        PG_TRY(tell_move(say, &b, PG_BOB, error));
+    text_format(e->out, "%sBob has a reply to each:\n", e->indent);
+    for (unsigned i = 0; i < start->position.n; i++) {
+        board b = *start;
+        text_format(e->out, "%s  if Alice deletes %" PRIu64 ", ", e->indent, play(&b, i));
+        PG_TRY(add_best_move(e, &b, PG_BOB, error));
     }
     return PG_OK;
 }
 
-static pg_status tell_best_play(const narrator *say, const pg_perm *position, pg_error *error)
+static pg_status add_best_play(const explainer *e, const board *start, pg_error *error)
 {
-    text_format(say->out, "%sBest play:\n", say->indent);
-    board b = {*position, *position};
+    text_format(e->out, "%sBest play:\n", e->indent);
+    board b = *start;
     for (unsigned turn = 0; !pg_perm_is_increasing(&b.position); turn++) {
-        text_format(say->out, "%s  ", say->indent);
-        PG_TRY(tell_move(say, &b, turn % 2 ? PG_BOB : PG_ALICE, error));
+        text_format(e->out, "%s  ", e->indent);
+        PG_TRY(add_best_move(e, &b, turn % 2 ? PG_BOB : PG_ALICE, error));
     }
     return PG_OK;
+}
+
+/* Without `labels`, each value stands for itself. */
+static pg_status explain(const explainer *e, const pg_perm *position, const uint64_t *labels,
+                         pg_error *error)
+{
+    uint64_t winning;
+    PG_TRY(pg_winning_moves(e->context, position, &winning, error));
+    board start = {*position};
+    for (unsigned i = 0; i < position->n; i++)
+        start.shown[i] = labels ? labels[position->entries[i] - 1] : position->entries[i];
+
+    text_format(e->out, "%s%s wins ", e->indent, pg_winner_name(winning ? PG_ALICE : PG_BOB));
+    add_board(e->out, &start);
+    if (pg_perm_is_increasing(position)) {
+        text_add(e->out, ": it is increasing already, so the first player has no move.\n");
+        return text_status(e->out, error);
+    }
+    text_add(e->out, ".\n");
+    add_first_moves(e, &start, "Winning", winning);
+    add_first_moves(e, &start, "Losing", ~winning);
+    if (!winning)
+        PG_TRY(add_replies(e, &start, error));
+    PG_TRY(add_best_play(e, &start, error));
+    return text_status(e->out, error);
 }
 
 pg_status explain_position(pg_context *context, const pg_perm *position, const char *indent,
                            text *out, pg_error *error)
 {
-    const narrator say = {context, indent, out};
-    uint64_t winning;
-    PG_TRY(pg_winning_moves(context, position, &winning, error));
-    text_format(out, "%s%s wins ", indent, pg_winner_name(winning ? PG_ALICE : PG_BOB));
-    text_add_perm(out, position);
-    if (pg_perm_is_increasing(position)) {
-        text_add(out, ": it is increasing already, so the first player has no move.\n");
-        return text_status(out, error);
-    }
-    text_add(out, ".\n");
-    list_moves(&say, position, "Winning", winning);
-    list_moves(&say, position, "Losing", ~winning);
-    if (!winning)
-        PG_TRY(tell_replies(&say, position, error));
-    PG_TRY(tell_best_play(&say, position, error));
-    return text_status(out, error);
+    return explain(&(explainer){context, indent, out}, position, NULL, error);
+}
+
+pg_status explain_labelled(pg_context *context, const pg_perm *position, const uint64_t *labels,
+                           text *out, pg_error *error)
+{
+    return explain(&(explainer){context, "", out}, position, labels, error);
 }

@@ -11,4 +11,8 @@
 pg_status explain_position(pg_context *context, const pg_perm *position, const char *indent,
                            text *out, pg_error *error);
 
+/* The same in the reader's own numbers: labels[v - 1] stands for the value v. */
+pg_status explain_labelled(pg_context *context, const pg_perm *position, const uint64_t *labels,
+                           text *out, pg_error *error);
+
 #endif
