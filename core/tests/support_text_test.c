@@ -1,4 +1,6 @@
 /* Escaping, and numbers for people. */
+#include <stdio.h>
+
 #include "tests/unit.h"
 #include "text/text.h"
 
@@ -35,7 +37,26 @@ TEST(shell_words_are_quoted_when_they_must_be)
     assert_becomes(text_add_shell_word, "./a-b_c.py", "./a-b_c.py");
     assert_becomes(text_add_shell_word, "", "''");
     assert_becomes(text_add_shell_word, "it's $(x)", "'it'\\''s $(x)'");
-    assert_becomes(text_add_shell_word, "a'\n\377", "$'a\\047\\012\\377'");
+    assert_becomes(text_add_shell_word, "a'\n\377", "\"$(printf 'a\\047\\n\\377')\"");
+}
+
+TEST(the_shell_reads_back_any_word)
+{
+    char every_byte[256] = {0};
+    for (unsigned i = 0; i < 255; i++)
+        every_byte[i] = (char)(i + 1);
+    const char *const words[] = {every_byte, "\n", "-v\t%s\\n\n\n", "\0011 \316\243)\"$x`"};
+    for (size_t i = 0; i < PG_COUNT(words); i++) {
+        text command = {0};
+        text_add_command(&command, (const char *[]){"printf", "%s", words[i], NULL});
+        assert_becomes(add_printable, command.bytes, command.bytes);
+        FILE *shell = popen(command.bytes, "r"); /* NOLINT(cert-env33-c): the shell is under test */
+        char printed[512] = {0};
+        assert_int_equal(fread(printed, 1, sizeof printed - 1, shell), strlen(words[i]));
+        assert_int_equal(pclose(shell), 0);
+        assert_string_equal(printed, words[i]);
+        text_free(&command);
+    }
 }
 
 TEST(numbers_read_well)
@@ -54,6 +75,7 @@ int main(void)
         cmocka_unit_test(any_bytes_become_printable),
         cmocka_unit_test(markup_stays_text),
         cmocka_unit_test(shell_words_are_quoted_when_they_must_be),
+        cmocka_unit_test(the_shell_reads_back_any_word),
         cmocka_unit_test(numbers_read_well),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

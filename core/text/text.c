@@ -140,26 +140,47 @@ static bool is_printable(const char *string)
     return length > 0;
 }
 
+/*
+ * The one way that POSIX has to spell any bytes in printable text is "$(printf '...')". That drops
+ * line feeds at the end, so each of those is taken from IFS: a space, a tab and a line feed.
+ */
+static void add_unprintable_word(text *out, const char *word)
+{
+    size_t size = strlen(word);
+    while (size > 0 && word[size - 1] == '\n')
+        size--;
+    text_add(out, "\"$(printf '");
+    for (size_t i = 0; i < size;) {
+        const bool special = strchr("%\\'!", word[i]) || (i == 0 && word[i] == '-');
+        const size_t length = special ? 0 : printable_length((const uint8_t *)word + i, size - i);
+        if (length)
+            text_add_bytes(out, word + i, length);
+        else if (word[i] == '\n' || word[i] == '%')
+            text_add(out, word[i] == '\n' ? "\\n" : "%%");
+        else
+            text_format(out, "\\%03o", (unsigned char)word[i]);
+        i += length ? length : 1;
+    }
+    text_add(out, "')");
+    for (; word[size]; size++)
+        text_add(out, "${IFS#??}");
+    text_add(out, "\"");
+}
+
 void text_add_shell_word(text *out, const char *word)
 {
     static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                "0123456789_-+./,:@";
     if (word[0] != '\0' && word[strspn(word, safe)] == '\0') {
         text_add(out, word);
-        return;
+    } else if (is_printable(word)) {
+        text_add(out, "'");
+        for (const char *c = word; *c; c++)
+            text_add_bytes(out, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+        text_add(out, "'");
+    } else {
+        add_unprintable_word(out, word);
     }
-    /* Only $'...' can spell control characters and stray bytes in printable text. */
-    const bool printable = is_printable(word);
-    text_add(out, printable ? "'" : "$'");
-    for (const char *c = word; *c; c++) {
-        if (printable && *c == '\'')
-            text_add(out, "'\\''");
-        else if (printable || strchr(safe, *c))
-            text_add_bytes(out, c, 1);
-        else
-            text_format(out, "\\%03o", (unsigned char)*c);
-    }
-    text_add(out, "'");
 }
 
 void text_add_command(text *out, const char *const *argv)

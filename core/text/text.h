@@ -42,7 +42,7 @@ void text_add_printable(text *out, const void *bytes, size_t size);
 /* Any string as XML or HTML text, safe in a quoted attribute too. Keeps its line feeds. */
 void text_add_markup(text *out, const char *string);
 
-/* One word of a shell command, quoted if it has to be. */
+/* One word for any POSIX shell, quoted if it has to be. Always printable, and on one line. */
 void text_add_shell_word(text *out, const char *word);
 
 /* A NULL-terminated argument list as a shell command. */
