@@ -60,20 +60,21 @@ static void skip_character(pg_lexer *lexer)
     lexer->holding = false;
 }
 
-/* Finishes the word that starts with the `length` characters of `start`, and says what it is. */
-static void describe_junk(pg_lexer *lexer, const char *start, size_t length)
+/* Finishes the word that starts with the `count` characters of `start`, and says what it is. */
+static void describe_junk(pg_lexer *lexer, uint32_t start[QUOTED_CHARACTERS], size_t count)
 {
-    char word[4 * QUOTED_CHARACTERS + 1];
-    memcpy(word, start, length);
     uint32_t c = peek_character(lexer);
-    for (size_t shown = length; shown < QUOTED_CHARACTERS && !ends_word(c) && pg_is_printable(c);
-         shown++, c = peek_character(lexer)) {
-        length += pg_utf8_encode(c, word + length);
+    for (; count < QUOTED_CHARACTERS && !ends_word(c) && pg_is_printable(c);
+         c = peek_character(lexer)) {
+        start[count++] = c;
         skip_character(lexer);
     }
-    word[length] = '\0';
+    char word[4 * QUOTED_CHARACTERS + 1] = {0};
+    pg_conversion quoted = {PG_ENCODING_CODE_POINTS, start, count * sizeof *start,
+                            PG_ENCODING_UTF8,        word,  sizeof word - 1};
+    pg_source_convert(&lexer->source, &quoted);
 
-    const bool too_large = ends_word(c) && strspn(word, "0123456789") == length;
+    const bool too_large = ends_word(c) && strspn(word, "0123456789") == count;
     const bool negative = word[0] == '-' && is_digit((uint8_t)word[1]);
     char *junk = lexer->junk;
     if (lexer->source.encoding == PG_ENCODING_UTF32)
@@ -95,15 +96,15 @@ static void describe_junk(pg_lexer *lexer, const char *start, size_t length)
 static pg_token scan_word(pg_lexer *lexer)
 {
     pg_token token = {PG_TOKEN_NUMBER, 0, lexer->line, lexer->column};
-    char digits[QUOTED_CHARACTERS];
+    uint32_t digits[QUOTED_CHARACTERS];
     size_t length = 0;
     uint32_t c = peek_character(lexer);
     for (; is_digit(c); c = peek_character(lexer)) {
         if (token.value > (UINT64_MAX - (c - '0')) / 10)
             break;
         token.value = token.value * 10 + (c - '0');
-        if (length < sizeof digits)
-            digits[length++] = (char)c;
+        if (length < QUOTED_CHARACTERS)
+            digits[length++] = c;
         skip_character(lexer);
     }
     if (!ends_word(c)) {
@@ -176,7 +177,7 @@ bool pg_lexer_at_line_start(pg_lexer *lexer)
 {
     pg_source *source = &lexer->source;
     if (lexer->queued > 0 || lexer->holding || lexer->column != 1 ||
-        source->encoding != PG_ENCODING_UTF8)
+        source->encoding != PG_ENCODING_UTF8 || source->decoded_next < source->decoded_end)
         return false;
     if (lexer->after_return && source->next < source->end) {
         source->next += *source->next == '\n';
@@ -188,7 +189,8 @@ bool pg_lexer_at_line_start(pg_lexer *lexer)
 pg_status pg_lexer_check_reads(const pg_lexer *lexer, pg_error *error)
 {
     const int failure = lexer->source.failure;
-    return failure != 0 ? PG_FAIL_ERRNO(error, PG_SYSTEM, failure, "cannot read") : PG_OK;
+    const char *action = lexer->source.iconv_failed ? PG_CONVERT_ACTION : "read";
+    return failure != 0 ? PG_FAIL_ERRNO(error, PG_SYSTEM, failure, "cannot %s", action) : PG_OK;
 }
 
 pg_status pg_lexer_fail(const pg_lexer *lexer, pg_token token, pg_error *error, const char *format,

@@ -1,11 +1,7 @@
 #include "io/source.h"
 
+#include <errno.h>
 #include <string.h>
-
-#include "io/utf8.h"
-
-/* Enough to tell the encoding, and no more than the shortest input with a case. */
-#define SNIFFED 6
 
 pg_source pg_source_open(const pg_reader_options *options, uint8_t *buffer, size_t capacity)
 {
@@ -36,58 +32,62 @@ static size_t have(pg_source *source, size_t wanted)
     return held;
 }
 
-/* Without a byte-order mark, the zero bytes of the first few characters give UTF-16 away. */
-static pg_encoding sniff(pg_source *source)
+bool pg_source_convert(pg_source *source, pg_conversion *job)
 {
-    const size_t held = have(source, SNIFFED);
-    const uint8_t *bytes = source->next;
-    if (held >= 4 && (memcmp(bytes, "\xff\xfe\0", 4) == 0 || memcmp(bytes, "\0\0\xfe\xff", 4) == 0))
-        return PG_ENCODING_UTF32;
-    if (held >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0)
-        return PG_ENCODING_UTF16_LE;
-    if (held >= 2 && memcmp(bytes, "\xfe\xff", 2) == 0)
-        return PG_ENCODING_UTF16_BE;
-
-    unsigned little = 0;
-    unsigned big = 0;
-    unsigned units = 0;
-    for (size_t i = 0; i + 1 < held && i < SNIFFED; i += 2, units++) {
-        little += bytes[i] != 0 && bytes[i + 1] == 0;
-        big += bytes[i] == 0 && bytes[i + 1] != 0;
+    const int failure = pg_convert(job);
+    if (failure != 0) {
+        source->failure = failure;
+        source->iconv_failed = source->exhausted = true;
+        source->next = source->end;
     }
-    if (2 * little > units)
-        return PG_ENCODING_UTF16_LE;
-    return 2 * big > units ? PG_ENCODING_UTF16_BE : PG_ENCODING_UTF8;
+    return failure == 0;
 }
 
-static uint32_t next_utf8(pg_source *source)
+/* In UTF-8 that is the rest of the line at most, so that the next may take the fast path again. */
+static size_t bytes_to_decode(const pg_source *source)
 {
-    const size_t held = have(source, pg_utf8_length(*source->next));
-    uint32_t character;
-    const size_t length = pg_utf8_decode(source->next, held, &character);
-    if (length == 0)
-        return PG_CHAR_BAD_BYTE + *source->next++;
-    source->next += length;
-    return character;
+    const size_t held = (size_t)(source->end - source->next);
+    if (source->encoding != PG_ENCODING_UTF8)
+        return held;
+    size_t size = 0;
+    while (size < held && size < sizeof source->decoded && source->next[size] != '\n' &&
+           source->next[size] != '\r')
+        size++;
+    return size;
 }
 
-/* Surrogates stay apart: no character that needs them belongs in the format. */
-static uint32_t next_utf16(pg_source *source)
+/* Decodes a run of characters from the bytes at hand, and returns the first. */
+static uint32_t decode(pg_source *source)
 {
-    if (have(source, 2) < 2)
-        return PG_CHAR_BAD_BYTE + *source->next++;
-    const uint32_t first = *source->next++;
-    const uint32_t second = *source->next++;
-    return source->encoding == PG_ENCODING_UTF16_LE ? second << 8 | first : first << 8 | second;
+    for (;;) {
+        const size_t held = (size_t)(source->end - source->next);
+        pg_conversion run = {source->encoding,        source->next,    bytes_to_decode(source),
+                             PG_ENCODING_CODE_POINTS, source->decoded, sizeof source->decoded};
+        if (!pg_source_convert(source, &run))
+            return PG_CHAR_END;
+        source->next += run.read;
+        if (run.written > 0) {
+            source->decoded_next = 1;
+            source->decoded_end = (unsigned)(run.written / sizeof source->decoded[0]);
+            return source->decoded[0];
+        }
+        const bool cut_short = run.stop == EINVAL && run.size == held;
+        if (!cut_short || have(source, held + 1) == held)
+            return PG_CHAR_BAD_BYTE + *source->next++;
+    }
 }
 
 uint32_t pg_source_next(pg_source *source)
 {
-    if (source->encoding == PG_ENCODING_UNKNOWN)
-        source->encoding = sniff(source);
+    if (source->decoded_next < source->decoded_end)
+        return source->decoded[source->decoded_next++];
+    if (source->encoding == PG_ENCODING_UNKNOWN) {
+        const size_t held = have(source, PG_ENCODING_PREFIX);
+        source->encoding = pg_encoding_of(source->next, held);
+    }
     if (have(source, 1) == 0)
         return PG_CHAR_END;
-    const bool wide =
-        source->encoding == PG_ENCODING_UTF16_LE || source->encoding == PG_ENCODING_UTF16_BE;
-    return wide ? next_utf16(source) : next_utf8(source);
+    if (source->encoding == PG_ENCODING_UTF8 && *source->next < 0x80)
+        return *source->next++;
+    return source->encoding == PG_ENCODING_UTF32 ? PG_CHAR_BAD_BYTE : decode(source);
 }

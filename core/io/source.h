@@ -1,37 +1,39 @@
-/* Bytes into characters: buffering, and telling UTF-8 from UTF-16. */
+/* Bytes into characters: buffering, and decoding whatever is not ASCII. */
 #ifndef PERMGAME_IO_SOURCE_H
 #define PERMGAME_IO_SOURCE_H
 
 #include <permgame/permgame.h>
 
-/* Past Unicode: what pg_source_next() returns when it has no character. */
-#define PG_CHAR_END UINT32_C(0x200000)
-#define PG_CHAR_BAD_BYTE UINT32_C(0x300000) /* plus the byte */
+#include "io/encoding.h"
 
-typedef enum pg_encoding {
-    PG_ENCODING_UNKNOWN, /* until the first character is asked for */
-    PG_ENCODING_UTF8,
-    PG_ENCODING_UTF16_LE,
-    PG_ENCODING_UTF16_BE,
-    PG_ENCODING_UTF32, /* recognised only to be refused by name */
-} pg_encoding;
+/* Past all that iconv yields: what pg_source_next() returns when it has no character. */
+#define PG_CHAR_END UINT32_C(0x80000000)
+#define PG_CHAR_BAD_BYTE UINT32_C(0x90000000) /* plus the byte */
 
 typedef struct pg_source {
     const uint8_t *next; /* the bytes at hand */
     const uint8_t *end;
-    pg_encoding encoding;
-    bool exhausted; /* nothing follows the bytes at hand */
-    int failure;    /* the errno value of a read; it ends the input */
+    pg_encoding encoding; /* unknown until the first character is asked for */
+    bool exhausted;       /* nothing follows the bytes at hand */
+    int failure;          /* the errno value of a read or of iconv; it ends the input */
+    bool iconv_failed;
 
     int (*read)(void *user, void *buffer, size_t capacity, size_t *size);
     void *user;
     uint8_t *buffer;
     size_t capacity;
+
+    unsigned decoded_next; /* characters that come before the bytes at hand */
+    unsigned decoded_end;
+    uint32_t decoded[256];
 } pg_source;
 
 /* The buffer is used only if the options have a `read`. */
 pg_source pg_source_open(const pg_reader_options *options, uint8_t *buffer, size_t capacity);
 
 uint32_t pg_source_next(pg_source *source);
+
+/* Like pg_convert(), but a failure becomes the source's own. Returns whether all went well. */
+bool pg_source_convert(pg_source *source, pg_conversion *job);
 
 #endif

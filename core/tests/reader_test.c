@@ -108,6 +108,7 @@ TEST(utf16_needs_no_byte_order_mark)
         assert_reads(bytes, size, false, "213 ");
         assert_reads(bytes, size + 1, false, "213 4:1: found the byte 0x00");
     }
+    READS("\377\376\074\330\262\337", "1:1: found the text '\360\237\216\262'");
     READS("\0\1\0\1", "1:1: found the character U+0001");
     READS("1\n\0002\n2", "2:1: found the character U+0000"); /* one zero byte is not enough */
     READS("\377\376\0\0001\0\0\0", "1:1: found UTF-32 text");

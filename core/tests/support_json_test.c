@@ -23,6 +23,23 @@ TEST(strict_parsing_refuses_what_we_never_write)
     }
 }
 
+TEST(utf16_opens)
+{
+    static const char little[] = "\377\376{\0\"\0a\0\"\0:\0\"\0\074\330\262\337\"\0}\0";
+    static const char big[] = "\0{\0\"\0a\0\"\0:\0\"\330\074\337\262\0\"\0}";
+    json_t *documents[2];
+    assert_ok(document_parse(little, sizeof little - 1, &documents[0], NULL));
+    assert_ok(document_parse_strict(big, sizeof big - 1, &documents[1], NULL));
+    for (size_t i = 0; i < PG_COUNT(documents); i++) {
+        assert_string_equal(member_string(documents[i], "a"), "\360\237\216\262");
+        json_decref(documents[i]);
+    }
+    pg_error error;
+    assert_int_equal(document_parse(big, 14, &documents[0], &error), PG_BAD_INPUT);
+    assert_contains(error.message, "half of a character");
+    assert_int_equal(error.column, 7);
+}
+
 TEST(unpacking_names_the_field)
 {
     json_t *document = parsed("{\"name\": \"x\", \"shard\": {\"index\": \"1\"}, \"count\": -1}");
@@ -63,6 +80,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(strict_parsing_refuses_what_we_never_write),
+        cmocka_unit_test(utf16_opens),
         cmocka_unit_test(unpacking_names_the_field),
         cmocka_unit_test(a_failure_travels_up_to_the_writer),
     };

@@ -7,9 +7,9 @@
 #include "text/text.h"
 
 /*
- * Reads one object from any bytes, as Google Benchmark writes it: a byte-order mark is allowed,
- * as are raw control characters and stray bytes in strings, and NaN and Infinity, which become
- * null. An error has a line and a column. Lack of memory is never taken for bad input.
+ * Reads one object in UTF-8 or UTF-16, as Google Benchmark writes it: with raw control characters
+ * and stray bytes in strings, and with NaN and Infinity, which become null. An error has a line and
+ * a column. Lack of memory is never taken for bad input.
  */
 pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_error *error);
 

@@ -1,7 +1,9 @@
 /* Bytes into jansson's values, with errors that name the line and the column. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/encoding.h"
 #include "io/utf8.h"
 #include "support/files.h"
 #include "support/messages.h"
@@ -71,6 +73,21 @@ static void translate(source *from, size_t limit, text *strict)
         translate_one(from, strict);
 }
 
+/* Gives an error of bad input the line and column that `from` has reached. */
+static pg_status place_error(const source *from, pg_error *error)
+{
+    if (!error)
+        return PG_BAD_INPUT;
+    error->line = error->column = 1;
+    for (size_t i = 0; i < from->at; i++) {
+        error->line += from->bytes[i] == '\n';
+        error->column += (from->bytes[i] & 0xc0) != 0x80;
+        if (from->bytes[i] == '\n')
+            error->column = 1;
+    }
+    return PG_BAD_INPUT;
+}
+
 static pg_status fail_at(const source *from, const char *expected, pg_error *error)
 {
     size_t length = 0;
@@ -85,16 +102,7 @@ static pg_status fail_at(const source *from, const char *expected, pg_error *err
     }
     pg_error_set(error, PG_BAD_INPUT, 0, "found %s, expected %s", text_string(&found), expected);
     text_free(&found);
-    if (error) {
-        error->line = error->column = 1;
-        for (size_t i = 0; i < from->at; i++) {
-            error->line += from->bytes[i] == '\n';
-            error->column += (from->bytes[i] & 0xc0) != 0x80;
-            if (from->bytes[i] == '\n')
-                error->column = 1;
-        }
-    }
-    return PG_BAD_INPUT;
+    return place_error(from, error);
 }
 
 static pg_status fail_as_jansson(source from, const json_error_t *fault, text *strict,
@@ -116,14 +124,10 @@ static pg_status fail_as_jansson(source from, const json_error_t *fault, text *s
     return status;
 }
 
-static pg_status parse(const void *bytes, size_t size, bool lenient, json_t **document,
-                       pg_error *error)
+static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t **document,
+                            pg_error *error)
 {
-    *document = NULL;
     source start = {bytes, size};
-    if (take(&start, "\xff\xfe") || take(&start, "\xfe\xff"))
-        return fail_at(&(source){bytes, 2}, "UTF-8, not UTF-16; iconv -f UTF-16 converts it",
-                       error);
     if (take(&start, "\xef\xbb\xbf"))
         start = (source){start.bytes + start.at, size - start.at};
     start.lenient = lenient;
@@ -150,6 +154,45 @@ static pg_status parse(const void *bytes, size_t size, bool lenient, json_t **do
     if (status == PG_OK && !*document)
         status = fail_as_jansson(start, &fault, &strict, error);
     text_free(&strict);
+    return status;
+}
+
+static pg_status convert_to_utf8(pg_encoding encoding, const uint8_t *bytes, size_t size,
+                                 text *utf8, pg_error *error)
+{
+    char buffer[1 << 14];
+    pg_conversion job = {encoding, .to = PG_ENCODING_UTF8, buffer, sizeof buffer, .stop = E2BIG};
+    for (size_t done = 0; job.stop == E2BIG; done += job.read) {
+        job.input = bytes + done;
+        job.size = size - done;
+        const int failure = pg_convert(&job);
+        if (failure != 0)
+            return PG_FAIL_ERRNO(error, PG_SYSTEM, failure, "cannot " PG_CONVERT_ACTION);
+        text_add_bytes(utf8, buffer, job.written);
+    }
+    PG_TRY(text_status(utf8, error));
+    if (job.stop == 0)
+        return PG_OK;
+    pg_error_set(error, PG_BAD_INPUT, 0, "found half of a character, expected UTF-16 text");
+    return place_error(&(source){(const uint8_t *)utf8->bytes, .at = utf8->size}, error);
+}
+
+static pg_status parse(const void *bytes, size_t size, bool lenient, json_t **document,
+                       pg_error *error)
+{
+    *document = NULL;
+    const pg_encoding encoding = pg_encoding_of(bytes, size);
+    if (encoding == PG_ENCODING_UTF8)
+        return parse_utf8(bytes, size, lenient, document, error);
+    if (encoding == PG_ENCODING_UTF32) {
+        pg_error_set(error, PG_BAD_INPUT, 0, "found UTF-32 text, expected UTF-8 or UTF-16");
+        return place_error(&(source){0}, error);
+    }
+    text utf8 = {0};
+    pg_status status = convert_to_utf8(encoding, bytes, size, &utf8, error);
+    if (status == PG_OK)
+        status = parse_utf8(utf8.bytes, utf8.size, lenient, document, error);
+    text_free(&utf8);
     return status;
 }
 
