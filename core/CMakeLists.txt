@@ -26,11 +26,19 @@ foreach(width ${widths})
 endforeach()
 
 if(PERMGAME_PROGRAMS)
-  file(GLOB support_sources CONFIGURE_DEPENDS process/*.c subject/*.c support/*.c text/*.c)
+  file(GLOB support_sources CONFIGURE_DEPENDS process/*.c subject/*.c
+       subject/languages/*.c support/*.c text/*.c)
   list(FILTER support_sources EXCLUDE REGEX "/json[^/]*$")
   add_library(permgame-support STATIC ${support_sources})
   target_link_libraries(permgame-support PUBLIC permgame permgame-internal m
                         PRIVATE PkgConfig::POPT ${CMAKE_DL_LIBS})
+
+  include(../scripts/cmake/embed.cmake)
+  file(GLOB_RECURSE drivers CONFIGURE_DEPENDS
+       RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/subject/drivers subject/drivers/*)
+  list(TRANSFORM drivers REPLACE "^(.+)$" "\\1=subject/drivers/\\1")
+  permgame_embed(permgame-support driver_files ${drivers}
+                 permgame/permgame.h=include/permgame/permgame.h)
 
   # Linked apart, so that `permgame solve` loads no JSON library.
   file(GLOB json_sources CONFIGURE_DEPENDS text/json*.c)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "game/random.h"
+#include "subject/build.h"
 #include "support/files.h"
 #include "support/messages.h"
 
@@ -93,10 +94,22 @@ static pg_status read_exports(plugin *p, pg_error *error)
     return PG_OK;
 }
 
+static pg_status compile(plugin *p, const char *path, pg_error *error)
+{
+    text errors = {0};
+    const pg_status status = build_plugin(path, &p->built, &errors, error);
+    fputs(text_string(&errors), stderr);
+    text_free(&errors);
+    return status;
+}
+
 static pg_status load(plugin *p, const char *path, pg_error *error)
 {
     PG_TRY(hash_file(path, &p->file_hash, error));
-    pg_status status = open_library(p, path, error);
+    const char *extension = strrchr(path, '.');
+    if (extension && strcmp(extension, ".c") == 0)
+        PG_TRY(compile(p, path, error));
+    pg_status status = open_library(p, p->built ? text_string(&p->built->output) : path, error);
     if (status == PG_OK)
         status = read_exports(p, error);
     if (status != PG_OK)
@@ -120,5 +133,7 @@ void plugin_unload(void *loaded)
     plugin *p = loaded;
     if (p && p->library)
         dlclose(p->library);
+    if (p)
+        build_free(p->built);
     free(p);
 }

@@ -8,6 +8,7 @@ typedef struct plugin {
     pg_solver solver; /* comes first, so that its kernel can find the rest */
     pg_kernel kernel;
     const pg_plugin *exported;
+    struct build *built; /* NULL if the file was a shared object already */
     void *library;
     uint64_t file_hash;
 } plugin;

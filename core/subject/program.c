@@ -1,48 +1,265 @@
 /* Subjects that are programs: each run is a process, which reads the judge's format. */
+#include "subject/program.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#include "subject/error_line.h"
 #include "subject/kind.h"
+#include "subject/language.h"
 #include "subject/solution.h"
+#include "subject/words.h"
+#include "support/files.h"
 
 #define OUTPUT_PER_CASE 64
+#define EXECUTABLE_LIMIT (256 * PG_MIB)
+
+/* A sanitized program is not held to the limits. These only keep it from taking the machine. */
+#define SANITIZED_TIME_FACTOR 10
+#define SANITIZED_MEMORY_FACTOR 4
+#define SANITIZED_OWN_MEMORY (2 * PG_GIB)
+
+typedef struct program {
+    build *built;             /* NULL for a command */
+    const language *language; /* NULL for a command or an executable */
+    const char **command;     /* these two point into `built` */
+    const char **environment;
+} program;
+
+/* ---- Saying how a run ended --------------------------------------------------------------- */
+
+static bool contains(const text *haystack, const char *needle)
+{
+    return memmem(text_string(haystack), haystack->size, needle, strlen(needle));
+}
+
+static bool is_java_without_heap_size(const char *const *argv)
+{
+    const char *slash = strrchr(argv[0], '/');
+    bool sized = false;
+    for (const char *const *word = argv; *word; word++)
+        sized |= strncmp(*word, "-Xmx", strlen("-Xmx")) == 0;
+    return !sized && strcmp(slash ? slash + 1 : argv[0], "java") == 0;
+}
+
+static bool has_address_sanitizer(const char *path)
+{
+    text content = {0};
+    const bool found = strchr(path, '/') &&
+                       file_read(path, EXECUTABLE_LIMIT, &content, NULL) == PG_OK &&
+                       contains(&content, "__asan_init");
+    text_free(&content);
+    return found;
+}
+
+static void add_memory_hint(const char *const *argv, text *hint)
+{
+    if (is_java_without_heap_size(argv))
+        text_add(hint, "The JVM sizes its heap by the machine's memory. Give it an -Xmx below the "
+                       "limit, or name the source file in place of the command.\n");
+    else if (has_address_sanitizer(argv[0]))
+        text_add(hint, "It was built with AddressSanitizer, which takes much memory of its own. "
+                       "Raise --memory-limit, or name the source file in place of the program.\n");
+}
+
+static void explain_crash(const program *p, run_result *result)
+{
+    const process_result *process = &result->process;
+    text line = {0};
+    const char *file = p->language ? text_string(&p->built->source) : NULL;
+    /* After a fault such as SIGSEGV, the last line is whatever the program happened to print. */
+    if (!error_line_add(&process->stderr_text, file, &line) &&
+        (process->end == PROCESS_EXITED || process->code == SIGABRT))
+        error_line_add_last(&process->stderr_text, &line);
+    if (line.size > 0)
+        text_format(&result->detail, ": %s", text_string(&line));
+    text_free(&line);
+}
+
+/* The heap's size was our choice, so a runtime that fills it has met the memory limit. */
+static bool filled_its_heap(const program *p, const run_result *result)
+{
+    const char *words = p->language ? p->language->heap_full : NULL;
+    return words && contains(&result->process.stderr_text, words);
+}
+
+/* The sanitizers' own need for time and memory is no fault of the program. */
+static bool sanitizers_gave_out(const run_result *result)
+{
+    static const char *const complaints[] = {
+        "AddressSanitizer: out of memory", "AddressSanitizer: allocator is out of memory",
+        "AddressSanitizer failed to allocate", "Shadow memory range interleaves"};
+    bool gave_out =
+        result->verdict == VERDICT_TIME_LIMIT || result->verdict == VERDICT_MEMORY_LIMIT;
+    for (size_t i = 0; i < PG_COUNT(complaints) && result->verdict == VERDICT_CRASH; i++)
+        gave_out |= contains(&result->process.stderr_text, complaints[i]);
+    return gave_out;
+}
+
+void program_conclude(const subject *who, const process_limits *limits, pg_winner *winners,
+                      size_t count, run_result *result)
+{
+    const program *p = who->data;
+    process_result *process = &result->process;
+    result->verdict = VERDICT_PASS;
+    text_clear(&result->detail);
+    text_clear(&result->hint);
+    if (p->language)
+        build_hide_folder(p->built, &process->stderr_text);
+
+    run_result_conclude(result, limits);
+    if (result->verdict == VERDICT_PASS &&
+        error_line_has_undefined_behaviour(&process->stderr_text)) {
+        result->verdict = VERDICT_CRASH;
+        text_add(&result->detail, "ran on after undefined behaviour");
+    }
+    if (result->verdict == VERDICT_CRASH) {
+        explain_crash(p, result);
+        if (filled_its_heap(p, result))
+            result->verdict = VERDICT_MEMORY_LIMIT;
+    }
+    if (who->traits.sanitized && sanitizers_gave_out(result))
+        result->verdict = VERDICT_INCOMPLETE;
+    if (result->verdict == VERDICT_MEMORY_LIMIT && !p->language)
+        add_memory_hint(who->traits.command, &result->hint);
+
+    const text *output = &process->output;
+    if (result->verdict == VERDICT_PASS &&
+        !solution_parse_output(output->bytes, output->size, winners, count, &result->detail))
+        result->verdict = VERDICT_BAD_OUTPUT;
+}
+
+/* ---- Running ------------------------------------------------------------------------------ */
+
+process_limits program_limits(const subject *who, process_limits asked, size_t count)
+{
+    const program *p = who->data;
+    process_limits limits = asked;
+    if (limits.output == 0)
+        limits.output = PG_MIB + (uint64_t)count * OUTPUT_PER_CASE;
+    /* A command has the stack too, so that a verdict does not depend on how a program is named. */
+    limits.stack = p->built ? p->built->stack : build_stack_size(&(build_options){asked});
+    if (who->traits.sanitized) {
+        limits.cpu_seconds *= SANITIZED_TIME_FACTOR;
+        limits.idle_seconds *= SANITIZED_TIME_FACTOR;
+        if (limits.memory > 0)
+            limits.memory = limits.memory * SANITIZED_MEMORY_FACTOR + SANITIZED_OWN_MEMORY;
+    }
+    return limits;
+}
 
 static pg_status run(session *s, const run_request *asked, pg_error *error)
 {
-    run_result *result = asked->result;
+    const subject *who = s->subject;
+    const program *p = who->data;
     text input = {0};
     text_add_cases(&input, asked->cases, asked->count);
-    process_request request = {.argv = s->subject->data,
-                               .input = input.bytes,
-                               .input_size = input.size,
-                               .limits = session_limits(s)};
-    if (request.limits.output == 0)
-        request.limits.output = PG_MIB + (uint64_t)asked->count * OUTPUT_PER_CASE;
+    const process_request request = {
+        .argv = who->traits.command,
+        .input = input.bytes,
+        .input_size = input.size,
+        .limits = program_limits(who, session_limits(s), asked->count),
+        .environment = p->environment,
+        .private_directory = p->built != NULL,
+    };
     pg_status status = text_status(&input, error);
     if (status == PG_OK)
-        status = process_run(&request, &result->process, error);
+        status = process_run(&request, &asked->result->process, error);
     text_free(&input);
     PG_TRY(status);
-
-    run_result_conclude(result, &request.limits);
-    const text *output = &result->process.output;
-    if (result->verdict == VERDICT_PASS &&
-        !solution_parse_output(output->bytes, output->size, asked->winners, asked->count,
-                               &result->detail))
-        result->verdict = VERDICT_BAD_OUTPUT;
+    program_conclude(who, &request.limits, asked->winners, asked->count, asked->result);
     return PG_OK;
 }
 
-static const subject_kind command_kind = {run};
+/* ---- Opening ------------------------------------------------------------------------------ */
+
+static void release(void *data)
+{
+    program *p = data;
+    build_free(p->built);
+    free(p->command);
+    free(p->environment);
+    free(p);
+}
+
+static const subject_kind program_kind = {run, .release = release};
+
+static pg_status create(const subject_settings *settings, subject **created, pg_error *error)
+{
+    PG_TRY(subject_create(&program_kind, settings, created, error));
+    (*created)->traits.own_process = true;
+    (*created)->data = calloc(1, sizeof(program));
+    return (*created)->data ? PG_OK : subject_finish(created, PG_FAIL_MEMORY(error), error);
+}
 
 pg_status subject_open_command(const char *const *argv, const subject_settings *settings,
                                subject **opened, pg_error *error)
 {
-    PG_TRY(subject_create(&command_kind, settings, opened, error));
+    PG_TRY(create(settings, opened, error));
     subject *who = *opened;
-    who->data = (void *)argv;
-    who->traits.own_process = true;
+    who->traits.command = argv;
     who->traits.simplest_hint = "It fails on the simplest input of all: is the command right?";
     who->traits.threads_hint = "Several copies run at once in one directory. If it uses a scratch "
                                "file there, try -j 1.";
     text_add_command(&who->name, argv);
     text_format(&who->words, "-- %s", text_string(&who->name));
     return subject_finish(opened, PG_OK, error);
+}
+
+static pg_status adopt_build(subject *who, const char *path, pg_error *error)
+{
+    program *p = who->data;
+    subject_traits *about = &who->traits;
+    p->language = language_of(path);
+    about->command = p->command = words_array(&p->built->command);
+    p->environment = words_array(&p->built->environment);
+    about->max_n = p->built->max_n;
+    about->driven = p->built->driven;
+    if (p->language) {
+        about->language = p->language->name;
+        about->toolchain = text_string(&p->built->toolchain);
+        about->judge_seconds = p->language->judge_seconds;
+        about->sanitizable = p->language->sanitizable;
+    } else {
+        about->simplest_hint = "It fails on the simplest input of all: is it the right program?";
+    }
+
+    text_add_printable(&who->name, path, strlen(path));
+    text_add(&who->words, path[0] == '-' ? "./" : "");
+    text_add_shell_word(&who->words, path);
+    return p->command && p->environment ? PG_OK : PG_FAIL_MEMORY(error);
+}
+
+pg_status subject_open_build(const char *path, const build_options *options,
+                             const subject_settings *settings, subject **opened, text *build_errors,
+                             pg_error *error)
+{
+    PG_TRY(create(settings, opened, error));
+    subject *who = *opened;
+    program *p = who->data;
+    build_options within_limits = *options;
+    within_limits.limits = who->traits.settings.limits;
+    who->traits.sanitized = options->sanitized;
+    pg_status status = build_solution(path, &within_limits, &p->built, build_errors, error);
+    if (status == PG_OK)
+        status = adopt_build(who, path, error);
+    return subject_finish(opened, status, error);
+}
+
+pg_status subject_open_solution(const char *path, subject_variant variant,
+                                const subject_settings *settings, subject **opened,
+                                text *build_errors, pg_error *error)
+{
+    const build_options options = {.sanitized = variant == SUBJECT_SANITIZED};
+    return subject_open_build(path, &options, settings, opened, build_errors, error);
+}
+
+bool subject_is_solution(const char *path, pg_error *why_not)
+{
+    return solution_check_path(path, why_not) == PG_OK;
+}
+
+const build *subject_build(const subject *who)
+{
+    return who->kind == &program_kind ? ((const program *)who->data)->built : NULL;
 }

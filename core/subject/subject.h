@@ -33,6 +33,27 @@ pg_status subject_open_solver(const char *name, const subject_settings *settings
 pg_status subject_open_command(const char *const *argv, const subject_settings *settings,
                                subject **opened, pg_error *error);
 
+typedef enum subject_variant {
+    SUBJECT_AS_JUDGED,
+    /*
+     * With AddressSanitizer and UBSan, and with new memory poisoned. It is not held to the limits
+     * of time and memory: a run that passes many times those has VERDICT_INCOMPLETE.
+     */
+    SUBJECT_SANITIZED,
+} subject_variant;
+
+/*
+ * A source file, which is built now, or an executable. A file that does not build is PG_BAD_INPUT,
+ * with the toolchain's words in `build_errors`, which may be NULL and is otherwise left empty. A
+ * toolchain that is missing or does not work, or that lacks the sanitizers, is PG_SYSTEM.
+ */
+pg_status subject_open_solution(const char *path, subject_variant variant,
+                                const subject_settings *settings, subject **opened,
+                                text *build_errors, pg_error *error);
+
+/* Whether a file is of a kind that the function above takes. Builds nothing. */
+bool subject_is_solution(const char *path, pg_error *why_not);
+
 /* Accepts NULL. */
 void subject_close(subject *who);
 
@@ -52,6 +73,16 @@ typedef struct subject_traits {
     bool builds_table; /* its first answers take far longer than its cost says */
     bool own_process;  /* every run is a process of its own, which reads the judge's format */
     uint64_t identity; /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
+
+    const char *const *command; /* with own_process, what a run starts; else NULL */
+
+    /* For a source file; else NULL or zero. */
+    const char *language;  /* "C++" */
+    const char *toolchain; /* its version and flags */
+    double judge_seconds;  /* the judge's time limit for the language; 0 if unknown */
+    bool driven;           /* its main part is our driver */
+    bool sanitizable;      /* it has the variant SUBJECT_SANITIZED */
+    bool sanitized;        /* it is that variant */
 
     /* Sentences for the user, or NULL: if it fails on the simplest input, or only on threads. */
     const char *simplest_hint;

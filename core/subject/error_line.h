@@ -1,0 +1,20 @@
+/* Finding, in all that a crashed program wrote on stderr, the words that say what went wrong. */
+#ifndef PERMGAME_SUBJECT_ERROR_LINE_H
+#define PERMGAME_SUBJECT_ERROR_LINE_H
+
+#include "text/text.h"
+
+/*
+ * Appends the complaint of a sanitizer or of a language's runtime as one printable line, with the
+ * place in `user_file` if the report has one. `user_file` may be NULL. Returns whether there was
+ * such a complaint.
+ */
+bool error_line_add(const text *stderr_text, const char *user_file, text *out);
+
+/* Appends the last line that is not blank, if any, in the same way. */
+void error_line_add_last(const text *stderr_text, text *out);
+
+/* Whether UBSan complained, which it may do and let the program go on. */
+bool error_line_has_undefined_behaviour(const text *stderr_text);
+
+#endif

@@ -1,0 +1,64 @@
+/* One build in progress, and the steps that all languages share. */
+#ifndef PERMGAME_SUBJECT_LANGUAGES_BUILDER_H
+#define PERMGAME_SUBJECT_LANGUAGES_BUILDER_H
+
+#include "subject/build.h"
+#include "subject/languages/source.h"
+#include "subject/words.h"
+
+typedef struct builder {
+    const build_options *options;
+    build *built;
+    source_file file;
+    text tool;             /* a list: the compiler or the interpreter, such as $CC */
+    text flags;            /* a list: the user's flags for it, such as $CFLAGS */
+    text command;          /* a list: what builder_run() will run */
+    text environment;      /* a list of NAME=value, for the tools */
+    process_result run;    /* of the last command */
+    process_limits limits; /* likewise */
+    text errors;           /* the words of the first command that refused the file */
+} builder;
+
+/* ---- Files in the build's folder ---------------------------------------------------------- */
+
+/* Adds the path of one to a list. */
+void builder_add_path(const builder *b, text *list, const char *name);
+
+/* Writes the stand-in for the user's file. Messages will name the user's file in its place. */
+pg_status builder_write_copy(builder *b, const char *name, const text *content, pg_error *error);
+
+/* The text of a file in core/subject/drivers, or of permgame/permgame.h. */
+const char *driver_text(const char *name);
+
+/* Writes that text under that name. */
+pg_status builder_write_driver(const builder *b, const char *name, pg_error *error);
+
+/* ---- Tools -------------------------------------------------------------------------------- */
+
+/* Starts a new command with the tool, and returns it. */
+text *builder_start(builder *b);
+
+/*
+ * Runs the command in `directory`, or in ours if that is NULL. PG_BAD_INPUT if it fails by its
+ * own choice, as a compiler does for a mistake in the file.
+ */
+pg_status builder_run(builder *b, const char *directory, pg_error *error);
+
+/* PG_BAD_INPUT: the file does not build, for that reason, unless a tool has given one before. */
+pg_status builder_refuse(builder *b, const char *reason);
+
+/* PG_SYSTEM: `what` went wrong, as the last command shows, and the file is not to blame. */
+pg_status builder_fail(builder *b, const char *what, pg_error *error);
+
+/* Appends flags to the description of the toolchain. */
+void builder_describe(builder *b, const text *flags);
+
+/* ---- The program -------------------------------------------------------------------------- */
+
+/* The memory for which to size a runtime's heap and stack. */
+uint64_t builder_memory(const builder *b);
+
+/* Runs the command as the program will be run, and leaves how it ended in b->run. */
+pg_status builder_try(builder *b, const char *input, pg_error *error);
+
+#endif

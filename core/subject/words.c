@@ -1,0 +1,79 @@
+#include "subject/words.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wordexp.h>
+
+void words_add_array(text *list, const char *const *words)
+{
+    for (; words && *words; words++)
+        text_add_item(list, *words);
+}
+
+void words_add_list(text *list, const text *more)
+{
+    text_add_bytes(list, text_string(more), more->size);
+    list->failed |= more->failed;
+}
+
+pg_status words_add_variable(text *list, const char *name, pg_error *error)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* wordexp is not thread-safe */
+    const char *value = getenv(name);
+    if (!value || !*value)
+        return PG_OK;
+    wordexp_t split;
+    pthread_mutex_lock(&lock);
+    const int code = wordexp(value, &split, WRDE_NOCMD);
+    pthread_mutex_unlock(&lock);
+    if (code == WRDE_NOSPACE)
+        return PG_FAIL_MEMORY(error);
+    if (code != 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "cannot split %s into words: check its quotes", name);
+    for (size_t i = 0; i < split.we_wordc; i++)
+        text_add_item(list, split.we_wordv[i]);
+    wordfree(&split);
+    return PG_OK;
+}
+
+pg_status words_add_path(text *list, const char *path, pg_error *error)
+{
+    if (path[0] != '/') {
+        char *directory = getcwd(NULL, 0);
+        if (!directory)
+            return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot name the working directory");
+        text_format(list, "%s/", directory);
+        free(directory);
+    }
+    text_add_item(list, path);
+    return PG_OK;
+}
+
+pg_status words_add_tool(text *list, const char *variable, const char *usual, pg_error *error)
+{
+    text words = {0};
+    pg_status status = words_add_variable(&words, variable, error);
+    const char *first = words.size > 0 ? words.bytes : usual;
+    if (status == PG_OK && strchr(first, '/'))
+        status = words_add_path(list, first, error);
+    else
+        text_add_item(list, first);
+    for (const char *word = text_next_item(&words, NULL);
+         word && (word = text_next_item(&words, word));)
+        text_add_item(list, word);
+    text_free(&words);
+    return status;
+}
+
+const char **words_array(const text *list)
+{
+    size_t count = 0;
+    for (const char *word = NULL; (word = text_next_item(list, word));)
+        count++;
+    const char **words = list->failed ? NULL : calloc(count + 1, sizeof *words);
+    for (size_t i = 0; words && i < count; i++)
+        words[i] = text_next_item(list, i > 0 ? words[i - 1] : NULL);
+    return words;
+}
