@@ -122,24 +122,35 @@ TEST(padding_keeps_the_winner_on_two_threads)
     }
 }
 
+/* Its state starts with the number of keys, and has nine bytes for each slot. */
 TEST(the_memo_stays_bounded_and_right_as_it_fills)
 {
-    pg_context *memo = context_with((pg_options){pg_solver_find("memo")});
+    const pg_kernel *memo = pg_solver_kernel(pg_solver_find("memo"), PG_WIDTH_64);
+    const size_t slots = memo->state_size / 9;
+    uint32_t *keys = calloc(1, memo->state_size);
+    assert_non_null(keys);
     pg_context *fast = context_with((pg_options){0});
-    uint64_t memory = 0;
-    for (unsigned i = 0; i < 1500; i++) {
+    for (unsigned i = 0, emptied = 0; emptied < 2; i++) {
         pg_perm perm;
         pg_winner expected;
         pg_winner actual;
+        assert_true(i < 5000);
         assert_ok(pg_generate(NULL, &(pg_draw){NULL, 16, 1, i}, &perm, NULL));
         assert_ok(pg_solve(fast, &perm, &expected, NULL));
-        assert_ok(pg_solve(memo, &perm, &actual, NULL));
+        const uint32_t before = *keys;
+        const pg_batch one = {.cases = &perm,
+                              .winners = &actual,
+                              .count = 1,
+                              .n = perm.n,
+                              .state = keys,
+                              .options = &(pg_options){0}};
+        assert_ok(memo->solve(&one, NULL));
         assert_int_equal(actual, expected);
-        memory = i == 0 ? pg_context_memory(memo) : memory;
+        assert_in_range(*keys, 1, slots * 3 / 4);
+        emptied += *keys < before;
     }
-    assert_int_equal(pg_context_memory(memo), memory);
     pg_context_destroy(fast);
-    pg_context_destroy(memo);
+    free(keys);
 }
 
 TEST(retrograde_tables_have_the_known_counts_and_bits)
