@@ -1,11 +1,8 @@
 #include "fuzz/games.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "game/perm.h"
-#include "text/text.h"
 
 static pg_perm pattern_of(const uint8_t *keys, unsigned n)
 {
@@ -63,23 +60,6 @@ size_t games_encode(const games *played, uint8_t *data, size_t capacity)
 games games_take(const games_domain *domain, const uint8_t *data, size_t size)
 {
     const games played = games_decode(domain, (span){data, size});
-    if (getenv("PERMGAME_FUZZ_SHOW")) {
-        text shown = {0};
-        text_add_cases(&shown, played.cases, played.count);
-        fputs(text_string(&shown), stdout);
-        fflush(stdout);
-        text_free(&shown);
-    }
+    show_cases(played.cases, played.count);
     return played;
-}
-
-void require_same_winner(const games *played, size_t index, const char *who, pg_winner actual,
-                         const char *whom, pg_winner expected)
-{
-    if (actual == expected)
-        return;
-    text row = {0};
-    text_add_perm(&row, &played->cases[index]);
-    finding("case %zu (%s): %s says %s, but %s says %s", index + 1, text_string(&row), who,
-            pg_winner_name(actual), whom, pg_winner_name(expected));
 }

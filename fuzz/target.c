@@ -1,11 +1,15 @@
 #include "fuzz/target.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
 
 #include "io/utf8.h"
+#include "text/text.h"
 
 void finding(const char *format, ...)
 {
@@ -16,6 +20,40 @@ void finding(const char *format, ...)
     fputc('\n', stderr);
     va_end(arguments);
     abort();
+}
+
+void show_cases(const pg_perm *cases, size_t count)
+{
+    const char *path = getenv("PERMGAME_FUZZ_SHOW");
+    if (!path)
+        return;
+    text shown = {0};
+    text_add_cases(&shown, cases, count);
+    FILE *file = fopen(path, "w");
+    REQUIRE(file && fputs(text_string(&shown), file) != EOF && fclose(file) == 0);
+    text_free(&shown);
+}
+
+static const char *volatile timed;
+
+static void on_cpu_limit(__attribute__((unused)) int signal_number)
+{
+    const char *const parts[] = {"finding: time-limit: ", timed,
+                                 " seems to be in an endless loop\n"};
+    for (size_t i = 0; i < PG_COUNT(parts); i++)
+        if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
+            break;
+    abort();
+}
+
+/* Unlike an engine's own timeout, this does not count the time that a busy machine takes from us.
+ */
+void limit_cpu_time(const char *what, double seconds)
+{
+    if (!timed)
+        sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_cpu_limit}, NULL);
+    timed = what;
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)seconds}, NULL);
 }
 
 void require_printable(const char *message)

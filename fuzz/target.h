@@ -10,6 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 
+/* An input that takes more CPU time than this is taken to be in an endless loop. */
+#define SECONDS_PER_INPUT 8
+
 /* The engine's own mutations of bytes. */
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
@@ -22,6 +25,15 @@ _Noreturn void finding(const char *format, ...) PG_PRINTF(1, 2);
 /* `call` is given `error`, a pg_error *. */
 #define REQUIRE_OK(call, error) \
     ((call) == PG_OK ? (void)0 : finding("%s:%d: %s", __FILE__, __LINE__, (error)->message))
+
+/*
+ * A crash leaves no later chance to show the cases. So if PERMGAME_FUZZ_SHOW names a file, this
+ * replaces it with the cases that are about to run, in the judge's format.
+ */
+void show_cases(const pg_perm *cases, size_t count);
+
+/* From now on it is a finding to use that much CPU time; `what` is blamed. 0 lifts the limit. */
+void limit_cpu_time(const char *what, double seconds);
 
 /* A message must be one line of printable UTF-8, whatever the input held. */
 void require_printable(const char *message);

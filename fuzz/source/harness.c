@@ -143,8 +143,9 @@ static void require_right_answer(const games *played, size_t index)
     pg_winner expected;
     pg_error error;
     REQUIRE_OK(pg_solve(reference, &played->cases[index], &expected, &error), &error);
-    require_same_winner(played, index, "permutationGame", alice ? PG_ALICE : PG_BOB, "permgame",
-                        expected);
+    if (alice != (expected == PG_ALICE))
+        finding("case %zu: permutationGame says %s, but permgame says %s", index + 1, answer,
+                pg_winner_name(expected));
 }
 
 static void require_good_ending(int status)

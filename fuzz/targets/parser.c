@@ -8,6 +8,7 @@
  *   - A read that fails is never taken for the end of the input.
  */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct delivery {
 } delivery;
 
 typedef struct reading {
+    delivery how;
     pg_perm *cases;
     size_t count;
     pg_error error;
@@ -46,7 +48,7 @@ static int read_piece(void *user, void *buffer, size_t capacity, size_t *size)
 static reading read_all(delivery how)
 {
     const size_t room = how.rest.size / 4 + 2; /* a case takes at least four bytes */
-    reading result = {allocate(room, sizeof(pg_perm))};
+    reading result = {how, allocate(room, sizeof(pg_perm))};
     const pg_reader_options options = {how.largest_piece ? read_piece : NULL, &how, how.rest.data,
                                        how.rest.size, how.strict};
     pg_reader *reader;
@@ -63,10 +65,47 @@ static reading read_all(delivery how)
     return result;
 }
 
+static void add_input(text *out, span input)
+{
+    text_add(out, "\n  the input '");
+    text_add_printable(out, input.data, input.size);
+    text_add(out, "'");
+}
+
+static void add_reading(text *out, const reading *r)
+{
+    text_format(out, "\n    read %s", r->how.strict ? "strictly " : "");
+    if (r->how.largest_piece)
+        text_format(out, "in pieces of up to %u bytes", r->how.largest_piece);
+    else
+        text_add(out, "at once");
+    text_format(out, " gives %zu case%s:", r->count, plural(r->count));
+    for (size_t i = 0; i < r->count; i++) {
+        text_add(out, " [");
+        text_add_perm(out, &r->cases[i]);
+        text_add(out, "]");
+    }
+    if (r->error.status != PG_OK)
+        text_format(out, ", then at %" PRIu64 ":%" PRIu64 " the error '%s'", r->error.line,
+                    r->error.column, r->error.message);
+}
+
+static _Noreturn void readings_differ(const reading *a, const reading *b)
+{
+    text shown = {0};
+    add_input(&shown, a->how.rest);
+    add_reading(&shown, a);
+    if (b->how.rest.data != a->how.rest.data || b->how.rest.size != a->how.rest.size)
+        add_input(&shown, b->how.rest);
+    add_reading(&shown, b);
+    finding("two readings differ:%s", text_string(&shown));
+}
+
 static void require_common_cases(const reading *a, const reading *b)
 {
     for (size_t i = 0; i < a->count && i < b->count; i++)
-        REQUIRE(pg_perm_equal(&a->cases[i], &b->cases[i]));
+        if (!pg_perm_equal(&a->cases[i], &b->cases[i]))
+            readings_differ(a, b);
 }
 
 static void require_reads_as(delivery how, const reading *expected)
@@ -74,11 +113,10 @@ static void require_reads_as(delivery how, const reading *expected)
     const reading actual = read_all(how);
     const pg_error *a = &actual.error;
     const pg_error *b = &expected->error;
-    if (a->line != b->line || a->column != b->column || strcmp(a->message, b->message) != 0)
-        finding("one reading ends with '%s' and another with '%s', or at another place", a->message,
-                b->message);
-    REQUIRE(actual.count == expected->count);
-    require_common_cases(&actual, expected);
+    if (actual.count != expected->count || a->line != b->line || a->column != b->column ||
+        strcmp(a->message, b->message) != 0)
+        readings_differ(expected, &actual);
+    require_common_cases(expected, &actual);
     free(actual.cases);
 }
 
@@ -124,15 +162,28 @@ static uint64_t take_number(span *input)
     return number;
 }
 
+static bool holds_numbers_of(const reading *accepted, span input)
+{
+    bool same = take_number(&input) == accepted->count;
+    for (const pg_perm *perm = accepted->cases; perm < accepted->cases + accepted->count; perm++) {
+        same &= take_number(&input) == perm->n;
+        for (unsigned i = 0; i < perm->n; i++)
+            same &= take_number(&input) == perm->entries[i];
+    }
+    return same && take_number(&input) == UINT64_MAX;
+}
+
 static void require_same_numbers(const reading *accepted, span input)
 {
-    REQUIRE(take_number(&input) == accepted->count);
-    for (const pg_perm *perm = accepted->cases; perm < accepted->cases + accepted->count; perm++) {
-        REQUIRE(take_number(&input) == perm->n);
-        for (unsigned i = 0; i < perm->n; i++)
-            REQUIRE(take_number(&input) == perm->entries[i]);
-    }
-    REQUIRE(take_number(&input) == UINT64_MAX);
+    if (holds_numbers_of(accepted, input))
+        return;
+    text shown = {0};
+    add_input(&shown, input);
+    text_add(&shown, "\n    holds the numbers");
+    for (uint64_t number; (number = take_number(&input)) != UINT64_MAX;)
+        text_format(&shown, " %" PRIu64, number);
+    add_reading(&shown, accepted);
+    finding("a reading differs from the input:%s", text_string(&shown));
 }
 
 static bool within_judges_limits(const reading *accepted)

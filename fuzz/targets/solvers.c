@@ -1,163 +1,272 @@
 /*
- * Every solver, at every instruction-set level, gives the same winners as the others: for any
- * sequence of cases, one by one or in a batch, in any lane, and whatever its context solved before.
+ * Every solver gives the winners that a reference does, along every path that `solve` can take: at
+ * each instruction-set level, by the automatic choice, one case at a time or in batches, in any
+ * lane of a vector, on threads that share a batch or one case, and whatever it solved before.
+ *
+ * An input is a sequence of cases up to n = 18, or one larger case. Past n = 22 no independent
+ * solver is fast enough, so there the paths are compared with one another.
  */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "fuzz/games.h"
+#include "subject/references.h"
+#include "support/clock.h"
 #include "system/cpu.h"
-#include "system/memory.h"
 
 #define TABLE_MEMORY PG_MIB /* reaches n = 10; larger cases search down to that */
+#define THREADS 3
 
-/* The nanoseconds that a subject may spend on a case or a batch. Few inputs get the larger. */
+/* The nanoseconds that a subject may spend on one case and its copies. */
 #define BUDGET 3e4
-#define LARGE_BUDGET 1e6
+#define HIGH_BUDGET 1e6
+#define REFERENCE_BUDGET 3e7
 
-#define MAX_COPIES 64 /* of the sequence in one batch: enough to fill several vectors */
+#define MAX_COPIES 64   /* of the sequence in an ordinary batch */
+#define FULL_VECTOR 256 /* copies that fill the widest vector */
+
+/* The share of the time for inputs that are a thousand times as slow as the others. */
+#define SLOW_SHARE 0.4
 
 enum {
-    KNOB_EFFORT,
-    KNOB_COPIES,
-    KNOB_SPLIT
+    KNOB_EFFORT, /* odd: in batches. From HIGH_EFFORT: with HIGH_BUDGET */
+    KNOB_COPIES, /* from FULL_COPIES, at high effort: also a batch of full vectors */
+    KNOB_SPLIT,  /* where a batch is cut in two; the cases past the last full vector */
 };
 
-static const games_domain domain = {1, 18, 12};
+#define HIGH_EFFORT 240
+#define FULL_COPIES 128
 
-typedef struct subject {
-    const pg_solver *solver; /* NULL: the library chooses */
-    pg_context *context;
-    char name[48];
-} subject;
+static const games_domain sequences = {1, 18, 12};
+static const games_domain large_cases = {19, 30, 1};
 
-/* Contexts live as long as the process: making them takes longer than most inputs do. */
-static subject *subjects;
-static size_t subject_count;
+/* Sessions live as long as the process: opening them takes longer than most inputs do. */
+static subject_list tested;
+static subject_list references;
+static session *tested_sessions[MAX_SUBJECTS];
+static session *reference_sessions[MAX_SUBJECTS];
+static const subject *automatic;
 
-static void add_subject(const pg_solver *solver, pg_isa isa, unsigned threads)
+static double seconds_spent[2]; /* on the ordinary inputs, and on the slow ones */
+
+static const subject *add_subject(const char *name, pg_isa isa, unsigned threads)
 {
-    subject *added = &subjects[subject_count++];
-    const pg_options options = {solver, isa, threads, .table_memory = TABLE_MEMORY};
+    const subject_settings settings = {isa, threads, TABLE_MEMORY};
     pg_error error;
-    REQUIRE_OK(pg_context_create(&options, &added->context, &error), &error);
-    added->solver = solver;
-    snprintf(added->name, sizeof added->name, "%s/%s", solver ? pg_solver_name(solver) : "fastest",
-             pg_isa_name(isa));
+    REQUIRE_OK(subject_list_open(&tested, name, &settings, &error), &error);
+    return tested.items[tested.count - 1];
 }
 
-static void add_subjects(void)
+static void open_sessions(const subject_list *list, session **sessions)
+{
+    pg_error error;
+    for (size_t i = 0; i < list->count; i++)
+        REQUIRE_OK(session_open(list->items[i], NULL, &sessions[i], &error), &error);
+}
+
+static void open_subjects(void)
 {
     pg_isa levels[PG_WIDTH_COUNT];
     const size_t level_count = pg_isa_levels(levels);
-    subjects = allocate(pg_solver_count() * level_count + 2, sizeof *subjects);
     for (size_t i = 0; i < pg_solver_count(); i++) {
-        const pg_solver *solver = pg_solver_at(i);
-        for (size_t level = 0; level < (pg_solver_is_vectorized(solver) ? level_count : 1); level++)
-            add_subject(solver, levels[level], 1);
+        const char *name = pg_solver_name(pg_solver_at(i));
+        const subject_traits *about = subject_about(add_subject(name, levels[0], 1));
+        for (size_t level = 1; about->vectorized && level < level_count; level++)
+            add_subject(name, levels[level], 1);
+        if (about->splits_case)
+            add_subject(name, PG_ISA_BEST, THREADS);
     }
-    add_subject(NULL, PG_ISA_BEST, 1);
-    add_subject(NULL, PG_ISA_BEST, 3);
-}
-
-/* One input, with the first answer that each of its cases got. */
-typedef struct contest {
-    games played;
-    double budget;
-    pg_winner winners[GAMES_MAX_CASES];
-    const subject *witnesses[GAMES_MAX_CASES];
-    bool crossed[GAMES_MAX_CASES]; /* another solver, not just another level, has agreed */
-} contest;
-
-static bool affords(const contest *c, const subject *s, unsigned n, size_t count)
-{
-    return pg_context_admit(s->context, n, NULL) == PG_OK &&
-           pg_solver_cost(s->solver, n, count) <= c->budget;
-}
-
-static void record(contest *c, const subject *s, size_t index, pg_winner winner)
-{
-    if (!c->witnesses[index]) {
-        c->witnesses[index] = s;
-        c->winners[index] = winner;
-    }
-    const subject *first = c->witnesses[index];
-    require_same_winner(&c->played, index, s->name, winner, first->name, c->winners[index]);
-    c->crossed[index] |= s->solver && s->solver != first->solver;
-}
-
-/* The levels of one kernel share their logic, so a case that only they afforded gets the baseline.
- */
-static void ask_baseline(contest *c)
-{
-    const subject *baseline = subjects;
-    while (baseline->solver != pg_solver_find("bottomup"))
-        baseline++;
-    for (size_t i = 0; i < c->played.count; i++) {
-        pg_winner winner;
-        pg_error error;
-        if (!c->witnesses[i] || c->crossed[i])
-            continue;
-        REQUIRE_OK(pg_solve(baseline->context, &c->played.cases[i], &winner, &error), &error);
-        record(c, baseline, i, winner);
-    }
-}
-
-static void solve_singly(contest *c, const subject *s)
-{
-    for (size_t i = 0; i < c->played.count; i++) {
-        pg_winner winner;
-        pg_error error;
-        if (!affords(c, s, c->played.cases[i].n, 1))
-            continue;
-        REQUIRE_OK(pg_solve(s->context, &c->played.cases[i], &winner, &error), &error);
-        record(c, s, i, winner);
-    }
-}
-
-/* The sequence over and over, as far as each case is affordable, in two batches. */
-static void solve_in_batches(contest *c, const subject *s)
-{
-    size_t origins[MAX_COPIES * GAMES_MAX_CASES];
-    size_t count = 0;
-    const size_t copies = 1U + c->played.knobs[KNOB_COPIES] % MAX_COPIES;
-    for (size_t i = 0; i < c->played.count; i++)
-        if (affords(c, s, c->played.cases[i].n, copies))
-            origins[count++] = i;
-    for (size_t i = count; i < count * copies; i++)
-        origins[i] = origins[i - count];
-    count *= copies;
-
-    pg_perm *cases = allocate(count, sizeof *cases);
-    pg_winner *winners = allocate(count, sizeof *winners);
-    for (size_t i = 0; i < count; i++)
-        cases[i] = c->played.cases[origins[i]];
-    const size_t first = count * c->played.knobs[KNOB_SPLIT] / 256;
+    automatic = add_subject(SUBJECT_AUTOMATIC, PG_ISA_BEST, 1);
+    add_subject(SUBJECT_AUTOMATIC, PG_ISA_BEST, THREADS);
     pg_error error;
-    REQUIRE_OK(pg_solve_batch(s->context, cases, first, winners, &error), &error);
-    REQUIRE_OK(pg_solve_batch(s->context, cases + first, count - first, winners + first, &error),
+    REQUIRE_OK(references_open(&references, &error), &error);
+    open_sessions(&tested, tested_sessions);
+    open_sessions(&references, reference_sessions);
+}
+
+/* ---- One input ---------------------------------------------------------------------------- */
+
+typedef struct trial {
+    games played;
+    pg_winner expected[GAMES_MAX_CASES];
+    const subject *expected_by[GAMES_MAX_CASES];
+} trial;
+
+/* What one subject gets: some of the trial's cases, over and over. */
+typedef struct batch {
+    size_t distinct;
+    size_t origins[GAMES_MAX_CASES]; /* their indices in the trial */
+    size_t count;
+    pg_perm *cases;
+    pg_winner *winners;
+} batch;
+
+static const games_domain *domain_of(const uint8_t *data, size_t size)
+{
+    const unsigned n = size > GAMES_KNOBS ? data[GAMES_KNOBS] : 0;
+    return n >= large_cases.min_n && n <= large_cases.max_n ? &large_cases : &sequences;
+}
+
+static bool is_slow(const games *played)
+{
+    return played->cases[0].n >= large_cases.min_n || played->knobs[KNOB_EFFORT] >= HIGH_EFFORT;
+}
+
+static void answer(session *s, const pg_perm *cases, size_t count, pg_winner *winners, bool afresh)
+{
+    const subject *who = session_subject(s);
+    if (getenv("PERMGAME_FUZZ_SHOW"))
+        fprintf(stderr, "running %s\n", subject_about(who)->label);
+    /* Sanitizers and coverage make a solver ten times as slow as the allowance expects. */
+    limit_cpu_time(subject_about(who)->label,
+                   SECONDS_PER_INPUT + 10 * subject_allowance(who, cases, count));
+    run_result result = {0};
+    pg_error error;
+    REQUIRE_OK((afresh ? session_run : session_continue)(s, cases, count, winners, &result, &error),
                &error);
-    for (size_t i = 0; i < count; i++)
-        record(c, s, origins[i], winners[i]);
-    free(winners);
-    free(cases);
+    REQUIRE(result.verdict == VERDICT_PASS);
+    run_result_free(&result);
+}
+
+/* Independent of the automatic choice is independent of every vector kernel. */
+static void learn_winner(trial *t, size_t index)
+{
+    const pg_perm *position = &t->played.cases[index];
+    size_t chosen = cheapest_subject(&references, &(wanted_subject){position->n, 1, automatic});
+    if (chosen == references.count ||
+        subject_cost(references.items[chosen], position->n, 1) > REFERENCE_BUDGET)
+        chosen = cheapest_subject(&references, &(wanted_subject){position->n, 1});
+    t->expected_by[index] = references.items[chosen];
+    show_cases(position, 1);
+    answer(reference_sessions[chosen], position, 1, &t->expected[index], true);
+}
+
+static batch affordable_batch(const trial *t, session *s, size_t copies, double budget)
+{
+    batch b = {0};
+    for (size_t i = 0; i < t->played.count; i++) {
+        const unsigned n = t->played.cases[i].n;
+        if (session_admit(s, n, NULL) == PG_OK &&
+            subject_cost(session_subject(s), n, copies) <= budget)
+            b.origins[b.distinct++] = i;
+    }
+    b.count = b.distinct * copies;
+    b.cases = allocate(b.count, sizeof *b.cases);
+    b.winners = allocate(b.count, sizeof *b.winners);
+    for (size_t i = 0; i < b.count; i++)
+        b.cases[i] = t->played.cases[b.origins[i % b.distinct]];
+    return b;
+}
+
+/* Solves the cases from `first` to before `end` in one call. */
+static void check_part(const trial *t, session *s, const batch *b, size_t first, size_t end)
+{
+    /* The cases before these would move them to other lanes, but may be what upsets a cache. */
+    const subject_traits *about = subject_about(session_subject(s));
+    const size_t shown = about->lanes || about->wraps_others ? first : 0;
+    if (first == end)
+        return;
+    show_cases(b->cases + shown, end - shown);
+    answer(s, b->cases + first, end - first, b->winners + first, first == 0);
+    for (size_t i = first; i < end; i++) {
+        const size_t origin = b->origins[i % b->distinct];
+        if (b->winners[i] == t->expected[origin])
+            continue;
+        text row = {0};
+        text_add_perm(&row, &b->cases[i]);
+        finding("case %zu of %zu (%s): %s says %s, but %s says %s", i - shown + 1, end - shown,
+                text_string(&row), about->label, pg_winner_name(b->winners[i]),
+                subject_about(t->expected_by[origin])->label, pg_winner_name(t->expected[origin]));
+    }
+}
+
+static void free_batch(batch *b)
+{
+    free(b->cases);
+    free(b->winners);
+}
+
+static void check_singly(const trial *t, session *s, double budget)
+{
+    batch b = affordable_batch(t, s, 1, budget);
+    for (size_t i = 0; i < b.count; i++)
+        check_part(t, s, &b, i, i + 1);
+    free_batch(&b);
+}
+
+/* `split` is in 256ths of the batch. */
+static void check_batches(const trial *t, session *s, double budget, size_t copies, size_t split)
+{
+    batch b = affordable_batch(t, s, copies, budget);
+    const size_t middle = b.count * split / 256;
+    check_part(t, s, &b, 0, middle);
+    check_part(t, s, &b, middle, b.count);
+    free_batch(&b);
+}
+
+static double budget_of(const trial *t)
+{
+    const unsigned n = t->played.cases[0].n;
+    if (n < large_cases.min_n)
+        return is_slow(&t->played) ? HIGH_BUDGET : BUDGET;
+    const size_t cheapest = cheapest_subject(&references, &(wanted_subject){n, 1});
+    return 8 * HIGH_BUDGET + subject_cost(references.items[cheapest], n, 1);
+}
+
+static void check_subject(const trial *t, session *s)
+{
+    const uint8_t *knobs = t->played.knobs;
+    const subject_traits *about = subject_about(session_subject(s));
+    const double budget = budget_of(t);
+    if (knobs[KNOB_EFFORT] % 2 == 0 || t->played.cases[0].n >= large_cases.min_n)
+        check_singly(t, s, budget);
+    if (knobs[KNOB_EFFORT] % 2 == 1)
+        check_batches(t, s, budget, 1U + knobs[KNOB_COPIES] % MAX_COPIES, knobs[KNOB_SPLIT]);
+    if (knobs[KNOB_EFFORT] >= HIGH_EFFORT && knobs[KNOB_COPIES] >= FULL_COPIES && about->vectorized)
+        check_batches(t, s, budget, FULL_VECTOR + knobs[KNOB_SPLIT], 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!subjects)
-        add_subjects();
-    contest c = {games_take(&domain, data, size)};
-    c.budget = c.played.knobs[KNOB_EFFORT] >= 240 ? LARGE_BUDGET : BUDGET;
-    for (const subject *s = subjects; s < subjects + subject_count; s++) {
-        pg_context_reset(s->context); /* so that a finding needs no earlier input */
-        (c.played.knobs[KNOB_EFFORT] % 2 ? solve_in_batches : solve_singly)(&c, s);
-    }
-    ask_baseline(&c);
+    if (tested.count == 0)
+        open_subjects();
+    const double started_at = clock_now();
+    trial t = {games_decode(domain_of(data, size), (span){data, size})};
+    for (size_t i = 0; i < t.played.count; i++)
+        learn_winner(&t, i);
+    for (size_t i = 0; i < tested.count; i++)
+        check_subject(&t, tested_sessions[i]);
+    limit_cpu_time("", 0);
+    seconds_spent[is_slow(&t.played)] += clock_now() - started_at;
     return 0;
 }
 
+/* ---- Mutating ----------------------------------------------------------------------------- */
+
+static void make_slow(games *played, pg_random *random)
+{
+    played->knobs[KNOB_EFFORT] |= HIGH_EFFORT;
+    if (pg_random_below(random, 2))
+        return;
+    const unsigned sizes = large_cases.max_n - large_cases.min_n + 1;
+    const unsigned n = large_cases.min_n + pg_random_below(random, sizes);
+    played->count = 1;
+    pg_generate(NULL, &(pg_draw){NULL, n, pg_random_next(random)}, played->cases, NULL);
+}
+
+/* Coverage would never lead to a large case, and once there the engine would spend all its time. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
-    return games_mutate(&domain, data, size, max_size, seed);
+    const bool minimising = size >= max_size;
+    size = games_mutate(domain_of(data, size), data, size, max_size, seed);
+    if (minimising || seconds_spent[0] + seconds_spent[1] == 0)
+        return size;
+    games played = games_decode(domain_of(data, size), (span){data, size});
+    if (seconds_spent[1] >= SLOW_SHARE * (seconds_spent[0] + seconds_spent[1])) {
+        played = games_decode(&sequences, (span){data, size});
+        played.knobs[KNOB_EFFORT] %= HIGH_EFFORT;
+    } else if (!is_slow(&played)) {
+        make_slow(&played, &(pg_random){~seed});
+    }
+    return games_encode(&played, data, max_size);
 }
