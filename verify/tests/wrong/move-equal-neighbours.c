@@ -1,0 +1,57 @@
+/* In a row of more than 9, neighbours with equally many inversions are taken for one move. */
+#include <stdio.h>
+#include <string.h>
+
+static int n, a[15];
+static signed char memo[1 << 15];
+
+static int is_sorted(int set)
+{
+    for (int i = 0, last = 0; i < n; i++) {
+        if (set >> i & 1) {
+            if (a[i] < last)
+                return 0;
+            last = a[i];
+        }
+    }
+    return 1;
+}
+
+static int inversions_of(int set, int i)
+{
+    int count = 0;
+    for (int k = 0; k < n; k++)
+        count += (set >> k & 1) && k != i && (k < i) == (a[k] > a[i]);
+    return count;
+}
+
+static int wins(int set)
+{
+    if (is_sorted(set))
+        return 0;
+    if (memo[set])
+        return memo[set] > 0;
+    int won = 0;
+    for (int i = 0, before = -1; i < n && !won; i++) {
+        if (set >> i & 1) {
+            const int count = inversions_of(set, i);
+            won = (count != before || __builtin_popcount(set) <= 9) && !wins(set ^ 1 << i);
+            before = count;
+        }
+    }
+    memo[set] = won ? 1 : -1;
+    return won;
+}
+
+int main(void)
+{
+    int t;
+    scanf("%d", &t);
+    while (t--) {
+        scanf("%d", &n);
+        for (int i = 0; i < n; i++)
+            scanf("%d", &a[i]);
+        memset(memo, 0, (size_t)1 << n);
+        puts(wins((1 << n) - 1) ? "Alice" : "Bob");
+    }
+}

@@ -1,0 +1,45 @@
+/* How much of the memo to clear is worked out once, from the first case, with room to spare. */
+#include <stdio.h>
+#include <string.h>
+
+static int n, a[15];
+static signed char memo[1 << 15];
+
+static int is_sorted(int set)
+{
+    for (int i = 0, last = 0; i < n; i++) {
+        if (set >> i & 1) {
+            if (a[i] < last)
+                return 0;
+            last = a[i];
+        }
+    }
+    return 1;
+}
+
+static int wins(int set)
+{
+    if (memo[set])
+        return memo[set] > 0;
+    int won = 0;
+    if (!is_sorted(set))
+        for (int i = 0; i < n && !won; i++)
+            won = (set >> i & 1) && !wins(set ^ 1 << i);
+    memo[set] = won ? 1 : -1;
+    return won;
+}
+
+int main(void)
+{
+    int t, used = 0;
+    scanf("%d", &t);
+    while (t--) {
+        scanf("%d", &n);
+        for (int i = 0; i < n; i++)
+            scanf("%d", &a[i]);
+        if (used == 0)
+            used = n < 8 ? 1 << 14 : 1 << 15;
+        memset(memo, 0, used);
+        puts(wins((1 << n) - 1) ? "Alice" : "Bob");
+    }
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# The wrong solutions in wrong/. scripts/score-check runs them all; these are a few quick ones.
+# shellcheck source=verify/tests/common.sh
+source "$(dirname "$0")/common.sh"
+
+WRONG=$SOURCE_DIR/verify/tests/wrong
+
+test_each_has_a_legal_input_beside_it() {
+    local file
+    for file in "$WRONG"/*.{c,cpp,java,py}; do
+        expect 0 permgame solve --strict "${file%.*}.in"
+    done
+}
+
+test_they_pass_small_cases_and_fail_their_own_input() {
+    local name
+    for name in limit-depth state-same-start table-output-too-short; do
+        "$CC" -O1 -w "$WRONG/$name.c" -o program
+        expect 0 permgame check --out "$name" --exhaustive 5 -- ./program
+        ./program <"$WRONG/$name.in" >actual
+        permgame solve "$WRONG/$name.in" >expected
+        expect 1 cmp actual expected
+    done
+}
+
+run_tests
