@@ -32,8 +32,7 @@ static bool sets_same_name(const char *const *variables, const char *variable)
     return false;
 }
 
-/* Our own environment with `added` set. The caller frees the array, and not the strings. */
-static char **environment_with(const char *const *added)
+char **environment_with(const char *const *added)
 {
     const size_t inherited = length_of((const char *const *)environ);
     char **entries = calloc(inherited + length_of(added) + 1, sizeof *entries);
@@ -71,8 +70,8 @@ static int spawn_program(const child_plan *plan, char **environment, pid_t *pid)
     if (code == 0 && plan->directory)
         code = posix_spawn_file_actions_addchdir_np(&actions, plan->directory);
     if (code == 0)
-        code = posix_spawnp(pid, plan->argv[0], &actions, &attributes, (char *const *)plan->argv,
-                            environment);
+        code = posix_spawnp(pid, plan->executable ? plan->executable : plan->argv[0], &actions,
+                            &attributes, (char *const *)plan->argv, environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return code;
@@ -202,6 +201,17 @@ int child_finish(child *running, struct rusage *usage)
     close_descriptor(&running->exit_fd);
     running->pid = 0;
     return status;
+}
+
+double usage_cpu_seconds(const struct rusage *usage)
+{
+    return (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+           (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1e-6;
+}
+
+uint64_t usage_peak_memory(const struct rusage *usage)
+{
+    return (uint64_t)usage->ru_maxrss * PG_KIB;
 }
 
 void close_descriptor(int *fd)

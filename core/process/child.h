@@ -28,6 +28,8 @@ typedef struct child_plan {
      * nohup).
      */
     bool in_our_group;
+
+    const char *executable; /* the file to run, if it is not argv[0] */
 } child_plan;
 
 typedef struct child {
@@ -44,6 +46,12 @@ bool child_has_exited(const child *running);
 /* Kills it and any process group that it leads, and returns its wait status. `usage` may be NULL.
  */
 int child_finish(child *running, struct rusage *usage);
+
+/* Our environment with `added` set, or NULL. The caller frees the array, and not the strings. */
+char **environment_with(const char *const *added);
+
+double usage_cpu_seconds(const struct rusage *usage);
+uint64_t usage_peak_memory(const struct rusage *usage);
 
 /* Closes *fd unless it is -1, and sets it to -1. */
 void close_descriptor(int *fd);

@@ -2,14 +2,17 @@
  * Stdin is a file in memory, so writing it can neither block nor raise SIGPIPE. Stdout and stderr
  * are pipes, drained as they fill. The wait ends when the child exits, not when the pipes close,
  * for a grandchild may hold them. Limits are checked at intervals and once more at the end, so a
- * run shorter than one interval never reads /proc.
+ * run shorter than one interval never scans /proc.
+ *
+ * A program is started by the calling thread's supervisor. A function needs our memory as it is
+ * now, so it is our own child.
  */
 #include "process/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +21,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "process/child.h"
+#include "process/capture.h"
+#include "process/supervisor.h"
 #include "process/temporary.h"
-#include "process/tree.h"
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -29,23 +32,26 @@
 
 #define CHECK_MS 20
 #define STDERR_LIMIT (64 * PG_MIB)
-#define OUTPUT_VARIABLE "OUTPUT_PATH="
+#define DEBUG_STDOUT_LIMIT (16 * PG_MIB)
 
-/* Ends a program that is never idle and yet hides its CPU time, in children that nobody reaps. */
+/*
+ * A program that ignores SIGCHLD loses the CPU time of each child that ends. If it is never idle
+ * either, only the wall clock can stop it: after this many times the idle limit.
+ */
 #define WALL_PER_IDLE_LIMIT 100
 
 typedef struct run {
     process_limits limits;
     process_result *result;
-    child program;
-    int stdout_fd; /* our ends of the pipes, or -1 after their end */
-    int stderr_fd;
-    uint64_t stderr_size;
+    supervisor *supervisor; /* NULL for a function */
+    child function;
+    uint64_t inherited; /* the resident bytes that a function starts with */
+    capture out;
+    capture err;
     text output_path;       /* empty for a function */
     text private_directory; /* empty unless it was asked for */
-    uint64_t inherited;     /* the resident bytes that a function starts with */
-    double started_at;
     double checked_at;
+    double watched_seconds; /* wall time up to then, less any that we were suspended for */
     double idle_seconds;
 } run;
 
@@ -89,6 +95,42 @@ static bool open_pipe(int *ours, int *theirs)
     return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
+static pg_status start_function(run *r, const child_plan *plan, pg_error *error)
+{
+    uint64_t kibibytes = 0;
+    pg_kernel_file_number("/proc/self/status", "RssAnon:", &kibibytes);
+    r->inherited = kibibytes * PG_KIB;
+    return child_start(plan, &r->function, error);
+}
+
+static pg_status start_program(run *r, child_plan plan, pg_error *error)
+{
+    PG_TRY(temporary_file_create(&r->output_path, error));
+    size_t count = 0;
+    while (plan.environment && plan.environment[count])
+        count++;
+    text variable = {0};
+    text_format(&variable, "OUTPUT_PATH=%s", r->output_path.bytes);
+    const char **environment = calloc(count + 2, sizeof *environment);
+    pg_status status = environment ? text_status(&variable, error) : PG_FAIL_MEMORY(error);
+    if (status == PG_OK) {
+        environment[0] = variable.bytes;
+        for (size_t i = 0; i < count; i++)
+            environment[i + 1] = plan.environment[i];
+        plan.environment = environment;
+        /* Well past our own limit, the kernel's ends a program that spins while we are suspended.
+         */
+        const double seconds = r->limits.cpu_seconds;
+        const kernel_limits limits = {r->limits.stack,
+                                      seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0};
+        r->supervisor = supervisor_of_thread();
+        status = supervisor_start_program(r->supervisor, &plan, limits, error);
+    }
+    free(environment);
+    text_free(&variable);
+    return status;
+}
+
 static pg_status start(run *r, const process_request *request, pg_error *error)
 {
     child_plan plan = {request->argv,      {-1, -1, -1},      request->environment,
@@ -97,38 +139,19 @@ static pg_status start(run *r, const process_request *request, pg_error *error)
         PG_TRY(temporary_directory_create(&r->private_directory, error));
         plan.directory = r->private_directory.bytes;
     }
-    char variable[sizeof OUTPUT_VARIABLE + PATH_MAX];
-    const char *environment[64] = {variable};
-    if (request->function) {
-        pg_kernel_file_number("/proc/self/status", "RssAnon:", &r->inherited);
-        r->inherited *= PG_KIB;
-    } else {
-        PG_TRY(temporary_file_create(&r->output_path, error));
-        snprintf(variable, sizeof variable, OUTPUT_VARIABLE "%s", r->output_path.bytes);
-        for (size_t i = 0; request->environment && request->environment[i] && i < 62; i++)
-            environment[i + 1] = request->environment[i];
-        plan.environment = environment;
-    }
-    struct rlimit stack;
-    if (r->limits.stack > 0 && !request->function && getrlimit(RLIMIT_STACK, &stack) == 0) {
-        stack.rlim_cur = r->limits.stack < stack.rlim_max ? r->limits.stack : stack.rlim_max;
-        setrlimit(RLIMIT_STACK, &stack);
-    }
-    const bool ready = open_input(request, &plan.streams[0]) &&
-                       open_pipe(&r->stdout_fd, &plan.streams[1]) &&
-                       open_pipe(&r->stderr_fd, &plan.streams[2]);
-    r->started_at = r->checked_at = clock_now();
     pg_status status;
-    if (ready)
-        status = child_start(&plan, &r->program, error);
-    else
+    if (!open_input(request, &plan.streams[0]))
+        status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot store a program's input");
+    else if (!open_pipe(&r->out.fd, &plan.streams[1]) || !open_pipe(&r->err.fd, &plan.streams[2]))
         status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
+    else
+        status = plan.function ? start_function(r, &plan, error) : start_program(r, plan, error);
     for (size_t i = 0; i < PG_COUNT(plan.streams); i++)
         close_descriptor(&plan.streams[i]);
     return status;
 }
 
-/* ---- Output ------------------------------------------------------------------------------- */
+/* ---- Limits ------------------------------------------------------------------------------- */
 
 static bool within_limits(const run *r)
 {
@@ -142,90 +165,31 @@ static void pass_limit(run *r, process_end limit)
         r->result->end = limit;
 }
 
-/* Returns 0 if there is nothing to read now, and closes *fd if there never will be. */
-static size_t read_some(int *fd, char *buffer, size_t capacity)
+static void check_size(run *r, process_stream stream, uint64_t size, uint64_t limit)
 {
-    if (*fd < 0)
-        return 0;
-    const ssize_t size = read(*fd, buffer, capacity);
-    if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR))
-        close_descriptor(fd);
-    return size > 0 ? (size_t)size : 0;
-}
-
-/* This and the next return whether there may be more to read. */
-static bool read_output(run *r, int *fd)
-{
-    char buffer[1 << 16];
-    const size_t size = read_some(fd, buffer, sizeof buffer);
-    if (size == 0)
-        return false;
-    const uint64_t room = r->limits.output - r->result->output.size;
-    text_add_bytes(&r->result->output, buffer, size < room ? size : (size_t)room);
-    if (size > room)
-        pass_limit(r, PROCESS_OUTPUT_LIMIT);
-    return size <= room && !r->result->output.failed;
-}
-
-static bool read_stderr(run *r)
-{
-    char buffer[1 << 16];
-    const size_t size = read_some(&r->stderr_fd, buffer, sizeof buffer);
-    if (size == 0)
-        return false;
-    if (r->stderr_size < 2 * PROCESS_STDERR_KEPT)
-        text_add_bytes(&r->result->stderr_text, buffer, size);
-    text *tail = &r->result->stderr_tail;
-    text_add_bytes(tail, buffer, size);
-    if (tail->size > PROCESS_STDERR_TAIL) {
-        const char *kept = tail->bytes + tail->size - PROCESS_STDERR_TAIL;
-        memmove(tail->bytes, kept, PROCESS_STDERR_TAIL + 1);
-        tail->size = PROCESS_STDERR_TAIL;
+    if (size > limit && within_limits(r)) {
+        r->result->end = PROCESS_OUTPUT_LIMIT;
+        r->result->too_long = stream;
     }
-    r->stderr_size += size;
-    if (r->stderr_size > STDERR_LIMIT)
-        pass_limit(r, PROCESS_OUTPUT_LIMIT);
-    return r->stderr_size <= STDERR_LIMIT;
 }
 
-static void drain_pipes(run *r)
+static void check_pipes(run *r)
 {
-    while (read_output(r, &r->stdout_fd))
-        continue;
-    while (read_stderr(r))
-        continue;
+    check_size(r, PROCESS_STDOUT, r->out.total, r->out.limit);
+    check_size(r, PROCESS_STDERR, r->err.total, r->err.limit);
 }
 
 static uint64_t output_file_size(const run *r)
 {
     struct stat about;
-    return stat(text_string(&r->output_path), &about) == 0 && S_ISREG(about.st_mode)
-               ? (uint64_t)about.st_size
-               : 0;
+    const bool regular = stat(text_string(&r->output_path), &about) == 0 && S_ISREG(about.st_mode);
+    return regular ? (uint64_t)about.st_size : 0;
 }
 
-static pg_status prefer_output_file(run *r, pg_error *error)
-{
-    if (output_file_size(r) == 0)
-        return PG_OK;
-    int fd = open(r->output_path.bytes, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %s", r->output_path.bytes);
-    text_add_bytes(&r->result->stdout_text, r->result->output.bytes, r->result->output.size);
-    text_clear(&r->result->output);
-    r->result->output_from_file = true;
-    while (read_output(r, &fd))
-        continue;
-    close_descriptor(&fd);
-    return PG_OK;
-}
-
-/* ---- Watching ----------------------------------------------------------------------------- */
-
-static void record_usage(run *r, double cpu_seconds, uint64_t memory)
+static void record_usage(run *r, double cpu_seconds, uint64_t resident)
 {
     process_result *result = r->result;
-    memory = memory > r->inherited ? memory - r->inherited : 0;
+    const uint64_t memory = resident > r->inherited ? resident - r->inherited : 0;
     if (cpu_seconds > result->cpu_seconds)
         result->cpu_seconds = cpu_seconds;
     if (memory > result->peak_memory)
@@ -236,94 +200,128 @@ static void record_usage(run *r, double cpu_seconds, uint64_t memory)
         pass_limit(r, PROCESS_CPU_LIMIT);
 }
 
-static void check_limits(run *r, double now)
+static void check_limits(run *r)
 {
-    if (output_file_size(r) > r->limits.output)
-        pass_limit(r, PROCESS_OUTPUT_LIMIT);
-    const tree_usage usage = tree_measure(r->program.pid);
+    check_size(r, PROCESS_OUTPUT_FILE, output_file_size(r), r->limits.output);
+    const tree_usage usage = r->supervisor ? supervisor_measure(r->supervisor)
+                                           : tree_measure((tree_root){r->function.pid});
     record_usage(r, usage.cpu_seconds, usage.resident);
 
-    /* A long gap means that we were stopped ourselves, and says nothing of the program. */
-    const double gap = now - r->checked_at;
-    if (!usage.runnable && gap < 1)
-        r->idle_seconds += gap;
-    r->checked_at = now;
+    const double lap = clock_lap(&r->checked_at);
+    r->watched_seconds += lap;
+    if (!usage.runnable)
+        r->idle_seconds += lap;
     const double limit = r->limits.idle_seconds;
-    if (limit > 0 && (r->idle_seconds > limit || now - r->started_at > WALL_PER_IDLE_LIMIT * limit))
+    if (limit > 0 && (r->idle_seconds > limit || r->watched_seconds > WALL_PER_IDLE_LIMIT * limit))
         pass_limit(r, PROCESS_IDLE_LIMIT);
 }
 
-/* Should we be killed ourselves, the kernel ends a program that would spin for ever. */
-static void set_backstop(const run *r)
-{
-    const rlim_t seconds = (rlim_t)(2 * r->limits.cpu_seconds) + 2;
-    if (r->limits.cpu_seconds > 0)
-        prlimit(r->program.pid, RLIMIT_CPU, &(struct rlimit){seconds, seconds}, NULL);
-}
-
+/* Returns when the child has ended, a limit is passed or we are interrupted. */
 static void watch(run *r)
 {
+    const int end_fd = r->supervisor ? r->supervisor->socket : r->function.exit_fd;
     while (within_limits(r) && !interrupt_signal()) {
-        struct pollfd waits[] = {
-            {r->stdout_fd, POLLIN}, {r->stderr_fd, POLLIN}, {r->program.exit_fd, POLLIN}};
-        poll(waits, PG_COUNT(waits), r->program.exit_fd >= 0 ? CHECK_MS : 1);
+        struct pollfd waits[] = {{r->out.fd, POLLIN}, {r->err.fd, POLLIN}, {end_fd, POLLIN}};
+        poll(waits, PG_COUNT(waits), end_fd >= 0 ? CHECK_MS : 1);
         if (waits[0].revents)
-            read_output(r, &r->stdout_fd);
+            capture_some(&r->out);
         if (waits[1].revents)
-            read_stderr(r);
-        if (child_has_exited(&r->program))
-            return;
+            capture_some(&r->err);
+        check_pipes(r);
         progress_tick();
-        const double now = clock_now();
-        if (now - r->checked_at >= CHECK_MS * 1e-3)
-            check_limits(r, now);
+        if (end_fd >= 0 ? waits[2].revents != 0 : child_has_exited(&r->function))
+            return;
+        if (clock_now() - r->checked_at >= CHECK_MS * 1e-3)
+            check_limits(r);
     }
 }
 
 /* ---- Ending ------------------------------------------------------------------------------- */
 
-static double seconds_of(struct timeval time)
+static program_totals finish_function(run *r)
 {
-    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+    const double wall_seconds = r->watched_seconds + clock_lap(&r->checked_at);
+    if (r->watched_seconds > 0) /* after a brief run, killing its process group is enough */
+        tree_kill((tree_root){r->function.pid});
+    struct rusage usage = {0};
+    const int status = child_finish(&r->function, &usage);
+    return (program_totals){status, usage_cpu_seconds(&usage), wall_seconds,
+                            usage_peak_memory(&usage)};
 }
 
-/* A child's peak starts at ours, from before its exec, give or take the kernel's rounding. */
-static uint64_t trusted_peak(const struct rusage *usage)
-{
-    struct rusage ours;
-    getrusage(RUSAGE_SELF, &ours);
-    const uint64_t peak = (uint64_t)usage->ru_maxrss * PG_KIB;
-    return peak > (uint64_t)ours.ru_maxrss * PG_KIB + 4 * PG_MIB ? peak : 0;
-}
-
-static void finish(run *r)
+/* The file takes the place of stdout, which moves to `stdout_text`. */
+static pg_status read_output_file(run *r, pg_error *error)
 {
     process_result *result = r->result;
-    result->wall_seconds = clock_now() - r->started_at;
-    drain_pipes(r);
-    /* Only a brief run whose pipes nobody holds is spared the search for strays. */
-    if (r->checked_at > r->started_at || r->stdout_fd >= 0 || r->stderr_fd >= 0)
-        tree_kill(r->program.pid);
+    const int fd = open(r->output_path.bytes, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %s", r->output_path.bytes);
+    const text empty = result->stdout_text;
+    result->stdout_text = result->output;
+    result->output = empty;
+    result->output_from_file = true;
+    capture file = {fd, &result->output, .head = r->limits.output, .limit = r->limits.output};
+    capture_rest(&file);
+    close_descriptor(&file.fd);
+    check_size(r, PROCESS_OUTPUT_FILE, file.total, file.limit);
+    return PG_OK;
+}
 
-    struct rusage usage = {0};
-    const int status = child_finish(&r->program, &usage);
-    record_usage(r, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime), trusted_peak(&usage));
-    result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    if (within_limits(r) && WIFSIGNALED(status))
-        result->end = PROCESS_SIGNALLED;
+static pg_status collect_output(run *r, pg_error *error)
+{
+    process_result *result = r->result;
+    capture_rest(&r->out);
+    capture_rest(&r->err);
+    check_pipes(r);
+    if (output_file_size(r) > 0)
+        PG_TRY(read_output_file(r, error));
+    else /* only now is it known that stdout was the output, and not debug text */
+        check_size(r, PROCESS_STDOUT, r->out.total, r->limits.output);
+    const text *all = &result->stderr_text;
+    const size_t tail = all->size < PROCESS_STDERR_TAIL ? all->size : PROCESS_STDERR_TAIL;
+    text_add_bytes(&result->stderr_tail, text_string(all) + all->size - tail, tail);
+    PG_TRY(text_status(&result->output, error));
+    PG_TRY(text_status(&result->stdout_text, error));
+    return text_status(&result->stderr_text, error);
+}
+
+/* A program that could not write its files is not to blame for what came of that. */
+static pg_status check_disk(const run *r, pg_error *error)
+{
+    const process_result *result = r->result;
+    if (result->end == PROCESS_SIGNALLED && result->code == SIGXFSZ)
+        return PG_FAIL(error, PG_SYSTEM,
+                       "a program reached the limit on a file's size (ulimit -f)");
+    const bool unaffected =
+        process_succeeded(result) && !result->output_from_file && result->output.size > 0;
+    if (!r->supervisor || unaffected || result->end == PROCESS_OUTPUT_LIMIT)
+        return PG_OK;
+    return temporary_check_space(error);
 }
 
 static pg_status run_to_end(run *r, const process_request *request, pg_error *error)
 {
     PG_TRY(interrupt_check(error));
+    r->checked_at = clock_now();
     PG_TRY(start(r, request, error));
-    set_backstop(r);
     watch(r);
-    finish(r);
-    PG_TRY(interrupt_check(error));
-    PG_TRY(prefer_output_file(r, error));
-    PG_TRY(text_status(&r->result->output, error));
-    return text_status(&r->result->stderr_tail, error);
+
+    program_totals totals;
+    if (r->supervisor)
+        PG_TRY(supervisor_finish_program(r->supervisor, &totals, error));
+    else
+        totals = finish_function(r);
+    const int status = totals.wait_status;
+    record_usage(r, totals.cpu_seconds, totals.peak_memory);
+    PG_TRY(collect_output(r, error));
+    PG_TRY(interrupt_check_after_child(status, error));
+
+    process_result *result = r->result;
+    result->wall_seconds = totals.wall_seconds;
+    result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    if (within_limits(r) && WIFSIGNALED(status))
+        result->end = PROCESS_SIGNALLED;
+    return check_disk(r, error);
 }
 
 pg_status process_run(const process_request *request, process_result *result, pg_error *error)
@@ -332,16 +330,26 @@ pg_status process_run(const process_request *request, process_result *result, pg
                                .stdout_text = result->stdout_text,
                                .stderr_text = result->stderr_text,
                                .stderr_tail = result->stderr_tail};
+    text_clear(&result->output);
     text_clear(&result->stdout_text);
     text_clear(&result->stderr_text);
-    text_clear(&result->output);
     text_clear(&result->stderr_tail);
-    run r = {with_defaults(request->limits), result, .stdout_fd = -1, .stderr_fd = -1};
+
+    run r = {with_defaults(request->limits), result};
+    const uint64_t output = r.limits.output;
+    const bool may_be_debug_text = !request->function && output < DEBUG_STDOUT_LIMIT;
+    r.out =
+        (capture){-1, &result->output, output, 0, may_be_debug_text ? DEBUG_STDOUT_LIMIT : output};
+    r.err =
+        (capture){-1, &result->stderr_text, PROCESS_STDERR_KEPT, PROCESS_STDERR_KEPT, STDERR_LIMIT};
     const pg_status status = run_to_end(&r, request, error);
-    close_descriptor(&r.stdout_fd);
-    close_descriptor(&r.stderr_fd);
-    remove(text_string(&r.output_path));
-    directory_remove(text_string(&r.private_directory));
+
+    close_descriptor(&r.out.fd);
+    close_descriptor(&r.err.fd);
+    if (r.output_path.size > 0)
+        remove(r.output_path.bytes);
+    if (r.private_directory.size > 0)
+        directory_remove(r.private_directory.bytes);
     text_free(&r.output_path);
     text_free(&r.private_directory);
     return status;
@@ -358,6 +366,19 @@ void process_result_free(process_result *result)
 bool process_succeeded(const process_result *result)
 {
     return result->end == PROCESS_EXITED && result->code == 0;
+}
+
+static void describe_output_limit(const process_result *result, uint64_t limit, text *out)
+{
+    if (result->too_long == PROCESS_OUTPUT_FILE) {
+        text_format(out, "wrote more than %s to OUTPUT_PATH", pg_format_bytes(limit).chars);
+    } else if (result->too_long == PROCESS_STDERR) {
+        text_format(out, "printed more than %s on stderr", pg_format_bytes(STDERR_LIMIT).chars);
+    } else {
+        if (result->output_from_file && limit < DEBUG_STDOUT_LIMIT)
+            limit = DEBUG_STDOUT_LIMIT;
+        text_format(out, "printed more than %s on stdout", pg_format_bytes(limit).chars);
+    }
 }
 
 void process_describe(const process_result *result, const process_limits *limits, text *out)
@@ -381,10 +402,7 @@ void process_describe(const process_result *result, const process_limits *limits
         text_format(out, "used more than %s of memory", pg_format_bytes(set.memory).chars);
         break;
     case PROCESS_OUTPUT_LIMIT:
-        if (result->output.size < set.output)
-            text_format(out, "printed more than %s on stderr", pg_format_bytes(STDERR_LIMIT).chars);
-        else
-            text_format(out, "printed more than %s", pg_format_bytes(set.output).chars);
+        describe_output_limit(result, set.output, out);
         break;
     }
 }

@@ -67,7 +67,8 @@ typedef struct process_result {
     int code;
     double cpu_seconds;
     double wall_seconds;
-    uint64_t peak_memory; /* 0 if the program was both too small and too brief to tell */
+    uint64_t peak_memory; /* for a tiny program, up to 4 MiB too high, or 0 if we run under a
+                             sanitizer */
     text output;          /* the file at OUTPUT_PATH if that is not empty, otherwise stdout */
     bool output_from_file;
     text stdout_text; /* the start of stdout if `output` is the file, otherwise empty */
@@ -77,8 +78,9 @@ typedef struct process_result {
 } process_result;
 
 /*
- * PG_OK however the program ended; PG_BAD_INPUT if it is missing or not executable;
- * PG_INTERRUPTED soon after interrupt_signal() is set. Leaves no file, and nothing of its group.
+ * PG_OK however the program ended; PG_BAD_INPUT if it is missing or not executable; PG_SYSTEM if a
+ * full disk may have spoilt the run; PG_INTERRUPTED soon after interrupt_signal() is set. Leaves no
+ * file and no process behind.
  */
 pg_status process_run(const process_request *request, process_result *result, pg_error *error);
 

@@ -7,11 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "process/tree.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
+#include "support/progress.h"
 
 #define POLL_MS 50
+#define EXIT_MS 1000
 #define REPLY_LIMIT PG_MIB
 
 pg_status resident_start(const char *const *argv, resident *started, pg_error *error)
@@ -21,65 +22,70 @@ pg_status resident_start(const char *const *argv, resident *started, pg_error *e
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
     *started = (resident){.socket = ends[0]};
     const child_plan plan = {argv, {ends[1], ends[1], STDERR_FILENO}};
-    const pg_status status = child_start(&plan, &started->program, error);
+    const pg_status status =
+        supervisor_start_program(&started->supervisor, &plan, (kernel_limits){0}, error);
     close(ends[1]);
+    started->running = true;
     if (status != PG_OK)
-        close_descriptor(&started->socket);
+        resident_stop(started);
     return status;
 }
 
-/* Returns the wait status. */
-static int stop(resident *running)
-{
-    tree_kill(running->program.pid);
-    close_descriptor(&running->socket);
-    text_free(&running->reply);
-    return child_finish(&running->program, NULL);
-}
-
-static pg_status fail_as_ended(resident *running, pg_error *error)
+static pg_status fail_as_ended(resident *program, pg_error *error)
 {
     /* It may have closed its end a moment before its exit. */
-    poll(&(struct pollfd){running->program.exit_fd, POLLIN}, 1, POLL_MS);
-    const int status = stop(running);
+    poll(&(struct pollfd){program->supervisor.socket, POLLIN}, 1, EXIT_MS);
+    program_totals totals;
+    const pg_status finished = supervisor_finish_program(&program->supervisor, &totals, error);
+    resident_stop(program);
+    PG_TRY(finished);
+    const int status = totals.wait_status;
+    PG_TRY(interrupt_check_after_child(status, error));
     if (WIFSIGNALED(status))
         return PG_FAIL(error, PG_SYSTEM, "was killed by signal %d (%s)", WTERMSIG(status),
                        strsignal(WTERMSIG(status)));
     return PG_FAIL(error, PG_SYSTEM, "exited with status %d", WEXITSTATUS(status));
 }
 
-pg_status resident_ask(resident *running, const char *request, double seconds, pg_error *error)
+pg_status resident_ask(resident *program, const char *request, double seconds, pg_error *error)
 {
-    if (running->program.pid == 0)
+    if (!program->running)
         return PG_FAIL(error, PG_SYSTEM, "is not running");
-    text *reply = &running->reply;
+    text *reply = &program->reply;
     text_clear(reply);
-    if (send(running->socket, request, strlen(request), MSG_NOSIGNAL) < 0)
-        return fail_as_ended(running, error);
+    if (send(program->socket, request, strlen(request), MSG_NOSIGNAL) < 0)
+        return fail_as_ended(program, error);
 
-    const double deadline = clock_now() + seconds;
+    double waited = 0;
+    double lap_start = clock_now();
     while (reply->size == 0 || reply->bytes[reply->size - 1] != '\n') {
         PG_TRY(interrupt_check(error));
         PG_TRY(text_status(reply, error));
-        if (clock_now() > deadline || reply->size > REPLY_LIMIT) {
-            stop(running);
+        progress_tick();
+        waited += clock_lap(&lap_start);
+        if (waited > seconds || reply->size > REPLY_LIMIT) {
+            resident_stop(program);
             return PG_FAIL(error, PG_SYSTEM, "sent no line of at most %s within %s",
                            pg_format_bytes(REPLY_LIMIT).chars, format_seconds(seconds).chars);
         }
-        if (poll(&(struct pollfd){running->socket, POLLIN}, 1, POLL_MS) <= 0)
+        if (poll(&(struct pollfd){program->socket, POLLIN}, 1, POLL_MS) <= 0)
             continue;
         char buffer[4096];
-        const ssize_t size = read(running->socket, buffer, sizeof buffer);
+        const ssize_t size = read(program->socket, buffer, sizeof buffer);
         if (size <= 0)
-            return fail_as_ended(running, error);
+            return fail_as_ended(program, error);
         text_add_bytes(reply, buffer, (size_t)size);
     }
     reply->bytes[--reply->size] = '\0';
     return PG_OK;
 }
 
-void resident_stop(resident *running)
+void resident_stop(resident *program)
 {
-    if (running->program.pid != 0)
-        stop(running);
+    if (!program->running)
+        return;
+    supervisor_stop(&program->supervisor);
+    close_descriptor(&program->socket);
+    text_free(&program->reply);
+    program->running = false;
 }

@@ -13,7 +13,7 @@
 #include "support/clock.h"
 #include "support/files.h"
 
-#define SPACE_PROBE_BYTES (256 * PG_KIB)
+#define SPACE_PROBE_BYTES (64 * PG_KIB)
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static char root[PATH_MAX];
@@ -103,7 +103,7 @@ pg_status temporary_file_create(text *path, pg_error *error)
 
 pg_status temporary_check_space(pg_error *error)
 {
-    /* Unlike statvfs(), a real allocation also meets quotas and `ulimit -f`. */
+    /* Unlike statvfs(), a real allocation also meets a quota. */
     text path = {0};
     pg_status status = temporary_file_create(&path, error);
     if (status == PG_OK) {

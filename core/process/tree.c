@@ -14,8 +14,10 @@
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {
     FIELD_PARENT = 4,
-    FIELD_FIRST_TIME = 14,
-    FIELD_LAST_TIME = 17,
+    FIELD_USER_TIME = 14,
+    FIELD_SYSTEM_TIME = 15,
+    FIELD_CHILDREN_USER_TIME = 16,
+    FIELD_CHILDREN_SYSTEM_TIME = 17,
     FIELD_THREADS = 20,
     FIELD_RESIDENT = 24,
 };
@@ -26,6 +28,7 @@ typedef struct member {
     char state;
     bool threaded;
     uint64_t ticks;
+    uint64_t children_ticks; /* of those that it has waited for */
     uint64_t pages;
 } member;
 
@@ -49,8 +52,10 @@ static bool read_member(pid_t pid, const char *directory, member *found)
         const uint64_t value = strtoull(next, &next, 10);
         if (field == FIELD_PARENT)
             found->parent = (pid_t)value;
-        else if (field >= FIELD_FIRST_TIME && field <= FIELD_LAST_TIME)
+        else if (field == FIELD_USER_TIME || field == FIELD_SYSTEM_TIME)
             found->ticks += value;
+        else if (field == FIELD_CHILDREN_USER_TIME || field == FIELD_CHILDREN_SYSTEM_TIME)
+            found->children_ticks += value;
         else if (field == FIELD_THREADS)
             found->threaded = value > 1;
         else if (field == FIELD_RESIDENT)
@@ -77,20 +82,24 @@ static bool has_member(const tree *found, pid_t pid)
 }
 
 /*
- * Ids rise, so parents come before their children, and an id below the leader's is dismissed
- * without opening a file. When ids wrap around, the session still tells.
+ * /proc lists ids in rising order, which puts a parent before its children. To save reading every
+ * process, an id below the leader's counts only if it is in the session. So after ids wrap around,
+ * a daemon may be missed; a root without a leader reads them all, and misses no child of the
+ * reaper.
  */
-static void find_members(pid_t leader, tree *found)
+static void find_members(tree_root root, tree *found)
 {
     found->count = 0;
     DIR *processes = opendir("/proc");
     if (!processes)
         return;
     for (pid_t pid; found->count < MAX_MEMBERS && (pid = next_id(processes));) {
-        const bool in_session = getsid(pid) == leader;
+        const bool in_session = root.leader != 0 && getsid(pid) == root.leader;
         member candidate;
-        if ((in_session || pid > leader) && read_member(pid, "/proc", &candidate) &&
-            (in_session || has_member(found, candidate.parent)))
+        if (!(in_session || pid > root.leader) || !read_member(pid, "/proc", &candidate))
+            continue;
+        const bool adopted = root.reaper != 0 && candidate.parent == root.reaper;
+        if (in_session || adopted || has_member(found, candidate.parent))
             found->members[found->count++] = candidate;
     }
     closedir(processes);
@@ -114,24 +123,30 @@ static bool is_runnable(const member *process)
     return runnable;
 }
 
-tree_usage tree_measure(pid_t leader)
+tree_usage tree_measure(tree_root root)
 {
+    /* The reaper is read first, so that a child that it reaps meanwhile is not counted twice. */
+    member reaper = {0};
+    if (root.reaper != 0)
+        read_member(root.reaper, "/proc", &reaper);
+    uint64_t ticks = reaper.children_ticks;
     tree found;
-    find_members(leader, &found);
+    find_members(root, &found);
     tree_usage usage = {0};
     for (size_t i = 0; i < found.count; i++) {
         const member *process = &found.members[i];
-        usage.cpu_seconds += (double)process->ticks / (double)sysconf(_SC_CLK_TCK);
+        ticks += process->ticks + process->children_ticks;
         usage.resident += process->pages * (uint64_t)sysconf(_SC_PAGESIZE);
         usage.runnable = usage.runnable || is_runnable(process);
     }
+    usage.cpu_seconds = (double)ticks / (double)sysconf(_SC_CLK_TCK);
     return usage;
 }
 
-void tree_kill(pid_t leader)
+void tree_kill(tree_root root)
 {
     tree found;
-    find_members(leader, &found);
+    find_members(root, &found);
     for (size_t i = 0; i < found.count; i++) {
         kill(-found.members[i].pid, SIGKILL); /* a group that it leads, with any new members */
         kill(found.members[i].pid, SIGKILL);

@@ -1,7 +1,4 @@
-/*
- * The processes that a child has started, found by a scan of /proc: the members of its session,
- * and their descendants in other sessions. A daemon, which leaves both, is not found.
- */
+/* The processes that a child has started, found by a scan of /proc. */
 #ifndef PERMGAME_PROCESS_TREE_H
 #define PERMGAME_PROCESS_TREE_H
 
@@ -9,14 +6,22 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/*
+ * A tree is the session that `leader` leads, the children of `reaper`, and all their descendants.
+ * Either may be 0. Without a reaper to adopt it, a daemon is not found.
+ */
+typedef struct tree_root {
+    pid_t leader;
+    pid_t reaper;
+} tree_root;
+
 typedef struct tree_usage {
-    double cpu_seconds; /* with that of the children that they have waited for */
+    double cpu_seconds; /* with that of every child that they, or the reaper, ever waited for */
     uint64_t resident;  /* bytes */
     bool runnable;      /* some thread is on a CPU or waiting for one */
 } tree_usage;
 
-/* `leader` leads a session and has not been reaped. */
-tree_usage tree_measure(pid_t leader);
-void tree_kill(pid_t leader);
+tree_usage tree_measure(tree_root root);
+void tree_kill(tree_root root);
 
 #endif

@@ -12,6 +12,17 @@ static inline double clock_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+/*
+ * For a loop that wakes many times a second: the seconds since *last, which becomes now. A gap of
+ * over a second means that this process was suspended, and counts as none.
+ */
+static inline double clock_lap(double *last)
+{
+    const double gap = clock_now() - *last;
+    *last += gap;
+    return gap < 1 ? gap : 0;
+}
+
 /* Sleeps for less than a second. A signal may cut it short. */
 static inline void clock_nap(double seconds)
 {

@@ -2,6 +2,7 @@
 #ifndef PERMGAME_SUPPORT_FILES_H
 #define PERMGAME_SUPPORT_FILES_H
 
+#include "support/own_programs.h"
 #include "text/text.h"
 
 /* Opens anything readable but a directory; "-" is stdin. PG_BAD_INPUT if it cannot. */
@@ -15,8 +16,11 @@ int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size);
 
 /*
  * After a crash at any moment, `path` holds either all of its old content or all of the new. A
- * symbolic link is followed, and a device or a pipe is simply written to; "-" is stdout. Fails if
- * `content` did.
+ * symbolic link is followed, even to a file that is not there yet. Fails if `content` did.
+ *
+ * What cannot be replaced is simply written to: a device; a file that is a mount point; a named
+ * pipe, whose reader has 10 s to appear; and our own descriptors ("-" for stdout, /dev/stderr,
+ * /dev/fd/3), at the place where they stand.
  */
 pg_status file_replace(const char *path, const text *content, pg_error *error);
 
@@ -44,10 +48,8 @@ pg_status directory_create(const char *path, pg_error *error);
 /* Like rm -rf: follows no link. Returns whether the path is gone. */
 bool directory_remove(const char *path);
 
-/* Appends the path of the program `name` in the directory of the running one. */
-pg_status sibling_path(const char *name, text *path, pg_error *error);
-
-/* Becomes that program, with these NULL-terminated arguments after its name. Returns on failure. */
-pg_status sibling_exec(const char *name, const char *const *arguments, pg_error *error);
+/* The older names, which go when their callers have moved. */
+#define sibling_path own_program_path
+#define sibling_exec own_program_exec
 
 #endif

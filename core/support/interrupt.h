@@ -1,4 +1,4 @@
-/* Ctrl-C and its kin, turned into a flag that long work polls. */
+/* Ctrl-C and the other signals that ask us to stop, turned into a flag that long work polls. */
 #ifndef PERMGAME_SUPPORT_INTERRUPT_H
 #define PERMGAME_SUPPORT_INTERRUPT_H
 
@@ -6,7 +6,7 @@
 
 /*
  * From now on SIGINT, SIGTERM, SIGQUIT and SIGHUP only set the flag, and SIGPIPE is ignored, so a
- * command can stop its children and finish its files. A second signal, a second later, ends it.
+ * command can stop its children and finish its files. Another signal, over 1 s later, ends it.
  */
 void interrupt_catch(void);
 
@@ -18,6 +18,12 @@ void interrupt_record(int signal_number);
 
 /* PG_INTERRUPTED once the flag is set. */
 pg_status interrupt_check(pg_error *error);
+
+/*
+ * The same, after a child has ended with that wait status. Whoever stops a whole job may reach the
+ * child first, so if one of those signals ended it, this waits half a second for ours.
+ */
+pg_status interrupt_check_after_child(int wait_status, pg_error *error);
 
 /* The flag in the form that pg_options.should_stop takes. */
 bool interrupt_should_stop(void *unused);

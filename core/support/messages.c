@@ -52,7 +52,9 @@ void *malloc_or_exit(size_t size)
 
 void error_in_file(pg_error *error, const char *file)
 {
-    /* A long path loses its start rather than crowd out the cause. */
+    if (!error)
+        return;
+    /* A long path loses its start, to leave room for the cause. */
     const size_t room = sizeof error->message / 2 - 32;
     const size_t length = strlen(file);
     const char *dots = length > room ? "..." : "";

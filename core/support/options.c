@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <popt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -163,6 +164,7 @@ int command_dispatch(const command *commands, size_t count, const char *const *a
         say("PERMGAME_ISA: found '%s', expected scalar, sse2, neon or avx2", cap);
         return EXIT_USAGE;
     }
+    signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails like any other */
     for (size_t i = 0; argv[0] && i < count; i++)
         if (strcmp(argv[0], commands[i].name) == 0)
             return finish_results(commands[i].run(argv));

@@ -71,5 +71,6 @@ run_tests() {
         rm -rf "$scratch"
     done
     printf '%d passed, %d failed, %d skipped\n' "$passed" "$failed" "$skipped"
-    ((failed == 0 && passed + skipped > 0))
+    ((failed == 0 && passed + skipped > 0)) || return 1
+    ((passed > 0)) || return 77 # CTest shows this as skipped
 }

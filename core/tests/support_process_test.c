@@ -1,9 +1,11 @@
 /* The process runner, on shell commands and on this program itself as the child. */
 #include "tests/unit.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "pool/pool.h"
@@ -22,17 +24,29 @@ static void run_shell(const char *script, process_limits limits)
     assert_ok(process_run(&(process_request){argv, "in\n", 3, limits}, &result, NULL));
 }
 
-/* The process whose id the child printed is gone, or a zombie, within ten seconds. */
-static void assert_printed_process_ends(void)
+/* The process is gone, or a zombie, within a minute. */
+static void assert_ends(long pid)
 {
-    char path[64], line[256];
-    const long pid = strtol(text_string(&result.output), NULL, 10);
     assert_true(pid > 0);
+    char path[64], line[256];
     snprintf(path, sizeof path, "/proc/%ld/stat", pid);
     for (int tries = 0; pg_kernel_file_read(path, line, sizeof line) && !strstr(line, ") Z");) {
-        assert_true(++tries < 1000);
+        assert_true(++tries < 6000);
         clock_nap(0.01);
     }
+}
+
+static void assert_printed_process_ends(void)
+{
+    assert_ends(strtol(text_string(&result.output), NULL, 10));
+}
+
+static void assert_described_as(process_limits limits, const char *expected)
+{
+    text description = {0};
+    process_describe(&result, &limits, &description);
+    assert_string_equal(text_string(&description), expected);
+    text_free(&description);
 }
 
 static void *touch(uint64_t size)
@@ -45,18 +59,32 @@ static void *touch(uint64_t size)
 
 TEST(gives_input_and_keeps_output_status_and_stderr)
 {
-    run_shell("cat; head -c 1048576 /dev/zero >&2; echo last >&2; exit 3", (process_limits){0});
+    run_shell("cat; echo complaint >&2; exit 3", (process_limits){0});
     assert_int_equal(result.end, PROCESS_EXITED);
     assert_int_equal(result.code, 3);
     assert_string_equal(text_string(&result.output), "in\n");
-    assert_int_equal(result.stderr_tail.size, PROCESS_STDERR_TAIL);
-    assert_string_equal(result.stderr_tail.bytes + PROCESS_STDERR_TAIL - 5, "last\n");
+    assert_string_equal(text_string(&result.stderr_text), "complaint\n");
+}
+
+TEST(keeps_both_ends_of_a_long_stderr)
+{
+    run_shell("exec >&2; printf first; head -c 3000000 /dev/zero; printf last",
+              (process_limits){0});
+    const char note[] = "\n[1,951,433 bytes left out]\n";
+    const text *kept = &result.stderr_text;
+    assert_int_equal(kept->size, 2 * PROCESS_STDERR_KEPT + strlen(note));
+    assert_string_equal(kept->bytes, "first");
+    assert_string_equal(kept->bytes + PROCESS_STDERR_KEPT, note);
+    assert_string_equal(kept->bytes + kept->size - 4, "last");
 }
 
 TEST(prefers_output_path_and_removes_it)
 {
-    run_shell("echo debug; printf %s \"$OUTPUT_PATH\" >\"$OUTPUT_PATH\"", (process_limits){0});
+    run_shell("yes debug | head -c 3000000; printf %s \"$OUTPUT_PATH\" >\"$OUTPUT_PATH\"",
+              (process_limits){0});
+    assert_true(process_succeeded(&result));
     assert_true(result.output_from_file);
+    assert_memory_equal(text_string(&result.stdout_text), "debug\n", 6);
     assert_contains(text_string(&result.output), "/permgame-");
     assert_int_not_equal(access(text_string(&result.output), F_OK), 0);
 }
@@ -64,7 +92,7 @@ TEST(prefers_output_path_and_removes_it)
 static int echo_or_crash(void *crash)
 {
     if (crash)
-        raise(SIGTERM);
+        raise(SIGUSR1);
     printf("%c %s", getchar(), getenv("COLOUR"));
     return 7;
 }
@@ -106,12 +134,119 @@ TEST(resets_ignored_signals)
 
 TEST(caps_every_kind_of_output)
 {
-    const char *const scripts[] = {"yes", "yes >\"$OUTPUT_PATH\"", "yes >&2"};
-    for (size_t i = 0; i < PG_COUNT(scripts); i++) {
-        run_shell(scripts[i], (process_limits){.output = 1000});
+    const char *const floods[][2] = {
+        {"yes", "printed more than 1.0 KiB on stdout"},
+        {"head -c 1025 /dev/zero", "printed more than 1.0 KiB on stdout"},
+        {"yes >\"$OUTPUT_PATH\"", "wrote more than 1.0 KiB to OUTPUT_PATH"},
+        {"echo Bob >\"$OUTPUT_PATH\"; yes", "printed more than 16.0 MiB on stdout"},
+        {"yes >&2", "printed more than 64.0 MiB on stderr"},
+    };
+    const process_limits limits = {.output = PG_KIB};
+    for (size_t i = 0; i < PG_COUNT(floods); i++) {
+        run_shell(floods[i][0], limits);
         assert_int_equal(result.end, PROCESS_OUTPUT_LIMIT);
-        assert_true(result.output.size <= 1000);
+        assert_true(result.output.size <= PG_KIB);
+        assert_described_as(limits, floods[i][1]);
     }
+}
+
+TEST(counts_the_cpu_time_of_a_child_that_nobody_waits_for)
+{
+    run_shell("(\"$0\" spin &) | cat", (process_limits){0});
+    assert_true(result.cpu_seconds > 0.06);
+    /* The next run starts from nothing, although the supervisor has reaped all that. */
+    run_shell("exec sleep 0.1", (process_limits){0.05, .idle_seconds = 60});
+    assert_true(process_succeeded(&result));
+}
+
+TEST(counts_and_ends_daemons)
+{
+    run_shell("setsid -f \"$0\" hog | cat",
+              (process_limits){.memory = 64 * PG_MIB, .idle_seconds = 60});
+    assert_int_equal(result.end, PROCESS_MEMORY_LIMIT);
+    run_shell("setsid -f sh -c 'echo $$; exec sleep 600 >&- 2>&-' | cat", (process_limits){0});
+    assert_true(process_succeeded(&result));
+    assert_printed_process_ends();
+}
+
+TEST(a_program_that_kills_its_supervisor_gets_no_verdict)
+{
+    const char *const argv[] = {"sh", "-c", "sleep 0.05; kill -KILL $PPID; sleep 600", NULL};
+    assert_int_equal(process_run(&(process_request){argv}, &result, NULL), PG_SYSTEM);
+    run_shell("true", (process_limits){0});
+    assert_true(process_succeeded(&result));
+}
+
+static int spin_for_ever(void *unused)
+{
+    (void)unused;
+    for (;;)
+        clock();
+    return 0;
+}
+
+static int take_memory(void *megabytes)
+{
+    touch(*(const unsigned *)megabytes * PG_MIB);
+    return 0;
+}
+
+TEST(limits_a_function_but_not_for_what_it_inherits)
+{
+    process_request request = {.limits = {0.05, 60}, .function = spin_for_ever};
+    assert_ok(process_run(&request, &result, NULL));
+    assert_int_equal(result.end, PROCESS_CPU_LIMIT);
+
+    void *ours = touch(48 * PG_MIB);
+    unsigned megabytes = 1;
+    request = (process_request){
+        .limits.memory = 32 * PG_MIB, .function = take_memory, .user = &megabytes};
+    assert_ok(process_run(&request, &result, NULL));
+    assert_true(process_succeeded(&result));
+    megabytes = 40;
+    assert_ok(process_run(&request, &result, NULL));
+    assert_int_equal(result.end, PROCESS_MEMORY_LIMIT);
+    munmap(ours, 48 * PG_MIB);
+}
+
+/* Starts `function` in our process group, and returns the number that it prints. */
+static long start_and_read_number(int (*function)(void *), child *started)
+{
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
+    const child_plan plan = {
+        .streams = {ends[1], ends[1], STDERR_FILENO}, .function = function, .in_our_group = true};
+    assert_ok(child_start(&plan, started, NULL));
+    close(ends[1]);
+    char line[32] = "";
+    assert_true(read(ends[0], line, sizeof line - 1) > 0);
+    close(ends[0]);
+    return strtol(line, NULL, 10);
+}
+
+static int print_id_and_wait(void *unused)
+{
+    (void)unused;
+    dprintf(STDOUT_FILENO, "%d\n", getpid());
+    return pause();
+}
+
+static int start_a_child_and_wait(void *unused)
+{
+    (void)unused;
+    child started;
+    const child_plan plan = {
+        .streams = {0, 1, 2}, .function = print_id_and_wait, .in_our_group = true};
+    return child_start(&plan, &started, NULL) == PG_OK ? pause() : 1;
+}
+
+TEST(a_function_shares_our_group_on_request_and_dies_with_its_parent)
+{
+    child parent;
+    const long grandchild = start_and_read_number(start_a_child_and_wait, &parent);
+    assert_int_equal(getpgid((pid_t)grandchild), getpgrp());
+    assert_int_equal(WTERMSIG(child_finish(&parent, NULL)), SIGKILL);
+    assert_ends(grandchild);
 }
 
 TEST(counts_the_cpu_time_of_grandchildren)
@@ -191,6 +326,28 @@ TEST(a_resident_answers_until_it_ends_or_stalls)
     }
 }
 
+/* Exits with the status of a run whose program gets SIGTERM a moment before we do. */
+static int run_while_the_job_is_stopped(void *unused)
+{
+    (void)unused;
+    interrupt_catch();
+    timer_t timer;
+    timer_create(CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGTERM}, &timer);
+    timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 200000000}, NULL);
+    const char *const argv[] = {"sh", "-c", "kill -TERM $$", NULL};
+    process_result own = {0};
+    return (int)process_run(&(process_request){argv}, &own, NULL);
+}
+
+TEST(a_signal_that_reaches_the_program_first_is_no_crash)
+{
+    assert_ok(
+        process_run(&(process_request){.function = run_while_the_job_is_stopped}, &result, NULL));
+    assert_int_equal(result.end, PROCESS_EXITED);
+    assert_int_equal(result.code, PG_INTERRUPTED);
+}
+
 /* The last test, for the flag stays set. */
 TEST(stops_on_an_interrupt)
 {
@@ -218,11 +375,17 @@ int main(int argc, char **argv)
     self = argv[0];
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gives_input_and_keeps_output_status_and_stderr),
+        cmocka_unit_test(keeps_both_ends_of_a_long_stderr),
         cmocka_unit_test(prefers_output_path_and_removes_it),
         cmocka_unit_test(runs_a_function_like_a_program),
         cmocka_unit_test(sets_the_environment_the_stack_and_a_private_directory),
         cmocka_unit_test(resets_ignored_signals),
         cmocka_unit_test(caps_every_kind_of_output),
+        cmocka_unit_test(counts_the_cpu_time_of_a_child_that_nobody_waits_for),
+        cmocka_unit_test(counts_and_ends_daemons),
+        cmocka_unit_test(a_program_that_kills_its_supervisor_gets_no_verdict),
+        cmocka_unit_test(limits_a_function_but_not_for_what_it_inherits),
+        cmocka_unit_test(a_function_shares_our_group_on_request_and_dies_with_its_parent),
         cmocka_unit_test(counts_the_cpu_time_of_grandchildren),
         cmocka_unit_test(kills_sleepers_that_ignore_sigterm_or_leave_the_session),
         cmocka_unit_test(does_not_wait_for_a_grandchild_that_holds_the_pipes),
@@ -230,6 +393,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(does_not_blame_a_starved_child),
         cmocka_unit_test(refuses_what_cannot_be_run),
         cmocka_unit_test(a_resident_answers_until_it_ends_or_stalls),
+        cmocka_unit_test(a_signal_that_reaches_the_program_first_is_no_crash),
         cmocka_unit_test(stops_on_an_interrupt),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

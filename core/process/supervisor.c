@@ -1,0 +1,193 @@
+#include "process/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "process/supervisor_main.h"
+#include "text/text.h"
+
+#define SUPERVISOR_NAME "permgame: supervisor"
+
+/*
+ * A supervisor is the running executable again, started under a name of its own. A plain fork would
+ * hold on to our memory, and add it to the peak of every program.
+ */
+__attribute__((constructor)) static void become_supervisor_if_so_named(void)
+{
+    if (strcmp(program_invocation_name, SUPERVISOR_NAME) == 0)
+        supervisor_main();
+}
+
+static pg_status start_supervisor(supervisor *s, pg_error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
+    *s = (supervisor){.socket = ends[0]};
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    const child_plan plan = {(const char *const[]){SUPERVISOR_NAME, NULL},
+                             {ends[1], nowhere, nowhere},
+                             .executable = "/proc/self/exe"};
+    pg_error cause;
+    const pg_status status = child_start(&plan, &s->process, &cause);
+    close_descriptor(&nowhere);
+    close(ends[1]);
+    if (status == PG_OK)
+        return PG_OK;
+    close_descriptor(&s->socket);
+    return PG_FAIL(error, PG_SYSTEM, "%s", cause.message); /* never the fault of the user's input */
+}
+
+static pg_status fail_as_killed(supervisor *s, pg_error *error)
+{
+    tree_kill((tree_root){s->tree.leader});
+    supervisor_stop(s);
+    return PG_FAIL(error, PG_SYSTEM, "the process that supervises the program was killed");
+}
+
+/* Returns how many there are. */
+static size_t add_words(text *out, const char *const *words)
+{
+    size_t count = 0;
+    for (; words[count]; count++)
+        text_add_bytes(out, words[count], strlen(words[count]) + 1);
+    return count;
+}
+
+static bool send_order(int socket, order *sent, const int descriptors[ORDER_DESCRIPTORS])
+{
+    order_descriptors control = {{0}};
+    const struct msghdr message = {.msg_iov = &(struct iovec){sent, sizeof *sent},
+                                   .msg_iovlen = 1,
+                                   .msg_control = &control,
+                                   .msg_controllen = sizeof control};
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    header->cmsg_level = SOL_SOCKET;
+    header->cmsg_type = SCM_RIGHTS;
+    header->cmsg_len = CMSG_LEN(ORDER_DESCRIPTORS * sizeof(int));
+    memcpy(CMSG_DATA(header), descriptors, ORDER_DESCRIPTORS * sizeof(int));
+    return sendmsg(socket, &message, MSG_NOSIGNAL) == sizeof *sent;
+}
+
+static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limits limits,
+                             int directory, pg_error *error)
+{
+    char **environment = environment_with(plan->environment);
+    if (!environment)
+        return PG_FAIL_MEMORY(error);
+    text words = {0};
+    order sent = {.limits = limits, .sender = getpid()};
+    sent.argument_count = add_words(&words, plan->argv);
+    sent.variable_count = add_words(&words, (const char *const *)environment);
+    sent.word_bytes = words.size;
+    sched_getaffinity(0, sizeof sent.cpus, &sent.cpus);
+    free(environment);
+
+    const int descriptors[] = {plan->streams[0], plan->streams[1], plan->streams[2], directory};
+    order_reply reply;
+    const bool answered = !words.failed && send_order(s->socket, &sent, descriptors) &&
+                          socket_send(s->socket, words.bytes, words.size) &&
+                          socket_receive(s->socket, &reply, sizeof reply);
+    const pg_status status = text_status(&words, error);
+    text_free(&words);
+    PG_TRY(status);
+    if (!answered)
+        return fail_as_killed(s, error);
+    s->tree = reply.tree;
+    if (reply.error.status != PG_OK && error)
+        *error = reply.error;
+    return reply.error.status;
+}
+
+static bool has_news(const supervisor *s)
+{
+    return poll(&(struct pollfd){s->socket, POLLIN}, 1, 0) > 0;
+}
+
+pg_status supervisor_start_program(supervisor *s, const child_plan *plan, kernel_limits limits,
+                                   pg_error *error)
+{
+    if (s->process.pid != 0 && has_news(s))
+        supervisor_stop(s); /* between programs, that can only be its end */
+    if (s->process.pid == 0)
+        PG_TRY(start_supervisor(s, error));
+    const char *path = plan->directory ? plan->directory : ".";
+    const int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter the directory %.300s", path);
+    const pg_status status = place_order(s, plan, limits, directory, error);
+    close(directory);
+    return status;
+}
+
+tree_usage supervisor_measure(const supervisor *s)
+{
+    tree_usage usage = tree_measure(s->tree);
+    usage.cpu_seconds -= s->earlier_seconds;
+    return usage;
+}
+
+pg_status supervisor_finish_program(supervisor *s, program_totals *totals, pg_error *error)
+{
+    const bool cut_short = !has_news(s);
+    if (cut_short)
+        shutdown(s->socket, SHUT_WR);
+    if (!socket_receive(s->socket, totals, sizeof *totals))
+        return fail_as_killed(s, error);
+    s->earlier_seconds += totals->cpu_seconds;
+    s->tree.leader = 0;
+    if (cut_short)
+        supervisor_stop(s);
+    return PG_OK;
+}
+
+void supervisor_stop(supervisor *s)
+{
+    if (s->process.pid == 0)
+        return;
+    shutdown(s->socket, SHUT_WR);
+    for (char byte; socket_receive(s->socket, &byte, 1);)
+        continue; /* until it has cleaned up and exited */
+    close_descriptor(&s->socket);
+    child_finish(&s->process, NULL);
+}
+
+/* ---- One for each thread ------------------------------------------------------------------ */
+
+static _Thread_local supervisor of_thread;
+static pthread_key_t thread_end;
+
+static void stop_at_thread_end(void *s)
+{
+    supervisor_stop(s);
+}
+
+static void stop_at_exit(void)
+{
+    supervisor_stop(&of_thread);
+}
+
+static void forget_after_fork(void)
+{
+    of_thread = (supervisor){0};
+}
+
+static void set_up_threads(void)
+{
+    pthread_key_create(&thread_end, stop_at_thread_end);
+    pthread_atfork(NULL, NULL, forget_after_fork);
+    atexit(stop_at_exit);
+}
+
+supervisor *supervisor_of_thread(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up_threads);
+    pthread_setspecific(thread_end, &of_thread);
+    return &of_thread;
+}

@@ -1,0 +1,241 @@
+#include "process/supervisor_main.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/clock.h"
+#include "system/memory.h"
+
+#define SOCKET STDIN_FILENO
+#define KILL_ROUNDS 1000
+#define KILL_ROUND_MS 10
+#define SMALL_PROCESS (4 * PG_MIB)
+
+/* One order, from its arrival to its totals. */
+typedef struct job {
+    order order;
+    int descriptors[ORDER_DESCRIPTORS];
+    char *bytes;
+    char **words;  /* the arguments, NULL, the environment, NULL */
+    int signals;   /* a signalfd */
+    pid_t program; /* 0 once it is reaped */
+    double started_at;
+    program_totals totals;
+} job;
+
+bool socket_send(int socket, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t sent = send(socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        done += sent > 0 ? (size_t)sent : 0;
+    }
+    return true;
+}
+
+bool socket_receive(int socket, void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = recv(socket, (char *)bytes + done, size - done, 0);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+/* ---- Starting ----------------------------------------------------------------------------- */
+
+static bool receive_order(job *j)
+{
+    order_descriptors control;
+    struct msghdr message = {.msg_iov = &(struct iovec){&j->order, sizeof j->order},
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    if (recvmsg(SOCKET, &message, MSG_WAITALL | MSG_CMSG_CLOEXEC) != sizeof j->order ||
+        message.msg_controllen != sizeof control || (message.msg_flags & MSG_CTRUNC))
+        return false;
+    memcpy(j->descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof j->descriptors);
+
+    const size_t count = j->order.argument_count + 1 + j->order.variable_count;
+    j->bytes = malloc(j->order.word_bytes);
+    j->words = calloc(count + 1, sizeof *j->words);
+    if (!j->bytes || !j->words || !socket_receive(SOCKET, j->bytes, j->order.word_bytes))
+        return false;
+    char *word = j->bytes;
+    for (size_t i = 0; i < count; i++) {
+        if (i == j->order.argument_count)
+            continue;
+        j->words[i] = word;
+        word += strlen(word) + 1;
+    }
+    return true;
+}
+
+/* Returns the limit as it was. */
+static struct rlimit set_soft_limit(unsigned resource, uint64_t value)
+{
+    struct rlimit before;
+    getrlimit(resource, &before);
+    if (value > 0)
+        setrlimit(resource, &(struct rlimit){value < before.rlim_max ? value : before.rlim_max,
+                                             before.rlim_max});
+    return before;
+}
+
+/* posix_spawn() can set no limits, so we take on all that the program is to inherit. */
+static pg_status start_program(job *j, pg_error *error)
+{
+    if (fchdir(j->descriptors[ORDER_DIRECTORY]) != 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter the working directory");
+    sched_setaffinity(0, sizeof j->order.cpus, &j->order.cpus);
+    const struct rlimit stack = set_soft_limit(RLIMIT_STACK, j->order.limits.stack);
+    const struct rlimit cpu = set_soft_limit(RLIMIT_CPU, j->order.limits.cpu_seconds);
+    char **const own_environment = environ;
+    environ = j->words + j->order.argument_count + 1;
+
+    const child_plan plan = {(const char *const *)j->words,
+                             {j->descriptors[0], j->descriptors[1], j->descriptors[2]}};
+    child started = {.exit_fd = -1};
+    j->started_at = clock_now();
+    const pg_status status = child_start(&plan, &started, error);
+    j->program = started.pid;
+    close_descriptor(&started.exit_fd);
+
+    environ = own_environment;
+    setrlimit(RLIMIT_STACK, &stack);
+    setrlimit(RLIMIT_CPU, &cpu);
+    return status;
+}
+
+/* ---- Waiting ------------------------------------------------------------------------------ */
+
+/* Returns whether any child is left. */
+static bool reap(job *j)
+{
+    int status;
+    struct rusage usage;
+    pid_t pid;
+    while ((pid = wait4(-1, &status, WNOHANG | __WALL, &usage)) > 0) {
+        j->totals.cpu_seconds += usage_cpu_seconds(&usage);
+        if (usage_peak_memory(&usage) > j->totals.peak_memory)
+            j->totals.peak_memory = usage_peak_memory(&usage);
+        if (pid == j->program) {
+            j->totals.wait_status = status;
+            j->totals.wall_seconds = clock_now() - j->started_at;
+            j->program = 0;
+        }
+    }
+    return pid == 0;
+}
+
+/* A signal that asks the program's parent to stop is meant for the process that we stand in for. */
+static void forward_signals(const job *j)
+{
+    struct signalfd_siginfo about;
+    while (read(j->signals, &about, sizeof about) > 0)
+        if (about.ssi_signo != SIGCHLD && j->order.sender > 0)
+            kill(j->order.sender, (int)about.ssi_signo);
+}
+
+/* Returns when the program has ended, or the socket has. */
+static void wait_for_program(job *j)
+{
+    struct pollfd waits[] = {{SOCKET, POLLIN}, {j->signals, POLLIN}};
+    while (j->program != 0 && !waits[0].revents) {
+        poll(waits, PG_COUNT(waits), -1);
+        if (!waits[0].revents)
+            forward_signals(j);
+        reap(j);
+    }
+}
+
+/* Each round brings us the orphans of the last. It gives up on a process that we may not kill. */
+static bool kill_descendants(job *j)
+{
+    for (int round = 0; round < KILL_ROUNDS; round++) {
+        if (!reap(j))
+            return true;
+        tree_kill((tree_root){.reaper = getpid()});
+        poll(&(struct pollfd){j->signals, POLLIN}, 1, KILL_ROUND_MS);
+        struct signalfd_siginfo about;
+        while (read(j->signals, &about, sizeof about) > 0)
+            continue;
+    }
+    return false;
+}
+
+/*
+ * The kernel counts the memory that a child shared with us before its exec towards its peak. That
+ * is about 1 MiB, less than nearly any program needs; but a sanitizer makes us much larger.
+ */
+static bool is_own_peak(uint64_t peak)
+{
+    struct rusage ours;
+    getrusage(RUSAGE_SELF, &ours);
+    const uint64_t inherited = usage_peak_memory(&ours);
+    return inherited < SMALL_PROCESS || peak > inherited + SMALL_PROCESS;
+}
+
+/* Returns whether another order may follow. */
+static bool carry_out(job *j)
+{
+    order_reply reply;
+    memset(&reply, 0, sizeof reply);
+    const bool started = start_program(j, &reply.error) == PG_OK;
+    reply.tree = (tree_root){j->program, getpid()};
+    for (size_t i = 0; i < ORDER_DESCRIPTORS; i++)
+        close(j->descriptors[i]);
+    socket_send(SOCKET, &reply, sizeof reply);
+    if (!started)
+        return true;
+    wait_for_program(j);
+    const bool all_gone = kill_descendants(j);
+    if (!is_own_peak(j->totals.peak_memory))
+        j->totals.peak_memory = 0;
+    return socket_send(SOCKET, &j->totals, sizeof j->totals) && all_gone;
+}
+
+static int open_signals(void)
+{
+    sigset_t set;
+    sigfillset(&set);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    static const int wanted[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigemptyset(&set);
+    for (size_t i = 0; i < PG_COUNT(wanted); i++)
+        sigaddset(&set, wanted[i]);
+    return signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+void supervisor_main(void)
+{
+    prctl(PR_SET_NAME, "pg-supervisor"); /* so that `killall -9 permgame` leaves us to clean up */
+    const int signals = open_signals();
+    /*
+     * The work is done in a fork, whose peak memory, unlike ours, does not include what loading the
+     * libraries touched. We stay to clean up, should a program kill its parent.
+     */
+    const pid_t worker = signals < 0 ? -1 : fork();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (worker > 0) {
+        waitpid(worker, NULL, 0);
+        kill_descendants(&(job){.signals = signals});
+    }
+    for (bool more = worker == 0; more;) {
+        job j = {.signals = signals};
+        more = receive_order(&j) && carry_out(&j);
+        free(j.bytes);
+        free(j.words);
+    }
+    _exit(EXIT_SUCCESS);
+}
