@@ -1,9 +1,7 @@
 /* A census: Alice's and Bob's share of each size. */
-#include "report/page.h"
-
+#include "report/outcome.h"
+#include "report/sections.h"
 #include "text/table.h"
-
-#define FORMAT 1
 
 static bool read_count(const json_t *size, const char *key, uint64_t *count)
 {
@@ -39,17 +37,13 @@ static bool add_size(const json_t *size, table *grid, text *out)
     return true;
 }
 
-pg_status census_section(json_t *document, text *out, pg_error *error)
+pg_status census_section(json_t *document, draft *page, pg_error *error)
 {
+    text *out = &page->body;
     const json_t *sizes = json_object_get(document, "sizes");
-    if (member_number(document, "format") != FORMAT || json_array_size(sizes) == 0)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "expected a census with a \"format\" of %d and some \"sizes\"", FORMAT);
-    if (strcmp(member_string(document, "verdict"), "pass") != 0) {
-        text_add(out, "<p class=\"bad\">This census did not pass. Its verdict: ");
-        add_element(out, "b", member_string(document, "verdict"));
-        text_add(out, "</p>\n");
-    }
+    PG_TRY(outcome_add(document, page, error));
+    if (json_array_size(sizes) == 0 && outcome_colour(document) == COLOUR_GOOD)
+        return PG_FAIL(error, PG_BAD_INPUT, "expected a census with some \"sizes\"");
     text_add(out, "<p>The share of permutations that <b class=\"alice\">Alice</b> and "
                   "<b class=\"bob\">Bob</b> win.</p>\n<div class=\"bars\">\n");
     table grid = TABLE_OF(0, "n", "Cases", "Alice", "Bob", "Counted");

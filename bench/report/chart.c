@@ -1,6 +1,7 @@
 #include "report/chart.h"
 
 #include <math.h>
+#include <string.h>
 
 /* In the units of the view box, which is narrow so that its text stays legible on a phone. */
 #define WIDTH 560
@@ -9,13 +10,15 @@
 #define TOP 44
 #define BOTTOM 330
 #define LEGEND_TOP 398
-#define LEGEND_COLUMNS 4
+#define LEGEND_COLUMNS 4 /* at most */
+#define LEGEND_CHARACTER 10
 #define LEGEND_ROW 24
 #define MIN_TICK_GAP 26
 #define MAX_Y_TICKS 9
 
-/* Okabe and Ito's palette, for readers who confuse red and green, with a darker yellow. */
-static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#444444",
+/* Okabe and Ito's palette, for readers who confuse red and green, with a darker yellow, and grey
+ * for black. */
+static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#777777",
                                       "#d55e00", "#cc79a7", "#56b4e9", "#8c7a00"};
 
 typedef struct axes {
@@ -73,7 +76,8 @@ static void add_axes(const chart *plot, const axes *fit, text *out)
     for (int tick = fit->y_min; tick <= fit->y_max; tick += fit->y_step) {
         const double value = fit->logarithmic ? pow(10, tick) : tick;
         const double y = place_y(fit, value);
-        text_format(out, "<path d=\"M%d %.1fH%d\" stroke=\"#ddd\"/>\n", LEFT, y, RIGHT);
+        text_format(out, "<path class=\"rule\" d=\"M%d %.1fH%d\" stroke=\"#ddd\"/>\n", LEFT, y,
+                    RIGHT);
         add_label(out, LEFT - 6, y + 5, "end", plot->format(value).chars);
     }
     double last = -MIN_TICK_GAP;
@@ -108,6 +112,17 @@ static size_t style_of(const matrix *values, size_t index)
     return style;
 }
 
+static size_t legend_columns(const matrix *values)
+{
+    size_t columns = LEGEND_COLUMNS;
+    for (size_t i = 0; i < values->count; i++) {
+        const size_t width = LEGEND_CHARACTER * (strlen(values->lines[i].name) + 3);
+        while (columns > 1 && columns * width > RIGHT - LEFT)
+            columns--;
+    }
+    return columns;
+}
+
 static void add_line(const chart *plot, const axes *fit, size_t index, text *out)
 {
     const matrix_line *line = &plot->values->lines[index];
@@ -125,8 +140,9 @@ static void add_line(const chart *plot, const axes *fit, size_t index, text *out
             add_marker(out, style, place_x(fit, x), place_y(fit, line->values[x]),
                        plot->format(line->values[x]).chars);
 
-    const size_t legend_row = index / LEGEND_COLUMNS;
-    const double x = LEFT + (double)(index % LEGEND_COLUMNS) * (RIGHT - LEFT) / LEGEND_COLUMNS;
+    const size_t columns = legend_columns(plot->values);
+    const size_t legend_row = index / columns;
+    const double x = LEFT + (double)(index % columns) * (RIGHT - LEFT) / (double)columns;
     const double y = LEGEND_TOP + (double)legend_row * LEGEND_ROW;
     add_marker(out, style, x + 5, y - 5, line->name);
     text_add(out, "</g>\n");
@@ -136,7 +152,8 @@ static void add_line(const chart *plot, const axes *fit, size_t index, text *out
 void chart_write(const chart *plot, text *out)
 {
     const axes fit = fit_axes(plot);
-    const size_t legend_rows = (plot->values->count + LEGEND_COLUMNS - 1) / LEGEND_COLUMNS;
+    const size_t columns = legend_columns(plot->values);
+    const size_t legend_rows = (plot->values->count + columns - 1) / columns;
     const size_t height = LEGEND_TOP + legend_rows * LEGEND_ROW - 10;
     text_format(out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" "
@@ -144,7 +161,8 @@ void chart_write(const chart *plot, text *out)
                 "font-size=\"14\" fill=\"#222\">\n<title>",
                 WIDTH, height, WIDTH, height);
     text_add_markup(out, plot->title);
-    text_add(out, "</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    text_add(out,
+             "</title>\n<rect class=\"paper\" width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
     text_add(out, "<g font-weight=\"bold\">");
     add_label(out, WIDTH / 2.0, 24, "middle", plot->title);
     text_add(out, "</g>\n");

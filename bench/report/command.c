@@ -1,28 +1,30 @@
 /* permgame report. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
 #include "report/page.h"
+#include "report/sections.h"
 #include "support/files.h"
 #include "support/messages.h"
 #include "support/values.h"
 
-static pg_status write_page(const char *const *paths, text *out, pg_error *error)
+static pg_status write_page(const command_line *line, text *out, pg_error *error)
 {
-    page_begin(out);
-    for (; *paths; paths++) {
-        json_t *document;
-        PG_TRY(document_load(*paths, &document, error));
-        const char *slash = strrchr(*paths, '/');
-        const pg_status status = page_add(document, slash ? slash + 1 : *paths, out, error);
-        json_decref(document);
-        if (status != PG_OK) {
-            error_in_file(error, *paths);
-            return status;
-        }
+    page_input *inputs = calloc(line->operand_count, sizeof *inputs);
+    if (!inputs)
+        return PG_FAIL_MEMORY(error);
+    pg_status status = PG_OK;
+    for (size_t i = 0; status == PG_OK && i < line->operand_count; i++) {
+        inputs[i].name = line->operands[i];
+        status = document_load(inputs[i].name, &inputs[i].document, error);
     }
-    page_end(out);
-    return PG_OK;
+    if (status == PG_OK)
+        status = page_write(inputs, line->operand_count, out, error);
+    for (size_t i = 0; i < line->operand_count; i++)
+        json_decref(inputs[i].document);
+    free(inputs);
+    return status;
 }
 
 static pg_status write_chart(const command_line *line, text *out, pg_error *error)
@@ -46,13 +48,13 @@ static pg_status report(const char *output, const command_line *line, text *out,
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected RESULT.json... -o PAGE.html; see 'permgame report --help'");
     const char *extension = strrchr(output, '.');
-    if (extension && strcmp(extension, ".json") == 0) /* most likely one of the inputs */
+    if (extension && strcmp(extension, ".json") == 0) /* most likely meant as an input */
         return PG_FAIL(error, PG_BAD_INPUT, "-o: found a .json file, expected .html or .svg");
-    PG_TRY(file_check_writable(output, error));
+    PG_TRY(outputs_check(&output, 1, line->operands, line->operand_count, error));
     if (extension && strcmp(extension, ".svg") == 0)
         PG_TRY(write_chart(line, out, error));
     else
-        PG_TRY(write_page(line->operands, out, error));
+        PG_TRY(write_page(line, out, error));
     return file_replace(output, out, error);
 }
 
@@ -75,8 +77,9 @@ int report_command(const char *const *argv)
     };
     const command_syntax syntax = {
         "report RESULT.json... -o PAGE.html",
-        "Makes one HTML page, which works offline, from the JSON of bench\n"
-        "(--benchmark_out), compare (--json) and census (--json).\n",
+        "Makes one HTML page, which works offline, from the --json of check, fuzz, verify,\n"
+        "merge, census and compare, and the --benchmark_out of bench. Benchmarks of several\n"
+        "commits get a history.\n",
         {options},
         SIZE_MAX};
     return command_run(&syntax, argv, run, &output);

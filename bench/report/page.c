@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "report/history.h"
+#include "report/sections.h"
+#include "report/style.h"
+
 static const char head[] =
     "<!DOCTYPE html>\n"
     "<html lang=\"en\">\n"
@@ -9,75 +13,100 @@ static const char head[] =
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<meta http-equiv=\"Content-Security-Policy\" "
     "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-    "<title>permgame report</title>\n"
-    "<style>\n"
-    "body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff;\n"
-    "  max-width: 1200px; margin: 0 auto; padding: 0 16px 48px }\n"
-    "h2 { margin-top: 2em; padding-top: .6em; border-top: 1px solid #ccc }\n"
-    "h2, p, li, dd, .bars > * { overflow-wrap: anywhere }\n"
-    "h2 small { font-weight: normal; color: #666 }\n"
-    "dl { display: grid; grid-template-columns: auto 1fr; gap: 0 1em }\n"
-    "dt { color: #666 } dd { margin: 0 }\n"
-    "figure { display: flex; flex-wrap: wrap; gap: 8px 24px; align-items: center; margin: 24px 0 "
-    "}\n"
-    "svg { max-width: 100%; height: auto }\n"
-    "summary { cursor: pointer }\n"
-    ".scroll { overflow-x: auto; max-width: 100% }\n"
-    "table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }\n"
-    "th, td { padding: 3px 7px; text-align: right; white-space: nowrap;\n"
-    "  border-bottom: 1px solid #e4e4e4 }\n"
-    ".words { text-align: left }\n"
-    ".bars { display: grid; grid-template-columns: fit-content(40%) 1fr auto; gap: 6px 12px;\n"
-    "  align-items: center; max-width: 860px; margin: 16px 0; font-size: 14px }\n"
-    ".bars > :nth-child(3n) { text-align: right }\n"
-    ".track { position: relative; height: 20px; background: #f6f6f6 }\n"
-    ".track i { position: absolute; top: 0; bottom: 0; min-width: 1px; background: currentColor }\n"
-    ".track .band { color: #dde3e8 } .track .zero { color: #888 }\n"
-    ".track .range { top: 8px; bottom: 8px }\n"
-    ".track .point { top: 5px; bottom: 5px; padding: 0 5px; margin-left: -5px; min-width: 0;\n"
-    "  border-radius: 5px }\n"
-    ".bad { color: #b3261e } .good { color: #00704f } .unsure { color: #8a6100 }\n"
-    ".alice { color: #0072b2 } .bob { color: #d55e00 }\n"
-    "@media (max-width: 480px) { svg text { font-size: 17px } }\n"
-    "</style>\n"
-    "<h1>permgame report</h1>\n";
+    "<title>permgame report</title>\n";
 
-void page_begin(text *out)
-{
-    text_add(out, head);
-}
+typedef struct kind {
+    const char *command;
+    const char *member; /* that it must have besides, or NULL */
+    const char *heading;
+    section *write;
+} kind;
 
-void page_end(text *out)
+static const kind *kind_of(const json_t *document)
 {
-    text_add(out, "</html>\n");
-}
-
-void add_element(text *out, const char *tag, const char *words)
-{
-    text_format(out, "<%s>", tag);
-    text_add_markup(out, words);
-    text_format(out, "</%s>\n", tag);
-}
-
-pg_status page_add(json_t *document, const char *name, text *out, pg_error *error)
-{
-    static const struct {
-        const char *command; /* Google Benchmark's results name none */
-        const char *heading;
-        section *write;
-    } kinds[] = {
-        {"", "Benchmarks", results_section},
-        {"compare", "Changes", comparison_section},
-        {"census", "Who wins", census_section},
+    static const kind kinds[] = {
+        {"", NULL, "Benchmarks", results_section}, /* Google Benchmark names no command */
+        {"compare", NULL, "Changes", comparison_section},
+        {"census", NULL, "Who wins", census_section},
+        {"verify", NULL, "Cross-check", run_section},
+        {"check", "solutions", "Solutions", folder_section},
+        {"check", NULL, "Check", run_section},
+        {"fuzz", NULL, "Fuzzing", run_section},
     };
-    for (size_t i = 0; i < PG_COUNT(kinds); i++) {
-        if (strcmp(member_string(document, "command"), kinds[i].command) != 0)
-            continue;
-        text_format(out, "<h2>%s ", kinds[i].heading);
-        add_element(out, "small", name);
-        text_add(out, "</h2>\n");
-        return kinds[i].write(document, out, error);
+    for (const kind *one = kinds; one < kinds + PG_COUNT(kinds); one++)
+        if (strcmp(member_string(document, "command"), one->command) == 0 &&
+            (!one->member || json_object_get(document, one->member)))
+            return one;
+    return NULL;
+}
+
+static pg_status add_section(json_t *document, bool open, draft *page, pg_error *error)
+{
+    const kind *found = kind_of(document);
+    if (!found)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "found the JSON of another command, expected that of check, fuzz, verify, "
+                       "merge, census, bench or compare");
+    text_format(&page->body,
+                "<details class=\"section\" id=\"input-%zu\"%s>\n<summary><h2>%s <small>",
+                page->input_number, open ? " open" : "", found->heading);
+    text_add_html(&page->body, page->input_name);
+    text_add(&page->body, "</small></h2></summary>\n");
+    PG_TRY(found->write(document, page, error));
+    text_add(&page->body, "</details>\n");
+    return PG_OK;
+}
+
+static pg_status write_body(const page_input *inputs, size_t count, history *past, draft *page,
+                            pg_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pg_status status = history_add(past, inputs[i].document, error);
+        if (status != PG_OK) {
+            error_in_file(error, inputs[i].name);
+            return status;
+        }
     }
-    return PG_FAIL(error, PG_BAD_INPUT,
-                   "found the JSON of another command, expected that of bench, compare or census");
+    history_write(past, &page->body);
+    for (size_t i = 0; i < count; i++) {
+        page->input_name = inputs[i].name;
+        page->input_number = i + 1;
+        const bool open = !history_supersedes(past, inputs[i].document);
+        const pg_status status = add_section(inputs[i].document, open, page, error);
+        if (status != PG_OK) {
+            error_in_file(error, inputs[i].name);
+            return status;
+        }
+    }
+    return PG_OK;
+}
+
+/* Appends `part`, and frees it. */
+static void move_text(text *out, text *part)
+{
+    text_add_bytes(out, part->bytes, part->size);
+    out->failed |= part->failed;
+    text_free(part);
+}
+
+pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error *error)
+{
+    draft page = {0};
+    history past = {0};
+    const pg_status status = write_body(inputs, count, &past, &page, error);
+    history_free(&past);
+
+    text_add(out, head);
+    style_write(out);
+    text_add(out, "<h1>permgame report</h1>\n");
+    text_add(out, page.findings.size + page.doubts.size > 0
+                      ? "<h2>Needs attention</h2>\n"
+                      : "<h2 class=\"good\">Nothing needs attention</h2>\n");
+    text_add(out, "<ul class=\"attention\">\n");
+    move_text(out, &page.findings);
+    move_text(out, &page.doubts);
+    text_add(out, "</ul>\n");
+    move_text(out, &page.body);
+    text_add(out, "</html>\n");
+    return status == PG_OK ? text_status(out, error) : status;
 }

@@ -1,9 +1,12 @@
 /* Benchmark results: charts of ours, and a table of anyone's. */
-#include "report/page.h"
-
 #include <stdio.h>
 
 #include "report/chart.h"
+#include "report/sections.h"
+#include "report/spread.h"
+
+#define SPREAD_REACH 20 /* percent, at either end of a track */
+#define MOST_SHOWN 40   /* a longer listing starts closed, if there are charts */
 
 static void add_context(const json_t *context, text *out)
 {
@@ -13,13 +16,8 @@ static void add_context(const json_t *context, text *out)
         {"program", "Program"},
     };
     text_add(out, "<dl>\n");
-    for (size_t i = 0; i < PG_COUNT(facts); i++) {
-        const char *value = member_string(context, facts[i][0]);
-        if (!value[0])
-            continue;
-        add_element(out, "dt", facts[i][1]);
-        add_element(out, "dd", value);
-    }
+    for (size_t i = 0; i < PG_COUNT(facts); i++)
+        add_fact(out, facts[i][1], member_string(context, facts[i][0]));
     text_add(out, "</dl>\n");
 }
 
@@ -27,7 +25,7 @@ static void add_figure(const chart *plot, text *out)
 {
     if (plot->values->count == 0)
         return;
-    text_add(out, "<figure>\n");
+    text_add(out, "<figure class=\"chart\">\n");
     chart_write(plot, out);
     table grid = matrix_table(plot->values, plot->format);
     table_finish_html(&grid, out);
@@ -70,31 +68,73 @@ static bool add_figures(const results *all, text *out)
     return out->size > before;
 }
 
-static void add_listing(const results *all, text *out)
+/* Two cells: the repetitions around their mean, drawn and in percent. */
+static void add_spread(const series *one, text *out)
 {
-    table grid = TABLE_OF(1 << 0 | 1 << 4, "Benchmark", "Time", "Memory", "Samples", "Fault");
-    for (const series *one = all->series; one < all->series + all->count; one++) {
-        const double seconds = series_seconds(one, one->clock);
-        const bool has_memory = one->memory > 0 && one->memory < 1e18;
-        table_add(&grid, one->name);
-        table_add(&grid, is_time(seconds) ? format_seconds(seconds).chars : "-");
-        table_add(&grid, has_memory ? pg_format_bytes((uint64_t)one->memory).chars : "-");
-        table_format(&grid, "%zu", one->count);
-        table_add(&grid, one->error ? one->error : one->skipped ? one->skipped : "");
+    spread time;
+    if (one->count < 2 || !spread_of(one, &time)) {
+        text_add(out, "<span></span><span>-</span>");
+        return;
     }
-    table_finish_html(&grid, out);
+    const double below = 100 * (1 - time.fastest / time.mean);
+    const double above = 100 * (time.slowest / time.mean - 1);
+    text_add(out, "<div class=\"track alice\">");
+    add_mark(out, "zero", 0, 0, SPREAD_REACH);
+    add_mark(out, "range", -below, above, SPREAD_REACH);
+    text_format(out, "</div><span>-%.1f%% +%.1f%%</span>", below, above);
 }
 
-pg_status results_section(json_t *document, text *out, pg_error *error)
+static void add_listing(const results *all, text *out)
 {
+    text_format(out,
+                "<p>The spread runs from the fastest repetition to the slowest. Its track "
+                "reaches %d%% to either side of the mean.</p>\n",
+                SPREAD_REACH);
+    add_row_headings(
+        out, (const char *const[]){"Benchmark", "Time", "", "Spread", "Samples", "Memory", NULL});
+    for (const series *one = all->series; one < all->series + all->count; one++) {
+        text_add(out, "<div class=\"row\"><span>");
+        text_add_html(out, one->name);
+        text_add(out, "</span>");
+        add_element(out, "span", seconds_label(series_seconds(one, one->clock)).chars);
+        add_spread(one, out);
+        add_element(out, "span", format_count(one->count).chars);
+        add_element(out, "span", bytes_label(one->memory).chars);
+        if (one->error || one->skipped) {
+            text_add(out, one->error ? "<p class=\"bad\">failed: " : "<p>skipped: ");
+            text_add_html(out, one->error ? one->error : one->skipped);
+            text_add(out, "</p>");
+        }
+        text_add(out, "</div>\n");
+    }
+}
+
+/* Returns how many benchmarks failed. */
+static size_t call_attention_to_errors(const results *all, draft *page)
+{
+    const series *first = NULL;
+    size_t count = 0;
+    for (const series *one = all->series; one < all->series + all->count; one++)
+        if (one->error && count++ == 0)
+            first = one;
+    if (first)
+        call_attention(page, COLOUR_BAD, "%zu of %zu benchmark%s failed; %s: %s", count, all->count,
+                       plural(all->count), first->name, first->error);
+    return count;
+}
+
+pg_status results_section(json_t *document, draft *page, pg_error *error)
+{
+    text *out = &page->body;
     results all;
     pg_status status = results_read(document, &all, error);
     if (status == PG_OK && all.count == 0)
         status = PG_FAIL(error, PG_BAD_INPUT, "found no benchmarks, expected at least one");
     if (status == PG_OK) {
         add_context(all.context, out);
-        const bool charted = add_figures(&all, out);
-        text_format(out, "<details%s><summary>%zu benchmark%s</summary>\n", charted ? "" : " open",
+        const bool failed = call_attention_to_errors(&all, page) > 0;
+        const bool open = !add_figures(&all, out) || failed || all.count <= MOST_SHOWN;
+        text_format(out, "<details%s><summary>%zu benchmark%s</summary>\n", open ? " open" : "",
                     all.count, plural(all.count));
         add_listing(&all, out);
         text_add(out, "</details>\n");

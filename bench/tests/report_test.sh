@@ -23,9 +23,103 @@ test_one_page_holds_every_kind() {
         'class="range"' 228,274 62.9%; do
         contains page.html "$words"
     done
-    for words in 'src=' 'href=' 'url(' nan; do
+    for words in 'src=' 'url(' '<script' nan; do
         lacks page.html "$words"
     done
+    equal "$(grep -c 'href="[^#]' page.html)" 0
+}
+
+# The page's list of what needs attention, a line for each item, without the markup.
+attention() { sed -n '/<ul class="attention">/,/<\/ul>/s/<[^>]*>//gp' page.html | grep .; }
+
+test_the_page_opens_with_findings_and_then_doubts() {
+    cp "$SAMPLES"/released/{check,shard-2-of-2}.json "$SAMPLES/comparison-1.json" .
+    row broken 1 ms '{"error_occurred": true, "error_message": "no disk"}' | results >r.json
+    expect 0 permgame report shard-2-of-2.json comparison-1.json check.json r.json -o page.html
+    equal "$(attention | cut -d ' ' -f 1-4)" "comparison-1.json Regression: 1 slower,
+check.json wrong-answer: sh -c
+r.json 1 of 1
+shard-2-of-2.json only shard 2"
+    census 228274 | iconv -t UTF-16 >census.json
+    expect 0 permgame report census.json -o page.html
+    contains page.html 'Nothing needs attention'
+}
+
+test_verify_shows_who_saw_what() {
+    permgame verify --solvers rules,simd,bottomup --random 4 --n 14 --json verify.json >/dev/null
+    expect 0 permgame report verify.json -o page.html
+    contains page.html '<span>rules</span><div class="sizes"><i class="none" title="0 of 4">14</i>'
+    contains page.html '<span>simd</span><div class="sizes"><i class="all" title="4 of 4">14</i>'
+    contains <(attention) 'rules saw no case'
+}
+
+test_a_finding_is_drawn_with_its_reason() {
+    expect 0 permgame report "$SAMPLES/released/check.json" -o page.html
+    equal "$(grep -o 'cx="[0-9.]*" cy="[0-9.]*"' page.html | tr -d '"cxy=' | paste -sd /)" \
+        '41.5 41.5/83.0 83.0/124.5 124.5'
+    contains page.html '<details open><summary>The whole message'
+    contains page.html 'Bob has a reply to each'
+
+    # Of a long batch, only the wrong case and the last.
+    jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67} | .finding += {reason: "<why>",
+        cases: [range(50) | [2, 1]], expected: [range(50) | "Alice"],
+        actual: [range(50) | if . == 6 then "Bob" else "Alice" end]}' \
+        "$SAMPLES/released/check.json" >fuzz.json
+    expect 0 permgame report fuzz.json -o page.html
+    equal "$(grep -o 'Case [0-9]*:' page.html | paste -sd ' ')" 'Case 7: Case 50:'
+    contains page.html '<pre>&lt;why&gt;</pre>'
+    contains page.html 12,345
+}
+
+test_a_folder_is_a_table_of_rows_that_open() {
+    jq '{format, command, verdict, left_out: [{name: "notes.txt", reason: "no language"}], solutions: [
+        {name: "a.c", verdict: "pass", rank: 1, program: {timed_seconds: 0.25}, warnings: ["slow"]},
+        . + {name: "<b>.py", rank: null},
+        {name: "a/very/long/path/to/the_file_that_fails.c", verdict: "build-error",
+         message: "no\nsemicolon"}]}' "$SAMPLES/released/check.json" >folder.json
+    expect 0 permgame report folder.json -o page.html
+    equal "$(grep -c '<summary class="row">' page.html)" 3
+    equal "$(attention)" "folder.json a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
+folder.json a warning for 1 of 3 solutions: a.c"
+    local words
+    for words in '250 ms' '<span>3 2 1</span>' semicolon 'notes.txt: no language' 'path/<wbr>to'; do
+        contains page.html "$words"
+    done
+}
+
+# commit NAME DATE COMPILER TIME: writes NAME.json.
+commit() {
+    { row one "$4" ms && row "only-$1" 1 ms; } |
+        CONTEXT="{\"commit\": \"$1\", \"date\": \"$2\", \"compiler\": \"$3\"}" results >"$1.json"
+}
+
+# The commits of the page's trends, in order, after |X for each change that is marked at X.
+trend() { grep -oE 'r="2.5"><title>[a-z]+|class="changed" d="M[0-9]+' page.html | sed 's/.*>//; s/.*M/|/' | paste -sd ' '; }
+
+test_several_commits_get_a_history() {
+    commit b 2026-01-01T12:00:00+09:00 gcc 4
+    commit c 2026-01-01T11:00:00+00:00 gcc 2
+    commit a 2026-01-02T00:00:00+00:00 clang 3
+    expect 0 permgame report a.json b.json c.json -o page.html
+    equal "$(trend)" '|271 b c a' # halfway from the second point, at 208, to the third, at 334
+    contains page.html 'c: 2.00 ms (2.00 ms to 2.00 ms)'
+    contains page.html 'compiler changed from gcc to clang'
+    contains page.html '<span>-0.1% +0.1%</span>'
+
+    jq '.context.commit_date = "2025-01-02T00:00:00Z"' b.json >late.json
+    jq '.context.commit_date = "2025-01-01T00:00:00Z"' c.json >early.json
+    expect 0 permgame report late.json early.json -o page.html
+    equal "$(trend)" 'c b'
+    expect 0 permgame report a.json a.json -o page.html
+    lacks page.html History
+}
+
+test_an_input_is_never_overwritten() {
+    cp "$SAMPLES/results-1.json" run1
+    ln -s run1 link.html
+    expect 2 permgame report run1 -o run1
+    expect 2 permgame report run1 -o link.html
+    cmp run1 "$SAMPLES/results-1.json"
 }
 
 test_the_main_chart_stands_alone() {
@@ -40,8 +134,11 @@ test_bad_input_leaves_no_page() {
     echo '{"format": 1, "command": "verify"}' >verify.json
     jq '.benchmarks[1].status = "odd"' "$SAMPLES/comparison-1.json" >odd.json
     jq '.format = 2' "$SAMPLES/comparison-1.json" >later.json
+    jq '.format = 2' "$SAMPLES/released/check.json" >newer.json
+    jq '.finding.cases = [[1, 1]]' "$SAMPLES/released/check.json" >repeated.json
+    jq '.solutions = [{}]' "$SAMPLES/released/check.json" >nameless.json
     local file
-    for file in census verify odd later missing; do
+    for file in census verify odd later newer repeated nameless missing; do
         expect 2 permgame report "$SAMPLES/results-1.json" $file.json -o page.html
         contains err "$file.json: "
     done

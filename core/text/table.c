@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define COLUMN_GAP 2
+#define PHONE_LINE 36     /* characters */
 #define MIN_WRAP_WIDTH 40 /* however little the other columns leave */
 
 void table_add(table *grid, const char *cell)
@@ -51,6 +52,27 @@ void text_add_markdown(text *out, const char *string)
     }
     out->failed |= plain.failed;
     text_free(&plain);
+}
+
+void text_add_html(text *out, const char *string)
+{
+    text part = {0};
+    bool long_word = false;
+    for (const char *word_end = string; *string; string += part.size) {
+        if (string >= word_end) {
+            word_end = string + strcspn(string, " ");
+            long_word = word_end - string > PHONE_LINE;
+        }
+        const size_t length = strcspn(string, long_word ? " /_" : " ");
+        text_clear(&part);
+        text_add_bytes(&part, string, length + (string[length] != '\0'));
+        if (part.failed)
+            break;
+        text_add_markup(out, part.bytes);
+        text_add(out, string + length < word_end ? "<wbr>" : "");
+    }
+    out->failed |= part.failed;
+    text_free(&part);
 }
 
 typedef struct cursor {
@@ -183,7 +205,7 @@ void table_finish_html(table *grid, text *out)
         const char *tag = at.row == 0 ? "th" : "td";
         text_format(out, "%s<%s%s>", at.column == 0 ? "<tr>" : "", tag,
                     at.left ? " class=\"words\"" : "");
-        text_add_markup(out, at.cell);
+        text_add_html(out, at.cell);
         text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
     }
     text_add(out, "</table></div>\n");

@@ -36,6 +36,9 @@ void table_finish_csv(table *grid, text *out);
 /* Any string as Markdown text on one line. */
 void text_add_markdown(text *out, const char *string);
 
+/* Any string as HTML text. A word too long for a phone, such as a path, may break after / or _. */
+void text_add_html(text *out, const char *string);
+
 /* Any string as printable text on one line. */
 void text_add_plain(text *out, const char *string);
 

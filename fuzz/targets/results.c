@@ -1,5 +1,5 @@
 /*
- * The readers of bench's results, of comparisons and of censuses, on any bytes. A refusal is one
+ * The readers of all the JSON that `report` takes, on any bytes. A refusal is one
  * printable line. What is accepted becomes a page in which no string of the input is markup.
  * Results compared with themselves show no change, and that comparison can be stored and read.
  */
@@ -18,14 +18,18 @@ static bool accepted(pg_status status, const pg_error *error)
     return status == PG_OK;
 }
 
-/* json_mutate() plants the tag. */
+/* json_mutate() plants the tag. A copy from another commit makes a history of any results. */
 static void check_page(json_t *document)
 {
+    json_t *later = json_deep_copy(document);
+    json_object_set_new(later, "context", json_pack("{s:s}", "commit", "later"));
+    const page_input inputs[] = {{"input", document}, {"later", later}};
     text page = {0};
     pg_error error;
-    if (accepted(page_add(document, "input", &page, &error), &error))
+    if (accepted(page_write(inputs, PG_COUNT(inputs), &page, &error), &error))
         REQUIRE(!page.failed && !strstr(page.bytes, "<fuzz") && !strchr(page.bytes, '\033'));
     text_free(&page);
+    json_decref(later);
 }
 
 static void check_forms(const comparison *result)

@@ -1,0 +1,118 @@
+/* One run of verify, check or fuzz: how it ended, who saw what, and the cases of each size. */
+#include <string.h>
+
+#include "report/outcome.h"
+#include "report/sections.h"
+#include "text/table.h"
+
+static void add_facts(const json_t *report, text *out)
+{
+    const json_t *program = json_object_get(report, "program");
+    const json_t *fuzz = json_object_get(report, "fuzz");
+    text_add(out, "<dl>\n");
+    add_fact(out, "Cases passed", count_label(report, "cases").chars);
+    add_fact(out, "Time taken", seconds_label(member_number(report, "seconds")).chars);
+    add_fact(out, "Seed", member_string(report, "seed"));
+    if (fuzz) {
+        add_fact(out, "Runs", count_label(fuzz, "runs").chars);
+        add_fact(out, "Edges covered", count_label(fuzz, "edges").chars);
+    }
+    if (program) {
+        add_fact(out, "Slowest batch",
+                 seconds_label(member_number(program, "slowest_batch_seconds")).chars);
+        add_fact(out, "Peak memory",
+                 bytes_label(member_number(program, "peak_memory_bytes")).chars);
+    }
+    text_add(out, "</dl>\n");
+}
+
+/* Reads the "sizes" of a report or of a subject into `cases`, by n. */
+static pg_status read_sizes(const json_t *owner, uint64_t cases[PG_MAX_N + 1], pg_error *error)
+{
+    const json_t *sizes = json_object_get(owner, "sizes");
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        uint64_t n;
+        PG_TRY(member_count(json_array_get(sizes, i), "n", PG_MAX_N, &n, error));
+        PG_TRY(member_count(json_array_get(sizes, i), "cases", INT64_MAX, &cases[n], error));
+    }
+    return PG_OK;
+}
+
+static pg_status add_subject(const json_t *who, const uint64_t *all, text *out, pg_error *error)
+{
+    uint64_t seen[PG_MAX_N + 1] = {0};
+    PG_TRY(read_sizes(who, seen, error));
+    text_add(out, "<span>");
+    text_add_html(out, member_string(who, "name"));
+    if (strcmp(member_string(who, "isa"), "best") != 0) {
+        text_add(out, " ");
+        add_element(out, "small", member_string(who, "isa"));
+    }
+    text_add(out, "</span><div class=\"sizes\">");
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        if (all[n] > 0)
+            text_format(out, "<i class=\"%s\" title=\"%s of %s\">%u</i>",
+                        seen[n] >= all[n] ? "all"
+                        : seen[n] > 0     ? "some"
+                                          : "none",
+                        format_count(seen[n]).chars, format_count(all[n]).chars, n);
+    text_add(out, "</div>");
+    add_element(out, "span", count_label(who, "cases").chars);
+    return PG_OK;
+}
+
+static pg_status add_subjects(const json_t *report, draft *page, pg_error *error)
+{
+    const json_t *subjects = json_object_get(report, "subjects");
+    uint64_t all[PG_MAX_N + 1] = {0};
+    PG_TRY(read_sizes(report, all, error));
+    text_add(
+        &page->body,
+        "<h3>Who saw what</h3>\n<p>At each n: <span class=\"all\">all</span> of this run's cases, "
+        "<span class=\"some\">some</span> or <span class=\"none\">none</span>. The total is on the "
+        "right.</p>\n"
+        "<div class=\"bars named coverage\">\n");
+    for (size_t i = 0; i < json_array_size(subjects); i++) {
+        const json_t *who = json_array_get(subjects, i);
+        PG_TRY(add_subject(who, all, &page->body, error));
+        if (member_number(who, "cases") == 0 && outcome_colour(report) == COLOUR_GOOD)
+            call_attention(page, COLOUR_UNSURE, "%s saw no case", member_string(who, "name"));
+    }
+    text_add(&page->body, "</div>\n");
+    return PG_OK;
+}
+
+static void add_sizes(const json_t *sizes, text *out)
+{
+    table grid = TABLE_OF(0, "n", "Cases", "Alice", "Bob", "Distinct");
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        const json_t *size = json_array_get(sizes, i);
+        static const char *const counts[] = {"n", "cases", "alice", "bob"};
+        for (size_t k = 0; k < PG_COUNT(counts); k++)
+            table_add(&grid, count_label(size, counts[k]).chars);
+        if (json_is_true(json_object_get(size, "exhaustive")))
+            table_add(&grid, "every one");
+        else
+            table_format(&grid, "at most %s", count_label(size, "distinct_at_most").chars);
+    }
+    text_add(out, "<details><summary>The cases of each size</summary>\n");
+    table_finish_html(&grid, out);
+    text_add(out, "</details>\n");
+}
+
+pg_status run_section(json_t *document, draft *page, pg_error *error)
+{
+    PG_TRY(outcome_add(document, page, error));
+    const json_t *shard = json_object_get(document, "shard");
+    if (member_number(shard, "count") > 1)
+        call_attention(page, COLOUR_UNSURE, "only shard %s of %s; 'permgame merge' joins them",
+                       count_label(shard, "index").chars, count_label(shard, "count").chars);
+    add_facts(document, &page->body);
+
+    const json_t *sizes = json_object_get(document, "sizes");
+    if (json_array_size(sizes) > 0) {
+        PG_TRY(add_subjects(document, page, error));
+        add_sizes(sizes, &page->body);
+    }
+    return PG_OK;
+}

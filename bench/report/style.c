@@ -1,0 +1,99 @@
+#include "report/style.h"
+
+static const char *const parts[] = {
+    /* Colours */
+    ":root { color-scheme: light dark; --paper: #fff; --ink: #222; --faint: #666;\n"
+    " --rule: #ddd; --panel: #f5f6f7; --band: #dde3e8; --bad: #b3261e; --good: #00704f;\n"
+    " --unsure: #8a6100; --alice: #0072b2; --bob: #c25400; --some: #c5e0f2 }\n"
+    "@media (prefers-color-scheme: dark) { :root { --paper: #16181b; --ink: #e3e5e8;\n"
+    " --faint: #9ba1a8; --rule: #383c42; --panel: #22252a; --band: #394049; --bad: #ff8a80;\n"
+    " --good: #5fd3a6; --unsure: #e8bd55; --alice: #62b8ee; --bob: #ff9d5c; --some: #25475e } }\n"
+    ".bad { color: var(--bad) } .good { color: var(--good) } .unsure { color: var(--unsure) }\n"
+    ".alice { color: var(--alice) } .bob { color: var(--bob) }\n",
+
+    /* Text */
+    "body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper);\n"
+    " max-width: 1200px; margin: 0 auto; padding: 0 16px 48px; overflow-wrap: break-word }\n"
+    "h1 { font-size: 24px } h2 { font-size: 20px } h3 { font-size: 16px; margin-bottom: .4em }\n"
+    "small, dt { font-weight: normal; color: var(--faint) }\n"
+    "a { color: inherit; font-weight: bold }\n"
+    "summary { cursor: pointer } details { margin: 8px 0 }\n"
+    ".section { margin-top: 24px; padding-top: 16px; border-top: 2px solid var(--rule) }\n"
+    ".section > summary h2 { display: inline }\n"
+    ".attention { padding: 0; list-style: none }\n"
+    ".attention li { margin: 6px 0; padding: 6px 12px; border-left: 4px solid;\n"
+    " background: var(--panel) }\n"
+    ".attention span { color: var(--ink) }\n"
+    "dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 1em } dd { margin: 0 "
+    "}\n"
+    "pre { margin: 8px 0; padding: 8px 12px; background: var(--panel); font-size: 13px;\n"
+    " white-space: pre-wrap }\n",
+
+    /* Tables */
+    ".scroll { overflow-x: auto; max-width: 100% }\n"
+    "table, .row { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums "
+    "}\n"
+    "th, td { padding: 3px 7px; text-align: right; white-space: nowrap }\n"
+    "tr, .row { border-bottom: 1px solid var(--rule) }\n"
+    ".words { text-align: left }\n"
+    ".row { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 12px; padding: 4px 0 }\n"
+    ".row > * { flex: 1 1 0; min-width: 0; text-align: right }\n"
+    ".row > :first-child { flex-grow: 3; text-align: left }\n"
+    ".row > p { flex-basis: 100%; margin: 0; text-align: left }\n"
+    ".solution { margin: 0 } summary.row b { white-space: nowrap }\n"
+    ".folder .row > :is(:nth-child(2), :nth-child(3)) { flex-grow: 2 }\n"
+    ".solution > div { padding: 1px 0 8px 12px; border-left: 3px solid var(--rule) }\n"
+    "summary.row > :first-child::before { content: '\\25b8\\a0'; color: var(--faint) }\n"
+    "[open] > summary.row > :first-child::before { content: '\\25be\\a0' }\n",
+
+    /* Bars, and who saw which sizes */
+    ".bars { display: grid; grid-template-columns: fit-content(40%) 1fr auto; gap: 6px 12px;\n"
+    " align-items: center; max-width: 960px; margin: 16px 0; font-size: 14px }\n"
+    ".bars > * { min-width: 0 } .bars > :nth-child(3n) { text-align: right }\n"
+    ".track { position: relative; height: 20px; background: var(--panel) }\n"
+    ".track i { position: absolute; top: 0; bottom: 0; min-width: 1px; background: currentColor }\n"
+    ".track .band { color: var(--band) } .track .zero { color: #888 }\n"
+    ".track .range { top: 8px; bottom: 8px }\n"
+    ".track .point { top: 5px; bottom: 5px; padding: 0 5px; margin-left: -5px; min-width: 0;\n"
+    " border-radius: 5px }\n"
+    ".bars.coverage { grid-template-columns: fit-content(40%) auto auto; justify-content: start }\n"
+    ".sizes { display: flex; flex-wrap: wrap; gap: 2px }\n"
+    ".sizes i { width: 20px; font: 11px/20px system-ui, sans-serif; text-align: center }\n"
+    ".all { background: var(--alice); color: var(--paper) } .some { background: var(--some) }\n"
+    ".none { color: var(--faint) } span.all, span.some { padding: 0 4px }\n",
+
+    /* Drawings */
+    "figure { margin: 0 } svg { max-width: 100%; height: auto }\n"
+    ".chart, .cases { display: flex; flex-wrap: wrap; gap: 8px 24px; margin: 16px 0 }\n"
+    ".chart { align-items: center } .cases figure { width: 166px; font-size: 14px }\n"
+    ".trends { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr));\n"
+    " gap: 20px 24px; margin: 16px 0; font-size: 14px }\n"
+    ".trends svg { width: 100%; font-size: 11px }\n"
+    "svg text { fill: var(--ink) } svg .paper { fill: var(--paper) }\n"
+    "svg .rule { stroke: var(--rule) } svg .panel { fill: var(--panel) }\n"
+    "svg .line { fill: none; stroke: var(--alice); stroke-width: 1.5 }\n"
+    "svg .dot { fill: var(--alice) }\n"
+    "svg .spread { stroke: var(--some); stroke-width: 7 }\n"
+    "svg .changed { stroke: var(--unsure); stroke-width: 1.5; stroke-dasharray: 4 3 }\n",
+
+    /* On a phone, a name gets a line of its own, and its figures go below it. */
+    "@media (max-width: 720px) {\n"
+    " .chart svg text { font-size: 17px }\n"
+    " .named table, .named tbody { display: block } .named tr { display: flex; flex-wrap: wrap }\n"
+    " .named th, .named td { flex: 1 1 0; padding: 2px 3px; white-space: normal }\n"
+    " .named tr > :first-child, .row > :first-child { flex-basis: 100%; min-width: 0 }\n"
+    " .named table, .row { font-size: 13px } .row { column-gap: 6px }\n"
+    " .row > :not(:first-child, p) { min-width: min-content }\n"
+    " .folder .row > :nth-child(3) { display: none } .folder .row > * { text-align: left }\n"
+    " .sizes { gap: 1px } .sizes i { width: 17px }\n"
+    " .bars.named { grid-template-columns: 1fr auto; row-gap: 2px }\n"
+    " .bars.named > :nth-child(3n + 1) { grid-column: 1 / 3; margin-top: 6px } }\n",
+};
+
+void style_write(text *out)
+{
+    text_add(out, "<style>\n");
+    for (size_t i = 0; i < PG_COUNT(parts); i++)
+        text_add(out, parts[i]);
+    text_add(out, "</style>\n");
+}
