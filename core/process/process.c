@@ -53,6 +53,7 @@ typedef struct run {
     double checked_at;
     double watched_seconds; /* wall time up to then, less any that we were suspended for */
     double idle_seconds;
+    bool was_idle; /* at the last check */
 } run;
 
 static process_limits with_defaults(process_limits limits)
@@ -100,6 +101,7 @@ static pg_status start_function(run *r, const child_plan *plan, pg_error *error)
     uint64_t kibibytes = 0;
     pg_kernel_file_number("/proc/self/status", "RssAnon:", &kibibytes);
     r->inherited = kibibytes * PG_KIB;
+    r->checked_at = clock_now();
     return child_start(plan, &r->function, error);
 }
 
@@ -125,6 +127,7 @@ static pg_status start_program(run *r, child_plan plan, pg_error *error)
                                       seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0};
         r->supervisor = supervisor_of_thread();
         status = supervisor_start_program(r->supervisor, &plan, limits, error);
+        r->checked_at = clock_now();
     }
     free(environment);
     text_free(&variable);
@@ -209,8 +212,10 @@ static void check_limits(run *r)
 
     const double lap = clock_lap(&r->checked_at);
     r->watched_seconds += lap;
-    if (!usage.runnable)
+    /* On a busy machine a lap is long, and one glance at its end says little about it. */
+    if (r->was_idle && !usage.runnable)
         r->idle_seconds += lap;
+    r->was_idle = !usage.runnable;
     const double limit = r->limits.idle_seconds;
     if (limit > 0 && (r->idle_seconds > limit || r->watched_seconds > WALL_PER_IDLE_LIMIT * limit))
         pass_limit(r, PROCESS_IDLE_LIMIT);
@@ -302,7 +307,6 @@ static pg_status check_disk(const run *r, pg_error *error)
 static pg_status run_to_end(run *r, const process_request *request, pg_error *error)
 {
     PG_TRY(interrupt_check(error));
-    r->checked_at = clock_now();
     PG_TRY(start(r, request, error));
     watch(r);
 

@@ -104,7 +104,7 @@ static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limit
     return reply.error.status;
 }
 
-static bool has_news(const supervisor *s)
+static bool is_readable(const supervisor *s)
 {
     return poll(&(struct pollfd){s->socket, POLLIN}, 1, 0) > 0;
 }
@@ -112,7 +112,7 @@ static bool has_news(const supervisor *s)
 pg_status supervisor_start_program(supervisor *s, const child_plan *plan, kernel_limits limits,
                                    pg_error *error)
 {
-    if (s->process.pid != 0 && has_news(s))
+    if (s->process.pid != 0 && is_readable(s))
         supervisor_stop(s); /* between programs, that can only be its end */
     if (s->process.pid == 0)
         PG_TRY(start_supervisor(s, error));
@@ -134,7 +134,7 @@ tree_usage supervisor_measure(const supervisor *s)
 
 pg_status supervisor_finish_program(supervisor *s, program_totals *totals, pg_error *error)
 {
-    const bool cut_short = !has_news(s);
+    const bool cut_short = !is_readable(s);
     if (cut_short)
         shutdown(s->socket, SHUT_WR);
     if (!socket_receive(s->socket, totals, sizeof *totals))

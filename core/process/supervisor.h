@@ -1,6 +1,6 @@
 /*
- * A small helper process that starts programs for us, one at a time, and answers for all that they
- * start. It is a child subreaper (see prctl(2)): a daemon, or a child that nobody waits for,
+ * A small helper process that starts programs for us, one at a time, and keeps track of all that
+ * they start. It is a child subreaper (see prctl(2)): a daemon, or a child that nobody waits for,
  * becomes its own child, and so is measured and killed with the rest. It also kills them all when
  * our end of its socket closes, which is how they end after a kill -9 of us.
  *

@@ -138,7 +138,7 @@ static bool reap(job *j)
     return pid == 0;
 }
 
-/* A signal that asks the program's parent to stop is meant for the process that we stand in for. */
+/* A signal that asks the program's parent to stop is meant for permgame itself. */
 static void forward_signals(const job *j)
 {
     struct signalfd_siginfo about;
@@ -159,7 +159,7 @@ static void wait_for_program(job *j)
     }
 }
 
-/* Each round brings us the orphans of the last. It gives up on a process that we may not kill. */
+/* Repeats, for a process may fork as it is killed. False if one remains that we may not kill. */
 static bool kill_descendants(job *j)
 {
     for (int round = 0; round < KILL_ROUNDS; round++) {

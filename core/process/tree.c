@@ -132,7 +132,8 @@ tree_usage tree_measure(tree_root root)
     uint64_t ticks = reaper.children_ticks;
     tree found;
     find_members(root, &found);
-    tree_usage usage = {0};
+    /* While the reaper waits for a CPU to report a program's end, that program is not idle. */
+    tree_usage usage = {.runnable = reaper.state == 'R'};
     for (size_t i = 0; i < found.count; i++) {
         const member *process = &found.members[i];
         ticks += process->ticks + process->children_ticks;

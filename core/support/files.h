@@ -5,6 +5,10 @@
 #include "support/own_programs.h"
 #include "text/text.h"
 
+/* Sets the error "PATH: cannot DOING: what errno `code` means", and returns `status`. */
+pg_status file_fail(const char *path, pg_status status, int code, const char *doing,
+                    pg_error *error);
+
 /* Opens anything readable but a directory; "-" is stdin. PG_BAD_INPUT if it cannot. */
 pg_status file_open(const char *path, int *fd, pg_error *error);
 

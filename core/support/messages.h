@@ -1,4 +1,4 @@
-/* How a program speaks and ends: results on stdout, messages on stderr, and the exit codes. */
+/* Results on stdout, messages on stderr, and the exit codes. */
 #ifndef PERMGAME_SUPPORT_MESSAGES_H
 #define PERMGAME_SUPPORT_MESSAGES_H
 
@@ -20,7 +20,7 @@ void say(const char *format, ...) PG_PRINTF(1, 2);
 /* Prints the error and returns the exit code for it. */
 int say_error(const pg_error *error);
 
-/* A malloc() for code that cannot be trusted with NULL: it says so and exits instead. */
+/* A malloc() for libraries that do not check for NULL: out of memory, it says so and exits. */
 void *malloc_or_exit(size_t size);
 
 /* Turns the line and column of an error into "FILE:LINE:COLUMN: " at the head of its message. */

@@ -288,15 +288,19 @@ static pg_status run_spinner(void *user, uint64_t index, unsigned worker, pg_err
     process_result own = {0};
     PG_TRY(process_run(&(process_request){argv, .limits = {5, 0.25}}, &own, error));
     process_result_free(&own);
-    return process_succeeded(&own) ? PG_OK : PG_FAIL(error, PG_SYSTEM, "did not finish");
+    return process_succeeded(&own)
+               ? PG_OK
+               : PG_FAIL(error, PG_SYSTEM, "ended as %d with code %d", own.end, own.code);
 }
 
 TEST(does_not_blame_a_starved_child)
 {
     pg_pool *pool;
     assert_ok(pg_pool_create(16, &pool, NULL));
-    assert_ok(pg_pool_run(pool, 16, run_spinner, NULL, NULL));
+    pg_error error = {0};
+    pg_pool_run(pool, 16, run_spinner, NULL, &error);
     pg_pool_destroy(pool);
+    assert_string_equal(error.message, "");
 }
 
 TEST(refuses_what_cannot_be_run)
