@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "support/files.h"
 #include "support/messages.h"
 #include "support/options.h"
+#include "support/own_programs.h"
 
 /* In the order of --help: the everyday commands come first. */
 static const struct entry {
@@ -50,7 +50,7 @@ static int run(const char *const *argv)
         if (!entry->program)
             return command_dispatch(&entry->command, 1, argv);
         pg_error error;
-        sibling_exec(entry->program, argv, &error);
+        own_program_exec(entry->program, argv, &error);
         return say_error(&error);
     }
     if (access(argv[0], F_OK) == 0)

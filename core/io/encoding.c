@@ -42,7 +42,7 @@ int pg_convert(pg_conversion *job)
     if ((intptr_t)converter == -1)
         return errno == EINVAL ? ENOTSUP : errno; /* EINVAL: the module is not installed */
 
-    char *input = (char *)(uintptr_t)job->input; /* only read, although it is not const */
+    char *input = (char *)job->input; /* only read, although it is not const */
     char *output = job->output;
     size_t unread = job->size;
     size_t room = job->capacity;

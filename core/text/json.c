@@ -40,7 +40,7 @@ pg_status document_unpack(const json_t *value, pg_error *error, const char *form
     va_list arguments;
     va_start(arguments, format);
     /* jansson only reads `value`, although it does not take it as const. */
-    const int result = json_vunpack_ex((json_t *)(uintptr_t)value, &fault, 0, format, arguments);
+    const int result = json_vunpack_ex((json_t *)value, &fault, 0, format, arguments);
     va_end(arguments);
     if (result == 0)
         return PG_OK;
