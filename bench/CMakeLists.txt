@@ -16,7 +16,7 @@ add_custom_target(permgame-build-info BYPRODUCTS ${build_info} VERBATIM
           "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
           -P ${CMAKE_CURRENT_SOURCE_DIR}/build_info.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS compare/*.c report/*.c results/*.c suite/*.c)
+file(GLOB sources CONFIGURE_DEPENDS compare/*.c git/*.c report/*.c results/*.c suite/*.c)
 add_library(permgame-bench-lib STATIC ${sources} ${build_info})
 add_dependencies(permgame-bench-lib permgame-build-info)
 target_include_directories(permgame-bench-lib PUBLIC .)
@@ -33,7 +33,8 @@ install(TARGETS permgame-bench)
 add_executable(permgame-bench-planted main.c tests/planted.c)
 target_link_libraries(permgame-bench-planted PRIVATE permgame-bench-lib)
 target_link_options(permgame-bench-planted PRIVATE
-                    LINKER:--wrap=workload_find,--wrap=workload_run,--wrap=pg_solve_batch)
+                    LINKER:--wrap=workload_find,--wrap=workload_run,--wrap=session_run
+                    LINKER:--wrap=session_continue,--wrap=pg_solver_find,--wrap=pg_pool_run)
 set_target_properties(permgame-bench-planted PROPERTIES OUTPUT_NAME permgame-bench
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
 

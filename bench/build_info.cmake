@@ -7,6 +7,9 @@ if(commit STREQUAL "" AND EXISTS "${SOURCE}/.git")
                   OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   execute_process(COMMAND git --no-optional-locks status --porcelain
                   WORKING_DIRECTORY "${SOURCE}" OUTPUT_VARIABLE changes ERROR_QUIET)
+  execute_process(COMMAND git --no-optional-locks log -1 --no-show-signature --format=%cI
+                  WORKING_DIRECTORY "${SOURCE}"
+                  OUTPUT_VARIABLE date OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   if(NOT commit STREQUAL "" AND NOT changes STREQUAL "")
     string(APPEND commit "-dirty")
   endif()
@@ -19,6 +22,7 @@ foreach(value commit COMPILER FLAGS)
 endforeach()
 file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [[
 const char build_commit[] = "@commit@";
+const char build_commit_date[] = "@date@";
 const char build_compiler[] = "@COMPILER@";
 const char build_flags[] = "@FLAGS@";
 ]])

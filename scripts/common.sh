@@ -91,3 +91,7 @@ build() {
 
 # build_for_gate NAME: permgame-bench alone, as the regression gate builds each of its sides.
 build_for_gate() { TARGETS=permgame-bench build "$1" -DBUILD_TESTING=OFF -DPERMGAME_MPI=OFF; }
+
+# What scripts/regress gives to `permgame compare --builds`, and scripts/calibrate-gate measures.
+# shellcheck disable=SC2034
+GATE_OPTIONS=(--confirm --memory-threshold 10)

@@ -1,51 +1,50 @@
 /*
  * Comparing two builds: the regression gate. Both run on one CPU, and take turns of about half a
- * millisecond, so whatever slows the machine slows both. What interleaving cannot cancel is the
- * luck of a process, such as where its memory lies; so each sample comes from a new pair of
- * workers. The rounds go over all benchmarks in turn, which spreads each over the whole run.
+ * millisecond, so whatever slows the machine slows both. Interleaving cannot cancel what differs
+ * from one process to the next, such as where its memory lies; so each sample comes from a new pair
+ * of workers. The rounds go over all benchmarks in turn, which spreads each over the whole run.
  */
 #include <sched.h>
 #include <stdlib.h>
 
+#include "compare/default_set.h"
 #include "compare/methods.h"
 #include "compare/protocol.h"
 #include "compare/trial.h"
 #include "support/progress.h"
+#include "system/cpu.h"
 
 #define DEFAULT_ROUNDS 20
-#define PASS_SECONDS 0.002 /* every new worker goes through its input once before it is timed */
-
-static const char default_set[] = "solve/memo/uniform/9,"
-                                  "solve/bitmask/uniform/11,"
-                                  "solve/bottomup/uniform/12,"
-                                  "solve/simd/uniform/15,"
-                                  "solve/simd/uniform/20,"
-                                  "solve/sliced/uniform/15,"
-                                  "solve/table/uniform/9,"
-                                  "parse/uniform/15";
+#define PASS_SECONDS 0.002    /* every new worker goes through its input once before it is timed */
+#define THREAD_SECONDS 0.004  /* of work for each thread of a pool, in a step */
+#define THREADED_THRESHOLD 10 /* percent: the wall clock is noisier than CPU time */
 
 typedef struct gate {
     const method_options *options;
     comparison *result;
     text programs[SIDES];
-    trial *trials; /* one for each row */
+    unsigned version;
+    trial *trials; /* these two have an element for each row */
+    paired *samples;
+    cpu_set_t all_cpus;
+    cpu_set_t one_cpu;
     pg_random random;
-    progress bar;
-    uint64_t samples;
 } gate;
 
 static pg_status greet_both(gate *g, pg_error *error)
 {
     json_t *contexts[SIDES] = {NULL, NULL};
+    unsigned versions[SIDES] = {0};
     pg_status status = PG_OK;
     for (int side = OLD; side < SIDES && status == PG_OK; side++) {
-        text_format(&g->programs[side], "%s/" PROTOCOL_PROGRAM, g->result->sides[side]);
-        status = worker_greet(text_string(&g->programs[side]), &contexts[side], error);
+        text *program = &g->programs[side];
+        text_format(program, "%s/" PROTOCOL_PROGRAM, g->result->sides[side]);
+        status = worker_greet(text_string(program), &versions[side], &contexts[side], error);
     }
     if (status == PG_OK) {
-        text_format(&g->result->notes, "Commits: %s against ",
-                    member_string(contexts[OLD], "commit"));
-        comparison_note(g->result, member_string(contexts[NEW], "commit"));
+        g->version = versions[OLD] < versions[NEW] ? versions[OLD] : versions[NEW];
+        comparison_note(g->result, "Commits: %s against %s", member_string(contexts[OLD], "commit"),
+                        member_string(contexts[NEW], "commit"));
         comparison_note_contexts(g->result, (const json_t *const *)contexts, true);
     }
     for (int side = OLD; side < SIDES; side++)
@@ -56,106 +55,117 @@ static pg_status greet_both(gate *g, pg_error *error)
 static pg_status add_trial(const char *name, void *user, pg_error *error)
 {
     gate *g = user;
+    subject *solver;
     workload_kind kind;
-    PG_TRY(workload_find(name, &kind, error));
-    if (kind.task == TASK_POOL)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "%s: the gate runs on one CPU; compare stored results for threads", name);
-    trial *added = &g->trials[g->result->count];
-    *added = (trial){{text_string(&g->programs[OLD]), text_string(&g->programs[NEW])},
-                     workload_shape_for(&kind, PASS_SECONDS),
-                     comparison_add(g->result, name)};
+    PG_TRY(workload_find(name, &solver, &kind, error));
+    const unsigned threads = kind.task == TASK_POOL ? kind.threads : 0;
+    workload_shape shape =
+        workload_shape_for(&kind, threads ? THREAD_SECONDS * threads : PASS_SECONDS);
+    subject_close(solver);
+    if (threads && g->options->instructions)
+        return PG_FAIL(error, PG_BAD_INPUT, "%s: threads are compared by time, not instructions",
+                       name);
     if (g->options->seed.given)
-        added->shape.seed = g->options->seed.value;
+        shape.seed = g->options->seed.value;
+
+    const size_t index = g->result->count;
+    g->trials[index] = (trial){.programs = {g->programs[OLD].bytes, g->programs[NEW].bytes},
+                               .version = g->version,
+                               .shape = shape,
+                               .threads = threads,
+                               .cpus = pg_cpu_count(),
+                               .row = comparison_add(g->result, name),
+                               .samples = &g->samples[index]};
+    if (threads)
+        g->trials[index].row->least_threshold = THREADED_THRESHOLD;
     return PG_OK;
 }
 
-static pg_status add_trials(gate *g, pg_error *error)
+static pg_status add_named_trials(gate *g, const char *names, pg_error *error)
 {
-    const char *names = g->options->benchmarks ? g->options->benchmarks : default_set;
     size_t count = 1;
     for (const char *c = names; *c; c++)
         count += *c == ',';
     PG_TRY(comparison_reserve(g->result, count, error));
     g->trials = calloc(count, sizeof *g->trials);
-    return g->trials ? parse_list(names, add_trial, g, error) : PG_FAIL_MEMORY(error);
-}
-
-/* The workers inherit this. Where it is refused, the intervals show the cost. */
-static void stay_on_this_cpu(void)
-{
-    const int cpu = sched_getcpu();
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET((size_t)(cpu < 0 ? 0 : cpu), &only);
-    sched_setaffinity(0, sizeof only, &only);
-}
-
-/* Samples and then judges the rows that are ROW_MEASURED. */
-static pg_status run_rounds(gate *g, pg_error *error)
-{
-    const unsigned rounds = g->options->rounds ? g->options->rounds : DEFAULT_ROUNDS;
-    for (unsigned round = 0; round < rounds; round++) {
-        for (size_t i = 0; i < g->result->count; i++) {
-            if (g->trials[i].row->status != ROW_MEASURED)
-                continue;
-            PG_TRY(trial_sample(&g->trials[i], &g->random, error));
-            progress_show(&g->bar, ++g->samples, (round + 1.0) / rounds);
+    g->samples = calloc(count, sizeof *g->samples);
+    if (!g->trials || !g->samples)
+        return PG_FAIL_MEMORY(error);
+    PG_TRY(parse_list(names, add_trial, g, error));
+    for (size_t i = 0; i < count && g->result->threshold < THREADED_THRESHOLD; i++) {
+        if (g->trials[i].threads) {
+            comparison_note(g->result,
+                            "Pools are timed by the wall clock, with a threshold of %d%%.",
+                            THREADED_THRESHOLD);
+            break;
         }
     }
-    return comparison_judge(g->result, error);
+    return PG_OK;
 }
 
-/* Noisy rows get as many samples again, on top of those that they have. */
-static pg_status extend_noisy(gate *g, pg_error *error)
+static pg_status add_trials(gate *g, pg_error *error)
 {
-    for (size_t i = 0; i < g->result->count; i++)
-        if (g->trials[i].row->status == ROW_NOISY)
-            g->trials[i].row->status = ROW_MEASURED;
-    return run_rounds(g, error);
+    if (g->options->benchmarks)
+        return add_named_trials(g, g->options->benchmarks, error);
+    text names = {0};
+    pg_status status = default_set_list(!g->options->instructions, &names, error);
+    if (status == PG_OK)
+        status = add_named_trials(g, names.bytes, error);
+    text_free(&names);
+    return status;
 }
 
-/* Slower rows are measured afresh, and stay slower only if that run agrees. */
-static pg_status confirm_slower(gate *g, pg_error *error)
+static void choose_cpu(gate *g)
 {
-    for (trial *bench = g->trials; bench < g->trials + g->result->count; bench++) {
-        row *one = bench->row;
-        if (one->status != ROW_SLOWER)
-            continue;
-        text_format(&one->detail, "measured twice; the first run gave %s",
-                    format_change(one->change).chars);
-        one->status = ROW_MEASURED;
-        bench->samples = (paired){{0}};
-        PG_TRY(run_rounds(g, error));
-        if (one->status < ROW_UNCONFIRMED)
-            one->status = ROW_UNCONFIRMED;
+    sched_getaffinity(0, sizeof g->all_cpus, &g->all_cpus);
+    const int cpu = sched_getcpu();
+    CPU_SET((size_t)(cpu < 0 ? 0 : cpu), &g->one_cpu);
+}
+
+static pg_status run_rounds(void *user, pg_error *error)
+{
+    gate *g = user;
+    const unsigned rounds = g->options->rounds ? g->options->rounds : DEFAULT_ROUNDS;
+    uint64_t samples = 0;
+    progress_phase("comparing");
+    for (unsigned round = 0; round < rounds; round++) {
+        for (trial *bench = g->trials; bench < g->trials + g->result->count; bench++) {
+            if (bench->row->status != ROW_MEASURED)
+                continue;
+            /* The workers inherit this. If the system refuses it, the intervals are wider. */
+            sched_setaffinity(0, sizeof(cpu_set_t), bench->threads ? &g->all_cpus : &g->one_cpu);
+            PG_TRY(trial_sample(bench, &g->random, error));
+            progress_count(++samples, "samples", (round + 1.0) / rounds);
+        }
     }
+    progress_end();
     return PG_OK;
 }
 
 static pg_status measure(gate *g, pg_error *error)
 {
+    const method_options *options = g->options;
     PG_TRY(greet_both(g, error));
     PG_TRY(add_trials(g, error));
-    if (g->options->instructions) {
-        for (size_t i = 0; i < g->result->count; i++) {
-            PG_TRY(trial_count(&g->trials[i], error));
-            progress_show(&g->bar, i + 1, (double)(i + 1) / (double)g->result->count);
-        }
-        return PG_OK;
+    if (!options->instructions) {
+        choose_cpu(g);
+        const sampler source = {run_rounds, g, g->samples, options->rounds == 0, options->confirm};
+        return paired_measure(&source, g->result, error);
     }
-    stay_on_this_cpu();
-    PG_TRY(run_rounds(g, error));
-    if (g->options->rounds == 0)
-        PG_TRY(extend_noisy(g, error));
-    return g->options->confirm ? confirm_slower(g, error) : PG_OK;
+    progress_phase("counting instructions");
+    for (size_t i = 0; i < g->result->count; i++) {
+        PG_TRY(trial_count(&g->trials[i], error));
+        progress_count(i + 1, "benchmarks", (double)(i + 1) / (double)g->result->count);
+    }
+    return PG_OK;
 }
 
 pg_status compare_builds(const method_options *options, comparison *result, pg_error *error)
 {
-    gate g = {options, result, .random = {draw_seed()}, .bar = progress_start("samples")};
+    gate g = {options, result, .random = {draw_seed()}};
     const pg_status status = measure(&g, error);
-    progress_clear(&g.bar);
+    progress_end();
+    free(g.samples);
     free(g.trials);
     for (int side = OLD; side < SIDES; side++)
         text_free(&g.programs[side]);

@@ -8,18 +8,24 @@
 
 typedef struct callgrind {
     const char **argv; /* the command to run in place of the program */
-    text directory;    /* where each of its processes leaves a file */
-    text options[2];
+    text directory;    /* where each of its processes leaves its files */
+    text options[3];
 } callgrind;
+
+typedef struct instruction_count {
+    uint64_t instructions;
+    bool
+        partial; /* the program forked, or replaced itself with another, so this is not its total */
+} instruction_count;
 
 /* Counts only within `function`, unless that is NULL. Call callgrind_finish() in any case. */
 pg_status callgrind_prepare(const char *const *program, const char *function, callgrind *counter,
                             pg_error *error);
 
-/* Returns the instructions of all the processes, and removes their files. */
-uint64_t callgrind_finish(callgrind *counter);
+/* Reads the count, and removes the files. */
+instruction_count callgrind_finish(callgrind *counter);
 
 /* Makes a row of two counts, each for that many cases. */
-void row_set_counts(row *one, const uint64_t counts[SIDES], size_t cases);
+void row_set_counts(row *one, const instruction_count counts[SIDES], size_t cases);
 
 #endif

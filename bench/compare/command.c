@@ -1,8 +1,12 @@
 /* permgame compare. */
+#include <wordexp.h>
 
 #include "commands.h"
 #include "compare/methods.h"
-#include "suite/workload.h"
+#include "compare/protocol.h"
+#include "subject/subject.h"
+#include "suite/outputs.h"
+#include "suite/shape.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 
@@ -10,14 +14,37 @@
 #define FINE_THRESHOLD 2.5
 #define COARSE_THRESHOLD 5
 
+typedef enum output {
+    OUTPUT_JSON,
+    OUTPUT_MARKDOWN,
+    OUTPUT_JUNIT,
+    OUTPUTS,
+} output;
+
 typedef struct settings {
     method_options options;
     comparison result;
     bool builds;
     bool programs;
-    const char *json;
-    const char *markdown;
+    bool solutions; /* found from the operands */
+    bool ci;
+    const char *rev;
+    const char *since;
+    const char *outputs[OUTPUTS];
+
+    text allowed; /* the patterns, each after a comma */
+    git_revision revision;
+    text old_name;
+    text build_errors;
+    wordexp_t words[SIDES];
 } settings;
+
+static pg_status parse_patterns(const char *word, void *target, pg_error *error)
+{
+    PG_TRY(parse_string(word, &word, error));
+    text_format(target, ",%s", word);
+    return text_status(target, error);
+}
 
 static pg_status parse_metric(const char *word, void *target, pg_error *error)
 {
@@ -43,19 +70,24 @@ static pg_status parse_cases(const char *word, void *target, pg_error *error)
 static pg_status check_usage(const settings *s, const command_line *line, pg_error *error)
 {
     const method_options *o = &s->options;
-    const bool runs = s->builds || s->programs;
+    const bool whole_runs = s->programs || s->solutions;
+    const bool draws = o->sizes.min || o->family || o->cases;
     const struct {
         bool holds;
         const char *fault;
     } faults[] = {
-        {line->operand_count != SIDES, "expected two things to compare, the old and the new"},
+        {!s->rev && line->operand_count != SIDES,
+         "expected two things to compare, the old and the new"},
+        {s->rev && (line->operand_count != 1 || !s->solutions || s->since),
+         "--rev takes one solution, and no --builds, --programs or --since"},
         {s->builds && s->programs, "expected --builds or --programs, not both"},
-        {!runs && (o->instructions || o->rounds || o->seed.given),
-         "--instructions, --rounds and --seed need --builds or --programs"},
-        {!s->builds && (o->benchmarks || o->confirm), "--benchmarks and --confirm need --builds"},
-        {!s->programs && (o->sizes.min || o->family || o->cases || o->time_limit > 0),
-         "--n, --family, --cases and --time-limit need --programs"},
-        {s->builds && o->metric == METRIC_REAL, "--builds measures CPU time only"},
+        {!whole_runs && !s->builds && (o->instructions || o->rounds || o->seed.given || o->confirm),
+         "--instructions, --rounds, --seed and --confirm need solutions, --builds or --programs"},
+        {!s->builds && o->benchmarks, "--benchmarks needs --builds"},
+        {!whole_runs && (draws || o->input || o->time_limit > 0),
+         "--n, --family, --cases, --input and --time-limit need solutions or --programs"},
+        {o->input && (draws || o->seed.given), "--input has no --n, --family, --cases or --seed"},
+        {s->builds && o->metric == METRIC_REAL, "--builds chooses the clock for each benchmark"},
         {o->instructions && (o->rounds || o->metric), "--instructions has no --rounds or --metric"},
     };
     for (size_t i = 0; i < PG_COUNT(faults); i++)
@@ -65,16 +97,62 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
     return PG_OK;
 }
 
-static pg_status check_output(const char *path, const command_line *line, pg_error *error)
+/* Without an option that says what the sides are, they are solutions if either is one. */
+static bool names_solutions(const settings *s, const command_line *line)
 {
-    if (!path)
-        return PG_OK;
-    for (int side = OLD; side < SIDES; side++)
-        if (file_is_same(path, line->operands[side]))
-            return PG_FAIL(error, PG_BAD_INPUT,
-                           "found the %s side as an output, expected another file",
-                           side_names[side]);
-    return file_check_writable(path, error);
+    bool found = s->rev != NULL;
+    for (size_t i = 0; i < line->operand_count; i++)
+        found |= subject_is_solution(line->operands[i], NULL);
+    return found && !s->builds && !s->programs;
+}
+
+static pg_status split_command(const char *line, wordexp_t *words, pg_error *error)
+{
+    wordexp_t split;
+    if (wordexp(line, &split, WRDE_NOCMD) == 0) {
+        *words = split;
+        if (split.we_wordc > 0)
+            return PG_OK;
+    }
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "found '%.200s', expected a program and its arguments, quoted as in a shell; "
+                   "put pipes and redirections inside sh -c \"...\"",
+                   line);
+}
+
+/* Makes sure that no output would replace a file that this side reads or runs. */
+static pg_status take_side(settings *s, int side, const char *operand, pg_error *error)
+{
+    s->result.sides[side] = operand;
+    if (s->programs) {
+        PG_TRY(split_command(operand, &s->words[side], error));
+        s->options.commands[side] = (const char *const *)s->words[side].we_wordv;
+        return outputs_check_command(s->outputs, OUTPUTS, s->options.commands[side], error);
+    }
+    if (s->solutions && !subject_is_solution(operand, error))
+        return PG_BAD_INPUT;
+    text file = {0};
+    text_format(&file, "%s%s", operand, s->builds ? "/" PROTOCOL_PROGRAM : "");
+    const char *const input = text_string(&file);
+    const pg_status status = outputs_check(s->outputs, OUTPUTS, &input, 1, error);
+    text_free(&file);
+    return status;
+}
+
+static pg_status read_history(settings *s, pg_error *error)
+{
+    const char *solution = s->rev ? s->result.sides[NEW] : NULL;
+    if (git_revision_find(s->rev ? s->rev : s->since, solution, &s->revision, error) != PG_OK) {
+        pg_error_prefix(error, s->rev ? "--rev: " : "--since: ");
+        return error->status;
+    }
+    if (s->rev) {
+        s->options.revision = &s->revision;
+        text_format(&s->old_name, "%s:%s", s->rev, solution);
+        PG_TRY(text_status(&s->old_name, error));
+        s->result.sides[OLD] = s->old_name.bytes;
+    }
+    return git_allowed_regressions(&s->revision, &s->allowed, error);
 }
 
 typedef void writer(const comparison *result, text *out);
@@ -91,52 +169,95 @@ static pg_status deliver(const comparison *result, writer *write, const char *pa
     return status;
 }
 
-static pg_status compare(settings *s, const command_line *line, pg_error *error)
+static pg_status deliver_all(const settings *s, pg_error *error)
 {
-    PG_TRY(check_usage(s, line, error));
-    PG_TRY(check_output(s->json, line, error));
-    PG_TRY(check_output(s->markdown, line, error));
-    if (s->json && s->markdown && file_is_same(s->json, s->markdown))
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "found one file for --json and --markdown, expected two");
+    static writer *const writers[OUTPUTS] = {[OUTPUT_JSON] = comparison_write_json,
+                                             [OUTPUT_MARKDOWN] = comparison_write_markdown,
+                                             [OUTPUT_JUNIT] = comparison_write_junit};
+    bool stdout_taken = false;
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        if (!s->outputs[i])
+            continue;
+        stdout_taken |= file_is_stdout(s->outputs[i]);
+        PG_TRY(deliver(&s->result, writers[i], s->outputs[i], error));
+    }
+    return stdout_taken ? PG_OK : deliver(&s->result, comparison_write_plain, NULL, error);
+}
 
+static pg_status measure(settings *s, pg_error *error)
+{
     comparison *result = &s->result;
-    result->method = s->builds ? "builds" : s->programs ? "programs" : "files";
-    result->sides[OLD] = line->operands[OLD];
-    result->sides[NEW] = line->operands[NEW];
     if (result->threshold == 0)
         result->threshold =
             s->builds || s->options.instructions ? FINE_THRESHOLD : COARSE_THRESHOLD;
-    method *measure = s->builds ? compare_builds : s->programs ? compare_programs : compare_files;
-    if (measure != compare_files)
+    result->allowed = s->allowed.size > 0 ? s->allowed.bytes + 1 : NULL;
+    result->method = s->builds      ? "builds"
+                     : s->programs  ? "programs"
+                     : s->solutions ? "solutions"
+                                    : "files";
+    method *run_method = s->builds      ? compare_builds
+                         : s->programs  ? compare_programs
+                         : s->solutions ? compare_solutions
+                                        : compare_files;
+    if (run_method != compare_files)
         interrupt_catch();
-    PG_TRY(measure(&s->options, result, error));
-    PG_TRY(comparison_judge(result, error));
+    s->options.build_errors = &s->build_errors;
+    const pg_status status = run_method(&s->options, result, error);
+    fputs(text_string(&s->build_errors), stderr);
+    return status == PG_OK ? comparison_judge(result, error) : status;
+}
 
-    if (s->json)
-        PG_TRY(deliver(result, comparison_write_json, s->json, error));
-    if (s->markdown)
-        PG_TRY(deliver(result, comparison_write_markdown, s->markdown, error));
-    const bool taken =
-        (s->json && file_is_stdout(s->json)) || (s->markdown && file_is_stdout(s->markdown));
-    return taken ? PG_OK : deliver(result, comparison_write_plain, NULL, error);
+static pg_status compare(settings *s, const command_line *line, pg_error *error)
+{
+    s->solutions = names_solutions(s, line);
+    PG_TRY(check_usage(s, line, error));
+    PG_TRY(outputs_check(s->outputs, OUTPUTS, &s->options.input, 1, error));
+    if (!s->rev)
+        PG_TRY(take_side(s, OLD, line->operands[0], error));
+    PG_TRY(take_side(s, NEW, line->operands[line->operand_count - 1], error));
+    if (s->rev || s->since)
+        PG_TRY(read_history(s, error));
+    PG_TRY(measure(s, error));
+    return deliver_all(s, error);
 }
 
 static int run(void *user, const command_line *line)
 {
     settings *s = user;
     pg_error error;
-    const int code = compare(s, line, &error) == PG_OK ? (int)comparison_exit_code(&s->result)
-                                                       : say_error(&error);
-    comparison_free(&s->result);
-    return code;
+    if (compare(s, line, &error) != PG_OK)
+        return say_error(&error);
+    const exit_code code = comparison_exit_code(&s->result);
+    if (code != EXIT_NO_VERDICT || !s->ci)
+        return (int)code;
+    say("warning: there is no verdict, which --ci lets pass");
+    return EXIT_PASS;
 }
+
+static void free_settings(settings *s)
+{
+    comparison_free(&s->result);
+    text_free(&s->allowed);
+    git_revision_free(&s->revision);
+    text_free(&s->old_name);
+    text_free(&s->build_errors);
+    for (int side = OLD; side < SIDES; side++)
+        if (s->words[side].we_wordv)
+            wordfree(&s->words[side]);
+}
+
+static const char usage[] =
+    "compare OLD_SOLUTION NEW_SOLUTION [OPTION...]\n"
+    "       permgame compare --rev REV SOLUTION [OPTION...]\n"
+    "       permgame compare --programs 'OLD COMMAND' 'NEW COMMAND' [OPTION...]\n"
+    "       permgame compare --builds OLD_BIN_DIR NEW_BIN_DIR [OPTION...]\n"
+    "       permgame compare OLD.json NEW.json [OPTION...]";
 
 static const char description[] =
     "Tells whether the new side is slower than the old, with a change and an interval\n"
-    "for each benchmark. The sides are stored Google Benchmark results, or two builds\n"
-    "of permgame, or two programs that solve the judge's input. Builds and programs\n"
-    "are run interleaved, which stored results cannot be.\n"
+    "for each benchmark. The sides are two solutions (source files or executables),\n"
+    "two commands, two builds of permgame, or stored Google Benchmark results. All\n"
+    "but the last are run interleaved.\n"
     "\n"
     "Exits with 0 for no regression; 1 for a regression, a failure or different\n"
     "answers; 2 for bad input; 3 for no verdict.\n";
@@ -146,33 +267,37 @@ int compare_command(const char *const *argv)
     settings s = {0};
     method_options *o = &s.options;
     const option options[] = {
-        {"builds", NULL, NULL, &s.builds, "the sides are directories that hold permgame-bench"},
+        {"rev", "REV", parse_string, &s.rev, "the old side is SOLUTION as of this git commit"},
         {"programs", NULL, NULL, &s.programs, "the sides are commands"},
+        {"builds", NULL, NULL, &s.builds, "the sides are directories that hold permgame-bench"},
         {"threshold", "PERCENT", parse_positive, &s.result.threshold,
          "the smallest change that counts (default: 2.5 for builds and instructions, otherwise 5)"},
-        {"allow", "PATTERN,...", parse_string, &s.result.allowed,
-         "benchmarks that may be slower, such as 'solve/*/uniform/15'"},
-        {"json", "FILE", parse_string, &s.json, "also write the result as JSON"},
-        {"markdown", "FILE", parse_string, &s.markdown, "also write it for a pull request"},
+        {"memory-threshold", "PERCENT", parse_positive, &s.result.memory_threshold,
+         "more growth of memory than this is a regression too"},
+        {"confirm", NULL, NULL, &o->confirm, "a regression must show in a second run"},
+        {"ci", NULL, NULL, &s.ci, "warn and exit with 0 where there is no verdict"},
+        {"allow", "PATTERN,...", parse_patterns, &s.allowed,
+         "benchmarks that may regress, such as 'solve/*/uniform/15'"},
+        {"since", "REV", parse_string, &s.since,
+         "also those in the Allow-Regression lines of later commits, as with --rev"},
+        {"json", "FILE", parse_string, &s.outputs[OUTPUT_JSON], "also write the result as JSON"},
+        {"markdown", "FILE", parse_string, &s.outputs[OUTPUT_MARKDOWN], "or for a pull request"},
+        {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "or as JUnit XML"},
         {"metric", "cpu|real", parse_metric, &o->metric, "the clock to go by"},
         {"instructions", NULL, NULL, &o->instructions, "count instructions with callgrind instead"},
         {"rounds", "N", parse_rounds, &o->rounds, "samples of each benchmark"},
         {"seed", "S", parse_seed, &o->seed, "draw other cases"},
-        {"benchmarks", "NAME,...", parse_string, &o->benchmarks, "builds: what to measure"},
-        {"confirm", NULL, NULL, &o->confirm, "builds: a regression must show in a second run"},
-        {"n", "N|A-B", parse_sizes, &o->sizes, "programs: a row for each size (default: 15)"},
-        {"family", "NAME", parse_family, &o->family, "programs: the kind of input"},
-        {"cases", "T", parse_cases, &o->cases, "programs: cases in a run (default: 100)"},
+        {"n", "N|A-B", parse_sizes, &o->sizes, "solutions: a row for each size (default: 15)"},
+        {"family", "NAME", parse_family, &o->family, "solutions: the kind of input"},
+        {"cases", "T", parse_cases, &o->cases, "solutions: cases in a run (default: 100)"},
+        {"input", "FILE", parse_string, &o->input, "solutions: run on the cases of this file"},
         {"time-limit", "SECONDS", parse_positive, &o->time_limit,
-         "programs: CPU time for a run (default: 30)"},
+         "solutions: CPU time for a run (default: 30)"},
+        {"benchmarks", "NAME,...", parse_string, &o->benchmarks, "builds: what to measure"},
         {0},
     };
-    const command_syntax syntax = {
-        "compare OLD.json NEW.json [OPTION...]\n"
-        "       permgame compare --builds OLD_BIN_DIR NEW_BIN_DIR [OPTION...]\n"
-        "       permgame compare --programs 'OLD COMMAND' 'NEW COMMAND' [OPTION...]",
-        description,
-        {options},
-        SIDES};
-    return command_run(&syntax, argv, run, &s);
+    const command_syntax syntax = {usage, description, {options}, SIDES};
+    const int code = command_run(&syntax, argv, run, &s);
+    free_settings(&s);
+    return code;
 }

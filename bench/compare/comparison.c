@@ -22,14 +22,19 @@ pg_status comparison_reserve(comparison *result, size_t capacity, pg_error *erro
 row *comparison_add(comparison *result, const char *name)
 {
     row *added = &result->rows[result->count++];
-    *added = (row){.values = {NAN, NAN}, .change = NAN, .low = NAN, .high = NAN};
+    *added =
+        (row){.values = {NAN, NAN}, .change = NAN, .low = NAN, .high = NAN, .memory = {NAN, NAN}};
     text_add(&added->name, name);
     return added;
 }
 
-void comparison_note(comparison *result, const char *note)
+void comparison_note(comparison *result, const char *format, ...)
 {
-    text_add_item(&result->notes, note);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&result->notes, format, arguments);
+    va_end(arguments);
+    text_add_item(&result->notes, "");
 }
 
 void comparison_free(comparison *result)
@@ -122,6 +127,20 @@ void row_fail(row *one, int side, const char *why)
     text_free(&detail);
 }
 
+void row_set_memory(row *one, const moments logs[SIDES])
+{
+    if (logs[OLD].count == 0 || logs[NEW].count == 0)
+        return;
+    for (int side = OLD; side < SIDES; side++)
+        one->memory[side] = round(exp(logs[side].mean));
+    one->memory_log_ratio = estimate_difference(&logs[OLD], &logs[NEW]);
+}
+
+bool row_is_regression(const row *one)
+{
+    return one->status == ROW_SLOWER || one->status == ROW_MORE_MEMORY;
+}
+
 static bool is_on_both_sides(const row *one)
 {
     return one->status != ROW_ADDED && one->status != ROW_REMOVED;
@@ -135,14 +154,20 @@ static size_t count_common(const comparison *result)
     return count;
 }
 
-/* Not through parse_list(), which cuts its items shorter than the names of some benchmarks. */
+/* A pattern may name the benchmark, or the new side: a solution's path, or its file name alone. */
 static bool is_allowed(const comparison *result, const row *one)
 {
+    const char *side = result->sides[NEW] ? result->sides[NEW] : "";
+    const char *const names[] = {text_string(&one->name), side, basename(side)};
+    const size_t count = result->method && strcmp(result->method, "solutions") == 0 ? 3 : 1;
     text patterns = {0};
     text_add(&patterns, result->allowed ? result->allowed : "");
     bool found = false;
-    for (char *rest = patterns.bytes; rest && !found;)
-        found = fnmatch(strsep(&rest, ","), text_string(&one->name), 0) == 0;
+    for (char *rest = patterns.bytes; rest && !found;) {
+        const char *pattern = strsep(&rest, ",");
+        for (size_t i = 0; i < count; i++)
+            found |= fnmatch(pattern, names[i], 0) == 0;
+    }
     text_free(&patterns);
     return found;
 }
@@ -152,31 +177,52 @@ static double percent_of(double log_ratio)
     return 100 * expm1(log_ratio);
 }
 
-/* Sets the change, its interval and the status. `tail` is the chance past each end of the interval.
- */
-static void row_judge(row *one, const comparison *result, double tail)
+/* Half the width of the interval, each end of which is passed with the chance `tail`. */
+static double margin_of(const estimate *ratio, double tail)
+{
+    const double error = ratio->standard_error;
+    return error > 0 ? error * t_quantile(tail, ratio->freedom) : error;
+}
+
+static row_status judge_time(row *one, const comparison *result, double tail)
 {
     const estimate *ratio = &one->log_ratio;
-    double margin = ratio->standard_error;
-    if (margin > 0)
-        margin *= t_quantile(tail, ratio->freedom);
+    const double margin = margin_of(ratio, tail);
     one->change = percent_of(ratio->value);
     one->low = percent_of(ratio->value - margin);
     one->high = percent_of(ratio->value + margin);
 
-    const double threshold = result->threshold;
+    const double threshold = fmax(result->threshold, one->least_threshold);
     if (isnan(margin))
-        one->status = ROW_TOO_FEW;
-    else if (result->confounded)
-        one->status = ROW_NOT_COMPARABLE;
-    else if (one->low > 0 && one->change > threshold)
-        one->status = is_allowed(result, one) ? ROW_ALLOWED : ROW_SLOWER;
-    else if (one->high < 0 && one->change < -threshold)
-        one->status = ROW_FASTER;
-    else if (one->change > threshold || one->high > NOISE_PER_THRESHOLD * threshold)
-        one->status = ROW_NOISY;
-    else
-        one->status = ROW_SAME;
+        return ROW_TOO_FEW;
+    if (result->confounded)
+        return ROW_NOT_COMPARABLE;
+    if (one->low > 0 && one->change > threshold)
+        return is_allowed(result, one) ? ROW_ALLOWED : ROW_SLOWER;
+    if (one->high < 0 && one->change < -threshold)
+        return ROW_FASTER;
+    if (one->change > threshold || one->high > NOISE_PER_THRESHOLD * threshold)
+        return ROW_NOISY;
+    return ROW_SAME;
+}
+
+/* A single figure for a side is taken to be exact. */
+static row_status judge_memory(const row *one, const comparison *result, double tail)
+{
+    const estimate *ratio = &one->memory_log_ratio;
+    if (result->memory_threshold == 0 || result->confounded ||
+        percent_of(ratio->value) <= result->memory_threshold)
+        return ROW_SAME;
+    if (is_allowed(result, one))
+        return ROW_ALLOWED;
+    return margin_of(ratio, tail) >= ratio->value ? ROW_NOISY : ROW_MORE_MEMORY;
+}
+
+static void row_judge(row *one, const comparison *result, double tail)
+{
+    const row_status time = judge_time(one, result, tail);
+    const row_status memory = judge_memory(one, result, tail);
+    one->status = time > memory ? time : memory;
 }
 
 static void list_names(const comparison *result, row_status status, text *out)
@@ -221,29 +267,36 @@ pg_status comparison_judge(comparison *result, pg_error *error)
     return text_status(&result->notes, error);
 }
 
-static row_status gravest(const comparison *result)
+/* The most serious status; or no verdict, if all that the sides share was skipped. */
+static row_status overall_status(const comparison *result)
 {
     row_status status = ROW_SAME;
-    for (size_t i = 0; i < result->count; i++)
-        if (result->rows[i].status > status)
-            status = result->rows[i].status;
-    return status;
+    bool any_compared = false;
+    for (const row *one = result->rows; one < result->rows + result->count; one++) {
+        any_compared |= is_on_both_sides(one) && one->status != ROW_SKIPPED;
+        if (one->status > status)
+            status = one->status;
+    }
+    return any_compared ? status : ROW_INVALID;
 }
 
 exit_code comparison_exit_code(const comparison *result)
 {
-    const row_status status = gravest(result);
-    return status >= ROW_SLOWER ? EXIT_FINDING : status >= ROW_NOISY ? EXIT_NO_VERDICT : EXIT_PASS;
+    const row_status status = overall_status(result);
+    return status >= ROW_MORE_MEMORY ? EXIT_FINDING
+           : status >= ROW_NOISY     ? EXIT_NO_VERDICT
+                                     : EXIT_PASS;
 }
 
 const char *comparison_verdict(const comparison *result)
 {
-    switch (gravest(result)) {
+    switch (overall_status(result)) {
     case ROW_ANSWERS_DIFFER:
         return "wrong-answer";
     case ROW_FAILED:
         return "crash";
     case ROW_SLOWER:
+    case ROW_MORE_MEMORY:
         return "regression";
     default:
         return comparison_exit_code(result) == EXIT_PASS ? "pass" : "incomplete";

@@ -20,13 +20,16 @@ typedef enum row_status {
     ROW_ALLOWED, /* slower, as declared */
     ROW_ADDED,
     ROW_REMOVED,
+    ROW_SKIPPED, /* by both sides, for the same reason */
     /* No verdict: */
     ROW_NOISY,
     ROW_UNCONFIRMED,
+    ROW_BUSY, /* threads could not be timed */
     ROW_TOO_FEW,
     ROW_NOT_COMPARABLE,
     ROW_INVALID,
     /* Findings: */
+    ROW_MORE_MEMORY,
     ROW_SLOWER,
     ROW_FAILED,
     ROW_ANSWERS_DIFFER,
@@ -52,16 +55,20 @@ typedef struct row {
     double change;      /* the same and its interval, in percent */
     double low;
     double high;
+    double least_threshold; /* percent, for a row that is too noisy for the usual one; or 0 */
+    double memory[SIDES];   /* bytes */
+    estimate memory_log_ratio;
 } row;
 
-/* Starts as {0}, but for the first four fields. */
+/* Starts as {0}, but for the fields before `confounded`. */
 typedef struct comparison {
-    const char *method; /* "files", "builds" or "programs" */
+    const char *method; /* "files", "builds", "programs" or "solutions" */
     const char *sides[SIDES];
-    double threshold;    /* percent */
-    const char *allowed; /* comma-separated patterns of names that may be slower, or NULL */
-    bool confounded;     /* the sides differ in more than their code */
-    text notes;          /* a list */
+    double threshold;        /* percent */
+    double memory_threshold; /* percent; 0 if more memory is no finding */
+    const char *allowed;     /* comma-separated patterns of names that may be slower, or NULL */
+    bool confounded;         /* the sides differ in more than their code */
+    text notes;              /* a list */
     row *rows;
     size_t count;
 } comparison;
@@ -71,17 +78,23 @@ extern const char *const side_names[SIDES];
 /* Makes room for all the rows that will be added. */
 pg_status comparison_reserve(comparison *result, size_t capacity, pg_error *error);
 row *comparison_add(comparison *result, const char *name);
-void comparison_note(comparison *result, const char *note);
+void comparison_note(comparison *result, const char *format, ...) PG_PRINTF(2, 3);
 void comparison_free(comparison *result);
 
 /* Notes how two contexts differ. A build's flags and instruction set are part of its code. */
 void comparison_note_contexts(comparison *result, const json_t *const contexts[SIDES], bool builds);
 
-/* Gives a row a status other than a measurement's, unless it has a graver one. */
+/* Gives a row a status other than a measurement's, unless it has a more serious one. */
 void row_refuse(row *one, row_status status, const char *detail);
 
 /* A side that does not run: a finding if it is the new one. */
 void row_fail(row *one, int side, const char *why);
+
+/* Sets the memory of both sides from the logarithms of their samples, if both have any. */
+void row_set_memory(row *one, const moments logs[SIDES]);
+
+/* Whether it is slower or takes more memory, and that was not allowed. */
+bool row_is_regression(const row *one);
 
 /* Judges every measured row. PG_BAD_INPUT, with a list, if the sides have nothing in common. */
 pg_status comparison_judge(comparison *result, pg_error *error);
@@ -96,6 +109,9 @@ const char *comparison_verdict(const comparison *result);
 const char *row_status_name(row_status status);
 pg_label format_change(double percent);
 
+/* Appends "slower: +6.4% (+5.1% to +7.8%)", with any growth of memory and any detail. */
+void row_describe(const row *one, text *out);
+
 void comparison_headline(const comparison *result, text *out);
 table comparison_table(const comparison *result);
 
@@ -104,6 +120,7 @@ void comparison_remarks(const comparison *result, text *out);
 
 void comparison_write_plain(const comparison *result, text *out);
 void comparison_write_markdown(const comparison *result, text *out);
+void comparison_write_junit(const comparison *result, text *out);
 void comparison_write_json(const comparison *result, text *out);
 
 /* The inverse of the last. *result borrows from the document, and is to be freed in any case. */

@@ -14,11 +14,14 @@ static const struct {
     [ROW_ALLOWED] = {"allowed", "slower as declared"},
     [ROW_ADDED] = {"added", "added"},
     [ROW_REMOVED] = {"removed", "removed"},
+    [ROW_SKIPPED] = {"skipped", "skipped on both sides"},
     [ROW_NOISY] = {"noisy", "too noisy to tell"},
     [ROW_UNCONFIRMED] = {"unconfirmed", "slower in one run of two"},
+    [ROW_BUSY] = {"busy", "not timed on a busy machine"},
     [ROW_TOO_FEW] = {"too-few-samples", "with too few samples"},
     [ROW_NOT_COMPARABLE] = {"not-comparable", "not comparable"},
     [ROW_INVALID] = {"invalid", "not measured"},
+    [ROW_MORE_MEMORY] = {"more-memory", "with more memory"},
     [ROW_SLOWER] = {"slower", "slower"},
     [ROW_FAILED] = {"failed", "failed"},
     [ROW_ANSWERS_DIFFER] = {"answers-differ", "with different answers"},
@@ -56,24 +59,79 @@ static void add_value(table *grid, quantity kind, double value)
     }
 }
 
+static const char *status_words(const row *one)
+{
+    const char *words = statuses[one->status].words;
+    return strncmp(words, "with ", 5) == 0 ? words + 5 : words;
+}
+
+static bool has_memory(const row *one)
+{
+    for (int side = OLD; side < SIDES; side++)
+        if (!(one->memory[side] >= 1 && one->memory[side] < 1e18))
+            return false;
+    return true;
+}
+
+/* The new side's, and its change if there is any: "8.0 KiB (+100.0%)". */
+static void add_memory(const row *one, text *out)
+{
+    text_add(out, pg_format_bytes((uint64_t)one->memory[NEW]).chars);
+    if (one->memory[NEW] != one->memory[OLD])
+        text_format(out, " (%s)",
+                    format_change(100 * (one->memory[NEW] / one->memory[OLD] - 1)).chars);
+}
+
+void row_describe(const row *one, text *out)
+{
+    text_add(out, status_words(one));
+    if (isfinite(one->low))
+        text_format(out, ": %s (%s to %s)", format_change(one->change).chars,
+                    format_change(one->low).chars, format_change(one->high).chars);
+    if (has_memory(one)) {
+        text_add(out, "; memory ");
+        add_memory(one, out);
+    }
+    if (one->detail.size > 0)
+        text_format(out, "; %s", text_string(&one->detail));
+}
+
+static void add_row(table *grid, const row *one, bool with_memory)
+{
+    table_add(grid, text_string(&one->name));
+    for (int side = OLD; side < SIDES; side++)
+        add_value(grid, one->quantity, one->values[side]);
+    table_add(grid, format_change(one->change).chars);
+    if (isfinite(one->low))
+        table_format(grid, "%s to %s", format_change(one->low).chars,
+                     format_change(one->high).chars);
+    else
+        table_add(grid, "-");
+    if (with_memory) {
+        text cell = {0};
+        if (has_memory(one))
+            add_memory(one, &cell);
+        else
+            text_add(&cell, "-");
+        table_add_text(grid, &cell);
+        text_free(&cell);
+    }
+    table_add(grid, status_words(one));
+}
+
 table comparison_table(const comparison *result)
 {
     const bool counted = result->count > 0 && result->rows[0].quantity == QUANTITY_INSTRUCTIONS;
-    table grid = TABLE_OF(1 << 0 | 1 << 5, "Benchmark", "Old", "New",
-                          counted ? "Change" : "Time change", "Interval", "Result");
-    for (const row *one = result->rows; one < result->rows + result->count; one++) {
-        table_add(&grid, text_string(&one->name));
-        for (int side = OLD; side < SIDES; side++)
-            add_value(&grid, one->quantity, one->values[side]);
-        table_add(&grid, format_change(one->change).chars);
-        if (isfinite(one->low))
-            table_format(&grid, "%s to %s", format_change(one->low).chars,
-                         format_change(one->high).chars);
-        else
-            table_add(&grid, "-");
-        const char *words = statuses[one->status].words;
-        table_add(&grid, strncmp(words, "with ", 5) == 0 ? words + 5 : words);
-    }
+    const char *change = counted ? "Change" : "Time change";
+    bool with_memory = false;
+    for (size_t i = 0; i < result->count; i++)
+        with_memory |= has_memory(&result->rows[i]);
+    table grid = with_memory ? TABLE_OF(1 << 0 | 1 << 6, "Benchmark", "Old", "New", change,
+                                        "Interval", "Memory", "Result")
+                             : TABLE_OF(1 << 0 | 1 << 5, "Benchmark", "Old", "New", change,
+                                        "Interval", "Result");
+    for (size_t i = 0; i < result->count; i++)
+        add_row(&grid, &result->rows[i], with_memory);
     return grid;
 }
 
@@ -95,7 +153,22 @@ void comparison_headline(const comparison *result, text *out)
         text_format(out, "%s%zu %s", separator, counts[status], statuses[status].words);
         separator = ", ";
     }
-    text_format(out, " (threshold %g%%)", result->threshold);
+    text_format(out, " (threshold %g%%", result->threshold);
+    if (result->memory_threshold > 0)
+        text_format(out, ", for memory %g%%", result->memory_threshold);
+    text_add(out, ")");
+}
+
+static void remark_on_missing_memory(const comparison *result, text *out)
+{
+    size_t missing = 0;
+    for (const row *one = result->rows; one < result->rows + result->count; one++)
+        missing += isfinite(one->change) && !has_memory(one);
+    if (result->memory_threshold == 0 || missing == 0)
+        return;
+    text_format(out, "Memory is not compared for %zu benchmark%s, where a side reports none.",
+                missing, plural(missing));
+    text_add_item(out, "");
 }
 
 void comparison_remarks(const comparison *result, text *out)
@@ -110,6 +183,7 @@ void comparison_remarks(const comparison *result, text *out)
         text_format(out, "%s: ", text_string(&one->name));
         text_add_item(out, text_string(&one->detail));
     }
+    remark_on_missing_memory(result, out);
     text_add_bytes(out, result->notes.bytes, result->notes.size);
 }
 

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#define SAME_WORK 0.01      /* amounts of work that differ by less are the same */
+#define CLOCKS_DISAGREE 1.5 /* real time grew by this factor more than CPU time */
+
 static metric choose_metric(const series *const pair[SIDES], metric wanted)
 {
     if (wanted != METRIC_AUTO)
@@ -50,17 +53,82 @@ static void compare_labels(row *one, const char *before, const char *after)
         row_refuse(one, ROW_NOT_COMPARABLE, "the workloads differ: the sides timed other cases");
 }
 
-/* Google Benchmark did so before 1.9, and the versions that name none are older than that. */
-static bool divides_time_by_threads(const results *all)
+/*
+ * Google Benchmark changed how it counts threads into real times and rates in 1.9.0, and into rates
+ * again in 1.9.5. A file that names no version is older than both.
+ */
+static int thread_accounting(const results *all)
 {
     const char *version = member_string(all->context, "library_version");
-    return strverscmp(version + (version[0] == 'v'), "1.9") < 0;
+    version += version[0] == 'v';
+    return (strverscmp(version, "1.9") >= 0) + (strverscmp(version, "1.9.5") >= 0);
 }
 
-static void compare_series(row *one, const series *const pair[SIDES], metric wanted,
-                           bool threads_count_alike)
+/* New over old, for the geometric means. NaN if a side has none. */
+static double ratio_of(const series *const pair[SIDES], metric which)
 {
-    const metric chosen = choose_metric(pair, wanted);
+    return series_seconds(pair[NEW], which) / series_seconds(pair[OLD], which);
+}
+
+static double iterations_of(const series *one)
+{
+    double sum = 0;
+    for (size_t i = 0; i < one->count; i++)
+        sum += log(one->samples[i].iterations);
+    return one->count > 0 ? exp(sum / (double)one->count) : one->aggregate.iterations;
+}
+
+/*
+ * A rate is trusted if an iteration does the same work on both sides. A common slip is to report
+ * the work of one iteration as that of the whole run; then the rate says nothing, and the time
+ * decides. Returns the metric to go by.
+ */
+static metric check_rate(row *one, const series *const pair[SIDES], metric rate, double threshold)
+{
+    const double time = ratio_of(pair, pair[NEW]->rate_clock);
+    const double work = time / ratio_of(pair, rate);
+    const double total = work * iterations_of(pair[NEW]) / iterations_of(pair[OLD]);
+    if (fabs(work - 1) > SAME_WORK && fabs(total - 1) < SAME_WORK) {
+        text_add(&one->detail, "the time is compared, as the rate does not follow it; does "
+                               "SetItemsProcessed or SetBytesProcessed leave out the iterations?");
+        return pair[NEW]->clock;
+    }
+    const double limit = 1 + threshold / 100;
+    if (time > limit && work > limit && ratio_of(pair, rate) <= limit)
+        row_refuse(one, ROW_NOT_COMPARABLE,
+                   "an iteration takes longer, but also reports more work, so the rate and the "
+                   "time disagree; --metric cpu or --metric real goes by the time");
+    return rate;
+}
+
+/* CPU time is that of one thread, so it misses waits, and work that is handed to another. */
+static void check_clocks(row *one, const series *const pair[SIDES])
+{
+    const double cpu = ratio_of(pair, METRIC_CPU), real = ratio_of(pair, METRIC_REAL);
+    if (real > CLOCKS_DISAGREE * fmax(cpu, 1))
+        text_format(&one->detail,
+                    "%sthe clocks disagree: real time changed by %s, and CPU time by %s; "
+                    "--metric real also counts waits and other threads",
+                    one->detail.size > 0 ? "; " : "", format_change(100 * (real - 1)).chars,
+                    format_change(100 * (cpu - 1)).chars);
+}
+
+static const char *reason_not_run(const series *one)
+{
+    return one->error ? one->error : one->skipped;
+}
+
+static void compare_memory(row *one, const series *const pair[SIDES])
+{
+    moments logs[SIDES] = {{0}};
+    for (int side = OLD; side < SIDES; side++)
+        if (pair[side]->memory >= 1)
+            moments_add(&logs[side], log(pair[side]->memory));
+    row_set_memory(one, logs);
+}
+
+static void compare_times(row *one, const series *const pair[SIDES], metric chosen)
+{
     moments logs[SIDES] = {{0}};
     for (int side = OLD; side < SIDES; side++) {
         const double seconds = set_value(one, side, pair[side], chosen);
@@ -73,13 +141,31 @@ static void compare_series(row *one, const series *const pair[SIDES], metric wan
         if (pair[side]->count == 0)
             moments_add(&logs[side], log(seconds));
     }
-    compare_labels(one, pair[OLD]->label, pair[NEW]->label);
-    if (chosen == METRIC_REAL && pair[NEW]->threaded && !threads_count_alike)
-        row_refuse(one, ROW_NOT_COMPARABLE,
-                   "Google Benchmark divides real time by the threads only before 1.9; "
-                   "use one version on both sides, or report a throughput");
     one->samples = pair[OLD]->count < pair[NEW]->count ? pair[OLD]->count : pair[NEW]->count;
     one->log_ratio = estimate_difference(&logs[OLD], &logs[NEW]);
+}
+
+static void compare_series(comparison *result, const series *const pair[SIDES], metric wanted,
+                           bool threads_count_alike)
+{
+    row *one = comparison_add(result, pair[OLD]->name);
+    const char *reason = reason_not_run(pair[OLD]), *again = reason_not_run(pair[NEW]);
+    if (reason && again && strcmp(reason, again) == 0) {
+        row_refuse(one, ROW_SKIPPED, reason);
+        return;
+    }
+    metric chosen = choose_metric(pair, wanted);
+    if (chosen != METRIC_CPU && pair[NEW]->threaded && !threads_count_alike)
+        row_refuse(one, ROW_NOT_COMPARABLE,
+                   "Google Benchmark divides real time and rates among threads differently "
+                   "from 1.9.0 on, and again from 1.9.5; use one version, or --metric cpu");
+    else if (chosen >= METRIC_ITEMS)
+        chosen = check_rate(one, pair, chosen, result->threshold);
+    if (chosen == METRIC_CPU || (chosen >= METRIC_ITEMS && pair[NEW]->rate_clock == METRIC_CPU))
+        check_clocks(one, pair);
+    compare_times(one, pair, chosen);
+    compare_memory(one, pair);
+    compare_labels(one, pair[OLD]->label, pair[NEW]->label);
 }
 
 /* Returns whether it has a time. */
@@ -103,14 +189,14 @@ pg_status compare_results(const results sides[SIDES], metric wanted, comparison 
 {
     PG_TRY(comparison_reserve(result, sides[OLD].count + sides[NEW].count, error));
     const bool threads_count_alike =
-        divides_time_by_threads(&sides[OLD]) == divides_time_by_threads(&sides[NEW]);
+        thread_accounting(&sides[OLD]) == thread_accounting(&sides[NEW]);
     bool any_in_common = false;
     for (size_t i = 0; i < sides[OLD].count; i++) {
         const series *before = &sides[OLD].series[i];
         const series *const pair[SIDES] = {before, results_find(&sides[NEW], before->name)};
         any_in_common |= pair[NEW] != NULL;
         if (pair[NEW])
-            compare_series(comparison_add(result, before->name), pair, wanted, threads_count_alike);
+            compare_series(result, pair, wanted, threads_count_alike);
         else
             set_alone(comparison_add(result, before->name), OLD, before, wanted);
     }
@@ -133,7 +219,7 @@ pg_status compare_results(const results sides[SIDES], metric wanted, comparison 
         comparison_note(result, "A side has one sample, which says nothing of its noise. Run it "
                                 "with --benchmark_repetitions=10.");
     comparison_note(result, "These runs were made in sequence, and the intervals leave out the "
-                            "machine's drift between them. --builds and --programs interleave.");
+                            "machine's drift between them. Solutions and builds are interleaved.");
     return PG_OK;
 }
 

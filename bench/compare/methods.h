@@ -1,8 +1,9 @@
-/* The three ways to measure two sides. Each adds rows to a comparison whose `sides` are set. */
+/* The ways to measure two sides. Each adds rows to a comparison whose `sides` are set. */
 #ifndef PERMGAME_BENCH_COMPARE_METHODS_H
 #define PERMGAME_BENCH_COMPARE_METHODS_H
 
 #include "compare/comparison.h"
+#include "git/git.h"
 #include "results/results.h"
 #include "support/values.h"
 
@@ -13,10 +14,16 @@ typedef struct method_options {
     bool confirm;
     const char *benchmarks; /* for builds: comma-separated names, or NULL */
     seed_choice seed;
-    size_range sizes; /* the rest are for programs */
+
+    /* For programs and solutions: */
+    size_range sizes;
     const pg_family *family;
     uint64_t cases;
+    const char *input; /* a file of cases, in place of those four; or NULL */
     double time_limit;
+    const char *const *commands[SIDES]; /* for programs */
+    const git_revision *revision;       /* for solutions: where the old side is; or NULL */
+    text *build_errors;                 /* for solutions: takes the toolchain's words */
 } method_options;
 
 typedef pg_status method(const method_options *options, comparison *result, pg_error *error);
@@ -24,6 +31,7 @@ typedef pg_status method(const method_options *options, comparison *result, pg_e
 method compare_files;
 method compare_builds;
 method compare_programs;
+method compare_solutions;
 
 /* What compare_files() does once it has read them. */
 pg_status compare_results(const results sides[SIDES], metric wanted, comparison *result,

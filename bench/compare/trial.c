@@ -1,18 +1,25 @@
 #include "compare/trial.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
 
 #include "compare/callgrind.h"
 #include "compare/protocol.h"
 #include "process/process.h"
 #include "process/resident.h"
+#include "support/clock.h"
 #include "support/values.h"
 
-#define HELLO "hello " PROTOCOL_VERSION "\n"
 #define REPLY_SECONDS 120
 #define SAMPLE_SECONDS 0.018 /* of CPU time, for both sides together */
 #define MIN_BLOCKS 3
 #define MAX_BLOCKS 64
+
+#define THREADED_BLOCKS 4
+#define PARALLEL_SHARE 0.7 /* of the CPUs that its threads should have, a side must have had */
 
 /* What follows `word` and a space in `reply`, or NULL. */
 static const char *after(const char *word, const char *reply)
@@ -27,17 +34,34 @@ static pg_status start_worker(const char *program, resident *worker, pg_error *e
     return resident_start(argv, worker, error);
 }
 
-pg_status worker_greet(const char *program, json_t **context, pg_error *error)
+static pg_label hello(unsigned version)
+{
+    pg_label request;
+    snprintf(request.chars, sizeof request.chars, "hello %u\n", version);
+    return request;
+}
+
+static pg_status read_greeting(const char *reply, unsigned *version, json_t **context,
+                               pg_error *error)
+{
+    const char *number = after("ok", reply);
+    char *rest = NULL;
+    const unsigned long spoken = number ? strtoul(number, &rest, 10) : 0;
+    if (spoken < 1 || spoken > PROTOCOL_VERSION)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "does not speak a version from 1 to %d of the workers' protocol",
+                       PROTOCOL_VERSION);
+    *version = (unsigned)spoken;
+    return document_parse(rest, strlen(rest), context, error);
+}
+
+pg_status worker_greet(const char *program, unsigned *version, json_t **context, pg_error *error)
 {
     resident worker;
     PG_TRY(start_worker(program, &worker, error));
-    pg_status status = resident_ask(&worker, HELLO, REPLY_SECONDS, error);
-    const char *rest = after("ok " PROTOCOL_VERSION, text_string(&worker.reply));
-    if (status == PG_OK && rest)
-        status = document_parse(rest, strlen(rest), context, error);
-    else if (status == PG_OK)
-        status = PG_FAIL(error, PG_BAD_INPUT,
-                         "does not speak version " PROTOCOL_VERSION " of the workers' protocol");
+    pg_status status = resident_ask(&worker, hello(PROTOCOL_VERSION).chars, REPLY_SECONDS, error);
+    if (status == PG_OK)
+        status = read_greeting(text_string(&worker.reply), version, context, error);
     resident_stop(&worker);
     if (status != PG_OK && status != PG_INTERRUPTED)
         error_in_file(error, program);
@@ -46,7 +70,7 @@ pg_status worker_greet(const char *program, json_t **context, pg_error *error)
 
 /* ---- Replies ------------------------------------------------------------------------------ */
 
-static bool is_alive(const trial *bench)
+static bool is_measurable(const trial *bench)
 {
     return bench->row->status == ROW_MEASURED;
 }
@@ -100,7 +124,7 @@ static pg_status open_both(trial *bench, resident *workers, int first, pg_error 
         const int side = block_side(first, turn);
         status = start_worker(bench->programs[side], &workers[side], error);
         if (status == PG_OK)
-            status = ask(bench, workers, side, HELLO, error);
+            status = ask(bench, workers, side, hello(bench->version).chars, error);
         if (status == PG_OK)
             status = ask(bench, workers, side, request.bytes, error);
     }
@@ -112,19 +136,75 @@ static pg_status open_both(trial *bench, resident *workers, int first, pg_error 
     return PG_OK;
 }
 
-static pg_status run_block(trial *bench, resident *workers, int first, double seconds[SIDES],
-                           pg_error *error)
+/* Stores the number in an "ok NUMBER" reply. Any other reply fails the row. */
+static pg_status ask_number(trial *bench, resident *workers, int side, const char *request,
+                            uint64_t *number, pg_error *error)
 {
-    for (int turn = 0; turn < BLOCK_TURNS && is_alive(bench); turn++) {
-        const int side = block_side(first, turn);
-        PG_TRY(ask(bench, workers, side, "run 1\n", error));
-        const char *reply = text_string(&workers[side].reply);
-        const char *number = after("ok", reply);
-        uint64_t nanoseconds;
-        if (number && parse_number(number, 1, UINT64_MAX, &nanoseconds, NULL) == PG_OK)
-            seconds[side] += (double)nanoseconds * 1e-9;
-        else
-            row_fail(bench->row, side, reply);
+    *number = 0;
+    PG_TRY(ask(bench, workers, side, request, error));
+    const char *reply = text_string(&workers[side].reply);
+    const char *digits = after("ok", reply);
+    if (!digits || parse_number(digits, 0, UINT64_MAX, number, NULL) != PG_OK)
+        row_fail(bench->row, side, reply);
+    return PG_OK;
+}
+
+/* Of all its threads; 0 if the system does not tell. */
+static double cpu_seconds_of(const resident *worker)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(worker->supervisor.tree.leader, &clock) != 0 ||
+        clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+typedef struct block {
+    double seconds[SIDES];     /* what is compared: CPU time, or wall time for threads */
+    double cpu_seconds[SIDES]; /* for threads */
+} block;
+
+static pg_status run_turn(trial *bench, resident *workers, int side, block *times, pg_error *error)
+{
+    const double cpu_before = bench->threads ? cpu_seconds_of(&workers[side]) : 0;
+    const double start = clock_now();
+    uint64_t nanoseconds;
+    PG_TRY(ask_number(bench, workers, side, "run 1\n", &nanoseconds, error));
+    if (nanoseconds == 0)
+        row_fail(bench->row, side, "the worker reported a time of zero");
+    times->seconds[side] += bench->threads ? clock_now() - start : (double)nanoseconds * 1e-9;
+    if (bench->threads && is_measurable(bench))
+        times->cpu_seconds[side] += cpu_seconds_of(&workers[side]) - cpu_before;
+    return PG_OK;
+}
+
+/*
+ * On a busy machine threads take turns, and a pool that runs one job at a time looks no worse than
+ * a sound one. So a block counts only if one side, either one, did run its threads at once.
+ */
+static bool block_counts(const trial *bench, const block *times)
+{
+    const double cpus = fmin(bench->threads, bench->cpus);
+    for (int side = OLD; side < SIDES; side++)
+        if (times->cpu_seconds[side] >= PARALLEL_SHARE * cpus * times->seconds[side])
+            return true;
+    return false;
+}
+
+static bool wants_block(const trial *bench, size_t blocks, double spent)
+{
+    if (bench->threads)
+        return blocks < THREADED_BLOCKS;
+    return blocks < MIN_BLOCKS || (blocks < MAX_BLOCKS && spent < SAMPLE_SECONDS);
+}
+
+static pg_status sample_memory(trial *bench, resident *workers, pg_error *error)
+{
+    for (int side = OLD; side < SIDES && bench->version >= PROTOCOL_MEMORY_VERSION; side++) {
+        uint64_t bytes;
+        PG_TRY(ask_number(bench, workers, side, "memory\n", &bytes, error));
+        paired_add_memory(bench->samples, side, bytes, bench->row);
     }
     return PG_OK;
 }
@@ -133,20 +213,28 @@ static pg_status run_block(trial *bench, resident *workers, int first, double se
 static pg_status run_blocks(trial *bench, resident *workers, pg_random *random, pg_error *error)
 {
     double log_ratios[MAX_BLOCKS], old_seconds[MAX_BLOCKS], spent = 0;
-    size_t blocks = 0;
-    for (; blocks < MIN_BLOCKS || (blocks < MAX_BLOCKS && spent < SAMPLE_SECONDS); blocks++) {
-        double seconds[SIDES] = {0};
-        PG_TRY(run_block(bench, workers, random_side(random), seconds, error));
-        if (!is_alive(bench))
+    size_t kept = 0;
+    for (size_t blocks = 0; wants_block(bench, blocks, spent); blocks++) {
+        const int first = random_side(random);
+        block times = {{0}};
+        for (int turn = 0; turn < BLOCK_TURNS && is_measurable(bench); turn++)
+            PG_TRY(run_turn(bench, workers, block_side(first, turn), &times, error));
+        if (!is_measurable(bench))
             return PG_OK;
-        log_ratios[blocks] = log(seconds[NEW] / seconds[OLD]);
-        old_seconds[blocks] = seconds[OLD];
-        spent += seconds[OLD] + seconds[NEW];
+        spent += times.seconds[OLD] + times.seconds[NEW];
+        if (block_counts(bench, &times)) {
+            log_ratios[kept] = log(times.seconds[NEW] / times.seconds[OLD]);
+            old_seconds[kept++] = times.seconds[OLD];
+        }
+    }
+    if (kept < MIN_BLOCKS) {
+        bench->samples->discarded++;
+        return PG_OK;
     }
     const double cases = (double)bench->shape.batch * BLOCK_TURNS / SIDES;
-    paired_add(&bench->samples, median(old_seconds, blocks) / cases, median(log_ratios, blocks),
+    paired_add(bench->samples, median(old_seconds, kept) / cases, median(log_ratios, kept),
                bench->row);
-    return PG_OK;
+    return sample_memory(bench, workers, error);
 }
 
 pg_status trial_sample(trial *bench, pg_random *random, pg_error *error)
@@ -163,11 +251,11 @@ pg_status trial_sample(trial *bench, pg_random *random, pg_error *error)
 /* ---- Instructions ------------------------------------------------------------------------- */
 
 /* Leaves the replies to "open" and "run" in `run`. */
-static pg_status count_side(trial *bench, int side, process_result *run, uint64_t *count,
+static pg_status count_side(trial *bench, int side, process_result *run, instruction_count *count,
                             pg_error *error)
 {
     text requests = {0};
-    text_add(&requests, HELLO);
+    text_add(&requests, hello(bench->version).chars);
     add_opening(bench, &requests);
     text_format(&requests, "run %zu\n", bench->shape.steps);
 
@@ -184,7 +272,7 @@ static pg_status count_side(trial *bench, int side, process_result *run, uint64_
         text_clear(why);
         text_add(why, "under callgrind, the worker ");
         process_describe(run, &limits, why);
-        text_format(why, ": %.300s", text_string(&run->stderr_tail));
+        text_format(why, ": %.300s", text_string(&run->stderr_text));
         row_fail(bench->row, side, text_string(why));
     }
     text_free(&requests);
@@ -200,7 +288,7 @@ static const char *next_line(const char *lines)
 pg_status trial_count(trial *bench, pg_error *error)
 {
     process_result runs[SIDES] = {{0}};
-    uint64_t counts[SIDES] = {0};
+    instruction_count counts[SIDES] = {{0}};
     const char *replies[SIDES];
     pg_status status = PG_OK;
     for (int side = OLD; side < SIDES && status == PG_OK; side++) {
@@ -210,7 +298,7 @@ pg_status trial_count(trial *bench, pg_error *error)
     if (status == PG_OK)
         check_openings(bench->row, replies);
     for (int side = OLD; side < SIDES; side++) {
-        if (status == PG_OK && is_alive(bench) && !after("ok", next_line(replies[side])))
+        if (status == PG_OK && is_measurable(bench) && !after("ok", next_line(replies[side])))
             row_fail(bench->row, side, next_line(replies[side]));
         process_result_free(&runs[side]);
     }

@@ -3,17 +3,23 @@
 #define PERMGAME_BENCH_COMPARE_TRIAL_H
 
 #include "compare/paired.h"
-#include "suite/workload.h"
+#include "suite/shape.h"
 
 typedef struct trial {
     const char *programs[SIDES];
+    unsigned version; /* of the protocol: one that both speak */
     workload_shape shape;
-    row *row; /* names the benchmark, and takes the results */
-    paired samples;
+    unsigned threads; /* if not 0, it is timed by the wall clock */
+    unsigned cpus;    /* that those threads may use */
+    row *row;         /* names the benchmark, and takes the results */
+    paired *samples;
 } trial;
 
-/* Stores the worker's context. PG_BAD_INPUT if `program` is no worker that we can talk to. */
-pg_status worker_greet(const char *program, json_t **context, pg_error *error);
+/*
+ * Stores the latest version that the worker speaks, and its context. PG_BAD_INPUT if `program` is
+ * no worker that we can talk to.
+ */
+pg_status worker_greet(const char *program, unsigned *version, json_t **context, pg_error *error);
 
 /*
  * The first takes one sample, from a fresh pair of workers; the second counts instructions. What

@@ -13,6 +13,18 @@
 #include "text/json.h"
 #include "text/table.h"
 
+typedef struct worker {
+    subject *solver; /* of the open benchmark, if that has one */
+    workload work;
+} worker;
+
+static void close_benchmark(worker *w)
+{
+    workload_close(&w->work);
+    subject_close(w->solver);
+    w->solver = NULL;
+}
+
 /* The next word of the request, or "". */
 static const char *take_word(char **rest)
 {
@@ -24,28 +36,26 @@ static pg_status answer_hello(char *rest, text *reply, pg_error *error)
 {
     uint64_t version;
     PG_TRY(parse_number(take_word(&rest), 1, UINT64_MAX, &version, error));
-    shim_fact facts[CONTEXT_FACTS];
-    context_describe(facts);
-    json_t *context = json_object();
-    for (size_t i = 0; i < CONTEXT_FACTS; i++)
-        json_object_set_new(context, facts[i].key, json_string(facts[i].value));
+    json_t *context = context_of_build();
     char *line = json_dumps(context, JSON_COMPACT);
-    text_format(reply, "ok " PROTOCOL_VERSION " %s", line ? line : "{}");
+    text_format(reply, "ok %" PRIu64 " %s", version < PROTOCOL_VERSION ? version : PROTOCOL_VERSION,
+                line ? line : "{}");
     free(line);
     json_decref(context);
     return PG_OK;
 }
 
-static pg_status answer_open(workload *work, char *rest, text *reply, pg_error *error)
+static pg_status answer_open(worker *w, char *rest, text *reply, pg_error *error)
 {
-    workload_close(work);
+    workload *work = &w->work;
+    close_benchmark(w);
     const char *name = take_word(&rest);
     uint64_t seed, batch, steps;
     PG_TRY(parse_number(take_word(&rest), 0, UINT64_MAX, &seed, error));
     PG_TRY(parse_number(take_word(&rest), 1, WORKLOAD_MAX_CASES, &batch, error));
     PG_TRY(parse_number(take_word(&rest), 1, WORKLOAD_MAX_CASES / batch, &steps, error));
     workload_kind kind;
-    if (workload_find(name, &kind, error) != PG_OK) {
+    if (workload_find(name, &w->solver, &kind, error) != PG_OK) {
         text_add(reply, "unknown ");
         text_add_plain(reply, error->message);
         return PG_OK;
@@ -86,29 +96,33 @@ static pg_status answer_run(workload *work, char *rest, text *reply, pg_error *e
     return PG_OK;
 }
 
-static pg_status answer(workload *work, char *request, text *reply, pg_error *error)
+static pg_status answer(worker *w, char *request, text *reply, pg_error *error)
 {
     const char *verb = take_word(&request);
     if (strcmp(verb, "hello") == 0)
         return answer_hello(request, reply, error);
     if (strcmp(verb, "open") == 0)
-        return answer_open(work, request, reply, error);
+        return answer_open(w, request, reply, error);
     if (strcmp(verb, "run") == 0)
-        return answer_run(work, request, reply, error);
-    return PG_FAIL(error, PG_BAD_INPUT, "found '%.32s', expected hello, open or run", verb);
+        return answer_run(&w->work, request, reply, error);
+    if (strcmp(verb, "memory") != 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "found '%.32s', expected hello, open, run or memory",
+                       verb);
+    text_format(reply, "ok %" PRIu64, workload_memory(&w->work));
+    return PG_OK;
 }
 
 int worker_command(const char *const *argv)
 {
     (void)argv;
-    workload work = {0};
+    worker w = {0};
     text reply = {0};
     pg_error error;
     pg_status status = PG_OK;
     for (char request[512]; status == PG_OK && fgets(request, sizeof request, stdin);) {
         request[strcspn(request, "\n")] = '\0';
         text_clear(&reply);
-        if (answer(&work, request, &reply, &error) != PG_OK) {
+        if (answer(&w, request, &reply, &error) != PG_OK) {
             text_add(&reply, "error ");
             text_add_plain(&reply, error.message);
         }
@@ -118,6 +132,6 @@ int worker_command(const char *const *argv)
             status = write_results(reply.bytes, reply.size, &error);
     }
     text_free(&reply);
-    workload_close(&work);
+    close_benchmark(&w);
     return status == PG_OK ? EXIT_PASS : say_error(&error);
 }

@@ -23,11 +23,16 @@ static size_t find_line(const matrix *values, const char *name)
     return index;
 }
 
+static bool is_drawable(double value)
+{
+    return value > 1e-18 && value < 1e18;
+}
+
 /* Leaves out what is no measurement or does not fit. */
 static void put(matrix *values, const char *name, unsigned x, double value)
 {
     const size_t index = find_line(values, name);
-    if (!(value > 1e-18 && value < 1e18) || x > MATRIX_MAX_X || index == MATRIX_MAX_LINES)
+    if (!is_drawable(value) || x > MATRIX_MAX_X || index == MATRIX_MAX_LINES)
         return;
     if (index == values->count)
         snprintf(values->lines[values->count++].name, NAME_PART_SIZE, "%.*s", NAME_PART_SIZE - 1,
@@ -56,22 +61,22 @@ void matrix_of_times(const results *all, const char *family, matrix *out)
 
 bool results_main_family(const results *all, char family[NAME_PART_SIZE])
 {
-    unsigned most = 0;
-    for (size_t i = 0; i < all->count; i++) {
+    json_t *sizes = json_object(); /* by family, a bit for each n that has a time */
+    int most = 0;
+    for (const series *one = all->series; one < all->series + all->count; one++) {
         name_parts parts;
-        if (!name_parse(all->series[i].name, &parts) || parts.task != TASK_SOLVE ||
-            (most > 0 && strcmp(parts.family, family) == 0))
+        if (!name_parse(one->name, &parts) || parts.task != TASK_SOLVE ||
+            !is_drawable(series_seconds(one, one->clock)))
             continue;
-        matrix times;
-        matrix_of_times(all, parts.family, &times);
-        unsigned sizes = 0;
-        for (unsigned n = 1; n <= PG_MAX_N; n++)
-            sizes += matrix_has_x(&times, n);
-        if (sizes > most) {
-            most = sizes;
+        const uint64_t bits = (uint64_t)json_integer_value(json_object_get(sizes, parts.family)) |
+                              UINT64_C(1) << parts.n;
+        json_object_set_new(sizes, parts.family, json_integer((json_int_t)bits));
+        if (__builtin_popcountll(bits) > most) {
+            most = __builtin_popcountll(bits);
             memcpy(family, parts.family, NAME_PART_SIZE);
         }
     }
+    json_decref(sizes);
     return most > 0;
 }
 

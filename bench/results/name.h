@@ -2,6 +2,8 @@
  * The names of our benchmarks:
  *
  *     solve/SOLVER/FAMILY/N    pool/SOLVER/FAMILY/N/THREADS    parse/FAMILY/N    generate/FAMILY/N
+ *
+ * A solution also has startup/NAME and largest/NAME, which are whole runs.
  */
 #ifndef PERMGAME_BENCH_RESULTS_NAME_H
 #define PERMGAME_BENCH_RESULTS_NAME_H
@@ -10,12 +12,13 @@
 
 #define BASELINE_SOLVER "bottomup"
 #define DEFAULT_FAMILY "uniform"
-#define FASTEST_SOLVER "auto"    /* the library's own choice */
-#define PROGRAM_SOLVER "program" /* a user's program */
-#define STARTUP_NAME "startup/" PROGRAM_SOLVER
+#define PROGRAM_SOLVER "program" /* for `-- PROGRAM` */
 
-#define NAME_PART_SIZE 32
-#define NAME_SIZE 128
+#define STARTUP_PREFIX "startup/"
+#define LARGEST_PREFIX "largest/"
+
+#define NAME_PART_SIZE 64
+#define NAME_SIZE 192
 
 typedef enum task {
     TASK_SOLVE,

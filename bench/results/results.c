@@ -31,24 +31,30 @@ static pg_status read_sample(const json_t *row, sample *out, pg_error *error)
     double unit;
     PG_TRY(read_unit(row, &unit, error));
     *out = (sample){{
-        [METRIC_CPU] = member_number(row, "cpu_time") * unit,
-        [METRIC_REAL] = member_number(row, "real_time") * unit,
-        [METRIC_ITEMS] = 1 / member_number(row, "items_per_second"),
-        [METRIC_BYTES] = 1 / member_number(row, "bytes_per_second"),
-    }};
+                        [METRIC_CPU] = member_number(row, "cpu_time") * unit,
+                        [METRIC_REAL] = member_number(row, "real_time") * unit,
+                        [METRIC_ITEMS] = 1 / member_number(row, "items_per_second"),
+                        [METRIC_BYTES] = 1 / member_number(row, "bytes_per_second"),
+                    },
+                    member_number(row, "iterations")};
     return PG_OK;
 }
 
 static series start_series(const char *name, const json_t *row)
 {
-    const bool threaded = member_number(row, "threads") > 1;
-    const bool real = threaded || strstr(name, "/real_time") || strstr(name, "/manual_time");
+    const char *threads = strstr(name, "/threads:"); /* old files say it nowhere else */
+    const bool threaded = member_number(row, "threads") > 1 ||
+                          (threads && strtol(strchr(threads, ':') + 1, NULL, 10) > 1);
+    const bool real = strstr(name, "/real_time") || strstr(name, "/manual_time");
     series one = {name,
                   member_string(row, "label"),
                   .threaded = threaded,
-                  .clock = real ? METRIC_REAL : METRIC_CPU,
+                  .clock = real || threaded ? METRIC_REAL : METRIC_CPU,
+                  .rate_clock = real ? METRIC_REAL : METRIC_CPU,
                   .memory = member_number(row, "memory"),
-                  .aggregate = {{NAN, NAN, NAN, NAN, NAN}}};
+                  .aggregate = {{NAN, NAN, NAN, NAN, NAN}, NAN}};
+    if (isnan(one.memory))
+        one.memory = member_number(row, "max_bytes_used");
     one.preferred = one.clock;
     if (json_object_get(row, "items_per_second"))
         one.preferred = METRIC_ITEMS;
@@ -74,26 +80,155 @@ static pg_status add_sample(series *one, const json_t *row, pg_error *error)
     return PG_OK;
 }
 
-static pg_status add_row(results *all, const json_t *row, pg_error *error)
+/* ---- Grouping rows by benchmark ----------------------------------------------------------- */
+
+typedef enum row_role {
+    ROLE_SAMPLE,
+    ROLE_CENTRE, /* a mean or a median */
+    ROLE_NONE,   /* any other statistic */
+} row_role;
+
+typedef struct row_key {
+    row_role role;
+    const char *name; /* of its benchmark: the first `length` bytes */
+    size_t length;
+    json_int_t family; /* these two tell apart benchmarks that share a name */
+    json_int_t instance;
+    size_t position; /* in the file */
+    size_t first;    /* the position of the benchmark's first row */
+    size_t ordinal;  /* among the benchmarks of this name, from 1 */
+} row_key;
+
+/* Up to version 1.4, only the end of its name shows that a row is a statistic. */
+static void find_role_by_name(row_key *key)
+{
+    static const struct {
+        const char *ending;
+        row_role role;
+    } endings[] = {{"_mean", ROLE_CENTRE},
+                   {"_median", ROLE_CENTRE},
+                   {"_stddev", ROLE_NONE},
+                   {"_BigO", ROLE_NONE},
+                   {"_RMS", ROLE_NONE}};
+    const char *ending = strrchr(key->name + 1, '_');
+    for (size_t i = 0; ending && i < PG_COUNT(endings); i++) {
+        if (strcmp(ending, endings[i].ending) == 0) {
+            key->role = endings[i].role;
+            key->length = (size_t)(ending - key->name);
+        }
+    }
+}
+
+static pg_status read_key(const json_t *row, size_t position, row_key *key, pg_error *error)
 {
     const char *name = member_string(row, "run_name");
     if (!name[0])
         name = member_string(row, "name");
     if (!name[0])
-        return PG_FAIL(error, PG_BAD_INPUT, "expected an object with a \"name\"");
-    const bool aggregate = strcmp(member_string(row, "run_type"), "aggregate") == 0;
+        return PG_FAIL(error, PG_BAD_INPUT, "benchmarks[%zu]: expected an object with a \"name\"",
+                       position);
+    *key = (row_key){ROLE_SAMPLE,
+                     name,
+                     strlen(name),
+                     json_integer_value(json_object_get(row, "family_index")),
+                     json_integer_value(json_object_get(row, "per_family_instance_index")),
+                     position};
+    const char *type = member_string(row, "run_type");
     const char *statistic = member_string(row, "aggregate_name");
-    if (aggregate && strcmp(statistic, "mean") != 0 && strcmp(statistic, "median") != 0)
-        return PG_OK;
-
-    if (!results_find(all, name)) {
-        if (json_object_set_new(all->places, name, json_integer((json_int_t)all->count)) != 0)
-            return PG_FAIL_MEMORY(error);
-        all->series[all->count++] = start_series(name, row);
-    }
-    series *one = &all->series[json_integer_value(json_object_get(all->places, name))];
-    return aggregate ? read_sample(row, &one->aggregate, error) : add_sample(one, row, error);
+    if (!type[0])
+        find_role_by_name(key);
+    else if (strcmp(type, "aggregate") == 0)
+        key->role = strcmp(statistic, "mean") == 0 || strcmp(statistic, "median") == 0 ? ROLE_CENTRE
+                                                                                       : ROLE_NONE;
+    return PG_OK;
 }
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int order_names(const row_key *a, const row_key *b)
+{
+    return a->length != b->length ? ORDER(a->length, b->length)
+                                  : memcmp(a->name, b->name, a->length);
+}
+
+static int order_benchmarks(const row_key *a, const row_key *b)
+{
+    const int order = order_names(a, b);
+    if (order != 0)
+        return order;
+    return a->family != b->family ? ORDER(a->family, b->family) : ORDER(a->instance, b->instance);
+}
+
+static int by_benchmark(const void *left, const void *right)
+{
+    const row_key *a = left, *b = right;
+    const int order = order_benchmarks(a, b);
+    return order != 0 ? order : ORDER(a->position, b->position);
+}
+
+static int by_first_row(const void *left, const void *right)
+{
+    const row_key *a = left, *b = right;
+    return a->first != b->first ? ORDER(a->first, b->first) : ORDER(a->position, b->position);
+}
+
+/* Brings the rows of each benchmark together, and keeps the benchmarks in the order of the file. */
+static void group_keys(row_key *keys, size_t count)
+{
+    qsort(keys, count, sizeof *keys, by_benchmark);
+    for (size_t i = 0; i < count; i++) {
+        const bool same_name = i > 0 && order_names(&keys[i - 1], &keys[i]) == 0;
+        const bool same = same_name && order_benchmarks(&keys[i - 1], &keys[i]) == 0;
+        keys[i].first = same ? keys[i - 1].first : keys[i].position;
+        keys[i].ordinal = same_name ? keys[i - 1].ordinal + !same : 1;
+    }
+    qsort(keys, count, sizeof *keys, by_first_row);
+}
+
+static pg_status add_series(results *all, const row_key *key, const json_t *row, pg_error *error)
+{
+    text name = {0};
+    text_add_bytes(&name, key->name, key->length);
+    if (key->ordinal > 1)
+        text_format(&name, " #%zu", key->ordinal);
+    while (!name.failed && results_find(all, name.bytes))
+        text_format(&name, " #%zu", key->position + 1);
+    const bool added =
+        !name.failed &&
+        json_object_set_new(all->places, name.bytes, json_integer((json_int_t)all->count)) == 0;
+    if (added)
+        all->series[all->count++] =
+            start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)), row);
+    text_free(&name);
+    return added ? PG_OK : PG_FAIL_MEMORY(error);
+}
+
+/* `keys` has room for every row. */
+static pg_status add_rows(results *all, const json_t *rows, row_key *keys, pg_error *error)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        PG_TRY(read_key(json_array_get(rows, i), i, &keys[count], error));
+        count += keys[count].role != ROLE_NONE;
+    }
+    group_keys(keys, count);
+    for (const row_key *key = keys; key < keys + count; key++) {
+        const json_t *row = json_array_get(rows, key->position);
+        if (key->position == key->first)
+            PG_TRY(add_series(all, key, row, error));
+        series *one = &all->series[all->count - 1];
+        const pg_status status = key->role == ROLE_SAMPLE
+                                     ? add_sample(one, row, error)
+                                     : read_sample(row, &one->aggregate, error);
+        if (status != PG_OK) {
+            pg_error_prefix(error, "benchmarks[%zu]: ", key->position);
+            return status;
+        }
+    }
+    return PG_OK;
+}
+
+/* ---- Files -------------------------------------------------------------------------------- */
 
 pg_status results_read(json_t *document, results *out, pg_error *error)
 {
@@ -111,14 +246,10 @@ pg_status results_read(json_t *document, results *out, pg_error *error)
 
     out->series = calloc(json_array_size(rows) + 1, sizeof *out->series);
     out->places = json_object();
-    pg_status status = PG_OK;
-    if (!out->series || !out->places)
-        status = PG_FAIL_MEMORY(error);
-    for (size_t i = 0; status == PG_OK && i < json_array_size(rows); i++) {
-        status = add_row(out, json_array_get(rows, i), error);
-        if (status != PG_OK)
-            pg_error_prefix(error, "benchmarks[%zu]: ", i);
-    }
+    row_key *keys = calloc(json_array_size(rows) + 1, sizeof *keys);
+    const pg_status status = out->series && out->places && keys ? add_rows(out, rows, keys, error)
+                                                                : PG_FAIL_MEMORY(error);
+    free(keys);
     return status;
 }
 
@@ -168,7 +299,7 @@ double series_seconds(const series *one, metric wanted)
     const size_t count = one->count ? one->count : 1;
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        /* A rate is worth no more than the time that it was made from. */
+        /* A rate that was computed from an invalid time is invalid too. */
         const double *seconds = samples[i].seconds;
         if (!is_time(seconds[wanted]) || (wanted >= METRIC_ITEMS && !is_time(seconds[one->clock])))
             return NAN;

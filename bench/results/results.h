@@ -24,29 +24,31 @@ typedef enum metric {
 /* Seconds an iteration, an item or a byte, so that more is always slower. NaN where missing. */
 typedef struct sample {
     double seconds[METRIC_COUNT];
+    double iterations;
 } sample;
 
 /* The repetitions of one benchmark. */
 typedef struct series {
-    const char *name;
+    const char *name; /* a second benchmark of the same name is "NAME #2" */
     const char *label;
     const char *error;   /* NULL unless a repetition failed */
     const char *skipped; /* NULL unless one was skipped */
     bool threaded;
-    metric clock;     /* METRIC_CPU or METRIC_REAL */
-    metric preferred; /* what METRIC_AUTO stands for */
-    double memory;    /* bytes, or NaN */
-    sample *samples;  /* the rows of type "iteration" */
+    metric clock;      /* METRIC_CPU or METRIC_REAL */
+    metric rate_clock; /* the one that Google Benchmark divided by, to get a rate */
+    metric preferred;  /* what METRIC_AUTO stands for */
+    double memory;     /* bytes, or NaN */
+    sample *samples;   /* the rows of type "iteration" */
     size_t count;
     sample aggregate; /* the mean or the median, for a file that has no samples */
 } series;
 
 typedef struct results {
-    json_t *document; /* owns the strings */
+    json_t *document; /* owns the strings, but for the names */
     const json_t *context;
     series *series; /* in the order of the file */
     size_t count;
-    json_t *places; /* maps each name to its index in `series` */
+    json_t *places; /* owns the names, and maps each to its index in `series` */
 } results;
 
 /* Each leaves *out to be freed, even after a failure. The first two touch no file. */

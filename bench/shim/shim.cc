@@ -1,7 +1,11 @@
 #include "shim.h"
 
 #include <cstdio>
+#include <iostream>
+#include <memory>
 #include <new>
+#include <streambuf>
+#include <string>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -24,15 +28,35 @@ struct silent_reporter : benchmark::BenchmarkReporter {
     }
 };
 
-void measure(benchmark::State &timer, const shim_benchmark *subject)
+/*
+ * Passes lines on to stderr, except the warning that Debian's build of the library is a debug
+ * build. That is about the library's own code, which is not timed, and users take it to be theirs.
+ */
+class warning_filter : public std::streambuf
+{
+    std::string line;
+
+    int_type overflow(int_type c) override
+    {
+        line += traits_type::to_char_type(c);
+        if (c == '\n') {
+            if (line.find("Library was built as DEBUG") == std::string::npos)
+                std::cerr << line;
+            line.clear();
+        }
+        return c;
+    }
+};
+
+void measure(benchmark::State &timer, const shim_benchmark *timed)
 {
     shim_state state = {};
-    if (!subject->prepare(subject->user, &state))
+    if (!timed->prepare(timed->user, &state))
         throw stop{SHIM_FAILED};
     while (timer.KeepRunningBatch(static_cast<benchmark::IterationCount>(state.items))) {
-        if (!subject->run(subject->user, &state))
+        if (!timed->run(timed->user, &state))
             throw stop{SHIM_FAILED};
-        if (subject->clock == SHIM_MANUAL_TIME)
+        if (timed->clock == SHIM_MANUAL_TIME)
             timer.SetIterationTime(state.seconds);
     }
     timer.counters["memory"] =
@@ -62,16 +86,16 @@ void set_flags(const char *const *flags)
         throw stop{SHIM_BAD_FLAG};
 }
 
-void add_benchmark(const shim_benchmark *subject)
+void add_benchmark(const shim_benchmark *timed)
 {
 #ifndef __clang_analyzer__ /* which does not see that the registry takes ownership */
-    auto *added = benchmark::RegisterBenchmark(subject->name, measure, subject);
-    if (subject->clock == SHIM_REAL_TIME)
+    auto *added = benchmark::RegisterBenchmark(timed->name, measure, timed);
+    if (timed->clock == SHIM_REAL_TIME)
         added->UseRealTime();
-    else if (subject->clock == SHIM_MANUAL_TIME)
+    else if (timed->clock == SHIM_MANUAL_TIME)
         added->UseManualTime();
 #else
-    (void)subject, (void)measure;
+    (void)timed, (void)measure;
 #endif
 }
 
@@ -82,8 +106,12 @@ shim_outcome run(const shim_suite &suite)
         benchmark::AddCustomContext(suite.context[i].key, suite.context[i].value);
     for (size_t i = 0; i < suite.benchmark_count; i++)
         add_benchmark(&suite.benchmarks[i]);
-    silent_reporter silence;
-    const size_t matched = benchmark::RunSpecifiedBenchmarks(suite.quiet ? &silence : nullptr);
+    warning_filter filter;
+    std::ostream messages(&filter);
+    const std::unique_ptr<benchmark::BenchmarkReporter> reporter(
+        suite.quiet ? new silent_reporter : benchmark::CreateDefaultDisplayReporter());
+    reporter->SetErrorStream(&messages);
+    const size_t matched = benchmark::RunSpecifiedBenchmarks(reporter.get());
     return matched > 0 ? SHIM_DONE : SHIM_NO_MATCH;
 }
 

@@ -1,111 +1,208 @@
 #include "suite/catalog.h"
 
-#include "suite/workload.h"
-#include "system/cpu.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-/* The most that one case may cost, by default and at a size that was asked for. */
+#include "support/progress.h"
+
+/* The most that one case may cost: by default, and in a process or at a size that was asked for. */
 #define DEFAULT_LIMIT_NS 2e8
-#define CHOSEN_LIMIT_NS 5e9
+#define HIGHER_LIMIT_NS 5e9
 
-static const unsigned default_sizes[] = {6, 8, 10, 12, 15, 18, 21, 24};
+typedef struct filling {
+    catalog *all;
+    const selection *chosen;
+    bool names_only;
+    run_timer timer;
+    pg_error *error;
+} filling;
 
-static pg_status add_solver(const char *word, void *set, pg_error *error)
+static catalog_entry *add_entry(catalog *all, timing how, const char *format, ...) PG_PRINTF(3, 4);
+
+static catalog_entry *add_entry(catalog *all, timing how, const char *format, ...)
 {
-    const pg_solver *solver;
-    PG_TRY(parse_solver(word, &solver, error));
-    for (size_t i = 0; i < pg_solver_count(); i++)
-        *(uint64_t *)set |= (uint64_t)(pg_solver_at(i) == solver) << i;
-    return PG_OK;
+    catalog_entry *added = &all->entries[all->count++];
+    *added = (catalog_entry){.timing = how};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(added->name, NAME_SIZE, format, arguments);
+    va_end(arguments);
+    return added;
 }
 
-static pg_status add_family(const char *word, void *set, pg_error *error)
+static void add_note(catalog *all, const catalog_entry *about, const char *words)
 {
-    const pg_family *family;
-    PG_TRY(parse_family(word, &family, error));
-    for (size_t i = 0; i < pg_family_count(); i++)
-        *(uint64_t *)set |= (uint64_t)(pg_family_at(i) == family) << i;
-    return PG_OK;
+    text_format(&all->notes, "%s ", about->name);
+    text_add_item(&all->notes, words);
 }
 
-pg_status parse_solver_set(const char *word, void *target, pg_error *error)
+static pg_status name_failure(const filling *f, const catalog_entry *entry, pg_status status)
 {
-    return parse_list(word, add_solver, target, error);
+    if (status != PG_OK && status != PG_INTERRUPTED)
+        pg_error_prefix(f->error, "%s: ", entry->name);
+    return status;
 }
 
-pg_status parse_family_set(const char *word, void *target, pg_error *error)
+static double cost_limit(const filling *f, const subject *who)
 {
-    return parse_list(word, add_family, target, error);
+    return f->chosen->sizes.min || subject_about(who)->own_process ? HIGHER_LIMIT_NS
+                                                                   : DEFAULT_LIMIT_NS;
 }
 
-static bool has_size(const selection *chosen, unsigned n)
+/* ---- A user's subjects -------------------------------------------------------------------- */
+
+/* Its whole input once in another process, where a crash or an endless loop can be reported. */
+static pg_status rehearse(filling *f, catalog_entry *entry, double case_seconds)
 {
-    if (chosen->sizes.min != 0)
-        return n >= chosen->sizes.min && n <= chosen->sizes.max;
-    for (size_t i = 0; i < PG_COUNT(default_sizes); i++)
-        if (default_sizes[i] == n)
-            return !chosen->with_program || n <= PG_JUDGE_MAX_N;
-    return false;
+    entry->kind.measured_cost = fmax(case_seconds * 1e9, 1);
+    const workload_shape shape = workload_shape_for(&entry->kind, PASS_SECONDS);
+    const timed_run pass = {entry->run.who, entry->run.first, shape.batch * shape.steps};
+    double seconds;
+    return timer_run(&f->timer, &pass, &seconds, f->error);
 }
 
-static bool is_default(const selection *chosen)
+/* Sizes the last entry by running it, or takes it out again. */
+static pg_status size_by_trial(filling *f, double *case_seconds)
 {
-    return !chosen->solvers && !chosen->families && !chosen->sizes.min && !chosen->with_program;
+    catalog *all = f->all;
+    catalog_entry *entry = &all->entries[all->count - 1];
+    progress_phase("trying %s", entry->name);
+    text remark = {0};
+    pg_status status = timer_choose_count(&f->timer, &entry->run, case_seconds, &remark, f->error);
+    if (remark.size > 0)
+        add_note(all, entry, remark.bytes);
+    text_free(&remark);
+    if (status == PG_OK && entry->timing == TIMING_WORKLOAD) {
+        status = rehearse(f, entry, *case_seconds);
+    } else if (status == PG_OK && entry->run.count == 0) {
+        add_note(all, entry, "is left out: its time is too small beside the program's start-up");
+        all->count--;
+    }
+    return name_failure(f, entry, status);
 }
 
-bool selection_has(const selection *chosen, const pg_family *family, unsigned n)
+static void add_largest_file(filling *f, const chosen_subject *one, const timed_run *at_largest,
+                             double case_seconds)
 {
-    if (n < pg_family_min_n(family) || !has_size(chosen, n))
-        return false;
-    if (chosen->families == 0)
-        return family == pg_family_find(DEFAULT_FAMILY) ||
-               (is_default(chosen) && n == PG_JUDGE_MAX_N);
-    for (size_t i = 0; i < pg_family_count(); i++)
-        if (pg_family_at(i) == family)
-            return chosen->families >> i & 1;
-    return false;
+    const double limit = subject_about(one->who)->settings.limits.cpu_seconds;
+    if (at_largest->first.family != pg_family_find(DEFAULT_FAMILY) ||
+        case_seconds * PG_JUDGE_MAX_CASES > limit / 2)
+        return;
+    add_entry(f->all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name)->run =
+        (timed_run){one->who, at_largest->first, PG_JUDGE_MAX_CASES};
 }
 
-static void list_solvers(const selection *chosen, const pg_family *family, text *names)
+static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const pg_family *family)
 {
-    const double limit = chosen->sizes.min ? CHOSEN_LIMIT_NS : DEFAULT_LIMIT_NS;
-    for (size_t i = 0; i < pg_solver_count(); i++) {
-        const pg_solver *solver = pg_solver_at(i);
-        if (chosen->solvers && !(chosen->solvers >> i & 1))
+    const subject_traits *about = subject_about(one->who);
+    double case_seconds = 0; /* at the last size, doubled for each entry since */
+    for (unsigned n = about->own_process ? PG_JUDGE_MIN_N : 1; n <= about->max_n; n++) {
+        case_seconds *= 2;
+        if (!selection_has(f->chosen, family, n))
             continue;
-        for (unsigned n = 1; n <= pg_solver_max_n(solver); n++) {
-            if (!selection_has(chosen, family, n) || pg_solver_cost(solver, n, 1) > limit)
-                continue;
-            text_format(names, "solve/%s/%s/%u", pg_solver_name(solver), pg_family_name(family), n);
-            text_add_item(names, "");
+        catalog_entry *added =
+            add_entry(f->all, about->own_process ? TIMING_CASES : TIMING_WORKLOAD, "solve/%s/%s/%u",
+                      one->name, pg_family_name(family), n);
+        if (case_seconds * 1e9 > cost_limit(f, one->who)) {
+            add_note(f->all, added, "and larger sizes are left out: a case would take too long");
+            f->all->count--;
+            break;
         }
+        added->kind = (workload_kind){TASK_SOLVE, one->who, family, n, 1};
+        added->run = (timed_run){one->who, {family, n, WORKLOAD_SEED}};
+        if (!f->names_only)
+            PG_TRY(size_by_trial(f, &case_seconds));
+        const timed_run run = added->run;
+        if (about->own_process && n == PG_JUDGE_MAX_N)
+            add_largest_file(f, one, &run, case_seconds);
+    }
+    return PG_OK;
+}
+
+static pg_status add_program(filling *f, const chosen_subject *one)
+{
+    catalog_entry *startup = add_entry(f->all, TIMING_WHOLE_RUN, STARTUP_PREFIX "%s", one->name);
+    startup->run = startup_run(one->who);
+    double seconds;
+    if (!f->names_only)
+        PG_TRY(name_failure(f, startup, timer_run(&f->timer, &startup->run, &seconds, f->error)));
+    for (size_t i = 0; i < pg_family_count(); i++)
+        PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i)));
+    return PG_OK;
+}
+
+/* ---- Our own workloads -------------------------------------------------------------------- */
+
+static void add_sizes_by_cost(filling *f, const chosen_subject *one, const pg_family *family)
+{
+    for (unsigned n = 1; n <= subject_about(one->who)->max_n; n++) {
+        const workload_kind kind = {TASK_SOLVE, one->who, family, n, 1};
+        if (selection_has(f->chosen, family, n) &&
+            workload_case_cost(&kind) <= cost_limit(f, one->who))
+            add_entry(f->all, TIMING_BY_NAME, "solve/%s/%s/%u", one->name, pg_family_name(family),
+                      n);
     }
 }
 
 /* Powers of two, and then every CPU. */
-static void list_pool(const char *solver, text *names)
+static void add_pool(catalog *all, const char *solver)
 {
-    const unsigned cpus = pg_cpu_count();
-    for (unsigned threads = 1; threads < 2 * cpus; threads *= 2) {
-        text_format(names, "pool/%s/" DEFAULT_FAMILY "/%u/%u", solver, PG_JUDGE_MAX_N,
-                    threads < cpus ? threads : cpus);
-        text_add_item(names, "");
-    }
+    const unsigned cpus = default_threads();
+    for (unsigned threads = 1; threads < 2 * cpus; threads *= 2)
+        add_entry(all, TIMING_BY_NAME, "pool/%s/" DEFAULT_FAMILY "/%u/%u", solver, PG_JUDGE_MAX_N,
+                  threads < cpus ? threads : cpus);
 }
 
-void catalog_list(const selection *chosen, text *names)
+static void add_other_tasks(catalog *all)
 {
+    add_entry(all, TIMING_BY_NAME, "parse/" DEFAULT_FAMILY "/%u", PG_JUDGE_MAX_N);
     for (size_t i = 0; i < pg_family_count(); i++)
-        list_solvers(chosen, pg_family_at(i), names);
-    if (!is_default(chosen))
-        return;
-    text_format(names, "parse/" DEFAULT_FAMILY "/%u", PG_JUDGE_MAX_N);
-    text_add_item(names, "");
+        if (pg_family_min_n(pg_family_at(i)) <= PG_JUDGE_MAX_N)
+            add_entry(all, TIMING_BY_NAME, "generate/%s/%u", pg_family_name(pg_family_at(i)),
+                      PG_JUDGE_MAX_N);
+    add_pool(all, BASELINE_SOLVER);
+    add_pool(all, SUBJECT_AUTOMATIC);
+}
+
+/* ---- The whole ---------------------------------------------------------------------------- */
+
+static pg_status add_all(filling *f)
+{
+    const chosen_subject *const first = f->chosen->subjects, *const end = first + f->chosen->count;
+    for (const chosen_subject *one = first; one < end; one++)
+        if (subject_about(one->who)->own_process)
+            PG_TRY(add_program(f, one));
     for (size_t i = 0; i < pg_family_count(); i++) {
-        if (!selection_has(chosen, pg_family_at(i), PG_JUDGE_MAX_N))
-            continue;
-        text_format(names, "generate/%s/%u", pg_family_name(pg_family_at(i)), PG_JUDGE_MAX_N);
-        text_add_item(names, "");
+        for (const chosen_subject *one = first; one < end; one++) {
+            if (subject_about(one->who)->reference)
+                add_sizes_by_cost(f, one, pg_family_at(i));
+            else if (!subject_about(one->who)->own_process)
+                PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i)));
+        }
     }
-    list_pool(BASELINE_SOLVER, names);
-    list_pool(FASTEST_SOLVER, names);
+    if (f->chosen->default_set)
+        add_other_tasks(f->all);
+    return text_status(&f->all->notes, f->error);
+}
+
+pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error)
+{
+    /* The other tasks take less room than one more subject. */
+    all->entries =
+        calloc((chosen->count + 1) * (pg_family_count() * PG_MAX_N + 2), sizeof *all->entries);
+    if (!all->entries)
+        return PG_FAIL_MEMORY(error);
+    filling f = {all, chosen, names_only, .error = error};
+    const pg_status status = add_all(&f);
+    progress_end();
+    all->wrong = f.timer.wrong;
+    run_result_free(&f.timer.last);
+    return status;
+}
+
+void catalog_free(catalog *all)
+{
+    free(all->entries);
+    text_free(&all->notes);
 }

@@ -1,24 +1,41 @@
-/* Which benchmarks a run holds, made from the tables of solvers and families. */
+/* The benchmarks of a run, made from the selection and the table of families. */
 #ifndef PERMGAME_BENCH_SUITE_CATALOG_H
 #define PERMGAME_BENCH_SUITE_CATALOG_H
 
-#include "support/values.h"
-#include "text/list.h"
+#include "suite/selection.h"
+#include "suite/shape.h"
+#include "suite/timer.h"
 
-/* Bit i of a set stands for row i of its table. Whatever is 0 was not chosen, and has a default. */
-typedef struct selection {
-    uint64_t solvers;
-    uint64_t families;
-    size_range sizes;
-    bool with_program; /* only what a judge's solution can be set beside */
-} selection;
+#define PASS_SECONDS 0.08
 
-option_parser parse_solver_set; /* uint64_t */
-option_parser parse_family_set; /* uint64_t */
+typedef enum timing {
+    TIMING_BY_NAME,   /* one of our own workloads, which workload_find() knows */
+    TIMING_WORKLOAD,  /* a user's solver in our process */
+    TIMING_WHOLE_RUN, /* a process, with its start-up */
+    TIMING_CASES,     /* a process, less its start-up, for each case */
+} timing;
 
-bool selection_has(const selection *chosen, const pg_family *family, unsigned n);
+typedef struct catalog_entry {
+    char name[NAME_SIZE];
+    timing timing;
+    workload_kind kind; /* for TIMING_WORKLOAD */
+    timed_run run;      /* for a process */
+} catalog_entry;
 
-/* Appends the names to a list. */
-void catalog_list(const selection *chosen, text *names);
+/* Starts as {0}. */
+typedef struct catalog {
+    catalog_entry *entries;
+    size_t count;
+    text notes; /* a list: what is left out, and why */
+    bool wrong; /* the last failure was a subject's */
+} catalog;
+
+/*
+ * A user's subjects state no cost, so this tries them on each size first, unless `names_only` is
+ * set. Free the catalog even after a failure.
+ */
+pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error);
+
+void catalog_free(catalog *all);
 
 #endif

@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "results/matrix.h"
+#include "suite/context.h"
 #include "suite/flags.h"
+#include "suite/subjects.h"
 #include "suite/suite.h"
+#include "suite/summary.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
@@ -18,58 +20,38 @@
 #define DEFAULT_TIME_LIMIT 30
 
 typedef struct settings {
-    suite_plan plan;
+    subject_names names;
+    selection chosen;
     flags flags;
-    const char *out; /* "" for no file */
     bool out_is_json;
+    bool out_is_stdout;
     bool prints_json;
     bool prints_tables;
-    bool wrong;
+    catalog listed;
+    size_t unbuilt;
 } settings;
 
-static void add_matrix(text *out, const char *title, const matrix *values, value_format *format)
+static void read_output_flags(settings *s)
 {
-    if (values->count == 0)
-        return;
-    text_format(out, "\n%s\n", title);
-    table grid = matrix_table(values, format);
-    table_finish_plain(&grid, out);
-}
-
-static void add_summary(const results *all, text *out)
-{
-    matrix times, ratios;
-    matrix_of_scaling(all, &ratios);
-    add_matrix(out, "Speed-up over one thread", &ratios, format_ratio);
-
-    const series *startup = results_find(all, STARTUP_NAME "/manual_time");
-    if (startup)
-        text_format(out, "\nThe program's start-up, which its times below leave out: %s\n",
-                    format_seconds(series_seconds(startup, METRIC_REAL)).chars);
-
-    char family[NAME_PART_SIZE], title[NAME_SIZE];
-    if (!results_main_family(all, family))
-        return;
-    matrix_of_times(all, family, &times);
-    snprintf(title, sizeof title, "CPU time per case, %s input", family);
-    add_matrix(out, title, &times, format_seconds);
-    matrix_of_speedups(&times, &ratios);
-    add_matrix(out, "Speed-up over " BASELINE_SOLVER, &ratios, format_ratio);
+    const char *format = flags_value(&s->flags, "format", "console");
+    const char *out = flags_value(&s->flags, "out", "");
+    s->names.output = out[0] ? out : NULL;
+    s->out_is_json = strcmp(flags_value(&s->flags, "out_format", "json"), "json") == 0;
+    s->out_is_stdout = out[0] && file_is_stdout(out);
+    s->prints_json = !s->out_is_stdout && s->out_is_json && strcmp(format, "json") == 0;
+    s->prints_tables = !s->out_is_stdout && strcmp(format, "console") == 0;
 }
 
 static pg_status deliver_json(const settings *s, const results *all, pg_error *error)
 {
-    if (!s->prints_json && strcmp(member_string(all->context, "library_build_type"), "debug") == 0)
-        say("the warning about a DEBUG library is about Google Benchmark's own code, as Debian "
-            "builds it, and not about the code that was timed");
     text json = {0}, tables = {0};
     document_write(all->document, &json);
     if (s->prints_tables)
-        add_summary(all, &tables);
+        summary_write(all, &s->chosen, &tables);
     const text *shown = s->prints_json ? &json : &tables;
     pg_status status = text_status(shown, error);
-    if (status == PG_OK && s->out[0])
-        status = file_replace(s->out, &json, error);
+    if (status == PG_OK && s->names.output)
+        status = file_replace(s->names.output, &json, error);
     if (status == PG_OK)
         status = write_results(text_string(shown), shown->size, error);
     text_free(&tables);
@@ -79,10 +61,10 @@ static pg_status deliver_json(const settings *s, const results *all, pg_error *e
 
 static pg_status deliver(const settings *s, const text *captured, pg_error *error)
 {
-    if (captured->size == 0) /* --benchmark_list_tests */
+    if (flags_enabled(&s->flags, "list_tests"))
         return PG_OK;
     if (!s->out_is_json)
-        return s->out[0] ? file_replace(s->out, captured, error) : PG_OK;
+        return s->names.output ? file_replace(s->names.output, captured, error) : PG_OK;
     results all;
     pg_status status = results_parse(captured->bytes, captured->size, &all, error);
     if (status == PG_OK)
@@ -91,22 +73,47 @@ static pg_status deliver(const settings *s, const text *captured, pg_error *erro
     return status;
 }
 
+static pg_status open_subjects(settings *s, pg_error *error)
+{
+    text build_errors = {0};
+    const pg_status status =
+        subjects_open(&s->names, &s->chosen, &build_errors, &s->unbuilt, error);
+    fputs(text_string(&build_errors), stderr);
+    text_free(&build_errors);
+    return status;
+}
+
+static pg_status time_catalog(settings *s, pg_error *error)
+{
+    json_t *context = context_of_selection(&s->chosen);
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(context, next, key, value)
+    {
+        if (flags_set_context(&s->flags, key)) /* the user's value stands */
+            json_object_del(context, key);
+    }
+    const suite_options options = {s->flags.theirs, context, s->prints_json || s->out_is_stdout};
+    const pg_status status = suite_run(&s->listed, &options, error);
+    json_decref(context);
+    return status;
+}
+
 static pg_status measure(settings *s, int capture_fd, pg_error *error)
 {
-    const char *format = flags_value(&s->flags, "format", "console");
-    s->out = flags_value(&s->flags, "out", "");
-    s->out_is_json = strcmp(flags_value(&s->flags, "out_format", "json"), "json") == 0;
-    s->prints_json = s->out_is_json && strcmp(format, "json") == 0;
-    s->prints_tables = strcmp(format, "console") == 0;
-    if (s->out[0])
-        PG_TRY(file_check_writable(s->out, error));
+    read_output_flags(s);
+    PG_TRY(outputs_check(&s->names.output, 1, NULL, 0, error));
     PG_TRY(flags_complete(&s->flags, capture_fd, error));
-    s->plan.flags = s->flags.theirs;
-    s->plan.quiet = s->prints_json;
-    PG_TRY(suite_run(&s->plan, &s->wrong, error));
+    PG_TRY(open_subjects(s, error));
+    PG_TRY(catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error));
+    pg_status status = time_catalog(s, error);
+    for (const char *note = NULL; (note = text_next_item(&s->listed.notes, note));)
+        say("%s", note);
+    PG_TRY(status);
 
     text captured = {0};
-    pg_status status = file_read(flags_value(&s->flags, "out", ""), UINT64_MAX, &captured, error);
+    status = file_read(flags_value(&s->flags, "out", ""), UINT64_MAX, &captured, error);
     if (status == PG_OK)
         status = deliver(s, &captured, error);
     text_free(&captured);
@@ -116,8 +123,10 @@ static pg_status measure(settings *s, int capture_fd, pg_error *error)
 static int run(void *user, const command_line *line)
 {
     settings *s = user;
-    s->plan.program.argv = line->program;
-    s->plan.chosen.with_program = line->program != NULL;
+    s->names.solutions = line->operands;
+    s->names.program = line->program;
+    s->chosen.default_set = !line->operands[0] && !line->program && !s->names.solvers &&
+                            !s->chosen.families && !s->chosen.sizes.min;
     interrupt_catch();
 
     pg_error error;
@@ -126,18 +135,19 @@ static int run(void *user, const command_line *line)
         pg_error_set(&error, PG_SYSTEM, errno, "cannot create a file in memory");
         return say_error(&error);
     }
-    const pg_status status = measure(s, capture_fd, &error);
+    const int code = measure(s, capture_fd, &error) == PG_OK ? EXIT_PASS : say_error(&error);
+    const bool found = s->listed.wrong || (s->unbuilt > 0 && code == EXIT_PASS) ||
+                       (s->unbuilt > 1 && s->chosen.count == 0);
     close(capture_fd);
-    if (status == PG_OK)
-        return EXIT_PASS;
-    const int code = say_error(&error);
-    return s->wrong ? EXIT_FINDING : code;
+    catalog_free(&s->listed);
+    selection_close(&s->chosen);
+    return found ? EXIT_FINDING : code;
 }
 
 static const char description[] =
-    "Times the solvers, the parser, the generator and the thread pool with Google\n"
-    "Benchmark, and checks their answers. With a PROGRAM that solves the judge's\n"
-    "input, times that beside the solvers, with its start-up apart.\n"
+    "Times each SOLUTION (a source file, an executable, or a folder of them) beside\n"
+    "the baseline and our fastest solver, with Google Benchmark, and checks its\n"
+    "answers. Without one, times our solvers, parser, generator and thread pool.\n"
     "\n"
     "Google Benchmark's flags work as they are, among them:\n"
     "  --benchmark_list_tests      list the benchmarks, and run none\n"
@@ -148,20 +158,22 @@ static const char description[] =
 
 int bench_command(const char *const *argv)
 {
-    settings s = {.plan.program.limits.cpu_seconds = DEFAULT_TIME_LIMIT};
-    selection *chosen = &s.plan.chosen;
+    settings s = {.names.settings.limits.cpu_seconds = DEFAULT_TIME_LIMIT};
     const option options[] = {
-        {"n", "N|A-B", parse_sizes, &chosen->sizes, "time these sizes (default: a few, up to 24)"},
-        {"family", "a,b,...", parse_family_set, &chosen->families, "time these kinds of input"},
-        {"solvers", "a,b,...", parse_solver_set, &chosen->solvers, "time these solvers"},
-        {"time-limit", "SECONDS", parse_positive, &s.plan.program.limits.cpu_seconds,
-         "CPU time for one run of PROGRAM (default: 30)"},
+        {"n", "N|A-B", parse_sizes, &s.chosen.sizes, "time these sizes (default: a few, up to 24)"},
+        {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},
+        {"solvers", "a,b,...", parse_string, &s.names.solvers,
+         "time these solvers; a plug-in is a path, such as ./mine.c"},
+        {"time-limit", "SECONDS", parse_positive, &s.names.settings.limits.cpu_seconds,
+         "CPU time for one run of a solution or a plug-in (default: 30)"},
         {0},
     };
-    const command_syntax syntax = {"bench [OPTION...] [--benchmark_...] [-- PROGRAM [ARG...]]",
-                                   description,
-                                   {options},
-                                   .takes_program = true};
+    const command_syntax syntax = {
+        "bench [SOLUTION...] [OPTION...] [--benchmark_...] [-- PROGRAM [ARG...]]",
+        description,
+        {options},
+        SIZE_MAX,
+        .takes_program = true};
     pg_error error;
     const int code = flags_split(argv, &s.flags, &error) == PG_OK
                          ? command_run(&syntax, s.flags.ours, run, &s)

@@ -1,12 +1,14 @@
-/* What a time depends on besides the code: recorded with results, and sent by workers. */
+/* What a time depends on: recorded with results, and sent by workers. NULL without memory. */
 #ifndef PERMGAME_BENCH_SUITE_CONTEXT_H
 #define PERMGAME_BENCH_SUITE_CONTEXT_H
 
-#include "shim/shim.h"
+#include "suite/selection.h"
+#include "text/json.h"
 
-#define CONTEXT_FACTS 7
+/* This build and this machine, as an object of strings. */
+json_t *context_of_build(void);
 
-/* The strings are static. Not for several threads at once. */
-void context_describe(shim_fact facts[CONTEXT_FACTS]);
+/* The same; but where a user's files are timed, the commit, compiler and flags are theirs. */
+json_t *context_of_selection(const selection *chosen);
 
 #endif

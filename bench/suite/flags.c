@@ -58,8 +58,43 @@ const char *flags_value(const flags *all, const char *name, const char *otherwis
     return value ? value : otherwise;
 }
 
-/* Before 1.8 the value is a bare number of seconds; since then it ends in s, or in x for a count.
- */
+bool flags_enabled(const flags *all, const char *name)
+{
+    static const char *const off[] = {"0", "f", "n", "false", "no", "off"};
+    const char *value = flags_value(all, name, "false");
+    for (size_t i = 0; i < all->count; i++) {
+        if (strcmp(all->theirs[i] + strlen(PREFIX), name) == 0)
+            value = "true";
+        else if (value_in(all->theirs[i], name))
+            value = value_in(all->theirs[i], name);
+    }
+    for (size_t i = 0; i < PG_COUNT(off); i++)
+        if (strcasecmp(value, off[i]) == 0)
+            return false;
+    return true;
+}
+
+/* `pairs` is "KEY=VALUE,...", or NULL. */
+static bool has_key(const char *pairs, const char *key)
+{
+    const size_t length = strlen(key);
+    for (const char *pair = pairs; pair; pair = strchr(pair, ',')) {
+        pair += *pair == ',';
+        if (strncmp(pair, key, length) == 0 && pair[length] == '=')
+            return true;
+    }
+    return false;
+}
+
+bool flags_set_context(const flags *all, const char *key)
+{
+    bool found = has_key(getenv("BENCHMARK_CONTEXT"), key);
+    for (size_t i = 0; i < all->count; i++)
+        found |= has_key(value_in(all->theirs[i], "context"), key);
+    return found;
+}
+
+/* Before 1.8 the value is a bare number of seconds; since then it ends in s, or x for a count. */
 static pg_status respell_min_time(flags *all, pg_error *error)
 {
     const char *word = flags_value(all, "min_time", DEFAULT_MIN_TIME);

@@ -6,71 +6,71 @@
 #include <stdlib.h>
 
 #include "results/results.h"
-#include "suite/context.h"
-#include "suite/program.h"
+#include "shim/shim.h"
+#include "suite/crash.h"
 #include "suite/workload.h"
-#include "support/messages.h"
 
-#define PASS_SECONDS 0.08
-#define SLOW_CASE_SECONDS 1 /* a program that takes this long is spared the larger sizes */
-
-typedef struct suite suite;
-
-typedef struct entry {
-    suite *owner;
-    char name[NAME_SIZE];
-    pg_draw first; /* these two are for a program's benchmarks */
-    size_t count;
-} entry;
-
-struct suite {
-    entry *entries;
-    shim_benchmark *benchmarks;
-    size_t count;
-    const entry *open; /* whose workload is in `work`: one at a time, to bound the memory */
+typedef struct suite {
+    catalog *listed;
+    const catalog_entry *open; /* whose workload is in `work`: one at a time, to bound the memory */
+    subject *solver;           /* of that workload, if it was opened by name */
     workload work;
     char label[48];
-    program_timer timer;
+    run_timer timer;
     pg_error error;
-};
+} suite;
 
-static bool succeeded(const entry *subject, pg_status status)
+/* What the shim hands back to the functions below. */
+typedef struct binding {
+    suite *owner;
+    const catalog_entry *entry;
+} binding;
+
+static bool succeeded(const binding *bound, pg_status status)
 {
     if (status != PG_OK)
-        pg_error_prefix(&subject->owner->error, "%s: ", subject->name);
+        pg_error_prefix(&bound->owner->error, "%s: ", bound->entry->name);
     return status == PG_OK;
 }
 
-static entry *add_entry(suite *all, shim_clock clock, shim_function *prepare, shim_function *run)
+/* ---- In our process ----------------------------------------------------------------------- */
+
+static void close_workload(suite *all)
 {
-    entry *added = &all->entries[all->count];
-    added->owner = all;
-    all->benchmarks[all->count++] = (shim_benchmark){added->name, clock, prepare, run, added};
-    return added;
+    crash_attribute_to(NULL);
+    workload_close(&all->work);
+    subject_close(all->solver);
+    all->solver = NULL;
 }
 
-/* ---- Our own workloads -------------------------------------------------------------------- */
-
-static pg_status open_workload(suite *all, const entry *subject)
+static pg_status open_workload(suite *all, const catalog_entry *entry)
 {
-    workload_kind kind;
-    PG_TRY(workload_find(subject->name, &kind, &all->error));
+    close_workload(all);
+    workload_kind kind = entry->kind;
+    if (entry->timing == TIMING_BY_NAME)
+        PG_TRY(workload_find(entry->name, &all->solver, &kind, &all->error));
+    else
+        crash_attribute_to(entry->name);
     const workload_shape shape = workload_shape_for(&kind, PASS_SECONDS);
-    workload_close(&all->work);
+    bool checked;
     PG_TRY(workload_open(&all->work, &kind, &shape, &all->error));
-    PG_TRY(workload_cross_check(&all->work, &all->error));
+    PG_TRY(workload_cross_check(&all->work, &checked, &all->error));
     PG_TRY(workload_warm_up(&all->work, &all->error));
+    if (!checked) {
+        text_add(&all->listed->notes, entry->name);
+        text_add_item(&all->listed->notes, " is not checked: no independent solver is fast enough");
+    }
     snprintf(all->label, sizeof all->label, LABEL_INPUT "%08" PRIx64 LABEL_ANSWERS "%08" PRIx64,
              all->work.input_hash & UINT32_MAX, all->work.answer_hash & UINT32_MAX);
-    all->open = subject;
+    all->open = entry;
     return PG_OK;
 }
 
 static bool prepare_workload(void *user, shim_state *state)
 {
-    const entry *subject = user;
-    suite *all = subject->owner;
-    if (all->open != subject && !succeeded(subject, open_workload(all, subject)))
+    const binding *bound = user;
+    suite *all = bound->owner;
+    if (all->open != bound->entry && !succeeded(bound, open_workload(all, bound->entry)))
         return false;
     *state = (shim_state){all->work.count, all->label};
     return true;
@@ -78,136 +78,87 @@ static bool prepare_workload(void *user, shim_state *state)
 
 static bool run_workload(void *user, shim_state *state)
 {
-    const entry *subject = user;
-    workload *work = &subject->owner->work;
-    const pg_status status = workload_run(work, work->shape.steps, &subject->owner->error);
-    state->memory = pg_context_memory(work->context);
-    return succeeded(subject, status);
+    const binding *bound = user;
+    workload *work = &bound->owner->work;
+    const pg_status status = workload_run(work, work->shape.steps, &bound->owner->error);
+    state->memory = workload_memory(work);
+    return succeeded(bound, status);
 }
 
-static void add_workloads(suite *all, const text *names)
-{
-    for (const char *name = NULL; (name = text_next_item(names, name));) {
-        name_parts parts;
-        const bool threaded = name_parse(name, &parts) && parts.task == TASK_POOL;
-        entry *added = add_entry(all, threaded ? SHIM_REAL_TIME : SHIM_CPU_TIME, prepare_workload,
-                                 run_workload);
-        snprintf(added->name, NAME_SIZE, "%s", name);
-    }
-}
+/* ---- In a process of its own -------------------------------------------------------------- */
 
-/* ---- A user's program --------------------------------------------------------------------- */
-
-static bool prepare_program(void *user, shim_state *state)
+static bool prepare_process(void *user, shim_state *state)
 {
-    state->items = ((const entry *)user)->count;
+    const catalog_entry *entry = ((const binding *)user)->entry;
+    state->items = entry->timing == TIMING_CASES ? entry->run.count : 1;
     return true;
 }
 
-static bool run_program(void *user, shim_state *state)
+static bool run_process(void *user, shim_state *state)
 {
-    const entry *subject = user;
-    suite *all = subject->owner;
-    const pg_status status = subject->first.n == 0
-                                 ? program_time_startup(&all->timer, &state->seconds, &all->error)
-                                 : program_time_cases(&all->timer, subject->first, subject->count,
-                                                      &state->seconds, &all->error);
+    const binding *bound = user;
+    suite *all = bound->owner;
+    const pg_status status = (bound->entry->timing == TIMING_CASES ? timer_run_cases : timer_run)(
+        &all->timer, &bound->entry->run, &state->seconds, &all->error);
     state->seconds = fmax(state->seconds, 0); /* after a start-up that was slow by chance */
-    if (all->timer.last.run.peak_memory > state->memory)
-        state->memory = all->timer.last.run.peak_memory;
-    return succeeded(subject, status);
-}
-
-static pg_status add_program_sizes(suite *all, const selection *chosen, const pg_family *family)
-{
-    for (unsigned n = PG_JUDGE_MIN_N; n <= PG_MAX_N; n++) {
-        if (!selection_has(chosen, family, n))
-            continue;
-        entry next = {all, .first = {family, n, WORKLOAD_SEED}};
-        snprintf(next.name, NAME_SIZE, "solve/" PROGRAM_SOLVER "/%s/%u", pg_family_name(family), n);
-        const pg_status status =
-            program_choose_count(&all->timer, next.first, &next.count, &all->error);
-        if (!succeeded(&next, status))
-            return status;
-        if (next.count == 0) {
-            say("%s is left out: its time is lost in the program's start-up", next.name);
-            continue;
-        }
-        *add_entry(all, SHIM_MANUAL_TIME, prepare_program, run_program) = next;
-        if (next.count == 1 && all->timer.last.run.cpu_seconds > SLOW_CASE_SECONDS) {
-            say("%s takes seconds a case, so larger sizes are left out", next.name);
-            break;
-        }
-    }
-    return PG_OK;
-}
-
-static pg_status add_program(suite *all, const selection *chosen)
-{
-    double seconds;
-    PG_TRY(program_time_startup(&all->timer, &seconds, &all->error));
-    *add_entry(all, SHIM_MANUAL_TIME, prepare_program, run_program) =
-        (entry){all, STARTUP_NAME, .count = 1};
-    for (size_t i = 0; i < pg_family_count(); i++)
-        PG_TRY(add_program_sizes(all, chosen, pg_family_at(i)));
-    return PG_OK;
+    if (all->timer.last.process.peak_memory > state->memory)
+        state->memory = all->timer.last.process.peak_memory;
+    return succeeded(bound, status);
 }
 
 /* ---- The run ------------------------------------------------------------------------------ */
 
-static pg_status run_shim(suite *all, const suite_plan *plan)
+static shim_benchmark benchmark_of(binding *bound)
 {
-    shim_fact facts[CONTEXT_FACTS + 1];
-    context_describe(facts);
-    text program = {0};
-    if (plan->chosen.with_program)
-        text_add_command(&program, plan->program.argv);
-    facts[CONTEXT_FACTS] = (shim_fact){"program", text_string(&program)};
-    const shim_outcome outcome =
-        shim_run(&(shim_suite){plan->flags, all->benchmarks, all->count, facts,
-                               CONTEXT_FACTS + (program.size > 0), plan->quiet});
-    text_free(&program);
+    const catalog_entry *entry = bound->entry;
+    if (entry->timing == TIMING_WHOLE_RUN || entry->timing == TIMING_CASES)
+        return (shim_benchmark){entry->name, SHIM_MANUAL_TIME, prepare_process, run_process, bound};
+    name_parts parts;
+    const bool threaded = name_parse(entry->name, &parts) && parts.task == TASK_POOL;
+    return (shim_benchmark){entry->name, threaded ? SHIM_REAL_TIME : SHIM_CPU_TIME,
+                            prepare_workload, run_workload, bound};
+}
 
+static pg_status status_of(shim_outcome outcome, pg_error *error)
+{
     if (outcome == SHIM_BAD_FLAG)
-        return PG_FAIL(&all->error, PG_BAD_INPUT, "see 'permgame bench --help' for the flags");
+        return PG_FAIL(error, PG_BAD_INPUT, "see 'permgame bench --help' for the flags");
     if (outcome == SHIM_NO_MATCH)
-        return PG_FAIL(&all->error, PG_BAD_INPUT,
+        return PG_FAIL(error, PG_BAD_INPUT,
                        "no benchmark matches; --benchmark_list_tests lists those that --n, "
                        "--family and --solvers choose and that are affordable");
     if (outcome == SHIM_NO_MEMORY)
-        return PG_FAIL_MEMORY(&all->error);
-    return outcome == SHIM_FAILED ? all->error.status : PG_OK;
+        return PG_FAIL_MEMORY(error);
+    return outcome == SHIM_FAILED ? error->status : PG_OK;
 }
 
-static pg_status fill_and_run(suite *all, const suite_plan *plan, const text *names)
+pg_status suite_run(catalog *listed, const suite_options *options, pg_error *error)
 {
-    PG_TRY(text_status(names, &all->error));
-    size_t capacity = 1 + pg_family_count() * PG_MAX_N; /* for a program */
-    for (size_t i = 0; i < names->size; i++)
-        capacity += names->bytes[i] == '\0';
-    all->entries = calloc(capacity, sizeof *all->entries);
-    all->benchmarks = calloc(capacity, sizeof *all->benchmarks);
-    if (!all->entries || !all->benchmarks)
-        return PG_FAIL_MEMORY(&all->error);
-    if (plan->chosen.with_program)
-        PG_TRY(add_program(all, &plan->chosen));
-    add_workloads(all, names);
-    return run_shim(all, plan);
-}
-
-pg_status suite_run(const suite_plan *plan, bool *wrong, pg_error *error)
-{
-    suite all = {.timer = {plan->program}};
-    text names = {0};
-    catalog_list(&plan->chosen, &names);
-    const pg_status status = fill_and_run(&all, plan, &names);
-    *wrong = all.work.wrong || all.timer.wrong;
+    suite all = {listed};
+    binding *bindings = calloc(listed->count + 1, sizeof *bindings);
+    shim_benchmark *benchmarks = calloc(listed->count + 1, sizeof *benchmarks);
+    shim_fact *facts = calloc(json_object_size(options->context) + 1, sizeof *facts);
+    shim_outcome outcome = SHIM_NO_MEMORY;
+    if (bindings && benchmarks && facts && options->context) {
+        for (size_t i = 0; i < listed->count; i++) {
+            bindings[i] = (binding){&all, &listed->entries[i]};
+            benchmarks[i] = benchmark_of(&bindings[i]);
+        }
+        shim_suite whole = {options->flags, benchmarks, listed->count, facts, 0, options->quiet};
+        const char *key;
+        const json_t *value;
+        json_object_foreach(options->context, key, value) facts[whole.context_count++] =
+            (shim_fact){key, json_string_value(value)};
+        outcome = shim_run(&whole);
+    }
+    listed->wrong = all.work.wrong || all.timer.wrong;
+    close_workload(&all);
+    run_result_free(&all.timer.last);
+    free(facts);
+    free(benchmarks);
+    free(bindings);
+    const pg_status status = status_of(outcome, &all.error);
     if (status != PG_OK)
         pg_error_copy(error, &all.error);
-    text_free(&names);
-    workload_close(&all.work);
-    solution_result_free(&all.timer.last);
-    free(all.benchmarks);
-    free(all.entries);
     return status;
 }

@@ -1,18 +1,17 @@
-/* Our workloads and a user's program, as benchmarks for the shim. */
+/* Timing the benchmarks of a catalog with Google Benchmark. */
 #ifndef PERMGAME_BENCH_SUITE_SUITE_H
 #define PERMGAME_BENCH_SUITE_SUITE_H
 
-#include "subject/solution.h"
 #include "suite/catalog.h"
+#include "text/json.h"
 
-typedef struct suite_plan {
-    selection chosen;
-    solution program;         /* if chosen.with_program */
-    const char *const *flags; /* for Google Benchmark */
-    bool quiet;
-} suite_plan;
+typedef struct suite_options {
+    const char *const *flags; /* for Google Benchmark, which prints and saves as they say */
+    json_t *context;          /* an object of strings, to be recorded with the results */
+    bool quiet;               /* it prints no results */
+} suite_options;
 
-/* Once in a process. After a failure, *wrong tells whether a solver or the program is at fault. */
-pg_status suite_run(const suite_plan *plan, bool *wrong, pg_error *error);
+/* Once in a process. Adds to the catalog's notes, and sets its `wrong` on a subject's failure. */
+pg_status suite_run(catalog *listed, const suite_options *options, pg_error *error);
 
 #endif

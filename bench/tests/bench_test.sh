@@ -5,6 +5,12 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 quick=(--solvers bottomup --n 5 --benchmark_min_time=0.001)
 
+# Programs seem to take SECONDS a case, so that a busy machine cannot change how they are timed.
+at_pace() { PLANTED_CASE_SECONDS=$1 "$BUILD_DIR/planted/permgame-bench" bench "${@:2}"; }
+
+# plugin FILE STATEMENT: a right plug-in, which runs the statement after each case.
+plugin() { { echo "#define AFTER_EACH_CASE $2" && cat "$SAMPLES/plugin.c"; } >"$1"; }
+
 test_the_default_set_has_every_solver_and_task() {
     expect 0 permgame bench --benchmark_list_tests
     local name
@@ -19,10 +25,38 @@ test_results_are_strict_json_with_their_context() {
         --benchmark_repetitions=2 --benchmark_out=r.json
     contains out 'Speed-up over bottomup'
     lacks r.json NaN
+    lacks err 'built as DEBUG'
     json r.json '.context | [has("commit", "compiler", "flags", "isa", "cpu")] | all' true
     json r.json '[.benchmarks[] | select(.run_type == "iteration") | has("memory")]' \
         '[true,true,true,true]'
     expect 0 permgame report r.json -o page.html
+}
+
+test_released_benchmarks_keep_their_cases() {
+    local labels='[.benchmarks[] | select(.run_type == "iteration") | [.name, .label]] | unique'
+    expect 0 permgame bench --benchmark_min_time=1x --benchmark_out=r.json \
+        "--benchmark_filter=$(jq -r '[.benchmarks[].run_name + "$"] | unique | join("|")' \
+            "$SAMPLES/released/bench.json")"
+    json r.json "$labels" "$(jq -c "$labels" "$SAMPLES/released/bench.json")"
+}
+
+test_google_benchmarks_flags_work_as_documented() {
+    expect 0 permgame bench "${quick[@]}" --benchmark_context=mine=1,commit=abc \
+        --benchmark_out=/dev/stdout
+    json out '.context | [.mine, .commit]' '["1","abc"]'
+    lacks err Failed
+    expect 0 permgame bench --benchmark_list_tests -- touch ran
+    contains out solve/program/uniform/15
+    [[ ! -e ran ]]
+}
+
+test_an_input_is_never_overwritten() {
+    echo before | tee a.py >a.c
+    expect 2 permgame bench --benchmark_out=a.py -- python3 a.py
+    expect 2 permgame bench --benchmark_out=a.py -- sh -c 'exec python3 ./a.py'
+    expect 2 permgame bench --benchmark_out=a.c .
+    lacks err 'does not build'
+    equal "$(cat a.py a.c)" $'before\nbefore'
 }
 
 test_the_other_tasks_run_and_print_json() {
@@ -57,8 +91,8 @@ test_an_interrupt_leaves_no_file() {
 }
 
 test_a_program_is_timed_and_checked() {
-    expect 0 permgame bench --solvers bottomup --n 11 --benchmark_min_time=1x \
-        --benchmark_out=r.json -- permgame solve --solver rules -j 1
+    expect 0 at_pace 1e-3 --solvers bottomup --n 11 --benchmark_min_time=1x \
+        --benchmark_out=r.json -- permgame solve
     json r.json '[.benchmarks[].name] | join(" ")' \
         'startup/program/manual_time solve/program/uniform/11/manual_time solve/bottomup/uniform/11'
     contains out "The program's start-up"
@@ -77,12 +111,72 @@ line=150
 [ "$1" = line ] || line=$(awk -v row="$(cat chosen)" '$0 == row { print (NR - 1) / 2 }' input)
 permgame solve input | awk -v line="$line" 'NR == line { $0 = /Bob/ ? "Alice" : "Bob" } 1'
 EOF
-    local run=(permgame bench --solvers simd --n 10 --benchmark_list_tests -- sh solution)
+    local run=(at_pace 1e-4 --solvers simd --n 10 --benchmark_filter=program/ --benchmark_min_time=1x
+        -- sh solution)
     expect 0 "${run[@]}" line
     contains err 'fewer than 1000 cases a run'
     : >chosen
     expect 1 "${run[@]}" case
     contains err "for $(cat chosen), permgame says"
+}
+
+test_solutions_are_named_and_set_against_the_limit() {
+    git init -q .
+    mkdir ann bob
+    solution ann/a.c
+    solution bob/a.c
+    echo 'int main( {' >bob/broken.c
+    git add . && git commit -qm first
+    expect 1 at_pace 0.03 ann/a.c bob --n 15 --benchmark_min_time=1x --benchmark_out=r.json
+    contains err 'bob/broken.c does not build'
+    json r.json '[.benchmarks[].name | split("/")[1]] | unique | join(" ")' \
+        'a.c auto bob:a.c bottomup'
+    contains out 'times slower than our fastest'
+    contains out 'x slower'
+    contains out "takes 3.00 s: 1.5 times the judge's limit of 2 s"
+    json r.json .context.commit "$(git rev-parse --short=12 HEAD)"
+    json r.json '.context | [(.flags | test("-O2")), .commit != .permgame_commit]' '[true,true]'
+    expect 2 permgame bench bob/broken.c
+}
+
+test_a_slow_solution_is_spared_the_larger_sizes() {
+    expect 0 at_pace 0.4 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
+        -- permgame solve
+    contains out 'would take about 40.0 s'
+    lacks out largest/
+    expect 0 at_pace 3 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
+        -- permgame solve
+    contains err 'uniform/11 and larger sizes are left out'
+    contains out 'would take more than'
+}
+
+test_a_plugin_gets_the_cases_of_a_solver_as_fast() {
+    plugin mine.c ''
+    expect 0 at_pace 4e-4 --solvers ./mine.c,bottomup --n 16 --benchmark_min_time=1x \
+        --benchmark_out=r.json
+    json r.json '[.benchmarks[].name] | join(" ")' 'solve/mine.c/uniform/16 solve/bottomup/uniform/16'
+    json r.json '[.benchmarks[].label] | unique | length' 1
+    contains out 'At n = 16 it is'
+    expect 0 at_pace 0.1 --solvers ./mine.c --n 8 --benchmark_min_time=1x --benchmark_out=r.json
+    json r.json '.benchmarks[0].iterations' 4
+}
+
+test_a_faulty_plugin_is_a_finding() {
+    local run=(at_pace 1e-3 --solvers ./mine.c --n 6 --time-limit 0.2 --benchmark_out=r.json)
+    plugin mine.c 'winners[i] = PG_BOB'
+    cp mine.c twin.c
+    expect 1 "${run[@]}" --solvers ./mine.c,./twin.c
+    contains err 'solve/mine.c/uniform/6: the solver says Bob'
+    plugin mine.c 'abort()'
+    expect 1 "${run[@]}"
+    contains err 'solve/mine.c/uniform/6: crash'
+    plugin mine.c 'for (volatile int stay = 1; stay;) {}'
+    expect 1 "${run[@]}"
+    contains err 'solve/mine.c/uniform/6: time-limit'
+    plugin mine.c 'static int calls; if (++calls == 1000) abort()'
+    expect 1 "${run[@]}"
+    contains err 'crash: it aborted while it was timed'
+    [[ ! -e r.json ]]
 }
 
 run_tests

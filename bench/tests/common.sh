@@ -5,6 +5,12 @@ source "$(dirname "${BASH_SOURCE[0]}")/../../core/tests/harness.sh"
 
 export SAMPLES=$SOURCE_DIR/bench/tests/samples
 
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+
+# solution FILE [PASSES]: a right solution in C, which does its work that many times.
+solution() { { echo "#define PASSES ${2:-1}" && cat "$SAMPLES/solution.c"; } >"$1"; }
+
 # row NAME TIME UNIT [MEMBERS]: three repetitions of a benchmark, 0.1% apart, a line each.
 row() {
     local members=${4:-'{}'}

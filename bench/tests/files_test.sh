@@ -46,11 +46,98 @@ test_threads_across_google_benchmark_1_9() {
     compare 3
     contains out 'divides real time'
     compare 1 --metric cpu
-    row a 1 ms '{"threads": 2}' | CONTEXT='{"library_version": "v1.9.0"}' results >old.json
+    row a 1 ms '{"threads": 2}' | CONTEXT='{"library_version": "v1.9.5"}' results >old.json
     compare 1
-    row a 1 ms '{"threads": 2, "items_per_second": 5}' | results >old.json
-    row a 2 ms '{"threads": 2, "items_per_second": 5}' | CONTEXT=$recent results >new.json
+    local version
+    for version in v1.8.3 v1.9.4; do
+        row a 1 ms '{"threads": 2, "items_per_second": 20}' |
+            CONTEXT="{\"library_version\": \"$version\"}" results >old.json
+        row a 1 ms '{"threads": 2, "items_per_second": 5}' | CONTEXT=$recent results >new.json
+        compare 3
+        json c.json '.benchmarks[0].status' not-comparable
+    done
+}
+
+test_files_of_google_benchmark_1_4() {
+    local time
+    for time in 1 2; do
+        { row a $time ms && row a_mean 9 ms && row a_median 9 ms && row a_stddev 0 ms; } |
+            jq -c 'del(.run_name, .run_type)' | results >$time.json
+    done
+    expect 0 permgame compare 1.json 1.json --json c.json
+    json c.json '[.benchmarks[] | .name, .samples]' '["a",3]'
+    expect 1 permgame compare 1.json 2.json
+}
+
+test_a_rate_that_does_not_follow_the_time() {
+    row a 1 ms '{"iterations": 900, "bytes_per_second": 50}' | results >old.json
+    row a 3 ms '{"iterations": 300, "bytes_per_second": 50}' | results >new.json
+    compare 1
+    contains out ' +200.0% '
+    contains out 'the rate does not follow'
+    row a 3 ms '{"iterations": 900, "bytes_per_second": 50}' | results >new.json
+    compare 3
+    contains out 'the rate and the time disagree'
+}
+
+test_benchmarks_that_share_a_name_stay_apart() {
+    { row a 1 ms '{"family_index": 0}' && row a 1 ms '{"family_index": 1}'; } | results >old.json
+    { row a 0.4 ms '{"family_index": 7}' && row a 1.2 ms '{"family_index": 6}'; } | results >new.json
+    compare 1
+    json c.json '[.benchmarks[] | .name + " " + .status]' '["a slower","a #2 faster"]'
+}
+
+test_clocks_that_disagree_are_noted() {
+    row a 2 ms | results >old.json
+    jq '.benchmarks[].real_time *= 6' old.json >new.json
     compare 0
+    contains out 'the clocks disagree: real time changed by +500.0%'
+    jq '.benchmarks[].real_time *= 1.2' old.json >new.json
+    compare 0
+    lacks out disagree
+}
+
+test_what_both_sides_skip_is_no_part_of_the_verdict() {
+    local skip='{"error_occurred": true, "error_message": "no device"}'
+    { row a 1 ms && row b 0 ms "$skip"; } | results | tee old.json >new.json
+    compare 0
+    json c.json '[.benchmarks[].status]' '["same","skipped"]'
+    sed -i 's/no device/wrong sum/' new.json
+    compare 1
+    row b 0 ms "$skip" | results | tee old.json >new.json
+    compare 3
+}
+
+test_more_memory_is_a_finding_only_if_asked() {
+    row a 1 ms '{"memory": 4096}' | results >old.json
+    row a 1 ms '{"memory": 8192}' | results >new.json
+    compare 0
+    contains out '8.0 KiB (+100.0%)'
+    compare 0 --memory-threshold 101
+    compare 0 --memory-threshold 50 --allow a
+    compare 1 --memory-threshold 50 --junit c.xml
+    json c.json '[.verdict, .benchmarks[0].status, .benchmarks[0].memory.old]' \
+        '["regression","more-memory",4096]'
+    equal "$(xmllint --xpath 'count(//testcase/failure)' c.xml)" 1
+    row a 1 ms | results >old.json
+    compare 0 --memory-threshold 50
+    contains out 'Memory is not compared'
+}
+
+test_ci_passes_no_verdict_and_nothing_else() {
+    row a 1 ms | results >old.json
+    row a 2 ms | head -1 | results >new.json
+    compare 0 --ci
+    contains err 'no verdict'
+    json c.json .verdict incomplete
+    row a 2 ms | results >new.json
+    compare 1 --ci
+}
+
+test_the_files_of_the_first_release_open() {
+    expect 0 permgame compare "$SAMPLES"/released/bench.json{,} --threshold 50
+    expect 0 permgame report "$SAMPLES"/released/{bench,compare,census}.json -o page.html
+    contains page.html 'No regression: 1 faster'
 }
 
 test_an_input_is_never_overwritten() {
@@ -195,7 +282,8 @@ test_a_locale_with_decimal_commas() {
 test_names_stay_text() {
     row '<script>a|b"c' 1 ms | results >old.json
     cp old.json new.json
-    compare 0 --markdown c.md
+    compare 0 --markdown c.md --junit c.xml
+    equal "$(xmllint --xpath 'string(//testcase/@name)' c.xml)" 'compare new.json <script>a|b"c'
     contains c.md '| &#60;script&#62;a\|b"c |'
     json c.json '.benchmarks[0].name' '<script>a|b"c'
     expect 0 permgame report old.json c.json -o page.html
@@ -207,7 +295,7 @@ test_format_1_is_read_and_a_later_one_refused() {
     cp "$SAMPLES/results-1.json" old.json
     jq '.benchmarks[].cpu_time *= 1000' old.json >new.json
     compare 1
-    json c.json '[keys, (.benchmarks[0] | keys)]' \
+    json c.json '[keys, (.benchmarks[0] | del(.memory) | keys)]' \
         "$(jq -c '[keys, (.benchmarks[0] | keys)]' "$SAMPLES/comparison-1.json")"
     jq '.context.permgame_format = "2"' old.json >new.json
     compare 2

@@ -25,20 +25,48 @@ EOF
     chmod +x "$1/permgame-bench"
 }
 
-test_the_worker_speaks_version_1() {
-    sed -n 's/^> //p' "$SAMPLES/protocol-1.txt" | permgame-bench worker >out
-    local pattern reply
-    while read -r pattern; do
-        read -r reply <&3
-        # shellcheck disable=SC2053
-        [[ $reply == $pattern ]] || fail "found '$reply', expected '$pattern'"
-    done < <(sed -n 's/^< //p' "$SAMPLES/protocol-1.txt") 3<out
+test_the_worker_speaks_every_version() {
+    local sample pattern reply
+    for sample in "$SAMPLES"/protocol-*.txt; do
+        sed -n 's/^> //p' "$sample" | permgame-bench worker >out
+        while read -r pattern; do
+            read -r reply <&3
+            # shellcheck disable=SC2053
+            [[ $reply == $pattern ]] || fail "found '$reply', expected '$pattern'"
+        done < <(sed -n 's/^< //p' "$sample") 3<out
+    done
 }
 
-test_the_default_set_is_measured() {
-    expect 0 permgame compare --builds "$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 4 \
+test_the_default_set_has_every_solver() {
+    expect 0 permgame compare --builds "$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 2 --ci \
         --threshold 1e9 --json c.json
-    json c.json '[.benchmarks[] | .samples == 4 and .old > 0 and .new > 0] | [length, all]' '[8,true]'
+    json c.json '[.benchmarks[] | select(.name | test("^pool") | not) | .old > 0 and .new > 0] | all' true
+    local solver
+    for solver in $(permgame bench --n 4 --benchmark_list_tests | cut -d / -f 2); do
+        contains out "solve/$solver/"
+    done
+    contains out parse/
+}
+
+test_twice_the_memory_is_a_finding_only_if_asked() {
+    local sides=("$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 4 --threshold 1e9)
+    export PLANTED_IN=$subject PLANTED_FAULT=memory
+    builds 0 "${sides[@]}"
+    contains out '(+100.0%)'
+    builds 1 "${sides[@]}" --memory-threshold 10 --confirm
+    json c.json '.benchmarks[0].status' more-memory
+}
+
+# On a busy machine there may be no verdict.
+test_a_pool_that_runs_one_job_at_a_time_never_passes() {
+    local subject=pool/bottomup/uniform/15/2 code=0
+    permgame bench --benchmark_list_tests | grep $subject/ >/dev/null || skip "needs two CPUs"
+    PLANTED_IN=$subject PLANTED_FAULT=serial permgame compare --builds --benchmarks $subject \
+        "$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 3 >out 2>err || code=$?
+    [[ $code == [13] ]] || fail "exit $code, expected 1 or 3"
+    worker old 1000000 # which starts no threads
+    builds 3 old old --rounds 2
+    json c.json '.benchmarks[0].status' busy
 }
 
 test_a_slowdown_is_a_regression_unless_declared() {
@@ -48,6 +76,11 @@ test_a_slowdown_is_a_regression_unless_declared() {
     contains out '+10.0%'
     contains out 'measured twice'
     builds 0 old new --rounds 3 --allow 'solve/*'
+    git init -q .
+    git commit -q --allow-empty -m first -m 'Allow-Regression: *'
+    git commit -q --allow-empty -m second -m 'allow-regression: parse/*, solve/bottomup/*'
+    builds 0 old new --rounds 3 --since HEAD^ --allow other
+    builds 1 old new --rounds 3 --since HEAD
     builds 0 new old --rounds 3
     json c.json '.benchmarks[0].status' faster
 }
@@ -104,18 +137,27 @@ test_programs_get_the_same_input() {
     expect 1 permgame compare --programs 'echo Alice' 'echo Bob' --cases 1 --n 2
     contains out 'old says Alice for 2 1, new says Bob'
     expect 1 permgame compare --programs 'permgame solve' "sh -c 'echo oops >&2; exit 4'"
-    contains out 'status 4; its stderr ends: oops'
+    contains out 'status 4: oops'
     expect 2 permgame compare --programs 'permgame solve' ./missing
     expect 2 permgame compare --programs 'permgame solve' 'cat | cat'
+    echo before >c.py
+    expect 2 permgame compare --programs 'permgame solve' 'python3 c.py' --markdown c.py
+    expect 2 permgame compare --programs "sh -c 'python3 c.py'" 'permgame solve' --junit ./c.py
+    equal "$(cat c.py)" before
 }
 
 test_instructions_are_counted() {
     [[ -z $SANITIZE && $(command -v valgrind) ]] || skip "needs valgrind, and no sanitizer"
     builds 0 "$BUILD_DIR/bin" "$BUILD_DIR/bin" --instructions
     json c.json '.benchmarks[0] | [.unit, .change, .old > 64]' '["instructions",0,true]'
-    expect 1 permgame compare --instructions --n 10 --programs "permgame solve --solver simd" \
+    VALGRIND_OPTS=--nonsense expect 1 permgame compare --instructions --n 10 --programs "permgame solve --solver simd" \
         "permgame solve --solver rules"
     contains out '1 slower'
+    local wrapped
+    for wrapped in 'env permgame solve' "sh -c 'permgame solve; true'"; do
+        expect 3 permgame compare --instructions --n 4 --programs 'permgame solve' "$wrapped"
+        contains out 'starts another program or process'
+    done
 }
 
 run_tests

@@ -3,13 +3,12 @@
 # shellcheck source=bench/tests/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test
-unset PERMGAME_BUILDS GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+unset PERMGAME_BUILDS
 
 commit() {
     echo "$1" >repo/version
     git -C repo add .
-    git -C repo commit -qm "$1" -m "${2:-}"
+    git -C repo commit -qm "$1"
 }
 
 start_repository() {
@@ -32,7 +31,7 @@ add_custom_target(permgame-bench COMMAND mkdir -p bin
 EOF
     cat >repo/permgame-bench <<'EOF'
 #!/bin/sh
-echo "$(cat "$4/version") against $(cat "$5/version"): $*"
+echo "$(cat "$3/version") against $(cat "$4/version"): $*"
 exit "${CODE:-0}"
 EOF
     chmod +x repo/permgame-bench
@@ -48,24 +47,23 @@ test_nothing_to_compare_with() {
     expect 0 repo/scripts/regress --ci
     contains err 'has no benchmarks'
     expect 2 repo/scripts/regress --ci nonsense
-    expect 2 repo/scripts/regress --allow
 }
 
-test_the_base_the_declarations_and_the_exit_codes() {
+test_the_base_the_options_and_the_exit_code() {
     start_repository
     add_benchmarks
     commit third
     CODE=1 expect 1 repo/scripts/regress --ci
     contains out 'second against third'
-    lacks out --allow
+    contains out "--since $(git -C repo rev-parse HEAD^) --confirm --memory-threshold 10 --ci"
 
     git -C repo checkout -qb topic
-    commit fourth 'Allow-Regression: solve/*, parse/*'
+    commit fourth
     commit fifth
     echo uncommitted >repo/version
-    CODE=3 expect 0 repo/scripts/regress --ci --allow mine
+    expect 0 repo/scripts/regress --ci --allow mine
     contains out 'third against uncommitted'
-    contains out '--allow mine,solve/*,parse/*'
+    contains out '--allow mine'
     CODE=3 expect 3 repo/scripts/regress HEAD
     contains out 'fifth against uncommitted'
     equal "$(git -C repo status --porcelain)" ' M version'

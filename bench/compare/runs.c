@@ -1,0 +1,221 @@
+#include "compare/runs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compare/callgrind.h"
+#include "compare/paired.h"
+#include "suite/cases.h"
+#include "suite/shape.h"
+#include "support/clock.h"
+#include "support/progress.h"
+
+/* Without --rounds, a row takes as many as fit its time, within these bounds. */
+#define ROW_SECONDS 5
+#define MIN_ROUNDS 6
+#define MAX_ROUNDS 300
+
+typedef struct runs {
+    subject *const *sides;
+    const method_options *options;
+    comparison *result;
+    paired samples[PG_MAX_N];
+    pg_random random;
+    run_result last;
+
+    row *row; /* the one that is being measured; the rest are its input and answers */
+    size_t count;
+    pg_perm *cases;
+    pg_winner *first_answers; /* of its first run */
+    pg_winner *answers;
+    int first_side; /* whose those are; SIDES before that run */
+} runs;
+
+static void compare_answers(runs *r, int side)
+{
+    const size_t at = first_difference(r->first_answers, r->answers, r->count);
+    if (at == r->count)
+        return;
+    pg_error how;
+    fail_as_disagreement(side_names[r->first_side], r->first_answers[at], &r->cases[at],
+                         side == r->first_side ? "and then it" : side_names[side], &how);
+    const bool old_alone = side == OLD && r->first_side == OLD;
+    row_refuse(r->row, old_alone ? ROW_INVALID : ROW_ANSWERS_DIFFER, how.message);
+}
+
+/* What goes wrong in the program becomes the row's status. */
+static pg_status run_side(runs *r, int side, const subject *who, pg_error *error)
+{
+    const bool first = r->first_side == SIDES;
+    session *running;
+    PG_TRY(session_open(who, NULL, &running, error));
+    const pg_status status = session_run(running, r->cases, r->count,
+                                         first ? r->first_answers : r->answers, &r->last, error);
+    session_close(running);
+    PG_TRY(status);
+    if (r->last.verdict != VERDICT_PASS) {
+        text why = {0};
+        describe_failure(&r->last, &why);
+        row_fail(r->row, side, text_string(&why));
+        text_free(&why);
+    } else if (first) {
+        r->first_side = side;
+    } else {
+        compare_answers(r, side);
+    }
+    return PG_OK;
+}
+
+/* ---- One row ------------------------------------------------------------------------------ */
+
+static pg_status count_side(runs *r, int side, instruction_count *count, pg_error *error)
+{
+    const subject_traits *about = subject_about(r->sides[side]);
+    subject_settings settings = about->settings;
+    settings.limits.cpu_seconds *= CALLGRIND_SLOWDOWN;
+    callgrind counter;
+    subject *counted = NULL;
+    pg_status status = callgrind_prepare(about->command, NULL, &counter, error);
+    if (status == PG_OK)
+        status = subject_open_command(counter.argv, &settings, &counted, error);
+    if (status == PG_OK)
+        status = run_side(r, side, counted, error);
+    subject_close(counted);
+    *count = callgrind_finish(&counter);
+    return status;
+}
+
+static pg_status count_instructions(runs *r, pg_error *error)
+{
+    instruction_count counts[SIDES] = {{0}};
+    for (int side = OLD; side < SIDES && r->row->status == ROW_MEASURED; side++)
+        PG_TRY(count_side(r, side, &counts[side], error));
+    if (r->row->status == ROW_FAILED) /* it ran well without callgrind */
+        r->row->status = ROW_INVALID;
+    row_set_counts(r->row, counts, 1);
+    return PG_OK;
+}
+
+static pg_status time_block(runs *r, paired *samples, pg_error *error)
+{
+    const int first = random_side(&r->random);
+    double seconds[SIDES] = {0};
+    for (int turn = 0; turn < BLOCK_TURNS; turn++) {
+        const int side = block_side(first, turn);
+        PG_TRY(run_side(r, side, r->sides[side], error));
+        if (r->row->status != ROW_MEASURED)
+            return PG_OK;
+        const process_result *run = &r->last.process;
+        seconds[side] += r->options->metric == METRIC_REAL ? run->wall_seconds : run->cpu_seconds;
+        paired_add_memory(samples, side, run->peak_memory, r->row);
+    }
+    if (seconds[OLD] > 0 && seconds[NEW] > 0)
+        paired_add(samples, seconds[OLD] * SIDES / BLOCK_TURNS, log(seconds[NEW] / seconds[OLD]),
+                   r->row);
+    return PG_OK;
+}
+
+static bool wants_round(const runs *r, unsigned round, double fraction_of_time)
+{
+    if (r->row->status != ROW_MEASURED)
+        return false;
+    if (r->options->rounds)
+        return round < r->options->rounds;
+    return round < MIN_ROUNDS || (round < MAX_ROUNDS && fraction_of_time < 1);
+}
+
+static pg_status time_rounds(runs *r, paired *samples, pg_error *error)
+{
+    const double start = clock_now();
+    double fraction = 0;
+    for (unsigned round = 0; wants_round(r, round, fraction); round++) {
+        PG_TRY(time_block(r, samples, error));
+        fraction = (clock_now() - start) / ROW_SECONDS;
+        progress_count(round + 1, "rounds",
+                       r->options->rounds ? (round + 1.0) / r->options->rounds : fraction);
+    }
+    if (samples->log_ratios.count == 0)
+        row_refuse(r->row, ROW_INVALID, "the system reported no time; try more --cases");
+    return PG_OK;
+}
+
+/* ---- All rows ----------------------------------------------------------------------------- */
+
+static pg_draw draw_of_row(const method_options *options, size_t index)
+{
+    return (pg_draw){options->family ? options->family : pg_family_find(DEFAULT_FAMILY),
+                     (options->sizes.min ? options->sizes.min : PG_JUDGE_MAX_N) + (unsigned)index,
+                     options->seed.given ? options->seed.value : WORKLOAD_SEED};
+}
+
+static pg_status measure_row(runs *r, size_t index, pg_error *error)
+{
+    r->row = &r->result->rows[index];
+    r->first_side = SIDES;
+    if (!r->options->input)
+        PG_TRY(draw_cases(draw_of_row(r->options, index), r->cases, r->count, error));
+    for (int side = OLD; side < SIDES; side++) /* not timed: this loads their files from disk */
+        PG_TRY(run_side(r, side, r->sides[side], error));
+    return r->options->instructions ? count_instructions(r, error)
+                                    : time_rounds(r, &r->samples[index], error);
+}
+
+static pg_status measure_rows(void *user, pg_error *error)
+{
+    runs *r = user;
+    pg_status status = PG_OK;
+    for (size_t i = 0; i < r->result->count && status == PG_OK; i++) {
+        if (r->result->rows[i].status != ROW_MEASURED)
+            continue;
+        progress_phase("comparing on %s", text_string(&r->result->rows[i].name));
+        status = measure_row(r, i, error);
+        progress_end();
+    }
+    return status;
+}
+
+static pg_status add_rows(runs *r, pg_error *error)
+{
+    const method_options *options = r->options;
+    PG_TRY(comparison_reserve(r->result, PG_MAX_N, error));
+    if (options->input) {
+        text_add(&comparison_add(r->result, "run/")->name, basename(options->input));
+        return read_cases(options->input, WORKLOAD_MAX_CASES, &r->cases, &r->count, error);
+    }
+    for (size_t i = 0; i <= options->sizes.max - options->sizes.min; i++) {
+        const pg_draw first = draw_of_row(options, i);
+        text_format(&comparison_add(r->result, "run/")->name, "%s/%u", pg_family_name(first.family),
+                    first.n);
+    }
+    r->count = options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES;
+    r->cases = calloc(r->count, sizeof *r->cases);
+    return r->cases ? PG_OK : PG_FAIL_MEMORY(error);
+}
+
+static pg_status measure(runs *r, pg_error *error)
+{
+    PG_TRY(add_rows(r, error));
+    r->first_answers = calloc(r->count, sizeof *r->first_answers);
+    r->answers = calloc(r->count, sizeof *r->answers);
+    if (!r->first_answers || !r->answers)
+        return PG_FAIL_MEMORY(error);
+    comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
+                    r->count, plural(r->count));
+    if (r->options->instructions)
+        return measure_rows(r, error);
+    const sampler source = {measure_rows, r, r->samples, r->options->rounds == 0,
+                            r->options->confirm};
+    return paired_measure(&source, r->result, error);
+}
+
+pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
+                       comparison *result, pg_error *error)
+{
+    runs r = {sides, options, result, .random = {draw_seed()}};
+    const pg_status status = measure(&r, error);
+    free(r.answers);
+    free(r.first_answers);
+    free(r.cases);
+    run_result_free(&r.last);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Comparing two solutions of the judge's problem, a whole process at a time, on the same input. */
+#ifndef PERMGAME_BENCH_COMPARE_RUNS_H
+#define PERMGAME_BENCH_COMPARE_RUNS_H
+
+#include "compare/methods.h"
+#include "subject/subject.h"
+
+pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
+                       comparison *result, pg_error *error);
+
+#endif

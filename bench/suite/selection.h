@@ -1,0 +1,32 @@
+/* What a run of `bench` is to time, and the names that its subjects go by in the results. */
+#ifndef PERMGAME_BENCH_SUITE_SELECTION_H
+#define PERMGAME_BENCH_SUITE_SELECTION_H
+
+#include "results/name.h"
+#include "subject/references.h"
+#include "support/values.h"
+#include "text/list.h"
+
+typedef struct chosen_subject {
+    subject *who;
+    text path;                 /* the user's file that it was opened from, if there is one */
+    char name[NAME_PART_SIZE]; /* within the names of its benchmarks */
+} chosen_subject;
+
+/* Starts as {0}. Whatever is 0 was not chosen, and has a default. */
+typedef struct selection {
+    chosen_subject subjects[MAX_SUBJECTS];
+    size_t count;
+    uint64_t families; /* bit i for pg_family_at(i) */
+    size_range sizes;
+    bool default_set; /* also every family at the judge's largest size, and the other tasks */
+} selection;
+
+/* Takes `who` over. `path` may be NULL. A subject that is there already is not added again. */
+pg_status selection_add(selection *chosen, subject *who, const char *path, pg_error *error);
+
+void selection_close(selection *chosen);
+
+bool selection_has(const selection *chosen, const pg_family *family, unsigned n);
+
+#endif

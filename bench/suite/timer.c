@@ -1,0 +1,99 @@
+#include "suite/timer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "suite/cases.h"
+
+#define MAX_COUNT 100000
+#define AMPLE_SECONDS 0.03 /* of work, once it also exceeds the start-up */
+#define SLOW_SECONDS 0.3   /* of work: ten times the cases would take too long */
+
+timed_run startup_run(const subject *who)
+{
+    const unsigned n = subject_about(who)->max_n < PG_JUDGE_MIN_N ? 1 : PG_JUDGE_MIN_N;
+    return (timed_run){who, {.n = n}, 1};
+}
+
+static pg_status run_and_check(run_timer *timer, const timed_run *run, pg_perm *cases,
+                               pg_winner *winners, pg_error *error)
+{
+    PG_TRY(draw_cases(run->first, cases, run->count, error));
+    session *isolated;
+    PG_TRY(session_open(run->who, &(session_options){.isolated = true}, &isolated, error));
+    pg_status status = session_run(isolated, cases, run->count, winners, &timer->last, error);
+    session_close(isolated);
+    PG_TRY(status);
+    if (timer->last.verdict != VERDICT_PASS) {
+        timer->wrong = verdict_is_finding(timer->last.verdict);
+        return fail_as_unanswered(&timer->last, error);
+    }
+    const answer_sheet sheet = {run->who, cases, winners, run->count};
+    answer_check outcome;
+    status = check_answers(&sheet, INFINITY, &outcome, error);
+    timer->wrong = outcome.wrong;
+    timer->wrong_case = outcome.wrong ? outcome.first_wrong : 0;
+    return status;
+}
+
+pg_status timer_run(run_timer *timer, const timed_run *run, double *seconds, pg_error *error)
+{
+    timer->wrong = false;
+    timer->wrong_case = 0;
+    pg_perm *cases = calloc(run->count, sizeof *cases);
+    pg_winner *winners = calloc(run->count, sizeof *winners);
+    const pg_status status =
+        cases && winners ? run_and_check(timer, run, cases, winners, error) : PG_FAIL_MEMORY(error);
+    free(winners);
+    free(cases);
+    *seconds = timer->last.process.cpu_seconds;
+    return status;
+}
+
+pg_status timer_run_cases(run_timer *timer, const timed_run *run, double *seconds, pg_error *error)
+{
+    const timed_run smallest = startup_run(run->who);
+    double startup;
+    PG_TRY(timer_run(timer, &smallest, &startup, error));
+    PG_TRY(timer_run(timer, run, seconds, error));
+    *seconds -= startup;
+    return PG_OK;
+}
+
+/*
+ * After a failure on more cases than the judge ever sends. That is no finding if the program
+ * answers the same case rightly in a file of the judge's size.
+ */
+static pg_status retry_within_limit(run_timer *timer, timed_run failed, text *remark,
+                                    pg_error *error)
+{
+    const pg_error failure = *error;
+    timed_run legal = {failed.who, failed.first, PG_JUDGE_MAX_CASES};
+    legal.first.index += timer->wrong_case - timer->wrong_case % PG_JUDGE_MAX_CASES;
+    double seconds;
+    PG_TRY(timer_run(timer, &legal, &seconds, error));
+    text_format(remark, "is timed on fewer than %zu cases a run, as it fails on so many: %s",
+                failed.count, failure.message);
+    return PG_OK;
+}
+
+pg_status timer_choose_count(run_timer *timer, timed_run *run, double *case_seconds, text *remark,
+                             pg_error *error)
+{
+    run->count = 0;
+    for (timed_run tried = {run->who, run->first, 1}; tried.count <= MAX_COUNT; tried.count *= 10) {
+        double work;
+        const pg_status status = timer_run_cases(timer, &tried, &work, error);
+        if (status != PG_OK && timer->wrong && tried.count > PG_JUDGE_MAX_CASES &&
+            subject_about(run->who)->own_process)
+            return retry_within_limit(timer, tried, remark, error);
+        PG_TRY(status);
+        const double startup = timer->last.process.cpu_seconds - work;
+        run->count = work > startup / 2 ? tried.count : 0;
+        *case_seconds = fmax(work, 0) / (double)tried.count;
+        const bool ample = tried.count >= PG_JUDGE_MAX_CASES && work > fmax(AMPLE_SECONDS, startup);
+        if (run->count > 0 && (ample || work > SLOW_SECONDS))
+            break;
+    }
+    return PG_OK;
+}

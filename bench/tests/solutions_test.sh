@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# permgame compare on solutions, and on their history in git.
+# shellcheck source=bench/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# Forty times the work shows on any machine.
+quick=(--rounds 4 --n 12 --cases 10 --json c.json)
+
+commit() { git add . && git commit -qm change -m "${1:-}"; }
+
+test_two_source_files() {
+    solution old.c
+    solution new.c 40
+    expect 1 permgame compare old.c new.c "${quick[@]}" --confirm
+    json c.json '[.method, .verdict, .benchmarks[0].name]' '["solutions","regression","run/uniform/12"]'
+    contains out 'measured twice'
+    expect 2 permgame compare old.c new.c --json old.c
+    echo 'int main( {' >new.c
+    expect 2 permgame compare old.c new.c --ci
+    contains err 'new.c:1:'
+    expect 2 permgame compare old.c c.json
+}
+
+test_executables_on_a_given_input() {
+    printf '#!/bin/sh\ntee -a %q/seen | permgame solve\n' "$PWD" >run
+    chmod +x run
+    printf '2\r\n3\r\n1 3 2\r\n2\r\n2 1\r\n' >my.in
+    expect 0 permgame compare run ./run --input my.in --rounds 3 --threshold 1e9 --ci
+    contains out 'run/my.in'
+    contains out 'Name the source files'
+    equal "$(sort -u seen | xargs)" '1 3 2 2 2 1 3'
+    expect 2 permgame compare run run --input my.in --json my.in
+    printf '1\n3\n1 1 2\n' >my.in
+    expect 2 permgame compare run run --input my.in
+    contains err 'my.in:3:'
+}
+
+test_the_old_side_comes_from_git_with_the_files_beside_it() {
+    git init -qb main repo
+    mkdir "repo/my dir"
+    cd repo
+    echo '#define PASSES 1' >passes.h
+    echo '* export-ignore' >.gitattributes
+    { echo '#include "../passes.h"' && cat "$SAMPLES/solution.c"; } >"my dir/a.c"
+    commit
+    git checkout -qb topic
+    echo '#define PASSES 40' >passes.h
+    commit 'Allow-Regression: other/*, a.c'
+    cd ..
+    cp -r repo before
+    expect 0 permgame compare --rev main "repo/my dir/a.c" "${quick[@]}"
+    json c.json '[.old, .benchmarks[0].status]' '["main:repo/my dir/a.c","allowed"]'
+    diff -r before repo
+}
+
+test_a_commit_that_cannot_be_run_gives_no_verdict() {
+    git init -qb main .
+    echo 'int main( {' >a.c
+    commit
+    solution a.c
+    expect 3 permgame compare --rev main a.c
+    contains err 'main:a.c:1:'
+    printf '#!/bin/sh\npermgame solve\n' >added
+    chmod +x added
+    expect 0 permgame compare --rev main added --ci --junit c.xml
+    contains c.xml 'that commit has no such file'
+    expect 2 permgame compare --rev nonsense added --ci
+    contains err 'expected a commit'
+}
+
+run_tests
