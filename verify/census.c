@@ -9,32 +9,34 @@
 
 #include "game/random.h"
 #include "solvers/retrograde.h"
-#include "solvers/solver.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "verify/finding/inquiry.h"
+#include "verify/finding/finding_report.h"
+#include "verify/finding/panel.h"
 
 #define SLICES_PER_JOB 16
 #define SAMPLE 256 /* cases a job, which is one in 22,680 of the large sizes */
 
 typedef struct counter {
-    pg_context *checker;
+    session *checker;
+    run_result run;
     pg_block slice[PG_SLICE_BLOCKS];
 } counter;
 
 typedef struct census {
     const request *asked;
-    const pg_solver *checker;
-    report report;
+    subject *counting; /* stands for the tables in the report */
+    subject_list references;
+    const subject *checker;
+    report *report;
     pg_spreads spreads;
     pg_retrograde step;
     pg_block *table; /* being written; NULL for the last size */
     counter *counters;
 
     pthread_mutex_t lock; /* for the report and all that follows */
-    progress bar;
     double all_cases;
     bool disputed;
     uint64_t disputed_rank; /* the least */
@@ -87,7 +89,7 @@ static pg_status draw_sample(const census *c, uint64_t slice, const pg_block *bi
 static void record(census *c, const size_tally *part, const sample *s, const pg_winner *answers)
 {
     const unsigned n = c->step.n;
-    tally *t = &c->report.tally;
+    tally *t = &c->report->tally;
     pthread_mutex_lock(&c->lock);
     t->seen[0][n] = t->sizes[n].ranked = t->sizes[n].cases += part->cases;
     t->seen[1][n] = t->sizes[n].crossed += s->count;
@@ -99,7 +101,7 @@ static void record(census *c, const size_tally *part, const sample *s, const pg_
             c->disputed_answer = s->counted[i];
         }
     }
-    progress_show(&c->bar, tally_cases(t), (double)tally_cases(t) / c->all_cases);
+    progress_count(tally_cases(t), "cases", (double)tally_cases(t) / c->all_cases);
     pthread_mutex_unlock(&c->lock);
 }
 
@@ -123,7 +125,7 @@ static pg_status count_slices(void *user, uint64_t job, unsigned thread, pg_erro
         PG_TRY(draw_sample(c, slice, bits, (size_t)(SAMPLE / (end - first)), &s, error));
     }
     pg_winner answers[SAMPLE];
-    PG_TRY(pg_solve_batch(own->checker, s.cases, s.count, answers, error));
+    PG_TRY(session_continue(own->checker, s.cases, s.count, answers, &own->run, error));
     record(c, &part, &s, answers);
     return interrupt_check(error);
 }
@@ -155,94 +157,110 @@ static pg_status count_on_pool(census *c, unsigned largest, pg_error *error)
     c->counters = calloc(threads, sizeof *c->counters);
     pg_status status = c->counters ? pg_pool_create(threads, &pool, error) : PG_FAIL_MEMORY(error);
     for (unsigned i = 0; status == PG_OK && i < threads; i++)
-        status =
-            pg_context_create(&(pg_options){.solver = c->checker}, &c->counters[i].checker, error);
+        status = session_open(c->checker, NULL, &c->counters[i].checker, error);
     if (status == PG_OK)
         status = count_sizes(c, pool, largest, error);
     pg_pool_destroy(pool);
     for (unsigned i = 0; c->counters && i < threads; i++)
-        pg_context_destroy(c->counters[i].checker);
+        session_close(c->counters[i].checker);
     free(c->counters);
     return status;
 }
 
-static pg_status blame(census *c, finding *f, referee *judges, pg_error *error)
+static pg_status blame(census *c, finding *f, panel *judges, pg_error *error)
 {
-    observation *seen = &f->seen;
-    seen->verdict = VERDICT_WRONG_ANSWER;
-    seen->count = 1;
+    attempt *shown = &f->shown;
+    PG_TRY(pg_unrank(c->step.n, c->disputed_rank, &shown->cases[0], error));
+    PG_TRY(panel_open(judges, true, error));
+    const pg_winner winner = panel_vote(judges, &shown->cases[0]).winner;
+    f->suspect = winner != c->disputed_answer ? c->counting : c->checker;
     f->index = c->disputed_rank;
-    PG_TRY(pg_unrank(c->step.n, c->disputed_rank, &seen->cases[0], error));
-    PG_TRY(referee_open(judges, error));
-    PG_TRY(confirm_answers(judges, f, error));
-    const bool counted_wrongly = seen->expected[0] != c->disputed_answer;
-    f->suspect.solver = counted_wrongly ? pg_solver_find("table") : c->checker;
-    seen->actual[0] = opposite(seen->expected[0]);
-    return finding_publish(f, c->asked, &c->report, error);
+    shown->run.verdict = VERDICT_WRONG_ANSWER;
+    shown->count = 1;
+    shown->has_expected = true;
+    shown->expected[0] = winner;
+    shown->actual[0] = opposite(winner);
+    PG_TRY(panel_confirm(judges, f, error));
+    return finding_publish(f, c->asked, c->report, error);
 }
 
 static pg_status report_dispute(census *c, pg_error *error)
 {
-    referee judges = {0};
+    panel judges = {0};
     finding *f = calloc(1, sizeof *f);
     const pg_status status = f ? blame(c, f, &judges, error) : PG_FAIL_MEMORY(error);
-    referee_close(&judges);
-    finding_destroy(f);
+    panel_close(&judges);
+    if (f)
+        finding_free(f);
+    free(f);
+    return status;
+}
+
+/* What one thread's checker works in: it solves one case to show. */
+static pg_status measure_checker(const census *c, unsigned n, uint64_t *bytes, pg_error *error)
+{
+    session *s;
+    run_result run = {0};
+    pg_perm position;
+    pg_winner winner;
+    PG_TRY(pg_unrank(n, 0, &position, error));
+    PG_TRY(session_open(c->checker, NULL, &s, error));
+    const pg_status status = session_run(s, &position, 1, &winner, &run, error);
+    *bytes = session_memory(s);
+    session_close(s);
     return status;
 }
 
 static pg_status prepare(census *c, unsigned largest, pg_error *error)
 {
-    const subject counting = {pg_solver_find("table")};
-    const subject checking = {c->checker = pg_solver_fastest(largest, SAMPLE)};
-    const uint64_t each_thread =
-        sizeof(counter) +
-        pg_kernel_memory(pg_solver_kernel(c->checker, pg_isa_width(PG_ISA_BEST)), largest);
+    PG_TRY(subject_open_solver("table", NULL, &c->counting, error));
+    PG_TRY(references_open(&c->references, error));
+    const wanted_subject wanted = {largest, SAMPLE, c->counting};
+    c->checker = c->references.items[cheapest_subject(&c->references, &wanted)];
+    uint64_t each_thread;
+    PG_TRY(measure_checker(c, largest, &each_thread, error));
     const uint64_t needed = pg_table_bytes(largest - 1) +
                             (largest > 1 ? pg_table_bytes(largest - 2) : 0) +
-                            c->asked->threads * each_thread;
+                            c->asked->threads * (sizeof(counter) + each_thread);
     if (pg_memory_require(needed, pg_memory_available(), error) != PG_OK) {
         pg_error_prefix(error, "a census up to n = %u ", largest);
         return PG_NO_MEMORY;
     }
-    PG_TRY(request_check_outputs(c->asked, NULL, error));
     say("a census up to n = %u needs %s of memory", largest, pg_format_bytes(needed).chars);
     for (unsigned n = 1; n <= largest; n++)
         c->all_cases += (double)pg_factorial(n);
     pg_spreads_prepare(&c->spreads);
-    PG_TRY(report_start(&c->report, c->asked, NULL, error));
-    PG_TRY(report_add_subject(&c->report, &counting, error));
-    return report_add_subject(&c->report, &checking, error);
+    PG_TRY(report_start(c->report, c->asked, error));
+    PG_TRY(report_add_subject(c->report, c->counting, error));
+    return report_add_subject(c->report, c->checker, error);
 }
 
-static int count(census *c, unsigned largest)
+static pg_status count(census *c, unsigned largest, pg_error *error)
 {
-    pg_error error = {PG_OK};
-    if (prepare(c, largest, &error) != PG_OK)
-        return say_error(&error);
+    if (prepare(c, largest, error) != PG_OK) {
+        report_free(c->report);
+        return error->status;
+    }
     interrupt_catch();
-    c->bar = progress_start("cases");
-    c->report.complete = count_on_pool(c, largest, &error) == PG_OK && !c->disputed;
-    c->report.seconds = clock_now() - c->bar.started_at;
-    progress_clear(&c->bar);
-    if (c->disputed)
-        report_dispute(c, &error);
-    return report_conclude(&c->report, c->asked, &error);
+    const double started_at = clock_now();
+    const pg_status status = count_on_pool(c, largest, error);
+    c->report->complete = status == PG_OK && !c->disputed;
+    c->report->seconds = clock_now() - started_at;
+    return c->disputed ? report_dispute(c, error) : status;
 }
 
-int census_run(const request *asked, unsigned largest)
+pg_status census_run(const request *asked, unsigned largest, report *r, pg_error *error)
 {
     census *c = calloc(1, sizeof *c);
-    if (!c) {
-        pg_error error;
-        (void)PG_FAIL_MEMORY(&error);
-        return say_error(&error);
-    }
+    if (!c)
+        return PG_FAIL_MEMORY(error);
     c->asked = asked;
+    c->report = r;
     pthread_mutex_init(&c->lock, NULL);
-    const int code = count(c, largest);
+    const pg_status status = count(c, largest, error);
     pthread_mutex_destroy(&c->lock);
-    report_free(&c->report);
+    subject_close(c->counting);
+    subject_list_close(&c->references);
     free(c);
-    return code;
+    return status;
 }

@@ -2,9 +2,9 @@
 #ifndef PERMGAME_VERIFY_CENSUS_H
 #define PERMGAME_VERIFY_CENSUS_H
 
-#include "verify/plan/request.h"
+#include "verify/report/report.h"
 
-/* Counts every size up to `largest`, prints the report, and returns the exit code. */
-int census_run(const request *asked, unsigned largest);
+/* Counts every size up to `largest`. The report and the status are as for engine_run(). */
+pg_status census_run(const request *asked, unsigned largest, report *r, pg_error *error);
 
 #endif

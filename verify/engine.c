@@ -1,140 +1,186 @@
 #include "verify/engine.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "game/random.h"
+#include "pool/pool.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
-#include "verify/finding/inquiry.h"
-#include "verify/plan/planner.h"
-#include "verify/report/checkpoint.h"
-#include "verify/report/report_json.h"
-#include "verify/run/sweep.h"
+#include "support/progress.h"
+#include "verify/finding/investigate.h"
+#include "verify/report/report_remarks.h"
+#include "verify/run/supervisor.h"
+#include "verify/start.h"
 
 typedef struct engine {
-    request *asked;
+    request asked; /* with the seed of any stored plan */
     const cluster *peers;
     plan plan;
-    report report;
-    report saved; /* from the checkpoint */
-    ledger *ledger;
+    scheduler *scheduler;
 } engine;
 
-static pg_status make_plan(engine *e, pg_error *error)
+/* What the leader tells the followers first. The text of its plan comes next. */
+typedef struct start_message {
+    bool go; /* false if the leader could not start, and has said why */
+    uint64_t seed;
+    uint64_t fresh_plan_hash;
+    uint64_t plan_size;
+} start_message;
+
+/* A solver in our own process needs a supervisor; a program has a process of its own. */
+static pg_status run_chunks(const engine *e, chunk_source source, pg_error *error)
 {
-    const request *asked = e->asked;
-    PG_TRY((asked->program.argv ? plan_for_program : plan_for_solvers)(asked, &e->plan, error));
-    PG_TRY(sweep_admit(&e->plan, error));
-    return report_start(&e->report, asked, &e->plan, error);
+    const sweep work = {&e->plan, e->asked.threads, source};
+    return (e->asked.solution ? sweep_run : sweep_supervised)(&work, error);
 }
 
-static int hash_dumped(const char *bytes, size_t size, void *hash)
+/* Job 0 runs chunks, and job 1 meanwhile serves the followers. */
+static pg_status lead_job(void *user, uint64_t index, unsigned thread, pg_error *error)
 {
-    *(uint64_t *)hash = pg_hash_bytes(*(uint64_t *)hash, bytes, size);
-    return 0;
+    (void)thread;
+    (void)error;
+    engine *e = user;
+    if (index == 1) {
+        e->peers->serve(e->scheduler);
+        return PG_OK;
+    }
+    chunk_result trouble = {0};
+    if (run_chunks(e, (chunk_source){scheduler_exchange, e->scheduler}, &trouble.error) != PG_OK)
+        scheduler_exchange(e->scheduler, &trouble);
+    return PG_OK;
 }
 
-static uint64_t plan_hash(const engine *e)
+static pg_status sweep_plan(engine *e, pg_error *error)
 {
-    uint64_t hash = 0;
-    json_dump_callback(e->report.plan, hash_dumped, &hash, JSON_SORT_KEYS);
-    return hash;
-}
-
-static pg_status prepare(engine *e, pg_error *error)
-{
-    request *asked = e->asked;
-    PG_TRY(request_check_outputs(asked, asked->program.argv, error));
-    if (asked->checkpoint)
-        PG_TRY(checkpoint_load(asked->checkpoint, &e->saved, error));
-    if (e->saved.plan && asked->seed.drawn) /* the same command must mean the same plan */
-        asked->seed.value = e->saved.seed;
-    if (asked->seed.drawn)
-        say("seed %" PRIu64, asked->seed.value);
-    PG_TRY(make_plan(e, error));
-    if (e->saved.plan)
-        PG_TRY(checkpoint_resume(asked->checkpoint, &e->saved, &e->report, error));
-    interrupt_catch();
-    return ledger_open(&e->plan, &e->report, asked->checkpoint, &e->ledger, error);
-}
-
-static pg_status follow_up(engine *e, pg_error *error)
-{
-    finding *found = NULL;
-    pg_status status =
-        inquire(e->asked, &e->plan, e->ledger->suspicious, &e->report.tally, &found, error);
-    if (status == PG_OK)
-        status = finding_publish(found, e->asked, &e->report, error);
-    finding_destroy(found);
+    pg_pool *pool = NULL;
+    if (e->peers)
+        PG_TRY(pg_pool_create(2, &pool, error));
+    const pg_status status = pg_pool_run(pool, pg_pool_size(pool), lead_job, e, error);
+    pg_pool_destroy(pool);
     return status;
 }
 
-static int lead(engine *e)
+/* The failure that the caller has seen already, as the result of the plan's only chunk. */
+static pg_status adopt_given_run(engine *e, pg_error *error)
 {
-    pg_error error = {PG_OK};
-    const bool ready = prepare(e, &error) == PG_OK;
-    if (e->peers)
-        e->peers->brief(&(briefing){ready, e->asked->seed.value, ready ? plan_hash(e) : 0});
-    if (!ready)
-        return say_error(&error);
+    const given_cases *given = &e->asked.given;
+    const run_result *run = given->run;
+    chunk_result result = {.attempt = calloc(1, sizeof(attempt))};
+    attempt *a = result.attempt;
+    if (!a)
+        return PG_FAIL_MEMORY(error);
+    const bool answered = run->verdict == VERDICT_PASS;
+    result.failure = (failure){answered ? VERDICT_WRONG_ANSWER : run->verdict,
+                               .second = e->plan.subjects.count - 1};
+    a->count = given->count;
+    memcpy(a->cases, given->cases, given->count * sizeof(pg_perm));
+    if (answered)
+        memcpy(a->actual, given->winners, given->count * sizeof(pg_winner));
+    run_result_copy(&a->run, run);
+    scheduler_exchange(e->scheduler, NULL);
+    scheduler_exchange(e->scheduler, &result);
+    return PG_OK;
+}
 
-    const sweep work = {&e->plan, e->asked->threads, ledger_exchange, e->ledger,
-                        e->peers ? e->peers->serve : NULL};
-    if (sweep_run(&work, &error) != PG_OK)
-        return say_error(&error);
-    if (ledger_settle(e->ledger, &error) == PG_BAD_INPUT) /* such as no program of that name */
-        return say_error(&error);
-    if (e->ledger->suspicious)
-        follow_up(e, &error);
-    return report_conclude(&e->report, e->asked, &error);
+static void start_followers(const engine *e, const report *r, start_message message)
+{
+    text stored = {0};
+    if (message.go)
+        document_write(r->plan, &stored);
+    message.plan_size = stored.failed ? 0 : stored.size;
+    e->peers->broadcast(&message, sizeof message);
+    if (message.plan_size > 0)
+        e->peers->broadcast(stored.bytes, stored.size);
+    text_free(&stored);
+}
+
+static pg_status lead(engine *e, report *r, pg_error *error)
+{
+    uint64_t fresh_plan_hash = 0;
+    pg_status status = start_run(&e->asked, &e->plan, r, &fresh_plan_hash, error);
+    interrupt_catch();
+    if (status == PG_OK)
+        status = scheduler_open(&e->plan, r, e->asked.checkpoint, &e->scheduler, error);
+    if (e->peers)
+        start_followers(e, r, (start_message){status == PG_OK, r->seed, fresh_plan_hash});
+    if (status == PG_OK) {
+        progress_phase("checking%s%s", e->asked.solution ? " " : "",
+                       e->asked.solution ? subject_about(e->asked.solution)->name : "");
+        status = (e->asked.given.run ? adopt_given_run : sweep_plan)(e, error);
+    }
+    if (status != PG_OK || (status = scheduler_finish(e->scheduler, error)) == PG_BAD_INPUT) {
+        report_free(r); /* such as no program of that name */
+        return status;
+    }
+    pg_error later = {PG_OK};
+    if (e->scheduler->failed && investigate(&e->asked, &e->plan, e->scheduler->failed, r, &later))
+        status = pg_error_copy(error, &later);
+    report_add_remarks(r, &e->asked, &e->plan);
+    return status;
+}
+
+static engine *engine_create(const request *asked, const cluster *peers)
+{
+    engine *e = calloc(1, sizeof *e);
+    if (e) {
+        e->asked = *asked;
+        e->peers = peers;
+    }
+    return e;
+}
+
+static void engine_destroy(engine *e)
+{
+    if (e) {
+        scheduler_close(e->scheduler);
+        plan_free(&e->plan);
+    }
+    free(e);
+    progress_end();
+}
+
+pg_status engine_lead(const request *asked, const cluster *peers, report *r, pg_error *error)
+{
+    engine *e = engine_create(asked, peers);
+    if (!e && peers)
+        peers->broadcast(&(start_message){false}, sizeof(start_message));
+    const pg_status status = e ? lead(e, r, error) : PG_FAIL_MEMORY(error);
+    engine_destroy(e);
+    return status;
+}
+
+pg_status engine_run(const request *asked, report *r, pg_error *error)
+{
+    return engine_lead(asked, NULL, r, error);
+}
+
+static pg_status follow(engine *e, const start_message *message, const char *stored_text,
+                        pg_error *error)
+{
+    json_t *stored;
+    e->asked.seed.value = message->seed;
+    PG_TRY(document_parse_strict(stored_text, (size_t)message->plan_size, &stored, error));
+    const pg_status status =
+        start_follower(&e->asked, stored, message->fresh_plan_hash, &e->plan, error);
+    json_decref(stored);
+    PG_TRY(status);
+    interrupt_catch();
+    return run_chunks(e, (chunk_source){e->peers->exchange}, error);
 }
 
 /* Whatever goes wrong here is the leader's to report. */
-static int follow(engine *e)
+void engine_follow(const request *asked, const cluster *peers)
 {
-    briefing news = {0};
-    e->peers->brief(&news);
-    if (!news.go)
-        return EXIT_PASS;
-    e->asked->seed.value = news.seed;
-    interrupt_catch();
-
-    chunk_result failure = {0};
-    pg_status status = make_plan(e, &failure.error);
-    if (status == PG_OK && plan_hash(e) != news.plan_hash)
-        status = PG_FAIL(&failure.error, PG_BAD_INPUT,
-                         "the ranks have different plans: give each the same options, files and "
-                         "release, and on mixed processors --isa best");
-    if (status == PG_OK)
-        status =
-            sweep_run(&(sweep){&e->plan, e->asked->threads, e->peers->exchange}, &failure.error);
-    if (status != PG_OK)
-        e->peers->exchange(NULL, &failure);
-    return EXIT_PASS;
-}
-
-int engine_run(request *asked, const cluster *peers)
-{
-    pg_error error;
-    engine *e = calloc(1, sizeof *e);
-    bool leader = true;
-    pg_status status = e ? PG_OK : PG_FAIL_MEMORY(&error);
-    if (status == PG_OK && peers)
-        status = peers->join(&leader, &error);
-    if (status != PG_OK) {
-        free(e);
-        return say_error(&error);
-    }
-    e->asked = asked;
-    e->peers = peers;
-    const int code = leader ? lead(e) : follow(e);
-    if (peers)
-        peers->leave();
-    ledger_close(e->ledger);
-    report_free(&e->saved);
-    report_free(&e->report);
-    plan_free(&e->plan);
-    free(e);
-    return code;
+    start_message message = {false};
+    peers->broadcast(&message, sizeof message);
+    if (message.plan_size == 0)
+        return;
+    char *stored = malloc_or_exit((size_t)message.plan_size);
+    peers->broadcast(stored, (size_t)message.plan_size);
+    engine *e = engine_create(asked, peers);
+    chunk_result trouble = {0};
+    if ((e ? follow(e, &message, stored, &trouble.error) : PG_FAIL_MEMORY(&trouble.error)) != PG_OK)
+        peers->exchange(NULL, &trouble);
+    engine_destroy(e);
+    free(stored);
 }

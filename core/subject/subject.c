@@ -1,10 +1,13 @@
 /* What all kinds of subject have in common. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "solvers/solver.h"
 #include "subject/kind.h"
 
 #define ALLOWANCE_PER_COST 30
+#define TABLE_BIT_COST 0.3 /* nanoseconds to build a table, which has a bit for each permutation \
+                            */
 
 pg_status subject_create(const subject_kind *kind, const subject_settings *settings,
                          subject **created, pg_error *error)
@@ -61,19 +64,28 @@ double subject_cost(const subject *who, unsigned n, uint64_t count)
     return pg_solver_cost(who->solver, n, count) * (1U << halvings);
 }
 
+double subject_allowance_at(const subject *who, unsigned n, uint64_t count)
+{
+    const subject_traits *about = &who->traits;
+    double cost = subject_cost(who, n, count);
+    if (about->wraps_others) /* a hard case takes as long as with the solver that it wraps */
+        cost += pg_solver_cost(pg_solver_find("simd"), n, count);
+    if (about->builds_table) {
+        const uint64_t bytes = about->settings.table_memory ? about->settings.table_memory : PG_GIB;
+        cost += TABLE_BIT_COST * fmin((double)pg_factorial(n), 8 * (double)bytes);
+    }
+    return ALLOWANCE_PER_COST * 1e-9 * cost;
+}
+
 double subject_allowance(const subject *who, const pg_perm *cases, size_t count)
 {
     uint64_t counts[PG_MAX_N + 1] = {0};
     for (size_t i = 0; i < count; i++)
         counts[cases[i].n]++;
-    /* A solver that wraps others may need all of their time for a hard case. */
-    const pg_solver *slowest_path = who->traits.wraps_others ? pg_solver_find("simd") : NULL;
-    double cost = 0;
+    double seconds = 0;
     for (unsigned n = 1; n <= PG_MAX_N; n++)
-        if (counts[n] > 0)
-            cost += subject_cost(who, n, counts[n]) +
-                    (slowest_path ? pg_solver_cost(slowest_path, n, counts[n]) : 0);
-    return ALLOWANCE_PER_COST * 1e-9 * cost;
+        seconds += counts[n] > 0 ? subject_allowance_at(who, n, counts[n]) : 0;
+    return seconds;
 }
 
 void subject_add_label(text *out, const char *name, const subject_settings *settings)
@@ -191,6 +203,26 @@ void run_result_conclude(run_result *result, const process_limits *limits)
         return;
     result->verdict = verdicts[result->process.end];
     process_describe(&result->process, limits, &result->detail);
+}
+
+static text copy_of(const text *original)
+{
+    text copy = {0};
+    text_add_bytes(&copy, original->bytes, original->size);
+    return copy;
+}
+
+void run_result_copy(run_result *copy, const run_result *result)
+{
+    const process_result *process = &result->process;
+    *copy = (run_result){result->verdict,
+                         copy_of(&result->detail),
+                         copy_of(&result->hint),
+                         {process->end, process->code, process->cpu_seconds}};
+    copy->process.output = copy_of(&process->output);
+    copy->process.output_from_file = process->output_from_file;
+    copy->process.stdout_text = copy_of(&process->stdout_text);
+    copy->process.stderr_text = copy_of(&process->stderr_text);
 }
 
 void run_result_free(run_result *result)

@@ -102,6 +102,7 @@ double subject_cost(const subject *who, unsigned n, uint64_t count);
  * and slow machines do not count against it: many times its cost.
  */
 double subject_allowance(const subject *who, const pg_perm *cases, size_t count);
+double subject_allowance_at(const subject *who, unsigned n, uint64_t count);
 
 /* Appends the label of a subject with that name and those settings. */
 void subject_add_label(text *out, const char *name, const subject_settings *settings);
@@ -165,6 +166,9 @@ pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_wi
 
 /* The bytes that a solver holds or last borrowed; for a program, its last run's peak. */
 uint64_t session_memory(const session *s);
+
+/* `copy` starts as {0}. Its texts have failed if memory ran out. */
+void run_result_copy(run_result *copy, const run_result *result);
 
 void run_result_free(run_result *result);
 

@@ -5,7 +5,7 @@
 #include "verify/run/facts.h"
 
 #include "fuzz/games.h"
-#include "solvers/solver.h"
+#include "system/cpu.h"
 
 /* Most inputs stay at or below the first size; a case of the second takes 100 times as long. */
 #define USUAL_N 18
@@ -30,24 +30,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const pg_perm *position = &played.cases[0];
     pg_isa levels[PG_WIDTH_COUNT];
     const size_t level_count = pg_isa_levels(levels);
-    const pg_options options = {pg_solver_fastest(PG_MAX_N, 1),
-                                levels[played.knobs[KNOB_LEVEL] % level_count]};
-    pg_context *context;
+    const subject_settings settings = {levels[played.knobs[KNOB_LEVEL] % level_count]};
+    subject *fastest;
+    session *solver;
     pg_winner winner;
-    violation found;
+    run_result run = {0};
+    violation found = {&run};
     pg_error error;
-    REQUIRE_OK(pg_context_create(&options, &context, &error), &error);
-    REQUIRE_OK(pg_solve(context, position, &winner, &error), &error);
+    REQUIRE_OK(subject_open_solver(SUBJECT_AUTOMATIC, &settings, &fastest, &error), &error);
+    REQUIRE_OK(session_open(fastest, NULL, &solver, &error), &error);
+    REQUIRE_OK(session_run(solver, position, 1, &winner, &run, &error), &error);
 
-    REQUIRE_OK(facts_check(context, options.solver, position, winner, &found, &error), &error);
+    REQUIRE_OK(facts_check(solver, position, winner, &found, &error), &error);
     if (found.fact)
-        finding("%s/%s says %s, against this fact: %s", pg_solver_name(options.solver),
-                pg_isa_name(options.isa), pg_winner_name(winner), found.fact);
+        finding("%s says %s, against this fact: %s", subject_about(fastest)->label,
+                pg_winner_name(winner), found.fact);
 
     const pg_winner loser = winner == PG_ALICE ? PG_BOB : PG_ALICE;
-    REQUIRE_OK(facts_check(context, options.solver, position, loser, &found, &error), &error);
+    REQUIRE_OK(facts_check(solver, position, loser, &found, &error), &error);
     REQUIRE(found.fact != NULL);
-    pg_context_destroy(context);
+    session_close(solver);
+    subject_close(fastest);
     return 0;
 }
 

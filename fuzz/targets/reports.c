@@ -8,8 +8,11 @@
 
 #include "fuzz/json_mutate.h"
 #include "game/random.h"
+#include "verify/plan/plan_match.h"
 #include "verify/report/checkpoint.h"
 #include "verify/report/report_json.h"
+#include "verify/report/report_junit.h"
+#include "verify/report/report_text.h"
 
 typedef pg_status reader(const void *bytes, size_t size, report *r, pg_error *error);
 
@@ -38,7 +41,7 @@ static void discard(report *r)
 static void check_forms(const report *r)
 {
     text shown = {0};
-    report_coverage(r, &shown);
+    report_coverage(r, true, &shown);
     report_junit(r, &shown);
     REQUIRE(!shown.failed && !strchr(shown.bytes, '\033'));
     text_free(&shown);

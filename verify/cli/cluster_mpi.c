@@ -1,5 +1,5 @@
 /*
- * A follower sends a result, or nothing, and waits for a ticket; in the end it says goodbye.
+ * A follower sends a result, or nothing, and waits for an assignment; in the end it says goodbye.
  * MPI's own error handler aborts the job, so its return codes need no checks.
  */
 #include <mpi.h>
@@ -15,8 +15,8 @@ enum {
     TAG_GOODBYE,
 };
 
-/* As global as MPI itself. */
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+/* A process has one MPI, which one thread may call at a time. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int rank;
 static int followers;
 
@@ -34,9 +34,9 @@ static pg_status join(bool *leader, pg_error *error)
     return PG_FAIL(error, PG_SYSTEM, "this MPI cannot be called from threads");
 }
 
-static void brief(briefing *news)
+static void broadcast(void *bytes, size_t size)
 {
-    MPI_Bcast(news, (int)sizeof *news, MPI_BYTE, LEADER, MPI_COMM_WORLD);
+    MPI_Bcast(bytes, (int)size, MPI_BYTE, LEADER, MPI_COMM_WORLD);
 }
 
 /* A blocking receive would spin on a core that has work to do. */
@@ -52,8 +52,8 @@ static MPI_Status await(int source)
     }
 }
 
-/* Without a ledger, every follower is told to stop. */
-static void serve(void *books)
+/* Without a scheduler, every follower is told to stop. */
+static void serve(void *chunks)
 {
     while (followers > 0) {
         chunk_result result;
@@ -66,22 +66,24 @@ static void serve(void *books)
             followers--;
             continue;
         }
-        const ticket next =
-            books ? ledger_exchange(books, size > 0 ? &result : NULL) : (ticket){ORDER_STOP};
+        const assignment next = chunks ? scheduler_exchange(chunks, size > 0 ? &result : NULL)
+                                       : (assignment){ACTION_STOP};
         MPI_Send(&next, (int)sizeof next, MPI_BYTE, status.MPI_SOURCE, TAG_EXCHANGE,
                  MPI_COMM_WORLD);
     }
 }
 
-static ticket ask_leader(void *unused, chunk_result *done)
+static assignment ask_leader(void *unused, chunk_result *done)
 {
     (void)unused;
-    ticket next;
-    pthread_mutex_lock(&turn);
+    assignment next;
+    if (done) /* what it owns cannot be sent; the leader runs the chunk again to see it */
+        chunk_result_release(done);
+    pthread_mutex_lock(&lock);
     MPI_Send(done, done ? (int)sizeof *done : 0, MPI_BYTE, LEADER, TAG_EXCHANGE, MPI_COMM_WORLD);
     MPI_Recv(&next, (int)sizeof next, MPI_BYTE, LEADER, TAG_EXCHANGE, MPI_COMM_WORLD,
              MPI_STATUS_IGNORE);
-    pthread_mutex_unlock(&turn);
+    pthread_mutex_unlock(&lock);
     return next;
 }
 
@@ -94,4 +96,4 @@ static void leave(void)
     MPI_Finalize();
 }
 
-const cluster mpi_cluster = {join, brief, serve, ask_leader, leave};
+const cluster mpi_cluster = {join, broadcast, serve, ask_leader, leave};

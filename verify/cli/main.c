@@ -1,12 +1,15 @@
-/* permgame-verify, and with PERMGAME_WITH_MPI its twin: verify, check, census and merge. */
+/* permgame-verify, and with PERMGAME_WITH_MPI its copy for MPI: verify, check, census and merge. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/files.h"
 #include "support/messages.h"
 #include "verify/census.h"
+#include "verify/cli/commands.h"
 #include "verify/engine.h"
+#include "verify/plan/request_options.h"
 #include "verify/report/merge.h"
+#include "verify/report/report_finish.h"
 
 typedef struct settings {
     request asked;
@@ -14,11 +17,31 @@ typedef struct settings {
     uint64_t census_n;
 } settings;
 
+static int run_engine(const request *asked, const cluster *peers)
+{
+    report r = {0};
+    pg_error error = {PG_OK};
+    error.status = engine_lead(asked, peers, &r, &error);
+    const int code = report_finish(&r, asked, &error);
+    report_free(&r);
+    return code;
+}
+
 #ifdef PERMGAME_WITH_MPI
 static int verify_with_mpi(settings *chosen)
 {
     setenv("NO_COLOR", "1", 1); /* under mpirun, stdout looks like a terminal even when it is not */
-    return engine_run(&chosen->asked, &mpi_cluster);
+    bool leader;
+    pg_error error;
+    if (mpi_cluster.join(&leader, &error) != PG_OK)
+        return say_error(&error);
+    int code = EXIT_PASS;
+    if (leader)
+        code = run_engine(&chosen->asked, &mpi_cluster);
+    else
+        engine_follow(&chosen->asked, &mpi_cluster);
+    mpi_cluster.leave();
+    return code;
 }
 #else
 static int verify_with_mpi(settings *chosen)
@@ -30,16 +53,28 @@ static int verify_with_mpi(settings *chosen)
 }
 #endif
 
+static pg_status take_operands(request *asked, const command_line *line, pg_error *error)
+{
+    if (line->operand_count > 0 && asked->inputs.count == 0)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "unexpected argument '%.200s'; files of cases go after --input, plug-ins "
+                       "after --solvers, and a solution to 'permgame check'",
+                       line->operands[0]);
+    for (size_t i = 0; i < line->operand_count; i++)
+        PG_TRY(request_add_input(asked, line->operands[i], error));
+    return request_validate(asked, error);
+}
+
 static int verify(void *user, const command_line *line)
 {
     settings *chosen = user;
     pg_error error;
-    if (request_complete(&chosen->asked, line, &error) != PG_OK)
+    if (take_operands(&chosen->asked, line, &error) != PG_OK)
         return say_error(&error);
     const char *rank = getenv("OMPI_COMM_WORLD_RANK");
     if (!chosen->asked.mpi && rank && strcmp(rank, "1") == 0)
         say("without --mpi, every rank runs the whole plan");
-    return chosen->asked.mpi ? verify_with_mpi(chosen) : engine_run(&chosen->asked, NULL);
+    return chosen->asked.mpi ? verify_with_mpi(chosen) : run_engine(&chosen->asked, NULL);
 }
 
 static int verify_command(const char *const *argv)
@@ -51,36 +86,13 @@ static int verify_command(const char *const *argv)
         "verify [OPTION...]",
         "Cross-checks the solvers against one another and against facts that need no\n"
         "reference, and shrinks any disagreement. The default plan takes about 10 s on two\n"
-        "cores: every permutation up to n=9, every family up to 21, and some up to 28.\n",
+        "cores: every permutation up to n=9, every family up to 21, and some up to 30.\n",
         {groups[0].rows, groups[1].rows, groups[2].rows},
         .max_operands = SIZE_MAX,
     };
-    return command_run(&syntax, argv, verify, &chosen);
-}
-
-static int check(void *user, const command_line *line)
-{
-    if (line->program)
-        return verify(user, line);
-    say("expected a program after --, as in: permgame check -- python3 solution.py");
-    return EXIT_USAGE;
-}
-
-static int check_command(const char *const *argv)
-{
-    settings chosen = {request_defaults("check"), argv};
-    const option_group groups[] = {plan_options(&chosen.asked), program_options(&chosen.asked),
-                                   report_options(&chosen.asked)};
-    const command_syntax syntax = {
-        "check [OPTION...] -- PROGRAM [ARG...]",
-        "Gives a solution legal judge input, in batches of up to 100 cases, and hands back\n"
-        "the smallest input on which it fails. The default plan takes about 20 s, and\n"
-        "findings saved earlier go first. This is not a sandbox: run only what you trust.\n",
-        {groups[0].rows, groups[1].rows, groups[2].rows},
-        .max_operands = SIZE_MAX,
-        .takes_program = true,
-    };
-    return command_run(&syntax, argv, check, &chosen);
+    const int code = command_run(&syntax, argv, verify, &chosen);
+    request_free(&chosen.asked);
+    return code;
 }
 
 static pg_status parse_census_n(const char *word, void *target, pg_error *error)
@@ -92,10 +104,17 @@ static int census(void *user, const command_line *line)
 {
     (void)line;
     const settings *chosen = user;
-    if (chosen->census_n > 0)
-        return census_run(&chosen->asked, (unsigned)chosen->census_n);
-    say("expected the largest size, as in: permgame census --n 12");
-    return EXIT_USAGE;
+    if (chosen->census_n == 0) {
+        say("expected the largest size, as in: permgame census --n 12");
+        return EXIT_USAGE;
+    }
+    report r = {0};
+    pg_error error = {PG_OK};
+    if (request_check_outputs(&chosen->asked, NULL, &error) == PG_OK)
+        error.status = census_run(&chosen->asked, (unsigned)chosen->census_n, &r, &error);
+    const int code = report_finish(&r, &chosen->asked, &error);
+    report_free(&r);
+    return code;
 }
 
 static int census_command(const char *const *argv)
@@ -126,7 +145,7 @@ static int merge(void *user, const command_line *line)
                         request_check_outputs(&chosen->asked, line->operands, &error) == PG_OK;
     if (merged && !whole.complete && !whole.finding)
         pg_error_set(&error, PG_SYSTEM, 0, "a shard did not finish its part");
-    const int code = merged ? report_conclude(&whole, &chosen->asked, &error) : say_error(&error);
+    const int code = merged ? report_finish(&whole, &chosen->asked, &error) : say_error(&error);
     report_free(&whole);
     return code;
 }

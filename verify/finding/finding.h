@@ -2,50 +2,33 @@
 #ifndef PERMGAME_VERIFY_FINDING_H
 #define PERMGAME_VERIFY_FINDING_H
 
-#include "verify/plan/plan.h"
-#include "verify/report/report.h"
+#include "verify/run/attempt.h"
 
-/* One run of the suspect. */
-typedef struct observation {
-    verdict verdict;
-    size_t count;
-    pg_perm cases[MAX_CHUNK];
-    pg_winner expected[MAX_CHUNK];
-    pg_winner actual[MAX_CHUNK]; /* only with VERDICT_PASS and VERDICT_WRONG_ANSWER */
-    solution_result run;         /* of a program */
-    const char *fact;            /* what the answer broke, if no other solver could tell */
-} observation;
-
+/* Large: keep it on the heap. Starts as zeros, and owns none of its subjects. */
 typedef struct finding {
-    subject suspect;
-    uint64_t index;    /* in the plan, of the case that gave it away */
-    observation seen;  /* the smallest that is known */
-    bool flaky;        /* the same input did not fail again */
-    bool minimal;      /* every smaller size was tried */
-    bool passes_alone; /* the case that is answered wrongly is answered rightly by itself */
-    size_t backer_count;
-    subject backers[MAX_SUBJECTS]; /* who agree on the expected answers */
-    text original_path;            /* of the input as it was found */
+    const subject *suspect;
+    uint64_t index;          /* in the plan, of the case that showed the failure */
+    const char *source_file; /* the file that this case was read from, or NULL */
+    uint64_t source_case;    /* its number there, from 1; 0 if a whole batch failed */
+    attempt shown;           /* the smallest failing run that is known */
+    text original_path;      /* of the saved input, before shrinking */
+
+    bool flaky;            /* the same input did not fail again */
+    bool minimal;          /* every smaller size was tried */
+    bool passes_alone;     /* the last case is answered rightly by itself */
+    bool depends_on_place; /* ... but not after so many copies of itself */
+    bool cannot_start;     /* it exits with an error on the simplest input, and prints no answer */
+    text notes;            /* whole lines for the user */
+
+    size_t confirmed_count;
+    const subject *confirmed_by[MAX_SUBJECTS]; /* who agree on the expected answer */
 } finding;
 
-static inline pg_winner opposite(pg_winner winner)
+static inline void finding_free(finding *f)
 {
-    return winner == PG_ALICE ? PG_BOB : PG_ALICE;
+    run_result_free(&f->shown.run);
+    text_free(&f->original_path);
+    text_free(&f->notes);
 }
-
-/* The first case that is answered wrongly; if there are no answers, the last case. */
-size_t observation_culprit(const observation *seen);
-
-/*
- * Saves the input, the right answers and what a program printed, under a name that comes from
- * the input, and gives the input's path.
- */
-pg_status finding_save(const finding *f, const request *asked, text *path, pg_error *error);
-
-/* Saves the finding, and puts it in the report as JSON and in words. */
-pg_status finding_publish(const finding *f, const request *asked, report *r, pg_error *error);
-
-/* Accepts NULL. */
-void finding_destroy(finding *f);
 
 #endif

@@ -11,8 +11,7 @@
 /* Sequences up to this long also lose an entry from all their cases at once. */
 #define SHORT_SEQUENCE 8
 
-/* Tiny cases are tried one to a run, since a fault may show only on the first case of one. */
-#define ALONE_N 4
+#define LARGE_BATCH 2048
 
 /* Pairs are tried in full up to this size: 153 * 153 runs. */
 #define MAX_PAIR_N 5
@@ -137,7 +136,7 @@ static bool delete_entry(shrinker *s, size_t index)
     return false;
 }
 
-/* So much of this game is parity that a fault often outlives two deletions, but not one. */
+/* The winner often follows the parity of n, so a fault may survive two deletions but not one. */
 static bool delete_two_entries(shrinker *s, size_t index)
 {
     const pg_perm *perm = &s->cases[index];
@@ -189,14 +188,19 @@ static bool first_of_size(const shrinker *s, unsigned n, pg_perm *perm)
     return !s->rules->legal_only || pg_perm_next(perm);
 }
 
+static size_t batch_size(const shrinker *s, unsigned n)
+{
+    return n <= ALONE_N ? 1 : s->rules->large_batches ? LARGE_BATCH : PG_JUDGE_MAX_CASES;
+}
+
 /* False unless every case of the size passed, or one that failed took the place of the old. */
 static bool sweep_size(shrinker *s, unsigned n)
 {
-    const size_t most = n <= ALONE_N ? 1 : PG_JUDGE_MAX_CASES;
+    const size_t most = batch_size(s, n);
     bool clean = true;
     pg_perm next;
     for (bool more = first_of_size(s, n, &next); more && !s->spent;) {
-        pg_perm batch[PG_JUDGE_MAX_CASES];
+        pg_perm batch[LARGE_BATCH];
         size_t count = 0;
         for (; more && count < most; more = pg_perm_next(&next))
             batch[count++] = next;
@@ -223,7 +227,7 @@ static bool sweep_singles(shrinker *s)
         if (n > ALONE_N && n <= s->rules->cleared_upto)
             continue;
         const uint64_t cases = pg_factorial(n);
-        const uint64_t runs = n <= ALONE_N ? cases : cases / PG_JUDGE_MAX_CASES + 1;
+        const uint64_t runs = n <= ALONE_N ? cases : cases / batch_size(s, n) + 1;
         if (s->spent || cases == 0 || !s->rules->affords(s->rules->user, n, cases, runs))
             return false;
         clean &= sweep_size(s, n);

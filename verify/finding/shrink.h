@@ -4,6 +4,9 @@
 
 #include <permgame/permgame.h>
 
+/* Cases up to this size are tried one to a run, since a fault may show only on a first case. */
+#define ALONE_N 4
+
 typedef enum trial_outcome {
     TRIAL_PASSES,
     TRIAL_FAILS,   /* in the way that is being shrunk */
@@ -21,6 +24,7 @@ typedef struct shrink_rules {
 
     bool legal_only;       /* never try an increasing case, unless it was given */
     unsigned cleared_upto; /* every case up to this size is known to pass in a batch */
+    bool large_batches;    /* a run may have thousands of cases, not only the judge's hundred */
 } shrink_rules;
 
 /*

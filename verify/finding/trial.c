@@ -3,122 +3,149 @@
 #include <string.h>
 
 #include "support/clock.h"
+#include "support/progress.h"
 #include "verify/run/facts.h"
 
-#define TIME_MARGIN 1.25
-#define RUN_OVERHEAD 2e4 /* nanoseconds, to start two solvers afresh */
-#define SWEEP_PART 0.3   /* of the budget, for one size in full */
+#define RUN_OVERHEAD 1e-3 /* seconds, to start a solver and its second opinion afresh */
+#define SWEEP_PART 0.3    /* of the budget, for one size in full */
 
-static pg_status judge_by_facts(trials *t, observation *seen, pg_error *error)
+static bool same_cases(const pg_perm *a, const pg_perm *b, size_t count)
 {
-    const subject *who = &t->suspect.subject;
-    for (size_t i = 0; i < seen->count; i++) {
-        violation broken;
-        PG_TRY(facts_check(t->suspect.context, who->solver, &seen->cases[i], seen->actual[i],
-                           &broken, error));
-        const bool alice = (seen->actual[i] == PG_ALICE) != (broken.fact != NULL);
-        seen->expected[i] = alice ? PG_ALICE : PG_BOB;
-        seen->fact = seen->fact ? seen->fact : broken.fact;
-        t->spent += 3e-9 * subject_cost(who, seen->cases[i].n, 1);
+    for (size_t i = 0; i < count; i++)
+        if (!pg_perm_equal(&a[i], &b[i]))
+            return false;
+    return true;
+}
+
+/* The finding's own cases, or its failing case alone, need no second opinion again. */
+static bool recall_expected(const attempt *shown, attempt *a)
+{
+    const size_t first = a->count == 1 ? attempt_failing_case(shown) : 0;
+    a->has_expected = shown->has_expected && (a->count == 1 || a->count == shown->count) &&
+                      same_cases(a->cases, shown->cases + first, a->count);
+    if (a->has_expected)
+        memcpy(a->expected, shown->expected + first, a->count * sizeof(pg_winner));
+    return a->has_expected;
+}
+
+/* Where no other solver reaches the size, an answer is wrong if it breaks a fact. */
+static pg_status expect_by_facts(trials *t, attempt *a, pg_error *error)
+{
+    run_result run = {0};
+    violation broken = {&run};
+    pg_status status = PG_OK;
+    for (size_t i = 0; status == PG_OK && i < a->count; i++) {
+        status = facts_check(t->suspect, &a->cases[i], a->actual[i], &broken, error);
+        a->expected[i] = broken.fact ? opposite(a->actual[i]) : a->actual[i];
+        a->fact = a->fact ? a->fact : broken.fact;
+        t->spent += 3 * (RUN_OVERHEAD + 1e-9 * subject_cost(t->finding->suspect, a->cases[i].n, 1));
     }
+    run_result_free(&run);
+    a->has_expected = true;
+    return status;
+}
+
+static pg_status judge_answers(trials *t, attempt *a, pg_error *error)
+{
+    const attempt *shown = &t->finding->shown;
+    if (shown->fact)
+        PG_TRY(expect_by_facts(t, a, error));
+    else if (!recall_expected(shown, a))
+        PG_TRY(panel_answer(t->judges, t->finding, a, &t->spent, error));
+    if (a->has_expected && memcmp(a->expected, a->actual, a->count * sizeof(pg_winner)) != 0)
+        a->run.verdict = VERDICT_WRONG_ANSWER;
     return PG_OK;
 }
 
-static pg_status judge_by_witness(trials *t, observation *seen, pg_error *error)
+static void spend(trials *t, const attempt *a, double seconds)
 {
-    for (size_t first = 0, end; first < seen->count; first = end) {
-        const unsigned n = seen->cases[first].n;
-        for (end = first; end < seen->count && seen->cases[end].n == n;)
-            end++;
-        session *witness = referee_witness(t->judges, &t->suspect.subject, n, end - first);
-        if (!witness) { /* nobody can contradict it here */
-            memcpy(seen->expected + first, seen->actual + first, (end - first) * sizeof(pg_winner));
-            continue;
-        }
-        if (!witness->context) /* only the suspect has to start afresh each time */
-            PG_TRY(session_reset(witness, error));
-        PG_TRY(pg_solve_batch(witness->context, seen->cases + first, end - first,
-                              seen->expected + first, error));
-        t->spent += 1e-9 * (subject_cost(&witness->subject, n, end - first) +
-                            subject_cost(&t->suspect.subject, n, end - first));
-    }
-    return PG_OK;
-}
-
-static pg_status trial_run(trials *t, const pg_perm *cases, size_t count, pg_error *error)
-{
-    observation *seen = &t->latest;
-    const double started_at = clock_now();
-    memmove(seen->cases, cases, count * sizeof *cases);
-    seen->count = count;
-    seen->fact = NULL;
-    PG_TRY(session_run(&t->suspect, seen->cases, count, seen->actual, &seen->verdict, error));
-    if (t->suspect.subject.program) {
-        const double seconds = clock_now() - started_at;
-        t->spent += seconds;
-        t->quickest = t->quickest > 0 && t->quickest < seconds ? t->quickest : seconds;
-    }
-    t->spent += 1e-9 * RUN_OVERHEAD;
-
-    PG_TRY((t->by_facts ? judge_by_facts : judge_by_witness)(t, seen, error));
-    if (seen->verdict == VERDICT_PASS &&
-        memcmp(seen->expected, seen->actual, count * sizeof(pg_winner)) != 0)
-        seen->verdict = VERDICT_WRONG_ANSWER;
-    return PG_OK;
-}
-
-void trial_demand_margin(trials *t)
-{
-    if (t->kept->verdict != VERDICT_TIME_LIMIT)
+    const subject *who = t->finding->suspect;
+    if (subject_about(who)->reference && a->run.verdict != VERDICT_TIME_LIMIT) {
+        t->spent += RUN_OVERHEAD + 1e-9 * subject_cost(who, a->cases[0].n, a->count);
+        if (subject_about(who)->builds_table) /* anew for each run, at under 1 ns a permutation */
+            t->spent += 1e-10 * (double)pg_factorial(a->cases[0].n < 12 ? a->cases[0].n : 12);
         return;
-    t->unstretched = t->suspect.subject.program;
-    t->stretched = *t->unstretched;
-    t->stretched.limits.cpu_seconds *= TIME_MARGIN;
-    t->suspect.subject.program = &t->stretched;
+    }
+    t->spent += seconds;
+    if (t->quickest_run == 0 || seconds < t->quickest_run)
+        t->quickest_run = seconds;
 }
 
-static void keep_latest(trials *t)
+static pg_status run_latest(trials *t, pg_error *error)
 {
-    const observation *seen = &t->latest;
-    observation *kept = t->kept;
-    kept->count = seen->count;
-    kept->fact = seen->fact;
-    memcpy(kept->cases, seen->cases, seen->count * sizeof(pg_perm));
-    memcpy(kept->expected, seen->expected, seen->count * sizeof(pg_winner));
-    memcpy(kept->actual, seen->actual, seen->count * sizeof(pg_winner));
-    const solution_result older = kept->run;
-    kept->run = t->suspect.run;
-    t->suspect.run = older;
-    if (t->unstretched) {
-        text_clear(&kept->run.detail);
-        process_describe(&kept->run.run, &t->unstretched->limits, &kept->run.detail);
+    attempt *a = &t->latest;
+    a->fact = NULL;
+    a->has_expected = false;
+    const double started_at = clock_now();
+    PG_TRY(session_run(t->suspect, a->cases, a->count, a->actual, &a->run, error));
+    spend(t, a, clock_now() - started_at);
+    return a->run.verdict == VERDICT_PASS ? judge_answers(t, a, error) : PG_OK;
+}
+
+static void show_latest(trials *t)
+{
+    attempt *a = &t->latest;
+    attempt *shown = &t->finding->shown;
+    if (!a->has_expected)
+        recall_expected(shown, a);
+    shown->count = a->count;
+    shown->fact = a->fact;
+    shown->has_expected = a->has_expected;
+    memcpy(shown->cases, a->cases, a->count * sizeof(pg_perm));
+    memcpy(shown->expected, a->expected, a->count * sizeof(pg_winner));
+    memcpy(shown->actual, a->actual, a->count * sizeof(pg_winner));
+    const run_result older = shown->run;
+    shown->run = a->run;
+    a->run = older;
+    if (older.verdict == VERDICT_TIME_LIMIT) { /* the first detail names the real limit */
+        a->run.detail = shown->run.detail;
+        shown->run.detail = older.detail;
     }
+}
+
+trial_outcome trial_run_anyway(trials *t, const pg_perm *cases, size_t count)
+{
+    attempt *a = &t->latest;
+    const attempt *shown = &t->finding->shown;
+    if (t->copies > 0 && count != 1)
+        return TRIAL_UNCLEAR;
+    memmove(a->cases, cases, count * sizeof *cases);
+    for (a->count = count; a->count < t->copies; a->count++)
+        a->cases[a->count] = a->cases[0];
+    progress_phase("shrinking: %zu case%s, n = %u", shown->count, plural(shown->count),
+                   shown->cases[attempt_failing_case(shown)].n);
+    if (t->trouble.status != PG_OK || run_latest(t, &t->trouble) != PG_OK)
+        return TRIAL_REFUSED;
+    if (a->run.verdict != shown->run.verdict)
+        return a->run.verdict == VERDICT_PASS && a->has_expected ? TRIAL_PASSES : TRIAL_UNCLEAR;
+    if (!t->probing && a->count <= shown->count)
+        show_latest(t);
+    return TRIAL_FAILS;
+}
+
+trial_outcome trial_run(trials *t, const pg_perm *cases, size_t count)
+{
+    return t->spent >= t->budget ? TRIAL_REFUSED : trial_run_anyway(t, cases, count);
 }
 
 static trial_outcome run(void *user, const pg_perm *cases, size_t count)
 {
-    trials *t = user;
-    if (t->spent > t->budget || t->failure.status != PG_OK ||
-        trial_run(t, cases, count, &t->failure) != PG_OK)
-        return TRIAL_REFUSED;
-    const bool marginal =
-        t->unstretched && t->suspect.run.run.cpu_seconds > t->unstretched->limits.cpu_seconds;
-    if (t->latest.verdict != t->kept->verdict)
-        return t->latest.verdict == VERDICT_PASS && !marginal ? TRIAL_PASSES : TRIAL_UNCLEAR;
-    if (count <= t->kept->count)
-        keep_latest(t);
-    return TRIAL_FAILS;
+    return trial_run(user, cases, count);
 }
 
 static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
 {
     const trials *t = user;
-    const double solving = 2 * subject_cost(&t->suspect.subject, n, cases / runs + 1);
-    const double needed = (double)runs * (t->quickest + 1e-9 * (RUN_OVERHEAD + solving));
-    return needed < SWEEP_PART * t->budget && t->spent + needed < t->budget;
+    const subject *who = t->finding->suspect;
+    const double solving =
+        subject_about(who)->own_process ? 0 : 2e-9 * subject_cost(who, n, cases / runs + 1);
+    const double starting = t->quickest_run > 0 ? t->quickest_run : RUN_OVERHEAD;
+    const double needed = (double)runs * (starting + solving);
+    return t->copies == 0 && needed < SWEEP_PART * t->budget && t->spent + needed < t->budget;
 }
 
 shrink_rules trial_rules(trials *t)
 {
-    return (shrink_rules){run, affords, t};
+    return (shrink_rules){run, affords, t,
+                          .large_batches = !subject_about(t->finding->suspect)->own_process};
 }

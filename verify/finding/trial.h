@@ -1,37 +1,38 @@
-/* Running a suspect again, on other cases, within a budget. */
+/* Running the suspect of a finding again, on other cases, within a budget. */
 #ifndef PERMGAME_VERIFY_TRIAL_H
 #define PERMGAME_VERIFY_TRIAL_H
 
-#include "verify/finding/finding.h"
-#include "verify/finding/referee.h"
+#include "verify/finding/panel.h"
 #include "verify/finding/shrink.h"
 
+/* Large: keep it on the heap. */
 typedef struct trials {
-    session suspect;
-    referee *judges;
-    bool by_facts; /* judge by the facts, as no other solver reaches the size */
-    observation latest;
-    observation *kept; /* takes each run that fails as it did, unless that has more cases */
+    finding *finding; /* shows each run that fails as it did, unless that has more cases */
+    panel *judges;
+    session *suspect;
+    attempt latest;
+    pg_perm scratch[MAX_CHUNK]; /* for the caller: the cases that are being shrunk */
+
+    size_t copies; /* if not 0, a trial of one case runs so many copies of it */
+    bool probing;  /* the time limit is not the real one, so a failure changes no finding */
 
     /*
-     * In seconds. A program spends wall time; a solver spends its stated cost, so that it is
-     * shrunk to the same result on every machine.
+     * In seconds. One of our own solvers spends its stated cost, so that it is shrunk to the same
+     * result on every machine; anything else spends wall time.
      */
     double budget;
     double spent;
-    const solution *unstretched; /* the program with its real limits, once there is a margin */
-    solution stretched;
-    double quickest; /* run of a program */
-    pg_error failure;
+    double quickest_run;
+    pg_error trouble; /* ends the trials */
 } trials;
 
-/*
- * From now on, a program fails by time only if it is well over the limit. Otherwise shrinking
- * would end at an input that fails only now and then.
- */
-void trial_demand_margin(trials *t);
+/* Runs the cases on the suspect, started afresh, unless the budget is spent. */
+trial_outcome trial_run(trials *t, const pg_perm *cases, size_t count);
 
-/* Rules whose `run` and `affords` use these trials. A failure goes to t->failure. */
+/* The same, whatever has been spent. */
+trial_outcome trial_run_anyway(trials *t, const pg_perm *cases, size_t count);
+
+/* Rules for shrink() that use these trials. */
 shrink_rules trial_rules(trials *t);
 
 #endif

@@ -1,17 +1,17 @@
 #include "verify/plan/plan.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "game/perm.h"
 #include "game/random.h"
-#include "support/files.h"
-#include "support/messages.h"
 
 void plan_free(plan *p)
 {
+    p->subjects.count -= p->borrowed;
+    subject_list_close(&p->subjects);
     free(p->segments);
     free(p->listed);
+    text_free(&p->paths);
 }
 
 pg_status plan_add(plan *p, segment added, pg_error *error)
@@ -26,46 +26,10 @@ pg_status plan_add(plan *p, segment added, pg_error *error)
     return PG_OK;
 }
 
-static pg_status list_cases(plan *p, pg_reader *reader, pg_error *error)
+const char *plan_path(const plan *p, const segment *s)
 {
-    size_t capacity = p->listed_count;
-    for (size_t count = 1; count > 0; p->listed_count += count) {
-        if (capacity == p->listed_count) {
-            capacity += capacity / 2 + PG_JUDGE_MAX_CASES;
-            pg_perm *listed = realloc(p->listed, capacity * sizeof *listed);
-            if (!listed)
-                return PG_FAIL_MEMORY(error);
-            p->listed = listed;
-        }
-        PG_TRY(pg_reader_read(reader, p->listed + p->listed_count, capacity - p->listed_count,
-                              &count, error));
-    }
-    return PG_OK;
-}
-
-pg_status plan_add_file(plan *p, const char *path, uint64_t chunk_size, pg_error *error)
-{
-    segment file = {
-        SEGMENT_LISTED, {PG_MAX_N, 1}, .first = p->listed_count, .chunk_size = chunk_size};
-    int fd;
-    PG_TRY(file_open(path, &fd, error));
-    pg_reader *reader;
-    const pg_reader_options source = {.read = file_read_some, .user = &fd};
-    pg_status status = pg_reader_create(&source, &reader, error);
-    if (status == PG_OK)
-        status = list_cases(p, reader, error);
-    pg_reader_destroy(reader);
-    close(fd);
-    if (status != PG_OK) {
-        error_in_file(error, path);
-        return status;
-    }
-    for (; file.first + file.count < p->listed_count; file.count++) {
-        const unsigned n = p->listed[file.first + file.count].n;
-        file.sizes.min = n < file.sizes.min ? n : file.sizes.min;
-        file.sizes.max = n > file.sizes.max ? n : file.sizes.max;
-    }
-    return plan_add(p, file, error);
+    return s->kind == SEGMENT_LISTED && s->path_at < p->paths.size ? p->paths.bytes + s->path_at
+                                                                   : NULL;
 }
 
 static uint64_t chunks_in(const segment *s)

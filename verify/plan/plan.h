@@ -7,8 +7,8 @@
 #ifndef PERMGAME_VERIFY_PLAN_H
 #define PERMGAME_VERIFY_PLAN_H
 
+#include "subject/references.h"
 #include "verify/plan/request.h"
-#include "verify/plan/subject.h"
 
 #define MAX_CHUNK 16384
 #define ENDLESS UINT64_MAX
@@ -27,7 +27,9 @@ typedef struct segment {
     uint64_t first;    /* rank, or place in the plan's list */
     uint64_t count;
     uint64_t chunk_size;
-    bool saved; /* an earlier finding, which is not counted as coverage */
+    bool saved;     /* an earlier finding, which is not counted as coverage */
+    size_t path_at; /* of a listed segment: where the name of its file starts in the plan's paths */
+    bool exact;     /* ... and whether the judge could have sent that file, byte for byte */
 } segment;
 
 /* Who sees the cases of one size and one kind of segment. */
@@ -41,8 +43,9 @@ typedef struct plan {
     uint64_t seed;
     bool legal_only; /* no case is increasing, unless a file or --n 1 asked for it */
 
-    subject subjects[MAX_SUBJECTS];
-    size_t subject_count;
+    subject_list subjects;
+    size_t borrowed;          /* so many of the last subjects are the request's to close */
+    const subject *sanitized; /* one of them, which sees only a part of the chunks; or NULL */
     share shares[SEGMENT_KINDS][PG_MAX_N + 1];
 
     segment *segments;
@@ -50,6 +53,7 @@ typedef struct plan {
     size_t repeated; /* so many of the last segments repeat for ever, with new draws */
     pg_perm *listed;
     size_t listed_count;
+    text paths; /* a list: the files that the listed cases come from */
 
     uint64_t required_chunks; /* a run that stops before these are done has no verdict */
     double seconds;           /* when to stop, or 0 */
@@ -69,8 +73,8 @@ void plan_free(plan *p);
 /* Appends a segment, unless it is empty. */
 pg_status plan_add(plan *p, segment added, pg_error *error);
 
-/* Appends the cases of a file as a segment, in chunks of `chunk_size`. */
-pg_status plan_add_file(plan *p, const char *path, uint64_t chunk_size, pg_error *error);
+/* The file that a listed segment comes from; NULL for any other segment. */
+const char *plan_path(const plan *p, const segment *s);
 
 /* ENDLESS if segments repeat. */
 uint64_t plan_chunk_count(const plan *p);

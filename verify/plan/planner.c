@@ -18,3 +18,9 @@ segment ranks_segment(const plan *p, unsigned n)
     return (segment){
         SEGMENT_RANKS, {n, n}, .first = p->legal_only, .count = pg_factorial(n) - p->legal_only};
 }
+
+subject_settings solver_settings(const request *asked)
+{
+    return (subject_settings){.table_memory = asked->table_memory,
+                              .limits = {.cpu_seconds = asked->limits.cpu_seconds}};
+}

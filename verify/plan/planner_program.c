@@ -1,11 +1,6 @@
 /* The plans of `permgame check`. A chunk is one launch of the program. */
-#include <dirent.h>
-#include <fnmatch.h>
-#include <stdlib.h>
-
 #include "game/shapes.h"
-#include "solvers/solver.h"
-#include "support/messages.h"
+#include "verify/plan/plan_inputs.h"
 #include "verify/plan/planner.h"
 
 #define DEFAULT_SECONDS 20
@@ -71,74 +66,14 @@ static pg_status add_default(const request *asked, plan *p, segment random, pg_e
     return PG_OK;
 }
 
-static int is_saved_finding(const struct dirent *entry)
-{
-    return fnmatch("check-*.in", entry->d_name, 0) == 0;
-}
-
-/* A finding of another plan may hold cases that this one must not send. */
-static bool suits(const plan *p, const segment *file, unsigned max_n)
-{
-    for (uint64_t i = 0; p->legal_only && i < file->count; i++)
-        if (pg_perm_is_increasing(&p->listed[file->first + i]))
-            return false;
-    return file->sizes.max <= max_n;
-}
-
-static pg_status add_saved_file(plan *p, const char *path, unsigned max_n, pg_error *error)
-{
-    const size_t before = p->segment_count;
-    pg_error fault = {PG_OK};
-    const pg_status status = plan_add_file(p, path, PG_JUDGE_MAX_CASES, &fault);
-    if (status == PG_BAD_INPUT)
-        say("passing over %s", fault.message);
-    if (p->segment_count > before) {
-        p->segments[before].saved = true;
-        if (!suits(p, &p->segments[before], max_n)) {
-            say("passing over %s: its cases lie outside this plan", path);
-            p->segment_count = before;
-        }
-    }
-    return status == PG_BAD_INPUT ? PG_OK : pg_error_copy(error, &fault);
-}
-
-static int smaller_first(const void *left, const void *right)
-{
-    const segment *a = left;
-    const segment *b = right;
-    if (a->count != b->count)
-        return a->count < b->count ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
-}
-
-static pg_status add_saved(const request *asked, plan *p, unsigned max_n, pg_error *error)
-{
-    struct dirent **entries = NULL;
-    const int count = scandir(request_out(asked), &entries, is_saved_finding, alphasort);
-    pg_status status = PG_OK;
-    for (int i = 0; i < count; i++) {
-        text path = {0};
-        text_format(&path, "%s/%s", request_out(asked), entries[i]->d_name);
-        if (status == PG_OK)
-            status = text_status(&path, error);
-        if (status == PG_OK)
-            status = add_saved_file(p, path.bytes, max_n, error);
-        text_free(&path);
-        free(entries[i]);
-    }
-    free(entries);
-    if (p->segment_count > 1)
-        qsort(p->segments, p->segment_count, sizeof *p->segments, smaller_first);
-    return status;
-}
-
 static pg_status add_generated(const request *asked, plan *p, pg_error *error)
 {
     segment random;
     PG_TRY(random_segment(asked, (size_range){PG_JUDGE_MIN_N, PG_JUDGE_MAX_N}, &random, error));
     const unsigned upto = (unsigned)asked->exhaustive.value;
     const bool draws = asked->random.given || !asked->exhaustive.given;
-    PG_TRY(add_saved(asked, p, draws && random.sizes.max > upto ? random.sizes.max : upto, error));
+    PG_TRY(plan_add_saved_findings(
+        p, request_out(asked), draws && random.sizes.max > upto ? random.sizes.max : upto, error));
 
     if (request_is_default(asked)) {
         PG_TRY(add_default(asked, p, random, error));
@@ -150,26 +85,47 @@ static pg_status add_generated(const request *asked, plan *p, pg_error *error)
     return add_batches(p, random, ENDLESS_ROUND, error);
 }
 
-static size_t solvers_reaching(unsigned n)
+/* The largest size that two references reach: every finding must be confirmed by two. */
+static unsigned largest_confirmable(const subject_list *references)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < pg_solver_count(); i++)
-        count += n <= pg_solver_max_n(pg_solver_at(i));
-    return count;
+    for (unsigned n = PG_MAX_N; n > 1; n--) {
+        const size_t first = cheapest_subject(references, &(wanted_subject){n, 1});
+        if (first < references->count &&
+            cheapest_subject(references, &(wanted_subject){n, 1, references->items[first]}) <
+                references->count)
+            return n;
+    }
+    return 1;
 }
 
-/* Every finding must be confirmed by two solvers. */
-static pg_status require_two_solvers(unsigned n, pg_error *error)
+/* A reference that reaches every size, then the solution, then its sanitized build. */
+static pg_status add_subjects(const request *asked, plan *p, unsigned *max_n, pg_error *error)
 {
-    unsigned most = n;
-    while (most > 0 && solvers_reaching(most) < 2)
-        most--;
-    if (most < n)
-        return PG_FAIL(error, PG_TOO_LARGE,
-                       "found n = %u, expected at most %u, so that two solvers can confirm an "
-                       "answer",
-                       n, most);
+    subject_list references = {0};
+    pg_status status = references_open(&references, error);
+    if (status == PG_OK) {
+        const size_t chosen = cheapest_subject(&references, &(wanted_subject){PG_MAX_N, 1});
+        status = subject_list_open(&p->subjects, subject_about(references.items[chosen])->name,
+                                   NULL, error);
+        *max_n = largest_confirmable(&references);
+    }
+    subject_list_close(&references);
+    PG_TRY(status);
+
+    p->subjects.items[p->subjects.count++] = asked->solution;
+    if (asked->sanitized)
+        p->sanitized = p->subjects.items[p->subjects.count++] = asked->sanitized;
+    p->borrowed = p->subjects.count - 1;
     return PG_OK;
+}
+
+static pg_status add_cases(const request *asked, plan *p, pg_error *error)
+{
+    if (asked->given.count > 0)
+        return plan_add_cases(p, asked->given.cases, asked->given.count, error);
+    if (asked->inputs.count > 0)
+        return plan_add_inputs(p, &asked->inputs, PG_JUDGE_MAX_CASES, error);
+    return add_generated(asked, p, error);
 }
 
 pg_status plan_for_program(const request *asked, plan *p, pg_error *error)
@@ -177,20 +133,20 @@ pg_status plan_for_program(const request *asked, plan *p, pg_error *error)
     p->seed = asked->seed.value;
     p->seconds = asked->seconds;
     p->legal_only = !asked->increasing;
-    p->subjects[p->subject_count++] = (subject){pg_solver_fastest(PG_MAX_N, 1)};
-    p->subjects[p->subject_count++] = (subject){.program = &asked->program};
-
-    for (size_t i = 0; i < asked->inputs.count; i++)
-        PG_TRY(plan_add_file(p, asked->inputs.paths[i], PG_JUDGE_MAX_CASES, error));
-    if (asked->inputs.count == 0)
-        PG_TRY(add_generated(asked, p, error));
+    unsigned max_n = 0;
+    PG_TRY(add_subjects(asked, p, &max_n, error));
+    PG_TRY(add_cases(asked, p, error));
     if (p->repeated == 0)
         p->required_chunks = plan_chunk_count(p);
 
     for (const segment *s = p->segments; s < p->segments + p->segment_count; s++) {
-        PG_TRY(require_two_solvers(s->sizes.max, error));
+        if (s->sizes.max > max_n)
+            return PG_FAIL(error, PG_TOO_LARGE,
+                           "found n = %u, expected at most %u, so that two solvers can confirm an "
+                           "answer",
+                           s->sizes.max, max_n);
         for (unsigned n = s->sizes.min; n <= s->sizes.max; n++)
-            p->shares[s->kind][n] = (share){.strides = {1, 1}};
+            p->shares[s->kind][n] = (share){.strides = {1, 1, p->sanitized != NULL}};
     }
     return PG_OK;
 }

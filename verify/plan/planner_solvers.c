@@ -1,12 +1,16 @@
 /* The plans of `permgame verify`. */
 #include <math.h>
+#include <string.h>
 
 #include "system/cpu.h"
+#include "text/list.h"
+#include "verify/plan/plan_inputs.h"
 #include "verify/plan/planner.h"
 #include "verify/plan/shares.h"
 
 #define DEFAULT_EXHAUSTIVE_N 9
-#define DEFAULT_LARGEST_N 28
+#define DEFAULT_LARGEST_N 30
+#define SOLVER_THREADS 2
 
 /* Nanoseconds. What each solver may spend on one size... */
 #define RANKS_ALLOWANCE 1.5e9
@@ -16,6 +20,7 @@
 /* ... and what the fastest spends on it where the request gives no count. */
 #define SIZE_COST 4e7
 #define MOST_OF_A_SIZE 131072
+#define FEWEST_OF_A_SIZE 2
 
 /* An endless plan goes round in short rounds, so that a short run meets every size. */
 #define ROUNDS_PER_DEFAULT 16
@@ -23,25 +28,54 @@
 /* Ranks that differ by a multiple of this end in the same pattern of three. */
 #define RANKS_CYCLE 6
 
-static void add_subjects(const request *asked, plan *p)
+/* Once, or once for each instruction set that was asked for. */
+static pg_status add_solver(const request *asked, plan *p, const char *name, pg_error *error)
 {
     pg_isa levels[PG_WIDTH_COUNT] = {asked->isa.level};
     const bool all = asked->isa.given ? asked->isa.all : request_is_default(asked);
     const size_t level_count = all ? pg_isa_levels(levels) : 1;
-    const size_t named = asked->named.count;
-    for (size_t i = 0; i < (named ? named : pg_solver_count()); i++) {
-        const pg_solver *solver = named ? asked->named.solvers[i] : pg_solver_at(i);
-        if (!pg_solver_is_vectorized(solver))
-            p->subjects[p->subject_count++] =
-                (subject){solver, .table_memory = asked->table_memory};
-        for (size_t level = 0; pg_solver_is_vectorized(solver) && level < level_count; level++)
-            p->subjects[p->subject_count++] = (subject){solver, levels[level]};
+    subject_settings settings = solver_settings(asked);
+    settings.threads = asked->solver_threads;
+    for (size_t level = 0; level < level_count; level++) {
+        settings.isa = levels[level];
+        PG_TRY(subject_list_open(&p->subjects, name, &settings, error));
+        if (!subject_about(p->subjects.items[p->subjects.count - 1])->vectorized)
+            break;
     }
+    return PG_OK;
+}
+
+/* What `solve` runs: the automatic choice on threads, and each kernel that splits a case. */
+static pg_status add_threaded(const request *asked, plan *p, pg_error *error)
+{
+    subject_settings settings = solver_settings(asked);
+    settings.threads = SOLVER_THREADS;
+    const size_t count = p->subjects.count;
+    const char *previous = "";
+    for (size_t i = 0; i < count; i++) {
+        const subject_traits *about = subject_about(p->subjects.items[i]);
+        if (about->splits_case && !about->wraps_others && strcmp(about->name, previous) != 0)
+            PG_TRY(subject_list_open(&p->subjects, about->name, &settings, error));
+        previous = about->name;
+    }
+    return subject_list_open(&p->subjects, SUBJECT_AUTOMATIC, &settings, error);
+}
+
+static pg_status add_subjects(const request *asked, plan *p, pg_error *error)
+{
+    for (const char *name = NULL; (name = text_next_item(&asked->solvers, name));)
+        PG_TRY(add_solver(asked, p, name, error));
+    if (asked->solvers.size > 0)
+        return PG_OK;
+    for (size_t i = 0; i < pg_solver_count(); i++)
+        PG_TRY(add_solver(asked, p, pg_solver_name(pg_solver_at(i)), error));
+    const bool on_threads_already = asked->solver_threads > 1;
+    return request_is_default(asked) && !on_threads_already ? add_threaded(asked, p, error) : PG_OK;
 }
 
 static double allowance_for(const request *asked, segment_kind kind)
 {
-    if (asked->named.count > 0 && !request_is_default(asked))
+    if (asked->solvers.size > 0 && !request_is_default(asked))
         return INFINITY;
     if (request_is_endless(asked))
         return 0;
@@ -67,9 +101,9 @@ static pg_status add_segment(const request *asked, plan *p, segment s, pg_error 
 
 static uint64_t count_by_cost(const request *asked, const plan *p, unsigned n)
 {
-    const subject *fastest = cheapest_subject(p, n, MOST_OF_A_SIZE);
+    const subject *fastest = leading_subject(p, n, MOST_OF_A_SIZE);
     uint64_t count = MOST_OF_A_SIZE;
-    while (fastest && count > 1 && subject_cost(fastest, n, count) > SIZE_COST)
+    while (fastest && count > FEWEST_OF_A_SIZE && subject_cost(fastest, n, count) > SIZE_COST)
         count /= 2;
     return request_is_endless(asked) ? (count - 1) / ROUNDS_PER_DEFAULT + 1 : count;
 }
@@ -104,8 +138,7 @@ static pg_status add_ranks(const request *asked, plan *p, unsigned upto, pg_erro
 
 static pg_status add_inputs(const request *asked, plan *p, pg_error *error)
 {
-    for (size_t i = 0; i < asked->inputs.count; i++)
-        PG_TRY(plan_add_file(p, asked->inputs.paths[i], MAX_CHUNK, error));
+    PG_TRY(plan_add_inputs(p, &asked->inputs, MAX_CHUNK, error));
     uint64_t counts[PG_MAX_N + 1] = {0};
     for (size_t i = 0; i < p->listed_count; i++)
         counts[p->listed[i].n]++;
@@ -122,7 +155,7 @@ static size_range default_sizes(const plan *p)
 {
     size_range sizes = {DEFAULT_EXHAUSTIVE_N + 1, DEFAULT_LARGEST_N};
     for (; sizes.max > sizes.min; sizes.max--) {
-        const subject *fastest = cheapest_subject(p, sizes.max, 1);
+        const subject *fastest = leading_subject(p, sizes.max, 1);
         if (fastest && subject_cost(fastest, sizes.max, 1) < SIZE_COST)
             break;
     }
@@ -134,7 +167,7 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
     const bool by_default = request_is_default(asked);
     p->seed = asked->seed.value;
     p->seconds = asked->seconds;
-    add_subjects(asked, p);
+    PG_TRY(add_subjects(asked, p, error));
 
     segment random;
     const size_range judged = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N};

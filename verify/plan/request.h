@@ -1,11 +1,10 @@
-/* What the user asked of verify, check, census or merge, and the options that say so. */
+/* What the user asked of verify, check, census or merge. */
 #ifndef PERMGAME_VERIFY_REQUEST_H
 #define PERMGAME_VERIFY_REQUEST_H
 
-#include "subject/solution.h"
+#include "subject/subject.h"
 #include "support/values.h"
 
-#define MAX_NAMED_SOLVERS 10
 #define MAX_INPUTS 1024
 #define MAX_SHARDS 1000000
 #define DEFAULT_SEED 1
@@ -23,11 +22,6 @@ typedef struct shard {
     uint64_t count;
 } shard;
 
-typedef struct solver_list {
-    size_t count;
-    const pg_solver *solvers[MAX_NAMED_SOLVERS];
-} solver_list;
-
 typedef struct path_list {
     size_t count;
     const char *paths[MAX_INPUTS];
@@ -38,6 +32,17 @@ typedef struct isa_choice {
     bool all;
     pg_isa level; /* unless `all` */
 } isa_choice;
+
+/* One batch in memory, in place of a plan. */
+typedef struct given_cases {
+    const pg_perm *cases;
+    size_t count;
+
+    /* If not NULL, a run on them that has failed already: the sanitized build's, if there is one.
+     */
+    const run_result *run;
+    const pg_winner *winners; /* its answers, if its verdict is VERDICT_PASS */
+} given_cases;
 
 typedef struct request {
     const char *command;
@@ -50,45 +55,51 @@ typedef struct request {
     double seconds;
     unsigned threads;
     path_list inputs;
+    given_cases given;
+    process_limits limits;
+    double shrink_seconds; /* negative for the default */
 
-    solver_list named;
+    /* To cross-check solvers. */
+    text solvers; /* a list of names; empty for all */
     isa_choice isa;
+    unsigned solver_threads;
     uint64_t table_memory;
     shard shard;
+    const char *stored_plan;
     const char *checkpoint;
     bool mpi;
 
-    solution program; /* its argv is NULL except for check */
+    /* To check a solution instead. The caller opens and closes both. */
+    subject *solution;
+    subject *sanitized; /* its build with sanitizers, or NULL */
     bool increasing;
-    double shrink_seconds;
 
     const char *json;
     const char *junit;
     const char *out;
+    bool verbose;
 } request;
 
-/* A group of options that several commands take, ended by an empty row. */
-typedef struct option_group {
-    option rows[10];
-} option_group;
+request request_defaults(const char *name);
+void request_free(request *asked);
 
 /* The family as a mask like request.families. */
 uint64_t family_bit(const pg_family *family);
 
-request request_defaults(const char *name);
-option_group plan_options(request *asked);
-option_group solver_options(request *asked);
-option_group program_options(request *asked);
-option_group report_options(request *asked);
+pg_status request_add_input(request *asked, const char *path, pg_error *error);
 
-/* Takes in the operands and the program, and refuses options that contradict one another. */
-pg_status request_complete(request *asked, const command_line *line, pg_error *error);
+/* Refuses options that contradict one another. */
+pg_status request_validate(const request *asked, pg_error *error);
 
 /*
- * Fails now if a report could not be written later, or would overwrite another output, an input,
- * or a file among the NULL-terminated `operands`, which may be NULL.
+ * Fails now if a report could not be written later, or would overwrite another output or a file
+ * among the NULL-terminated `operands`, which may be NULL.
  */
 pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error);
+
+/* Each appends options as they would be typed, a space before each: of the plan, and the limits. */
+void request_describe(const request *asked, text *out);
+void request_add_limits(const request *asked, text *out);
 
 /* Where findings are saved. */
 const char *request_out(const request *asked);

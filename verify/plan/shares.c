@@ -1,27 +1,30 @@
 #include "verify/plan/shares.h"
 
-#include "solvers/solver.h"
-
 #define FAR_SLOWER 16
 #define FACTS_PART 0.03      /* of the time of the subjects that see every case */
 #define FACTS_ALLOWANCE 2e7  /* but at least these nanoseconds */
 #define SLOWEST_REPEATED 1e9 /* nanoseconds a case */
 #define CHUNK_COST 2e7
 
-static const subject *cheapest_but(const plan *p, const pg_solver *excluded, unsigned n,
-                                   uint64_t count)
+static const subject *cheapest(const plan *p, wanted_subject wanted)
 {
-    const subject *best = NULL;
-    for (const subject *s = p->subjects; s < p->subjects + p->subject_count; s++)
-        if (s->solver != excluded && n <= subject_max_n(s) &&
-            (!best || subject_cost(s, n, count) < subject_cost(best, n, count)))
-            best = s;
-    return best;
+    const size_t index = cheapest_subject(&p->subjects, &wanted);
+    return index < p->subjects.count ? p->subjects.items[index] : NULL;
 }
 
-const subject *cheapest_subject(const plan *p, unsigned n, uint64_t count)
+/* A solver that wraps others is the one to be checked, so it should not set the pace. */
+static uint32_t wrappers(const plan *p)
 {
-    return cheapest_but(p, NULL, n, count);
+    uint32_t mask = 0;
+    for (size_t i = 0; i < p->subjects.count; i++)
+        mask |= (uint32_t)subject_about(p->subjects.items[i])->wraps_others << i;
+    return mask;
+}
+
+const subject *leading_subject(const plan *p, unsigned n, uint64_t count)
+{
+    const subject *plain = cheapest(p, (wanted_subject){n, count, .left_out = wrappers(p)});
+    return plain ? plain : cheapest(p, (wanted_subject){n, count});
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
@@ -47,32 +50,32 @@ static double facts_cost(const subject *s, unsigned n)
 pg_status share_out(const plan *p, const demand *wanted, share *shared, pg_error *error)
 {
     const unsigned n = wanted->n;
-    const subject *first = cheapest_subject(p, n, wanted->count);
+    const subject *first = leading_subject(p, n, wanted->count);
     if (!first)
         return PG_FAIL(error, PG_TOO_LARGE,
                        "found n = %u, which none of these solvers reaches; see 'permgame solvers'",
                        n);
-    const subject *second = cheapest_but(p, first->solver, n, wanted->count);
+    const subject *second = cheapest(p, (wanted_subject){n, wanted->count, first, wrappers(p)});
     double base = subject_cost(first, n, wanted->count);
     if (second && subject_cost(second, n, wanted->count) <= FAR_SLOWER * base)
         base += subject_cost(second, n, wanted->count);
 
     const double budget = base > wanted->allowance ? base : wanted->allowance;
     const double slowest = wanted->repeats && budget < SLOWEST_REPEATED ? SLOWEST_REPEATED : budget;
-    for (size_t i = 0; i < p->subject_count; i++) {
-        const subject *s = &p->subjects[i];
-        if (n > subject_max_n(s) || subject_cost(s, n, 1) > slowest)
+    for (size_t i = 0; i < p->subjects.count; i++) {
+        const subject *s = p->subjects.items[i];
+        if (n > subject_about(s)->max_n || subject_cost(s, n, 1) > slowest)
             shared->strides[i] = 0;
-        else if (s->solver->lanes) /* fewer cases would only leave lanes empty */
+        else if (subject_about(s)->lanes) /* fewer cases would only leave lanes empty */
             shared->strides[i] = 1;
         else
             shared->strides[i] =
                 stride_within(subject_cost(s, n, wanted->count), budget, wanted->cycle);
     }
 
-    const subject *for_facts = cheapest_subject(p, n, 1);
+    shared->facts_subject = cheapest_subject(&p->subjects, &(wanted_subject){n, 1});
+    const subject *for_facts = p->subjects.items[shared->facts_subject];
     const double least = wanted->repeats ? 0 : FACTS_ALLOWANCE;
-    shared->facts_subject = (size_t)(for_facts - p->subjects);
     shared->facts_stride = stride_within(facts_cost(for_facts, n) * (double)wanted->count,
                                          FACTS_PART * base + least, wanted->cycle);
     return PG_OK;
@@ -84,13 +87,13 @@ uint64_t chunk_size_for(const plan *p, const segment *s)
     uint64_t grain = 1;
     for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
         const share *shared = &p->shares[s->kind][n];
-        for (size_t i = 0; i < p->subject_count; i++) {
+        for (size_t i = 0; i < p->subjects.count; i++) {
             if (shared->strides[i] == 0)
                 continue;
-            const subject *who = &p->subjects[i];
+            const subject *who = p->subjects.items[i];
             turn_cost += subject_cost(who, n, MAX_CHUNK) / MAX_CHUNK / (double)shared->strides[i];
-            if (who->solver->lanes > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
-                grain = who->solver->lanes;
+            if (subject_about(who)->lanes > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
+                grain = subject_about(who)->lanes;
         }
     }
     const uint64_t span = s->sizes.max - s->sizes.min + 1;

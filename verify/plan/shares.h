@@ -13,11 +13,11 @@ typedef struct demand {
     bool repeats;     /* there is no end to them, so even a solver that is very slow gets some */
 } demand;
 
-/* The subject that is cheapest for that many cases, or NULL if none reaches n. */
-const subject *cheapest_subject(const plan *p, unsigned n, uint64_t count);
+/* The cheapest for those cases, preferring one that wraps no other. NULL if none reaches n. */
+const subject *leading_subject(const plan *p, unsigned n, uint64_t count);
 
 /*
- * The cheapest subject sees every case, and so does the next solver unless it is far slower. The
+ * The leading subject sees every case, and so does the next solver unless it is far slower. The
  * others get as much time as those two, or the allowance if that is more. PG_TOO_LARGE if no
  * subject reaches the size.
  */

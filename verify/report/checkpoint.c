@@ -62,7 +62,7 @@ pg_status checkpoint_save(const char *path, const report *r, pg_error *error)
     return status;
 }
 
-static pg_status refuse(const char *path, pg_error *error)
+pg_status checkpoint_refuse(const char *path, pg_error *error)
 {
     error_in_file(error, path);
     if (error->status == PG_BAD_INPUT)
@@ -77,25 +77,7 @@ pg_status checkpoint_load(const char *path, report *r, pg_error *error)
     text content = {0};
     pg_status status = file_read(path, REPORT_SIZE_LIMIT, &content, error);
     if (status == PG_OK && checkpoint_parse(text_string(&content), content.size, r, error) != PG_OK)
-        status = refuse(path, error);
+        status = checkpoint_refuse(path, error);
     text_free(&content);
     return status;
-}
-
-pg_status checkpoint_resume(const char *path, const report *saved, report *fresh, pg_error *error)
-{
-    const char *difference = plan_difference(saved->plan, fresh->plan);
-    if (saved->shard.index != fresh->shard.index || saved->shard.count != fresh->shard.count)
-        difference = "shard";
-    if (difference) {
-        pg_error_set(error, PG_BAD_INPUT, 0,
-                     "found the checkpoint of another plan: they differ in the %s", difference);
-        return refuse(path, error);
-    }
-    fresh->tally = saved->tally;
-    fresh->chunks_done = saved->chunks_done;
-    fresh->seconds = saved->seconds;
-    say("resuming from %s: %s cases are taken on its word, and not run again", path,
-        format_count(tally_cases(&saved->tally)).chars);
-    return PG_OK;
 }

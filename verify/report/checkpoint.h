@@ -17,7 +17,7 @@ pg_status checkpoint_save(const char *path, const report *r, pg_error *error);
 /* Leaves the report {0} if there is no such file. */
 pg_status checkpoint_load(const char *path, report *r, pg_error *error);
 
-/* Moves a fresh report on to where the checkpoint stands, if both are of one plan and shard. */
-pg_status checkpoint_resume(const char *path, const report *saved, report *fresh, pg_error *error);
+/* Adds to the error which checkpoint cannot be used, and what to do. Returns its status. */
+pg_status checkpoint_refuse(const char *path, pg_error *error);
 
 #endif

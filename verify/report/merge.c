@@ -2,22 +2,39 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "support/files.h"
 #include "support/messages.h"
+#include "verify/plan/plan_match.h"
 #include "verify/report/report_json.h"
 
-static pg_status load(const char *path, report *r, pg_error *error)
+/*
+ * The same options give another plan in a release whose table of solvers differs. That release
+ * can still run any shard of the stored plan.
+ */
+static pg_status refuse_plan(const report *whole, const report *part, const char *first_path,
+                             const char *difference, pg_error *error)
 {
-    text content = {0};
-    pg_status status = file_read(path, REPORT_SIZE_LIMIT, &content, error);
-    if (status == PG_OK) {
-        status = report_parse(text_string(&content), content.size, r, error);
-        if (status != PG_OK)
-            error_in_file(error, path);
-    }
-    text_free(&content);
-    return status;
+    text path = {0};
+    text_add_shell_word(&path, first_path);
+    const bool same_release = strcmp(whole->version, part->version) == 0;
+    pg_error_set(error, PG_BAD_INPUT, 0,
+                 "found a different plan from that of %.100s: they differ in the %s. ", first_path,
+                 difference);
+    text advice = {0};
+    if (same_release)
+        text_add(&advice, "The options differed, or the builds' tables of solvers");
+    else
+        text_format(&advice, "Releases %s and %s divide the work differently", whole->version,
+                    part->version);
+    text_format(&advice,
+                ". To run this shard on that plan: permgame verify --plan %s --shard %" PRIu64
+                "/%" PRIu64 " --json FILE, with any --input or plug-in as before",
+                text_string(&path), part->shard.index, part->shard.count);
+    pg_error_append(error, text_string(&advice));
+    text_free(&advice);
+    text_free(&path);
+    return PG_BAD_INPUT;
 }
 
 /* `sources` holds the path that each shard came from. */
@@ -26,9 +43,7 @@ static pg_status admit(const report *whole, const report *part, const char *firs
 {
     const char *difference = plan_difference(whole->plan, part->plan);
     if (difference)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "found a different plan from that of %s: they differ in the %s", first_path,
-                       difference);
+        return refuse_plan(whole, part, first_path, difference, error);
     if (part->shard.count != whole->shard.count)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found one of %" PRIu64 " shards, expected one of %" PRIu64
@@ -50,12 +65,12 @@ static void absorb(report *whole, report *part)
     whole->seconds += part->seconds;
     if (part->finding && (!whole->finding || part->finding_index < whole->finding_index)) {
         json_decref(whole->finding);
-        text_free(&whole->story);
+        text_free(&whole->message);
         whole->verdict = part->verdict;
         whole->finding = json_incref(part->finding);
         whole->finding_index = part->finding_index;
-        whole->story = part->story;
-        part->story = (text){0};
+        whole->message = part->message;
+        part->message = (text){0};
     }
 }
 
@@ -65,7 +80,7 @@ static pg_status add_the_rest(const char *const *paths, report *whole, const cha
     sources[whole->shard.index - 1] = paths[0];
     for (const char *const *path = paths + 1; *path; path++) {
         report part = {0};
-        pg_status status = load(*path, &part, error);
+        pg_status status = report_load(*path, &part, error);
         if (status == PG_OK) {
             status = admit(whole, &part, paths[0], sources, error);
             if (status != PG_OK)
@@ -90,12 +105,13 @@ pg_status merge_reports(const char *const *paths, report *whole, pg_error *error
 {
     if (!paths[0])
         return PG_FAIL(error, PG_BAD_INPUT, "expected the JSON reports of the shards");
-    PG_TRY(load(paths[0], whole, error));
+    PG_TRY(report_load(paths[0], whole, error));
     const char **sources = calloc((size_t)whole->shard.count, sizeof *sources);
     if (!sources)
         return PG_FAIL_MEMORY(error);
     const pg_status status = add_the_rest(paths, whole, sources, error);
     free(sources);
     whole->shard = (shard){1, 1};
+    snprintf(whole->version, sizeof whole->version, "%s", pg_version());
     return status;
 }

@@ -1,17 +1,18 @@
-/* JUnit XML: one test case for the run as a whole, with the coverage as its output. */
+#include "verify/report/report_junit.h"
+
 #include <string.h>
 
-#include "verify/report/report.h"
+#include "verify/report/report_text.h"
 
 static void add_problem(const report *r, const char *element, text *out)
 {
-    const char *story = text_string(&r->story);
+    const char *message = text_string(&r->message);
     text headline = {0};
-    text_add_bytes(&headline, story, strcspn(story, "\n"));
+    text_add_bytes(&headline, message, strcspn(message, "\n"));
     text_format(out, "      <%s type=\"%s\" message=\"", element, verdict_name(r->verdict));
     text_add_markup(out, text_string(&headline));
     text_add(out, "\">");
-    text_add_markup(out, story);
+    text_add_markup(out, message);
     text_format(out, "</%s>\n", element);
     out->failed |= headline.failed;
     text_free(&headline);
@@ -28,7 +29,8 @@ void report_junit(const report *r, text *out)
             depth ? "  <testsuite" : "<testsuites", failed, unsure, r->seconds);
 
     text_format(out, "    <testcase classname=\"permgame\" name=\"%s", r->command);
-    if (strcmp(r->command, "check") == 0) {
+    text_add_markup(out, text_string(&r->options));
+    if (r->limits.memory != 0 && r->subject_count > 0) {
         text_add(out, " ");
         text_add_markup(out, text_string(&r->subjects[r->subject_count - 1].name));
     }
@@ -39,7 +41,7 @@ void report_junit(const report *r, text *out)
         add_problem(r, failed ? "failure" : "error", out);
 
     text coverage = {0};
-    report_coverage(r, &coverage);
+    report_coverage(r, true, &coverage);
     text_add(out, "      <system-out>");
     text_add_markup(out, text_string(&coverage));
     text_add(out, "</system-out>\n    </testcase>\n  </testsuite>\n</testsuites>\n");

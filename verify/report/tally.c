@@ -15,6 +15,7 @@ void tally_add(tally *total, const tally *part)
     total->families |= part->families;
     total->saved += part->saved;
     total->launches += part->launches;
+    total->full_batches += part->full_batches;
     total->cpu_seconds += part->cpu_seconds;
     if (part->slowest > total->slowest)
         total->slowest = part->slowest;

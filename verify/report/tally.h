@@ -2,7 +2,7 @@
 #ifndef PERMGAME_VERIFY_TALLY_H
 #define PERMGAME_VERIFY_TALLY_H
 
-#include "verify/plan/subject.h"
+#include "subject/references.h"
 
 typedef struct size_tally {
     uint64_t cases;
@@ -20,6 +20,7 @@ typedef struct tally {
 
     /* Of an outside program. */
     uint64_t launches;
+    uint64_t full_batches; /* launches with as many cases as the judge allows, and as large */
     double cpu_seconds;
     double slowest;
     uint64_t peak_memory;

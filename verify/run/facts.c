@@ -1,9 +1,8 @@
 #include "verify/run/facts.h"
 
 #include "game/perm.h"
-#include "system/error.h"
 
-#define COSTLY 1e8 /* nanoseconds a case */
+#define COSTLY 1e7 /* nanoseconds a case */
 
 bool facts_mirror(const pg_perm *position, pg_perm *image)
 {
@@ -29,8 +28,7 @@ typedef struct outline {
     bool increasing;
     bool ends_at_once;     /* one entry is in every inversion */
     bool falling_triple;   /* a triangle */
-    bool crossing_pattern; /* 2143, 2413, 3142 or 3412: two inversions on four entries, no triangle
-                            */
+    bool crossing_pattern; /* 2143, 2413, 3142 or 3412: two disjoint inversions, no triangle */
 } outline;
 
 static bool spans_no_triangle(const uint64_t *edges, unsigned a, unsigned b, unsigned c, unsigned d)
@@ -85,23 +83,36 @@ static const char *broken_closed_form(const pg_perm *position, pg_winner claimed
     return NULL;
 }
 
-static pg_status expect_same(pg_context *context, pg_winner claimed, const char *fact,
-                             violation *found, pg_error *error)
+static bool is_settled(const violation *found)
 {
-    PG_TRY(pg_solve_batch(context, found->related, found->count, found->answers, error));
-    for (size_t i = 0; i < found->count; i++)
+    return found->fact || found->result->verdict != VERDICT_PASS;
+}
+
+static pg_status ask_related(session *solver, violation *found, pg_error *error)
+{
+    return session_continue(solver, found->related, found->count, found->answers, found->result,
+                            error);
+}
+
+static pg_status expect_same(session *solver, pg_winner claimed, const char *fact, violation *found,
+                             pg_error *error)
+{
+    PG_TRY(ask_related(solver, found, error));
+    for (size_t i = 0; i < found->count && !is_settled(found); i++)
         if (found->answers[i] != claimed)
             found->fact = fact;
     return PG_OK;
 }
 
-static pg_status check_moves(pg_context *context, const pg_perm *position, pg_winner claimed,
+static pg_status check_moves(session *solver, const pg_perm *position, pg_winner claimed,
                              violation *found, pg_error *error)
 {
     found->count = position->n;
     for (unsigned i = 0; i < position->n; i++)
         found->related[i] = pg_perm_delete(position, i);
-    PG_TRY(pg_solve_batch(context, found->related, found->count, found->answers, error));
+    PG_TRY(ask_related(solver, found, error));
+    if (is_settled(found))
+        return PG_OK;
     bool wins = false;
     for (unsigned i = 0; i < position->n; i++)
         wins |= found->answers[i] == PG_BOB;
@@ -110,10 +121,11 @@ static pg_status check_moves(pg_context *context, const pg_perm *position, pg_wi
     return PG_OK;
 }
 
-pg_status facts_check(pg_context *context, const pg_solver *solver, const pg_perm *position,
-                      pg_winner claimed, violation *found, pg_error *error)
+pg_status facts_check(session *solver, const pg_perm *position, pg_winner claimed, violation *found,
+                      pg_error *error)
 {
     found->count = 0;
+    found->result->verdict = VERDICT_PASS;
     found->fact = broken_closed_form(position, claimed);
     if (found->fact)
         return PG_OK;
@@ -121,21 +133,22 @@ pg_status facts_check(pg_context *context, const pg_solver *solver, const pg_per
     found->count = 2;
     found->related[0] = pg_perm_inverse(position);
     found->related[1] = pg_perm_reverse_complement(position);
-    PG_TRY(expect_same(context, claimed,
+    PG_TRY(expect_same(solver, claimed,
                        "the inverse and the reverse-complement have the same winner", found,
                        error));
+    const subject *who = session_subject(solver);
+    const bool costly = subject_cost(who, position->n, 1) > COSTLY;
     pg_perm image;
-    const bool costly = pg_solver_cost(solver, position->n, 1) > COSTLY;
-    if (found->fact || (costly && facts_mirror(position, &image)))
+    if (is_settled(found) || (costly && facts_mirror(position, &image)))
         return PG_OK;
 
-    if (!costly && position->n + 2U <= pg_solver_max_n(solver)) {
+    if (!costly && position->n + 2U <= subject_about(who)->max_n) {
         found->count = 1;
         found->related[0] = pg_perm_pad(position, 1, 1);
-        PG_TRY(expect_same(context, claimed, "two entries that invert with nothing keep the winner",
+        PG_TRY(expect_same(solver, claimed, "two entries that invert with nothing keep the winner",
                            found, error));
     }
-    if (found->fact || pg_perm_is_increasing(position))
+    if (is_settled(found) || pg_perm_is_increasing(position))
         return PG_OK;
-    return check_moves(context, position, claimed, found, error);
+    return check_moves(solver, position, claimed, found, error);
 }

@@ -2,22 +2,24 @@
 #ifndef PERMGAME_VERIFY_FACTS_H
 #define PERMGAME_VERIFY_FACTS_H
 
-#include <permgame/permgame.h>
+#include "subject/subject.h"
 
+/* Starts with only `result` set. */
 typedef struct violation {
-    const char *fact; /* in words; NULL if every fact held */
-    size_t count;     /* of the related positions that the solver was asked about */
+    run_result *result; /* of the solver's last run; if that is no pass, no fact is decided */
+    const char *fact;   /* in words; NULL if every fact held */
+    size_t count;       /* of the related positions that the solver was asked about */
     pg_perm related[PG_MAX_N];
     pg_winner answers[PG_MAX_N];
 } violation;
 
 /*
- * Tests the claim that `claimed` wins `position` against the facts, asking `context`, whose solver
- * is `solver`, about related positions. That costs about n / 2 + 8 cases of size n. Where one case
- * takes over a tenth of a second, the costly facts are left out if a mirror image can stand in.
+ * Tests the claim that `claimed` wins `position` against the facts, asking the solver about related
+ * positions. That costs about n / 2 + 8 cases of size n. Where one case takes over 10 ms,
+ * the costly facts are left out if a mirror image can stand in.
  */
-pg_status facts_check(pg_context *context, const pg_solver *solver, const pg_perm *position,
-                      pg_winner claimed, violation *found, pg_error *error);
+pg_status facts_check(session *solver, const pg_perm *position, pg_winner claimed, violation *found,
+                      pg_error *error);
 
 /* Another position with the same winner. False if it is its own mirror image both ways. */
 bool facts_mirror(const pg_perm *position, pg_perm *image);

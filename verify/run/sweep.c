@@ -5,10 +5,10 @@
 
 #define WAIT_SECONDS 0.002
 
-typedef struct crew {
+typedef struct sweep_job {
     const sweep *sweep;
-    pg_context *eldest; /* solves nothing; it only makes the others siblings */
-} crew;
+    pg_context *sibling; /* solves nothing; through it the threads share tables and memory */
+} sweep_job;
 
 static unsigned largest_size_for(const plan *p, size_t who)
 {
@@ -21,59 +21,51 @@ static unsigned largest_size_for(const plan *p, size_t who)
 
 pg_status sweep_admit(const plan *p, pg_error *error)
 {
-    for (size_t who = 0; who < p->subject_count; who++) {
+    for (size_t who = 0; who < p->subjects.count; who++) {
         const unsigned n = largest_size_for(p, who);
-        if (n == 0 || p->subjects[who].program)
-            continue;
-        session s = {p->subjects[who]};
-        pg_status status = session_reset(&s, error);
-        if (status == PG_OK)
-            status = pg_context_admit(s.context, n, error);
-        session_close(&s);
+        session *s;
+        PG_TRY(session_open(p->subjects.items[who], NULL, &s, error));
+        const pg_status status = n > 0 ? session_admit(s, n, error) : PG_OK;
+        session_close(s);
         PG_TRY(status);
     }
     return PG_OK;
 }
 
-static void work(const sweep *s, const pg_context *sibling)
-{
-    chunk_result result = {0};
-    worker *w;
-    result.error.status = worker_create(s->plan, sibling, &w, &result.error);
-    ticket next = s->exchange(s->user, w ? NULL : &result);
-    while (w && next.order != ORDER_STOP) {
-        if (next.order == ORDER_RUN)
-            worker_run(w, next.chunk, &result);
-        else
-            clock_nap(WAIT_SECONDS);
-        next = s->exchange(s->user, next.order == ORDER_RUN ? &result : NULL);
-    }
-    worker_destroy(w);
-}
-
-static pg_status run_job(void *user, uint64_t index, unsigned thread, pg_error *error)
+static pg_status work(void *user, uint64_t index, unsigned thread, pg_error *error)
 {
     (void)thread;
     (void)error;
-    const crew *c = user;
-    if (index == 0 && c->sweep->beside)
-        c->sweep->beside(c->sweep->user);
-    else
-        work(c->sweep, c->eldest);
+    const sweep_job *job = user;
+    const sweep *s = job->sweep;
+    const chunk_source from =
+        s->source_for ? s->source_for(s->source.user, (unsigned)index) : s->source;
+    const worker_options options = {{.sibling = job->sibling}, from.running};
+    chunk_result result = {0};
+    worker *w;
+    result.error.status = worker_create(s->plan, &options, &w, &result.error);
+    assignment next = from.exchange(from.user, w ? NULL : &result);
+    while (w && next.action != ACTION_STOP) {
+        if (next.action == ACTION_RUN)
+            worker_run(w, next.chunk, &result);
+        else
+            clock_nap(WAIT_SECONDS);
+        next = from.exchange(from.user, next.action == ACTION_RUN ? &result : NULL);
+    }
+    worker_destroy(w);
     return PG_OK;
 }
 
 pg_status sweep_run(const sweep *s, pg_error *error)
 {
-    const unsigned jobs = s->threads + (s->beside != NULL);
-    crew c = {s};
+    sweep_job job = {s};
     pg_pool *pool = NULL;
-    pg_status status = pg_context_create(NULL, &c.eldest, error);
+    pg_status status = pg_context_create(NULL, &job.sibling, error);
     if (status == PG_OK)
-        status = pg_pool_create(jobs, &pool, error);
+        status = pg_pool_create(s->threads, &pool, error);
     if (status == PG_OK)
-        status = pg_pool_run(pool, jobs, run_job, &c, error);
+        status = pg_pool_run(pool, s->threads, work, &job, error);
     pg_pool_destroy(pool);
-    pg_context_destroy(c.eldest);
+    pg_context_destroy(job.sibling);
     return status;
 }

@@ -2,37 +2,51 @@
 #ifndef PERMGAME_VERIFY_WORKER_H
 #define PERMGAME_VERIFY_WORKER_H
 
-#include "verify/plan/plan.h"
-#include "verify/report/tally.h"
+#include <stdatomic.h>
 
-/* The first thing that went wrong in a chunk. Who is to blame is settled later. */
-typedef struct suspicion {
+#include "verify/report/tally.h"
+#include "verify/run/attempt.h"
+
+#define NO_SUBJECT UINT8_MAX
+
+/* The first thing that went wrong in a chunk. Who is at fault is decided later. */
+typedef struct failure {
     verdict verdict; /* VERDICT_PASS for nothing */
-    size_t position; /* of the case in the chunk; 0 if a program failed as a whole */
+    size_t position; /* of the case in the chunk; 0 if a run gave no answers */
     size_t first;    /* the subject that answered the case first */
     pg_winner first_answer;
-    size_t second; /* the one that contradicted it, or failed */
-    bool by_facts; /* ... by its answers to related positions */
-} suspicion;
+    size_t second; /* the one that contradicted it, or gave no answers */
+    bool by_facts; /* it contradicted it by its answers to related positions */
+} failure;
 
-/* Plain data, so that it can pass between the ranks of one build; `run` stays NULL there. */
+/* Plain data but for `attempt`, so that it can pass between the processes of one build. */
 typedef struct chunk_result {
     uint64_t number;
     pg_error error; /* if not PG_OK, the chunk was not finished */
     bool overdue;   /* the error is only that time ran out */
-    tally tally;    /* of the cases before the suspicious one */
-    suspicion suspicion;
-    solution_result *run; /* what a suspicious program did; owned */
+    tally tally;    /* of the cases before the failure */
+    failure failure;
+    attempt *attempt; /* the run that failed, if it gave no answers or was a program's; owned */
 } chunk_result;
+
+typedef struct worker_options {
+    session_options sessions; /* the workers of a process should have the same sibling */
+    atomic_uint *running;     /* if not NULL, holds the subject that is at work, or NO_SUBJECT */
+} worker_options;
 
 typedef struct worker worker;
 
-/* All workers of a process should have the same sibling. */
-pg_status worker_create(const plan *p, const pg_context *sibling, worker **created,
+/* On failure *created is NULL. */
+pg_status worker_create(const plan *p, const worker_options *options, worker **created,
                         pg_error *error);
+
+/* Accepts NULL. */
 void worker_destroy(worker *w);
 
 void worker_run(worker *w, uint64_t number, chunk_result *result);
+
+/* Runs one chunk with each run in a process of its own, where a crash or a hang is a failure. */
+void worker_run_isolated(const plan *p, uint64_t number, chunk_result *result);
 
 /* Frees what the result owns. */
 void chunk_result_release(chunk_result *result);

@@ -5,7 +5,8 @@ foreach(program ${programs})
   string(REPLACE planted permgame name ${name})
   set_target_properties(${program} PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/planted)
-  target_link_options(${program} PRIVATE -Wl,--wrap=pg_solver_find,--wrap=pg_slice_solve)
+  target_link_options(${program} PRIVATE LINKER:--wrap=pg_solver_find,--wrap=pg_slice_solve
+                      LINKER:--wrap=pg_solver_count,--wrap=pg_solver_at,--wrap=pg_solve_valid)
 endforeach()
 
 # It stands for a user's program, so it is built without the sanitizers.
@@ -17,7 +18,7 @@ target_link_options(solution PRIVATE -fno-sanitize=all)
 foreach(name shrink facts plan)
   permgame_unit_test(verify ${name} permgame-verify-lib)
 endforeach()
-foreach(name solvers programs faults sweeps wrong)
+foreach(name solvers survival plugins released programs faults sweeps wrong)
   permgame_shell_test(verify ${name})
 endforeach()
 if(TARGET planted-mpi)

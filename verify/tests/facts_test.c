@@ -3,25 +3,30 @@
 #include "tests/oracle.h"
 #include "verify/run/facts.h"
 
-static const char *broken_by(pg_context *context, const pg_perm *perm, pg_winner claimed)
+static const char *broken_by(session *solver, const pg_perm *perm, pg_winner claimed)
 {
-    violation found;
-    assert_ok(facts_check(context, pg_solver_find("simd"), perm, claimed, &found, NULL));
+    run_result run = {0};
+    violation found = {&run};
+    assert_ok(facts_check(solver, perm, claimed, &found, NULL));
     return found.fact;
 }
 
 TEST(the_right_answer_breaks_no_fact_and_the_wrong_one_always_does)
 {
-    pg_context *context = context_with((pg_options){0});
+    subject *simd;
+    session *solver;
+    assert_ok(subject_open_solver("simd", NULL, &simd, NULL));
+    assert_ok(session_open(simd, NULL, &solver, NULL));
     for (unsigned n = 1; n <= 7; n++) {
         pg_perm perm = pg_perm_identity(n);
         do {
             const pg_winner right = oracle(&perm);
-            assert_null(broken_by(context, &perm, right));
-            assert_non_null(broken_by(context, &perm, right == PG_BOB ? PG_ALICE : PG_BOB));
+            assert_null(broken_by(solver, &perm, right));
+            assert_non_null(broken_by(solver, &perm, right == PG_BOB ? PG_ALICE : PG_BOB));
         } while (pg_perm_next(&perm));
     }
-    pg_context_destroy(context);
+    session_close(solver);
+    subject_close(simd);
 }
 
 TEST(the_closed_forms_know_their_classes)
@@ -39,13 +44,17 @@ TEST(the_closed_forms_know_their_classes)
         {"5 3 2 1 4", PG_ALICE, "none of 2143"},
         {"2 1 5 4 3", PG_BOB, "the inverse"},
     };
-    pg_context *context = context_with((pg_options){0});
+    subject *simd;
+    session *solver;
+    assert_ok(subject_open_solver("simd", NULL, &simd, NULL));
+    assert_ok(session_open(simd, NULL, &solver, NULL));
     for (size_t i = 0; i < PG_COUNT(claims); i++) {
         const pg_perm perm = perm_of(claims[i].position);
-        const char *fact = broken_by(context, &perm, claims[i].wrong);
+        const char *fact = broken_by(solver, &perm, claims[i].wrong);
         assert_contains(fact ? fact : "nothing", claims[i].fact);
     }
-    pg_context_destroy(context);
+    session_close(solver);
+    subject_close(simd);
 }
 
 int main(void)

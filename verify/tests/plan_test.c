@@ -11,8 +11,8 @@ TEST(the_default_plan_gives_every_solver_a_share_of_every_size_it_can_afford)
     static plan p;
     const request asked = request_defaults("verify");
     assert_ok(plan_for_solvers(&asked, &p, NULL));
-    for (size_t who = 0; who < p.subject_count; who++) {
-        for (unsigned n = 1; n <= 20 && n <= subject_max_n(&p.subjects[who]); n++) {
+    for (size_t who = 0; who < p.subjects.count; who++) {
+        for (unsigned n = 1; n <= 20 && n <= subject_about(p.subjects.items[who])->max_n; n++) {
             const uint64_t stride =
                 p.shares[n <= 9 ? SEGMENT_RANKS : SEGMENT_RANDOM][n].strides[who];
             assert_true(n <= 8 ? stride == 1 : stride > 0);
@@ -34,6 +34,8 @@ TEST(the_minimum_for_a_program_is_legal_and_varied)
     static plan p;
     request asked = request_defaults("check");
     asked.out = "no such directory";
+    assert_ok(
+        subject_open_command((const char *const[]){"true", NULL}, NULL, &asked.solution, NULL));
     assert_ok(plan_for_program(&asked, &p, NULL));
     pg_context *context = context_with((pg_options){0});
     uint32_t extremes[PG_JUDGE_MAX_N + 1] = {0};
@@ -67,6 +69,7 @@ TEST(the_minimum_for_a_program_is_legal_and_varied)
     assert_true(repeats_among_mixed > 10);
     pg_context_destroy(context);
     plan_free(&p);
+    subject_close(asked.solution);
 }
 
 TEST(an_endless_plan_does_not_repeat_its_cases)

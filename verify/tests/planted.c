@@ -1,17 +1,20 @@
 /*
  * Solvers with planted bugs. Linked into a copy of the verify program, they answer to their names
- * in --solvers, and are otherwise simd.
+ * in --solvers, and are otherwise simd. The variable PLANT names a change to the real solvers.
  */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "game/perm.h"
+#include "solvers/context.h"
 #include "solvers/retrograde.h"
-#include "solvers/solver.h"
 
 typedef struct memory {
     uint8_t last_n;
     pg_winner last_answer;
+    size_t place; /* of the case in its batch */
 } memory;
 
 typedef pg_winner bug(const pg_perm *perm, pg_winner right, memory *kept);
@@ -38,20 +41,22 @@ static pg_status solve_with(bug *planted, const pg_batch *batch, pg_error *error
     pg_batch inner = *batch;
     inner.state = (char *)batch->state + OWN_STATE;
     const pg_status status = honest->solve(&inner, error);
-    for (size_t i = 0; status == PG_OK && i < batch->count; i++)
+    for (size_t i = 0; status == PG_OK && i < batch->count; i++) {
+        ((memory *)batch->state)->place = i;
         batch->winners[i] = planted(&batch->cases[i], batch->winners[i], batch->state);
+    }
     return status;
 }
 
 /* Defines the bug's function, whose body follows, and a kernel around it. */
-#define BUG(name)                                                                   \
-    static bug name;                                                                \
-    static pg_status solve_##name(const pg_batch *batch, pg_error *error)           \
-    {                                                                               \
-        return solve_with(name, batch, error);                                      \
-    }                                                                               \
-    static const pg_kernel name##_kernel = {solve_##name, scratch_size, ALL_STATE}; \
-    static pg_winner name(const pg_perm *perm, pg_winner right,                     \
+#define BUG(name)                                                                       \
+    static bug name;                                                                    \
+    static pg_status solve_##name(const pg_batch *batch, pg_error *error)               \
+    {                                                                                   \
+        return solve_with(name, batch, error);                                          \
+    }                                                                                   \
+    static const pg_kernel name##_kernel = {solve_##name, scratch_size, ALL_STATE};     \
+    static pg_winner name(__attribute__((unused)) const pg_perm *perm, pg_winner right, \
                           __attribute__((unused)) memory *kept)
 
 BUG(rare)
@@ -87,13 +92,47 @@ BUG(large)
     return flip_if(perm->n == 22, right);
 }
 
-/* As if a data race: wrong the first time only. */
+/* True the first time in this directory, whichever process asks. */
+static bool is_first_time(void)
+{
+    return mkdir("happened", 0777) == 0;
+}
+
+/* As if by a data race. */
 BUG(once)
 {
-    static _Atomic bool has_struck;
-    const bool strikes = perm->n == 5 && !has_struck;
-    has_struck |= strikes;
-    return flip_if(strikes, right);
+    return flip_if(perm->n == 5 && is_first_time(), right);
+}
+
+BUG(crashes_once)
+{
+    if (perm->n == 5 && is_first_time())
+        raise(SIGSEGV);
+    return right;
+}
+
+static bool starts_with_largest(const pg_perm *perm)
+{
+    return perm->n >= 5 && perm->entries[0] == perm->n;
+}
+
+BUG(crashes)
+{
+    if (starts_with_largest(perm))
+        raise(SIGSEGV);
+    return right;
+}
+
+BUG(spins)
+{
+    for (volatile bool stuck = starts_with_largest(perm); stuck;)
+        continue;
+    return right;
+}
+
+BUG(last_lane)
+{
+    return flip_if(kept->place % 256 == 255, right);
 }
 
 #define PLANTED(name)                    \
@@ -105,13 +144,32 @@ BUG(once)
     }
 
 static const pg_solver planted[] = {
-    PLANTED(rare),  PLANTED(at_fifteen), PLANTED(pattern),
-    PLANTED(stale), PLANTED(large),      PLANTED(once),
+    PLANTED(rare), PLANTED(at_fifteen), PLANTED(pattern),      PLANTED(stale), PLANTED(large),
+    PLANTED(once), PLANTED(crashes),    PLANTED(crashes_once), PLANTED(spins), PLANTED(last_lane),
 };
+
+/* A right solver that the real table lacks, and cheap enough to change every plan. */
+BUG(added)
+{
+    return right;
+}
+
+static const pg_solver added_solver = {"added", "", 20, {10, 0.001, 2}, {&added_kernel}};
+
+static bool is_planted(const char *change)
+{
+    const char *wanted = getenv("PLANT");
+    return wanted && strcmp(wanted, change) == 0;
+}
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 const pg_solver *__real_pg_solver_find(const char *name);
 const pg_solver *__wrap_pg_solver_find(const char *name);
+size_t __real_pg_solver_count(void);
+size_t __wrap_pg_solver_count(void);
+const pg_solver *__real_pg_solver_at(size_t index);
+const pg_solver *__wrap_pg_solver_at(size_t index);
+__typeof__(pg_solve_valid) __real_pg_solve_valid, __wrap_pg_solve_valid;
 void __real_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice);
 void __wrap_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice);
 
@@ -120,15 +178,40 @@ const pg_solver *__wrap_pg_solver_find(const char *name)
     for (size_t i = 0; i < PG_COUNT(planted); i++)
         if (strcmp(planted[i].name, name) == 0)
             return &planted[i];
-    return __real_pg_solver_find(name);
+    return strcmp(name, added_solver.name) == 0 ? &added_solver : __real_pg_solver_find(name);
+}
+
+size_t __wrap_pg_solver_count(void)
+{
+    return __real_pg_solver_count() + is_planted("new-solver");
+}
+
+const pg_solver *__wrap_pg_solver_at(size_t index)
+{
+    const bool is_added = is_planted("new-solver") && index == __real_pg_solver_count();
+    return is_added ? &added_solver : __real_pg_solver_at(index);
+}
+
+/* simd crashes whenever it has threads, or is wrong at every width on some large cases. */
+pg_status __wrap_pg_solve_valid(pg_context *context, const pg_perm *cases, size_t count,
+                                pg_winner *winners, pg_error *error)
+{
+    const bool simd = context->options.solver == __real_pg_solver_find("simd");
+    if (simd && context->options.threads > 1 && is_planted("threads"))
+        raise(SIGILL);
+    PG_TRY(__real_pg_solve_valid(context, cases, count, winners, error));
+    const bool wrong_when_large = simd && is_planted("large");
+    for (size_t i = 0; wrong_when_large && i < count; i++)
+        winners[i] = flip_if(cases[i].n >= 25 && cases[i].entries[0] == 7, winners[i]);
+    return PG_OK;
 }
 
 /* One slice of the table for size 10 is all wrong. */
 void __wrap_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice)
 {
     __real_pg_slice_solve(step, index, slice);
-    for (size_t i = 0;
-         step->n == 10 && index == 1 && getenv("PLANT_IN_TABLE") && i < PG_SLICE_BLOCKS; i++)
+    const bool wrong = step->n == 10 && index == 1 && is_planted("table");
+    for (size_t i = 0; wrong && i < PG_SLICE_BLOCKS; i++)
         slice[i] = ~slice[i];
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

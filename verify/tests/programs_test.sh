@@ -91,7 +91,7 @@ test_a_program_that_cannot_run_is_bad_usage() {
     expect 2 permgame check -- ./missing
     touch plain
     expect 2 permgame check -- ./plain
-    expect 2 permgame check "$SOLUTION"
+    expect 2 permgame check plain
     expect 2 permgame check --
     expect 2 permgame check --n 33 -- "$SOLUTION"
     contains err "expected at most 32"

@@ -144,15 +144,27 @@ test_census_counts() {
 }
 
 test_census_notices_a_wrong_table() {
-    PLANT_IN_TABLE=1 expect 1 "$PLANTED" census --n 12 --json r.json
+    PLANT=table expect 1 "$PLANTED" census --n 12 --json r.json
     json r.json '[.verdict, .finding.subject, .sizes[-1].n]' '["wrong-answer","table",10]'
 }
 
 test_a_wrong_table_is_replayed() {
-    export PLANT_IN_TABLE=1
+    export PLANT=table
     caught sliced,table --random 3000 --n 10 --table-memory 1
     json 1.json '.finding | [.subject, (.cases | map(length)), .minimal]' '["table",[10],true]'
     contains told '--table-memory 1'
+}
+
+test_a_solver_that_saw_nothing_is_named_in_the_last_line() {
+    expect 0 permgame verify --solvers rules,simd --random 4 --n 14
+    tail -1 out | grep -q '^pass: .*none was checked with rules$'
+}
+
+test_junit_names_tell_plans_apart() {
+    expect 0 permgame verify --exhaustive 3 --junit a.xml
+    expect 0 permgame verify --exhaustive 3 --solvers memo,simd --junit b.xml
+    equal "$(xmllint --xpath 'string(//testcase/@name)' a.xml)" 'verify --exhaustive 3'
+    equal "$(xmllint --xpath 'string(//testcase/@name)' b.xml)" 'verify --exhaustive 3 --solvers memo,simd'
 }
 
 test_reports_overwrite_no_input() {
@@ -160,6 +172,8 @@ test_reports_overwrite_no_input() {
     expect 2 permgame verify --input in --json ./in
     expect 2 permgame check --junit in -- cat in
     expect 2 permgame verify --exhaustive 3 --json ./new --checkpoint new
+    # shellcheck disable=SC2094
+    expect 2 permgame verify --input - --json in <in
     cmp in before
     expect 0 permgame verify --input - --json - <in
     json out .cases 100

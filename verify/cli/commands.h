@@ -1,0 +1,7 @@
+/* The commands of permgame-verify that have a file of their own. */
+#ifndef PERMGAME_VERIFY_COMMANDS_H
+#define PERMGAME_VERIFY_COMMANDS_H
+
+int check_command(const char *const *argv);
+
+#endif

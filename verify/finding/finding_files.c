@@ -1,0 +1,115 @@
+#include "verify/finding/finding_files.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "game/random.h"
+#include "support/files.h"
+#include "verify/report/own_name.h"
+
+typedef struct saved_file {
+    const char *suffix;
+    const text *content; /* NULL if this finding has no such file */
+} saved_file;
+
+#define SIDE_FILES 3
+
+static void list_side_files(const finding *f, const text *answers, saved_file files[SIDE_FILES])
+{
+    const process_result *run = &f->shown.run.process;
+    files[0] = (saved_file){".ans", f->shown.has_expected ? answers : NULL};
+    files[1] = (saved_file){".out", subject_about(f->suspect)->own_process ? &run->output : NULL};
+    files[2] = (saved_file){".err", run->stderr_text.size > 0 ? &run->stderr_text : NULL};
+}
+
+void finding_add_suffixes(const finding *f, text *out)
+{
+    saved_file files[SIDE_FILES];
+    list_side_files(f, &(text){0}, files);
+    const char *separator = "";
+    for (size_t i = 0; i < SIDE_FILES; i++) {
+        if (files[i].content) {
+            text_format(out, "%s%s", separator, files[i].suffix);
+            separator = ", ";
+        }
+    }
+}
+
+static uint64_t hash_of(const finding *f, const text *input)
+{
+    const char *name = subject_about(f->suspect)->name;
+    const text *output = &f->shown.run.process.output;
+    const uint64_t hash =
+        pg_hash_bytes(pg_hash_bytes(0, name, strlen(name)), input->bytes, input->size);
+    return pg_hash_bytes(hash, output->bytes, output->size);
+}
+
+pg_status finding_save(const finding *f, const request *asked, text *path, pg_error *error)
+{
+    const attempt *shown = &f->shown;
+    text input = {0};
+    text answers = {0};
+    text_add_cases(&input, shown->cases, shown->count);
+    for (size_t i = 0; i < shown->count; i++)
+        text_format(&answers, "%s\n", pg_winner_name(shown->expected[i]));
+    saved_file files[SIDE_FILES + 1];
+    list_side_files(f, &answers, files);
+    files[SIDE_FILES] = (saved_file){".in", &input}; /* last: once it is there, so is the rest */
+
+    const uint64_t hash = hash_of(f, &input) >> 24;
+    pg_status status = text_status(&input, error);
+    if (status == PG_OK)
+        status = directory_create(request_out(asked), error);
+    for (size_t i = 0; status == PG_OK && i < PG_COUNT(files); i++) {
+        text_clear(path);
+        text_format(path, "%s/%s-%010" PRIx64 "%s", request_out(asked), asked->command, hash,
+                    files[i].suffix);
+        status = text_status(path, error);
+        if (status == PG_OK && files[i].content)
+            status = file_replace(path->bytes, files[i].content, error);
+    }
+    if (status != PG_OK)
+        text_clear(path);
+    text_free(&input);
+    text_free(&answers);
+    return status;
+}
+
+static void add_solver_options(const finding *f, text *out)
+{
+    const subject_traits *about = subject_about(f->suspect);
+    bool other_levels = false;
+    text_format(out, " --solvers %s", about->words);
+    for (size_t i = 0; i < f->confirmed_count; i++) {
+        const subject_traits *other = subject_about(f->confirmed_by[i]);
+        if (strcmp(other->name, about->name) == 0)
+            other_levels = true;
+        else if (other->settings.isa == PG_ISA_BEST)
+            text_format(out, ",%s", other->words);
+    }
+    const subject_settings *settings = &about->settings;
+    if (settings->table_memory)
+        text_format(out, " --table-memory %" PRIu64, settings->table_memory / PG_MIB);
+    if (settings->threads > 1)
+        text_format(out, " --solver-threads %u", settings->threads);
+    if (about->vectorized) {
+        const pg_isa level = settings->isa == PG_ISA_BEST ? pg_isa_best() : settings->isa;
+        text_format(out, " --isa %s", other_levels ? "all" : pg_isa_name(level));
+    }
+}
+
+void finding_add_replay(const finding *f, const request *asked, const char *input, text *out)
+{
+    add_own_name(out);
+    text_add(out, asked->solution ? " check --input " : " verify --input ");
+    text_add_shell_word(out, input);
+    if (asked->out) {
+        text_add(out, " --out ");
+        text_add_shell_word(out, asked->out);
+    }
+    request_add_limits(asked, out);
+    if (asked->solution)
+        text_format(out, " %s", subject_about(f->suspect)->words);
+    else
+        add_solver_options(f, out);
+}

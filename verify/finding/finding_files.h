@@ -1,0 +1,19 @@
+/* The files of a finding, and the command that replays them. */
+#ifndef PERMGAME_VERIFY_FINDING_FILES_H
+#define PERMGAME_VERIFY_FINDING_FILES_H
+
+#include "verify/finding/finding.h"
+
+/*
+ * Saves the input, the right answers and what the suspect printed, and sets `path` to the input's,
+ * or to nothing after a failure. The name is a hash of the suspect, the input and the output.
+ */
+pg_status finding_save(const finding *f, const request *asked, text *path, pg_error *error);
+
+/* Appends the endings of the files beside the input: ".ans, .out". */
+void finding_add_suffixes(const finding *f, text *out);
+
+/* Appends a shell command that runs the suspect on the saved input. */
+void finding_add_replay(const finding *f, const request *asked, const char *input, text *out);
+
+#endif

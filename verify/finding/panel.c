@@ -1,0 +1,175 @@
+#include "verify/finding/panel.h"
+
+#include <string.h>
+
+#include "system/cpu.h"
+
+/* Nanoseconds a case: too slow to ask at all, and slow enough to look for somebody else. */
+#define TOO_SLOW 6e10
+#define SLOW 1e8
+
+/* Above this size a second solver takes long, and is asked only about a disputed answer. */
+#define QUICKLY_CONFIRMED_N 20
+
+pg_status panel_open(panel *judges, bool isolated, pg_error *error)
+{
+    subject_list *members = &judges->members;
+    PG_TRY(references_open(members, error));
+    judges->reference_count = members->count;
+
+    pg_isa levels[PG_WIDTH_COUNT];
+    const size_t level_count = pg_isa_levels(levels);
+    for (size_t i = 0; i < judges->reference_count; i++) {
+        const subject_traits *about = subject_about(members->items[i]);
+        for (size_t level = 1; about->vectorized && level < level_count; level++)
+            PG_TRY(
+                subject_list_open(members, about->name, &(subject_settings){levels[level]}, error));
+    }
+    const session_options options = {.isolated = isolated, .ignores_interrupt = true};
+    for (size_t i = 0; i < members->count; i++) {
+        PG_TRY(session_open(members->items[i], &options, &judges->sessions[i], error));
+        session_set_time_limit(judges->sessions[i], DEFAULT_CPU_SECONDS);
+    }
+    return PG_OK;
+}
+
+void panel_close(panel *judges)
+{
+    for (size_t i = 0; i < judges->members.count; i++)
+        session_close(judges->sessions[i]);
+    subject_list_close(&judges->members);
+    run_result_free(&judges->run);
+}
+
+static uint32_t references_of(const panel *judges)
+{
+    return (UINT32_C(1) << judges->reference_count) - 1;
+}
+
+/* The cheapest member that is wanted and not too slow; members.count for none. */
+static size_t choose(const panel *judges, wanted_subject wanted)
+{
+    for (size_t i = 0; i < judges->members.count; i++)
+        if (subject_cost(judges->members.items[i], wanted.n, 1) > TOO_SLOW)
+            wanted.left_out |= UINT32_C(1) << i;
+    return cheapest_subject(&judges->members, &wanted);
+}
+
+/* A member that crashes is as much use as one that lacks memory. */
+static pg_status ask(panel *judges, size_t who, const pg_perm *cases, size_t count,
+                     pg_winner *winners, pg_error *error)
+{
+    PG_TRY(session_continue(judges->sessions[who], cases, count, winners, &judges->run, error));
+    if (judges->run.verdict == VERDICT_PASS)
+        return PG_OK;
+    return PG_FAIL(error, PG_SYSTEM, "%s %.300s", subject_about(judges->members.items[who])->label,
+                   text_string(&judges->run.detail));
+}
+
+vote panel_vote(panel *judges, const pg_perm *position)
+{
+    const size_t nobody = judges->members.count;
+    const uint32_t references = references_of(judges);
+    vote v = {0};
+    uint32_t votes[2] = {0, 0};
+    uint32_t asked = 0;
+    int lead = 0;
+    while (lead > -2 && lead < 2) {
+        size_t who = choose(judges, (wanted_subject){position->n, 1, NULL, asked | ~references});
+        if (who == nobody && __builtin_popcount(asked & references) < 2)
+            who = choose(judges, (wanted_subject){position->n, 1, NULL, asked});
+        if (who == nobody)
+            break;
+        asked |= UINT32_C(1) << who;
+        pg_winner answer;
+        if (ask(judges, who, position, 1, &answer, &v.absence) == PG_OK) {
+            votes[v.winner = answer] |= UINT32_C(1) << who;
+            lead += answer == PG_ALICE ? 1 : -1;
+        }
+    }
+    if (lead != 0)
+        v.winner = lead > 0 ? PG_ALICE : PG_BOB;
+    v.lead = (unsigned)(lead > 0 ? lead : -lead);
+    v.agreeing = votes[v.winner];
+    v.confirmed = __builtin_popcount(v.agreeing & references) >= 2;
+    return v;
+}
+
+static size_t choose_second_opinion(const panel *judges, const finding *f, unsigned n, size_t count)
+{
+    const subject_list *members = &judges->members;
+    const size_t independent = choose(judges, (wanted_subject){n, count, f->suspect});
+    if (independent < members->count && subject_cost(members->items[independent], n, 1) < SLOW)
+        return independent;
+    uint32_t others = UINT32_MAX;
+    for (size_t i = 0; i < members->count; i++)
+        for (size_t k = 0; k < f->confirmed_count; k++)
+            others &= ~((uint32_t)(members->items[i] == f->confirmed_by[k]) << i);
+    const size_t confirming = choose(judges, (wanted_subject){n, count, NULL, others});
+    return confirming < members->count ? confirming : independent;
+}
+
+pg_status panel_answer(panel *judges, const finding *f, attempt *a, double *seconds,
+                       pg_error *error)
+{
+    a->has_expected = false;
+    for (size_t first = 0, end; first < a->count; first = end) {
+        /* One solver takes a whole stretch of small cases, whatever their sizes. */
+        unsigned n = a->cases[first].n;
+        for (end = first;
+             end < a->count &&
+             (a->cases[end].n == n || (n <= PG_JUDGE_MAX_N && a->cases[end].n <= PG_JUDGE_MAX_N));
+             end++)
+            n = a->cases[end].n > n ? a->cases[end].n : n;
+        const size_t who = choose_second_opinion(judges, f, n, end - first);
+        if (who == judges->members.count)
+            return PG_OK;
+        PG_TRY(ask(judges, who, a->cases + first, end - first, a->expected + first, error));
+        *seconds += 1e-9 * subject_cost(judges->members.items[who], n, end - first);
+    }
+    a->has_expected = true;
+    return PG_OK;
+}
+
+static bool is_same_solver(const subject *a, const subject *b)
+{
+    const subject_traits *x = subject_about(a);
+    const subject_traits *y = subject_about(b);
+    const pg_isa x_level = x->settings.isa == PG_ISA_BEST ? pg_isa_best() : x->settings.isa;
+    const pg_isa y_level = y->settings.isa == PG_ISA_BEST ? pg_isa_best() : y->settings.isa;
+    return x->reference && y->reference && strcmp(x->name, y->name) == 0 && x_level == y_level;
+}
+
+static pg_status require_agreement(const finding *f, const vote *v, pg_winner expected,
+                                   pg_error *error)
+{
+    /* One of our own solvers may be outvoted by one; nobody else's work is blamed on so little. */
+    const bool enough = subject_about(f->suspect)->reference ? v->lead > 0
+                        : v->absence.status == PG_OK         ? v->lead >= 2
+                                                             : v->confirmed;
+    if (enough && v->winner == expected)
+        return PG_OK;
+    PG_TRY(pg_error_copy(error, &v->absence));
+    return PG_FAIL(error, PG_SYSTEM, "permgame's own solvers disagree; run 'permgame verify'");
+}
+
+pg_status panel_confirm(panel *judges, finding *f, pg_error *error)
+{
+    attempt *shown = &f->shown;
+    const size_t failing = attempt_failing_case(shown);
+    const bool disputed = shown->run.verdict == VERDICT_WRONG_ANSWER;
+    f->confirmed_count = 0;
+    if (shown->fact || !shown->has_expected)
+        return PG_OK;
+    for (size_t i = 0; i < shown->count; i++) {
+        const bool quick = shown->cases[i].n <= QUICKLY_CONFIRMED_N;
+        if (i == failing ? !quick && !disputed : !quick || shown->count > PG_JUDGE_MAX_CASES)
+            continue;
+        const vote v = panel_vote(judges, &shown->cases[i]);
+        PG_TRY(require_agreement(f, &v, shown->expected[i], error));
+        for (size_t who = 0; i == failing && who < judges->members.count; who++)
+            if ((v.agreeing >> who & 1) && !is_same_solver(judges->members.items[who], f->suspect))
+                f->confirmed_by[f->confirmed_count++] = judges->members.items[who];
+    }
+    return PG_OK;
+}

@@ -1,0 +1,240 @@
+#include "verify/plan/plan_inputs.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/files.h"
+#include "support/messages.h"
+#include "text/list.h"
+
+/* More than any file within the judge's limits has. */
+#define JUDGE_FILE_SIZE (PG_JUDGE_MAX_CASES * PG_CASE_TEXT_SIZE)
+
+static pg_status make_room(plan *p, size_t capacity, pg_error *error)
+{
+    pg_perm *listed = realloc(p->listed, capacity * sizeof *listed);
+    if (!listed)
+        return PG_FAIL_MEMORY(error);
+    p->listed = listed;
+    return PG_OK;
+}
+
+/* The segment of the listed cases from `first` on. */
+static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
+{
+    segment s = {SEGMENT_LISTED,           {PG_MAX_N, 1},
+                 .first = first,           .count = p->listed_count - first,
+                 .chunk_size = chunk_size, .path_at = SIZE_MAX};
+    for (size_t i = first; i < p->listed_count; i++) {
+        const unsigned n = p->listed[i].n;
+        s.sizes.min = n < s.sizes.min ? n : s.sizes.min;
+        s.sizes.max = n > s.sizes.max ? n : s.sizes.max;
+    }
+    return s;
+}
+
+pg_status plan_add_cases(plan *p, const pg_perm *cases, size_t count, pg_error *error)
+{
+    PG_TRY(make_room(p, p->listed_count + count, error));
+    memcpy(p->listed + p->listed_count, cases, count * sizeof *cases);
+    p->listed_count += count;
+    return plan_add(p, listed_segment(p, p->listed_count - count, count), error);
+}
+
+static bool has_increasing_case(const plan *p, const segment *s)
+{
+    for (uint64_t i = 0; i < s->count; i++)
+        if (pg_perm_is_increasing(&p->listed[s->first + i]))
+            return true;
+    return false;
+}
+
+/* ---- One file ----------------------------------------------------------------------------- */
+
+typedef struct input_file {
+    int fd;
+    text start; /* its first bytes */
+} input_file;
+
+static int read_and_keep_start(void *user, void *buffer, size_t capacity, size_t *size)
+{
+    input_file *file = user;
+    const int code = file_read_some(&file->fd, buffer, capacity, size);
+    if (file->start.size <= JUDGE_FILE_SIZE)
+        text_add_bytes(&file->start, buffer, *size);
+    return code;
+}
+
+static pg_status read_cases(plan *p, pg_reader *reader, pg_error *error)
+{
+    size_t capacity = p->listed_count;
+    for (size_t count = 1; count > 0; p->listed_count += count) {
+        if (capacity == p->listed_count) {
+            capacity += capacity / 2 + PG_JUDGE_MAX_CASES;
+            PG_TRY(make_room(p, capacity, error));
+        }
+        PG_TRY(pg_reader_read(reader, p->listed + p->listed_count, capacity - p->listed_count,
+                              &count, error));
+    }
+    return PG_OK;
+}
+
+static pg_status compare_with_judge(const plan *p, const text *bytes, segment *s, pg_error *error)
+{
+    if (s->count > PG_JUDGE_MAX_CASES || s->sizes.max > PG_JUDGE_MAX_N || has_increasing_case(p, s))
+        return PG_OK;
+    text exact = {.failed = bytes->failed};
+    text_add_cases(&exact, p->listed + s->first, (size_t)s->count);
+    s->exact = exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
+    const pg_status status = text_status(&exact, error);
+    text_free(&exact);
+    return status;
+}
+
+/* Lists the file's cases, and describes them as a segment without adding that. */
+static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segment *s,
+                           pg_error *error)
+{
+    const size_t first = p->listed_count;
+    input_file file = {0};
+    PG_TRY(file_open(path, &file.fd, error));
+    pg_reader *reader;
+    const pg_reader_options source = {.read = read_and_keep_start, .user = &file};
+    pg_status status = pg_reader_create(&source, &reader, error);
+    if (status == PG_OK)
+        status = read_cases(p, reader, error);
+    pg_reader_destroy(reader);
+    close(file.fd);
+
+    *s = listed_segment(p, first, chunk_size);
+    s->path_at = p->paths.size;
+    text_add_item(&p->paths, path);
+    if (status == PG_OK)
+        status = compare_with_judge(p, &file.start, s, error);
+    text_free(&file.start);
+    if (status != PG_OK)
+        error_in_file(error, path);
+    PG_TRY(status);
+    return text_status(&p->paths, error);
+}
+
+/* ---- Folders ------------------------------------------------------------------------------ */
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strverscmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool matches_any(const char *const *patterns, const char *name)
+{
+    while (*patterns && fnmatch(*patterns, name, FNM_PERIOD) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+/* Appends to a list the paths of the files whose names match, down to that many levels. */
+static pg_status find_files(const char *folder, const char *const *patterns, int levels,
+                            text *paths, pg_error *error)
+{
+    FTS *tree = fts_open((char *const[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (!tree)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %.300s", folder);
+    pg_status status = PG_OK;
+    for (FTSENT *entry; status == PG_OK && (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_D && entry->fts_level >= levels)
+            fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_F && matches_any(patterns, entry->fts_name))
+            text_add_item(paths, entry->fts_path);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+            status = PG_FAIL_ERRNO(error, PG_BAD_INPUT, entry->fts_errno, "cannot read %.300s",
+                                   entry->fts_path);
+    }
+    fts_close(tree);
+    return status == PG_OK ? text_status(paths, error) : status;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+static pg_status find_inputs(const char *path, text *paths, pg_error *error)
+{
+    static const char *const patterns[] = {"*.in", "input*.txt", NULL};
+    if (!is_folder(path)) {
+        text_add_item(paths, path);
+        return text_status(paths, error);
+    }
+    const size_t before = paths->size;
+    PG_TRY(find_files(path, patterns, INT16_MAX, paths, error));
+    if (paths->size == before)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.300s: found no input in this folder, expected files named *.in or "
+                       "input*.txt",
+                       path);
+    return PG_OK;
+}
+
+pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size, pg_error *error)
+{
+    text paths = {0};
+    pg_status status = PG_OK;
+    for (size_t i = 0; status == PG_OK && i < inputs->count; i++)
+        status = find_inputs(inputs->paths[i], &paths, error);
+    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));) {
+        segment file;
+        status = read_file(p, path, chunk_size, &file, error);
+        if (status == PG_OK)
+            status = plan_add(p, file, error);
+    }
+    text_free(&paths);
+    return status;
+}
+
+/* ---- Earlier findings --------------------------------------------------------------------- */
+
+/* A finding of another plan may hold cases that this one must not send. */
+static pg_status add_finding(plan *p, const char *path, unsigned max_n, pg_error *error)
+{
+    segment file;
+    pg_error fault = {PG_OK};
+    if (read_file(p, path, PG_JUDGE_MAX_CASES, &file, &fault) == PG_BAD_INPUT) {
+        say("passing over %s", fault.message);
+        return PG_OK;
+    }
+    PG_TRY(pg_error_copy(error, &fault));
+    if (file.sizes.max > max_n || (p->legal_only && has_increasing_case(p, &file))) {
+        say("passing over %s: its cases lie outside this plan", path);
+        return PG_OK;
+    }
+    file.saved = true;
+    return plan_add(p, file, error);
+}
+
+static int shorter_first(const void *left, const void *right)
+{
+    const segment *a = left;
+    const segment *b = right;
+    if (a->count != b->count)
+        return a->count < b->count ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error)
+{
+    static const char *const patterns[] = {"check-*.in", "fuzz-*.in", NULL};
+    text paths = {0};
+    pg_status status = is_folder(folder) ? find_files(folder, patterns, 1, &paths, error) : PG_OK;
+    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));)
+        status = add_finding(p, path, max_n, error);
+    text_free(&paths);
+    if (p->segment_count > 1)
+        qsort(p->segments, p->segment_count, sizeof *p->segments, shorter_first);
+    return status;
+}

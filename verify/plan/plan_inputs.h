@@ -1,0 +1,19 @@
+/* Segments of listed cases: from the user's files, from earlier findings, and from memory. */
+#ifndef PERMGAME_VERIFY_PLAN_INPUTS_H
+#define PERMGAME_VERIFY_PLAN_INPUTS_H
+
+#include "verify/plan/plan.h"
+
+/*
+ * A segment for each file. A folder stands for the files below it that are named *.in or
+ * input*.txt, in the order of their names.
+ */
+pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size, pg_error *error);
+
+/* A segment for each finding in the folder that suits the plan, the shortest first. */
+pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);
+
+/* One chunk of those cases. */
+pg_status plan_add_cases(plan *p, const pg_perm *cases, size_t count, pg_error *error);
+
+#endif

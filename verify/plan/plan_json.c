@@ -1,0 +1,276 @@
+#include "verify/plan/plan_json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "game/random.h"
+#include "pool/pool.h"
+#include "system/cpu.h"
+#include "text/list.h"
+#include "verify/plan/planner.h"
+
+static const char *const kinds[SEGMENT_KINDS] = {"ranks", "random", "listed"};
+
+/* ---- Writing ------------------------------------------------------------------------------ */
+
+json_t *families_json(uint64_t families)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < pg_family_count(); i++)
+        if (families >> i & 1)
+            array_append(&names, json_string(pg_family_name(pg_family_at(i))));
+    return names;
+}
+
+/* A line for each size: the stride of each subject, then "facts STRIDE by SUBJECT". */
+static json_t *shares_json(const plan *p, const segment *s)
+{
+    json_t *shares = json_array();
+    text line = {0};
+    for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
+        const share *shared = &p->shares[s->kind][n];
+        text_clear(&line);
+        for (size_t who = 0; who < p->subjects.count; who++)
+            text_format(&line, "%" PRIu64 " ", shared->strides[who]);
+        text_format(&line, "facts %" PRIu64 " by %zu", shared->facts_stride, shared->facts_subject);
+        array_append(&shares, string_of_text(&line));
+    }
+    text_free(&line);
+    return shares;
+}
+
+static json_t *segment_json(const plan *p, const segment *s)
+{
+    json_t *json = json_pack("{s:s, s:i, s:i, s:I, s:I, s:I}", "kind", kinds[s->kind], "min_n",
+                             s->sizes.min, "max_n", s->sizes.max, "first", (json_int_t)s->first,
+                             "cases", (json_int_t)s->count, "chunk", (json_int_t)s->chunk_size);
+    if (s->kind == SEGMENT_RANDOM)
+        member_set(&json, "families", families_json(s->families));
+    member_set(&json, "strides", shares_json(p, s));
+    return json;
+}
+
+static json_t *listed_hash(const plan *p)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < p->listed_count; i++)
+        hash = pg_hash_bytes(hash, p->listed[i].entries, p->listed[i].n) + 1;
+    return string_of_number(hash);
+}
+
+json_t *plan_json(const plan *p)
+{
+    json_t *subjects = json_array();
+    json_t *details = json_array();
+    bool detailed = false;
+    for (size_t i = 0; i < p->subjects.count; i++) {
+        const subject_traits *about = subject_about(p->subjects.items[i]);
+        array_append(&subjects,
+                     json_pack("s++", about->name, "/", pg_isa_name(about->settings.isa)));
+        array_append(&details, json_pack("{s:i, s:o}", "threads", about->settings.threads, "file",
+                                         string_of_number(about->identity)));
+        detailed |= about->settings.threads > 1 || about->identity != 0;
+    }
+    json_t *segments = json_array();
+    for (size_t i = 0; i < p->segment_count; i++)
+        array_append(&segments, segment_json(p, &p->segments[i]));
+
+    json_t *json = json_pack("{s:o, s:o, s:o, s:I, s:o}", "seed", string_of_number(p->seed),
+                             "subjects", subjects, "segments", segments, "repeated",
+                             (json_int_t)p->repeated, "listed_hash", listed_hash(p));
+    if (detailed)
+        member_set(&json, "subject_details", json_incref(details));
+    json_decref(details);
+    return json;
+}
+
+/* ---- Reading ------------------------------------------------------------------------------ */
+
+static pg_status malformed(const char *field, const char *expected, pg_error *error)
+{
+    return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", expected %s", field, expected);
+}
+
+pg_status families_parse(const json_t *names, uint64_t *families, pg_error *error)
+{
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name || !pg_family_find(name))
+            return malformed("families", "names of families", error);
+        *families |= family_bit(pg_family_find(name));
+    }
+    return PG_OK;
+}
+
+/* The request's name for a plug-in that a plan stores in printable form; else the stored name. */
+static pg_status find_name(const request *asked, const char *stored, const char **name,
+                           pg_error *error)
+{
+    *name = stored;
+    if (!strchr(stored, '/'))
+        return PG_OK;
+    text printable = {0};
+    for (*name = NULL; (*name = text_next_item(&asked->solvers, *name));) {
+        text_clear(&printable);
+        text_add_printable(&printable, *name, strlen(*name));
+        if (strcmp(text_string(&printable), stored) == 0)
+            break;
+    }
+    text_free(&printable);
+    return *name ? PG_OK
+                 : PG_FAIL(error, PG_BAD_INPUT, "its plan has a plug-in: name it with --solvers");
+}
+
+/* `stored` is "NAME/ISA", and is cut at the last slash. */
+static pg_status restore_subject(const request *asked, char *stored, const json_t *details, plan *p,
+                                 pg_error *error)
+{
+    subject_settings settings = solver_settings(asked);
+    char *slash = strrchr(stored, '/');
+    if (!slash || !pg_isa_parse(slash + 1, &settings.isa))
+        return malformed("subjects", "a solver and an instruction set for each", error);
+    if (!pg_isa_available(settings.isa))
+        return PG_FAIL(error, PG_BAD_INPUT, "its plan needs %s, which this processor lacks",
+                       pg_isa_name(settings.isa));
+    *slash = '\0';
+    uint64_t threads = 0;
+    uint64_t identity = 0;
+    if (details) {
+        PG_TRY(member_count(details, "threads", PG_MAX_THREADS, &threads, error));
+        PG_TRY(parse_number(member_string(details, "file"), 0, UINT64_MAX, &identity, error));
+    }
+    settings.threads = (unsigned)threads;
+
+    const char *name;
+    PG_TRY(find_name(asked, stored, &name, error));
+    PG_TRY(subject_list_open(&p->subjects, name, &settings, error));
+    if (subject_about(p->subjects.items[p->subjects.count - 1])->identity != identity)
+        return PG_FAIL(error, PG_BAD_INPUT, "%.200s has changed since this was written", stored);
+    return PG_OK;
+}
+
+static pg_status restore_subjects(const request *asked, const json_t *stored, plan *p,
+                                  pg_error *error)
+{
+    const json_t *names = json_object_get(stored, "subjects");
+    const json_t *details = json_object_get(stored, "subject_details");
+    subject_list_close(&p->subjects);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        char *copy = strdup(name ? name : "");
+        const pg_status status =
+            copy ? restore_subject(asked, copy, json_array_get(details, i), p, error)
+                 : PG_FAIL_MEMORY(error);
+        free(copy);
+        PG_TRY(status);
+    }
+    return PG_OK;
+}
+
+static bool take_number(const char **line, const char *before, uint64_t *number)
+{
+    const size_t skipped = strlen(before);
+    if (strncmp(*line, before, skipped) != 0)
+        return false;
+    char *end;
+    *number = strtoull(*line + skipped, &end, 10);
+    const bool found = end > *line + skipped;
+    *line = end;
+    return found;
+}
+
+/* False unless the line is whole, and somebody who reaches the size sees every case. */
+static bool read_share(const plan *p, const char *line, unsigned n, share *shared)
+{
+    bool covered = false;
+    for (size_t who = 0; who < p->subjects.count; who++) {
+        uint64_t *stride = &shared->strides[who];
+        if (!take_number(&line, "", stride) ||
+            (*stride > 0 && n > subject_about(p->subjects.items[who])->max_n))
+            return false;
+        covered |= *stride == 1;
+    }
+    uint64_t by;
+    if (!take_number(&line, " facts", &shared->facts_stride) || !take_number(&line, " by", &by) ||
+        by >= p->subjects.count)
+        return false;
+    shared->facts_subject = (size_t)by;
+    return covered && n <= subject_about(p->subjects.items[by])->max_n;
+}
+
+static bool holds_real_cases(const plan *p, const segment *s)
+{
+    if (s->sizes.min < 1 || s->sizes.min > s->sizes.max || s->count == 0 || s->chunk_size == 0)
+        return false;
+    if (s->kind == SEGMENT_RANDOM)
+        return families_at(s->families, s->sizes.min) != 0;
+    if (s->kind == SEGMENT_RANKS)
+        return s->sizes.min == s->sizes.max && s->first + s->count <= pg_factorial(s->sizes.min);
+    if (s->first + s->count > p->listed_count)
+        return false;
+    for (const pg_perm *c = p->listed + s->first; c < p->listed + s->first + s->count; c++)
+        if (c->n < s->sizes.min || c->n > s->sizes.max)
+            return false;
+    return true;
+}
+
+static bool lists_size(const plan *p, const segment *s, unsigned n)
+{
+    for (uint64_t i = 0; s->kind == SEGMENT_LISTED && i < s->count; i++)
+        if (p->listed[s->first + i].n == n)
+            return true;
+    return s->kind != SEGMENT_LISTED;
+}
+
+static pg_status restore_segment(const json_t *json, plan *p, pg_error *error)
+{
+    segment s = {.path_at = SIZE_MAX};
+    while (s.kind < SEGMENT_KINDS && strcmp(member_string(json, "kind"), kinds[s.kind]) != 0)
+        s.kind++;
+    uint64_t min_n;
+    uint64_t max_n;
+    PG_TRY(member_count(json, "min_n", PG_MAX_N, &min_n, error));
+    PG_TRY(member_count(json, "max_n", PG_MAX_N, &max_n, error));
+    PG_TRY(member_count(json, "first", INT64_MAX, &s.first, error));
+    PG_TRY(member_count(json, "cases", INT64_MAX, &s.count, error));
+    PG_TRY(member_count(json, "chunk", MAX_CHUNK, &s.chunk_size, error));
+    PG_TRY(families_parse(json_object_get(json, "families"), &s.families, error));
+    s.sizes = (size_range){(unsigned)min_n, (unsigned)max_n};
+    if (s.kind == SEGMENT_KINDS || !holds_real_cases(p, &s))
+        return malformed("segments", "cases that exist", error);
+
+    const json_t *lines = json_object_get(json, "strides");
+    for (unsigned n = s.sizes.min; n <= s.sizes.max; n++) {
+        const char *line = json_string_value(json_array_get(lines, n - s.sizes.min));
+        if (lists_size(p, &s, n) && !read_share(p, line ? line : "", n, &p->shares[s.kind][n]))
+            return malformed("strides", "a solver for every case", error);
+    }
+    return plan_add(p, s, error);
+}
+
+pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_error *error)
+{
+    json_t *hash = listed_hash(p);
+    const bool same_listed = json_equal(hash, json_object_get(stored, "listed_hash"));
+    const pg_status status = hash ? PG_OK : PG_FAIL_MEMORY(error);
+    json_decref(hash);
+    PG_TRY(status);
+    if (!same_listed)
+        return PG_FAIL(error, PG_BAD_INPUT, "its plan has other --input files");
+    PG_TRY(parse_number(member_string(stored, "seed"), 0, UINT64_MAX, &p->seed, error));
+    PG_TRY(restore_subjects(asked, stored, p, error));
+
+    const json_t *segments = json_object_get(stored, "segments");
+    p->segment_count = 0;
+    memset(p->shares, 0, sizeof p->shares);
+    for (size_t i = 0; i < json_array_size(segments); i++)
+        PG_TRY(restore_segment(json_array_get(segments, i), p, error));
+    uint64_t repeated;
+    PG_TRY(member_count(stored, "repeated", p->segment_count, &repeated, error));
+    p->repeated = (size_t)repeated;
+    if (repeated > 0 && p->seconds == 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "its plan has no end: add --time SECONDS");
+    p->required_chunks = repeated > 0 ? 0 : plan_chunk_count(p);
+    return PG_OK;
+}

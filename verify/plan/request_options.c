@@ -1,0 +1,140 @@
+/* The options that fill in a request. */
+#include "verify/plan/request_options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "system/cpu.h"
+#include "text/list.h"
+
+#define MAX_RANDOM UINT64_C(1000000000000000000) /* with 20! more, totals still fit 63 bits */
+
+static pg_status parse_exhaustive(const char *word, void *target, pg_error *error)
+{
+    amount *upto = target;
+    upto->given = true;
+    return parse_number(word, 0, PG_MAX_RANK_N, &upto->value, error);
+}
+
+static pg_status parse_random(const char *word, void *target, pg_error *error)
+{
+    amount *count = target;
+    count->given = true;
+    return parse_number(word, 0, MAX_RANDOM, &count->value, error);
+}
+
+static pg_status add_solver(const char *word, void *target, pg_error *error)
+{
+    text *names = target;
+    for (const char *name = NULL; (name = text_next_item(names, name));)
+        if (strcmp(name, word) == 0)
+            return PG_FAIL(error, PG_BAD_INPUT, "found %.200s twice, expected each solver once",
+                           word);
+    text_add_item(names, word);
+    return text_status(names, error);
+}
+
+static pg_status parse_solvers(const char *word, void *target, pg_error *error)
+{
+    return parse_list(word, add_solver, target, error);
+}
+
+static pg_status parse_input(const char *word, void *target, pg_error *error)
+{
+    return request_add_input(target, word, error);
+}
+
+static pg_status parse_isa(const char *word, void *target, pg_error *error)
+{
+    isa_choice *choice = target;
+    *choice = (isa_choice){.given = true, .all = strcmp(word, "all") == 0};
+    if (choice->all || (pg_isa_parse(word, &choice->level) && pg_isa_available(choice->level)))
+        return PG_OK;
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "found '%.64s', expected best, all, or a level that runs here, such as %s", word,
+                   pg_isa_name(pg_isa_best()));
+}
+
+static pg_status parse_shard(const char *word, void *target, pg_error *error)
+{
+    shard *part = target;
+    const char *slash = strchr(word, '/');
+    char index[24];
+    if (slash && slash - word < (int)sizeof index) {
+        snprintf(index, sizeof index, "%.*s", (int)(slash - word), word);
+        if (parse_number(slash + 1, 1, MAX_SHARDS, &part->count, NULL) == PG_OK &&
+            parse_number(index, 1, part->count, &part->index, NULL) == PG_OK)
+            return PG_OK;
+    }
+    return PG_FAIL(error, PG_BAD_INPUT, "found '%.64s', expected I/K with 1 <= I <= K <= %d", word,
+                   MAX_SHARDS);
+}
+
+static option shrink_time_option(request *asked)
+{
+    return (option){"shrink-time", "SECONDS", parse_non_negative, &asked->shrink_seconds,
+                    "the budget for shrinking a finding; 0 for none (default: 15)"};
+}
+
+option_group plan_options(request *asked)
+{
+    return (option_group){{
+        {"exhaustive", "N", parse_exhaustive, &asked->exhaustive,
+         "every permutation of every size up to N, at most 20"},
+        {"random", "COUNT", parse_random, &asked->random, "COUNT random cases in all"},
+        {"n", "N|A-B", parse_sizes, &asked->sizes, "the sizes of random cases (default: 2-15)"},
+        {"family", "A,B,...", parse_family_mask, &asked->families,
+         "their families (default: all of 'permgame families')"},
+        {"seed", "S", parse_seed, &asked->seed, "a number (default: 1), or random"},
+        {"time", "SECONDS", parse_positive, &asked->seconds,
+         "alone: draw random cases for this long; with a count: give up after this long"},
+        {"input", "FILE...", parse_input, asked,
+         "the cases of these files in the judge's format, or of the files in a folder, instead"},
+        threads_option(&asked->threads),
+    }};
+}
+
+option_group solver_options(request *asked)
+{
+    return (option_group){{
+        {"solvers", "A,B,...", parse_solvers, &asked->solvers,
+         "only these: names, auto, or plug-ins such as ./mine.c; with a count, each sees every "
+         "case up to its largest n"},
+        {"isa", "best|all", parse_isa, &asked->isa,
+         "or one instruction set by name (default: all in the default plan, otherwise best)"},
+        {"solver-threads", "N", parse_threads, &asked->solver_threads,
+         "threads inside each solver, as in 'solve -j N' (default: 1)"},
+        table_memory_option(&asked->table_memory),
+        {"time-limit", "SECONDS", parse_positive, &asked->limits.cpu_seconds,
+         "CPU time for one batch, on top of 30 times its expected time (default: 10)"},
+        shrink_time_option(asked),
+        {"shard", "I/K", parse_shard, &asked->shard,
+         "run part I of K, from 1; 'permgame merge' joins their --json"},
+        {"plan", "REPORT", parse_string, &asked->stored_plan,
+         "run the plan of that JSON report, whichever release wrote it"},
+        {"checkpoint", "FILE", parse_string, &asked->checkpoint,
+         "save progress there every second, and resume from it"},
+        {"mpi", NULL, NULL, &asked->mpi, "share the work among the ranks of mpirun"},
+    }};
+}
+
+option_group limit_options(request *asked)
+{
+    return (option_group){{
+        {"time-limit", "SECONDS", parse_positive, &asked->limits.cpu_seconds,
+         "CPU time for one batch (default: 10)"},
+        {"memory-limit", "MB", parse_megabytes, &asked->limits.memory,
+         "resident memory, in units of 2^20 bytes (default: 512)"},
+        shrink_time_option(asked),
+    }};
+}
+
+option_group report_options(request *asked)
+{
+    return (option_group){{
+        {"json", "FILE", parse_string, &asked->json, "write the report as JSON; - is stdout"},
+        {"junit", "FILE", parse_string, &asked->junit, "write the report as JUnit XML"},
+        {"out", "DIR", parse_string, &asked->out,
+         "where findings are saved (default: " DEFAULT_OUT ")"},
+    }};
+}

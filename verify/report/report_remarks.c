@@ -1,0 +1,70 @@
+#include "verify/report/report_remarks.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "text/list.h"
+#include "verify/report/own_name.h"
+
+#define LONGER_RUN_FACTOR 10
+#define LONGER_RUN_SECONDS 600
+
+/* The cases that passed are the first of the plan, so they tell which files are through. */
+static void add_inputs(report *r, const plan *p)
+{
+    const uint64_t passed = tally_cases(&r->tally);
+    uint64_t before = 0;
+    r->inputs = json_array();
+    for (const segment *s = p->segments; s < p->segments + p->segment_count; s++) {
+        const char *path = plan_path(p, s);
+        const bool failed =
+            r->finding && r->finding_index >= before && r->finding_index < before + s->count;
+        before += s->count;
+        const char *result = failed             ? verdict_name(r->verdict)
+                             : passed >= before ? verdict_name(VERDICT_PASS)
+                                                : "not reached";
+        if (path)
+            array_append(&r->inputs,
+                         json_pack("{s:o, s:I, s:b, s:s}", "file",
+                                   string_of_bytes(path, strlen(path)), "cases",
+                                   (json_int_t)s->count, "exact", s->exact, "result", result));
+    }
+    r->remarks.failed |= !r->inputs;
+}
+
+static void add_gaps(report *r, const request *asked)
+{
+    text *out = &r->remarks;
+    unsigned n = PG_JUDGE_MIN_N;
+    while (n < PG_JUDGE_MAX_N && report_is_exhaustive(r, n))
+        n++;
+    text_format(out, "Not covered: the other cases from n = %u on", n);
+    if (r->tally.full_batches == 0)
+        text_format(out, "; and the time limit, as no batch had %d cases of n = %d",
+                    PG_JUDGE_MAX_CASES, PG_JUDGE_MAX_N);
+    text_add(out, ".\nFor a longer run: ");
+    add_own_name(out);
+    text_format(out, " check --time %.0f --seed random",
+                fmax(LONGER_RUN_SECONDS, LONGER_RUN_FACTOR * asked->seconds));
+    request_add_limits(asked, out);
+    text_format(out, " %s\n", subject_about(asked->solution)->words);
+}
+
+static void warn_of_judge(report *r, const subject_traits *about)
+{
+    if (about->judge_seconds == 0 || r->tally.slowest <= about->judge_seconds)
+        return;
+    text_format(&r->warnings, "the slowest batch took %s, and the judge allows %s only %g s.",
+                format_seconds(r->tally.slowest).chars, about->language, about->judge_seconds);
+    text_add_item(&r->warnings, "");
+}
+
+void report_add_remarks(report *r, const request *asked, const plan *p)
+{
+    if (asked->inputs.count > 0 && r->shard.count == 1 && !asked->checkpoint)
+        add_inputs(r, p);
+    if (!report_is(r, "check") || r->finding || !r->complete || tally_cases(&r->tally) == 0)
+        return;
+    add_gaps(r, asked);
+    warn_of_judge(r, subject_about(asked->solution));
+}

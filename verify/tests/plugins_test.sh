@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Users' own solvers as plug-ins, each a variant of the example.
+# shellcheck source=verify/tests/common.sh
+source "$(dirname "$0")/common.sh"
+
+# variant NAME [SED_SCRIPT]
+variant() { sed "${2:-}" "$SOURCE_DIR/docs/example/plugin.c" >"$1"; }
+
+# planted NAME STATEMENT: runs it after each case has been answered.
+planted() { variant "$1" "1a #include <stdlib.h>
+/winners\[i\] = /a $2"; }
+
+test_a_right_one_passes_every_kind_of_plan() {
+    variant mine.c
+    local plan=(--solvers './mine.c,simd' --exhaustive 6 --random 40 --n 12-21)
+    expect 0 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c --json 1.json
+    expect 0 permgame verify "${plan[@]}" --shard 2/2 --json 2.json
+    expect 0 permgame merge 1.json 2.json --json r.json
+    json r.json '.subjects | map([.name, .cases])' '[["./mine.c",909],["simd",913]]'
+
+    echo '/* changed */' >>mine.c
+    expect 2 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c
+    contains err './mine.c has changed'
+    expect 2 permgame verify --plan 1.json
+    contains err 'name it with --solvers'
+    expect 2 permgame verify "${plan[@]}" --json mine.c
+}
+
+test_two_that_agree_confirm_nothing() {
+    planted wrong.c 'if (cases[i].n == 4) winners[i] = PG_ALICE;'
+    sed '1a /* a copy */' wrong.c >copy.c
+    expect 1 permgame verify --solvers ./wrong.c,./copy.c,simd --exhaustive 5 --json r.json
+    json r.json '[.verdict, .finding.subject, .finding.confirmed_by]' \
+        '["wrong-answer","./wrong.c",["rules","memo"]]'
+}
+
+test_whatever_it_does_is_told() {
+    local row
+    for row in 'crash:abort();' 'crash:exit(0);' 'bad-output:winners[i] = 7;'; do
+        planted mine.c "if (cases[i].n == 4) ${row#*:}"
+        expect 1 permgame verify --solvers simd,./mine.c --exhaustive 6 --json r.json
+        json r.json '[.verdict, .finding.subject, .finding.cases]' "[\"${row%%:*}\",\"./mine.c\",[[1,2,3,4]]]"
+    done
+}
+
+test_a_file_that_is_no_plug_in_is_bad_input() {
+    local row
+    for row in 's/MAX_N 20/MAX_N/|error' 's/permgame_plugin =/other =/|no symbol permgame_plugin' \
+        's/PG_PLUGIN_VERSION/99/|version 99, expected version 1'; do
+        variant mine.c "${row%|*}"
+        expect 2 permgame verify --solvers ./mine.c,simd
+        contains err "${row#*|}"
+    done
+    expect 2 permgame verify --solvers ./missing.so
+    expect 2 permgame verify --solvers mine.c
+    contains err './mine.c'
+}
+
+run_tests

@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# What a release wrote opens in every later one, whatever has become of the table of solvers.
+# shellcheck source=verify/tests/common.sh
+source "$(dirname "$0")/common.sh"
+
+RELEASED=$SAMPLES/0.1.0
+
+# resumes CHECKPOINT CASES OPTION...
+resumes() {
+    cp "$1" c
+    expect 0 permgame verify "${@:3}" --checkpoint c --json r.json
+    contains err 'resuming from c'
+    json r.json '[.cases, .plan]' "[$2,$(tail -n +2 "$1" | jq -c .plan)]"
+}
+
+test_a_counted_plan_resumes() {
+    resumes "$SAMPLES/checkpoint.v1" 48233 --exhaustive 8 --random 2000 --n 10-11 --solvers simd,memo
+    [[ -n $SANITIZE ]] ||
+        resumes "$RELEASED/counted-plan.checkpoint" 4042913 --exhaustive 10 --random 5000 --seed 9
+    cp "$RELEASED/counted-plan.checkpoint" c
+    expect 2 permgame verify --exhaustive 10 --random 5001 --seed 9 --checkpoint c
+    expect 2 permgame verify --seed 9 --checkpoint c
+}
+
+# Finishing it takes as long as the default plan, so here it only has to move on.
+test_the_default_plan_resumes() {
+    permgame solvers | grep -q avx2 || skip "the plan has AVX2 kernels"
+    if [[ ${PERMGAME_LONG_TESTS:-} ]]; then
+        resumes "$RELEASED/default-plan.checkpoint" 1260053
+        return
+    fi
+    cp "$RELEASED/default-plan.checkpoint" c
+    permgame verify --checkpoint c --json r.json >out 2>err &
+    eventually bash -c '! grep -q "\"chunks_done\": 156," c'
+    interrupt $!
+    json r.json '[.cases > 221337, .plan]' "[true,$(tail -n +2 "$RELEASED/default-plan.checkpoint" | jq -c .plan)]"
+}
+
+test_a_new_solver_leaves_checkpoints_and_shards_usable() {
+    local plan=(--exhaustive 6 --random 3000 --n 9-10)
+    expect 0 permgame verify "${plan[@]}" --shard 1/2 --json 1.json
+    expect 3 permgame verify "${plan[@]}" --shard 2/2 --checkpoint c --time 1e-9
+    export PLANT=new-solver
+    expect 0 "$PLANTED" verify "${plan[@]}" --shard 2/2 --json new.json
+    json new.json '.subjects[-1].name' added
+    expect 0 "$PLANTED" verify "${plan[@]}" --shard 2/2 --checkpoint c --json 2.json
+    contains err 'resuming from c'
+    expect 0 "$PLANTED" merge 1.json 2.json --json r.json
+    json r.json .cases 3873
+}
+
+test_shards_merge_or_say_what_to_run() {
+    expect 0 permgame merge "$SAMPLES"/shard-[12].v1.json --json merged.json
+    json merged.json '[.cases, .sizes[4].bob]' '[253,52]'
+    expect 1 permgame merge "$SAMPLES/finding.v1.json"
+    contains out '3 2 1'
+    expect 0 permgame merge "$RELEASED"/shard-[12]-of-2.json
+    contains out 'pass: 48,233 cases'
+
+    cp "$RELEASED/shard-1-of-2.json" 1.json
+    PLANT=new-solver expect 0 "$PLANTED" verify --exhaustive 8 --random 2000 --shard 2/2 --json 2.json
+    expect 2 permgame merge 1.json 2.json
+    contains err 'Releases 0.1.0 and'
+    contains err 'permgame verify --plan 1.json --shard 2/2 --json FILE'
+    expect 0 permgame verify --plan 1.json --shard 2/2 --json 2.json
+    json 2.json '.sizes | map([.cases, .alice])' "$(jq -c '.sizes | map([.cases, .alice])' "$RELEASED/shard-2-of-2.json")"
+    expect 0 permgame merge 1.json 2.json
+}
+
+test_a_stored_plan_that_leaves_cases_unchecked_is_refused() {
+    local change
+    for change in '.segments[0].strides[0] |= gsub("1"; "0")' '.segments[1].cases = 3' \
+        '.segments[0].chunk = 0' '.subjects[0] = "nobody/best"' '.repeated = 1'; do
+        jq ".plan |= ($change)" "$RELEASED/shard-1-of-2.json" >bad.json
+        expect 2 permgame verify --plan bad.json
+        contains err 'bad.json: '
+    done
+}
+
+test_findings_go_first_and_replay() {
+    cp -r "$RELEASED/findings" permgame-findings
+    expect 0 permgame check --random 1 --json r.json -- "$SOLUTION"
+    json r.json .program.saved_cases 6
+    expect 1 replay "$RELEASED/check.json"
+    contains out 'answers Alice for 3 2 1'
+}
+
+run_tests
