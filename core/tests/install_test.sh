@@ -13,6 +13,10 @@ test_the_moved_tree_works() {
     [[ -s moved/share/man/man1/permgame.1 ]]
     mkdir links && ln -s "$prefix/bin/permgame" links/
     expect 0 env PATH= links/permgame verify --exhaustive 4
+    cp "$SOURCE_DIR/docs/example/plugin.c" .
+    expect 0 links/permgame verify --exhaustive 5 --solvers ./plugin.c,simd
+    "$CC" -shared -fPIC -I"$prefix/include" plugin.c -o plugin.so
+    expect 0 links/permgame verify --exhaustive 5 --solvers ./plugin.so,simd
 
     read -ra flags < <(PKG_CONFIG_PATH=$(echo moved/lib*/pkgconfig) pkg-config --cflags --libs permgame)
     "$CC" -std=c11 ${sanitize:+"$sanitize"} "$SOURCE_DIR/docs/example/example.c" "${flags[@]}" -o example

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "process/temporary.h"
 #include "support/messages.h"
 #include "support/progress.h"
 #include "verify/finding/blame.h"
@@ -141,6 +142,8 @@ static pg_status conduct(investigation *v, chunk_result *failed, report *r, pg_e
     finding *f = &v->finding;
     trials *t = &v->trials;
     progress_phase("confirming a failure");
+    if (failed->failure.verdict == VERDICT_BAD_OUTPUT) /* it may have had no room to write */
+        PG_TRY(temporary_check_space(error));
     PG_TRY(panel_open(&v->judges, !v->asked->solution, error));
     PG_TRY(assign_blame(v->plan, failed, &v->judges, f, error));
     t->finding = f;

@@ -7,7 +7,6 @@
 #include "verify/run/supervisor.h"
 
 #include <errno.h>
-#include <math.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -158,23 +157,22 @@ static pool_end serve(supervisor *v)
 {
     for (double checked_at = clock_now(); !interrupt_signal();) {
         wait_for_request(&v->shared->requests);
-        const double now = clock_now();
-        const bool checking = now - checked_at >= POLL_SECONDS;
+        const bool checking = clock_now() - checked_at >= POLL_SECONDS;
+        const double waited = checking ? clock_lap(&checked_at) : 0;
         const bool died = checking && child_has_exited(&v->pool);
         bool all_stopped = true;
         bool too_slow = false;
         for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++) {
             if (atomic_exchange(&s->asking, false))
                 answer(v, s);
-            else if (checking && s->busy) /* a long gap means that we were suspended */
-                too_slow |= (s->seconds_left -= fmin(now - checked_at, 1)) < 0;
+            else if (s->busy)
+                too_slow |= (s->seconds_left -= waited) < 0;
             all_stopped &= s->stopped;
         }
         if (all_stopped)
             break;
         if (died || too_slow)
             return died ? POOL_DIED : POOL_TOO_SLOW;
-        checked_at = checking ? now : checked_at;
         progress_tick();
     }
     return POOL_FINISHED;
@@ -249,6 +247,7 @@ static pg_status note_unrepeated_crash(const supervisor *v, int wait_status, pg_
 /* Sets *go_on if the pool was only slow. */
 static pg_status recover(supervisor *v, pool_end end, int wait_status, bool *go_on, pg_error *error)
 {
+    PG_TRY(interrupt_check_after_child(wait_status, error));
     PG_TRY(pg_error_copy(error, &v->shared->error));
     const bool failed = repeat_unfinished(v);
     if (!failed && end == POOL_DIED)
