@@ -14,6 +14,9 @@ JOBS=$(nproc)
     TEST_PACKAGES=(libcmocka-dev jq libxml2-utils procps git valgrind locales bsdutils)
     CLANG_PACKAGES=(clang libclang-rt-dev llvm)
     MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
+    # COMMAND=PACKAGE, for these are often installed in other ways. See need_languages.
+    LANGUAGE_PACKAGES=(python3=python3 javac=default-jdk-headless node=nodejs rustc=rustc
+        go=golang-go ruby=ruby sbcl=sbcl)
 }
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }
@@ -54,6 +57,15 @@ need() {
     quietly "${apt[@]}" update || say "apt-get update failed; trying the lists at hand"
     quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}" ||
         die 3 "could not install ${missing[*]}"
+}
+
+# Installs a toolchain for each language of solutions that has none.
+need_languages() {
+    local pair missing=()
+    for pair in "${LANGUAGE_PACKAGES[@]}"; do
+        command -v "${pair%=*}" >/dev/null || missing+=("${pair#*=}")
+    done
+    ((${#missing[@]} == 0)) || need "${missing[@]}"
 }
 
 # Runs a command, and shows its output only if it fails.

@@ -36,18 +36,20 @@ static pg_status find_tool(builder *b, const language *row, pg_error *error)
     PG_TRY(status);
 
     const char *version = text_string(b->run.output.size ? &b->run.output : &b->run.stderr_text);
-    text_add_printable(&b->built->toolchain, version, strcspn(version, "\r\n"));
+    text_add_printable(&b->version, version, strcspn(version, "\r\n"));
+    builder_describe(b, &(text){0});
     return PG_OK;
 }
 
 static pg_status build_source(builder *b, const language *row, build_step *step, pg_error *error)
 {
     build *built = b->built;
-    const char *path = text_string(&built->source);
+    const char *path = text_string(&built->names.source);
     PG_TRY(source_read(path, &b->file, error));
-    PG_TRY(temporary_directory_create(&built->folder, error));
-    text_format(&built->output, "%s/a.out", text_string(&built->folder));
-    WORDS_FORMAT(&b->environment, "TMPDIR=%s", text_string(&built->folder));
+    text_add(&built->names.absolute, text_string(&b->file.absolute));
+    PG_TRY(temporary_directory_create(&built->names.folder, error));
+    text_format(&built->output, "%s/a.out", text_string(&built->names.folder));
+    WORDS_FORMAT(&b->environment, "TMPDIR=%s", text_string(&built->names.folder));
 
     pg_status status = find_tool(b, row, error);
     if (status == PG_OK)
@@ -61,16 +63,16 @@ static pg_status build_source(builder *b, const language *row, build_step *step,
 
 static pg_status use_executable(build *built, pg_error *error)
 {
-    PG_TRY(words_add_path(&built->command, text_string(&built->source), error));
+    PG_TRY(words_add_path(&built->command, text_string(&built->names.source), error));
     text_add(&built->output, text_string(&built->command));
     return PG_OK;
 }
 
 static pg_status check_texts(const build *built, pg_error *error)
 {
-    const bool failed = built->source.failed || built->copy.failed || built->output.failed ||
-                        built->command.failed || built->environment.failed ||
-                        built->toolchain.failed;
+    const bool failed = built->names.source.failed || built->names.copy.failed ||
+                        built->output.failed || built->command.failed ||
+                        built->environment.failed || built->toolchain.failed;
     return failed ? PG_FAIL_MEMORY(error) : PG_OK;
 }
 
@@ -89,6 +91,8 @@ static pg_status finish(builder *b, pg_status status, build **built, text *error
     source_free(&b->file);
     text_free(&b->tool);
     text_free(&b->flags);
+    text_free(&b->link_flags);
+    text_free(&b->version);
     text_free(&b->command);
     text_free(&b->environment);
     text_free(&b->errors);
@@ -104,7 +108,7 @@ static pg_status start(builder *b, const char *path, const build_options *option
     *b = (builder){options, calloc(1, sizeof *b->built)};
     if (!b->built)
         return PG_FAIL_MEMORY(error);
-    text_add(&b->built->source, path);
+    text_add(&b->built->names.source, path);
     WORDS_ADD(&b->built->environment, "ONLINE_JUDGE=1");
     b->built->stack = build_stack_size(options);
     b->built->max_n = PG_MAX_N;
@@ -138,11 +142,12 @@ void build_free(build *built)
 {
     if (!built)
         return;
-    if (built->folder.size > 0)
-        directory_remove(built->folder.bytes);
-    text_free(&built->source);
-    text_free(&built->folder);
-    text_free(&built->copy);
+    if (built->names.folder.size > 0)
+        directory_remove(built->names.folder.bytes);
+    text_free(&built->names.source);
+    text_free(&built->names.folder);
+    text_free(&built->names.absolute);
+    text_free(&built->names.copy);
     text_free(&built->output);
     text_free(&built->command);
     text_free(&built->environment);

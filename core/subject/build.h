@@ -10,6 +10,7 @@
 #define PERMGAME_SUBJECT_BUILD_H
 
 #include "process/process.h"
+#include "subject/build_names.h"
 
 /* Zero is the default throughout. */
 typedef struct build_options {
@@ -21,9 +22,7 @@ typedef struct build_options {
 } build_options;
 
 typedef struct build {
-    text source;      /* the user's file, named as the user did */
-    text folder;      /* holds all that was made */
-    text copy;        /* the name of the source's copy in that folder, if one was needed */
+    build_names names;
     text output;      /* the path of what was made: an executable, or a shared object */
     text command;     /* a list: what runs it, from any directory */
     text environment; /* a list of NAME=value, for those runs */
@@ -43,9 +42,6 @@ pg_status build_solution(const char *path, const build_options *options, build *
 /* As large as the memory limit, up to 1 GiB. A sanitized program has larger frames, and gets that.
  */
 uint64_t build_stack_size(const build_options *options);
-
-/* In what a tool or the program printed, names the user's file in place of temporary ones. */
-void build_hide_folder(const build *built, text *output);
 
 /* Removes the folder. Accepts NULL. */
 void build_free(build *built);

@@ -10,7 +10,7 @@
 
 /* The first to match wins, at its last match. Group 1 is what is shown. */
 static const char *const complaints[] = {
-    "^(.*" UBSAN_WORDS ".*)",                          /* UBSan, and Go's own checks */
+    "^(.*: runtime error: .*)",                        /* UBSan, and Go's own checks */
     "(Assertion [`'].* failed)",                       /* assert, and the C++ library */
     "^(terminate called .*(\n +what\\(\\): .*)?)",     /* a C++ exception */
     "ERROR: ([A-Za-z]+Sanitizer: attempting [a-z-]+)", /* a bad free */
@@ -62,7 +62,7 @@ static unsigned long next_line_number(const char **from, const char *name)
 {
     static const char python[] = "\", line ";
     for (const char *at = *from; (at = strstr(at, name));) {
-        const bool whole_name = at == *from || strchr("/ (\"\n", at[-1]);
+        const bool whole_name = at == *from || strchr("/ (\"\t\n", at[-1]);
         at += strlen(name);
         const size_t gap = *at == ':'                            ? 1
                            : strncmp(at, python, strlen(python)) ? 0

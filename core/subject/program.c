@@ -66,7 +66,7 @@ static void explain_crash(const program *p, run_result *result)
 {
     const process_result *process = &result->process;
     text line = {0};
-    const char *file = p->language ? text_string(&p->built->source) : NULL;
+    const char *file = p->language ? text_string(&p->built->names.source) : NULL;
     /* After a fault such as SIGSEGV, the last line is whatever the program happened to print. */
     if (!error_line_add(&process->stderr_text, file, &line) &&
         (process->end == PROCESS_EXITED || process->code == SIGABRT))
@@ -105,7 +105,7 @@ void program_conclude(const subject *who, const process_limits *limits, pg_winne
     text_clear(&result->detail);
     text_clear(&result->hint);
     if (p->language)
-        build_hide_folder(p->built, &process->stderr_text);
+        build_names_restore(&p->built->names, &process->stderr_text);
 
     run_result_conclude(result, limits);
     if (result->verdict == VERDICT_PASS &&

@@ -13,3 +13,21 @@ foreach(file ${tests})
     permgame_shell_test(core ${name})
   endif()
 endforeach()
+
+if(PERMGAME_PROGRAMS)
+  # A test for each language, so that ctest names those that it skips.
+  add_executable(test-core-languages languages.c)
+  target_link_libraries(test-core-languages PRIVATE PkgConfig::CMOCKA permgame-support)
+  set_target_properties(test-core-languages PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  foreach(extension c cpp py java js rs go rb lisp)
+    add_test(NAME core.language.${extension} COMMAND test-core-languages ${extension}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(core.language.${extension} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+  endforeach()
+
+  # Never built: it tells clang-tidy how these files are compiled.
+  file(GLOB linted CONFIGURE_DEPENDS solutions/*.c ../subject/drivers/*.c)
+  add_library(test-core-solutions OBJECT EXCLUDE_FROM_ALL ${linted})
+  target_link_libraries(test-core-solutions PRIVATE permgame)
+endif()

@@ -41,6 +41,7 @@ async function load(path) {
  */
 async function main(path, loadOnly) {
     globalThis.fs = fs; // the template's import
+    process.argv = [process.argv[0], path];
     const solution = await load(path);
     if (typeof solution !== 'function') throw new Error('found no function permutationGame');
     if (loadOnly) return;

@@ -18,7 +18,7 @@ extern const embedded_file driver_files[];
 
 void builder_add_path(const builder *b, text *list, const char *name)
 {
-    WORDS_FORMAT(list, "%s/%s", text_string(&b->built->folder), name);
+    WORDS_FORMAT(list, "%s/%s", text_string(&b->built->names.folder), name);
 }
 
 static pg_status write_file(const builder *b, const char *name, const text *content,
@@ -41,8 +41,8 @@ static pg_status write_file(const builder *b, const char *name, const text *cont
 
 pg_status builder_write_copy(builder *b, const char *name, const text *content, pg_error *error)
 {
-    text_clear(&b->built->copy);
-    text_add(&b->built->copy, name);
+    text_clear(&b->built->names.copy);
+    text_add(&b->built->names.copy, name);
     return write_file(b, name, content, error);
 }
 
@@ -64,40 +64,6 @@ pg_status builder_write_driver(const builder *b, const char *name, pg_error *err
 }
 
 /* ---- Messages ----------------------------------------------------------------------------- */
-
-static bool take_prefix(const char **at, const char *prefix)
-{
-    const size_t size = strlen(prefix);
-    if (size == 0 || strncmp(*at, prefix, size) != 0)
-        return false;
-    *at += size;
-    return true;
-}
-
-void build_hide_folder(const build *built, text *output)
-{
-    const char *copy = text_string(&built->copy);
-    text shown = {0};
-    const char *start = text_string(output), *end = start + output->size;
-    for (const char *at = start; at < end;) {
-        const char *name = at;
-        const bool starts_path = at == start || strchr(" \t\n\"'(", at[-1]);
-        const bool in_folder =
-            take_prefix(&name, text_string(&built->folder)) && take_prefix(&name, "/");
-        if (in_folder)
-            at = name;
-        else if (starts_path)
-            take_prefix(&name, "./");
-        if ((in_folder || starts_path) && take_prefix(&name, copy)) {
-            text_add(&shown, text_string(&built->source));
-            at = name;
-        } else if (at < end) {
-            text_add_bytes(&shown, at++, 1);
-        }
-    }
-    text_free(output);
-    *output = shown;
-}
 
 /* The first mistakes are the ones that matter, and C++ can follow them with thousands of lines. */
 static void add_tool_words(text *errors, text *words)
@@ -137,12 +103,21 @@ pg_status builder_fail(builder *b, const char *what, pg_error *error)
     return PG_SYSTEM;
 }
 
+pg_status builder_assign_blame(builder *b, pg_status of_empty_program, pg_error *error)
+{
+    if (of_empty_program == PG_BAD_INPUT)
+        return builder_fail(b, "the compiler cannot build even an empty program", error);
+    return of_empty_program == PG_OK ? PG_BAD_INPUT : of_empty_program;
+}
+
 void builder_describe(builder *b, const text *flags)
 {
-    const char *separator = ": ";
-    for (const char *flag = NULL; (flag = text_next_item(flags, flag)); separator = " ") {
-        text_add(&b->built->toolchain, separator);
-        text_add_shell_word(&b->built->toolchain, flag);
+    text *toolchain = &b->built->toolchain;
+    text_clear(toolchain);
+    text_add(toolchain, text_string(&b->version));
+    for (const char *flag = NULL; (flag = text_next_item(flags, flag));) {
+        text_add(toolchain, flag == flags->bytes ? ": " : " ");
+        text_add_printable(toolchain, flag, strlen(flag));
     }
 }
 
@@ -167,7 +142,7 @@ static pg_status run(builder *b, process_request request, const text *variables,
     free(environment);
     PG_TRY(status == PG_BAD_INPUT ? PG_SYSTEM
                                   : status); /* a missing tool is no fault of the file */
-    build_hide_folder(b->built, &b->run.stderr_text);
+    build_names_restore(&b->built->names, &b->run.stderr_text);
     return text_status(&b->run.stderr_text, error);
 }
 

@@ -12,6 +12,8 @@ typedef struct builder {
     source_file file;
     text tool;             /* a list: the compiler or the interpreter, such as $CC */
     text flags;            /* a list: the user's flags for it, such as $CFLAGS */
+    text link_flags;       /* a list: $LDFLAGS and $LDLIBS */
+    text version;          /* of the tool */
     text command;          /* a list: what builder_run() will run */
     text environment;      /* a list of NAME=value, for the tools */
     process_result run;    /* of the last command */
@@ -50,7 +52,10 @@ pg_status builder_refuse(builder *b, const char *reason);
 /* PG_SYSTEM: `what` went wrong, as the last command shows, and the file is not to blame. */
 pg_status builder_fail(builder *b, const char *what, pg_error *error);
 
-/* Appends flags to the description of the toolchain. */
+/* After the file was refused: PG_BAD_INPUT if an empty program did build, and else PG_SYSTEM. */
+pg_status builder_assign_blame(builder *b, pg_status of_empty_program, pg_error *error);
+
+/* Describes the toolchain by its version and these flags. */
 void builder_describe(builder *b, const text *flags);
 
 /* ---- The program -------------------------------------------------------------------------- */

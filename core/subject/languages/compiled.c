@@ -4,48 +4,60 @@
 
 #include "subject/languages/languages.h"
 
-static pg_status try_rust_edition(builder *b, const char *edition, pg_error *error)
+/* Starts a command that lacks only the file. `edition` may be NULL. */
+static text *start_rustc(builder *b, const char *edition)
 {
     text flags = {0};
-    WORDS_ADD(&flags, "-Copt-level=3", "-Cllvm-args=-align-all-functions=6", "--cfg=ONLINE_JUDGE");
-    if (edition)
-        WORDS_ADD(&flags, edition);
+    WORDS_ADD(&flags, "-Copt-level=3", "-Cllvm-args=-align-all-functions=6", "--cfg=ONLINE_JUDGE",
+              edition);
     words_add_list(&flags, &b->flags);
+    builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
-    WORDS_ADD(&b->command, "-Awarnings", "--crate-name=solution", "--crate-type=bin", "-o",
-              text_string(&b->built->output), text_string(&b->file.path));
-    const pg_status status = builder_run(b, NULL, error);
-    if (status == PG_OK)
-        builder_describe(b, &flags);
     text_free(&flags);
-    return status;
+    WORDS_ADD(&b->command, "-Awarnings", "--crate-name=solution", "--crate-type=bin", "-o",
+              text_string(&b->built->output));
+    return &b->command;
 }
 
 pg_status build_rust(builder *b, pg_error *error)
 {
-    WORDS_ADD(&b->built->command, text_string(&b->built->output));
-    if (memmem(text_string(&b->flags), b->flags.size, "--edition", strlen("--edition")))
-        return try_rust_edition(b, NULL, error); /* rustc takes only one */
-
     static const char *const editions[] = {"--edition=2021", "--edition=2024", "--edition=2015"};
-    pg_status status = PG_BAD_INPUT;
-    for (size_t i = 0; i < PG_COUNT(editions) && status == PG_BAD_INPUT; i++)
-        status = try_rust_edition(b, editions[i], error);
-    return status;
+    const bool chosen =
+        memmem(text_string(&b->flags), b->flags.size, "--edition", strlen("--edition"));
+    WORDS_ADD(&b->built->command, text_string(&b->built->output));
+    for (size_t i = 0; i < (chosen ? 1 : PG_COUNT(editions)); i++) {
+        WORDS_ADD(start_rustc(b, chosen ? NULL : editions[i]), text_string(&b->file.path));
+        const pg_status status = builder_run(b, NULL, error);
+        if (status != PG_BAD_INPUT)
+            return status;
+    }
+    PG_TRY(builder_write_driver(b, "empty.rs", error));
+    builder_add_path(b, start_rustc(b, NULL), "empty.rs");
+    return builder_assign_blame(b, builder_run(b, NULL, error), error);
+}
+
+static pg_status compile_go(builder *b, const char *name, pg_error *error)
+{
+    WORDS_ADD(builder_start(b), "build", "-tags=ONLINE_JUDGE", "-o", text_string(&b->built->output),
+              name);
+    return builder_run(b, text_string(&b->built->names.folder), error);
 }
 
 /* It builds a copy, for go reads a meaning into names such as a_test.go and _a.go. */
 pg_status build_go(builder *b, pg_error *error)
 {
-    const char *folder = text_string(&b->built->folder), *output = text_string(&b->built->output);
-    PG_TRY(builder_write_copy(b, "solution.go", &b->file.content, error));
-    WORDS_ADD(&b->environment, "GO111MODULE=off", "GOTOOLCHAIN=local");
-    if (!getenv("GOCACHE") && (!getenv("HOME") || access(getenv("HOME"), W_OK) != 0))
-        WORDS_FORMAT(&b->environment, "GOCACHE=%s/cache", folder);
-    WORDS_ADD(builder_start(b), "build", "-tags=ONLINE_JUDGE", "-o", output, "solution.go");
-    PG_TRY(builder_run(b, folder, error));
-    if (access(output, X_OK) != 0)
-        return builder_refuse(b, "expected 'package main'");
+    const char *output = text_string(&b->built->output), *home = getenv("HOME");
     WORDS_ADD(&b->built->command, output);
-    return PG_OK;
+    WORDS_ADD(&b->environment, "GO111MODULE=off", "GOTOOLCHAIN=local");
+    if (!getenv("GOCACHE") && (!home || access(home, W_OK) != 0))
+        WORDS_FORMAT(&b->environment, "GOCACHE=%s/cache", text_string(&b->built->names.folder));
+
+    PG_TRY(builder_write_copy(b, "solution.go", &b->file.content, error));
+    const pg_status status = compile_go(b, "solution.go", error);
+    if (status == PG_OK && access(output, X_OK) != 0)
+        return builder_refuse(b, "expected 'package main'");
+    if (status != PG_BAD_INPUT)
+        return status;
+    PG_TRY(builder_write_driver(b, "empty.go", error));
+    return builder_assign_blame(b, compile_go(b, "empty.go", error), error);
 }

@@ -77,7 +77,7 @@ pg_status build_lisp(builder *b, pg_error *error)
     PG_TRY(builder_write_copy(b, "solution.lisp", &b->file.content, error));
     PG_TRY(builder_write_driver(b, "syntax.lisp", error));
     WORDS_ADD(builder_start(b), "--script", "syntax.lisp", "solution.lisp");
-    PG_TRY(builder_run(b, text_string(&b->built->folder), error));
+    PG_TRY(builder_run(b, text_string(&b->built->names.folder), error));
 
     text *command = &b->built->command;
     words_add_list(command, &b->tool);

@@ -119,7 +119,7 @@ static pg_status compile(builder *b, const outline *top, pg_error *error)
     for (const char *at = text_string(&top->package); *at; at++)
         text_add(command, *at == '.' ? "/.." : "");
     WORDS_ADD(command, "", text_string(&top->file_name), "permgame/Driver.java");
-    return builder_run(b, text_string(&b->built->folder), error);
+    return builder_run(b, text_string(&b->built->names.folder), error);
 }
 
 /* ---- Running ------------------------------------------------------------------------------ */
@@ -138,7 +138,7 @@ static pg_status add_jvm(builder *b, text *command, pg_error *error)
     const pg_status status = words_add_tool(command, "JAVA", "java", error);
     words_add_list(command, &flags);
     WORDS_ADD(command, "-XX:-UsePerfData", "-DONLINE_JUDGE=true", "-cp",
-              text_string(&b->built->folder));
+              text_string(&b->built->names.folder));
     text_free(&flags);
     return status;
 }

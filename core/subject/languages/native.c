@@ -54,6 +54,14 @@ typedef struct compilation {
 
 /* ---- Commands ----------------------------------------------------------------------------- */
 
+static pg_status prepare(builder *b, pg_error *error)
+{
+    PG_TRY(words_add_variable(&b->flags, "CPPFLAGS", error));
+    PG_TRY(words_add_variable(&b->link_flags, "LDFLAGS", error));
+    PG_TRY(words_add_variable(&b->link_flags, "LDLIBS", error));
+    return builder_write_driver(b, "permgame/permgame.h", error);
+}
+
 static void add_sanitizer_flags(const compilation *c, text *flags)
 {
     WORDS_ADD(flags, "-O1", "-g1", "-fno-omit-frame-pointer", "-fsanitize=address,undefined",
@@ -76,13 +84,11 @@ static void add_flags(const compilation *c, const char *standard, text *flags)
 }
 
 /* Ends the command, which has its flags, and runs it. `input` is in the folder, or NULL. */
-static pg_status compile(builder *b, const dialect *language, const char *input,
-                         const char *const *last, pg_error *error)
+static pg_status compile(builder *b, const dialect *language, const char *input, pg_error *error)
 {
     text *command = &b->command;
-    PG_TRY(words_add_variable(command, "CPPFLAGS", error));
     words_add_array(command, language->leniency);
-    WORDS_ADD(command, "-w", "-pthread", "-I", text_string(&b->built->folder), "-iquote",
+    WORDS_ADD(command, "-w", "-pthread", "-I", text_string(&b->built->names.folder), "-iquote",
               text_string(&b->file.folder), "-o", text_string(&b->built->output), "-x",
               language->name);
     if (input)
@@ -90,9 +96,8 @@ static pg_status compile(builder *b, const dialect *language, const char *input,
     else
         WORDS_ADD(command, text_string(&b->file.path));
     WORDS_ADD(command, "-x", "none");
-    PG_TRY(words_add_variable(command, "LDFLAGS", error));
-    PG_TRY(words_add_variable(command, "LDLIBS", error));
-    words_add_array(command, last);
+    words_add_list(command, &b->link_flags);
+    words_add_array(command, b->options->flags);
     WORDS_ADD(command, "-lm");
     return builder_run(b, NULL, error);
 }
@@ -106,16 +111,7 @@ static pg_status compile_empty_program(const compilation *c, pg_error *error)
         standard++;
     PG_TRY(builder_write_driver(c->b, "empty.c", error));
     add_flags(c, *standard, builder_start(c->b));
-    return compile(c->b, c->dialect, "empty.c", NULL, error);
-}
-
-/* A file is not to blame if the compiler, with these flags, refuses an empty program too. */
-static pg_status check_compiler(const compilation *c, pg_error *error)
-{
-    const pg_status status = compile_empty_program(c, error);
-    if (status != PG_BAD_INPUT)
-        return status;
-    return builder_fail(c->b, "the compiler cannot build even an empty program", error);
+    return compile(c->b, c->dialect, "empty.c", error);
 }
 
 static pg_status check_sanitizers(compilation *c, pg_error *error)
@@ -182,14 +178,12 @@ static pg_status attempt(const compilation *c, const form *shape, const char *st
     b->built->driven = shape->closing != NULL;
     if (b->built->driven)
         PG_TRY(write_with_driver(b, shape, error));
-    add_flags(c, standard, builder_start(b));
-    PG_TRY(compile(b, c->dialect, b->built->driven ? DRIVEN_COPY : NULL, b->options->flags, error));
-
     text flags = {0};
     add_flags(c, standard, &flags);
     builder_describe(b, &flags);
+    words_add_list(builder_start(b), &flags);
     text_free(&flags);
-    return PG_OK;
+    return compile(b, c->dialect, b->built->driven ? DRIVEN_COPY : NULL, error);
 }
 
 static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
@@ -202,7 +196,7 @@ static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%s: expected permgame_plugin to have the version PG_PLUGIN_VERSION, a "
                        "max_n above 0 and a function to solve",
-                       text_string(&b->built->source));
+                       text_string(&b->built->names.source));
     b->built->max_n = max_n < PG_MAX_N ? (unsigned)max_n : PG_MAX_N;
     return PG_OK;
 }
@@ -232,7 +226,7 @@ static pg_status build_program(builder *b, const dialect *language, pg_error *er
 {
     compilation c = {b, language};
     WORDS_ADD(&b->built->command, text_string(&b->built->output));
-    PG_TRY(builder_write_driver(b, "permgame/permgame.h", error));
+    PG_TRY(prepare(b, error));
     if (b->options->sanitized)
         PG_TRY(check_sanitizers(&c, error));
 
@@ -246,7 +240,7 @@ static pg_status build_program(builder *b, const dialect *language, pg_error *er
         status = attempt(&c, &forms[0], language->standards[i], error);
 
     if (status == PG_BAD_INPUT)
-        PG_TRY(check_compiler(&c, error));
+        return builder_assign_blame(b, compile_empty_program(&c, error), error);
     if (status == PG_OK && is_plugin && b->built->driven) {
         text_clear(&b->errors);
         return ask_plugin_for_max_n(b, error);
@@ -267,6 +261,7 @@ pg_status build_cxx(builder *b, pg_error *error)
 /* With the flags of our own solvers, so that a copy of one runs as fast as the original. */
 pg_status build_shared_object(builder *b, pg_error *error)
 {
+    PG_TRY(prepare(b, error));
     text flags = {0};
     WORDS_ADD(&flags, "-O3", ALIGNED, "-fPIC", "-fno-semantic-interposition");
     words_add_list(&flags, &b->flags);
@@ -275,9 +270,9 @@ pg_status build_shared_object(builder *b, pg_error *error)
     text_free(&flags);
 
     WORDS_ADD(&b->command, "-shared");
-    PG_TRY(builder_write_driver(b, "permgame/permgame.h", error));
-    const pg_status status = compile(b, &c_dialect, NULL, NULL, error);
+    const pg_status status = compile(b, &c_dialect, NULL, error);
     if (status == PG_BAD_INPUT)
-        PG_TRY(check_compiler(&(compilation){b, &c_dialect}, error));
+        return builder_assign_blame(b, compile_empty_program(&(compilation){b, &c_dialect}, error),
+                                    error);
     return status;
 }

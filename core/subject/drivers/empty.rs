@@ -1,0 +1,2 @@
+// Shows whether the toolchain works at all, before a file of the user is blamed.
+fn main() {}

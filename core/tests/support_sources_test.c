@@ -1,0 +1,155 @@
+/* What holds for solutions in any language: paths, toolchains, plug-ins, and how crashes are told.
+ */
+#include "tests/sources.h"
+
+#include <sys/stat.h>
+
+#include "subject/error_line.h"
+
+#define SAYS_ALICE "#include <stdio.h>\nint main(void) { puts(ANSWER); }"
+
+static text plugin_source;
+
+TEST(says_why_a_path_is_no_solution)
+{
+    assert_ok(directory_create("folder.c", NULL));
+    static const example rows[] = {
+        {"a.hs", "main = return ()", "refused", "-- PROGRAM"},
+        {"missing.c", NULL, "refused", "cannot read missing.c"},
+        {"folder.c", NULL, "refused", "found a folder"},
+        {"mine.so", "\177ELF", "refused", "shared library"},
+        {"script", "#!/bin/sh\necho Alice", "refused", "chmod +x"},
+        {"wide.py", "\xff\xfep", "refused", "UTF-16"},
+        {"a.py", "", "refused", "only C and C++", SUBJECT_SANITIZED},
+    };
+    for (size_t i = 0; i < PG_COUNT(rows); i++)
+        check_example(&rows[i]);
+
+    assert_int_equal(chmod("script", 0700) | chmod("a.hs", 0700), 0);
+    check_example(&(example){"script", NULL, "pass"});
+    assert_false(subject_is_solution("a.hs", NULL));
+}
+
+static void check_with_variable(const char *name, const char *value, example row)
+{
+    assert_int_equal(setenv(name, value, 1), 0);
+    check_example(&row);
+    assert_int_equal(unsetenv(name), 0);
+}
+
+TEST(honours_the_usual_variables)
+{
+    write_file("a.c", SAYS_ALICE);
+    check_with_variable("CFLAGS", "-O0 '-DANSWER=\"Ali\" \"ce\"'", (example){"a.c", NULL, "pass"});
+    check_with_variable("CC", "cc -DANSWER='\"Bob\"'", (example){"a.c", NULL, "wrong-answer"});
+    check_with_variable("CFLAGS", "'open", (example){"a.c", NULL, "refused", "CFLAGS"});
+}
+
+TEST(does_not_blame_a_file_for_its_toolchain)
+{
+    write_file("a.c", "#define ANSWER \"Alice\"\n" SAYS_ALICE);
+    check_with_variable("CC", "no-such-cc", (example){"a.c", NULL, "no-toolchain", "no-such-cc"});
+    check_with_variable("RUBY", "false", (example){"a.rb", "", "no-toolchain", "Ruby needs ruby"});
+    check_with_variable("CFLAGS", "--no-such-flag",
+                        (example){"a.c", NULL, "no-toolchain", "no-such-flag"});
+
+    write_file("plain-cc", "#!/bin/sh\ncase $* in *-fsanitize*) exit 1 ;; esac\nexec cc \"$@\"");
+    assert_int_equal(chmod("plain-cc", 0700), 0);
+    check_with_variable(
+        "CC", "./plain-cc",
+        (example){"a.c", NULL, "no-toolchain", "cannot build with sanitizers", SUBJECT_SANITIZED});
+    write_file("stop.h", "__attribute__((constructor)) static void f(void) { __builtin_trap(); }");
+    check_with_variable("CFLAGS", "-include stop.h",
+                        (example){"a.c", NULL, "no-toolchain", "do not start", SUBJECT_SANITIZED});
+}
+
+TEST(takes_a_plugin_as_a_solver_and_as_a_solution)
+{
+    check_example(&(example){"mine.c", plugin_source.bytes, "pass"});
+    subject *who;
+    assert_ok(subject_open_solution("mine.c", SUBJECT_AS_JUDGED, NULL, &who, NULL, NULL));
+    assert_int_equal(subject_about(who)->max_n, 16);
+    subject_close(who);
+
+    text words = {0};
+    assert_ok(subject_open_solver("./mine.c", NULL, &who, NULL));
+    assert_string_equal(run_example(who, &words), "pass");
+    subject_close(who);
+    text_free(&words);
+
+    check_example(&(example){
+        "newer.c", "#include <permgame/permgame.h>\nconst pg_plugin permgame_plugin = {9};",
+        "refused", "PG_PLUGIN_VERSION"});
+}
+
+static void check_command(const char *const *argv, const char *outcome, const char *words)
+{
+    subject *who;
+    text found = {0};
+    const subject_settings settings = {.limits = {.cpu_seconds = 10, .memory = 8 * PG_MIB}};
+    assert_ok(subject_open_command(argv, &settings, &who, NULL));
+    assert_string_equal(run_example(who, &found), outcome);
+    assert_contains(found.bytes, words);
+    subject_close(who);
+    text_free(&found);
+}
+
+TEST(advises_on_commands)
+{
+    const char *hog = "#!/bin/sh\n# __asan_init\nhead -c 90000000 /dev/zero | tail | sleep 15";
+    write_file("java", hog);
+    write_file("checked", hog);
+    assert_int_equal(chmod("java", 0700) | chmod("checked", 0700), 0);
+    check_command((const char *[]){"./java", "Solution", NULL}, "memory-limit", "-Xmx");
+    check_command((const char *[]){"./checked", NULL}, "memory-limit", "AddressSanitizer");
+    check_command(
+        (const char *[]){"sh", "-c", "echo Alice; echo 'a.c:1:2: runtime error: bad' >&2", NULL},
+        "crash", "a.c:1:2: runtime error: bad");
+    check_command((const char *[]){"sh", "-c", "printf 'one\\ntwo\\n\\n' >&2; exit 1", NULL},
+                  "crash", "status 1: two\n");
+}
+
+TEST(finds_the_error_line)
+{
+    static const char *const rows[][2] = {
+        {"==9==ERROR: AddressSanitizer: SEGV on unknown address 0x0\n #0 f /x/data.c:3\n"
+         " #1 main /x/a.c:8:2\nShadow byte legend\n",
+         "AddressSanitizer: SEGV, at src/a.c:8"},
+        {"thread 'main' panicked at a.rs:2:5:\nno move\nnote: run with RUST_BACKTRACE=1\n",
+         "panicked at a.rs:2:5: no move"},
+        {"thread 'main' panicked at 'no move', a.rs:2:5\nnote: run with RUST_BACKTRACE=1\n",
+         "panicked at 'no move', a.rs:2:5"},
+        {"Exception in thread \"main\" java.lang.Error\n\tat A\nCaused by: java.X: y\n\t... 1 more",
+         "java.X: y"},
+        {"KeyError: 1\n\nDuring handling:\n\nValueError: \033[2J\n", "ValueError: \\x1b[2J"},
+        {"RangeError: too deep\n    at f (node:x:1:1)\n\nNode.js v20.0.0\n",
+         "RangeError: too deep"},
+        {"thinking\n", ""},
+    };
+    for (size_t i = 0; i < PG_COUNT(rows); i++) {
+        text report = {0}, line = {0};
+        text_add(&report, rows[i][0]);
+        assert_int_equal(error_line_add(&report, "src/a.c", &line), rows[i][1][0] != '\0');
+        assert_string_equal(text_string(&line), rows[i][1]);
+        text_free(&report);
+        text_free(&line);
+    }
+}
+
+int main(void)
+{
+    static const char *const variables[] = {"CC", "CFLAGS", "CPPFLAGS", "LDFLAGS"};
+    for (size_t i = 0; i < PG_COUNT(variables); i++)
+        unsetenv(variables[i]);
+    if (file_read("solutions/plugin.c", PG_MIB, &plugin_source, NULL) != PG_OK)
+        return EXIT_FAILURE;
+    const struct CMUnitTest tests[] = {
+        SOURCE_TEST(says_why_a_path_is_no_solution),
+        SOURCE_TEST(honours_the_usual_variables),
+        SOURCE_TEST(does_not_blame_a_file_for_its_toolchain),
+        SOURCE_TEST(takes_a_plugin_as_a_solver_and_as_a_solution),
+        SOURCE_TEST(advises_on_commands),
+        SOURCE_TEST(finds_the_error_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
