@@ -15,6 +15,7 @@ static const example neighbours[] = {
     {"beside.h", "#define ANSWER \"Alice\"\n"},
     {"beside.py", "ANSWER = 'Alice'\n"},
     {"Beside.java", "class Beside { static final String ANSWER = \"Alice\"; }\n"},
+    {"Stack.java", "class Stack {}\n"},
     {"beside.js", "exports.ANSWER = 'Alice';\n"},
     {"beside.rb", "ANSWER = 'Alice'\n"},
     {"beside.rs", "pub const ANSWER: &str = \"Alice\";\n"},
@@ -92,6 +93,8 @@ static const example examples[] = {
      "public static void main(String[] a) { "
      "System.out.println(f(1000000) == 0 ? \"Alice\" : \"\"); } }",
      "pass"},
+    {"hidden.java", "import java.util.*;\n"
+     JAVA_MAIN("System.out.println(new Stack<String>().push(\"Alice\")); }"), "pass"},
     {"unimported.java", JAVA_MAIN("List<Integer> permutationGame; }"), "build-error",
      "unimported.java:2:"},
     {"neither.java", "class A {}", "build-error", "found no class with a method main"},

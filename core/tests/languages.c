@@ -1,6 +1,6 @@
 /*
  * Usage: languages EXTENSION. Tests one language, with its real toolchain, and exits with 77 if
- * that is missing. To save time, all but C and Python build only one file. With
+ * that is missing. To save time, all but C build only one file. With
  * PERMGAME_ALL_LANGUAGES set, nothing is left out, and a missing toolchain is a failure.
  */
 #include "tests/sources.h"
@@ -164,7 +164,7 @@ int main(int argc, char **argv)
         printf("skipped: %s needs %s\n", row->name, row->tool);
         return SKIPPED;
     }
-    if (!all && strcmp(extension, "c") != 0 && strcmp(extension, "py") != 0)
+    if (!all && strcmp(extension, "c") != 0)
         cmocka_set_test_filter("takes_a_file_*");
 
     const struct CMUnitTest tests[] = {

@@ -1,5 +1,7 @@
 /* The main part for a plug-in. It follows the user's text. */
 
+extern int permgame_allocate_aligned(void **, size_t, size_t) __asm__("posix_memalign");
+
 /* Each call gets a run of cases of one size, in blocks whose ends a sanitizer can guard. */
 static void permgame_solve_run(void *state, const pg_perm *first, size_t count, FILE *output)
 {
@@ -32,7 +34,10 @@ int main(int argc, char **argv)
     }
 
     FILE *output = permgame_open_output();
-    void *state = __builtin_calloc(1, permgame_plugin.state_size);
+    void *state = NULL;
+    if (permgame_allocate_aligned(&state, 64, permgame_plugin.state_size) != 0)
+        return 1;
+    __builtin_memset(state, 0, permgame_plugin.state_size);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && cases[end].n == cases[first].n)
             end++;

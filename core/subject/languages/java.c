@@ -20,7 +20,13 @@ typedef struct outline {
     text file_name; /* of the copy */
     size_t imports; /* the offset at which imports may be added */
     size_t body;    /* the offset after the last import */
+    bool wrapped;   /* it has methods outside any class, so the copy puts one around them */
 } outline;
+
+typedef struct attempt {
+    bool imports; /* with those of the judge's template */
+    bool alone;   /* blind to the files beside it, whose classes may hide the library's */
+} attempt;
 
 /* ---- Reading the top level ---------------------------------------------------------------- */
 
@@ -92,33 +98,41 @@ static void add_source(text *copy, const source_file *file, size_t from, size_t 
 }
 
 /* What is added takes no line of its own, so that javac's line numbers are the user's. */
-static pg_status write_copy(builder *b, const outline *top, bool imports, bool wrapped,
-                            pg_error *error)
+static pg_status write_copy(builder *b, const outline *top, bool imports, pg_error *error)
 {
     text copy = {0};
     add_source(&copy, &b->file, 0, top->imports);
     for (const char *at = imports ? driver_text("imports.java") : ""; *at; at++)
         text_add_bytes(&copy, *at == '\n' ? " " : at, 1);
     add_source(&copy, &b->file, top->imports, top->body);
-    text_add(&copy, wrapped ? "class " WRAPPER " { " : "");
+    text_add(&copy, top->wrapped ? "class " WRAPPER " { " : "");
     add_source(&copy, &b->file, top->body, b->file.content.size);
-    text_add(&copy, wrapped ? "\n}\n" : "");
+    text_add(&copy, top->wrapped ? "\n}\n" : "");
     const pg_status status = builder_write_copy(b, text_string(&top->file_name), &copy, error);
     text_free(&copy);
     return status;
 }
 
-static pg_status compile(builder *b, const outline *top, pg_error *error)
+/* Other classes are beside the file, whose folder may be named after its package. */
+static void add_source_path(builder *b, const outline *top)
 {
     const char *folder = text_string(&b->file.folder);
-    text *command = builder_start(b);
-    WORDS_ADD(command, "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData",
-              "-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", ".", "-cp", ".", "-sourcepath");
-    /* Other classes are beside the file, whose folder may be named after its package. */
-    text_format(command, "%s:%s", folder, folder);
+    WORDS_ADD(&b->command, "-sourcepath");
+    text_format(&b->command, "%s:%s", folder, folder);
     for (const char *at = text_string(&top->package); *at; at++)
-        text_add(command, *at == '.' ? "/.." : "");
-    WORDS_ADD(command, "", text_string(&top->file_name), "permgame/Driver.java");
+        text_add(&b->command, *at == '.' ? "/.." : "");
+    text_add_item(&b->command, "");
+}
+
+static pg_status compile(builder *b, const outline *top, const attempt *how, pg_error *error)
+{
+    PG_TRY(write_copy(b, top, how->imports, error));
+    WORDS_ADD(builder_start(b), "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1",
+              "-J-XX:-UsePerfData", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", ".", "-cp",
+              ".");
+    if (!how->alone)
+        add_source_path(b, top);
+    WORDS_ADD(&b->command, text_string(&top->file_name), "permgame/Driver.java");
     return builder_run(b, text_string(&b->built->names.folder), error);
 }
 
@@ -172,7 +186,7 @@ static pg_status build_outlined(builder *b, outline *top, pg_error *error)
 {
     const char *code = text_string(&b->file.code);
     const bool has_function = source_find_word(code, JUDGE_FUNCTION);
-    const bool wrapped = has_function && top->classes.size == 0;
+    top->wrapped = has_function && top->classes.size == 0;
     if (top->classes.size == 0)
         read_class(WRAPPER, true, top);
     PG_TRY(text_status(&top->package, error));
@@ -180,17 +194,14 @@ static pg_status build_outlined(builder *b, outline *top, pg_error *error)
     PG_TRY(text_status(&top->file_name, error));
     PG_TRY(builder_write_driver(b, "permgame/Driver.java", error));
 
-    /* With the template's imports or without: first whichever the text suggests. */
-    bool imports = has_function && !source_find_word(code, "main");
-    PG_TRY(write_copy(b, top, imports, wrapped, error));
-    pg_status status = compile(b, top, error);
-    if (status == PG_BAD_INPUT && has_function) {
-        imports = !imports;
-        PG_TRY(write_copy(b, top, imports, wrapped, error));
-        status = compile(b, top, error);
+    const bool guess = has_function && !source_find_word(code, "main");
+    const attempt attempts[] = {{guess}, {guess, .alone = true}, {!guess}};
+    for (size_t i = 0; i < PG_COUNT(attempts) - !has_function; i++) {
+        const pg_status status = compile(b, top, &attempts[i], error);
+        if (status != PG_BAD_INPUT)
+            return status == PG_OK ? choose_class(b, top, attempts[i].imports, error) : status;
     }
-    PG_TRY(status);
-    return choose_class(b, top, imports, error);
+    return PG_BAD_INPUT;
 }
 
 pg_status build_java(builder *b, pg_error *error)
