@@ -1,3 +1,16 @@
+add_library(permgame-fuzz-games STATIC games.c games_mutate.c)
+target_include_directories(permgame-fuzz-games PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(permgame-fuzz-games PUBLIC permgame-support)
+
+# `permgame fuzz`. It loads libFuzzer when it runs, and exports its mutator for that to find.
+file(GLOB command_sources CONFIGURE_DEPENDS command/*.c)
+add_executable(permgame-fuzz ${command_sources})
+permgame_embed(permgame-fuzz server_files server.c=command/server/server.c
+               channel.h=command/server/channel.h)
+target_link_libraries(permgame-fuzz PRIVATE permgame-fuzz-games permgame-verify-lib ${CMAKE_DL_LIBS})
+set_target_properties(permgame-fuzz PROPERTIES ENABLE_EXPORTS ON)
+install(TARGETS permgame-fuzz)
+
 # Every file in targets/ is a program, fuzz-NAME. With an engine it fuzzes; without one it replays
 # the files that it is given, which is how the tests run the corpora under any compiler.
 set(PERMGAME_FUZZ_ENGINE "$ENV{LIB_FUZZING_ENGINE}" CACHE STRING
@@ -6,9 +19,8 @@ if(NOT PERMGAME_FUZZ_ENGINE AND NOT BUILD_TESTING)
   return()
 endif()
 
-add_library(permgame-fuzz-lib STATIC target.c games.c games_mutate.c json_mutate.c)
-target_include_directories(permgame-fuzz-lib PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(permgame-fuzz-lib PUBLIC permgame-json)
+add_library(permgame-fuzz-lib STATIC target.c json_mutate.c)
+target_link_libraries(permgame-fuzz-lib PUBLIC permgame-fuzz-games permgame-json)
 
 if(PERMGAME_FUZZ_ENGINE)
   enable_language(CXX) # engines need its runtime
@@ -59,10 +71,6 @@ permgame_fuzz_target(reports permgame-verify-lib)
 if(PERMGAME_BENCH)
   permgame_fuzz_target(results permgame-bench-lib)
 endif()
-
-# Built only by scripts/fuzz --source. The solution that it loads calls into its sanitizers.
-permgame_fuzz_program(source source/harness.c ${CMAKE_DL_LIBS})
-set_target_properties(fuzz-source PROPERTIES ENABLE_EXPORTS ON EXCLUDE_FROM_ALL ON)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

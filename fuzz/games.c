@@ -56,10 +56,3 @@ size_t games_encode(const games *played, uint8_t *data, size_t capacity)
     memcpy(data, whole, size);
     return size;
 }
-
-games games_take(const games_domain *domain, const uint8_t *data, size_t size)
-{
-    const games played = games_decode(domain, (span){data, size});
-    show_cases(played.cases, played.count);
-    return played;
-}

@@ -10,8 +10,9 @@
 #ifndef PERMGAME_FUZZ_GAMES_H
 #define PERMGAME_FUZZ_GAMES_H
 
-#include "fuzz/target.h"
+#include "fuzz/span.h"
 #include "game/random.h"
+#include "system/error.h"
 
 #define GAMES_KNOBS 3
 #define GAMES_MAX_CASES 16
@@ -33,9 +34,6 @@ games games_decode(const games_domain *domain, span input);
 
 /* Stores as much as fits, and returns its size. */
 size_t games_encode(const games *played, uint8_t *data, size_t capacity);
-
-/* games_decode() for a target, with show_cases(). */
-games games_take(const games_domain *domain, const uint8_t *data, size_t size);
 
 /* Makes one or a few random changes that mean something in the game. They may change nothing. */
 void games_change(const games_domain *domain, games *played, pg_random *random);

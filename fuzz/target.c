@@ -56,6 +56,14 @@ void limit_cpu_time(const char *what, double seconds)
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)seconds}, NULL);
 }
 
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    limit_cpu_time("the target", SECONDS_PER_INPUT);
+    test_input(data, size);
+    limit_cpu_time("", 0);
+    return 0;
+}
+
 void require_printable(const char *message)
 {
     const size_t size = strlen(message);

@@ -1,13 +1,17 @@
-/* What every fuzz target is made of: libFuzzer's entry points, a way to fail, and its bytes. */
+/* What every fuzz target is made of: its entry points, and the ways to fail. */
 #ifndef PERMGAME_FUZZ_TARGET_H
 #define PERMGAME_FUZZ_TARGET_H
 
+#include "fuzz/span.h"
 #include "system/error.h"
 
+/* Each target defines this. It returns if the target's property holds for the input. */
+void test_input(const uint8_t *data, size_t size);
+
+/* What an engine calls: test_input(), within SECONDS_PER_INPUT. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Optional for a target. Only an engine calls them. */
-int LLVMFuzzerInitialize(int *argc, char ***argv);
+/* Optional for a target. Only an engine calls it. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 
 /* An input that takes more CPU time than this is taken to be in an endless loop. */
@@ -40,20 +44,5 @@ void require_printable(const char *message);
 
 /* Zeroed, of exactly this size so that a sanitizer sees an overrun, and never NULL. */
 void *allocate(size_t count, size_t size);
-
-/* The part of an input that is still unused. */
-typedef struct span {
-    const uint8_t *data;
-    size_t size;
-} span;
-
-/* 0 once the input is used up. */
-static inline uint8_t take_byte(span *input)
-{
-    if (input->size == 0)
-        return 0;
-    input->size--;
-    return *input->data++;
-}
 
 #endif

@@ -19,7 +19,7 @@ void fault_arm(fault_plan plan)
     injected = NULL;
 }
 
-void fault_relent(void)
+void fault_disarm(void)
 {
     current = (fault_plan){0};
 }

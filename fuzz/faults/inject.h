@@ -18,7 +18,7 @@ typedef struct fault_plan {
 void fault_arm(fault_plan plan);
 
 /* No more calls fail. */
-void fault_relent(void);
+void fault_disarm(void);
 
 /* The function that failed since fault_arm(), or NULL. */
 const char *fault_injected(void);

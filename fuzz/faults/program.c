@@ -1,6 +1,6 @@
 /*
- * Linked into a twin of a program, to take its fault from the environment: PERMGAME_FAULT=N fails
- * call N, and N+ every later one of its kind too. The twin says "fault: FUNCTION" on stderr.
+ * Linked into a copy of a program, to take its fault from the environment: PERMGAME_FAULT=N fails
+ * call N, and N+ every later one of its kind too. The copy says "fault: FUNCTION" on stderr.
  */
 #include <jansson.h>
 #include <stdio.h>

@@ -5,6 +5,7 @@
 #include "verify/run/facts.h"
 
 #include "fuzz/games.h"
+#include "fuzz/target.h"
 #include "system/cpu.h"
 
 /* Most inputs stay at or below the first size; a case of the second takes 100 times as long. */
@@ -24,9 +25,10 @@ static const games_domain *domain_of(const uint8_t *data, size_t size)
     return size > KNOB_EFFORT && data[KNOB_EFFORT] >= 248 ? &rare : &usual;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
-    const games played = games_take(domain_of(data, size), data, size);
+    const games played = games_decode(domain_of(data, size), (span){data, size});
+    show_cases(played.cases, played.count);
     const pg_perm *position = &played.cases[0];
     pg_isa levels[PG_WIDTH_COUNT];
     const size_t level_count = pg_isa_levels(levels);
@@ -38,6 +40,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     violation found = {&run};
     pg_error error;
     REQUIRE_OK(subject_open_solver(SUBJECT_AUTOMATIC, &settings, &fastest, &error), &error);
+    /* The facts take one solution for each move, and are checked twice. */
+    limit_cpu_time(subject_about(fastest)->label,
+                   SECONDS_PER_INPUT + 10 * position->n * subject_allowance(fastest, position, 1));
     REQUIRE_OK(session_open(fastest, NULL, &solver, &error), &error);
     REQUIRE_OK(session_run(solver, position, 1, &winner, &run, &error), &error);
 
@@ -51,7 +56,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(found.fact != NULL);
     session_close(solver);
     subject_close(fastest);
-    return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

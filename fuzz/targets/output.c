@@ -71,7 +71,7 @@ static void check_escapers(span input)
     free(string);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
     const span input = {data, size};
     size_t capitals = 0; /* each answer has one */
@@ -82,5 +82,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(capitals == 0 || !is_accepted(input, capitals - 1));
     require_well_formed_is_accepted(input);
     check_escapers(input);
-    return 0;
 }

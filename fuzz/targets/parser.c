@@ -241,7 +241,7 @@ static void check_single_row(span input)
     free(string);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
     const span input = {data, size};
     const pg_random random = {pg_hash_bytes(0, data, size)};
@@ -263,5 +263,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_failing_read(input, &whole, random);
     check_single_row(input);
     free(whole.cases);
-    return 0;
 }

@@ -1,7 +1,8 @@
 /*
  * The readers of verify's reports and checkpoints, on any bytes. A refusal is one printable line.
  * What is accepted can be shown in every form, comes back from a checkpoint as it went in, and
- * is refused once any byte of that checkpoint has changed or its end is lost.
+ * is refused once any byte of that checkpoint has changed or its end is lost. A change to any
+ * part of its plan is noticed.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,21 @@ static void check_forms(const report *r)
     text_free(&shown);
 }
 
+static void check_changed_plan(json_t *stored, pg_random random)
+{
+    void *member = json_object_iter(stored);
+    for (unsigned i = pg_random_below(&random, (unsigned)json_object_size(stored)); i > 0; i--)
+        member = json_object_iter_next(stored, member);
+    const char *key = member ? json_object_iter_key(member) : "seed";
+    json_t *changed = json_deep_copy(stored);
+    json_object_set_new(changed, key, json_pack("[O?]", json_object_get(stored, key)));
+    const char *difference = plan_difference(stored, changed);
+    if (!difference || (strcmp(difference, "seed") == 0) != (strcmp(key, "seed") == 0))
+        finding("plans that differ in '%s' are said to differ in %s", key,
+                difference ? difference : "nothing");
+    json_decref(changed);
+}
+
 static void check_checkpoint(const report *r, pg_random random)
 {
     text saved = {0};
@@ -57,6 +73,7 @@ static void check_checkpoint(const report *r, pg_random random)
     REQUIRE(again->verdict == r->verdict && again->seed == r->seed);
     REQUIRE(again->chunks_done == r->chunks_done && again->complete == r->complete);
     REQUIRE(memcmp(again->tally.sizes, r->tally.sizes, sizeof r->tally.sizes) == 0);
+    REQUIRE(json_equal(again->plan, r->plan) && !plan_difference(again->plan, r->plan));
     discard(again);
 
     const size_t place = pg_random_below(&random, (unsigned)saved.size);
@@ -66,17 +83,17 @@ static void check_checkpoint(const report *r, pg_random random)
     text_free(&saved);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
     discard(read_with(checkpoint_parse, data, size));
     report *r = read_with(report_parse, data, size);
     if (r) {
-        REQUIRE(plan_difference(r->plan, r->plan) == NULL);
+        const pg_random random = {pg_hash_bytes(0, data, size)};
+        check_changed_plan(r->plan, random);
         check_forms(r);
-        check_checkpoint(r, (pg_random){pg_hash_bytes(0, data, size)});
+        check_checkpoint(r, random);
     }
     discard(r);
-    return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

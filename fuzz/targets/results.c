@@ -67,12 +67,12 @@ static void compare_with_itself(const results *all, metric wanted)
     comparison_free(&result);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
     json_t *document;
     pg_error error;
     if (!accepted(document_parse(data, size, &document, &error), &error))
-        return 0;
+        return;
     check_page(document);
 
     results all;
@@ -80,7 +80,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         compare_with_itself(&all, (metric)(size % METRIC_COUNT));
     results_free(&all);
     json_decref(document);
-    return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

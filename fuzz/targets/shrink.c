@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "fuzz/games.h"
+#include "fuzz/target.h"
 #include "game/perm.h"
 #include "game/random.h"
 #include "verify/finding/shrink.h"
@@ -33,8 +34,8 @@ typedef enum shape {
 typedef struct planted_bug {
     const games *given;
     shape shape;
-    unsigned rarity; /* one case in so many resembles another */
-    bool has_cousin; /* some of the other inputs fail in another way */
+    unsigned rarity;    /* one case in so many resembles another */
+    bool has_other_bug; /* some of the other inputs fail in another way */
     bool legal_only;
     unsigned runs_left;
     bool refused; /* and so must not be asked again */
@@ -54,17 +55,17 @@ static bool fails(const planted_bug *bug, const pg_perm *cases, size_t count)
 {
     const games *given = bug->given;
     const pg_perm *last = &given->cases[given->count - 1];
-    bool primed = given->count == 1;
+    bool state_is_stale = given->count == 1;
     for (size_t i = 0; i < count; i++) {
         const bool conditions[SHAPE_COUNT] = {
             [LOOKS_ALIKE] = true,
             [IS_AS_LARGE] = 2 * cases[i].n >= last->n,
-            [FOLLOWS_ALIKE] = primed,
+            [FOLLOWS_ALIKE] = state_is_stale,
             [COMES_LATE] = i >= given->count / 2,
         };
         if (conditions[bug->shape] && resembles(bug, &cases[i], last))
             return true;
-        primed |= resembles(bug, &cases[i], &given->cases[0]);
+        state_is_stale |= resembles(bug, &cases[i], &given->cases[0]);
     }
     return false;
 }
@@ -93,7 +94,7 @@ static trial_outcome run(void *user, const pg_perm *cases, size_t count)
     bug->runs_left--;
     if (fails(bug, cases, count))
         return TRIAL_FAILS;
-    return bug->has_cousin && hash_of(&cases[0]) % 7 == 0 ? TRIAL_UNCLEAR : TRIAL_PASSES;
+    return bug->has_other_bug && hash_of(&cases[0]) % 7 == 0 ? TRIAL_UNCLEAR : TRIAL_PASSES;
 }
 
 static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
@@ -138,15 +139,16 @@ static bool shrink_copy(planted_bug bug, games *result)
     return shrink(&rules, result->cases, &result->count);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
-    const games given = games_take(&domain, data, size);
+    const games given = games_decode(&domain, (span){data, size});
+    show_cases(given.cases, given.count);
     const planted_bug bug = {
         .given = &given,
         .shape = given.knobs[KNOB_BUG] % SHAPE_COUNT,
         .rarity = 1U + given.knobs[KNOB_BUG] / SHAPE_COUNT,
         .legal_only = given.knobs[KNOB_RULES] & 1,
-        .has_cousin = given.knobs[KNOB_RULES] & 2,
+        .has_other_bug = given.knobs[KNOB_RULES] & 2,
         .runs_left = MOST_RUNS * (255U - given.knobs[KNOB_BUDGET]) / 255,
     };
     games result;
@@ -161,7 +163,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(shrink_copy(bug, &again) == minimal && again.count == result.count);
     for (size_t i = 0; i < result.count; i++)
         REQUIRE(pg_perm_equal(&again.cases[i], &result.cases[i]));
-    return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

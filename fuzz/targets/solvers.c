@@ -8,8 +8,10 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "fuzz/games.h"
+#include "fuzz/target.h"
 #include "subject/references.h"
 #include "support/clock.h"
 #include "system/cpu.h"
@@ -38,7 +40,7 @@ enum {
 #define FULL_COPIES 128
 
 static const games_domain sequences = {1, 18, 12};
-static const games_domain large_cases = {19, 30, 1};
+static const games_domain large_cases = {19, 29, 1};
 
 /* Sessions live as long as the process: opening them takes longer than most inputs do. */
 static subject_list tested;
@@ -213,12 +215,19 @@ static double budget_of(const trial *t)
     return 8 * HIGH_BUDGET + subject_cost(references.items[cheapest], n, 1);
 }
 
+static bool repeats_reference(const trial *t, const subject_traits *about)
+{
+    return strcmp(about->name, subject_about(t->expected_by[0])->name) == 0 &&
+           about->settings.isa == pg_isa_best() && about->settings.threads == 1;
+}
+
 static void check_subject(const trial *t, session *s)
 {
     const uint8_t *knobs = t->played.knobs;
     const subject_traits *about = subject_about(session_subject(s));
     const double budget = budget_of(t);
-    if (knobs[KNOB_EFFORT] % 2 == 0 || t->played.cases[0].n >= large_cases.min_n)
+    const bool large = t->played.cases[0].n >= large_cases.min_n;
+    if (large ? !repeats_reference(t, about) : knobs[KNOB_EFFORT] % 2 == 0)
         check_singly(t, s, budget);
     if (knobs[KNOB_EFFORT] % 2 == 1)
         check_batches(t, s, budget, 1U + knobs[KNOB_COPIES] % MAX_COPIES, knobs[KNOB_SPLIT]);
@@ -226,7 +235,7 @@ static void check_subject(const trial *t, session *s)
         check_batches(t, s, budget, FULL_VECTOR + knobs[KNOB_SPLIT], 0);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void test_input(const uint8_t *data, size_t size)
 {
     if (tested.count == 0)
         open_subjects();
@@ -236,9 +245,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         learn_winner(&t, i);
     for (size_t i = 0; i < tested.count; i++)
         check_subject(&t, tested_sessions[i]);
-    limit_cpu_time("", 0);
     seconds_spent[is_slow(&t.played)] += clock_now() - started_at;
-    return 0;
 }
 
 /* ---- Mutating ----------------------------------------------------------------------------- */

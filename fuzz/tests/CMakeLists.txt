@@ -1,4 +1,5 @@
 # scripts_test.sh is not listed here: it needs clang, and builds for itself.
+permgame_shell_test(fuzz command)
 
 add_library(permgame-faults OBJECT ../faults/inject.c)
 target_include_directories(permgame-faults PUBLIC ${PROJECT_SOURCE_DIR})
@@ -9,8 +10,8 @@ endforeach()
 
 permgame_unit_test(fuzz library_faults permgame-faults permgame permgame-internal)
 
-# faulty_twin(TARGET NAME): the same program as faulty/NAME, with faults to order.
-function(faulty_twin target name)
+# faulty_copy(TARGET NAME): the same program as faulty/NAME, in which any call can be made to fail.
+function(faulty_copy target name)
   get_target_property(sources ${target} SOURCES)
   get_target_property(libraries ${target} LINK_LIBRARIES)
   add_executable(${target}-faulty ${sources} ../faults/program.c)
@@ -19,8 +20,8 @@ function(faulty_twin target name)
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/faulty)
 endfunction()
 
-faulty_twin(permgame-cli permgame)
-faulty_twin(permgame-verify permgame-verify)
+faulty_copy(permgame-cli permgame)
+faulty_copy(permgame-verify permgame-verify)
 if(NOT PERMGAME_SANITIZE STREQUAL thread) # its hundreds of runs would take minutes
   permgame_shell_test(fuzz program_faults)
 endif()

@@ -23,7 +23,7 @@ static void fail_each_call(scenario *run, const void *user)
             fault_arm((fault_plan){call, lasting});
             const pg_status status = run(user, &error);
             const char *failed = fault_injected();
-            fault_relent();
+            fault_disarm();
             assert_int_equal(fault_live_blocks(), live);
             assert_int_equal(fault_held_locks(), 0);
             if (!failed) {
@@ -73,7 +73,7 @@ static pg_status solve_workload(const void *user, pg_error *error)
     PG_TRY(pg_context_create(&work->options, &context, error));
     const pg_status status = pg_solve_batch(context, work->cases, work->count, winners, error);
     if (status != PG_OK) {
-        fault_relent();
+        fault_disarm();
         assert_ok(pg_solve_batch(context, work->cases, work->count, winners, NULL));
     }
     assert_memory_equal(winners, work->expected, work->count * sizeof *winners);

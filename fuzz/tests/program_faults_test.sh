@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each allocation, thread creation, read and write of solve and verify fails in turn, in twins of
+# Each allocation, thread creation, read and write of solve and verify fails in turn, in copies of
 # the programs that are linked with fuzz/faults. Under AddressSanitizer a leak fails a run too.
 # shellcheck source=core/tests/harness.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../core/tests/harness.sh"
