@@ -1,9 +1,13 @@
 #include "verify/plan/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "game/perm.h"
 #include "game/random.h"
+
+/* Its multiples meet every remainder once, modulo any smaller count: up to n = 12. */
+#define SCATTER_PRIME UINT64_C(2654435761)
 
 void plan_free(plan *p)
 {
@@ -64,7 +68,8 @@ chunk plan_chunk(const plan *p, uint64_t number)
             round = number / round_chunks;
             number %= round_chunks;
         }
-        if (s->kind == SEGMENT_RANDOM) /* only these, so that saved findings move no draw */
+        /* Only segments that draw change the seed, so that saved findings move no draw. */
+        if (s->kind == SEGMENT_RANDOM || s->kind == SEGMENT_BATCHES)
             seed = pg_hash(seed, s->sizes.max);
         if (number < chunks_in(s))
             break;
@@ -125,6 +130,28 @@ static pg_status draw_cases(const chunk *c, pg_context *context, pg_perm *cases,
     return PG_OK;
 }
 
+static pg_status rank_cases(const chunk *c, pg_perm *cases, pg_error *error)
+{
+    const segment *s = c->segment;
+    pg_perm next;
+    PG_TRY(pg_unrank(s->sizes.min, s->first + c->offset, &next, error));
+    for (size_t i = 0; i < c->count; i++) {
+        cases[i] = next;
+        pg_perm_next(&next);
+    }
+    return PG_OK;
+}
+
+static pg_status scatter_cases(const chunk *c, pg_perm *cases, pg_error *error)
+{
+    const segment *s = c->segment;
+    for (size_t i = 0; i < c->count; i++) {
+        const uint64_t rank = s->first + (c->offset + i) * SCATTER_PRIME % s->count;
+        PG_TRY(pg_unrank(s->sizes.min, rank, &cases[i], error));
+    }
+    return PG_OK;
+}
+
 pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm *cases,
                      uint64_t *turns, pg_error *error)
 {
@@ -132,17 +159,14 @@ pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm
     if (s->kind == SEGMENT_RANDOM)
         return draw_cases(c, context, cases, turns, error);
 
-    pg_perm next = {0};
-    if (s->kind == SEGMENT_RANKS)
-        PG_TRY(pg_unrank(s->sizes.min, s->first + c->offset, &next, error));
-    for (size_t i = 0; i < c->count; i++) {
+    for (size_t i = 0; i < c->count; i++)
         turns[i] = c->offset + i;
-        if (s->kind == SEGMENT_LISTED) {
-            cases[i] = p->listed[s->first + turns[i]];
-        } else {
-            cases[i] = next;
-            pg_perm_next(&next);
-        }
+    if (s->kind == SEGMENT_RANKS)
+        return s->scattered ? scatter_cases(c, cases, error) : rank_cases(c, cases, error);
+    if (s->kind == SEGMENT_BATCHES) {
+        case_source source = {context, {pg_hash(c->seed, c->offset)}, PG_OK, error};
+        return batch_make(&source, s->recipe, s->sizes, cases, c->count);
     }
+    memcpy(cases, p->listed + s->first + c->offset, c->count * sizeof *cases);
     return PG_OK;
 }

@@ -8,15 +8,17 @@
 #define PERMGAME_VERIFY_PLAN_H
 
 #include "subject/references.h"
+#include "verify/plan/batches.h"
 #include "verify/plan/request.h"
 
 #define MAX_CHUNK 16384
 #define ENDLESS UINT64_MAX
 
 typedef enum segment_kind {
-    SEGMENT_RANKS,  /* consecutive ranks of one size */
-    SEGMENT_RANDOM, /* seeded draws, over sizes and families in turn */
-    SEGMENT_LISTED, /* the cases of a file */
+    SEGMENT_RANKS,   /* a range of ranks of one size */
+    SEGMENT_RANDOM,  /* seeded draws, over sizes and families in turn */
+    SEGMENT_LISTED,  /* the cases of a file */
+    SEGMENT_BATCHES, /* each chunk is made as a whole, to a recipe; for check alone */
     SEGMENT_KINDS,
 } segment_kind;
 
@@ -27,6 +29,9 @@ typedef struct segment {
     uint64_t first;    /* rank, or place in the plan's list */
     uint64_t count;
     uint64_t chunk_size;
+    batch_recipe recipe; /* of a segment of batches */
+    bool scattered; /* its ranks come out of order, so that a part is a fair sample; for check alone
+                     */
     bool saved;     /* an earlier finding, which is not counted as coverage */
     size_t path_at; /* of a listed segment: where the name of its file starts in the plan's paths */
     bool exact;     /* ... and whether the judge could have sent that file, byte for byte */

@@ -10,7 +10,7 @@
 #include "text/list.h"
 #include "verify/plan/planner.h"
 
-static const char *const kinds[SEGMENT_KINDS] = {"ranks", "random", "listed"};
+static const char *const kinds[SEGMENT_KINDS] = {"ranks", "random", "listed", "batches"};
 
 /* ---- Writing ------------------------------------------------------------------------------ */
 
@@ -47,6 +47,12 @@ static json_t *segment_json(const plan *p, const segment *s)
                              "cases", (json_int_t)s->count, "chunk", (json_int_t)s->chunk_size);
     if (s->kind == SEGMENT_RANDOM)
         member_set(&json, "families", families_json(s->families));
+    if (s->kind == SEGMENT_BATCHES) {
+        member_set(&json, "content", json_string(batch_content_name(s->recipe.content)));
+        member_set(&json, "order", json_string(batch_order_name(s->recipe.order)));
+    }
+    if (s->scattered)
+        member_set(&json, "scattered", json_true());
     member_set(&json, "strides", shares_json(p, s));
     return json;
 }
@@ -207,7 +213,7 @@ static bool holds_real_cases(const plan *p, const segment *s)
         return families_at(s->families, s->sizes.min) != 0;
     if (s->kind == SEGMENT_RANKS)
         return s->sizes.min == s->sizes.max && s->first + s->count <= pg_factorial(s->sizes.min);
-    if (s->first + s->count > p->listed_count)
+    if (s->kind != SEGMENT_LISTED || s->first + s->count > p->listed_count)
         return false;
     for (const pg_perm *c = p->listed + s->first; c < p->listed + s->first + s->count; c++)
         if (c->n < s->sizes.min || c->n > s->sizes.max)

@@ -6,7 +6,56 @@
 #define DEFAULT_SECONDS 20
 #define TINY_N 5
 #define DRAWS_PER_FAMILY 2
-#define ENDLESS_ROUND 100000
+
+/* Sizes up to this one are soon done. In rank order, each case is a near copy of the last. */
+#define IN_ORDER_N 7
+
+/* A recipe solves dozens of positions for a case, which above this size would hold up the run. */
+#define RECIPE_MAX_N 20
+
+/* Where the request leaves no room for recipes, a round is so many random cases. */
+#define PLAIN_ROUND 2500
+
+/* Launches of one kind. The sizes are for the judge's range, and move with the top of --n. */
+typedef struct batch_row {
+    batch_recipe recipe;
+    size_range sizes;
+    unsigned launches;
+    unsigned cases; /* in each */
+} batch_row;
+
+static const batch_row minimum_rows[] = {
+    /* Quick in any language, and aimed at a memo that is kept between cases. */
+    {{BATCH_SAME_DIGITS, BATCH_AS_MADE}, {11, 12}, 1, 100},
+    {{BATCH_RELATIVES, BATCH_AS_MADE}, {9, 12}, 1, 100},
+    {{BATCH_CLOSE_PAIRS, BATCH_AS_MADE}, {14, 14}, 1, 100},
+    /* The slowest for a memo of patterns, for a memo of sets, and for a search with none. */
+    {{BATCH_UNIFORM, BATCH_AS_MADE}, {15, 15}, 1, 100},
+    {{BATCH_NARROW_WINS, BATCH_SHUFFLED}, {15, 15}, 1, 100},
+    {{BATCH_FAMILIES, BATCH_AS_MADE}, {15, 15}, 1, 100},
+};
+
+/* A slow program gets through only a part of one round, so the most telling come first. */
+static const batch_row round_rows[] = {
+    {{BATCH_NARROW_WINS, BATCH_SHUFFLED}, {14, 14}, 1, 100},
+    {{BATCH_RELATIVES, BATCH_FALLING}, {10, 15}, 1, 100},
+    {{BATCH_NARROW_WINS, BATCH_RISING}, {10, 13}, 1, 100},
+    {{BATCH_FAMILIES, BATCH_RISING}, {10, 15}, 1, 100},
+    {{BATCH_CLOSE_PAIRS, BATCH_AS_MADE}, {15, 15}, 1, 1},
+    {{BATCH_FEW_LARGE, BATCH_AS_MADE}, {2, 15}, 2, 100},
+    {{BATCH_ONE_WINNER, BATCH_AS_MADE}, {10, 13}, 1, 100},
+    {{BATCH_NARROW_WINS, BATCH_SHUFFLED}, {15, 15}, 1, 100},
+    {{BATCH_CLOSE_PAIRS, BATCH_SHUFFLED}, {10, 13}, 2, 100},
+    {{BATCH_RELATIVES, BATCH_AS_MADE}, {14, 15}, 1, 100},
+    {{BATCH_NARROW_WINS, BATCH_AS_MADE}, {14, 15}, 1, 100},
+    {{BATCH_RELATIVES, BATCH_AS_MADE}, {2, 15}, 3, 4},
+    {{BATCH_RELATIVES, BATCH_RISING}, {2, 12}, 1, 100},
+    {{BATCH_SAME_DIGITS, BATCH_AS_MADE}, {11, 15}, 1, 100},
+    {{BATCH_CLOSE_PAIRS, BATCH_AS_MADE}, {15, 15}, 1, 100},
+    {{BATCH_FAMILIES, BATCH_AS_MADE}, {13, 15}, 1, 100},
+    {{BATCH_UNIFORM, BATCH_AS_MADE}, {10, 15}, 1, 100},
+    {{BATCH_FAMILIES, BATCH_AS_MADE}, {10, 12}, 2, 100},
+};
 
 static pg_status add_batches(plan *p, segment s, uint64_t count, pg_error *error)
 {
@@ -24,6 +73,33 @@ static pg_status add_ranks(plan *p, unsigned from, unsigned to, pg_error *error)
     return PG_OK;
 }
 
+/* A recipe mixes the families and changes their cases, so --family rules it out. */
+static bool allows_recipes(const request *asked, size_range sizes)
+{
+    return asked->families == 0 && sizes.max >= PG_JUDGE_MIN_N && sizes.max <= RECIPE_MAX_N;
+}
+
+/* A row's size, as far below the largest of `sizes` as it is below the judge's largest. */
+static unsigned fit_size(unsigned n, size_range sizes)
+{
+    const unsigned least = sizes.min > PG_JUDGE_MIN_N ? sizes.min : PG_JUDGE_MIN_N;
+    const unsigned below = PG_JUDGE_MAX_N - n;
+    return n == PG_JUDGE_MIN_N || least + below > sizes.max ? least : sizes.max - below;
+}
+
+static pg_status add_row(plan *p, const batch_row *row, size_range sizes, uint64_t times,
+                         pg_error *error)
+{
+    const segment batches = {
+        .kind = SEGMENT_BATCHES,
+        .sizes = {fit_size(row->sizes.min, sizes), fit_size(row->sizes.max, sizes)},
+        .count = times * row->launches * row->cases,
+        .chunk_size = row->cases,
+        .recipe = row->recipe,
+    };
+    return plan_add(p, batches, error);
+}
+
 /* What even a slow program must finish. */
 static pg_status add_minimum(const request *asked, plan *p, segment random, pg_error *error)
 {
@@ -37,7 +113,11 @@ static pg_status add_minimum(const request *asked, plan *p, segment random, pg_e
     if (random.families & extremes.families)
         PG_TRY(add_batches(p, extremes, span * PG_EXTREME_COUNT, error));
 
-    /* Both parities, and as hard as the judge's own input. */
+    if (allows_recipes(asked, random.sizes)) {
+        for (size_t i = 0; i < PG_COUNT(minimum_rows); i++)
+            PG_TRY(add_row(p, &minimum_rows[i], random.sizes, 1, error));
+        return PG_OK;
+    }
     segment full = random;
     full.families = asked->families ? asked->families : family_bit(pg_family_find("uniform"));
     for (unsigned n = random.sizes.max - (span > 1); n <= random.sizes.max; n++) {
@@ -47,22 +127,43 @@ static pg_status add_minimum(const request *asked, plan *p, segment random, pg_e
     return PG_OK;
 }
 
-/* Then, while there is time: the next size in full, some more random cases, and so on. */
-static pg_status add_default(const request *asked, plan *p, segment random, pg_error *error)
+static pg_status add_rounds(const request *asked, plan *p, segment random, uint64_t rounds,
+                            pg_error *error)
+{
+    if (!allows_recipes(asked, random.sizes))
+        return add_batches(p, random, rounds * PLAIN_ROUND, error);
+    for (size_t i = 0; i < PG_COUNT(round_rows); i++)
+        PG_TRY(add_row(p, &round_rows[i], random.sizes, rounds, error));
+    return add_batches(p, random, rounds * PG_JUDGE_MAX_CASES, error);
+}
+
+/*
+ * After the minimum, while there is time: every case of the next size, some rounds, and so on, and
+ * then rounds without end. A size costs a launch for each hundred cases, so it has to wait until
+ * about as much time has gone to the large cases.
+ */
+static pg_status add_timed(const request *asked, plan *p, segment random, pg_error *error)
 {
     static const struct {
         unsigned n;
-        uint64_t random_after;
-    } stages[] = {{6, 0}, {7, 500}, {8, 10000}, {9, 100000}, {10, 0}};
+        uint64_t rounds_after;
+    } stages[] = {{6, 1}, {7, 1}, {8, 10}, {9, 0}};
 
     PG_TRY(add_minimum(asked, p, random, error));
     p->required_chunks = plan_chunk_count(p);
     p->finish_required = true;
-    p->seconds = DEFAULT_SECONDS;
-    for (size_t i = 0; i < PG_COUNT(stages) && stages[i].n <= random.sizes.max; i++) {
-        PG_TRY(add_ranks(p, stages[i].n, stages[i].n, error));
-        PG_TRY(add_batches(p, random, stages[i].random_after, error));
+    p->seconds = asked->seconds > 0 ? asked->seconds : DEFAULT_SECONDS;
+    for (size_t i = 0; i < PG_COUNT(stages); i++) {
+        if (stages[i].n < random.sizes.min || stages[i].n > random.sizes.max)
+            continue;
+        segment ranks = ranks_segment(p, stages[i].n);
+        ranks.scattered = stages[i].n > IN_ORDER_N;
+        PG_TRY(add_batches(p, ranks, ranks.count, error));
+        PG_TRY(add_rounds(asked, p, random, stages[i].rounds_after, error));
     }
+    const size_t once = p->segment_count;
+    PG_TRY(add_rounds(asked, p, random, 1, error));
+    p->repeated = p->segment_count - once;
     return PG_OK;
 }
 
@@ -75,14 +176,10 @@ static pg_status add_generated(const request *asked, plan *p, pg_error *error)
     PG_TRY(plan_add_saved_findings(
         p, request_out(asked), draws && random.sizes.max > upto ? random.sizes.max : upto, error));
 
-    if (request_is_default(asked)) {
-        PG_TRY(add_default(asked, p, random, error));
-    } else if (!request_is_endless(asked)) {
-        PG_TRY(add_ranks(p, 1, upto, error));
-        return add_batches(p, random, asked->random.value, error);
-    }
-    p->repeated = 1;
-    return add_batches(p, random, ENDLESS_ROUND, error);
+    if (request_is_default(asked) || request_is_endless(asked))
+        return add_timed(asked, p, random, error);
+    PG_TRY(add_ranks(p, 1, upto, error));
+    return add_batches(p, random, asked->random.value, error);
 }
 
 /* The largest size that two references reach: every finding must be confirmed by two. */

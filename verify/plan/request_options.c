@@ -87,7 +87,7 @@ option_group plan_options(request *asked)
          "their families (default: all of 'permgame families')"},
         {"seed", "S", parse_seed, &asked->seed, "a number (default: 1), or random"},
         {"time", "SECONDS", parse_positive, &asked->seconds,
-         "alone: draw random cases for this long; with a count: give up after this long"},
+         "alone: go on for this long; with a count: give up after this long"},
         {"input", "FILE...", parse_input, asked,
          "the cases of these files in the judge's format, or of the files in a folder, instead"},
         threads_option(&asked->threads),

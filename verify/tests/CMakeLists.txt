@@ -15,7 +15,7 @@ set_target_properties(solution PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_options(solution PRIVATE -fno-sanitize=all)
 target_link_options(solution PRIVATE -fno-sanitize=all)
 
-foreach(name shrink facts plan)
+foreach(name shrink facts plan batches)
   permgame_unit_test(verify ${name} permgame-verify-lib)
 endforeach()
 foreach(name solvers survival plugins released programs faults sweeps wrong)

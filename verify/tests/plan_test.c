@@ -29,14 +29,26 @@ TEST(the_default_plan_gives_every_solver_a_share_of_every_size_it_can_afford)
     plan_free(&p);
 }
 
+static void open_check_plan(request *asked, plan *p)
+{
+    asked->out = "no such directory";
+    assert_ok(
+        subject_open_command((const char *const[]){"true", NULL}, NULL, &asked->solution, NULL));
+    *p = (plan){0};
+    assert_ok(plan_for_program(asked, p, NULL));
+}
+
+static void close_check_plan(request *asked, plan *p)
+{
+    plan_free(p);
+    subject_close(asked->solution);
+}
+
 TEST(the_minimum_for_a_program_is_legal_and_varied)
 {
     static plan p;
     request asked = request_defaults("check");
-    asked.out = "no such directory";
-    assert_ok(
-        subject_open_command((const char *const[]){"true", NULL}, NULL, &asked.solution, NULL));
-    assert_ok(plan_for_program(&asked, &p, NULL));
+    open_check_plan(&asked, &p);
     pg_context *context = context_with((pg_options){0});
     uint32_t extremes[PG_JUDGE_MAX_N + 1] = {0};
     uint64_t families[PG_JUDGE_MAX_N + 1] = {0};
@@ -68,8 +80,77 @@ TEST(the_minimum_for_a_program_is_legal_and_varied)
     assert_int_equal(full_batches >> 14, 3);
     assert_true(repeats_among_mixed > 10);
     pg_context_destroy(context);
-    plan_free(&p);
-    subject_close(asked.solution);
+    close_check_plan(&asked, &p);
+}
+
+TEST(a_time_alone_keeps_the_minimum)
+{
+    static plan p;
+    request asked = request_defaults("check");
+    open_check_plan(&asked, &p);
+    const uint64_t minimum = p.required_chunks;
+    close_check_plan(&asked, &p);
+
+    asked.seconds = 0.001;
+    open_check_plan(&asked, &p);
+    assert_true(minimum > 0 && p.finish_required && p.seconds == asked.seconds);
+    assert_int_equal(p.required_chunks, minimum);
+    close_check_plan(&asked, &p);
+}
+
+TEST(the_default_check_sends_every_case_of_size_8_once)
+{
+    static plan p;
+    static unsigned char sent[40320];
+    request asked = request_defaults("check");
+    open_check_plan(&asked, &p);
+    for (uint64_t number = 0; number < 600; number++) {
+        const chunk c = plan_chunk(&p, number);
+        if (c.segment->kind != SEGMENT_RANKS || c.segment->sizes.min != 8)
+            continue;
+        assert_ok(plan_cases(&p, &c, NULL, cases, turns, NULL));
+        unsigned first_entries = 0;
+        for (size_t i = 0; i < c.count; i++) {
+            uint64_t rank;
+            assert_ok(pg_rank(&cases[i], &rank, NULL));
+            sent[rank]++;
+            first_entries |= 1U << cases[i].entries[0];
+        }
+        assert_true(__builtin_popcount(first_entries) > 4);
+    }
+    for (size_t rank = 0; rank < PG_COUNT(sent); rank++)
+        assert_int_equal(sent[rank], rank > 0);
+    close_check_plan(&asked, &p);
+}
+
+TEST(recipes_keep_to_the_sizes_asked_for_and_to_their_seed)
+{
+    static const size_range ranges[] = {{2, 15}, {2, 2}, {1, 3}, {12, 12}, {13, 17}};
+    static plan p;
+    pg_context *context = context_with((pg_options){0});
+    for (const size_range *sizes = ranges; sizes < ranges + PG_COUNT(ranges); sizes++) {
+        request asked = request_defaults("check");
+        asked.sizes = *sizes;
+        open_check_plan(&asked, &p);
+        unsigned made = 0;
+        for (uint64_t number = 0; number < 50; number++) {
+            const chunk c = plan_chunk(&p, number);
+            if (c.segment->kind != SEGMENT_BATCHES)
+                continue;
+            pg_perm *again = cases + c.count;
+            assert_ok(plan_cases(&p, &c, context, cases, turns, NULL));
+            assert_ok(plan_cases(&p, &c, context, again, turns, NULL));
+            for (size_t i = 0; i < c.count; i++, made++) {
+                assert_ok(pg_perm_validate(&cases[i], NULL));
+                assert_false(pg_perm_is_increasing(&cases[i]));
+                assert_in_range(cases[i].n, sizes->min, sizes->max);
+                assert_true(pg_perm_equal(&cases[i], &again[i]));
+            }
+        }
+        assert_true(made > 2000);
+        close_check_plan(&asked, &p);
+    }
+    pg_context_destroy(context);
 }
 
 TEST(an_endless_plan_does_not_repeat_its_cases)
@@ -97,6 +178,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_plan_gives_every_solver_a_share_of_every_size_it_can_afford),
         cmocka_unit_test(the_minimum_for_a_program_is_legal_and_varied),
+        cmocka_unit_test(a_time_alone_keeps_the_minimum),
+        cmocka_unit_test(the_default_check_sends_every_case_of_size_8_once),
+        cmocka_unit_test(recipes_keep_to_the_sizes_asked_for_and_to_their_seed),
         cmocka_unit_test(an_endless_plan_does_not_repeat_its_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,4 +23,15 @@ test_they_pass_small_cases_and_fail_their_own_input() {
     done
 }
 
+# With no time to speak of, only the minimum runs.
+test_the_minimum_catches_what_uniform_cases_miss() {
+    local name
+    for name in state-same-start shortcut-long-fall; do
+        "$CC" -O2 -w "$WRONG/$name.c" -o program
+        expect 0 permgame check --out "$name" --family uniform --random 100 -- ./program
+        expect 1 permgame check --out "$name" --time 0.001 --shrink-time 0 --json r.json -- ./program
+        json r.json .verdict wrong-answer
+    done
+}
+
 run_tests

@@ -1,0 +1,281 @@
+#include "verify/plan/batches.h"
+
+#include "game/perm.h"
+
+#define CHAIN_LENGTH 10
+#define RELATIVE_ATTEMPTS 6
+#define WINNER_ATTEMPTS 32
+#define SMALL_PER_LARGE 12
+
+typedef struct batch {
+    case_source *source;
+    size_range sizes;
+    pg_perm *cases;
+    size_t count;
+    size_t wanted;
+} batch;
+
+/* Adds a case of size n, and perhaps some that are related to it. */
+typedef void group_maker(batch *b, unsigned n);
+
+static void add(batch *b, pg_perm position)
+{
+    if (b->count < b->wanted && !pg_perm_is_increasing(&position))
+        b->cases[b->count++] = position;
+}
+
+static void add_uniform(batch *b, unsigned n)
+{
+    add(b, source_draw(b->source, "uniform", n));
+}
+
+static void add_drawn(batch *b, unsigned n)
+{
+    add(b, source_draw(b->source, NULL, n));
+}
+
+static void add_close_pair(batch *b, unsigned n)
+{
+    pg_perm pair[2];
+    close_pair(b->source, source_draw(b->source, NULL, n), pair);
+    const unsigned first = source_below(b->source, 2);
+    add(b, pair[first]);
+    add(b, pair[!first]);
+}
+
+/* The images are the same game in other numbers and another order, and cost nothing to find. */
+static void add_narrow_win(batch *b, unsigned n)
+{
+    const pg_perm position = narrow_win(b->source, n);
+    const pg_perm inverse = pg_perm_inverse(&position);
+    add(b, position);
+    add(b, inverse);
+    add(b, pg_perm_reverse_complement(&position));
+    add(b, pg_perm_reverse_complement(&inverse));
+}
+
+typedef enum relation {
+    ONE_INVERSION_APART,
+    TWO_SWAPPED,
+    END_REVERSED,
+    REVERSED,
+    COMPLEMENT,
+    INVERSE,
+    CHILD,
+    END_DELETED,
+    PARENT,
+    PADDED,
+    REPEATED,
+    RELATION_COUNT,
+} relation;
+
+static pg_perm with_entry(const pg_perm *position, unsigned index, unsigned value)
+{
+    pg_perm parent = {(uint8_t)(position->n + 1)};
+    for (unsigned i = 0; i < position->n; i++)
+        parent.entries[i + (i >= index)] =
+            (uint8_t)(position->entries[i] + (position->entries[i] >= value));
+    parent.entries[index] = (uint8_t)value;
+    return parent;
+}
+
+/* The result may be increasing, and its size may differ by one. */
+static pg_perm relative_of(case_source *source, pg_perm position, relation how)
+{
+    const unsigned n = position.n;
+    const unsigned index = source_below(source, n);
+    const bool at_front = source_below(source, 2);
+    switch (how) {
+    case ONE_INVERSION_APART:
+        return change_one_inversion(source, position);
+    case TWO_SWAPPED:
+        pg_perm_swap(&position, index, source_below(source, n));
+        return position;
+    case END_REVERSED:
+        pg_perm_reverse(&position, at_front ? 0 : index, at_front ? index : n);
+        return position;
+    case REVERSED:
+        pg_perm_reverse(&position, 0, n);
+        return position;
+    case COMPLEMENT:
+        pg_perm_reverse(&position, 0, n);
+        return pg_perm_reverse_complement(&position);
+    case INVERSE:
+        return pg_perm_inverse(&position);
+    case CHILD:
+        return pg_perm_delete(&position, index);
+    case END_DELETED:
+        return pg_perm_delete(&position, at_front ? 0 : n - 1);
+    case PARENT:
+        return with_entry(&position, index, 1 + source_below(source, n + 1));
+    case PADDED:
+        return pg_perm_pad(&position, at_front, !at_front);
+    default:
+        return position;
+    }
+}
+
+/* Mistaking a case for its relative shows only if their winners differ, so that is preferred. */
+static pg_perm next_in_chain(batch *b, const pg_perm *last)
+{
+    const relation how = source_below(b->source, RELATION_COUNT);
+    const pg_winner winner = source_winner(b->source, last);
+    pg_perm next = *last;
+    for (unsigned attempt = 0; attempt < RELATIVE_ATTEMPTS; attempt++) {
+        const pg_perm relative = relative_of(b->source, *last, how);
+        if (relative.n < b->sizes.min || relative.n > b->sizes.max ||
+            pg_perm_is_increasing(&relative) || pg_perm_equal(&relative, &next))
+            continue;
+        next = relative;
+        if (source_winner(b->source, &next) != winner)
+            break;
+    }
+    return next;
+}
+
+static void add_chain(batch *b, unsigned n)
+{
+    add_close_pair(b, n);
+    for (unsigned length = 2; length < CHAIN_LENGTH; length++)
+        add(b, next_in_chain(b, &b->cases[b->count - 1]));
+}
+
+static unsigned index_of(const pg_perm *position, unsigned value)
+{
+    return pg_perm_inverse(position).entries[value - 1] - 1U;
+}
+
+static void swap_values(pg_perm *position, unsigned a, unsigned b)
+{
+    pg_perm_swap(position, index_of(position, a), index_of(position, b));
+}
+
+/* Moves `second` to the place after `first`. */
+static void put_together(pg_perm *position, unsigned first, unsigned second)
+{
+    const pg_perm rest = pg_perm_delete(position, index_of(position, second));
+    *position = with_entry(&rest, index_of(&rest, first - (first > second)) + 1, second);
+}
+
+/*
+ * Two rows that a decimal key cannot tell apart. With x = 2, and any a:
+ *
+ *     joined with no separator     1 2 .. 12        and   12 .. 1 2
+ *     as key * 10 + value          a 12 .. a+1 2    and   a+1 2 .. a 12
+ */
+static void same_digits(case_source *source, unsigned n, pg_perm *one, pg_perm *other)
+{
+    const unsigned x = 1 + source_below(source, n < 19 ? n - 10 : 9);
+    const unsigned a = 1 + source_below(source, 9);
+    *one = source_draw(source, "uniform", n);
+    if (a == x || a + 1 == x || source_below(source, 2)) {
+        put_together(one, 1, x == 1 ? 11 : x);
+        *other = *one;
+        swap_values(other, 1, 10 + x);
+        if (x > 1)
+            put_together(other, 1, x);
+    } else {
+        put_together(one, a, 10 + x);
+        put_together(one, a + 1, x);
+        *other = *one;
+        swap_values(other, a, a + 1);
+        swap_values(other, x, 10 + x);
+    }
+}
+
+static void add_same_digits(batch *b, unsigned n)
+{
+    if (n <= 10) {
+        add_drawn(b, n);
+        return;
+    }
+    pg_perm one;
+    pg_perm other;
+    for (unsigned attempt = 0; attempt < RELATIVE_ATTEMPTS; attempt++) {
+        same_digits(b->source, n, &one, &other);
+        if (source_winner(b->source, &one) != source_winner(b->source, &other))
+            break;
+    }
+    add(b, one);
+    add(b, other);
+}
+
+/* The first case decides whose batch it is. */
+static void add_same_winner(batch *b, unsigned n)
+{
+    if (b->count == 0) {
+        add_drawn(b, n);
+        return;
+    }
+    const pg_winner winner = source_winner(b->source, &b->cases[0]);
+    for (unsigned attempt = 0; attempt < WINNER_ATTEMPTS; attempt++) {
+        const pg_perm position = source_draw(b->source, NULL, n);
+        if (source_winner(b->source, &position) == winner) {
+            add(b, position);
+            return;
+        }
+    }
+    add(b, b->cases[0]);
+}
+
+static void add_large_or_small(batch *b, unsigned n)
+{
+    const bool large = source_below(b->source, SMALL_PER_LARGE + 1) == 0;
+    add_drawn(b, large ? b->sizes.max : b->sizes.min + (n - b->sizes.min) / 2);
+}
+
+static const struct {
+    const char *name;
+    group_maker *add_group;
+} contents[] = {
+    [BATCH_UNIFORM] = {"uniform", add_uniform},
+    [BATCH_FAMILIES] = {"families", add_drawn},
+    [BATCH_CLOSE_PAIRS] = {"close-pairs", add_close_pair},
+    [BATCH_NARROW_WINS] = {"narrow-wins", add_narrow_win},
+    [BATCH_RELATIVES] = {"relatives", add_chain},
+    [BATCH_ONE_WINNER] = {"one-winner", add_same_winner},
+    [BATCH_FEW_LARGE] = {"few-large", add_large_or_small},
+    [BATCH_SAME_DIGITS] = {"same-digits", add_same_digits},
+};
+
+const char *batch_content_name(batch_content content)
+{
+    return contents[content].name;
+}
+
+const char *batch_order_name(batch_order order)
+{
+    static const char *const names[] = {"as-made", "shuffled", "rising", "falling"};
+    return names[order];
+}
+
+static void swap_cases(pg_perm *cases, size_t i, size_t k)
+{
+    const pg_perm held = cases[i];
+    cases[i] = cases[k];
+    cases[k] = held;
+}
+
+/* Not qsort, whose order among equal sizes differs between systems. */
+static void sort_by_size(pg_perm *cases, size_t count, int direction)
+{
+    for (size_t next = 1; next < count; next++)
+        for (size_t i = next; i > 0 && direction * (cases[i].n - cases[i - 1].n) < 0; i--)
+            swap_cases(cases, i - 1, i);
+}
+
+pg_status batch_make(case_source *source, batch_recipe recipe, size_range sizes, pg_perm *cases,
+                     size_t count)
+{
+    const unsigned span = sizes.max - sizes.min + 1;
+    batch b = {source, sizes, cases, .wanted = count};
+    while (b.count < count)
+        contents[recipe.content].add_group(&b, sizes.min + source_below(source, span));
+
+    if (recipe.order == BATCH_SHUFFLED)
+        for (size_t i = 1; i < count; i++)
+            swap_cases(cases, i, source_below(source, (unsigned)i + 1));
+    else if (recipe.order != BATCH_AS_MADE)
+        sort_by_size(cases, count, recipe.order == BATCH_RISING ? 1 : -1);
+    return source->status;
+}

@@ -1,0 +1,39 @@
+/* Batches whose cases are chosen together, to bring out the slips that solutions commonly have. */
+#ifndef PERMGAME_VERIFY_BATCHES_H
+#define PERMGAME_VERIFY_BATCHES_H
+
+#include "support/values.h"
+#include "verify/plan/close_games.h"
+
+typedef enum batch_content {
+    BATCH_UNIFORM,     /* unrelated cases, like the judge's own */
+    BATCH_FAMILIES,    /* unrelated cases of any family */
+    BATCH_CLOSE_PAIRS, /* pairs that differ in one inversion, and in their winner */
+    BATCH_NARROW_WINS, /* each with its mirror images */
+    BATCH_RELATIVES,   /* chains of near copies, children, parents and reflections */
+    BATCH_ONE_WINNER,  /* all won by Alice, or all by Bob */
+    BATCH_FEW_LARGE,   /* small cases, which overwrite little, between a few of the largest */
+    BATCH_SAME_DIGITS, /* pairs that are one number when written in decimal */
+} batch_content;
+
+typedef enum batch_order {
+    BATCH_AS_MADE, /* related cases follow one another */
+    BATCH_SHUFFLED,
+    BATCH_RISING, /* in size */
+    BATCH_FALLING,
+} batch_order;
+
+typedef struct batch_recipe {
+    batch_content content;
+    batch_order order;
+} batch_recipe;
+
+/* Such as "narrow-wins" and "shuffled". */
+const char *batch_content_name(batch_content content);
+const char *batch_order_name(batch_order order);
+
+/* Makes `count` cases of these sizes, which start from 2 or more. None is increasing. */
+pg_status batch_make(case_source *source, batch_recipe recipe, size_range sizes, pg_perm *cases,
+                     size_t count);
+
+#endif
