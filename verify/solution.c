@@ -1,7 +1,6 @@
 #include "verify/solution.h"
 
 #include "pool/pool.h"
-#include "subject/language.h"
 #include "support/progress.h"
 #include "text/table.h"
 
@@ -31,8 +30,7 @@ static pg_status build_variant(void *user, uint64_t index, unsigned thread, pg_e
 pg_status solution_open(request *asked, const char *path, text *build_errors, text *warnings,
                         pg_error *error)
 {
-    const language *written_in = language_of(path);
-    const unsigned variants = written_in && written_in->sanitizable ? 2 : 1;
+    const unsigned variants = subject_is_sanitizable(path) ? 2 : 1;
     builds b = {asked, path, build_errors};
     pg_pool *pool = NULL;
     if (variants > 1 && asked->threads > 1)

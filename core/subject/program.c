@@ -4,10 +4,10 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "subject/answers.h"
 #include "subject/error_line.h"
 #include "subject/kind.h"
 #include "subject/language.h"
-#include "subject/solution.h"
 #include "subject/words.h"
 #include "support/files.h"
 
@@ -125,7 +125,7 @@ void program_conclude(const subject *who, const process_limits *limits, pg_winne
 
     const text *output = &process->output;
     if (result->verdict == VERDICT_PASS &&
-        !solution_parse_output(output->bytes, output->size, winners, count, &result->detail))
+        !answers_parse(output->bytes, output->size, winners, count, &result->detail))
         result->verdict = VERDICT_BAD_OUTPUT;
 }
 
@@ -257,6 +257,12 @@ pg_status subject_open_solution(const char *path, subject_variant variant,
 bool subject_is_solution(const char *path, pg_error *why_not)
 {
     return solution_check_path(path, why_not) == PG_OK;
+}
+
+bool subject_is_sanitizable(const char *path)
+{
+    const language *row = language_of(path);
+    return row && row->sanitizable;
 }
 
 const build *subject_build(const subject *who)

@@ -54,6 +54,9 @@ pg_status subject_open_solution(const char *path, subject_variant variant,
 /* Whether a file is of a kind that the function above takes. Builds nothing. */
 bool subject_is_solution(const char *path, pg_error *why_not);
 
+/* What traits.sanitizable will be, so that both variants can be built at once. */
+bool subject_is_sanitizable(const char *path);
+
 /* Accepts NULL. */
 void subject_close(subject *who);
 

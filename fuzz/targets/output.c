@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "fuzz/target.h"
-#include "subject/solution.h"
+#include "subject/answers.h"
 
 static void require_spelled(span input, const pg_winner *winners, size_t count)
 {
@@ -31,7 +31,7 @@ static bool is_accepted(span input, size_t count)
 {
     pg_winner *winners = allocate(count, sizeof *winners);
     text detail = {0};
-    const bool accepted = solution_parse_output(input.data, input.size, winners, count, &detail);
+    const bool accepted = answers_parse(input.data, input.size, winners, count, &detail);
     REQUIRE(accepted == (detail.size == 0));
     if (accepted)
         require_spelled(input, winners, count);

@@ -1,7 +1,8 @@
 /* A solution's answers, or the reason why it has none. */
 #include "tests/unit.h"
 
-#include "subject/solution.h"
+#include "subject/answers.h"
+#include "subject/subject.h"
 
 TEST(accepts_harmless_differences)
 {
@@ -10,7 +11,7 @@ TEST(accepts_harmless_differences)
     for (size_t i = 0; i < PG_COUNT(outputs); i++) {
         pg_winner winners[2] = {PG_BOB, PG_ALICE};
         text detail = {0};
-        assert_true(solution_parse_output(outputs[i], strlen(outputs[i]), winners, 2, &detail));
+        assert_true(answers_parse(outputs[i], strlen(outputs[i]), winners, 2, &detail));
         assert_true(winners[0] == PG_ALICE && winners[1] == PG_BOB && detail.size == 0);
     }
 }
@@ -22,7 +23,7 @@ TEST(names_each_fault)
         const char *outcome;
         const char *detail;
     } rows[] = {
-        {"[ \"$(tr '\\n' /)\" = '2/3/1 3 2/2/2 1/' ] && echo Alice && echo Bob", "answered", ""},
+        {"[ \"$(tr '\\n' /)\" = '2/3/1 3 2/2/2 1/' ] && echo Alice && echo Bob", "pass", ""},
         {"echo Alice; echo bob", "bad-output", "line 2 of the output: found 'bob'"},
         {"echo Alice Bob", "bad-output", "found 'Alice Bob'"},
         {"printf 'A\\0\\377\\033'", "bad-output", "'A\\x00\\xff\\x1b'"},
@@ -34,15 +35,21 @@ TEST(names_each_fault)
         {"yes", "output-limit", "printed more than 1.0 MiB"},
     };
     const pg_perm cases[] = {{3, {1, 3, 2}}, {2, {2, 1}}};
-    solution_result result = {0};
+    run_result result = {0};
     for (size_t i = 0; i < PG_COUNT(rows); i++) {
         const char *const argv[] = {"sh", "-c", rows[i].script, NULL};
         pg_winner winners[2];
-        assert_ok(solution_run(&(solution){argv, {0.2, 60}}, cases, 2, winners, &result, NULL));
-        assert_string_equal(solution_outcome_name(result.outcome), rows[i].outcome);
+        subject *who;
+        session *s;
+        assert_ok(subject_open_command(argv, &(subject_settings){.limits = {0.2, 60}}, &who, NULL));
+        assert_ok(session_open(who, NULL, &s, NULL));
+        assert_ok(session_run(s, cases, 2, winners, &result, NULL));
+        session_close(s);
+        subject_close(who);
+        assert_string_equal(verdict_name(result.verdict), rows[i].outcome);
         assert_contains(text_string(&result.detail), rows[i].detail);
     }
-    solution_result_free(&result);
+    run_result_free(&result);
 }
 
 int main(void)

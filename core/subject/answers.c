@@ -1,5 +1,4 @@
-/* What a solution printed, read as answers. */
-#include "subject/solution.h"
+#include "subject/answers.h"
 
 #include <string.h>
 
@@ -43,8 +42,7 @@ static void add_excerpt(text *detail, size_t number, span line)
     text_add(detail, line.size > EXCERPT_SIZE ? "...'" : "'");
 }
 
-bool solution_parse_output(const void *bytes, size_t size, pg_winner *winners, size_t count,
-                           text *detail)
+bool answers_parse(const void *bytes, size_t size, pg_winner *winners, size_t count, text *detail)
 {
     span rest = {bytes, size};
     const size_t mark = strlen(BYTE_ORDER_MARK);
