@@ -115,7 +115,8 @@ static pg_status finish_workers(campaign *c, pg_error *error)
 {
     for (unsigned i = 0; i < c->worker_count; i++)
         kill(c->workers[i].pid, SIGTERM);
-    for (double waited = 0; any_running(c) && waited < 1; waited += WATCH_SECONDS / 10)
+    const double deadline = clock_now() + 1;
+    while (any_running(c) && clock_now() < deadline)
         clock_nap(WATCH_SECONDS / 10);
     bool all_well = true;
     for (unsigned i = 0; i < c->worker_count; i++)

@@ -43,12 +43,32 @@ static pg_status build_both(fuzzing *f, const char *path, pg_error *error)
 
 /* ---- Fuzzing ------------------------------------------------------------------------------ */
 
+/* If so, the sanitizers have nothing to do with it, and the faster build can shrink it. */
+static bool judged_build_fails_alike(const fuzzing *f)
+{
+    const campaign_result *seen = &f->result;
+    const games *input = &seen->failing;
+    if (seen->failure.verdict == VERDICT_CRASH) /* only the sanitizers name the line */
+        return false;
+    session *s;
+    run_result run = {0};
+    pg_winner answers[GAMES_MAX_CASES];
+    const bool alike = session_open(f->built.judged, NULL, &s, NULL) == PG_OK &&
+                       session_run(s, input->cases, input->count, answers, &run, NULL) == PG_OK &&
+                       run.verdict == seen->failure.verdict &&
+                       (run.verdict != VERDICT_PASS ||
+                        memcmp(answers, seen->answers, input->count * sizeof *answers) == 0);
+    run_result_free(&run);
+    session_close(s);
+    return alike;
+}
+
 static pg_status investigate_failure(fuzzing *f, report *r, pg_error *error)
 {
     const campaign_result *result = &f->result;
     f->asked.given = (given_cases){result->failing.cases, result->failing.count, &result->failure,
                                    result->answers};
-    if (result->failed_build == f->built.judged)
+    if (result->failed_build == f->built.judged || judged_build_fails_alike(f))
         f->asked.sanitized = NULL;
     return engine_run(&f->asked, r, error);
 }

@@ -60,6 +60,8 @@ test_state_between_cases_shrinks_to_two_cases() {
     program_in_c 'static int last; if (last == 6 && n == 6) return "Bob"; last = n' >stale.c
     expect 1 permgame fuzz stale.c --time 250 --seed 1 --shrink-time 2 --json report.json
     json report.json .verdict wrong-answer
+    contains out 'passes alone'
+    lacks out sanitizers
     equal "$(head -n 1 "$(jq -r .finding.input_file report.json)")" 2
 }
 
