@@ -67,12 +67,6 @@ static process_limits with_defaults(process_limits limits)
 
 /* ---- Starting ----------------------------------------------------------------------------- */
 
-const char *process_temporary_directory(void)
-{
-    const char *directory = getenv("TMPDIR");
-    return directory && directory[0] == '/' ? directory : "/tmp";
-}
-
 static bool open_input(const process_request *request, int *fd)
 {
     *fd = memfd_create("input", MFD_CLOEXEC);
@@ -282,9 +276,6 @@ static pg_status collect_output(run *r, pg_error *error)
         PG_TRY(read_output_file(r, error));
     else /* only now is it known that stdout was the output, and not debug text */
         check_size(r, PROCESS_STDOUT, r->out.total, r->limits.output);
-    const text *all = &result->stderr_text;
-    const size_t tail = all->size < PROCESS_STDERR_TAIL ? all->size : PROCESS_STDERR_TAIL;
-    text_add_bytes(&result->stderr_tail, text_string(all) + all->size - tail, tail);
     PG_TRY(text_status(&result->output, error));
     PG_TRY(text_status(&result->stdout_text, error));
     return text_status(&result->stderr_text, error);
@@ -332,12 +323,10 @@ pg_status process_run(const process_request *request, process_result *result, pg
 {
     *result = (process_result){.output = result->output,
                                .stdout_text = result->stdout_text,
-                               .stderr_text = result->stderr_text,
-                               .stderr_tail = result->stderr_tail};
+                               .stderr_text = result->stderr_text};
     text_clear(&result->output);
     text_clear(&result->stdout_text);
     text_clear(&result->stderr_text);
-    text_clear(&result->stderr_tail);
 
     run r = {with_defaults(request->limits), result};
     const uint64_t output = r.limits.output;
@@ -364,7 +353,6 @@ void process_result_free(process_result *result)
     text_free(&result->output);
     text_free(&result->stdout_text);
     text_free(&result->stderr_text);
-    text_free(&result->stderr_tail);
 }
 
 bool process_succeeded(const process_result *result)

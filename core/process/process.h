@@ -5,8 +5,6 @@
 
 #include "text/text.h"
 
-#define PROCESS_STDERR_TAIL 2048
-
 /* Of a longer stderr, this much of the start and this much of the end are kept. */
 #define PROCESS_STDERR_KEPT (512 * PG_KIB)
 
@@ -74,7 +72,6 @@ typedef struct process_result {
     text stdout_text; /* the start of stdout if `output` is the file, otherwise empty */
     text stderr_text; /* all of it, or its two ends around a line that says what is left out */
     process_stream too_long; /* which one, with PROCESS_OUTPUT_LIMIT */
-    text stderr_tail;        /* the last PROCESS_STDERR_TAIL bytes at most */
 } process_result;
 
 /*
@@ -85,9 +82,6 @@ typedef struct process_result {
 pg_status process_run(const process_request *request, process_result *result, pg_error *error);
 
 void process_result_free(process_result *result);
-
-/* Where a child's files go: an absolute path, for the child may change its directory. */
-const char *process_temporary_directory(void);
 
 /* Whether it exited with status 0, within its limits. */
 bool process_succeeded(const process_result *result);

@@ -28,12 +28,6 @@ int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size);
  */
 pg_status file_replace(const char *path, const text *content, pg_error *error);
 
-/* PG_BAD_INPUT if file_replace() is bound to fail: to be asked before long work. */
-pg_status file_check_writable(const char *path, pg_error *error);
-
-/* Whether two paths lead to one regular file, or would once it is made. */
-bool file_is_same(const char *a, const char *b);
-
 /*
  * What every command asks before it works or writes. PG_BAD_INPUT if an output is the same file as
  * another output or as an input, or cannot be written. "-" is stdout among the outputs, and stdin
@@ -52,8 +46,7 @@ pg_status directory_create(const char *path, pg_error *error);
 /* Like rm -rf: follows no link. Returns whether the path is gone. */
 bool directory_remove(const char *path);
 
-/* The older names, which go when their callers have moved. */
-#define sibling_path own_program_path
+/* The older name, which goes when verify/cli/main.c has moved. */
 #define sibling_exec own_program_exec
 
 #endif

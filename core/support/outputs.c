@@ -220,7 +220,7 @@ static int try_writing(const destination *to)
     return code;
 }
 
-pg_status file_check_writable(const char *path, pg_error *error)
+static pg_status check_writable(const char *path, pg_error *error)
 {
     destination to;
     int code = find_destination(path, &to);
@@ -242,7 +242,7 @@ static bool same_destination(const destination *a, const destination *b)
            same_inode(&directories[0], &directories[1]);
 }
 
-bool file_is_same(const char *a, const char *b)
+static bool file_is_same(const char *a, const char *b)
 {
     destination first, second;
     return find_destination(a, &first) == 0 && find_destination(b, &second) == 0 &&
@@ -259,7 +259,7 @@ static pg_status check_two_outputs(const char *a, const char *b, pg_error *error
 {
     destination first, second;
     if (find_destination(a, &first) != 0 || find_destination(b, &second) != 0)
-        return PG_OK; /* file_check_writable() says why */
+        return PG_OK; /* check_writable() says why */
     if (first.descriptor < 0 || second.descriptor < 0)
         return same_destination(&first, &second) ? fail_to_overwrite(a, b, error) : PG_OK;
     if (first.descriptor != second.descriptor || is_open_as("/dev/null", first.descriptor))
@@ -298,7 +298,7 @@ pg_status outputs_check(const char *const *outputs, size_t output_count, const c
                 PG_TRY(check_input(output, inputs[j], error));
         if (file_is_same(output, "/proc/self/fd/0"))
             return fail_to_overwrite(output, "the file on stdin", error);
-        PG_TRY(file_check_writable(output, error));
+        PG_TRY(check_writable(output, error));
     }
     return PG_OK;
 }

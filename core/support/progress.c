@@ -164,20 +164,3 @@ void progress_end(void)
     memset(&display, 0, sizeof display);
     progress_resume();
 }
-
-progress progress_start(const char *unit)
-{
-    progress_phase("%s", "");
-    return (progress){unit, clock_now()};
-}
-
-void progress_show(progress *bar, uint64_t done, double fraction)
-{
-    progress_count(done, bar->unit, fraction);
-}
-
-void progress_clear(progress *bar)
-{
-    (void)bar;
-    progress_end();
-}

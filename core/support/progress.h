@@ -30,13 +30,4 @@ void progress_end(void);
 void progress_pause(void);
 void progress_resume(void);
 
-/* The older interface, which goes when its callers have moved. */
-typedef struct progress {
-    const char *unit;
-    double started_at;
-} progress;
-progress progress_start(const char *unit);
-void progress_show(progress *bar, uint64_t done, double fraction);
-void progress_clear(progress *bar);
-
 #endif

@@ -94,7 +94,7 @@ TEST(a_dangling_link_is_followed_and_a_loop_refused)
     assert_int_equal(symlink("../target", "links/dangling") | symlink("loop", "loop"), 0);
     assert_ok(write_file("links/dangling", "results"));
     assert_holds("target", "results");
-    assert_int_equal(file_check_writable("loop", NULL), PG_BAD_INPUT);
+    assert_int_equal(check_one("loop", NULL), PG_BAD_INPUT);
 }
 
 TEST(removing_a_folder_follows_no_link)
@@ -115,7 +115,7 @@ TEST(removing_a_folder_follows_no_link)
 TEST(a_named_pipe_is_written_but_not_waited_for_after_an_interrupt)
 {
     assert_int_equal(mkfifo("pipe", 0600), 0);
-    assert_ok(file_check_writable("pipe", NULL));
+    assert_ok(check_one("pipe", NULL));
     interrupt_record(1);
     assert_int_equal(write_file("pipe", "lost"), PG_SYSTEM);
     assert_contains(error.message, "nothing reads");
