@@ -16,7 +16,7 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd6
 elseif(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   list(APPEND widths 128)
 endif()
-file(GLOB kernel_sources CONFIGURE_DEPENDS solvers/vector/*.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS solvers/vector/*.c)
 foreach(width ${widths})
   add_library(permgame-kernels-${width} OBJECT ${kernel_sources})
   target_link_libraries(permgame-kernels-${width} PRIVATE permgame-internal)

@@ -1,6 +1,7 @@
 /* permgame explain: one position from the command line. */
 #include "cli/commands.h"
 #include "io/lexer.h"
+#include "subject/subject.h"
 #include "support/messages.h"
 #include "support/values.h"
 #include "text/explanation.h"
@@ -71,19 +72,30 @@ static pg_status read_position(const command_line *line, pg_perm *position, uint
     return status;
 }
 
+typedef struct settings {
+    pg_options options;
+    const char *solver;
+} settings;
+
 static int explain(void *user, const command_line *line)
 {
-    pg_options *options = user;
+    settings *chosen = user;
+    pg_options *options = &chosen->options;
     if (options->threads == 0)
         options->threads = default_threads();
     pg_perm position;
     uint64_t labels[PG_MAX_N];
+    subject *who = NULL;
     pg_context *context = NULL;
     text out = {0};
     pg_error error;
     pg_status status = read_position(line, &position, labels, &error);
     if (status == PG_OK)
+        status = subject_open_solver(chosen->solver, NULL, &who, &error);
+    if (status == PG_OK) {
+        options->solver = subject_solver(who);
         status = pg_context_create(options, &context, &error);
+    }
     if (status == PG_OK && !pg_perm_is_increasing(&position))
         status = pg_context_admit(context, position.n, &error);
     if (status == PG_OK)
@@ -92,16 +104,17 @@ static int explain(void *user, const command_line *line)
         status = write_results(out.bytes, out.size, &error);
     text_free(&out);
     pg_context_destroy(context);
+    subject_close(who);
     return status == PG_OK ? EXIT_PASS : say_error(&error);
 }
 
 int explain_command(const char *const *argv)
 {
-    pg_options chosen = {0};
+    settings chosen = {.solver = SUBJECT_AUTOMATIC};
     const option options[] = {
-        {"solver", "NAME", parse_solver, &chosen.solver,
-         "one of 'permgame solvers' (default: the fastest)"},
-        threads_option(&chosen.threads),
+        {"solver", "NAME", parse_string, &chosen.solver,
+         "one of 'permgame solvers', or a plug-in's path (default: the fastest)"},
+        threads_option(&chosen.options.threads),
         {0},
     };
     const command_syntax syntax = {

@@ -1,6 +1,9 @@
 #include "io/plain.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 static char *write_number(char *text, unsigned value, char after)
 {
@@ -44,21 +47,26 @@ static inline characters load(const uint8_t *text)
     return loaded;
 }
 
-/* One bit for each element of a comparison's result. The product adds up the bytes of a word. */
+/* One bit for each element of a comparison's result. */
 static inline uint64_t mask_of(characters flags)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
+#ifdef __SSE2__
+    return (uint64_t)_mm_movemask_epi8((__m128i)flags);
+#else
+    const uint64_t ones = UINT64_C(0x0101010101010101); /* a product with it adds up the bytes */
     flags &= (characters){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     uint64_t halves[2];
     memcpy(halves, &flags, sizeof halves);
     return (halves[0] * ones >> 56) | (halves[1] * ones >> 56) << 8;
+#endif
 }
 
 /* Where a random row has two digits cannot be predicted, so nothing here branches on that. */
 static inline void scan_row(const uint8_t *row, unsigned length, scan *found)
 {
     found->digits = found->spaces = 0;
-    for (unsigned at = 0; at < length; at += sizeof(characters)) {
+#pragma GCC unroll 4
+    for (unsigned at = 0; at < SCANNED && at < length; at += sizeof(characters)) {
         const characters units = load(row + at) - '0';
         const characters tens = load(row + at - 1) - '0';
         const characters values = units + (10 * tens & (characters)(tens <= 9));
@@ -67,6 +75,14 @@ static inline void scan_row(const uint8_t *row, unsigned length, scan *found)
         found->spaces |= mask_of((characters)(load(row + at) == ' ')) << at;
     }
 }
+
+/* 1 << value where that fits, and otherwise 0. A look-up is quicker than the shift and its check.
+ */
+#define FOUR_BITS(from) 1U << (from), 2U << (from), 4U << (from), 8U << (from)
+static const uint32_t bit_of[UINT8_MAX + 1] = {
+    FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+    FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28),
+};
 
 /*
  * `length` is just enough for the numbers 1 to n and a space between each two. So a row that has
@@ -80,18 +96,16 @@ static inline bool read_row(const uint8_t *row, unsigned length, pg_perm *perm)
     if (inside & ~(found.digits | found.spaces))
         return false;
 
-    const uint64_t wanted = (UINT64_C(2) << perm->n) - 2;
+    const unsigned n = perm->n;
     const uint64_t digits = found.digits & inside;
-    uint64_t seen = 0;
-    unsigned value_bits = 0;
-    uint8_t *entry = perm->entries;
-    for (uint64_t ends = digits & ~(digits >> 1); ends != 0; ends &= ends - 1) {
-        const uint8_t value = found.values[__builtin_ctzll(ends)];
-        value_bits |= value;
-        seen |= UINT64_C(1) << value % 64;
-        *entry++ = value;
+    uint64_t ends = digits & ~(digits >> 1);
+    uint32_t seen = 0;
+#pragma GCC unroll 4
+    for (uint8_t *entry = perm->entries; ends != 0; ends &= ends - 1) {
+        *entry = found.values[__builtin_ctzll(ends)];
+        seen |= bit_of[*entry++];
     }
-    return value_bits < 64 && seen == wanted;
+    return seen == (UINT32_C(2) << n) - 2;
 }
 
 static inline bool read_line_end(const uint8_t **cursor)

@@ -2,51 +2,57 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "system/error.h"
-
-/* The usual 8 MiB would let a few idle threads use up an address-space limit. */
-#define STACK_SIZE ((size_t)1 << 20)
 
 typedef struct pool_thread {
     pg_pool *pool;
     pthread_t id;
 } pool_thread;
 
-struct pg_pool {
-    pthread_mutex_t lock; /* guards everything below; jobs are long enough for it not to matter */
-    pthread_cond_t has_work;
-    pthread_cond_t idle;
-    bool closing;
-
+/* One call of pg_pool_run(). */
+typedef struct run {
     pg_job *job;
     void *user;
     uint64_t next;
     uint64_t count; /* lowered to the index of a job that fails */
     unsigned running;
     pg_error failure;
+    struct run *later;
+} run;
+
+struct pg_pool {
+    pthread_mutex_t lock; /* guards the runs too; jobs are long enough for it not to matter */
+    pthread_cond_t run_started;
+    pthread_cond_t run_started_or_ended;
+    bool closing;
+    run *runs; /* the outer one, then those of its jobs in the order in which they started */
 
     unsigned size;
     pool_thread threads[]; /* by worker; the first is unused */
 };
 
-/* Takes jobs until none is left. Called with the lock held. */
-static void drain(pg_pool *pool, unsigned worker)
+/* Does one job, of the first run from `r` on that has any left. Called with the lock held. */
+static bool do_a_job(pg_pool *pool, run *r, unsigned worker)
 {
-    pool->running++;
-    while (pool->next < pool->count) {
-        const uint64_t index = pool->next++;
-        pg_error error;
-        pthread_mutex_unlock(&pool->lock);
-        const pg_status status = pool->job(pool->user, index, worker, &error);
-        pthread_mutex_lock(&pool->lock);
-        if (status != PG_OK && index < pool->count) {
-            pool->count = index;
-            pool->failure = error;
-        }
+    while (r && r->next >= r->count)
+        r = r->later;
+    if (!r)
+        return false;
+    const uint64_t index = r->next++;
+    pg_error error;
+    r->running++;
+    pthread_mutex_unlock(&pool->lock);
+    const pg_status status = r->job(r->user, index, worker, &error);
+    pthread_mutex_lock(&pool->lock);
+    if (status != PG_OK && index < r->count) {
+        r->count = index;
+        r->failure = error;
     }
-    if (--pool->running == 0)
-        pthread_cond_signal(&pool->idle);
+    if (--r->running == 0 && r->next >= r->count)
+        pthread_cond_broadcast(&pool->run_started_or_ended);
+    return true;
 }
 
 static void *serve(void *argument)
@@ -54,14 +60,23 @@ static void *serve(void *argument)
     const pool_thread *self = argument;
     pg_pool *pool = self->pool;
     pthread_mutex_lock(&pool->lock);
-    while (!pool->closing) {
-        if (pool->next < pool->count)
-            drain(pool, (unsigned)(self - pool->threads));
-        else
-            pthread_cond_wait(&pool->has_work, &pool->lock);
-    }
+    while (!pool->closing)
+        if (!do_a_job(pool, pool->runs, (unsigned)(self - pool->threads)))
+            pthread_cond_wait(&pool->run_started, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
     return NULL;
+}
+
+static bool is_limited(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
+/* A plug-in may expect the usual 8 MiB, but a few such stacks would use up a limit on memory. */
+static size_t stack_size(void)
+{
+    return (size_t)(is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) ? 1 : 8) << 20;
 }
 
 static int start_threads(pg_pool *pool, unsigned workers)
@@ -70,7 +85,7 @@ static int start_threads(pg_pool *pool, unsigned workers)
     int code = pthread_attr_init(&attributes);
     if (code != 0)
         return code;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, stack_size());
     while (code == 0 && pool->size < workers) {
         pool_thread *thread = &pool->threads[pool->size];
         thread->pool = pool;
@@ -89,8 +104,8 @@ pg_status pg_pool_create(unsigned workers, pg_pool **pool, pg_error *error)
     if (!fresh)
         return PG_FAIL_MEMORY(error);
     pthread_mutex_init(&fresh->lock, NULL);
-    pthread_cond_init(&fresh->has_work, NULL);
-    pthread_cond_init(&fresh->idle, NULL);
+    pthread_cond_init(&fresh->run_started, NULL);
+    pthread_cond_init(&fresh->run_started_or_ended, NULL);
     fresh->size = 1;
 
     const int code = start_threads(fresh, workers);
@@ -108,12 +123,12 @@ void pg_pool_destroy(pg_pool *pool)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->has_work);
+    pthread_cond_broadcast(&pool->run_started);
     pthread_mutex_unlock(&pool->lock);
     for (unsigned i = 1; i < pool->size; i++)
         pthread_join(pool->threads[i].id, NULL);
-    pthread_cond_destroy(&pool->idle);
-    pthread_cond_destroy(&pool->has_work);
+    pthread_cond_destroy(&pool->run_started_or_ended);
+    pthread_cond_destroy(&pool->run_started);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
@@ -123,24 +138,40 @@ unsigned pg_pool_size(const pg_pool *pool)
     return pool ? pool->size : 1;
 }
 
+static unsigned calling_worker(const pg_pool *pool)
+{
+    unsigned worker = pool ? pool->size - 1 : 0;
+    while (worker > 0 && !pthread_equal(pool->threads[worker].id, pthread_self()))
+        worker--;
+    return worker;
+}
+
+/* The pointer to `wanted` in the list of runs; for NULL, the end of the list. */
+static run **link_to(pg_pool *pool, const run *wanted)
+{
+    run **link = &pool->runs;
+    while (*link != wanted)
+        link = &(*link)->later;
+    return link;
+}
+
 pg_status pg_pool_run(pg_pool *pool, uint64_t count, pg_job *job, void *user, pg_error *error)
 {
+    const unsigned worker = calling_worker(pool);
     if (!pool || count == 1) {
         for (uint64_t index = 0; index < count; index++)
-            PG_TRY(job(user, index, 0, error));
+            PG_TRY(job(user, index, worker, error));
         return PG_OK;
     }
+    run own = {job, user, .count = count};
     pthread_mutex_lock(&pool->lock);
-    pool->job = job;
-    pool->user = user;
-    pool->next = 0;
-    pool->count = count;
-    pool->failure.status = PG_OK;
-    pthread_cond_broadcast(&pool->has_work);
-    drain(pool, 0);
-    while (pool->running > 0)
-        pthread_cond_wait(&pool->idle, &pool->lock);
-    const pg_status status = pg_error_copy(error, &pool->failure);
+    *link_to(pool, NULL) = &own;
+    pthread_cond_broadcast(&pool->run_started);
+    pthread_cond_broadcast(&pool->run_started_or_ended);
+    while (own.next < own.count || own.running > 0)
+        if (!do_a_job(pool, &own, worker))
+            pthread_cond_wait(&pool->run_started_or_ended, &pool->lock);
+    *link_to(pool, &own) = own.later;
     pthread_mutex_unlock(&pool->lock);
-    return status;
+    return pg_error_copy(error, &own.failure);
 }

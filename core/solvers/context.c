@@ -7,10 +7,10 @@
 #include "system/memory.h"
 
 /* Asking the system takes longer than solving a case that needs this little. */
-#define UNQUESTIONED (2 * PG_MIB)
+#define ALWAYS_AVAILABLE (2 * PG_MIB)
 
-/* More than this goes back after each batch, for the siblings to use. */
-#define KEPT (16 * PG_MIB)
+/* More than this is freed after each batch, for the siblings to use. */
+#define MOST_KEPT (16 * PG_MIB)
 
 pg_status pg_context_create(const pg_options *options, pg_context **context, pg_error *error)
 {
@@ -36,7 +36,7 @@ pg_status pg_context_create(const pg_options *options, pg_context **context, pg_
     return PG_OK;
 }
 
-static void dismiss_helpers(pg_context *context)
+static void stop_threads(pg_context *context)
 {
     pg_pool_destroy(context->pool);
     for (unsigned i = 1; context->helpers && i < context->options.threads; i++)
@@ -46,7 +46,7 @@ static void dismiss_helpers(pg_context *context)
     context->helpers = NULL;
 }
 
-pg_status pg_context_hire(pg_context *context, pg_error *error)
+pg_status pg_context_start_threads(pg_context *context, pg_error *error)
 {
     if (context->pool)
         return PG_OK;
@@ -65,7 +65,7 @@ pg_status pg_context_hire(pg_context *context, pg_error *error)
     if (status == PG_OK)
         status = pg_pool_create(threads, &context->pool, error);
     if (status != PG_OK)
-        dismiss_helpers(context);
+        stop_threads(context);
     return status;
 }
 
@@ -73,7 +73,7 @@ void pg_context_destroy(pg_context *context)
 {
     if (!context)
         return;
-    dismiss_helpers(context);
+    stop_threads(context);
     for (pg_state *state = context->states, *next; state; state = next) {
         next = state->next;
         free(state->memory);
@@ -119,7 +119,8 @@ uint64_t pg_context_memory(const pg_context *context)
     return bytes;
 }
 
-static pg_status blame_size(pg_status status, const pg_solver *solver, unsigned n, pg_error *error)
+static pg_status name_the_case(pg_status status, const pg_solver *solver, unsigned n,
+                               pg_error *error)
 {
     if (status == PG_NO_MEMORY)
         pg_error_prefix(error, "solving n = %u with %s ", n, solver->name);
@@ -135,7 +136,8 @@ static pg_status check_limits(const pg_context *context, const pg_solver *solver
                        n, solver->max_n, solver->name);
     *needed = pg_kernel_memory(pg_solver_kernel(solver, context->width), n);
     const uint64_t limit = context->options.memory_limit;
-    return limit ? blame_size(pg_memory_require(*needed, limit, error), solver, n, error) : PG_OK;
+    return limit ? name_the_case(pg_memory_require(*needed, limit, error), solver, n, error)
+                 : PG_OK;
 }
 
 pg_status pg_context_fits(const pg_context *context, const pg_solver *solver, unsigned n,
@@ -143,10 +145,10 @@ pg_status pg_context_fits(const pg_context *context, const pg_solver *solver, un
 {
     uint64_t needed;
     PG_TRY(check_limits(context, solver, n, &needed, error));
-    if (needed <= UNQUESTIONED || needed <= context->scratch_size)
+    if (needed <= ALWAYS_AVAILABLE || needed <= context->scratch_size)
         return PG_OK;
     const uint64_t available = pg_memory_available() + context->scratch_size;
-    return blame_size(pg_memory_require(needed, available, error), solver, n, error);
+    return name_the_case(pg_memory_require(needed, available, error), solver, n, error);
 }
 
 pg_status pg_context_admit(const pg_context *context, unsigned n, pg_error *error)
@@ -184,20 +186,37 @@ static void drop_scratch(pg_context *context)
     context->scratch_size = context->scratch_used = 0;
 }
 
-static pg_status grow_scratch(pg_context *context, uint64_t needed, uint64_t *borrowed,
-                              pg_error *error)
+static void release_claim(pg_context *context)
 {
-    if (needed > context->scratch_size) {
-        drop_scratch(context);
-        if (needed > UNQUESTIONED) {
-            PG_TRY(pg_siblings_borrow(context->siblings, needed, error));
-            *borrowed = needed;
-        }
-        PG_TRY(pg_memory_allocate(needed, &context->scratch, error));
-        context->scratch_size = context->scratch_last = needed;
+    if (context->claimed > 0)
+        pg_siblings_release(context->siblings, context->claimed);
+    context->claimed = 0;
+}
+
+/* The old claim goes first: two contexts that kept theirs could wait for each other for ever. */
+static pg_status grow_scratch(pg_context *context, uint64_t size, pg_error *error)
+{
+    if (context->options.memory_limit)
+        PG_TRY(pg_memory_require(size, context->options.memory_limit, error));
+    drop_scratch(context);
+    release_claim(context);
+    if (size > ALWAYS_AVAILABLE) {
+        PG_TRY(pg_siblings_claim(context->siblings, size, error));
+        context->claimed = size;
     }
-    if (needed > context->scratch_used)
-        context->scratch_used = needed;
+    PG_TRY(pg_memory_allocate(size, &context->scratch, error));
+    context->scratch_size = context->scratch_last = size;
+    return PG_OK;
+}
+
+pg_status pg_batch_reserve(const pg_batch *batch, uint64_t size, void **scratch, pg_error *error)
+{
+    pg_context *context = batch->context;
+    if (size > context->scratch_size)
+        PG_TRY(grow_scratch(context, size, error));
+    if (size > context->scratch_used)
+        context->scratch_used = size;
+    *scratch = context->scratch;
     return PG_OK;
 }
 
@@ -206,22 +225,19 @@ pg_status pg_context_run(pg_context *context, const pg_solver *solver, pg_batch 
 {
     const pg_kernel *kernel = pg_solver_kernel(solver, context->width);
     uint64_t needed;
-    uint64_t borrowed = 0;
     PG_TRY(pg_poll(&context->options, error));
     PG_TRY(check_limits(context, solver, batch->n, &needed, error));
+    batch->options = &context->options;
+    batch->siblings = context->siblings;
+    batch->context = context;
 
-    pg_status status = grow_scratch(context, needed, &borrowed, error);
+    pg_status status = pg_batch_reserve(batch, needed, &batch->scratch, error);
     if (status == PG_OK && kernel->state_size > 0)
         status = find_state(context, kernel, &batch->state, error);
-    if (status == PG_OK) {
-        batch->scratch = context->scratch;
-        batch->options = &context->options;
-        batch->siblings = context->siblings;
+    if (status == PG_OK)
         status = kernel->solve(batch, error);
-    }
-    if (context->scratch_size > KEPT)
+    if (context->scratch_size > MOST_KEPT)
         drop_scratch(context);
-    if (borrowed > 0)
-        pg_siblings_repay(context->siblings, borrowed);
-    return blame_size(status, solver, batch->n, error);
+    release_claim(context);
+    return name_the_case(status, solver, batch->n, error);
 }

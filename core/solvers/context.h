@@ -22,7 +22,8 @@ struct pg_context {
     void *scratch;
     uint64_t scratch_size;
     uint64_t scratch_used; /* since the last reset */
-    uint64_t scratch_last; /* its size, even after it has gone back */
+    uint64_t scratch_last; /* its size, even after it has been freed */
+    uint64_t claimed;      /* from the siblings, for the batch that is running */
 
     struct pg_sorter *sorter; /* for batches of mixed sizes; one allocation */
 
@@ -32,7 +33,7 @@ struct pg_context {
 };
 
 /* Starts the pool and the helpers, unless they are running. */
-pg_status pg_context_hire(pg_context *context, pg_error *error);
+pg_status pg_context_start_threads(pg_context *context, pg_error *error);
 
 /* pg_context_admit() for a given solver. */
 pg_status pg_context_fits(const pg_context *context, const pg_solver *solver, unsigned n,

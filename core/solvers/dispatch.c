@@ -2,15 +2,18 @@
 #include <stdlib.h>
 
 #include "solvers/context.h"
+#include "system/memory.h"
 
 #define SORTED_AT_ONCE 16384
 
-/* Nanoseconds of work that make it worth waking threads: for a batch, and within one case. */
-#define SHARED_BATCH_COST 3e5
-#define SHARED_CASE_COST 2e6
+#define SHARED_BATCH_COST 3e5 /* nanoseconds of work that make it worth waking threads */
+
+/* Threads share each case of a solver that always needs more, rather than need it once each. */
+#define SHARED_CASE_MEMORY (2 * PG_MIB)
 
 #define PIECES_PER_THREAD 4
-#define PIECE_GRAIN 256 /* whole vectors of cases */
+#define LONGEST_PIECE 4e6 /* nanoseconds */
+#define PIECE_GRAIN 256   /* whole vectors of cases */
 
 typedef struct pg_sorter {
     pg_perm cases[SORTED_AT_ONCE];
@@ -109,31 +112,54 @@ static pg_status solve_piece(void *user, uint64_t index, unsigned worker, pg_err
     return solve_alone(work->helpers[worker], &piece, error);
 }
 
-static pg_status solve_together(pg_context *context, pg_batch *mixed, pg_error *error)
+/* What a batch asks of its solvers. */
+typedef struct demand {
+    double cost;
+    bool fills_lanes;
+    bool splits_cases;
+    bool one_case_at_a_time;
+} demand;
+
+static demand demand_of(const pg_context *context, const pg_batch *mixed)
 {
     size_t counts[PG_MAX_N + 1] = {0};
     for (size_t i = 0; i < mixed->count; i++)
         counts[mixed->cases[i].n]++;
-    double cost = 0;
-    bool split_cases = false;
+    demand all = {0};
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
         if (counts[n] == 0)
             continue;
         const pg_solver *solver = choose(context, n, counts[n]);
-        cost += pg_solver_cost(solver, n, counts[n]);
-        split_cases |= solver->splits_case && pg_solver_cost(solver, n, 1) > SHARED_CASE_COST;
+        const uint64_t memory = pg_kernel_memory(pg_solver_kernel(solver, context->width), n);
+        all.cost += pg_solver_cost(solver, n, counts[n]);
+        all.fills_lanes |= pg_solver_lanes(solver, n) > 0 && counts[n] >= 4 * PIECE_GRAIN;
+        all.splits_cases |= solver->splits_case;
+        all.one_case_at_a_time |= solver->splits_case && memory > SHARED_CASE_MEMORY;
     }
-    if (cost < SHARED_BATCH_COST)
+    return all;
+}
+
+static size_t piece_size(const demand *all, size_t count, unsigned threads)
+{
+    const size_t size = count / (PIECES_PER_THREAD * threads) + 1;
+    if (all->fills_lanes)
+        return (size + PIECE_GRAIN - 1) / PIECE_GRAIN * PIECE_GRAIN;
+    const double most = LONGEST_PIECE / all->cost * (double)count + 1;
+    return (double)size < most ? size : (size_t)most;
+}
+
+/* Threads take a piece each. Once none is left, they help with the cases that are still running. */
+static pg_status solve_together(pg_context *context, pg_batch *mixed, pg_error *error)
+{
+    const demand all = demand_of(context, mixed);
+    if (all.cost < SHARED_BATCH_COST)
         return solve_alone(context, mixed, error);
 
-    PG_TRY(pg_context_hire(context, error));
-    if (split_cases) {
-        mixed->pool = context->pool;
+    PG_TRY(pg_context_start_threads(context, error));
+    mixed->pool = all.splits_cases ? context->pool : NULL;
+    if (all.one_case_at_a_time)
         return solve_alone(context, mixed, error);
-    }
-    size_t size = mixed->count / (PIECES_PER_THREAD * pg_pool_size(context->pool)) + 1;
-    if (mixed->count >= 4 * PIECE_GRAIN)
-        size = (size + PIECE_GRAIN - 1) / PIECE_GRAIN * PIECE_GRAIN;
+    const size_t size = piece_size(&all, mixed->count, pg_pool_size(context->pool));
     division work = {context->helpers, mixed, size};
     return pg_pool_run(context->pool, (mixed->count + size - 1) / size, solve_piece, &work, error);
 }

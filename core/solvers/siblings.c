@@ -16,7 +16,7 @@ pg_siblings *pg_siblings_join(pg_siblings *existing)
     pg_siblings *siblings = calloc(1, sizeof *siblings);
     if (siblings) {
         pthread_mutex_init(&siblings->lock, NULL);
-        pthread_cond_init(&siblings->repaid, NULL);
+        pthread_cond_init(&siblings->released, NULL);
         pthread_mutex_init(&siblings->tables.lock, NULL);
         siblings->members = 1;
     }
@@ -36,30 +36,30 @@ void pg_siblings_leave(pg_siblings *siblings)
         free(siblings->tables.by_size[n]);
     free(siblings->tables.spreads);
     pthread_mutex_destroy(&siblings->tables.lock);
-    pthread_cond_destroy(&siblings->repaid);
+    pthread_cond_destroy(&siblings->released);
     pthread_mutex_destroy(&siblings->lock);
     free(siblings);
 }
 
-pg_status pg_siblings_borrow(pg_siblings *siblings, uint64_t bytes, pg_error *error)
+pg_status pg_siblings_claim(pg_siblings *siblings, uint64_t bytes, pg_error *error)
 {
     pthread_mutex_lock(&siblings->lock);
     uint64_t available = pg_memory_available();
-    while (siblings->promised > 0 && siblings->promised + bytes > available) {
-        pthread_cond_wait(&siblings->repaid, &siblings->lock);
+    while (siblings->claimed > 0 && siblings->claimed + bytes > available) {
+        pthread_cond_wait(&siblings->released, &siblings->lock);
         available = pg_memory_available();
     }
     const pg_status status = pg_memory_require(bytes, available, error);
     if (status == PG_OK)
-        siblings->promised += bytes;
+        siblings->claimed += bytes;
     pthread_mutex_unlock(&siblings->lock);
     return status;
 }
 
-void pg_siblings_repay(pg_siblings *siblings, uint64_t bytes)
+void pg_siblings_release(pg_siblings *siblings, uint64_t bytes)
 {
     pthread_mutex_lock(&siblings->lock);
-    siblings->promised -= bytes;
-    pthread_cond_broadcast(&siblings->repaid);
+    siblings->claimed -= bytes;
+    pthread_cond_broadcast(&siblings->released);
     pthread_mutex_unlock(&siblings->lock);
 }

@@ -17,20 +17,20 @@ typedef struct pg_shared_tables {
 
 typedef struct pg_siblings {
     pthread_mutex_t lock;
-    pthread_cond_t repaid;
+    pthread_cond_t released;
     unsigned members;
-    uint64_t promised; /* bytes that members are about to touch, which the system cannot know */
+    uint64_t claimed; /* bytes that members are about to touch, which the system cannot know */
     pg_shared_tables tables;
 } pg_siblings;
 
-/* Joins `existing`, or founds a new group if that is NULL. NULL when out of memory. */
+/* Joins `existing`, or starts a new group if that is NULL. NULL when out of memory. */
 pg_siblings *pg_siblings_join(pg_siblings *existing);
 
 /* The last to leave frees the tables. Accepts NULL. */
 void pg_siblings_leave(pg_siblings *siblings);
 
-/* Waits until `bytes` fit beside what the others have borrowed. Fails if they never will. */
-pg_status pg_siblings_borrow(pg_siblings *siblings, uint64_t bytes, pg_error *error);
-void pg_siblings_repay(pg_siblings *siblings, uint64_t bytes);
+/* Waits until `bytes` fit beside what the others have claimed. Fails if they never will. */
+pg_status pg_siblings_claim(pg_siblings *siblings, uint64_t bytes, pg_error *error);
+void pg_siblings_release(pg_siblings *siblings, uint64_t bytes);
 
 #endif

@@ -22,11 +22,18 @@ typedef struct pg_batch {
     pg_pool *pool; /* NULL unless the solver's row says that it splits a case */
     const pg_options *options;
     struct pg_siblings *siblings;
+    pg_context *context;
 } pg_batch;
+
+/*
+ * Scratch memory, for a kernel that learns only as it goes how much it needs. It replaces any that
+ * the batch had before. PG_NO_MEMORY, naming the amount, if the process may not have so much.
+ */
+pg_status pg_batch_reserve(const pg_batch *batch, uint64_t size, void **scratch, pg_error *error);
 
 typedef struct pg_kernel {
     pg_status (*solve)(const pg_batch *batch, pg_error *error);
-    uint64_t (*scratch_size)(unsigned n); /* NULL for none */
+    uint64_t (*scratch_size)(unsigned n); /* NULL for none, or for pg_batch_reserve() */
     size_t state_size;
 } pg_kernel;
 
@@ -43,11 +50,21 @@ struct pg_solver {
     unsigned max_n;
     pg_cost cost;
     const pg_kernel *kernels[PG_WIDTH_COUNT]; /* by width, or only the first */
-    unsigned lanes;   /* if not 0, fewer cases of a size cost as much as this many */
-    bool splits_case; /* it can put several threads to work on one case */
-    bool warms_up;    /* its cost leaves out building tables, so it runs only by name */
+    unsigned lanes;          /* if not 0, fewer cases of a size cost as much as this many */
+    bool splits_case;        /* it can put several threads to work on one case */
+    bool warms_up;           /* its cost leaves out building tables, so it runs only by name */
     const char *built_on[2]; /* the solvers whose game logic it shares, by name */
+
+    /* A solver with lanes may also take cases one by one: when they are few, or too large. */
+    unsigned lanes_max_n; /* 0 unless it does */
+    pg_cost single_cost;
 };
+
+/* Its lanes at that size, or 0. */
+static inline unsigned pg_solver_lanes(const pg_solver *solver, unsigned n)
+{
+    return solver->lanes_max_n && n > solver->lanes_max_n ? 0 : solver->lanes;
+}
 
 /*
  * Whether the two share no game logic, so that one can confirm the other. NULL is the automatic

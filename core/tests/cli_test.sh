@@ -96,12 +96,36 @@ test_lost_output_is_never_exit_0() {
 test_a_case_too_large_for_the_process_is_refused() {
     [[ -z $SANITIZE ]] || skip "sanitizers need the whole address space"
     {
-        printf '2\n2\n2 1\n'
-        permgame gen --cases 1 --n 36 --seed 1 | tail -n 2
+        printf '4\n2\n2 1\n'
+        permgame gen --cases 1 --n 36 --family no-increasing-triple --seed 1 | tail -n 2
+        echo 36 {35..1..2} {36..2..2} # gambit needs the whole game for this one
+        printf '2\n2 1\n'
     } >in
-    (ulimit -v 500000 && expect 3 permgame solve in)
+    (ulimit -v 500000 && expect 3 permgame solve --solver simd in)
     equal "$(cat out)" Alice
     grep -qE 'case 2: solving n = 36 with simd needs 2\.[0-9] GiB of memory' err
+    (ulimit -v 40000 && expect 3 permgame solve -j 2 in)
+    equal "$(wc -l <out)" 2
+    grep -qE 'case 3: solving n = 36 with gambit needs [0-9.]+ MiB of memory' err
+}
+
+test_workers_keep_the_order_and_stop_at_a_fault() {
+    permgame gen --cases 100000 --n 2-9 --seed 1 >in
+    permgame solve -j 1 --solver simd in >expected
+    expect 0 permgame solve -j 3 in
+    cmp out expected
+    sed -i '140003s/^/x/' in
+    expect 2 permgame solve -j 3 in
+    head -n 70000 expected | cmp - out
+    contains err 'in:140003:1: found the text'
+}
+
+test_a_plug_in_solves_and_explains() {
+    permgame gen --cases 300 --n 2-9 --seed 1 >in
+    expect 0 permgame solve --solver "$SOURCE_DIR/docs/example/plugin.c" in
+    permgame solve in | cmp - out
+    expect 0 permgame explain --solver "$SOURCE_DIR/docs/example/plugin.c" 4 2 3 1
+    contains out 'Winning first moves: delete 2, 3'
 }
 
 test_memory_is_flat() {

@@ -106,8 +106,10 @@ TEST(a_case_past_the_memory_limit_names_the_amount)
 TEST(the_choice_of_solver_follows_the_batch_and_the_memory)
 {
     assert_string_equal(pg_solver_name(pg_solver_fastest(15, 1)), "simd");
-    assert_string_equal(pg_solver_name(pg_solver_fastest(15, 1000)), "sliced");
-    assert_string_equal(pg_solver_name(pg_solver_fastest(21, 1000)), "simd");
+    assert_string_equal(pg_solver_name(pg_solver_fastest(15, 256)), "sliced");
+    assert_string_equal(pg_solver_name(pg_solver_fastest(11, 100000)), "sliced");
+    assert_string_equal(pg_solver_name(pg_solver_fastest(15, 1000)), "gambit");
+    assert_string_equal(pg_solver_name(pg_solver_fastest(21, 1)), "gambit");
     assert_true(pg_solver_cost(NULL, 15, 1) < pg_solver_cost(pg_solver_find("sliced"), 15, 1));
 
     enum {

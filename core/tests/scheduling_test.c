@@ -1,4 +1,4 @@
-/* What the answers do not show: how a batch is divided, and how memory is lent and taken back. */
+/* What the answers do not show: how a batch is divided, and how memory is claimed and released. */
 #include <stdatomic.h>
 #include <sys/resource.h>
 
@@ -16,7 +16,7 @@ static struct {
     atomic_size_t batches;
     atomic_size_t ragged; /* batches that are not whole vectors */
     atomic_size_t pooled;
-    atomic_uint_fast64_t promised;
+    atomic_uint_fast64_t claimed;
     atomic_size_t remembered; /* the earlier batches, as its state counts them */
 } seen;
 
@@ -26,7 +26,7 @@ static pg_status spy(const pg_batch *batch, __attribute__((unused)) pg_error *er
     seen.ragged += batch->count % 256 != 0;
     seen.pooled += batch->pool != NULL;
     seen.remembered = (*(size_t *)batch->state)++;
-    seen.promised = batch->siblings->promised;
+    seen.claimed = batch->siblings->claimed;
     for (size_t i = 0; i < batch->count; i++)
         batch->winners[i] = batch->cases[i].n == batch->n ? PG_ALICE : PG_BOB;
     return PG_OK;
@@ -72,14 +72,16 @@ TEST(a_cheap_batch_starts_no_thread)
 
 TEST(a_costly_batch_is_shared_in_whole_vectors)
 {
-    const pg_solver solver = spy_costing(COSTLY);
+    pg_solver solver = spy_costing(COSTLY);
+    solver.lanes = 256;
     pg_context *context = context_with((pg_options){&solver, .threads = 3});
     solve(context, MOST_CASES, 5, 1);
     assert_in_range(seen.batches, 6, 12);
     assert_int_equal(seen.ragged, 1);
     assert_int_equal(seen.pooled, 0);
-    solve(context, 7, 5, 1);
-    assert_int_equal(seen.batches, 7);
+    solver.lanes = 0;
+    solve(context, 70, 5, 1);
+    assert_int_equal(seen.batches, 70);
     for (unsigned i = 1; i < 3; i++) {
         assert_ptr_equal(context->helpers[i]->siblings, context->siblings);
         assert_int_equal(context->helpers[i]->options.threads, 1);
@@ -100,6 +102,19 @@ TEST(a_costly_case_gets_the_pool_if_its_solver_can_use_it)
     }
 }
 
+TEST(threads_share_each_case_that_always_needs_much_memory)
+{
+    pg_solver solver = spy_costing(COSTLY);
+    solver.splits_case = true;
+    pg_context *context = context_with((pg_options){&solver, .threads = 2});
+    solve(context, 5, 12, 1);
+    assert_int_equal(seen.pooled, 5);
+    solve(context, 5, 13, 1);
+    assert_int_equal(seen.batches, 1);
+    assert_int_equal(seen.pooled, 1);
+    pg_context_destroy(context);
+}
+
 TEST(only_a_solver_with_lanes_has_its_sizes_brought_together)
 {
     pg_solver solver = spy_costing(CHEAP);
@@ -114,18 +129,18 @@ TEST(only_a_solver_with_lanes_has_its_sizes_brought_together)
     pg_context_destroy(context);
 }
 
-TEST(little_scratch_is_kept_and_much_is_borrowed_and_returned)
+TEST(little_scratch_is_kept_and_much_is_claimed_and_released)
 {
     const pg_solver solver = spy_costing(CHEAP);
     pg_context *context = context_with((pg_options){&solver});
     const struct {
         unsigned n;
-        uint64_t borrowed, kept; /* mebibytes */
+        uint64_t claimed, kept; /* mebibytes */
     } steps[] = {{12, 0, 2}, {13, 3, 3}, {13, 0, 3}, {11, 0, 3}, {26, 16, 16}, {27, 17, 0}};
     for (size_t i = 0; i < PG_COUNT(steps); i++) {
         solve(context, 1, steps[i].n, 1);
-        assert_int_equal(seen.promised, steps[i].borrowed * PG_MIB);
-        assert_int_equal(context->siblings->promised, 0);
+        assert_int_equal(seen.claimed, steps[i].claimed * PG_MIB);
+        assert_int_equal(context->siblings->claimed, 0);
         assert_int_equal(context->scratch_size, steps[i].kept * PG_MIB);
         assert_int_equal(context->scratch != NULL, steps[i].kept > 0);
     }
@@ -135,35 +150,35 @@ TEST(little_scratch_is_kept_and_much_is_borrowed_and_returned)
     pg_winner winner;
     assert_int_equal(pg_context_admit(context, PG_MAX_N, NULL), PG_NO_MEMORY);
     assert_int_equal(pg_solve(context, &too_large, &winner, NULL), PG_NO_MEMORY);
-    assert_int_equal(context->siblings->promised, 0);
+    assert_int_equal(context->siblings->claimed, 0);
     pg_context_destroy(context);
 }
 
-static void *borrow_a_byte(void *siblings)
+static void *claim_a_byte(void *siblings)
 {
-    return pg_siblings_borrow(siblings, 1, NULL) == PG_OK ? siblings : NULL;
+    return pg_siblings_claim(siblings, 1, NULL) == PG_OK ? siblings : NULL;
 }
 
 TEST(a_sibling_waits_until_there_is_room)
 {
     pg_siblings *siblings = pg_siblings_join(NULL);
     const uint64_t everything = PG_GIB << 20;
-    siblings->promised = everything;
-    pthread_t borrower;
-    assert_int_equal(pthread_create(&borrower, NULL, borrow_a_byte, siblings), 0);
+    siblings->claimed = everything;
+    pthread_t claimer;
+    assert_int_equal(pthread_create(&claimer, NULL, claim_a_byte, siblings), 0);
 
     /* Time for it to get that far. If it does not, the test proves less, but still passes. */
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     pthread_mutex_lock(&siblings->lock);
-    const uint64_t before = siblings->promised;
+    const uint64_t before = siblings->claimed;
     pthread_mutex_unlock(&siblings->lock);
-    pg_siblings_repay(siblings, everything);
+    pg_siblings_release(siblings, everything);
 
     void *succeeded;
-    assert_int_equal(pthread_join(borrower, &succeeded), 0);
+    assert_int_equal(pthread_join(claimer, &succeeded), 0);
     assert_non_null(succeeded);
     assert_int_equal(before, everything);
-    assert_int_equal(siblings->promised, 1);
+    assert_int_equal(siblings->claimed, 1);
     pg_siblings_leave(siblings);
 }
 
@@ -230,8 +245,9 @@ int main(void)
         cmocka_unit_test(a_cheap_batch_starts_no_thread),
         cmocka_unit_test(a_costly_batch_is_shared_in_whole_vectors),
         cmocka_unit_test(a_costly_case_gets_the_pool_if_its_solver_can_use_it),
+        cmocka_unit_test(threads_share_each_case_that_always_needs_much_memory),
         cmocka_unit_test(only_a_solver_with_lanes_has_its_sizes_brought_together),
-        cmocka_unit_test(little_scratch_is_kept_and_much_is_borrowed_and_returned),
+        cmocka_unit_test(little_scratch_is_kept_and_much_is_claimed_and_released),
         cmocka_unit_test(a_sibling_waits_until_there_is_room),
         cmocka_unit_test(a_small_case_is_admitted_without_asking_the_system),
         cmocka_unit_test(the_instruction_set_decides_how_many_cases_share_a_pass),

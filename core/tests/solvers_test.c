@@ -109,7 +109,8 @@ TEST(padding_keeps_the_winner_on_two_threads)
 {
     pg_isa levels[PG_WIDTH_COUNT];
     for (size_t k = 0, count = pg_isa_levels(levels); k < count; k++) {
-        pg_context *context = context_with((pg_options){.isa = levels[k], .threads = 2});
+        pg_context *context =
+            context_with((pg_options){pg_solver_find("simd"), levels[k], .threads = 2});
         for (unsigned i = 0; i < 4; i++) {
             const pg_perm core = drawn(context, 13 - i % 2, 9 + 11 * i);
             const unsigned before = i < 2 ? 14 : 5 * (i - 2);
@@ -184,15 +185,16 @@ TEST(only_solvers_without_common_logic_are_independent)
     const pg_solver *rules = pg_solver_find("rules");
     const pg_solver *simd = pg_solver_find("simd");
     const pg_solver *sliced = pg_solver_find("sliced");
-    const pg_solver wrapper = {.name = "wrapper", .built_on = {"simd"}};
+    const pg_solver *gambit = pg_solver_find("gambit");
     assert_true(pg_solvers_independent(simd, sliced));
-    assert_true(pg_solvers_independent(&wrapper, sliced));
+    assert_true(pg_solvers_independent(gambit, rules));
     assert_true(pg_solvers_independent(NULL, rules));
     assert_true(pg_solvers_independent(pg_solver_find("table"), NULL));
     assert_false(pg_solvers_independent(rules, rules));
-    assert_false(pg_solvers_independent(&wrapper, simd));
-    assert_false(pg_solvers_independent(simd, &wrapper));
+    assert_false(pg_solvers_independent(gambit, simd));
+    assert_false(pg_solvers_independent(sliced, gambit));
     assert_false(pg_solvers_independent(NULL, NULL));
+    assert_false(pg_solvers_independent(NULL, gambit));
     assert_false(pg_solvers_independent(NULL, simd));
     assert_false(pg_solvers_independent(sliced, NULL));
 }

@@ -1,4 +1,5 @@
 /* The pool, and what is read from the system. */
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include "pool/pool.h"
@@ -48,6 +49,44 @@ TEST(the_pool_runs_each_job_once_and_reports_the_first_failure)
     }
 }
 
+typedef struct nesting {
+    pg_pool *pool;
+    pthread_barrier_t all_here;
+    atomic_uint workers_seen;
+} nesting;
+
+static pg_status meet_the_others(void *user, uint64_t index, unsigned worker, pg_error *error)
+{
+    nesting *n = user;
+    n->workers_seen |= 1U << worker;
+    pthread_barrier_wait(&n->all_here);
+    return index == 2 ? PG_FAIL(error, PG_SYSTEM, "inner job") : PG_OK;
+}
+
+static pg_status run_inner_jobs(void *user, uint64_t index, unsigned worker, pg_error *error)
+{
+    (void)worker;
+    nesting *n = user;
+    return index == 1 ? pg_pool_run(n->pool, 3, meet_the_others, n, error) : PG_OK;
+}
+
+/* The inner jobs end only if every worker takes one. */
+TEST(idle_workers_help_a_job_that_runs_the_pool)
+{
+    nesting n;
+    assert_ok(pg_pool_create(3, &n.pool, NULL));
+    pthread_barrier_init(&n.all_here, NULL, 3);
+    for (unsigned round = 0; round < 20; round++) {
+        pg_error error;
+        n.workers_seen = 0;
+        assert_int_equal(pg_pool_run(n.pool, 2, run_inner_jobs, &n, &error), PG_SYSTEM);
+        assert_string_equal(error.message, "inner job");
+        assert_int_equal(n.workers_seen, 7);
+    }
+    pthread_barrier_destroy(&n.all_here);
+    pg_pool_destroy(n.pool);
+}
+
 TEST(the_tightest_cgroup_counts)
 {
     assert_int_equal(pg_cgroup_memory_left("cgroups/v2/membership", "cgroups/v2"), 700);
@@ -86,6 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pool_runs_each_job_once_and_reports_the_first_failure),
+        cmocka_unit_test(idle_workers_help_a_job_that_runs_the_pool),
         cmocka_unit_test(the_tightest_cgroup_counts),
         cmocka_unit_test(amounts_of_memory_read_well),
         cmocka_unit_test(instruction_sets_come_widest_first),

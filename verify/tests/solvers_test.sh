@@ -31,7 +31,7 @@ test_random_plans_are_exact_and_the_same_on_any_threads() {
 
 test_slow_solvers_get_a_share_and_the_summary_says_so() {
     expect 0 permgame verify --random 3 --n 27 --json r.json
-    json r.json '[.subjects[] | select(.cases > 0) | .name]' '["simd"]'
+    json r.json '[.subjects[] | select(.cases > 0) | .name]' '["simd","gambit"]'
     json r.json '.sizes[0] | [.cross_checked, .facts_checked]' '[0,3]'
     contains out '3 by one solver and the facts'
     expect 0 permgame verify --time 0.3 --n 10 --json r.json

@@ -24,11 +24,12 @@
  *
  * Costs 2^(n-8) steps of about 35 + |X| operations.
  */
-#include "solvers/solver.h"
-#include "solvers/vector/vector.h"
+#include "solvers/vector/simd.h"
+
+#include <stdatomic.h>
 
 #define LOW VECTOR_LOG2
-#define MID 7
+#define MID (SIMD_BLOCK_N - LOW)
 #define QUICK 4
 #define MAX_OUTER (PG_MAX_N - LOW - MID)
 #define STRIDE 8
@@ -50,8 +51,11 @@ typedef struct constants {
     vec having_slow[STEPS][MID - QUICK];
 
     uint32_t choose[MAX_OUTER + 1][MAX_OUTER + 1];
+    uint8_t by_size[1U << MID]; /* every H, the smaller first */
     bool ready;
 } constants;
+
+_Static_assert(sizeof(constants) <= SIMD_STATE_SIZE, "other solvers keep room for the constants");
 
 /* One thread's. Between blocks it is ready for the next. */
 typedef struct workspace {
@@ -61,14 +65,18 @@ typedef struct workspace {
 
 typedef struct game {
     const constants *fixed;
-    unsigned mid;                /* positions in H: fewer than MID for a small case */
-    unsigned outer;              /* positions in X */
-    uint64_t inverted[PG_MAX_N]; /* for each position, the earlier ones that hold more */
-    vec rising;                  /* the lanes whose L is increasing */
+    const inversions *graph;
+    unsigned mid;   /* positions in H: fewer than MID for a small case */
+    unsigned outer; /* positions in X */
+    vec rising;     /* the lanes whose L is increasing */
+    vec real;       /* the lanes whose L exists: not all for a small case */
+
+    unsigned asked;   /* the size of the subsets that are asked about */
+    atomic_bool lost; /* the mover loses one of them */
 } game;
 
 typedef struct layer {
-    const game *game;
+    game *game;
     const pg_options *options;
     unsigned size; /* |X| */
     const block *below;
@@ -114,6 +122,10 @@ static void prepare(constants *fixed)
             fixed->choose[from][taken] =
                 fixed->choose[from - 1][taken - 1] + fixed->choose[from - 1][taken];
     }
+    for (int size = 0, count = 0; size <= MID; size++)
+        for (unsigned high = 0; high < 1U << MID; high++)
+            if (__builtin_popcount(high) == size)
+                fixed->by_size[count++] = (uint8_t)high;
     fixed->ready = true;
 }
 
@@ -129,21 +141,26 @@ static void clear_workspace(workspace *w)
     memset(w->history, 0, LOOK_BACK * sizeof(vec));
 }
 
-static void set_up(game *g, const pg_perm *perm)
+static void list_inversions(const pg_perm *perm, inversions *graph)
 {
+    graph->n = perm->n;
     uint8_t position_of[PG_MAX_N + 1] = {0};
     for (unsigned position = 0; position < perm->n; position++)
         position_of[perm->entries[position]] = (uint8_t)position;
     uint64_t larger = 0;
     for (unsigned value = perm->n; value > 0; value--) {
         const uint64_t here = UINT64_C(1) << position_of[value];
-        g->inverted[position_of[value]] = larger & (here - 1);
+        graph->earlier[position_of[value]] = larger & (here - 1);
         larger |= here;
     }
+}
+
+static void find_rising(game *g)
+{
     g->rising = VEC_ALL;
-    for (unsigned position = 1; position < LOW && position < perm->n; position++)
+    for (unsigned position = 1; position < LOW && position < g->graph->n; position++)
         g->rising &=
-            ~(meeting(g->fixed, 1U << position) & meeting(g->fixed, g->inverted[position]));
+            ~(meeting(g->fixed, 1U << position) & meeting(g->fixed, g->graph->earlier[position]));
 }
 
 /* Unmarks the increasing sets of block X: for one H they are a vector, which is then skewed. */
@@ -151,7 +168,7 @@ static void unmark_increasing(const game *g, uint32_t outer, vec unsorted[STEPS]
 {
     uint64_t barred = 0;
     for (uint32_t rest = outer; rest != 0; rest &= rest - 1)
-        barred |= g->inverted[LOW + MID + __builtin_ctz(rest)];
+        barred |= g->graph->earlier[LOW + MID + __builtin_ctz(rest)];
     if (barred >> (LOW + MID) & outer)
         return;
 
@@ -166,7 +183,7 @@ static void unmark_increasing(const game *g, uint32_t outer, vec unsorted[STEPS]
         for (unsigned i = 0, known = count; i < known; i++) {
             const struct rising was = found[i];
             found[count] = (struct rising){(uint16_t)(was.steps | 1U << bit),
-                                           (uint16_t)(was.barred | g->inverted[LOW + bit])};
+                                           (uint16_t)(was.barred | g->graph->earlier[LOW + bit])};
             count += !(was.barred >> (LOW + bit) & 1);
         }
     }
@@ -212,6 +229,24 @@ INLINE void solve_block(const game *g, uint32_t outer, block *out, workspace *w)
         *lose = out->steps[step] = last = wins ^ w->unsorted[step];
         w->unsorted[step] = VEC_ALL;
     }
+}
+
+/* Notes whether the mover loses a set of the asked size in a block with that |X|. */
+static void look_for_loss(game *g, unsigned outer_size, const block *solved)
+{
+    vec lost = VEC_NONE;
+    const uint8_t *highs = g->fixed->by_size;
+    for (unsigned size = 0; size <= g->mid; highs += g->fixed->choose[MID][size++]) {
+        const unsigned low = g->asked - outer_size - size;
+        if (low > LOW)
+            continue;
+        vec lanes = VEC_NONE;
+        for (unsigned i = 0; i < g->fixed->choose[g->mid][size]; i++)
+            lanes |= solved->steps[highs[i] + low];
+        lost |= lanes & g->fixed->of_size[low];
+    }
+    if (!vec_is_all(~(lost & g->real)))
+        g->lost = true;
 }
 
 /* Within a layer, the set x1 < x2 < ... has the rank C(x1, 1) + C(x2, 2) + ... */
@@ -260,12 +295,17 @@ static pg_status solve_blocks(void *user, uint64_t job, unsigned worker, pg_erro
     const layer *l = user;
     const uint32_t total = l->game->fixed->choose[l->game->outer][l->size];
     const uint32_t first = (uint32_t)job * BLOCKS_PER_JOB;
+    const uint32_t end = total - first < BLOCKS_PER_JOB ? total : first + BLOCKS_PER_JOB;
+    if (l->game->lost)
+        return PG_OK;
     workspace w;
     clear_workspace(&w);
-    for (uint32_t rank = first; rank < total && rank < first + BLOCKS_PER_JOB; rank++) {
+    for (uint32_t rank = first; rank < end && !l->game->lost; rank++) {
         const uint32_t outer = outer_of_rank(l, rank);
         gather_children(l, outer, rank, &l->blocks[rank]);
         solve_block(l->game, outer, &l->blocks[rank], &w);
+        if (l->size + SIMD_BLOCK_N >= l->game->asked)
+            look_for_loss(l->game, l->size, &l->blocks[rank]);
     }
     return pg_poll(l->options, error);
 }
@@ -288,28 +328,73 @@ static uint64_t scratch_size(unsigned n)
     return 2 * widest_layer(outer_count(n)) * sizeof(block);
 }
 
-static pg_status solve(const pg_batch *batch, pg_error *error)
+static unsigned low_count(unsigned n)
 {
-    constants *fixed = batch->state;
+    return n < LOW ? n : LOW;
+}
+
+/* Leaves the rest of the game to be filled in for each case. */
+static void set_up(game *g, constants *fixed, unsigned n)
+{
     if (!fixed->ready)
         prepare(fixed);
-    const unsigned low = batch->n < LOW ? batch->n : LOW;
-    game g = {.fixed = fixed, .outer = outer_count(batch->n)};
-    g.mid = batch->n - low - g.outer;
-    block *const layers[2] = {batch->scratch, (block *)batch->scratch + widest_layer(g.outer)};
+    g->fixed = fixed;
+    g->outer = outer_count(n);
+    g->mid = n - low_count(n) - g->outer;
+    g->real = ~meeting(fixed, UINT64_MAX << low_count(n));
+}
 
+/* Solves layer after layer, until `lost` is set or no larger set is asked about. */
+static pg_status solve_layers(const pg_batch *batch, game *g, block *memory, pg_error *error)
+{
+    block *const layers[2] = {memory, memory + widest_layer(g->outer)};
+    for (unsigned size = 1; size <= g->outer && size <= g->asked && !g->lost; size++) {
+        layer l = {g, batch->options, size, layers[(size - 1) % 2], layers[size % 2]};
+        const uint32_t jobs = (g->fixed->choose[g->outer][size] - 1) / BLOCKS_PER_JOB + 1;
+        PG_TRY(pg_pool_run(batch->pool, jobs, solve_blocks, &l, error));
+    }
+    return PG_OK;
+}
+
+pg_status pg_simd_wins_all(const pg_batch *batch, const inversions *graph, unsigned size,
+                           bool *wins, pg_error *error)
+{
+    game g = {.graph = graph, .asked = size};
     workspace w;
+    block first;
+    set_up(&g, batch->state, graph->n);
+    clear_workspace(&w);
+    find_rising(&g);
+    solve_block(&g, 0, &first, &w);
+    look_for_loss(&g, 0, &first);
+    if (g.outer > 0 && !g.lost) {
+        void *memory;
+        PG_TRY(pg_batch_reserve(batch, scratch_size(graph->n), &memory, error));
+        PG_TRY(solve_layers(batch, &g, memcpy(memory, &first, sizeof first), error));
+    }
+    *wins = !g.lost;
+    return PG_OK;
+}
+
+static pg_status solve(const pg_batch *batch, pg_error *error)
+{
+    const unsigned low = low_count(batch->n);
+    block *first = batch->scratch;
+    inversions graph;
+    game g = {.graph = &graph, .asked = batch->n};
+    workspace w;
+    set_up(&g, batch->state, batch->n);
     clear_workspace(&w);
     for (size_t i = 0; i < batch->count; i++) {
-        set_up(&g, &batch->cases[i]);
-        solve_block(&g, 0, layers[0], &w);
-        for (unsigned size = 1; size <= g.outer; size++) {
-            layer l = {&g, batch->options, size, layers[(size - 1) % 2], layers[size % 2]};
-            const uint32_t jobs = (fixed->choose[g.outer][size] - 1) / BLOCKS_PER_JOB + 1;
-            PG_TRY(pg_pool_run(batch->pool, jobs, solve_blocks, &l, error));
+        list_inversions(&batch->cases[i], &graph);
+        find_rising(&g);
+        solve_block(&g, 0, first, &w);
+        bool lost = vec_lane(first->steps[(1U << g.mid) - 1 + low], (1U << low) - 1);
+        if (g.outer > 0) {
+            PG_TRY(solve_layers(batch, &g, first, error));
+            lost = atomic_exchange(&g.lost, false);
         }
-        const vec whole = layers[g.outer % 2]->steps[(1U << g.mid) - 1 + low];
-        batch->winners[i] = vec_lane(whole, (1U << low) - 1) ? PG_BOB : PG_ALICE;
+        batch->winners[i] = lost ? PG_BOB : PG_ALICE;
     }
     return PG_OK;
 }

@@ -12,13 +12,13 @@
  *
  * Costs n * 2^(n-1) ANDs for the whole vector of cases.
  */
-#include "solvers/solver.h"
-#include "solvers/vector/vector.h"
+#include "solvers/vector/sliced.h"
 
-#define MAX_N 20
+#include "solvers/solver.h"
+
+#define MAX_N COLUMNS_MAX_N
 #define LOW 4
 #define BLOCK (1U << LOW)
-#define BYTES (VECTOR_BITS / 8)
 
 typedef struct block {
     vec wins[BLOCK];
@@ -37,13 +37,10 @@ typedef struct slice {
     uint32_t slot_mask; /* drops the last position from H */
 } slice;
 
-/* Case c is byte c % BYTES of row c / BYTES, and its lane is bit c / BYTES of that byte. */
-typedef union column {
-    uint8_t entries[VECTOR_BITS];
-    vec rows[8];
-} column;
-
-/* Entries are below 128, so a subtraction compares every byte without a borrow between them. */
+/*
+ * The lane of a case is the bit of its byte that has the number of its row. Entries are below 128,
+ * so a subtraction compares every byte without a borrow between them.
+ */
 INLINE vec at_least(const column *a, const column *b)
 {
     const uint64_t tops = UINT64_C(0x8080808080808080);
@@ -54,18 +51,11 @@ INLINE vec at_least(const column *a, const column *b)
     return lanes;
 }
 
-static void compare_positions(slice *s, const pg_perm *cases, size_t count, unsigned n)
+static void compare_positions(slice *s, const columns *cases)
 {
-    column columns[MAX_N];
-    const unsigned positions = n > LOW ? n : LOW;
-    memset(columns, 0, positions * sizeof(column));
-    for (size_t c = 0; c < count; c++)
-        for (unsigned position = 0; position < n; position++)
-            columns[position].entries[c] = cases[c].entries[position];
-
-    for (unsigned later = 1; later < positions; later++)
+    for (unsigned later = 1; later < cases->n || later < LOW; later++)
         for (unsigned earlier = 0; earlier < later; earlier++)
-            s->inverted[later][earlier] = at_least(&columns[earlier], &columns[later]);
+            s->inverted[later][earlier] = at_least(&cases->at[earlier], &cases->at[later]);
     for (unsigned set = 0; set < BLOCK; set++) {
         s->low_disorder[set] = VEC_NONE;
         for (unsigned later = 1; later < LOW; later++)
@@ -75,32 +65,40 @@ static void compare_positions(slice *s, const pg_perm *cases, size_t count, unsi
     }
 }
 
-/* `d` is NULL when H has an inversion in every lane, as most large H do. */
-INLINE void solve_block(const slice *s, uint32_t high, const disorder *d)
+/* ANDs together the blocks of H's children. */
+INLINE void gather_children(const slice *s, uint32_t high, vec stuck[BLOCK])
 {
-    vec stuck[BLOCK]; /* the lanes in which every move so far lets the opponent win */
+    const block *child = &s->blocks[high & (high - 1) & s->slot_mask];
     UNROLLED
     for (unsigned low = 0; low < BLOCK; low++)
-        stuck[low] = VEC_ALL;
-    for (uint32_t moves = high; moves != 0; moves &= moves - 1) {
-        const block *child = &s->blocks[(high ^ (moves & -moves)) & s->slot_mask];
+        stuck[low] = high ? child->wins[low] : VEC_ALL;
+    for (uint32_t moves = high & (high - 1); moves != 0; moves &= moves - 1) {
+        child = &s->blocks[(high ^ (moves & -moves)) & s->slot_mask];
         UNROLLED
         for (unsigned low = 0; low < BLOCK; low++)
             stuck[low] &= child->wins[low];
     }
+}
 
-    vec *wins = s->blocks[high & s->slot_mask].wins;
+/* `d` is NULL when H has an inversion in every lane, as most large H do. */
+INLINE void solve_block(const slice *restrict s, uint32_t high, const disorder *restrict d)
+{
+    vec stuck[BLOCK]; /* the lanes in which every move so far lets the opponent win */
+    gather_children(s, high, stuck);
+
+    vec *restrict wins = s->blocks[high & s->slot_mask].wins;
+    vec with_high[BLOCK]; /* the lanes with an inversion that involves H */
     UNROLLED
     for (unsigned low = 0; low < BLOCK; low++) {
-        vec unsorted = d ? d->within | s->low_disorder[low] : VEC_ALL;
+        with_high[low] = !d    ? VEC_ALL
+                         : low ? with_high[low & (low - 1)] | d->with[__builtin_ctz(low)]
+                               : d->within;
         UNROLLED
-        for (unsigned position = 0; position < LOW; position++) {
-            if (low >> position & 1) {
+        for (unsigned position = 0; position < LOW; position++)
+            if (low >> position & 1)
                 stuck[low] &= wins[low ^ 1U << position];
-                unsorted |= d ? d->with[position] : VEC_NONE;
-            }
-        }
-        wins[low] = unsorted & ~stuck[low];
+        const vec unsorted = with_high[low] | (low & (low - 1) ? s->low_disorder[low] : VEC_NONE);
+        wins[low] = vec_settled(unsorted) & ~stuck[low];
     }
 }
 
@@ -137,31 +135,67 @@ static uint32_t slot_count(unsigned n)
     return n > LOW ? UINT32_C(1) << (n - LOW - 1) : 1;
 }
 
-static uint64_t scratch_size(unsigned n)
+uint64_t pg_sliced_scratch_size(unsigned n)
 {
     return slot_count(n) * sizeof(block);
 }
 
-static pg_status solve(const pg_batch *batch, pg_error *error)
+/* The next larger number with as many bits. */
+static uint32_t next_of_size(uint32_t set)
+{
+    const uint32_t carried = set + (set & -set);
+    return carried | (set ^ carried) >> 2 >> __builtin_ctz(set);
+}
+
+/* The lanes in which the mover wins all the stored sets that have `size` of the first positions. */
+static vec wins_all_stored(const slice *s, unsigned positions, unsigned size)
+{
+    vec wins = VEC_ALL;
+    for (uint32_t set = (UINT32_C(1) << size) - 1; set >> positions == 0; set = next_of_size(set))
+        wins &= s->blocks[set / BLOCK].wins[set % BLOCK];
+    return wins;
+}
+
+void pg_sliced_wins_all(const columns *cases, unsigned size, void *scratch, bool wins[VECTOR_BITS])
 {
     static const disorder none;
-    const unsigned low = batch->n < LOW ? batch->n : LOW;
+    const unsigned n = cases->n;
     slice s;
-    s.blocks = batch->scratch;
-    s.slot_mask = slot_count(batch->n) - 1;
+    s.blocks = scratch;
+    s.slot_mask = slot_count(n) - 1;
+    compare_positions(&s, cases);
+
+    /* The sets without the last position are read before those with it overwrite them. */
+    const unsigned stored = n > LOW ? n - 1 : n;
+    const unsigned open = n > LOW ? stored - LOW : 0;
+    solve_from(&s, 0, open, &none);
+    vec lanes = wins_all_stored(&s, stored, size);
+    if (stored < n) {
+        disorder last;
+        add_position(&s, &none, stored, &last);
+        solve_from(&s, UINT32_C(1) << open, open, &last);
+        lanes &= wins_all_stored(&s, stored, size - 1);
+    }
+    for (size_t row = 0; row < 8; row++) {
+        const vec flags = lanes >> row & UINT64_C(0x0101010101010101);
+        memcpy(&wins[row * VECTOR_BYTES], &flags, VECTOR_BYTES);
+    }
+}
+
+static pg_status solve(const pg_batch *batch, pg_error *error)
+{
     for (size_t first = 0; first < batch->count; first += VECTOR_BITS) {
         PG_TRY(pg_poll(batch->options, error));
         const size_t left = batch->count - first;
         const size_t count = left < VECTOR_BITS ? left : VECTOR_BITS;
-        compare_positions(&s, batch->cases + first, count, batch->n);
-        solve_from(&s, 0, batch->n - low, &none);
-
-        uint8_t whole[BYTES];
-        memcpy(whole, &s.blocks[s.slot_mask].wins[(1U << low) - 1], BYTES);
+        columns cases;
+        bool wins[VECTOR_BITS];
+        columns_load(&cases, batch->cases + first, NULL, count);
+        pg_sliced_wins_all(&cases, batch->n, batch->scratch, wins);
         for (size_t c = 0; c < count; c++)
-            batch->winners[first + c] = whole[c % BYTES] >> c / BYTES & 1 ? PG_ALICE : PG_BOB;
+            batch->winners[first + c] = wins[c] ? PG_ALICE : PG_BOB;
     }
     return PG_OK;
 }
 
-const pg_kernel KERNEL(pg_sliced) = {solve, scratch_size};
+const pg_kernel KERNEL(pg_sliced) = {solve, pg_sliced_scratch_size};

@@ -34,6 +34,7 @@ typedef uint16_t vec_of_16 __attribute__((vector_size(VECTOR_BITS / 8)));
 #endif
 #endif
 
+#define VECTOR_BYTES (VECTOR_BITS / 8)
 #define VECTOR_WORDS (VECTOR_BITS / 64)
 #define VEC_NONE ((vec){0})
 #define VEC_ALL (~VEC_NONE)
@@ -63,7 +64,6 @@ INLINE vec vec_settled(vec v)
 
 INLINE bool vec_is_all(vec v)
 {
-
 #if VECTOR_BITS == 256
     return _mm256_testc_si256((__m256i)v, (__m256i)VEC_ALL);
 #else

@@ -1,0 +1,74 @@
+/* A vector of cases of one size, turned so that each position's entries lie side by side. */
+#ifndef PERMGAME_SOLVERS_VECTOR_COLUMNS_H
+#define PERMGAME_SOLVERS_VECTOR_COLUMNS_H
+
+#include <permgame/permgame.h>
+
+#include "solvers/vector/vector.h"
+
+#define COLUMNS_MAX_N 20
+
+/* Case c is byte c % VECTOR_BYTES of row c / VECTOR_BYTES. */
+typedef union column {
+    vec rows[8];
+    uint64_t words[VECTOR_BITS / 8];
+} column;
+
+typedef struct columns {
+    unsigned n;
+    column at[(COLUMNS_MAX_N + 7) / 8 * 8]; /* by position; those from n on hold anything */
+} columns;
+
+/* In every word, swaps the bytes of `a` whose number has `distance` with those of `b` that lack it.
+ */
+INLINE void exchange_bytes(vec *a, vec *b, unsigned distance)
+{
+    vec *high = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? a : b;
+    vec *low = high == a ? b : a;
+    const unsigned bits = 8 * distance;
+    const vec differ = ((*high >> bits) ^ *low) & (UINT64_MAX / ((UINT64_C(1) << bits) + 1));
+    *low ^= differ;
+    *high ^= differ << bits;
+}
+
+/* The same word of eight columns is a square of bytes: eight entries of each of eight cases. */
+INLINE void transpose_squares(column *eight, unsigned row)
+{
+    UNROLLED
+    for (unsigned round = 0; round < 3; round++) {
+        const unsigned distance = 1U << round;
+        UNROLLED
+        for (unsigned i = 0; i < 8; i++)
+            if (!(i & distance))
+                exchange_bytes(&eight[i].rows[row], &eight[i + distance].rows[row], distance);
+    }
+}
+
+/*
+ * Loads from 1 to VECTOR_BITS cases of one size: perms[indices[c]], or with NULL for the indices
+ * perms[c]. Spare lanes repeat the last case.
+ */
+static inline void columns_load(columns *cases, const pg_perm *perms, const uint16_t *indices,
+                                size_t count)
+{
+    uint32_t offsets[VECTOR_BITS];
+    for (size_t c = 0; c < count; c++)
+        offsets[c] = (uint32_t)sizeof *perms * (indices ? indices[c] : (uint32_t)c);
+    for (size_t c = count; c < VECTOR_BITS; c++)
+        offsets[c] = offsets[count - 1];
+
+    const unsigned n = cases->n = perms->n;
+    for (unsigned first = 0; first < n; first += 8) {
+        const char *entries = (const char *)perms + offsetof(pg_perm, entries) + first;
+        column *eight = &cases->at[first];
+        for (size_t word = 0; word < VECTOR_BITS / 8; word++) {
+            UNROLLED
+            for (size_t i = 0; i < 8; i++)
+                memcpy(&eight[i].words[word], entries + offsets[8 * word + i], 8);
+        }
+        for (unsigned row = 0; row < 8; row++)
+            transpose_squares(eight, row);
+    }
+}
+
+#endif

@@ -1,0 +1,62 @@
+/*
+ * gambit: proves the win on a smaller game, and solves the whole one only where that fails. Every
+ * answer is exact; what is guessed here decides only how long it takes.
+ *
+ * The rule. Take a player P and a set K of m entries. Let s be the number of entries left at P's
+ * turn after m turns of P's: n - 2m if P moves first, and n - 2m - 1 otherwise.
+ *
+ *     If the mover wins every subset of s entries that avoids K, then P wins.
+ *
+ * Proof. P spends m turns deleting entries of K, or any entry once K is gone. Suppose that both
+ * players went on like that until P's next turn, even if the game was over. What is left has s
+ * entries and avoids K, so the mover wins it. It is therefore not increasing, and nor was any set
+ * before it, as subsets of an increasing set are increasing. So the game was not over, and P, who
+ * is to move, wins.
+ *
+ * The test is the usual recurrence on n - m entries, which costs 2^-m of the whole. One that fails
+ * proves nothing. On uniform input one with m near n / 4 usually succeeds.
+ *
+ * Patterns. No single move ends the game exactly when the position holds a triple (321) or a quad
+ * (2143, 2413, 3142 or 3412). Whoever leaves neither loses, so sensible play ends on one of them,
+ * and the mover there loses. Call the players Odd and Even, for the sizes at which they move.
+ *
+ *     With a quad and no triple, Odd wins. With a triple and no quad, Even wins.
+ *
+ * Proof. In the first case, a position of five or more entries that holds a quad has a move that
+ * keeps it. Odd always plays so, and Even, at size four if not before, must leave no pattern. The
+ * second case is the same with the players exchanged, and ends at size three.
+ *
+ * That is also the guide to K: Odd deletes the entries in most triples, and Even those in most
+ * quads.
+ *
+ * Idle entries invert with nothing.
+ *
+ *     Dropping two idle entries does not change the winner.
+ *
+ * Proof. The winner of the game without them plays as there, and answers the deletion of one with
+ * the deletion of the other. They never decide whether a set is increasing.
+ *
+ *     rule.h      the players, and s
+ *     single.c    the tests of one case, on the kernel of simd     position.c   its choice of K
+ *     batch.c     the tests of many, on the kernel of sliced       lanes.c      their choice of K
+ *     search.c    a search for one case that consists of a few runs
+ */
+#include "solvers/vector/gambit/batch.h"
+#include "solvers/vector/gambit/single.h"
+#include "solvers/vector/simd.h"
+
+static pg_status solve(const pg_batch *batch, pg_error *error)
+{
+    if (batch->n <= COLUMNS_MAX_N && batch->count >= VECTOR_BITS) {
+        const pg_status status = pg_gambit_batch(batch, error);
+        if (status != PG_NO_MEMORY) /* single cases need less */
+            return status;
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        PG_TRY(pg_poll(batch->options, error));
+        PG_TRY(pg_gambit_single(batch, &batch->cases[i], &batch->winners[i], error));
+    }
+    return PG_OK;
+}
+
+const pg_kernel KERNEL(pg_gambit) = {solve, NULL, SIMD_STATE_SIZE};

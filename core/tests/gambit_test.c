@@ -1,0 +1,231 @@
+/* gambit: its parts against the definitions, its answers against simd's, and that it saves work. */
+#include <stdatomic.h>
+
+#include "game/perm.h"
+#include "system/cpu.h"
+#include "system/memory.h"
+#include "tests/oracle.h"
+
+#define VECTOR_BITS 64 /* the parts are tested at the width that every architecture has */
+#include "solvers/vector/gambit/lanes.h"
+#include "solvers/vector/gambit/position.h"
+#include "solvers/vector/sliced.h"
+
+#define MOST_CASES 20000
+static pg_perm cases[MOST_CASES];
+static pg_winner expected[MOST_CASES];
+static pg_winner actual[MOST_CASES];
+
+static pg_perm subset_of(const pg_perm *perm, unsigned set)
+{
+    pg_perm subset = *perm;
+    for (unsigned i = perm->n; i-- > 0;)
+        if (!(set >> i & 1))
+            subset = pg_perm_delete(&subset, i);
+    return subset;
+}
+
+static bool holds(const pg_perm *perm, const char *words)
+{
+    const pg_perm pattern = perm_of(words);
+    for (unsigned set = 1; set < 1U << perm->n; set++) {
+        if (__builtin_popcount(set) != pattern.n)
+            continue;
+        const pg_perm subset = subset_of(perm, set);
+        if (pg_perm_equal(&subset, &pattern))
+            return true;
+    }
+    return false;
+}
+
+TEST(both_surveys_find_exactly_the_patterns)
+{
+    pg_perm perm = pg_perm_identity(6);
+    do {
+        const bool triple = holds(&perm, "3 2 1");
+        const bool quad = holds(&perm, "2 1 4 3") || holds(&perm, "2 4 1 3") ||
+                          holds(&perm, "3 1 4 2") || holds(&perm, "3 4 1 2");
+        survey found;
+        player who;
+        pg_survey_take(&perm, &found);
+        assert_int_equal(found.has_triple, triple);
+        assert_int_equal(found.has_quad, quad);
+        assert_int_equal(pg_survey_decides(&found, &who), !triple || !quad);
+        assert_true((triple && quad) || as_winner(who, perm.n) == oracle(&perm));
+
+        columns one;
+        lanes_survey lanes;
+        columns_load(&one, &perm, NULL, 1);
+        pg_lanes_survey(&one, &lanes);
+        assert_int_equal(lanes.triples[0] > 0, triple);
+        assert_int_equal(lanes.quads[0] > 0, quad);
+    } while (pg_perm_next(&perm));
+}
+
+TEST(idle_entries_are_dropped_in_pairs)
+{
+    const char *const rows[][2] = {
+        {"1 3 2 4 6 5", "2 1 4 3"}, {"1 3 2 4 5", "1 3 2"}, {"3 2 1 4", "3 2 1 4"}};
+    for (size_t i = 0; i < PG_COUNT(rows); i++) {
+        pg_perm position = perm_of(rows[i][0]);
+        const pg_perm rest = perm_of(rows[i][1]);
+        pg_position_drop_idle(&position);
+        assert_true(pg_perm_equal(&position, &rest));
+    }
+}
+
+TEST(the_sliced_kernel_asks_about_every_subset_of_a_size)
+{
+    const unsigned n = 7;
+    pg_context *context = context_with((pg_options){0});
+    for (unsigned c = 0; c < VECTOR_BITS; c++)
+        cases[c] = drawn(context, n, c);
+    pg_context_destroy(context);
+    columns loaded;
+    columns_load(&loaded, cases, NULL, VECTOR_BITS);
+    void *scratch = malloc((size_t)pg_sliced_scratch_size(n));
+    for (unsigned size = 2; size <= n; size++) {
+        bool wins[VECTOR_BITS];
+        pg_sliced_wins_all(&loaded, size, scratch, wins);
+        for (unsigned c = 0; c < VECTOR_BITS; c++) {
+            bool all = true;
+            for (unsigned set = 1; set < 1U << n; set++) {
+                const pg_perm subset = subset_of(&cases[c], set);
+                all &= subset.n != size || oracle(&subset) == PG_ALICE;
+            }
+            assert_int_equal(wins[c], all);
+        }
+    }
+    free(scratch);
+}
+
+/* A NULL family stands for all in turn. */
+static void draw_cases(const char *family, unsigned n, size_t count)
+{
+    pg_context *simd = context_with((pg_options){pg_solver_find("simd")});
+    for (size_t i = 0; i < count; i++) {
+        if (family)
+            assert_ok(
+                pg_generate(simd, &(pg_draw){pg_family_find(family), n, 7, i}, &cases[i], NULL));
+        else
+            cases[i] = drawn(simd, n, i);
+    }
+    if (n <= 26)
+        assert_ok(pg_solve_batch(simd, cases, count, expected, NULL));
+    pg_context_destroy(simd);
+}
+
+static pg_status solve(pg_options options, size_t count, size_t at_once)
+{
+    options.solver = pg_solver_find("gambit");
+    pg_context *context = context_with(options);
+    pg_status status = PG_OK;
+    memset(actual, 0xff, count * sizeof *actual);
+    for (size_t i = 0; i < count && status == PG_OK; i += at_once)
+        status = pg_solve_batch(context, cases + i, at_once, actual + i, NULL);
+    pg_context_destroy(context);
+    return status;
+}
+
+static void assert_right_at_every_width(pg_options options, size_t count, size_t at_once)
+{
+    pg_isa levels[PG_WIDTH_COUNT];
+    for (size_t k = pg_isa_levels(levels); k-- > 0;) {
+        options.isa = levels[k];
+        assert_ok(solve(options, count, at_once));
+        assert_memory_equal(actual, expected, count * sizeof *actual);
+    }
+}
+
+TEST(batches_agree_with_simd)
+{
+    const struct {
+        unsigned n;
+        size_t count;
+    } batches[] = {{6, 3000}, {9, MOST_CASES}, {12, 6001}, {15, 4000}, {17, 1100}, {20, 300}};
+    for (size_t i = 0; i < PG_COUNT(batches); i++) {
+        draw_cases(NULL, batches[i].n, batches[i].count);
+        assert_right_at_every_width((pg_options){0}, batches[i].count, batches[i].count);
+    }
+}
+
+TEST(single_cases_agree_with_simd)
+{
+    for (unsigned n = 1; n <= 23; n++) {
+        const size_t count = n <= 18 ? 330 : 66;
+        draw_cases(NULL, n, count);
+        assert_right_at_every_width((pg_options){0}, count, 1);
+    }
+}
+
+TEST(threads_share_cases_and_their_layers)
+{
+    draw_cases(NULL, 25, 33);
+    cases[5] = perm_of("25 23 21 19 17 15 13 11 9 7 5 3 1 24 22 20 18 16 14 12 10 8 6 4 2");
+    pg_context *simd = context_with((pg_options){pg_solver_find("simd")});
+    assert_ok(pg_solve(simd, &cases[5], &expected[5], NULL));
+    pg_context_destroy(simd);
+    assert_right_at_every_width((pg_options){.threads = 3}, 33, 33);
+}
+
+TEST(a_batch_without_room_for_vectors_is_solved_case_by_case)
+{
+    draw_cases("uniform", 15, 1100);
+    assert_right_at_every_width((pg_options){.memory_limit = 16 * PG_KIB}, 1100, 1100);
+}
+
+/* The whole game needs 52 MiB at n = 30, and 2.9 GiB at 36. */
+TEST(most_large_cases_need_little_memory)
+{
+    draw_cases("uniform", 30, 30);
+    assert_ok(solve((pg_options){.memory_limit = 8 * PG_MIB}, 30, 30));
+    draw_cases("no-increasing-triple", 36, 10);
+    assert_ok(solve((pg_options){.memory_limit = PG_MIB}, 10, 10));
+
+    /* Only the search settles this one: no test succeeds, and it has triples and quads. */
+    cases[0] = perm_of("13 2 3 4 5 6 7 8 9 10 11 12 1 26 15 16 17 18 19 20 21 22 23 24 25 14");
+    assert_ok(solve((pg_options){.memory_limit = PG_MIB / 4}, 1, 1));
+
+    cases[0] = perm_of("25 23 21 19 17 15 13 11 9 7 5 3 1 26 24 22 20 18 16 14 12 10 8 6 4 2");
+    assert_int_equal(solve((pg_options){.memory_limit = 2 * PG_MIB}, 1, 1), PG_NO_MEMORY);
+}
+
+static bool count_poll(void *polls)
+{
+    ++*(atomic_uint *)polls;
+    return false;
+}
+
+/* A batch polls once for each vector that it tests or solves whole. */
+TEST(most_cases_of_a_batch_need_one_test)
+{
+    const struct {
+        const char *family;
+        unsigned percent;
+    } bounds[] = {{"uniform", 165}, {"nearly-reversed", 60}, {"no-decreasing-triple", 1}};
+    const size_t count = 8192;
+    for (size_t i = 0; i < PG_COUNT(bounds); i++) {
+        atomic_uint polls = 0;
+        draw_cases(bounds[i].family, 15, count);
+        const pg_options options = {
+            .isa = PG_ISA_SCALAR, .should_stop = count_poll, .user = &polls};
+        assert_ok(solve(options, count, count));
+        assert_in_range(polls * VECTOR_BITS * 100 / count, 0, bounds[i].percent);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_surveys_find_exactly_the_patterns),
+        cmocka_unit_test(idle_entries_are_dropped_in_pairs),
+        cmocka_unit_test(the_sliced_kernel_asks_about_every_subset_of_a_size),
+        cmocka_unit_test(batches_agree_with_simd),
+        cmocka_unit_test(single_cases_agree_with_simd),
+        cmocka_unit_test(threads_share_cases_and_their_layers),
+        cmocka_unit_test(a_batch_without_room_for_vectors_is_solved_case_by_case),
+        cmocka_unit_test(most_large_cases_need_little_memory),
+        cmocka_unit_test(most_cases_of_a_batch_need_one_test),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
