@@ -182,9 +182,9 @@ TEST(most_large_cases_need_little_memory)
     draw_cases("no-increasing-triple", 36, 10);
     assert_ok(solve((pg_options){.memory_limit = PG_MIB}, 10, 10));
 
-    /* Only the search settles this one: no test succeeds, and it has triples and quads. */
-    cases[0] = perm_of("13 2 3 4 5 6 7 8 9 10 11 12 1 26 15 16 17 18 19 20 21 22 23 24 25 14");
-    assert_ok(solve((pg_options){.memory_limit = PG_MIB / 4}, 1, 1));
+    /* One for the search: an opponent who deletes four entries leaves it increasing. */
+    cases[0] = perm_of("2 3 4 5 6 7 8 9 10 11 12 1 25 13 14 15 16 17 18 19 20 21 24 23 22 26");
+    assert_ok(solve((pg_options){.memory_limit = 64 * PG_KIB}, 1, 1));
 
     cases[0] = perm_of("25 23 21 19 17 15 13 11 9 7 5 3 1 26 24 22 20 18 16 14 12 10 8 6 4 2");
     assert_int_equal(solve((pg_options){.memory_limit = 2 * PG_MIB}, 1, 1), PG_NO_MEMORY);
