@@ -15,7 +15,7 @@ static double reach_of(const comparison *result)
 
 static const char *class_of(row_status status)
 {
-    if (status >= ROW_SLOWER)
+    if (status >= ROW_MORE_MEMORY)
         return "bad";
     return status >= ROW_NOISY || status == ROW_ALLOWED ? "unsure"
            : status == ROW_FASTER                       ? "good"

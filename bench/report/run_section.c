@@ -44,11 +44,15 @@ static pg_status add_subject(const json_t *who, const uint64_t *all, text *out, 
     PG_TRY(read_sizes(who, seen, error));
     text_add(out, "<span>");
     text_add_html(out, member_string(who, "name"));
+    text_add(out, "<small>");
     if (strcmp(member_string(who, "isa"), "best") != 0) {
         text_add(out, " ");
-        add_element(out, "small", member_string(who, "isa"));
+        text_add_markup(out, member_string(who, "isa"));
     }
-    text_add(out, "</span><div class=\"sizes\">");
+    if (json_object_get(who, "threads"))
+        text_format(out, " on %s threads", count_label(who, "threads").chars);
+    text_add(out, json_is_true(json_object_get(who, "sanitized")) ? " sanitized" : "");
+    text_add(out, "</small></span><div class=\"sizes\">");
     for (unsigned n = 1; n <= PG_MAX_N; n++)
         if (all[n] > 0)
             text_format(out, "<i class=\"%s\" title=\"%s of %s\">%u</i>",
@@ -59,6 +63,14 @@ static pg_status add_subject(const json_t *who, const uint64_t *all, text *out, 
     text_add(out, "</div>");
     add_element(out, "span", count_label(who, "cases").chars);
     return PG_OK;
+}
+
+static bool anyone_saw_a_case(const json_t *subjects)
+{
+    for (size_t i = 0; i < json_array_size(subjects); i++)
+        if (member_number(json_array_get(subjects, i), "cases") > 0)
+            return true;
+    return false;
 }
 
 static pg_status add_subjects(const json_t *report, draft *page, pg_error *error)
@@ -100,6 +112,20 @@ static void add_sizes(const json_t *sizes, text *out)
     text_add(out, "</details>\n");
 }
 
+static void add_inputs(const json_t *files, text *out)
+{
+    table grid = TABLE_OF(1 << 0 | 1 << 2, "Input", "Cases", "Result");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *file = json_array_get(files, i);
+        table_add(&grid, member_string(file, "file"));
+        table_add(&grid, count_label(file, "cases").chars);
+        table_add(&grid, member_string(file, "result"));
+    }
+    text_add(out, "<div class=\"named\">");
+    table_finish_html(&grid, out);
+    text_add(out, "</div>\n");
+}
+
 pg_status run_section(json_t *document, draft *page, pg_error *error)
 {
     PG_TRY(outcome_add(document, page, error));
@@ -109,10 +135,13 @@ pg_status run_section(json_t *document, draft *page, pg_error *error)
                        count_label(shard, "index").chars, count_label(shard, "count").chars);
     add_facts(document, &page->body);
 
-    const json_t *sizes = json_object_get(document, "sizes");
-    if (json_array_size(sizes) > 0) {
+    const json_t *inputs = json_object_get(document, "inputs");
+    if (json_array_size(inputs) > 0)
+        add_inputs(inputs, &page->body);
+    if (anyone_saw_a_case(json_object_get(document, "subjects")))
         PG_TRY(add_subjects(document, page, error));
+    const json_t *sizes = json_object_get(document, "sizes");
+    if (json_array_size(sizes) > 0)
         add_sizes(sizes, &page->body);
-    }
     return PG_OK;
 }

@@ -35,6 +35,7 @@ static const char *const parts[] = {
     "}\n"
     "th, td { padding: 3px 7px; text-align: right; white-space: nowrap }\n"
     "tr, .row { border-bottom: 1px solid var(--rule) }\n"
+    ".chart tr > :first-child { position: sticky; left: 0; background: var(--paper) }\n"
     ".words { text-align: left }\n"
     ".row { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 12px; padding: 4px 0 }\n"
     ".row > * { flex: 1 1 0; min-width: 0; text-align: right }\n"

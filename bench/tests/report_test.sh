@@ -48,9 +48,14 @@ shard-2-of-2.json only shard 2"
 test_verify_shows_who_saw_what() {
     permgame verify --solvers rules,simd,bottomup --random 4 --n 14 --json verify.json >/dev/null
     expect 0 permgame report verify.json -o page.html
-    contains page.html '<span>rules</span><div class="sizes"><i class="none" title="0 of 4">14</i>'
-    contains page.html '<span>simd</span><div class="sizes"><i class="all" title="4 of 4">14</i>'
+    contains page.html 'rules<small></small></span><div class="sizes"><i class="none" title="0 of 4">14</i>'
+    contains page.html 'simd<small></small></span><div class="sizes"><i class="all" title="4 of 4">14</i>'
     contains <(attention) 'rules saw no case'
+
+    echo '1 3 2 1 3' >cases.txt
+    permgame verify --input cases.txt --json verify.json >/dev/null
+    expect 0 permgame report verify.json -o page.html
+    contains page.html 'cases.txt</td><td>1</td>'
 }
 
 test_a_finding_is_drawn_with_its_reason() {
