@@ -6,9 +6,11 @@
      __builtin_types_compatible_p(__typeof__(permutationGame), Answer(Count, const int *)))
 #define PERMGAME_COUNTS_IN(Count) \
     (PERMGAME_RETURNS(char *, Count) || PERMGAME_RETURNS(const char *, Count))
-_Static_assert(PERMGAME_COUNTS_IN(int) || PERMGAME_COUNTS_IN(unsigned) ||
-                   PERMGAME_COUNTS_IN(size_t),
-               "expected char *permutationGame(int arr_count, int *arr)");
+enum {
+    permgame_type_fits =
+        PERMGAME_COUNTS_IN(int) || PERMGAME_COUNTS_IN(unsigned) || PERMGAME_COUNTS_IN(size_t)
+};
+_Static_assert(permgame_type_fits, "expected char *permutationGame(int arr_count, int *arr)");
 
 signed main(void)
 {
