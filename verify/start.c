@@ -6,6 +6,7 @@
 #include "support/files.h"
 #include "support/messages.h"
 #include "text/list.h"
+#include "verify/plan/plan_inputs.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/plan_match.h"
 #include "verify/plan/planner.h"
@@ -30,14 +31,13 @@ static pg_status make_fresh_plan(const request *asked, plan *p, json_t **json, u
 }
 
 /* No output may be a file that the plan reads: of cases, of a plug-in, or the stored plan. */
-static pg_status check_outputs(const request *asked, const plan *p, pg_error *error)
+static pg_status check_outputs(const request *asked, pg_error *error)
 {
-    const text *const lists[] = {&p->paths, &asked->solvers};
     const char *const outputs[] = {asked->json, asked->junit, asked->checkpoint};
-    for (size_t i = 0; i < PG_COUNT(lists); i++)
-        for (const char *path = NULL; (path = text_next_item(lists[i], path));)
-            if (lists[i] == &p->paths || strchr(path, '/'))
-                PG_TRY(outputs_check(outputs, PG_COUNT(outputs), &path, 1, error));
+    PG_TRY(inputs_check_outputs(&asked->inputs, outputs, PG_COUNT(outputs), error));
+    for (const char *name = NULL; (name = text_next_item(&asked->solvers, name));)
+        if (strchr(name, '/'))
+            PG_TRY(outputs_check(outputs, PG_COUNT(outputs), &name, 1, error));
     return request_check_outputs(asked, (const char *const[]){asked->stored_plan, NULL}, error);
 }
 
@@ -93,10 +93,11 @@ static pg_status load_stored(request *asked, stored_reports *stored, pg_error *e
 static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, report *r,
                              uint64_t *fresh_plan_hash, pg_error *error)
 {
+    if (!asked->one_of_several)
+        PG_TRY(check_outputs(asked, error));
     PG_TRY(load_stored(asked, stored, error));
     PG_TRY(report_start(r, asked, error));
     PG_TRY(make_fresh_plan(asked, p, &r->plan, fresh_plan_hash, error));
-    PG_TRY(check_outputs(asked, p, error));
     if (asked->stored_plan) {
         if (adopt_plan(asked, &stored->named, p, r, error) != PG_OK) {
             error_in_file(error, asked->stored_plan);
@@ -118,6 +119,7 @@ pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_plan_has
     report_free(&stored.saved);
     PG_TRY(status);
     r->legal_only = p->legal_only;
+    p->seconds_are_extra = asked->one_of_several && p->finish_required;
     for (size_t i = 0; i < p->subjects.count; i++)
         PG_TRY(report_add_subject(r, p->subjects.items[i], error));
     return sweep_admit(p, error);

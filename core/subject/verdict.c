@@ -14,6 +14,7 @@ static const char *const names[] = {
     [VERDICT_OUTPUT_LIMIT] = "output-limit",
     [VERDICT_FLAKY] = "flaky",
     [VERDICT_INCOMPLETE] = "incomplete",
+    [VERDICT_BUILD_ERROR] = "build-error",
 };
 
 const char *verdict_name(verdict which)

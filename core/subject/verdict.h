@@ -14,6 +14,7 @@ typedef enum verdict {
     VERDICT_OUTPUT_LIMIT,
     VERDICT_FLAKY,
     VERDICT_INCOMPLETE,
+    VERDICT_BUILD_ERROR, /* only among several solutions */
 } verdict;
 
 /* As in the reports: "wrong-answer". */

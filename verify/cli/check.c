@@ -1,90 +1,204 @@
-/* permgame check: a user's solution against ours. */
-#include <string.h>
+/* permgame check: a user's solution, or several, against ours. */
+#include <stdlib.h>
+#include <sys/stat.h>
 
+#include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "verify/cli/commands.h"
 #include "verify/engine.h"
+#include "verify/folder/folder_forms.h"
+#include "verify/plan/plan_inputs.h"
 #include "verify/plan/request_options.h"
 #include "verify/report/report_finish.h"
 #include "verify/solution.h"
 
 #define EXAMPLES "as in 'permgame check solution.cpp' or 'permgame check -- python3 solution.py'"
 
-/* --input takes any number of files, so there an operand is a solution only if it looks like one.
- */
-static pg_status sort_operands(request *asked, const command_line *line, const char **path,
-                               pg_error *error)
+typedef struct settings {
+    request asked;
+    const char *csv;
+    solution_list solutions; /* empty for a program after -- */
+} settings;
+
+/* ---- What is to be checked ---------------------------------------------------------------- */
+
+static bool holds_solutions(const char *path)
 {
-    const bool takes_inputs = asked->inputs.count > 0;
-    for (const char *const *operand = line->operands; *operand; operand++) {
-        if (takes_inputs && (line->program || !subject_is_solution(*operand, NULL)))
-            PG_TRY(request_add_input(asked, *operand, error));
-        else if (line->program || *path)
-            return PG_FAIL(error, PG_BAD_INPUT,
-                           "unexpected argument '%.200s'; a program and its arguments go after --",
-                           *operand);
-        else
-            *path = *operand;
-    }
-    return line->program || *path ? PG_OK
-                                  : PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
+    solution_list found = {0};
+    pg_error ignored;
+    const bool holds = solutions_find(&path, 1, &found, &ignored) == PG_OK;
+    solution_list_free(&found);
+    return holds;
 }
 
-static pg_status open_solution(request *asked, const command_line *line, text *warnings,
+/* --input takes any number of files, so beside it an operand is a solution only if it can be. */
+static pg_status sort_operands(settings *chosen, const command_line *line, const char **paths,
                                pg_error *error)
 {
-    const char *path = NULL;
-    PG_TRY(sort_operands(asked, line, &path, error));
-    PG_TRY(request_validate(asked, error));
-    PG_TRY(request_check_outputs(asked, path ? line->operands : line->program, error));
-    interrupt_catch();
-    if (!path)
+    const bool takes_inputs = chosen->asked.inputs.count > 0;
+    size_t count = 0;
+    for (const char *const *operand = line->operands; *operand; operand++) {
+        if (takes_inputs && (line->program || !holds_solutions(*operand)))
+            PG_TRY(request_add_input(&chosen->asked, *operand, error));
+        else if (line->program)
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "found both '%.200s' and a program after --, expected one of them",
+                           *operand);
+        else
+            paths[count++] = *operand;
+    }
+    if (line->program)
+        return PG_OK;
+    if (count == 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
+    return solutions_find(paths, count, &chosen->solutions, error);
+}
+
+static pg_status check_outputs(const settings *chosen, const command_line *line, pg_error *error)
+{
+    const request *asked = &chosen->asked;
+    const char *const outputs[] = {asked->json, asked->junit, chosen->csv};
+    const char *const *inputs =
+        line->program ? line->program : (const char *const *)chosen->solutions.paths;
+    size_t count = chosen->solutions.count;
+    while (line->program && line->program[count])
+        count++;
+    PG_TRY(request_check_outputs(asked, NULL, error));
+    PG_TRY(outputs_check(outputs, PG_COUNT(outputs), inputs, count, error));
+    return inputs_check_outputs(&asked->inputs, outputs, PG_COUNT(outputs), error);
+}
+
+static pg_status prepare(settings *chosen, const command_line *line, pg_error *error)
+{
+    const char **paths = calloc(line->operand_count + 1, sizeof *paths);
+    const pg_status status =
+        paths ? sort_operands(chosen, line, paths, error) : PG_FAIL_MEMORY(error);
+    free(paths);
+    PG_TRY(status);
+    PG_TRY(request_validate(&chosen->asked, error));
+    return check_outputs(chosen, line, error);
+}
+
+/* ---- One solution ------------------------------------------------------------------------- */
+
+static pg_status open_solution(settings *chosen, const command_line *line, text *warnings,
+                               pg_error *error)
+{
+    request *asked = &chosen->asked;
+    if (line->program)
         return subject_open_command(line->program, &(subject_settings){.limits = asked->limits},
                                     &asked->solution, error);
     text build_errors = {0};
-    const pg_status status = solution_open(asked, path, &build_errors, warnings, error);
+    const pg_status status =
+        solution_open(asked, chosen->solutions.paths[0], &build_errors, warnings, error);
     fputs(text_string(&build_errors), stderr);
     text_free(&build_errors);
     return status;
 }
 
+static int check_one(settings *chosen, const command_line *line)
+{
+    request *asked = &chosen->asked;
+    folder_row row = {0};
+    pg_error error = {PG_OK};
+    if (open_solution(chosen, line, &row.report.warnings, &error) == PG_OK)
+        error.status = engine_run(asked, &row.report, &error);
+    int code = report_finish(&row.report, asked, &error);
+    if (chosen->csv && row.report.command[0]) {
+        text csv = {0};
+        row.path = subject_about(asked->solution)->name;
+        folder_csv(&(folder_report){.count = 1, .rows = &row}, &csv);
+        code = write_form(chosen->csv, &csv, code);
+    }
+    report_free(&row.report);
+    solution_close(asked);
+    return code;
+}
+
+/* ---- Several ------------------------------------------------------------------------------ */
+
+static int finish_several(const settings *chosen, const folder_report *f)
+{
+    const request *asked = &chosen->asked;
+    const struct {
+        const char *path;
+        void (*form)(const folder_report *, text *);
+    } files[] = {
+        {asked->json, folder_json}, {asked->junit, folder_junit}, {chosen->csv, folder_csv}};
+
+    bool stdout_taken = false;
+    for (size_t i = 0; i < PG_COUNT(files); i++)
+        stdout_taken |= files[i].path && file_is_stdout(files[i].path);
+    int code = verdict_exit_code(f->verdict);
+    if (!stdout_taken) {
+        text out = {0};
+        folder_table(f, asked->verbose, &out);
+        add_verdict(f->verdict, &out);
+        folder_outcome(f, &out);
+        code = print_form(&out, code);
+    }
+    for (size_t i = 0; i < PG_COUNT(files); i++) {
+        text content = {0};
+        if (files[i].path)
+            files[i].form(f, &content);
+        code = write_form(files[i].path, &content, code);
+    }
+    return interrupt_signal() ? EXIT_SIGNAL + interrupt_signal() : code;
+}
+
+static int check_several(const settings *chosen)
+{
+    folder_report f = {0};
+    pg_error error;
+    const int code = folder_check(&chosen->asked, &chosen->solutions, &f, &error) == PG_OK
+                         ? finish_several(chosen, &f)
+                         : say_error(&error);
+    folder_report_free(&f);
+    return code;
+}
+
 static int check(void *user, const command_line *line)
 {
-    request *asked = user;
-    report r = {0};
-    pg_error error = {PG_OK};
-    if (open_solution(asked, line, &r.warnings, &error) == PG_OK)
-        error.status = engine_run(asked, &r, &error);
-    const int code = report_finish(&r, asked, &error);
-    report_free(&r);
-    solution_close(asked);
+    settings *chosen = user;
+    pg_error error;
+    int code;
+    if (prepare(chosen, line, &error) == PG_OK) {
+        interrupt_catch();
+        const bool several = chosen->solutions.count > 1 || chosen->solutions.has_folder;
+        code = several ? check_several(chosen) : check_one(chosen, line);
+    } else {
+        code = say_error(&error);
+    }
+    solution_list_free(&chosen->solutions);
     return code;
 }
 
 int check_command(const char *const *argv)
 {
-    request asked = request_defaults("check");
-    const option_group groups[] = {plan_options(&asked), limit_options(&asked),
-                                   report_options(&asked)};
+    settings chosen = {request_defaults("check")};
+    request *asked = &chosen.asked;
+    const option_group groups[] = {plan_options(asked), limit_options(asked),
+                                   report_options(asked)};
     const option own[] = {
-        {"increasing", NULL, NULL, &asked.increasing,
+        {"csv", "FILE", parse_string, &chosen.csv, "write a row for each solution as CSV"},
+        {"increasing", NULL, NULL, &asked->increasing,
          "also send increasing starts, which the judge never does"},
-        {"verbose", NULL, NULL, &asked.verbose, "also print a table of the cases of each size",
-         'v'},
+        {"verbose", NULL, NULL, &asked->verbose,
+         "also print the cases of each size; for several solutions, each one's whole report", 'v'},
         {0},
     };
     const command_syntax syntax = {
-        "check SOLUTION [OPTION...]\n"
+        "check SOLUTION... [OPTION...]\n"
         "       permgame check [OPTION...] -- PROGRAM [ARG...]",
         "Gives a solution legal judge input, in batches of up to 100 cases, and hands back\n"
-        "the smallest input on which it fails. A SOLUTION is an executable, or a source\n"
-        "file in C, C++, Python, Java, JavaScript, Rust, Go, Ruby or Common Lisp. The\n"
-        "default plan takes about 20 s, and findings saved earlier go first. This is not\n"
-        "a sandbox: run only what you trust.\n",
+        "the smallest input on which it fails. A SOLUTION is an executable, a source file\n"
+        "in C, C++, Python, Java, JavaScript, Rust, Go, Ruby or Common Lisp, or a folder of\n"
+        "them; several get one table. The default plan takes about 20 s, and findings saved\n"
+        "earlier go first. This is not a sandbox: run only what you trust.\n",
         {groups[0].rows, groups[1].rows, groups[2].rows, own},
         .max_operands = SIZE_MAX,
         .takes_program = true,
     };
-    return command_run(&syntax, argv, check, &asked);
+    return command_run(&syntax, argv, check, &chosen);
 }

@@ -130,7 +130,8 @@ static pg_status save_and_reduce(investigation *v, const tally *covered, pg_erro
     finding_save(f, v->asked, &f->original_path, NULL); /* a failure is told at the last saving */
     if (panel_confirm(&v->judges, f, error) != PG_OK)
         return call_unconfirmed(f, error);
-    announce(f);
+    if (!v->asked->one_of_several)
+        announce(f);
     if (!f->flaky)
         reduce(v, covered);
     ask_sanitizers(v);

@@ -63,6 +63,7 @@ typedef struct plan {
     uint64_t required_chunks; /* a run that stops before these are done has no verdict */
     double seconds;           /* when to stop, or 0 */
     bool finish_required;     /* ... but not before the required chunks */
+    bool seconds_are_extra;   /* ... and counting from when the last of those is handed out */
 } plan;
 
 typedef struct chunk {

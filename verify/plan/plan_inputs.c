@@ -181,12 +181,28 @@ static pg_status find_inputs(const char *path, text *paths, pg_error *error)
     return PG_OK;
 }
 
+static pg_status find_all_inputs(const path_list *inputs, text *paths, pg_error *error)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        PG_TRY(find_inputs(inputs->paths[i], paths, error));
+    return PG_OK;
+}
+
+pg_status inputs_check_outputs(const path_list *inputs, const char *const *outputs, size_t count,
+                               pg_error *error)
+{
+    text paths = {0};
+    pg_status status = find_all_inputs(inputs, &paths, error);
+    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));)
+        status = outputs_check(outputs, count, &path, 1, error);
+    text_free(&paths);
+    return status;
+}
+
 pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size, pg_error *error)
 {
     text paths = {0};
-    pg_status status = PG_OK;
-    for (size_t i = 0; status == PG_OK && i < inputs->count; i++)
-        status = find_inputs(inputs->paths[i], &paths, error);
+    pg_status status = find_all_inputs(inputs, &paths, error);
     for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));) {
         segment file;
         status = read_file(p, path, chunk_size, &file, error);

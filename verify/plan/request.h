@@ -73,6 +73,8 @@ typedef struct request {
     subject *solution;
     subject *sanitized; /* its build with sanitizers, or NULL */
     bool increasing;
+    bool one_of_several; /* `seconds` count from the end of the minimum, and no finding is announced
+                          */
 
     const char *json;
     const char *junit;

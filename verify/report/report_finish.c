@@ -8,37 +8,33 @@
 #include "verify/report/report_junit.h"
 #include "verify/report/report_text.h"
 
-static pg_status print(const report *r, bool verbose, pg_error *error)
+void add_verdict(verdict which, text *out)
 {
-    const colour shade = r->verdict == VERDICT_PASS ? COLOUR_GOOD
-                         : r->finding               ? COLOUR_BAD
-                                                    : COLOUR_UNSURE;
-    text out = {0};
-    report_coverage(r, verbose, &out);
-    text_format(&out, "%s%s%s: ", colour_code(shade), verdict_name(r->verdict),
+    const colour shade = which == VERDICT_PASS       ? COLOUR_GOOD
+                         : verdict_is_finding(which) ? COLOUR_BAD
+                                                     : COLOUR_UNSURE;
+    text_format(out, "%s%s%s: ", colour_code(shade), verdict_name(which),
                 colour_code(COLOUR_PLAIN));
-    report_outcome(r, &out);
-    pg_status status = text_status(&out, error);
-    if (status == PG_OK)
-        status = write_results(out.bytes, out.size, error);
-    text_free(&out);
-    return status;
 }
 
-/* Returns `code`, or a worse one. A finding stays a finding. */
-static int write_file(const report *r, const char *path, void (*form)(const report *, text *),
-                      int code)
+int print_form(text *content, int code)
 {
-    if (!path)
-        return code;
-    text content = {0};
     pg_error error;
-    form(r, &content);
-    if (file_replace(path, &content, &error) != PG_OK) {
+    if (text_status(content, &error) != PG_OK ||
+        write_results(content->bytes, content->size, &error) != PG_OK)
+        code = say_error(&error);
+    text_free(content);
+    return code;
+}
+
+int write_form(const char *path, text *content, int code)
+{
+    pg_error error;
+    if (path && file_replace(path, content, &error) != PG_OK) {
         const int failed = say_error(&error);
         code = code == EXIT_PASS ? failed : code;
     }
-    text_free(&content);
+    text_free(content);
     return code;
 }
 
@@ -53,12 +49,19 @@ int report_finish(report *r, const request *asked, const pg_error *trouble)
         const int troubled = say_error(trouble);
         code = r->finding && trouble->status != PG_INTERRUPTED ? code : troubled;
     }
-    pg_error error;
-    const bool taken = (asked->json && file_is_stdout(asked->json)) ||
-                       (asked->junit && file_is_stdout(asked->junit));
-    if (!taken && print(r, asked->verbose, &error) != PG_OK)
-        code = say_error(&error);
-    code = write_file(r, asked->json, report_json, code);
-    code = write_file(r, asked->junit, report_junit, code);
+    text out = {0};
+    if (!(asked->json && file_is_stdout(asked->json)) &&
+        !(asked->junit && file_is_stdout(asked->junit))) {
+        report_coverage(r, asked->verbose, &out);
+        add_verdict(r->verdict, &out);
+        report_outcome(r, &out);
+        code = print_form(&out, code);
+    }
+    if (asked->json)
+        report_json(r, &out);
+    code = write_form(asked->json, &out, code);
+    if (asked->junit)
+        report_junit(r, &out);
+    code = write_form(asked->junit, &out, code);
     return interrupt_signal() ? EXIT_SIGNAL + interrupt_signal() : code;
 }

@@ -35,6 +35,7 @@ pg_status scheduler_open(const plan *p, report *so_far, const char *checkpoint, 
     s->required = in_shard(p->required_chunks, so_far->shard);
     s->issued = s->resumed_at = so_far->chunks_done;
     s->started_at = s->saved_at = clock_now();
+    s->seconds = p->seconds;
     s->earlier_seconds = so_far->seconds;
     s->earlier_cases = tally_cases(&so_far->tally);
     return checkpoint ? checkpoint_save(checkpoint, so_far, error) : PG_OK;
@@ -109,7 +110,7 @@ static void show_progress(scheduler *s, double elapsed)
         goal > s->resumed_at
             ? (double)(s->report->chunks_done - s->resumed_at) / (double)(goal - s->resumed_at)
             : 1;
-    const double by_time = s->plan->seconds > 0 ? elapsed / s->plan->seconds : 0;
+    const double by_time = s->seconds > 0 ? elapsed / s->seconds : 0;
     /* An endless plan ends when both are through, a counted one when either is. */
     const double fraction = s->total == ENDLESS ? fmin(by_count, by_time) : fmax(by_count, by_time);
     progress_count(tally_cases(&s->report->tally) - s->earlier_cases, "cases", fraction);
@@ -118,7 +119,9 @@ static void show_progress(scheduler *s, double elapsed)
 static assignment next_assignment(scheduler *s, double elapsed)
 {
     const bool required = s->plan->finish_required && s->issued < s->required;
-    const bool late = s->plan->seconds > 0 && elapsed >= s->plan->seconds && !required;
+    if (required && s->plan->seconds_are_extra)
+        s->seconds = elapsed + s->plan->seconds;
+    const bool late = s->seconds > 0 && elapsed >= s->seconds && !required;
     if (s->issued >= s->limit || late || interrupt_signal())
         return (assignment){ACTION_STOP};
     if (s->issued - s->report->chunks_done >= SCHEDULER_WINDOW)

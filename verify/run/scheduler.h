@@ -45,6 +45,7 @@ typedef struct scheduler {
     pg_error trouble;
 
     double started_at;
+    double seconds; /* after which no more than the required chunks are handed out; or 0 */
     double saved_at;
     double earlier_seconds;
     uint64_t earlier_cases;

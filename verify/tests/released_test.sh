@@ -77,6 +77,12 @@ test_a_stored_plan_that_leaves_cases_unchecked_is_refused() {
     done
 }
 
+test_the_report_of_a_folder_opens() {
+    command -v permgame-bench >/dev/null || skip "report is not built"
+    expect 0 permgame report "$SAMPLES/folder.v1.json" -o page.html
+    contains page.html build-error
+}
+
 test_findings_go_first_and_replay() {
     cp -r "$RELEASED/findings" permgame-findings
     expect 0 permgame check --random 1 --json r.json -- "$SOLUTION"

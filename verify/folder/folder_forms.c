@@ -1,0 +1,195 @@
+#include "verify/folder/folder_forms.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "text/table.h"
+#include "verify/report/report_json.h"
+#include "verify/report/report_junit.h"
+#include "verify/report/report_text.h"
+
+#define SHOWN_CASES 2
+#define SHOWN_LEFT_OUT 20
+
+/* "3 2 1", or a sequence as "2 1 / 3 2 1". Past `most` cases, only their number. */
+static void add_failing_input(const report *r, size_t most, text *out)
+{
+    const json_t *cases = json_object_get(r->finding, "cases");
+    if (json_array_size(cases) > most) {
+        text_format(out, "%zu cases", json_array_size(cases));
+        return;
+    }
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *row = json_array_get(cases, i);
+        for (size_t k = 0; k < json_array_size(row); k++)
+            text_format(out, "%s%d",
+                        k > 0   ? " "
+                        : i > 0 ? " / "
+                                : "",
+                        (int)json_integer_value(json_array_get(row, k)));
+    }
+}
+
+static void add_rows(const folder_report *f, text *out)
+{
+    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6, "rank", "solution", "verdict", "time",
+                          "memory", "cases", "smallest failing input");
+    text cell = {0};
+    for (const folder_row *row = f->rows; row < f->rows + f->count; row++) {
+        const report *r = &row->report;
+        table_add(&grid, row->rank ? format_count(row->rank).chars : "");
+        table_add(&grid, row->path);
+        table_add(&grid, verdict_name(r->verdict));
+        table_add(&grid, row->rank ? format_seconds(row->timed_seconds).chars : "-");
+        table_add(&grid, r->tally.peak_memory ? pg_format_bytes(r->tally.peak_memory).chars : "-");
+        table_add(&grid, format_count(tally_cases(&r->tally)).chars);
+        add_failing_input(r, SHOWN_CASES, &cell);
+        table_add_text(&grid, &cell);
+    }
+    text_free(&cell);
+    table_finish_plain(&grid, out);
+    if (f->rows[0].rank)
+        text_add(out, "Time is CPU time on the same two full batches of random cases.\n");
+}
+
+/* The first line of its message and how to see the rest, or with `verbose` all of it. */
+static void add_details(const folder_row *row, bool verbose, text *out)
+{
+    const report *r = &row->report;
+    if (r->verdict == VERDICT_PASS && r->warnings.size == 0 && !verbose)
+        return;
+    text_add(out, "\n");
+    text_add_plain(out, row->path);
+    text_add(out, verbose ? ":\n" : "\n");
+    if (verbose) {
+        report_coverage(r, false, out);
+        text_format(out, "%s: ", verdict_name(r->verdict));
+        report_outcome(r, out);
+        return;
+    }
+    for (const char *warning = NULL; (warning = text_next_item(&r->warnings, warning));)
+        text_format(out, "  Warning: %s\n", warning);
+    const char *line = text_string(&r->message);
+    const char *error = r->verdict == VERDICT_BUILD_ERROR ? strcasestr(line, "error") : NULL;
+    for (const char *c = line; error && c < error; c++)
+        line = *c == '\n' ? c + 1 : line;
+    if (line[0])
+        text_format(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
+    if (member_string(r->finding, "replay")[0])
+        text_format(out, "  Replay: %s\n", member_string(r->finding, "replay"));
+}
+
+static void add_left_out(const text *left_out, bool verbose, text *out)
+{
+    size_t count = 0;
+    for (const char *name = NULL; (name = text_next_item(left_out, name)); count++) {
+        if (verbose || count < SHOWN_LEFT_OUT) {
+            text_add(out, count == 0 ? "\nLeft out, as no solutions: " : ", ");
+            text_add_plain(out, name);
+        }
+        name = text_next_item(left_out, name); /* past the reason */
+    }
+    if (!verbose && count > SHOWN_LEFT_OUT)
+        text_format(out, " and %zu more", count - SHOWN_LEFT_OUT);
+    text_add(out, count > 0 ? "\n" : "");
+}
+
+void folder_table(const folder_report *f, bool verbose, text *out)
+{
+    add_rows(f, out);
+    for (size_t i = 0; i < f->count; i++)
+        add_details(&f->rows[i], verbose, out);
+    add_left_out(f->left_out, verbose, out);
+    text_add(out, "\n");
+}
+
+void folder_outcome(const folder_report *f, text *out)
+{
+    size_t passed = 0;
+    size_t failed = 0;
+    for (size_t i = 0; i < f->count; i++) {
+        passed += f->rows[i].report.verdict == VERDICT_PASS;
+        failed += verdict_is_finding(f->rows[i].report.verdict);
+    }
+    text_format(out, "%zu of %zu solution%s passed", passed, f->count, plural(f->count));
+    if (failed > 0)
+        text_format(out, ", %zu failed", failed);
+    if (passed + failed < f->count)
+        text_format(out, ", %zu got no verdict", f->count - passed - failed);
+    text_format(out, ", in %s\n", format_seconds(f->seconds).chars);
+}
+
+void folder_csv(const folder_report *f, text *out)
+{
+    table grid =
+        TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7, "rank", "solution", "verdict",
+                 "timed_seconds", "peak_memory_bytes", "cases", "failing_input", "input_file");
+    text cell = {0};
+    for (const folder_row *row = f->rows; row < f->rows + f->count; row++) {
+        const report *r = &row->report;
+        if (row->rank)
+            text_format(&cell, "%u", row->rank);
+        table_add_text(&grid, &cell);
+        table_add(&grid, row->path);
+        table_add(&grid, verdict_name(r->verdict));
+        if (row->rank)
+            text_format(&cell, "%.6f", row->timed_seconds);
+        table_add_text(&grid, &cell);
+        if (r->tally.peak_memory)
+            text_format(&cell, "%" PRIu64, r->tally.peak_memory);
+        table_add_text(&grid, &cell);
+        table_format(&grid, "%" PRIu64, tally_cases(&r->tally));
+        add_failing_input(r, SIZE_MAX, &cell);
+        table_add_text(&grid, &cell);
+        table_add(&grid, member_string(r->finding, "input_file"));
+    }
+    text_free(&cell);
+    table_finish_csv(&grid, out);
+}
+
+static json_t *name_json(const char *path)
+{
+    return string_of_bytes(path, strlen(path));
+}
+
+static json_t *row_json(const folder_row *row)
+{
+    json_t *json = report_document(&row->report);
+    json_t *program = json_incref(json_object_get(json, "program"));
+    member_set(&program, "timed_seconds", row->rank ? json_real(row->timed_seconds) : json_null());
+    member_set(&json, "program", program);
+    member_set(&json, "name", name_json(row->path));
+    member_set(&json, "rank", row->rank ? json_integer(row->rank) : json_null());
+    return json;
+}
+
+void folder_json(const folder_report *f, text *out)
+{
+    json_t *solutions = json_array();
+    for (size_t i = 0; i < f->count; i++)
+        array_append(&solutions, row_json(&f->rows[i]));
+    json_t *left_out = json_array();
+    for (const char *name = NULL; (name = text_next_item(f->left_out, name));) {
+        const char *reason = text_next_item(f->left_out, name);
+        array_append(&left_out,
+                     json_pack("{s:o, s:o}", "name", name_json(name), "reason", name_json(reason)));
+        name = reason;
+    }
+    json_t *json =
+        json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT, "command",
+                  "check", "version", pg_version(), "verdict", verdict_name(f->verdict), "seconds",
+                  f->seconds, "solutions", solutions, "left_out", left_out);
+    document_write(json, out);
+    json_decref(json);
+}
+
+void folder_junit(const folder_report *f, text *out)
+{
+    junit_totals totals = {0};
+    for (size_t i = 0; i < f->count; i++)
+        junit_count(&totals, &f->rows[i].report);
+    junit_open(&totals, out);
+    for (size_t i = 0; i < f->count; i++)
+        junit_add_case(&f->rows[i].report, out);
+    junit_close(out);
+}
