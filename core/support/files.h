@@ -2,7 +2,6 @@
 #ifndef PERMGAME_SUPPORT_FILES_H
 #define PERMGAME_SUPPORT_FILES_H
 
-#include "support/own_programs.h"
 #include "text/text.h"
 
 /* Sets the error "PATH: cannot DOING: what errno `code` means", and returns `status`. */
@@ -45,8 +44,5 @@ pg_status directory_create(const char *path, pg_error *error);
 
 /* Like rm -rf: follows no link. Returns whether the path is gone. */
 bool directory_remove(const char *path);
-
-/* The older name, which goes when verify/cli/main.c has moved. */
-#define sibling_exec own_program_exec
 
 #endif

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/files.h"
+#include "support/own_programs.h"
 #include "support/messages.h"
 #include "verify/census.h"
 #include "verify/cli/commands.h"
@@ -47,7 +47,7 @@ static int verify_with_mpi(settings *chosen)
 static int verify_with_mpi(settings *chosen)
 {
     pg_error error;
-    sibling_exec("permgame-verify-mpi", chosen->argv, &error);
+    own_program_exec("permgame-verify-mpi", chosen->argv, &error);
     pg_error_append(&error, "; it is built when MPI is installed (libopenmpi-dev, openmpi-bin)");
     return say_error(&error);
 }
