@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c finding/*.c folder/*.c plan/*.c report/*.c run/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c finding/*.c folder/*.c plan/*.c report/*.c run/*.c slow/*.c)
 add_library(permgame-verify-lib STATIC ${sources})
 target_include_directories(permgame-verify-lib PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(permgame-verify-lib PUBLIC permgame-json)

@@ -10,6 +10,7 @@
 #include "verify/finding/investigate.h"
 #include "verify/report/report_remarks.h"
 #include "verify/run/supervisor.h"
+#include "verify/slow/slowest.h"
 #include "verify/start.h"
 
 typedef struct engine {
@@ -17,6 +18,8 @@ typedef struct engine {
     const cluster *peers;
     plan plan;
     scheduler *scheduler;
+    uint64_t slowest_chunk; /* of a solution; these two are under the scheduler's lock */
+    double slowest_seconds;
 } engine;
 
 /* What the leader tells the followers first. The text of its plan comes next. */
@@ -34,6 +37,18 @@ static pg_status run_chunks(const engine *e, chunk_source source, pg_error *erro
     return (e->asked.solution ? sweep_run : sweep_supervised)(&work, error);
 }
 
+static assignment note_and_exchange(void *user, chunk_result *done)
+{
+    engine *e = user;
+    pthread_mutex_lock(&e->scheduler->lock);
+    if (done && done->tally.slowest > e->slowest_seconds) {
+        e->slowest_chunk = done->number;
+        e->slowest_seconds = done->tally.slowest;
+    }
+    pthread_mutex_unlock(&e->scheduler->lock);
+    return scheduler_exchange(e->scheduler, done);
+}
+
 /* Job 0 runs chunks, and job 1 meanwhile serves the followers. */
 static pg_status lead_job(void *user, uint64_t index, unsigned thread, pg_error *error)
 {
@@ -45,7 +60,7 @@ static pg_status lead_job(void *user, uint64_t index, unsigned thread, pg_error 
         return PG_OK;
     }
     chunk_result trouble = {0};
-    if (run_chunks(e, (chunk_source){scheduler_exchange, e->scheduler}, &trouble.error) != PG_OK)
+    if (run_chunks(e, (chunk_source){note_and_exchange, e}, &trouble.error) != PG_OK)
         scheduler_exchange(e->scheduler, &trouble);
     return PG_OK;
 }
@@ -115,6 +130,8 @@ static pg_status lead(engine *e, report *r, pg_error *error)
     pg_error later = {PG_OK};
     if (e->scheduler->failed && investigate(&e->asked, &e->plan, e->scheduler->failed, r, &later))
         status = pg_error_copy(error, &later);
+    if (status == PG_OK)
+        status = slowest_search(&e->asked, &e->plan, e->slowest_chunk, r, error);
     report_add_remarks(r, &e->asked, &e->plan);
     return status;
 }
