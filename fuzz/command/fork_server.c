@@ -117,6 +117,16 @@ static pg_status spawn(fork_server *server, const char *const *environment, pg_e
     return child_start(&plan, &server->process, error);
 }
 
+/* Recording where each block was allocated is slow, and a failing input is run again anyway. */
+static void add_build_variables(const subject *program, text *variables)
+{
+    const text *usual = &subject_build(program)->environment;
+    for (const char *variable = NULL; (variable = text_next_item(usual, variable));) {
+        const bool for_asan = strncmp(variable, "ASAN_OPTIONS=", strlen("ASAN_OPTIONS=")) == 0;
+        WORDS_FORMAT(variables, "%s%s", variable, for_asan ? ":malloc_context_size=0" : "");
+    }
+}
+
 static pg_status start(fork_server *server, pg_error *error)
 {
     if (server->directory.size > 0)
@@ -125,7 +135,7 @@ static pg_status start(fork_server *server, pg_error *error)
     sem_init(&server->shared->go, true, 0);
     sem_init(&server->shared->done, true, 0);
     text variables = {0};
-    words_add_list(&variables, &subject_build(server->program)->environment);
+    add_build_variables(server->program, &variables);
     WORDS_FORMAT(&variables, "OUTPUT_PATH=/proc/%d/fd/%d", getpid(),
                  server->files[FILE_OUTPUT_PATH]);
     WORDS_FORMAT(&variables, CHANNEL_VARIABLE "=/proc/%d/fd/%d", getpid(),

@@ -4,6 +4,11 @@
 
 #include "game/perm.h"
 
+/* A case costs about 2^n, in units in which starting a process costs as much as n = 12. */
+#define START_COST 4096
+#define LARGE_N 13
+#define MOST_SAVED (100 * START_COST)
+
 void mutator_add_lead(mutator *m, const pg_perm *perm)
 {
     if (m->lead_count == MUTATOR_MAX_LEADS)
@@ -49,11 +54,32 @@ static games vary_the_sequence(const mutator *m, const games *picked, pg_random 
     return longer;
 }
 
-games mutator_next(mutator *m, const games *picked, pg_random *random)
+static games choose(mutator *m, const games *picked, pg_random *random)
 {
-    if (m->lead_count > 0 && pg_random_below(random, 2))
+    const bool affords_lead =
+        m->lead_count > 0 && (m->large_debt <= 0 || m->leads[m->lead_count - 1].perm.n < LARGE_N);
+    if (affords_lead && pg_random_below(random, 4) > 0)
         return (games){.count = 1, .cases = {follow_lead(m)}};
     if (pg_random_below(random, 4) == 0)
         return vary_the_sequence(m, picked, random);
     return (games){.count = 1, .cases = {vary_a_case(m, picked, random)}};
+}
+
+games mutator_next(mutator *m, const games *picked, pg_random *random)
+{
+    games next = choose(m, picked, random);
+    int64_t cost = START_COST;
+    bool large = false;
+    for (pg_perm *perm = next.cases; perm < next.cases + next.count; perm++) {
+        if (perm->n >= LARGE_N && m->large_debt > 0) {
+            const unsigned n = m->domain.min_n + pg_random_below(random, LARGE_N - m->domain.min_n);
+            while (perm->n > n)
+                *perm = pg_perm_delete(perm, pg_random_below(random, perm->n));
+        }
+        cost += INT64_C(1) << perm->n;
+        large |= perm->n >= LARGE_N;
+    }
+    /* Saving up is limited, so that large cases never take a long stretch for themselves. */
+    m->large_debt += large ? cost : m->large_debt > -MOST_SAVED ? -cost : 0;
+    return next;
 }

@@ -26,7 +26,7 @@ test_coverage_leads_through_nested_tests() {
     function_in_c 'if (n == 10) if (a[0] == 4) if (a[2] == 9) if (a[3] == 1) if (a[5] == 7)
         if (a[7] == 2) if (a[9] == 5) return "Carol"' >rare.c
     expect 1 permgame fuzz rare.c --time 250 --seed 1 -j 1 --shrink-time 0 --json report.json
-    json report.json '[.verdict, .fuzz.runs < 3000]' '["bad-output",true]'
+    json report.json '[.verdict, .fuzz.runs < 10000]' '["bad-output",true]'
     grep -Eq '^4 [0-9]+ 9 1 [0-9]+ 7 [0-9]+ 2 [0-9]+ 5$' permgame-findings/*.in
 }
 

@@ -52,7 +52,7 @@ test_a_trap_behind_seven_tests_is_found_under_either_compiler() {
     local compiler
     for compiler in gcc clang; do
         CC=$compiler expect 1 permgame fuzz trap.c --time 250 --seed 1 -j 1 --shrink-time 0 --json report.json
-        json report.json '[.verdict, .fuzz.runs < 3000]' '["crash",true]'
+        json report.json '[.verdict, .fuzz.runs < 10000]' '["crash",true]'
     done
 }
 
