@@ -212,10 +212,15 @@ static size_t list_forms(const compilation *c, bool is_plugin, form forms[static
     if (is_plugin) {
         forms[count++] = plugin;
     } else if (source_find_word(code, JUDGE_FUNCTION)) {
-        /* A file with imports of its own may use names that the template's would take. */
-        const form function = c->dialect->function;
-        forms[count++] = function;
-        forms[count++] = (form){NULL, function.opening, function.closing};
+        /*
+         * A file with imports of its own may use names that the template's would take. In C++
+         * it also builds several times faster without them.
+         */
+        const form with_imports = c->dialect->function;
+        const form bare = {NULL, with_imports.opening, with_imports.closing};
+        const bool bare_first = source_find_word(code, "include") && source_find_word(code, "std");
+        forms[count++] = bare_first ? bare : with_imports;
+        forms[count++] = bare_first ? with_imports : bare;
     }
     if (!has_main)
         forms[count++] = whole_program;
@@ -258,12 +263,13 @@ pg_status build_cxx(builder *b, pg_error *error)
     return build_program(b, &cxx_dialect, error);
 }
 
-/* With the flags of our own solvers, so that a copy of one runs as fast as the original. */
+/* So that a copy of one of our solvers runs as fast as the original, wherever its loops land. */
 pg_status build_shared_object(builder *b, pg_error *error)
 {
     PG_TRY(prepare(b, error));
     text flags = {0};
-    WORDS_ADD(&flags, "-O3", ALIGNED, "-fPIC", "-fno-semantic-interposition");
+    WORDS_ADD(&flags, "-O3", ALIGNED, "-falign-loops=32", "-falign-jumps=32", "-fPIC",
+              "-fno-semantic-interposition");
     words_add_list(&flags, &b->flags);
     builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
