@@ -5,7 +5,7 @@
 #include "compare/methods.h"
 #include "compare/protocol.h"
 #include "subject/subject.h"
-#include "suite/outputs.h"
+#include "suite/arguments.h"
 #include "suite/shape.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -38,13 +38,6 @@ typedef struct settings {
     text build_errors;
     wordexp_t words[SIDES];
 } settings;
-
-static pg_status parse_patterns(const char *word, void *target, pg_error *error)
-{
-    PG_TRY(parse_string(word, &word, error));
-    text_format(target, ",%s", word);
-    return text_status(target, error);
-}
 
 static pg_status parse_metric(const char *word, void *target, pg_error *error)
 {
@@ -276,7 +269,7 @@ int compare_command(const char *const *argv)
          "more growth of memory than this is a regression too"},
         {"confirm", NULL, NULL, &o->confirm, "a regression must show in a second run"},
         {"ci", NULL, NULL, &s.ci, "warn and exit with 0 where there is no verdict"},
-        {"allow", "PATTERN,...", parse_patterns, &s.allowed,
+        {"allow", "PATTERN,...", parse_appended, &s.allowed,
          "benchmarks that may regress, such as 'solve/*/uniform/15'"},
         {"since", "REV", parse_string, &s.since,
          "also those in the Allow-Regression lines of later commits, as with --rev"},

@@ -53,7 +53,7 @@ static double cost_limit(const filling *f, const subject *who)
 /* ---- A user's subjects -------------------------------------------------------------------- */
 
 /* Its whole input once in another process, where a crash or an endless loop can be reported. */
-static pg_status rehearse(filling *f, catalog_entry *entry, double case_seconds)
+static pg_status try_whole_pass(filling *f, catalog_entry *entry, double case_seconds)
 {
     entry->kind.measured_cost = fmax(case_seconds * 1e9, 1);
     const workload_shape shape = workload_shape_for(&entry->kind, PASS_SECONDS);
@@ -74,7 +74,7 @@ static pg_status size_by_trial(filling *f, double *case_seconds)
         add_note(all, entry, remark.bytes);
     text_free(&remark);
     if (status == PG_OK && entry->timing == TIMING_WORKLOAD) {
-        status = rehearse(f, entry, *case_seconds);
+        status = try_whole_pass(f, entry, *case_seconds);
     } else if (status == PG_OK && entry->run.count == 0) {
         add_note(all, entry, "is left out: its time is too small beside the program's start-up");
         all->count--;

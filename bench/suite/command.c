@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "suite/arguments.h"
 #include "suite/context.h"
 #include "suite/flags.h"
 #include "suite/subjects.h"
@@ -20,6 +21,7 @@
 #define DEFAULT_TIME_LIMIT 30
 
 typedef struct settings {
+    text solvers; /* of every --solvers, each after a comma */
     subject_names names;
     selection chosen;
     flags flags;
@@ -124,7 +126,9 @@ static int run(void *user, const command_line *line)
 {
     settings *s = user;
     s->names.solutions = line->operands;
+    s->names.solution_count = line->operand_count;
     s->names.program = line->program;
+    s->names.solvers = s->solvers.size > 0 ? s->solvers.bytes + 1 : NULL;
     s->chosen.default_set = !line->operands[0] && !line->program && !s->names.solvers &&
                             !s->chosen.families && !s->chosen.sizes.min;
     interrupt_catch();
@@ -162,7 +166,7 @@ int bench_command(const char *const *argv)
     const option options[] = {
         {"n", "N|A-B", parse_sizes, &s.chosen.sizes, "time these sizes (default: a few, up to 24)"},
         {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},
-        {"solvers", "a,b,...", parse_string, &s.names.solvers,
+        {"solvers", "a,b,...", parse_appended, &s.solvers,
          "time these solvers; a plug-in is a path, such as ./mine.c"},
         {"time-limit", "SECONDS", parse_positive, &s.names.settings.limits.cpu_seconds,
          "CPU time for one run of a solution or a plug-in (default: 30)"},
@@ -179,5 +183,6 @@ int bench_command(const char *const *argv)
                          ? command_run(&syntax, s.flags.ours, run, &s)
                          : say_error(&error);
     flags_free(&s.flags);
+    text_free(&s.solvers);
     return code;
 }

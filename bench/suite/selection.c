@@ -14,7 +14,7 @@ static bool is_taken(const selection *chosen, const char *name)
 
 /*
  * The file's name; or, where that is taken, with its folder ("bob:a.py"); or else with a number.
- * Google Benchmark's names are parted by slashes, so it cannot be a path.
+ * Google Benchmark's names are divided by slashes, so it cannot be a path.
  */
 static void name_after_file(const selection *chosen, const char *path, char name[NAME_PART_SIZE])
 {

@@ -1,11 +1,11 @@
 #include "suite/subjects.h"
 
-#include <dirent.h>
-#include <stdlib.h>
-
-#include "suite/outputs.h"
+#include "subject/folder.h"
+#include "suite/arguments.h"
 #include "support/files.h"
 #include "support/progress.h"
+
+#define MAX_SOLUTIONS_TIMED (MAX_SUBJECTS - 2) /* beside the baseline and our fastest */
 
 typedef struct opening {
     const subject_names *names;
@@ -49,32 +49,19 @@ static pg_status add_solution(const opening *o, const char *path, pg_error *erro
     return status;
 }
 
-static int is_visible(const struct dirent *entry)
+static pg_status add_solutions(const opening *o, pg_error *error)
 {
-    return entry->d_name[0] != '.';
-}
-
-static pg_status add_file_or_folder(const opening *o, const char *path, pg_error *error)
-{
-    struct dirent **entries;
-    const int count = scandir(path, &entries, is_visible, alphasort);
-    if (count < 0)
-        return add_solution(o, path, error);
-    pg_status status = PG_OK;
-    bool any = false;
-    text file = {0};
-    for (int i = 0; i < count; i++) {
-        text_clear(&file);
-        text_format(&file, "%s%s%s", path, *basename(path) ? "/" : "", entries[i]->d_name);
-        free(entries[i]);
-        if (status == PG_OK && subject_is_solution(text_string(&file), NULL)) {
-            any = true;
-            status = add_solution(o, file.bytes, error);
-        }
-    }
-    free(entries);
-    text_free(&file);
-    return any ? status : PG_FAIL(error, PG_BAD_INPUT, "%.400s holds no solution", path);
+    solution_list found = {0};
+    pg_status status = solutions_find(o->names->solutions, o->names->solution_count, &found, error);
+    if (status == PG_OK && found.count > MAX_SOLUTIONS_TIMED)
+        status = PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
+                         found.count, MAX_SOLUTIONS_TIMED);
+    for (size_t i = 0; i < found.count && status == PG_OK; i++)
+        status = add_solution(o, found.paths[i], error);
+    solution_list_free(&found);
+    if (status == PG_OK && o->chosen->count == 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "there is no solution to time");
+    return status;
 }
 
 pg_status subjects_open(const subject_names *names, selection *chosen, text *build_errors,
@@ -82,10 +69,8 @@ pg_status subjects_open(const subject_names *names, selection *chosen, text *bui
 {
     opening o = {names, chosen, build_errors, unbuilt};
     *unbuilt = 0;
-    for (const char *const *path = names->solutions; *path; path++)
-        PG_TRY(add_file_or_folder(&o, *path, error));
-    if (*unbuilt > 0 && chosen->count == 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "there is no solution to time");
+    if (names->solution_count > 0)
+        PG_TRY(add_solutions(&o, error));
     if (names->program) {
         PG_TRY(outputs_check_command(&names->output, 1, names->program, error));
         subject *who;
@@ -94,7 +79,7 @@ pg_status subjects_open(const subject_names *names, selection *chosen, text *bui
     }
     if (names->solvers)
         return parse_list(names->solvers, add_solver, &o, error);
-    if (names->solutions[0])
+    if (names->solution_count > 0)
         return parse_list(BASELINE_SOLVER "," SUBJECT_AUTOMATIC, add_solver, &o, error);
     for (size_t i = 0; i < pg_solver_count(); i++)
         PG_TRY(add_solver(pg_solver_name(pg_solver_at(i)), &o, error));

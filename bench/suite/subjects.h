@@ -5,9 +5,10 @@
 #include "suite/selection.h"
 
 typedef struct subject_names {
-    const char *const *solutions; /* files and folders; NULL-terminated */
-    const char *const *program;   /* or NULL */
-    const char *solvers;          /* comma-separated, or NULL */
+    const char *const *solutions; /* files and folders */
+    size_t solution_count;
+    const char *const *program; /* NULL-terminated, or NULL */
+    const char *solvers;        /* comma-separated, or NULL */
     subject_settings settings;
     const char *output; /* the file that results will go to, which none of them may be; or NULL */
 } subject_names;

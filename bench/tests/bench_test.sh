@@ -139,7 +139,7 @@ test_solutions_are_named_and_set_against_the_limit() {
     expect 2 permgame bench bob/broken.c
 }
 
-test_a_slow_solution_is_spared_the_larger_sizes() {
+test_a_slow_solution_skips_the_larger_sizes() {
     expect 0 at_pace 0.4 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
         -- permgame solve
     contains out 'would take about 40.0 s'
@@ -165,7 +165,7 @@ test_a_faulty_plugin_is_a_finding() {
     local run=(at_pace 1e-3 --solvers ./mine.c --n 6 --time-limit 0.2 --benchmark_out=r.json)
     plugin mine.c 'winners[i] = PG_BOB'
     cp mine.c twin.c
-    expect 1 "${run[@]}" --solvers ./mine.c,./twin.c
+    expect 1 "${run[@]}" --solvers ./twin.c
     contains err 'solve/mine.c/uniform/6: the solver says Bob'
     plugin mine.c 'abort()'
     expect 1 "${run[@]}"

@@ -13,11 +13,11 @@ solution() { { echo "#define PASSES ${2:-1}" && cat "$SAMPLES/solution.c"; } >"$
 
 # row NAME TIME UNIT [MEMBERS]: three repetitions of a benchmark, 0.1% apart, a line each.
 row() {
-    local members=${4:-'{}'}
-    jq -nc --arg name "$1" --argjson time "$2" --arg unit "$3" --argjson members "$members" '
-        (0.999, 1, 1.001) * $time |
-        {$name, run_name: $name, run_type: "iteration", real_time: ., cpu_time: ., time_unit: $unit}
-        + $members'
+    local name=\"${1//\"/\\\"}\" members=${4:+, ${4:1:-1}} time
+    while read -r time; do
+        printf '{"name": %s, "run_name": %s, "run_type": "iteration", ' "$name" "$name"
+        printf '"real_time": %s, "cpu_time": %s, "time_unit": "%s"%s}\n' "$time" "$time" "$3" "$members"
+    done < <(LC_ALL=C awk -v t="$2" -v OFS='\n' 'BEGIN { print 0.999 * t, t, 1.001 * t }')
 }
 
 # The rows on stdin as a file of Google Benchmark's, with the context $CONTEXT.

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 subject=solve/bottomup/uniform/6
-builds() { expect "$1" permgame compare --builds --benchmarks $subject --json c.json "${@:2}"; }
+builds() { expect "$1" permgame compare --builds --benchmarks "$subject" --json c.json "${@:2}"; }
 
 # worker DIR NANOSECONDS [REPLY_TO_OPEN]: the first may use `launch`, which counts from 0.
 worker() {
@@ -60,8 +60,8 @@ test_twice_the_memory_is_a_finding_only_if_asked() {
 # On a busy machine there may be no verdict.
 test_a_pool_that_runs_one_job_at_a_time_never_passes() {
     local subject=pool/bottomup/uniform/15/2 code=0
-    permgame bench --benchmark_list_tests | grep $subject/ >/dev/null || skip "needs two CPUs"
-    PLANTED_IN=$subject PLANTED_FAULT=serial permgame compare --builds --benchmarks $subject \
+    permgame bench --benchmark_list_tests | grep "$subject/" >/dev/null || skip "needs two CPUs"
+    PLANTED_IN=$subject PLANTED_FAULT=serial permgame compare --builds --benchmarks "$subject" \
         "$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 3 >out 2>err || code=$?
     [[ $code == [13] ]] || fail "exit $code, expected 1 or 3"
     worker old 1000000 # which starts no threads

@@ -1,38 +1,83 @@
-/* A right solution, bottom-up over subsets. It solves each case PASSES times. */
+/*
+ * A right solution, for the tests and for scripts/calibrate-gate. These may be defined before it:
+ *
+ *     PASSES     how many times it solves each case
+ *     TOP_DOWN   1 to search with a memo table, 0 to fill the table bottom-up
+ *     SHIFT      instructions that never run, but move the code after them
+ */
 #include <stdio.h>
+#include <string.h>
 
 #ifndef PASSES
 #define PASSES 1
 #endif
+#ifndef TOP_DOWN
+#define TOP_DOWN 0
+#endif
+#ifndef SHIFT
+#define SHIFT 0
+#endif
 
-static unsigned char mover_wins[1 << 15];
+#define SHIFT_THE_CODE()            \
+    if (__builtin_expect(never, 1)) \
+    __asm__ volatile(".rept %c0\nnop\n.endr" : : "i"(SHIFT))
 
-static int solve(const int *entries, int n)
+enum {
+    UNKNOWN,
+    LOSING,
+    WINNING
+};
+
+static volatile int never;
+static int n, entries[15];
+static unsigned char states[1 << 15]; /* by the set of positions that are left */
+
+static int is_increasing(unsigned left)
 {
-    for (unsigned left = 1; left < 1U << n; left++) {
-        int increasing = 1, wins = 0;
-        for (int i = 0, last = 0; i < n; i++) {
-            if (left >> i & 1) {
-                increasing &= entries[i] > last;
-                last = entries[i];
-                wins |= !mover_wins[left ^ 1U << i];
-            }
+    for (int i = 0, last = 0; i < n; i++) {
+        if (left >> i & 1) {
+            if (entries[i] < last)
+                return 0;
+            last = entries[i];
         }
-        mover_wins[left] = (unsigned char)(wins && !increasing);
     }
-    return mover_wins[(1U << n) - 1];
+    return 1;
 }
 
+static int state_of(unsigned left)
+{
+    SHIFT_THE_CODE();
+    int state = LOSING;
+    for (int i = is_increasing(left) ? n : 0; i < n && state == LOSING; i++) {
+        const unsigned rest = left & ~(1U << i);
+        if (rest != left && (states[rest] ? states[rest] : state_of(rest)) == LOSING)
+            state = WINNING;
+    }
+    states[left] = (unsigned char)state;
+    return state;
+}
+
+static int solve(void)
+{
+    const unsigned all = (1U << n) - 1;
+    memset(states, UNKNOWN, all + 1);
+    for (unsigned left = 0; !TOP_DOWN && left < all; left++)
+        state_of(left);
+    return state_of(all);
+}
+
+/* NOLINTBEGIN(cert-err34-c): it reads as contestants do. */
 int main(void)
 {
-    int cases = 0, n, entries[15] = {0};
+    int cases = 0;
     for (int read = scanf("%d", &cases); read == 1 && cases-- > 0 && scanf("%d", &n) == 1;) {
         for (int i = 0; i < n; i++)
             read = scanf("%d", &entries[i]);
-        volatile int wins = 0;
+        volatile int state = UNKNOWN;
         for (int pass = 0; pass < PASSES; pass++)
-            wins = solve(entries, n);
-        puts(wins ? "Alice" : "Bob");
+            state = solve();
+        puts(state == WINNING ? "Alice" : "Bob");
     }
     return 0;
 }
+/* NOLINTEND(cert-err34-c) */

@@ -1,10 +1,18 @@
-#include "suite/outputs.h"
+#include "suite/arguments.h"
 
 #include <string.h>
 
 #include "support/files.h"
+#include "support/values.h"
 
 #define SEPARATORS " \t\n'\"<>|;&()="
+
+pg_status parse_appended(const char *word, void *target, pg_error *error)
+{
+    PG_TRY(parse_string(word, &word, error));
+    text_format(target, ",%s", word);
+    return text_status(target, error);
+}
 
 static pg_status check_word(const char *const *outputs, size_t count, const char *word,
                             pg_error *error)

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# The commands of the GitHub action and of the manual's GitLab job, in a user's repository.
+# shellcheck source=bench/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# The real commands, with less to do. Each run is logged.
+permgame() {
+    echo "$1" >>"$LOG"
+    case $1 in
+    check) command permgame "$@" --exhaustive 4 --random 10 --n 5 ;;
+    fuzz) command permgame "$@" --time 0 ;;
+    compare) command permgame "$@" --rounds 4 --n 12 --cases 10 ;;
+    esac
+}
+export -f permgame
+
+# A shallow clone, as runners make, whose last commit does forty times the work.
+clone_slower_solution() {
+    [[ -z $SANITIZE && $(command -v clang) ]] || skip "needs clang, and no sanitizer"
+    export LOG=$PWD/log
+    git init -qb main origin
+    local passes
+    for passes in 1 40; do
+        solution origin/solution.c $passes
+        git -C origin add .
+        git -C origin commit -qm "$passes passes"
+    done
+    base=$(git -C origin rev-parse HEAD^)
+    git clone -q "$@" "file://$PWD/origin" clone
+    cd clone
+}
+
+# action_step NAME: runs that step as a runner would.
+action_step() {
+    sed -n "/- name: $1/,/^\$/s/^        \([^A-Z].*\)/\1/p" \
+        "$SOURCE_DIR/.github/actions/solution/action.yml" >../step
+    bash --noprofile --norc -eo pipefail ../step
+}
+
+test_the_github_action() {
+    clone_slower_solution --depth 1
+    export SOLUTION=solution.c FUZZ_TIME=30 COMPARE_OPTIONS='--json c.json'
+    export GITHUB_STEP_SUMMARY=$PWD/summary
+    expect 0 action_step Check
+    expect 0 action_step Fuzz
+    BASE=0000000000 expect 0 action_step Compare
+    contains out ::warning::
+    BASE=$base expect 1 action_step Compare
+    contains summary '**Regression: 1 slower'
+    json c.json .old "$base:solution.c"
+    equal "$(xargs <"$LOG")" 'check fuzz compare'
+}
+
+test_the_gitlab_job() {
+    clone_slower_solution
+    sed -n '/^  script:/,/^  [a-z]*:/s/^    - //p' "$SOURCE_DIR/docs/regressions.md" >../job
+    SOLUTION=solution.c CI_MERGE_REQUEST_DIFF_BASE_SHA=$base expect 1 bash -e ../job
+    equal "$(xargs <"$LOG")" 'check fuzz compare'
+    equal "$(cat permgame-*.xml | grep -c '<testcase')" 3
+    contains permgame-compare.xml '<failure message="slower'
+}
+
+run_tests
