@@ -26,7 +26,7 @@ test_one_page_holds_every_kind() {
     for words in 'src=' 'url(' '<script' nan; do
         lacks page.html "$words"
     done
-    equal "$(grep -c 'href="[^#]' page.html)" 0
+    lacks <(sed 's/href="#//g' page.html) 'href='
 }
 
 # The page's list of what needs attention, a line for each item, without the markup.
