@@ -42,7 +42,7 @@ static const char *const parts[] = {
     ".row > :first-child { flex-grow: 3; text-align: left }\n"
     ".row > p { flex-basis: 100%; margin: 0; text-align: left }\n"
     ".solution { margin: 0 } summary.row b { white-space: nowrap }\n"
-    ".folder .row > :is(:nth-child(2), :nth-child(3)) { flex-grow: 2 }\n"
+    ".folder .row > :nth-child(2) { flex-grow: 2 } .folder .row > :nth-child(3) { flex-grow: 3 }\n"
     ".solution > div { padding: 1px 0 8px 12px; border-left: 3px solid var(--rule) }\n"
     "summary.row > :first-child::before { content: '\\25b8\\a0'; color: var(--faint) }\n"
     "[open] > summary.row > :first-child::before { content: '\\25be\\a0' }\n",
@@ -66,7 +66,7 @@ static const char *const parts[] = {
     /* Drawings */
     "figure { margin: 0 } svg { max-width: 100%; height: auto }\n"
     ".chart, .cases { display: flex; flex-wrap: wrap; gap: 8px 24px; margin: 16px 0 }\n"
-    ".chart { align-items: center } .cases figure { width: 166px; font-size: 14px }\n"
+    ".chart { align-items: center } .cases figure { font-size: 14px }\n"
     ".trends { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr));\n"
     " gap: 20px 24px; margin: 16px 0; font-size: 14px }\n"
     ".trends svg { width: 100%; font-size: 11px }\n"
