@@ -66,7 +66,7 @@ static pg_status ask(panel *judges, size_t who, const pg_perm *cases, size_t cou
                    text_string(&judges->run.detail));
 }
 
-vote panel_vote(panel *judges, const pg_perm *position)
+static vote hold_vote(panel *judges, const pg_perm *position)
 {
     const size_t nobody = judges->members.count;
     const uint32_t references = references_of(judges);
@@ -93,6 +93,14 @@ vote panel_vote(panel *judges, const pg_perm *position)
     v.agreeing = votes[v.winner];
     v.confirmed = __builtin_popcount(v.agreeing & references) >= 2;
     return v;
+}
+
+vote panel_vote(panel *judges, const pg_perm *position)
+{
+    if (!pg_perm_equal(position, &judges->last_voted_on))
+        judges->last_vote = hold_vote(judges, position);
+    judges->last_voted_on = *position;
+    return judges->last_vote;
 }
 
 static size_t choose_second_opinion(const panel *judges, const finding *f, unsigned n, size_t count)

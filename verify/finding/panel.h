@@ -4,14 +4,6 @@
 
 #include "verify/finding/finding.h"
 
-/* The references at their best instruction set, then the vector kernels at the others. */
-typedef struct panel {
-    subject_list members;
-    size_t reference_count;
-    session *sessions[MAX_SUBJECTS];
-    run_result run;
-} panel;
-
 typedef struct vote {
     pg_winner winner;
     uint32_t agreeing; /* bit i for members.items[i], if it gave that answer */
@@ -19,6 +11,16 @@ typedef struct vote {
     bool confirmed;    /* by two solvers that share no game logic */
     pg_error absence;  /* why a member could not vote, if one could not */
 } vote;
+
+/* The references at their best instruction set, then the vector kernels at the others. */
+typedef struct panel {
+    subject_list members;
+    size_t reference_count;
+    session *sessions[MAX_SUBJECTS];
+    run_result run;
+    pg_perm last_voted_on; /* a vote on a large case takes seconds, and is often asked for again */
+    vote last_vote;
+} panel;
 
 /*
  * `isolated` keeps a faulty member from ending us, at the price of a process a question. The panel

@@ -73,7 +73,10 @@ void reduce_finding(trials *t, const shrink_rules *rules)
     if (shown->count == 1 || f->flaky || attempt_failing_case(shown) < shown->count - 1 ||
         shown->run.verdict == VERDICT_OUTPUT_LIMIT)
         return;
-    f->passes_alone = trial_run_anyway(t, &shown->cases[shown->count - 1], 1) == TRIAL_PASSES;
+    /* Without answers, the last case is known to be the failing one only if the others pass. */
+    f->passes_alone =
+        (wrong_answer || trial_run_anyway(t, shown->cases, shown->count - 1) == TRIAL_PASSES) &&
+        trial_run_anyway(t, &shown->cases[shown->count - 1], 1) == TRIAL_PASSES;
     if (f->passes_alone && !wrong_answer && !adds_up)
         reduce_by_place(t, rules);
 }

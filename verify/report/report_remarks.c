@@ -65,6 +65,10 @@ void report_add_remarks(report *r, const request *asked, const plan *p)
         add_inputs(r, p);
     if (!report_is(r, "check") || r->finding || !r->complete || tally_cases(&r->tally) == 0)
         return;
+    if (subject_about(asked->solution)->driven)
+        text_add(
+            &r->remarks,
+            "The file has no main part that reads input, so our driver called its function.\n");
     add_gaps(r, asked);
     warn_of_judge(r, subject_about(asked->solution));
 }

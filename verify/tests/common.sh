@@ -9,8 +9,8 @@ export SAMPLES=$SOURCE_DIR/verify/tests/samples
 # The part of a report that must not depend on how the work was spread.
 essence() { jq -c '{verdict, seed, cases, sizes, subjects, families, finding}' "$1"; }
 
-# Pastes the replay line of a report into a shell.
-replay() { bash -c "$(jq -r .finding.replay "$1")"; }
+# replay REPORT [OPTION...]: pastes its replay line into a POSIX shell.
+replay() { sh -c "$(jq -r .finding.replay "$1") ${*:2}"; }
 
 is_gone() { [[ $(ps -o stat= -p "$1" || true) != [^Z]* ]]; }
 

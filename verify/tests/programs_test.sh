@@ -57,6 +57,49 @@ test_crashes_tell_how() {
     contains out 'is the command right?'
 }
 
+test_an_unshrunk_crash_is_not_put_down_to_state() {
+    printf '3 4 4 1 2 3 2 2 1 2 2 1' >in
+    expect 1 permgame check --input in --shrink-time 1e-9 --json r.json -- "$SOLUTION" abort-on-4
+    json r.json .finding.passes_alone false
+    lacks out 'state is left over'
+}
+
+test_a_mistyped_command_is_told_at_once_and_not_saved() {
+    expect 1 permgame check --json r.json -- sh -c 'exec ./misspelt'
+    contains out 'is the command right?'
+    [[ ! -e permgame-findings ]]
+}
+
+test_two_programs_that_fail_on_one_input_keep_their_own_evidence() {
+    expect 1 permgame check --exhaustive 2 --json a.json -- echo alice
+    expect 1 permgame check --exhaustive 2 --json b.json -- echo ALICE
+    equal "$(cat "$(jq -r '.finding.input_file | sub("in$"; "out")' a.json)")" alice
+    equal "$(cat "$(jq -r '.finding.input_file | sub("in$"; "out")' b.json)")" ALICE
+}
+
+test_a_mismatch_that_cannot_be_confirmed_is_saved_and_told() {
+    [[ -z $SANITIZE ]] || skip "sanitizers need a large address space"
+    permgame gen --cases 1 --n 28 --seed 1 >in
+    permgame solve in | sed 's/Alice/Bob/; t; s/Bob/Alice/' >wrong
+    expect 3 bash -c 'ulimit -v 200000; permgame check --input in -j 1 -- cat wrong'
+    contains out 'incomplete: unconfirmed: cat wrong answers'
+    cmp in permgame-findings/check-*.in
+}
+
+test_input_files_and_folders_are_named() {
+    mkdir -p tests/secret
+    printf '1\n2\n2 1\n' >tests/a.in
+    printf '2\r\n3\r\n2 1 3\r\n8\r\n5 2 8 1 7 3 6 4\r\n' >tests/secret/b.in
+    cp tests/a.in tests/secret/c.in
+    expect 1 permgame check --input tests --shrink-time 0 --json r.json -- "$SOLUTION" one-of-8
+    json r.json '.inputs | map([.file, .exact, .result])' \
+        '[["tests/a.in",true,"pass"],["tests/secret/b.in",false,"wrong-answer"],["tests/secret/c.in",true,"not reached"]]'
+    contains out 'found in tests/secret/b.in, case 2'
+    json r.json '.finding.cases | length' 2
+    expect 0 permgame check --input tests/a.in tests/secret "$SOLUTION"
+    contains out 'and the time limit, as no batch had 100 cases'
+}
+
 # shellcheck disable=SC2016
 test_limits_are_enforced() {
     gives time-limit 'exec "$S" spin' --time-limit 0.1

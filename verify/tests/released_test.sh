@@ -13,27 +13,33 @@ resumes() {
     json r.json '[.cases, .plan]' "[$2,$(tail -n +2 "$1" | jq -c .plan)]"
 }
 
+# Finishing a released checkpoint takes as long as the default plan, so unless PERMGAME_LONG_TESTS
+# is set it only has to move on.
+moves_on() {
+    if [[ ${PERMGAME_LONG_TESTS:-} ]]; then
+        resumes "$@"
+        return
+    fi
+    cp "$1" c
+    permgame verify "${@:3}" --checkpoint c --json r.json >out 2>err &
+    eventually has_moved_on "$1"
+    interrupt $!
+    json r.json .plan "$(tail -n +2 "$1" | jq -c .plan)"
+}
+
+has_moved_on() { [[ $(grep chunks_done c) != "$(grep chunks_done "$1")" ]]; }
+
 test_a_counted_plan_resumes() {
     resumes "$SAMPLES/checkpoint.v1" 48233 --exhaustive 8 --random 2000 --n 10-11 --solvers simd,memo
-    [[ -n $SANITIZE ]] ||
-        resumes "$RELEASED/counted-plan.checkpoint" 4042913 --exhaustive 10 --random 5000 --seed 9
+    moves_on "$RELEASED/counted-plan.checkpoint" 4042913 --exhaustive 10 --random 5000 --seed 9
     cp "$RELEASED/counted-plan.checkpoint" c
     expect 2 permgame verify --exhaustive 10 --random 5001 --seed 9 --checkpoint c
     expect 2 permgame verify --seed 9 --checkpoint c
 }
 
-# Finishing it takes as long as the default plan, so here it only has to move on.
 test_the_default_plan_resumes() {
     permgame solvers | grep -q avx2 || skip "the plan has AVX2 kernels"
-    if [[ ${PERMGAME_LONG_TESTS:-} ]]; then
-        resumes "$RELEASED/default-plan.checkpoint" 1260053
-        return
-    fi
-    cp "$RELEASED/default-plan.checkpoint" c
-    permgame verify --checkpoint c --json r.json >out 2>err &
-    eventually bash -c '! grep -q "\"chunks_done\": 156," c'
-    interrupt $!
-    json r.json '[.cases > 221337, .plan]' "[true,$(tail -n +2 "$RELEASED/default-plan.checkpoint" | jq -c .plan)]"
+    moves_on "$RELEASED/default-plan.checkpoint" 1260053
 }
 
 test_a_new_solver_leaves_checkpoints_and_shards_usable() {

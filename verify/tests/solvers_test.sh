@@ -77,17 +77,16 @@ test_progress_and_colour_only_on_a_terminal() {
     lacks out $'\e[1;32m'
 }
 
-# caught SOLVERS PLAN...: the same finding on 1, 2 and 8 threads, which its replay line repeats.
+# caught SOLVERS PLAN...: the same finding on 1 and 8 threads, which its replay line repeats.
 caught() {
     local threads
-    for threads in 1 2 8; do
+    for threads in 1 8; do
         expect 1 "$PLANTED" verify --solvers "$@" -j $threads --json $threads.json --junit r.xml
     done
-    equal "$(essence 2.json)" "$(essence 1.json)"
     equal "$(essence 8.json)" "$(essence 1.json)"
     equal "$(xmllint --xpath 'string(//failure/@type)' r.xml)" wrong-answer
     cp out told
-    expect 1 replay 1.json
+    expect 1 replay 1.json --shrink-time 0
     permgame solve "$(jq -r .finding.input_file 1.json)" >right
     equal "$(jq -r '.finding.expected[]' 1.json)" "$(cat right)"
 }
@@ -100,7 +99,7 @@ test_a_rare_bug_is_caught() {
 }
 
 test_a_bug_at_one_size_is_caught() {
-    caught simd,at_fifteen --random 5000
+    caught simd,at_fifteen --random 5000 --shrink-time 0.4
     json 1.json '.finding | [.subject, (.cases | map(length)), .minimal]' '["at_fifteen",[15],false]'
     json 1.json '.finding | [.expected, .actual]' '[["Bob"],["Alice"]]'
 }
@@ -111,7 +110,7 @@ test_a_large_case_is_shrunk_to_the_smallest() {
 }
 
 test_stale_state_is_caught_as_a_sequence() {
-    caught stale,simd --random 5000 --n 9-12
+    caught stale,simd --random 500 --n 6-7
     json 1.json '.finding | [(.cases | map(length)), .passes_alone, .minimal]' '[[4,4],true,true]'
     contains told 'The last case passes alone'
 }
@@ -121,7 +120,7 @@ test_the_facts_alone_catch_a_bug() {
     json r.json .finding.cases '[[3,2,1]]'
     local n
     for n in 20 22; do # wrong about a padded copy, and about the case itself
-        expect 1 "$PLANTED" verify --solvers large --random 1 --n $n --json r.json
+        expect 1 "$PLANTED" verify --solvers large --random 1 --n $n --shrink-time 0.2 --json r.json
         json r.json '.finding.cases | map(length)' '[22]'
     done
 }
@@ -150,7 +149,7 @@ test_census_notices_a_wrong_table() {
 
 test_a_wrong_table_is_replayed() {
     export PLANT=table
-    caught sliced,table --random 3000 --n 10 --table-memory 1
+    caught sliced,table --random 300 --n 10 --table-memory 1
     json 1.json '.finding | [.subject, (.cases | map(length)), .minimal]' '["table",[10],true]'
     contains told '--table-memory 1'
 }

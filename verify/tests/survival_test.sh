@@ -8,9 +8,9 @@ test_a_crash_is_a_finding_in_a_shard_too() {
     expect 1 "$PLANTED" verify "${plan[@]}" --json r.json --junit r.xml
     json r.json '[.verdict, .finding.subject, .finding.cases]' '["crash","crashes",[[5,1,2,3,4]]]'
     equal "$(xmllint --xpath 'string(//failure/@type)' r.xml)" crash
-    expect 1 replay r.json
+    expect 1 replay r.json --shrink-time 0
     contains out 'crash: crashes'
-    expect 1 "$PLANTED" verify "${plan[@]}" --shard 1/1 --json 1.json
+    expect 1 "$PLANTED" verify "${plan[@]}" --shard 1/1 --shrink-time 0 --json 1.json
     expect 1 permgame merge 1.json
     contains out 'crash: crashes'
 }
@@ -21,7 +21,8 @@ test_a_crash_that_does_not_recur_is_flaky() {
 }
 
 test_an_endless_loop_is_a_time_limit_even_with_time() {
-    expect 1 "$PLANTED" verify --solvers simd,spins --n 6 --time 0.1 --time-limit 0.2 -j 1 --json r.json
+    expect 1 "$PLANTED" verify --solvers simd,spins --n 6 --time 0.1 --time-limit 0.2 -j 1 \
+        --shrink-time 200 --json r.json
     json r.json '[.verdict, .finding.subject, (.finding.cases | length)]' '["time-limit","spins",1]'
     json r.json '.finding.replay | contains("--time-limit 0.2")' true
 }
@@ -36,7 +37,7 @@ test_the_default_plan_runs_solvers_on_threads() {
 test_a_kernel_that_is_wrong_at_every_width_is_not_its_own_second_opinion() {
     [[ -z $SANITIZE ]] || skip "the second opinions take minutes"
     echo "1 25 7 $(seq -s ' ' 25 -1 8) 1 2 3 4 5 6" >in
-    PLANT=large expect 1 "$PLANTED" verify --solvers simd --input in --shrink-time 0.5 --json r.json
+    PLANT=large expect 1 "$PLANTED" verify --solvers simd --input in --shrink-time 0 --json r.json
     json r.json '[.verdict, .finding.subject, .finding.confirmed_by]' \
         '["wrong-answer","simd",["bitmask","bottomup"]]'
 }
