@@ -10,8 +10,13 @@
 #include "support/clock.h"
 #include "support/progress.h"
 
-/* Without --rounds, a row takes as many as fit its time, within these bounds. */
+/*
+ * Without --rounds, a row takes as many as fit its time, within these bounds. It gets the longer
+ * time while its standard error is above that share of the threshold.
+ */
 #define ROW_SECONDS 5
+#define IMPRECISE_ROW_SECONDS 15
+#define PRECISE_SHARE 0.2
 #define MIN_ROUNDS 6
 #define MAX_ROUNDS 300
 
@@ -115,6 +120,12 @@ static pg_status time_block(runs *r, paired *samples, pg_error *error)
     return PG_OK;
 }
 
+static double seconds_allowed(const runs *r)
+{
+    const double wanted = PRECISE_SHARE * r->result->threshold / 100;
+    return r->row->log_ratio.standard_error > wanted ? IMPRECISE_ROW_SECONDS : ROW_SECONDS;
+}
+
 static bool wants_round(const runs *r, unsigned round, double fraction_of_time)
 {
     if (r->row->status != ROW_MEASURED)
@@ -130,7 +141,7 @@ static pg_status time_rounds(runs *r, paired *samples, pg_error *error)
     double fraction = 0;
     for (unsigned round = 0; wants_round(r, round, fraction); round++) {
         PG_TRY(time_block(r, samples, error));
-        fraction = (clock_now() - start) / ROW_SECONDS;
+        fraction = (clock_now() - start) / seconds_allowed(r);
         progress_count(round + 1, "rounds",
                        r->options->rounds ? (round + 1.0) / r->options->rounds : fraction);
     }
