@@ -150,6 +150,7 @@ static void take_result(const campaign *c, campaign_result *result)
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
         result->cases[n] = state->cases[n];
         result->alice[n] = state->alice[n];
+        result->unsanitized[n] = state->unsanitized[n];
     }
     result->seconds = clock_now() - c->started_at;
     if (state->ended && state->error.status == PG_OK)

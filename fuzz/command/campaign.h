@@ -8,8 +8,9 @@ typedef struct campaign_result {
     uint64_t runs;
     uint64_t abandoned_runs; /* only the judged build answered these */
     uint64_t edges;
-    uint64_t cases[PG_MAX_N + 1]; /* answered rightly, by size */
-    uint64_t alice[PG_MAX_N + 1]; /* those that Alice wins */
+    uint64_t cases[PG_MAX_N + 1];       /* answered rightly, by size */
+    uint64_t alice[PG_MAX_N + 1];       /* those that Alice wins */
+    uint64_t unsanitized[PG_MAX_N + 1]; /* those of abandoned runs */
     double seconds;
 
     games failing; /* the first input that failed; its count is 0 if none did */

@@ -89,6 +89,8 @@ static pg_status add_campaign(const fuzzing *f, report *r, pg_error *error)
         r->tally.sizes[n].cases += result->cases[n];
         r->tally.sizes[n].alice += result->alice[n];
         r->tally.sizes[n].crossed += result->cases[n];
+        r->tally.seen[0][n] += result->unsanitized[n];
+        r->tally.seen[r->subject_count - 1][n] += result->cases[n] - result->unsanitized[n];
     }
     text_format(&r->remarks, "Fuzzed with seed %" PRIu64 ": %s run%s reached %s edge%s.\n",
                 f->asked.seed.value, format_count(result->runs).chars, plural(result->runs),
@@ -115,7 +117,8 @@ static pg_status conclude(fuzzing *f, pg_status status, report *r, pg_error *err
             status = PG_FAIL(error, PG_SYSTEM, "the sanitized build finished no run");
         r->complete = status == PG_OK;
     }
-    PG_TRY(add_campaign(f, r, error));
+    if (r->subject_count > 0) /* or else the engine could not start */
+        PG_TRY(add_campaign(f, r, error));
     return status;
 }
 

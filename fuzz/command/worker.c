@@ -159,7 +159,8 @@ static int test_one_input(const uint8_t *data, size_t size)
         ask_solution(w, &input, answers, &error) != PG_OK)
         leave_with_error(w, &error);
     w->state->runs++;
-    w->state->abandoned_runs += w->answered_by == w->plan->settings->judged;
+    const bool abandoned = w->answered_by == w->plan->settings->judged;
+    w->state->abandoned_runs += abandoned;
     steer(w, &input);
     if (w->result.verdict != VERDICT_PASS ||
         memcmp(answers, expected, input.count * sizeof *answers) != 0)
@@ -167,6 +168,7 @@ static int test_one_input(const uint8_t *data, size_t size)
     for (size_t i = 0; i < input.count; i++) {
         w->state->cases[input.cases[i].n]++;
         w->state->alice[input.cases[i].n] += expected[i] == PG_ALICE;
+        w->state->unsanitized[input.cases[i].n] += abandoned;
     }
     return 0;
 }

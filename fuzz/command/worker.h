@@ -40,6 +40,7 @@ typedef struct campaign_state {
     atomic_uint_fast64_t edges;
     atomic_uint_fast64_t cases[PG_MAX_N + 1];
     atomic_uint_fast64_t alice[PG_MAX_N + 1];
+    atomic_uint_fast64_t unsanitized[PG_MAX_N + 1];
     atomic_bool reached[COUNTER_COUNT];
     atomic_uchar highest[COUNTER_COUNT]; /* the count that one case alone has given an edge */
 

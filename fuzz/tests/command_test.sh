@@ -18,6 +18,7 @@ test_a_whole_program_passes_whatever_it_calls_its_globals() {
     expect 0 permgame fuzz right.c --time 0 --seed 7 --json report.json
     contains out 'seed 7'
     json report.json '[.command, .verdict, .fuzz.runs >= 15, .fuzz.edges > 10]' '["fuzz","pass",true,true]'
+    json report.json '.subjects[1].cases == .cases' true
     [[ ! -e permgame-findings ]]
 }
 
