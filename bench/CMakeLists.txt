@@ -1,5 +1,4 @@
 enable_language(CXX)
-find_package(benchmark 1.7 REQUIRED)
 
 add_library(permgame-shim STATIC shim/shim.cc)
 set_target_properties(permgame-shim PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)

@@ -3,11 +3,9 @@ add_library(permgame-internal INTERFACE)
 target_include_directories(permgame-internal INTERFACE . include)
 
 file(GLOB library_sources CONFIGURE_DEPENDS game/*.c io/*.c pool/*.c solvers/*.c system/*.c)
-add_library(permgame STATIC ${library_sources})
-add_library(permgame::permgame ALIAS permgame)
-target_include_directories(permgame PRIVATE .
-                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(permgame PUBLIC Threads::Threads)
+add_library(permgame-objects OBJECT ${library_sources})
+set(object_libraries permgame-objects)
+set(library_objects "")
 
 # Each source in solvers/vector is compiled once for every width that the architecture has.
 set(widths 64)
@@ -19,18 +17,39 @@ endif()
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS solvers/vector/*.c)
 foreach(width ${widths})
   add_library(permgame-kernels-${width} OBJECT ${kernel_sources})
-  target_link_libraries(permgame-kernels-${width} PRIVATE permgame-internal)
   target_compile_definitions(permgame-kernels-${width} PRIVATE VECTOR_BITS=${width})
   target_compile_options(permgame-kernels-${width} PRIVATE $<$<EQUAL:${width},256>:-mavx2>)
-  target_sources(permgame PRIVATE $<TARGET_OBJECTS:permgame-kernels-${width}>)
+  list(APPEND object_libraries permgame-kernels-${width})
 endforeach()
+
+foreach(library ${object_libraries})
+  target_link_libraries(${library} PRIVATE permgame-internal Threads::Threads)
+  list(APPEND library_objects $<TARGET_OBJECTS:${library}>)
+endforeach()
+
+add_library(permgame ${library_objects})
+add_library(permgame::permgame ALIAS permgame)
+target_include_directories(permgame PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(permgame PUBLIC Threads::Threads)
+
+# Our programs and tests call what the shared library hides, so they link permgame-static.
+if(BUILD_SHARED_LIBS)
+  set_target_properties(${object_libraries} PROPERTIES C_VISIBILITY_PRESET hidden)
+  # Raise SOVERSION when a struct of permgame.h changes its size or its layout.
+  set_target_properties(permgame PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+  add_library(permgame-static STATIC EXCLUDE_FROM_ALL ${library_objects})
+  set_target_properties(permgame-static PROPERTIES OUTPUT_NAME permgame)
+  target_link_libraries(permgame-static PUBLIC Threads::Threads)
+else()
+  add_library(permgame-static ALIAS permgame)
+endif()
 
 if(PERMGAME_PROGRAMS)
   file(GLOB support_sources CONFIGURE_DEPENDS process/*.c subject/*.c
        subject/languages/*.c support/*.c text/*.c)
   list(FILTER support_sources EXCLUDE REGEX "/json[^/]*$")
   add_library(permgame-support STATIC ${support_sources})
-  target_link_libraries(permgame-support PUBLIC permgame permgame-internal m
+  target_link_libraries(permgame-support PUBLIC permgame-static permgame-internal m
                         PRIVATE PkgConfig::POPT ${CMAKE_DL_LIBS})
 
   include(../scripts/cmake/embed.cmake)
@@ -53,10 +72,12 @@ if(PERMGAME_PROGRAMS)
 endif()
 
 # Needs no test library, so that scripts/test-emulated can cross-compile it.
-add_executable(permgame-selfcheck EXCLUDE_FROM_ALL tests/selfcheck.c)
-target_link_libraries(permgame-selfcheck PRIVATE permgame permgame-internal)
-set_target_properties(permgame-selfcheck PROPERTIES OUTPUT_NAME selfcheck
-                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+if(top_level)
+  add_executable(permgame-selfcheck EXCLUDE_FROM_ALL tests/selfcheck.c)
+  target_link_libraries(permgame-selfcheck PRIVATE permgame-static permgame-internal)
+  set_target_properties(permgame-selfcheck PROPERTIES OUTPUT_NAME selfcheck
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -4,7 +4,7 @@ file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c 
 foreach(file ${tests})
   string(REGEX REPLACE "_test\\.(c|sh)$" "" name ${file})
   if(NOT file MATCHES "^support|\\.sh$")
-    permgame_unit_test(core ${name} permgame permgame-internal)
+    permgame_unit_test(core ${name} permgame-static permgame-internal)
   elseif(PERMGAME_PROGRAMS AND file MATCHES "^support_json")
     permgame_unit_test(core ${name} permgame-json)
   elseif(PERMGAME_PROGRAMS AND file MATCHES "\\.c$")

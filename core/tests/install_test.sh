@@ -20,7 +20,7 @@ test_the_moved_tree_works() {
 
     read -ra flags < <(PKG_CONFIG_PATH=$(echo moved/lib*/pkgconfig) pkg-config --cflags --libs permgame)
     "$CC" -std=c11 ${sanitize:+"$sanitize"} "$SOURCE_DIR/docs/example/example.c" "${flags[@]}" -o example
-    expect 0 ./example <<<'2 4 4 2 3 1 3 3 2 1'
+    expect 0 env LD_LIBRARY_PATH="$(echo "$prefix"/lib*)" ./example <<<'2 4 4 2 3 1 3 3 2 1'
     equal "$(cat out)" $'Alice, by deleting 2 or 3\nBob'
 
     cmake -S "$SOURCE_DIR/docs/example" -B built -DCMAKE_PREFIX_PATH="$prefix" \

@@ -8,7 +8,7 @@ foreach(function malloc calloc aligned_alloc realloc strdup free read write fsyn
   target_link_options(permgame-faults INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-permgame_unit_test(fuzz library_faults permgame-faults permgame permgame-internal)
+permgame_unit_test(fuzz library_faults permgame-faults permgame-static permgame-internal)
 
 # faulty_copy(TARGET NAME): the same program as faulty/NAME, in which any call can be made to fail.
 function(faulty_copy target name)

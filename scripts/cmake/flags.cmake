@@ -3,7 +3,6 @@
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -15,7 +14,7 @@ add_compile_options(
   -Wno-missing-field-initializers
   # Otherwise moving unchanged code by a few bytes shifts its time by up to a fifth.
   -falign-functions=64
-  # The library is static, so its functions may be inlined although the code is relocatable.
+  # Nobody replaces our functions at load time, so they may be inlined in relocatable code.
   -fno-semantic-interposition)
 
 if(PERMGAME_WERROR)

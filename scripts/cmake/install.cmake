@@ -18,4 +18,8 @@ install(FILES ${PROJECT_BINARY_DIR}/permgame.pc DESTINATION ${CMAKE_INSTALL_LIBD
 
 if(PERMGAME_PROGRAMS)
   install(FILES docs/permgame.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES core/cli/completion.sh RENAME permgame
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC PATTERN permgame.1 EXCLUDE)
 endif()

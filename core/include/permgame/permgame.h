@@ -37,6 +37,11 @@
 extern "C" {
 #endif
 
+/* A shared library exports what is declared here, and a plug-in its permgame_plugin. */
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
 #define PG_VERSION "0.2.0"
 
 /* The PG_VERSION of the library that was linked. */
@@ -119,7 +124,7 @@ pg_isa pg_isa_best(void);
 
 /* ---- Solvers ------------------------------------------------------------------------------ */
 
-/* One of several independent implementations. Solvers are constant and are never freed. */
+/* One of several implementations. Solvers are constant and are never freed. */
 typedef struct pg_solver pg_solver;
 
 size_t pg_solver_count(void);
@@ -177,7 +182,9 @@ uint64_t pg_context_memory(const pg_context *context);
 /*
  * PG_OK when the context can take a case of size n now; otherwise PG_TOO_LARGE or PG_NO_MEMORY.
  * Memory is judged by the free memory, the cgroups and the resource limits of the process. The
- * solving functions make the same check before they start on a size.
+ * solving functions make the same check before they start on a size. `gambit`, the automatic choice
+ * for large n, learns only as it goes how much a case needs. So it is always admitted, and a
+ * solving function can still return PG_NO_MEMORY.
  */
 pg_status pg_context_admit(const pg_context *context, unsigned n, pg_error *error);
 
@@ -303,6 +310,10 @@ pg_status pg_parse_perm(const char *text, pg_perm *perm, pg_error *error);
 
 /* Writes a valid case as the judge's two lines, and a NUL. Returns the length without the NUL. */
 size_t pg_format_case(const pg_perm *perm, char text[PG_CASE_TEXT_SIZE]);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }
