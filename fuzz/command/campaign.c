@@ -86,10 +86,13 @@ static bool any_running(const campaign *c)
 static void watch(const campaign *c)
 {
     const double seconds = c->settings->seconds;
+    uint64_t shown_edges = UINT64_MAX;
     while (any_running(c) && !c->state->ended && !interrupt_signal()) {
         const uint64_t edges = c->state->edges;
         const double elapsed = clock_now() - c->started_at;
-        progress_phase("fuzzing, %s edge%s", format_count(edges).chars, plural(edges));
+        if (edges != shown_edges)
+            progress_phase("fuzzing, %s edge%s", format_count(edges).chars, plural(edges));
+        shown_edges = edges;
         progress_count(c->state->runs, "runs", elapsed < seconds ? elapsed / seconds : 1);
         clock_nap(WATCH_SECONDS);
     }
