@@ -17,6 +17,7 @@ static const struct entry {
     {{"fuzz"}, "fuzz your own solution in C or C++", "permgame-fuzz"},
     {{"bench"}, "time the solvers, or your own solution", "permgame-bench"},
     {{"compare"}, "tell a regression from noise", "permgame-bench"},
+    {{"suite"}, "write tests for a judge or a CI job", "permgame-verify"},
     {{"report"}, "draw results as an HTML page", "permgame-bench"},
     {{"solve", solve_command}, "answer a file in the judge's format"},
     {{"explain", explain_command}, "show who wins a position, and how"},

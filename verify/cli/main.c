@@ -169,6 +169,7 @@ int main(int argc, char **argv)
     static const command commands[] = {
         {"verify", verify_command},
         {"check", check_command},
+        {"suite", suite_command},
         {"census", census_command},
         {"merge", merge_command},
     };

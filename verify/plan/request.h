@@ -75,6 +75,7 @@ typedef struct request {
     bool increasing;
     bool one_of_several; /* `seconds` count from the end of the minimum, and no finding is announced
                           */
+    bool seeks_slowest_anyway; /* the slowest file, even as one of several */
 
     const char *json;
     const char *junit;

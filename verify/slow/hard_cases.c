@@ -15,11 +15,13 @@
 #define BYTE_ONES UINT64_C(0x0101010101010101)
 
 const hard_file hard_files[HARD_FILE_COUNT] = {
-    {"pattern-memo", MODEL_PATTERN_MEMO, 24},
-    {"subset-memo-copies", MODEL_SUBSET_MEMO, 100, true},
-    {"no-memo-copies", MODEL_NO_MEMO, 10, true},
-    {"pattern-memo-copies", MODEL_PATTERN_MEMO, 300, true},
-    {"many-patterns", MODEL_PATTERN_MEMO, 0},
+    {"pattern-memo", "slow for a memo of patterns that is kept between cases", MODEL_PATTERN_MEMO,
+     24},
+    {"subset-memo", "slow for a memo of subsets", MODEL_SUBSET_MEMO, 100, true},
+    {"no-memo", "slow for a search without a memo", MODEL_NO_MEMO, 10, true},
+    {"cleared-memo", "slow for a memo of patterns that is cleared for each case",
+     MODEL_PATTERN_MEMO, 300, true},
+    {"many-patterns", "slow for a memo of patterns if every move is tried", MODEL_PATTERN_MEMO, 0},
 };
 
 /* ---- The model ---------------------------------------------------------------------------- */

@@ -26,6 +26,7 @@ typedef enum move_order {
 
 typedef struct hard_file {
     const char *name;
+    const char *purpose;
     search_model model;
     unsigned tries; /* of the climb, for each case */
     bool copies;    /* of one very hard case, which a memo that is kept between cases makes easy */

@@ -241,8 +241,8 @@ static pg_status save_slowest(const search *s, double plan_seconds, pg_error *er
 
 static bool is_wanted(const request *asked, const report *r)
 {
-    if (!asked->solution || asked->one_of_several || !r->complete ||
-        !(request_is_default(asked) || request_is_endless(asked)))
+    if (!asked->solution || (asked->one_of_several && !asked->seeks_slowest_anyway) ||
+        !r->complete || !(request_is_default(asked) || request_is_endless(asked)))
         return false;
     if (asked->families != 0 || asked->sizes.max == 1 || asked->sizes.max > PG_JUDGE_MAX_N)
         return false;
@@ -268,9 +268,9 @@ pg_status slowest_search(const request *asked, const plan *passed, uint64_t slow
     s->n = asked->sizes.max > 0 ? asked->sizes.max : PG_JUDGE_MAX_N;
     s->sample_size = (size_t)fmin(fmax(sample_size, SMALLEST_SAMPLE), PG_JUDGE_MAX_CASES);
     s->started_at = clock_now();
-    s->slowest.seconds = plan_seconds;
 
     pg_status status = recall_chunk(passed, slowest_chunk, &s->slowest, error);
+    s->slowest.seconds = s->slowest.count > 0 ? plan_seconds : 0;
     if (status == PG_OK)
         status = try_candidates(s, error);
     r->seconds += clock_now() - s->started_at;

@@ -1,0 +1,104 @@
+/* permgame suite: test files for a judge, or for a CI job without permgame. */
+#include "verify/suite/suite.h"
+
+#include <inttypes.h>
+
+#include "support/interrupt.h"
+#include "support/messages.h"
+#include "support/progress.h"
+#include "verify/cli/commands.h"
+#include "verify/plan/request_options.h"
+#include "verify/report/report_finish.h"
+#include "verify/suite/standard_tests.h"
+#include "verify/suite/suite_text.h"
+
+#define SEARCH_SECONDS 10
+
+typedef struct settings {
+    request asked;
+    suite_directory where;
+    solution_list solutions;
+} settings;
+
+static pg_status parse_layout(const char *word, void *target, pg_error *error)
+{
+    const bool kattis = strcmp(word, "kattis") == 0;
+    if (!kattis && strcmp(word, "hackerrank") != 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "found '%.64s', expected kattis or hackerrank", word);
+    *(suite_layout *)target = kattis ? LAYOUT_KATTIS : LAYOUT_HACKERRANK;
+    return PG_OK;
+}
+
+/* A lone solution that cannot be run is an error, as it is for check. */
+static pg_status require_lone_solution(const settings *chosen, const suite *s, pg_error *error)
+{
+    if (chosen->solutions.count != 1 || chosen->solutions.has_folder ||
+        s->rows[0].verdict != VERDICT_BUILD_ERROR)
+        return PG_OK;
+    progress_end();
+    fprintf(stderr, "%s\n", text_string(&s->rows[0].detail));
+    return PG_FAIL(error, PG_BAD_INPUT, "no tests were written");
+}
+
+static pg_status make_suite(settings *chosen, const command_line *line, suite *s, pg_error *error)
+{
+    const request *asked = &chosen->asked;
+    if (!chosen->where.path)
+        return PG_FAIL(error, PG_BAD_INPUT, "expected a folder, as in 'permgame suite -o tests'");
+    if (line->operand_count > 0)
+        PG_TRY(solutions_find(line->operands, line->operand_count, &chosen->solutions, error));
+    if (asked->seed.drawn)
+        say("seed %" PRIu64, asked->seed.value);
+    interrupt_catch();
+    PG_TRY(suite_start(s, &chosen->solutions, asked->seed.value, error));
+    PG_TRY(suite_prepare_directory(&chosen->where, &s->tests, error));
+    PG_TRY(suite_fit(s, asked, error));
+    PG_TRY(require_lone_solution(chosen, s, error));
+    PG_TRY(tests_answer(&s->tests, error));
+    return suite_write(&chosen->where, &s->tests, error);
+}
+
+static int run_suite(void *user, const command_line *line)
+{
+    settings *chosen = user;
+    suite s = {{0}};
+    pg_error error;
+    const pg_status status = make_suite(chosen, line, &s, &error);
+    progress_end();
+    text out = {0};
+    if (status == PG_OK)
+        suite_describe(&s, &chosen->where, &chosen->solutions.left_out, &out);
+    const int code = status == PG_OK ? print_form(&out, suite_exit_code(&s)) : say_error(&error);
+    suite_free(&s);
+    solution_list_free(&chosen->solutions);
+    return code;
+}
+
+int suite_command(const char *const *argv)
+{
+    settings chosen = {request_defaults("check")};
+    request *asked = &chosen.asked;
+    asked->seconds = SEARCH_SECONDS;
+    const option own[] = {
+        {"output", "DIR", parse_string, &chosen.where.path, "the folder to write", 'o'},
+        {"layout", "kattis|hackerrank", parse_layout, &chosen.where.layout,
+         "sample/ and secret/ (the default), or input/ and output/"},
+        {"time", "SECONDS", parse_positive, &asked->seconds,
+         "how long to look for a fault in each solution that passes the files so far (default: "
+         "10)"},
+        {"seed", "S", parse_seed, &asked->seed, "a number (default: 1), or random"},
+        threads_option(&asked->threads),
+        {0},
+    };
+    const option_group limits = limit_options(asked);
+    const command_syntax syntax = {
+        "suite [SOLUTION...] -o DIR [OPTION...]",
+        "Writes at most 25 test files with their answers, for a judge or a CI job: the\n"
+        "sample, corner cases, both winners at every size and the slowest files. Given\n"
+        "solutions, or folders of them, it adds a file for each wrong or slow one that\n"
+        "would pass. It overwrites only its own files. This is not a sandbox.\n",
+        {own, limits.rows},
+        .max_operands = SIZE_MAX,
+    };
+    return command_run(&syntax, argv, run_suite, &chosen);
+}

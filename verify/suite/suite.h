@@ -1,0 +1,36 @@
+/*
+ * Fitting a suite to solutions. Each runs on the files so far; if it passes them all, check's
+ * engine looks for an input that it fails, and that becomes a file.
+ */
+#ifndef PERMGAME_VERIFY_SUITE_H
+#define PERMGAME_VERIFY_SUITE_H
+
+#include "subject/folder.h"
+#include "verify/plan/request.h"
+#include "verify/suite/test_file.h"
+
+typedef struct suite_row {
+    const char *path;
+    verdict verdict; /* the first failure that was seen, whether a file catches it or not */
+    text detail;     /* why no file may catch it, or why it has no verdict; printable */
+    text warnings;   /* a list of sentences */
+} suite_row;
+
+/* Starts as {0}, and borrows from the solution list. */
+typedef struct suite {
+    test_list tests;
+    suite_row *rows; /* tests.solution_count of them */
+} suite;
+
+/* Gives the suite its standard tests, and a row for each solution. Free it after a failure too. */
+pg_status suite_start(suite *s, const solution_list *solutions, uint64_t seed, pg_error *error);
+
+/*
+ * Adds and drops files, to the limits and for the time that check's request names. What goes wrong
+ * with one solution is in its row. Leaves no findings behind.
+ */
+pg_status suite_fit(suite *s, const request *asked, pg_error *error);
+
+void suite_free(suite *s);
+
+#endif
