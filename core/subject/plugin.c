@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "game/random.h"
+#include "process/call.h"
 #include "subject/build.h"
 #include "support/files.h"
 #include "support/messages.h"
@@ -57,8 +58,35 @@ static pg_status hash_file(const char *path, uint64_t *hash, pg_error *error)
     return status;
 }
 
+static pg_status open_in_child(void *path, void *unused, pg_error *error)
+{
+    (void)unused;
+    (void)error;
+    dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return PG_OK;
+}
+
+/* Loading runs the file's constructors, and a crash in one would end us without a word. */
+static pg_status try_loading(const char *path, pg_error *error)
+{
+    const process_call call = {open_in_child, (char *)path, &(char){0}};
+    process_result ending = {0};
+    text how = {0};
+    bool returned;
+    pg_status status = process_run_call(&call, &ending, &returned, error);
+    if (status == PG_OK && !returned) {
+        process_describe(&ending, &call.limits, &how);
+        status = PG_FAIL(error, PG_BAD_INPUT, "while it was being loaded, the plug-in %s",
+                         text_string(&how));
+    }
+    text_free(&how);
+    process_result_free(&ending);
+    return status;
+}
+
 static pg_status open_library(plugin *p, const char *path, pg_error *error)
 {
+    PG_TRY(try_loading(path, error));
     p->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (p->library)
         return PG_OK;

@@ -1,4 +1,4 @@
-/* A user's pg_plugin, loaded and dressed as a row of the solver table. */
+/* A user's pg_plugin, loaded and wrapped as a row of the solver table. */
 #ifndef PERMGAME_SUBJECT_PLUGIN_H
 #define PERMGAME_SUBJECT_PLUGIN_H
 

@@ -6,8 +6,7 @@
 #include "subject/kind.h"
 
 #define ALLOWANCE_PER_COST 30
-#define TABLE_BIT_COST 0.3 /* nanoseconds to build a table, which has a bit for each permutation \
-                            */
+#define TABLE_BIT_COST 0.3 /* nanoseconds to build a table's bit for one permutation */
 
 pg_status subject_create(const subject_kind *kind, const subject_settings *settings,
                          subject **created, pg_error *error)

@@ -189,8 +189,7 @@ static slot *earliest_unrepeated(const supervisor *v)
     return earliest;
 }
 
-/* Gives the unfinished chunks their results, up to the first that fails. Returns whether one did.
- */
+/* Runs the unfinished chunks again, up to the first that fails. Returns whether one did. */
 static bool repeat_unfinished(const supervisor *v)
 {
     for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++)

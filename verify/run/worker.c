@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "process/call.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
 #include "verify/run/facts.h"
@@ -297,6 +298,42 @@ static pg_status check_sample(worker *w, pg_error *error)
     return PG_OK;
 }
 
+/* In a child process, with the solvers in it too. Fails unless every fact holds. */
+static pg_status check_sample_here(void *user, void *states, pg_error *error)
+{
+    worker *w = user;
+    const size_t passed = w->passed;
+    for (size_t i = 0; i < w->plan->subjects.count; i++) {
+        session_close(w->sessions[i]);
+        PG_TRY(session_open(w->plan->subjects.items[i], NULL, &w->sessions[i], error));
+    }
+    PG_TRY(check_sample(w, error));
+    memcpy(states, w->states, passed * sizeof *w->states);
+    return w->passed == passed ? PG_OK : PG_FAIL(error, PG_SYSTEM, "a fact does not hold");
+}
+
+/*
+ * The facts take thousands of small runs, and a process for each would take minutes. So they are
+ * first tried all in one process, and run by run only if that goes wrong.
+ */
+static pg_status check_sample_isolated(worker *w, pg_error *error)
+{
+    case_state *states = malloc(sizeof w->states);
+    if (!states)
+        return PG_FAIL_MEMORY(error);
+    const process_call call = {check_sample_here, w, states, w->passed * sizeof *states,
+                               subject_about(w->plan->subjects.items[0])->settings.limits};
+    process_result ending = {0};
+    bool returned;
+    const bool held =
+        process_run_call(&call, &ending, &returned, &(pg_error){PG_OK}) == PG_OK && returned;
+    if (held)
+        memcpy(w->states, states, call.result_size);
+    process_result_free(&ending);
+    free(states);
+    return held ? PG_OK : check_sample(w, error);
+}
+
 /* ---- A chunk ------------------------------------------------------------------------------ */
 
 static void count_passed_cases(const worker *w, tally *t)
@@ -344,7 +381,7 @@ static pg_status run_chunk(worker *w, pg_error *error)
         w->states[i] = (case_state){NO_SUBJECT};
     for (size_t who = 0; who < w->plan->subjects.count; who++)
         PG_TRY(run_subject(w, who, error));
-    PG_TRY(check_sample(w, error));
+    PG_TRY((w->options.sessions.isolated ? check_sample_isolated : check_sample)(w, error));
     count_passed_cases(w, &w->result->tally);
     return PG_OK;
 }

@@ -43,10 +43,23 @@ test_whatever_it_does_is_told() {
     done
 }
 
+test_repeating_a_chunk_takes_few_processes() {
+    variant mine.c '1a #include <stdio.h>\n#include <stdlib.h>\n#include <sys/stat.h>
+/winners\[i\] = /a static bool noted; \
+if (!noted) { FILE *log = fopen("processes", "a"); fputs("one\\n", log); fclose(log); } \
+noted = true; \
+if (cases[i].n == 6 && mkdir("crashed", 0700) == 0) abort();'
+    expect 1 permgame verify --solvers ./mine.c,simd --exhaustive 6 -j 1 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["flaky","./mine.c"]'
+    (($(wc -l <processes) < 20))
+}
+
 test_a_file_that_is_no_plug_in_is_bad_input() {
     local row
+    # shellcheck disable=SC2016
     for row in 's/MAX_N 20/MAX_N/|error' 's/permgame_plugin =/other =/|no symbol permgame_plugin' \
-        's/PG_PLUGIN_VERSION/99/|version 99, expected version 1'; do
+        's/PG_PLUGIN_VERSION/99/|version 99, expected version 1' \
+        '$a __attribute__((constructor)) static void f(void) { __builtin_trap(); }|being loaded'; do
         variant mine.c "${row%|*}"
         expect 2 permgame verify --solvers ./mine.c,simd
         contains err "${row#*|}"
