@@ -227,13 +227,15 @@ static slot *cause_of_crash(const supervisor *v)
 
 static pg_status note_unrepeated_crash(const supervisor *v, int wait_status, pg_error *error)
 {
-    slot *cause = cause_of_crash(v);
+    const bool signalled = WIFSIGNALED(wait_status);
+    const bool killed =
+        signalled && WTERMSIG(wait_status) == SIGKILL; /* by the machine or a user */
+    slot *cause = killed ? NULL : cause_of_crash(v);
     if (cause) {
         cause->result = (chunk_result){cause->next.chunk};
         cause->result.failure = (failure){VERDICT_CRASH, .second = cause->running};
         return PG_OK;
     }
-    const bool signalled = WIFSIGNALED(wait_status);
     return PG_FAIL(
         error, PG_SYSTEM,
         "the process that runs the solvers ended with %s %d, but not when the same cases "

@@ -54,6 +54,13 @@ if (cases[i].n == 6 && mkdir("crashed", 0700) == 0) abort();'
     (($(wc -l <processes) < 20))
 }
 
+test_a_kill_from_outside_is_no_verdict() {
+    variant mine.c '1a #include <signal.h>\n#include <sys/stat.h>
+/winners\[i\] = /a if (cases[i].n == 3 && mkdir("killed", 0700) == 0) raise(SIGKILL);'
+    expect 3 permgame verify --solvers ./mine.c,simd --exhaustive 3 -j 1 --solver-threads 2
+    contains err 'signal 9'
+}
+
 test_a_file_that_is_no_plug_in_is_bad_input() {
     local row
     # shellcheck disable=SC2016
