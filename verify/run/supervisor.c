@@ -18,6 +18,7 @@
 #include "process/child.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
+#include "support/messages.h"
 #include "support/progress.h"
 
 #define POLL_SECONDS 0.02
@@ -250,7 +251,12 @@ static pg_status recover(supervisor *v, pool_end end, int wait_status, bool *go_
 {
     PG_TRY(interrupt_check_after_child(wait_status, error));
     PG_TRY(pg_error_copy(error, &v->shared->error));
+    const double started_at = clock_now();
     const bool failed = repeat_unfinished(v);
+    if (!failed && end == POOL_TOO_SLOW && clock_now() - started_at < v->patience / 4)
+        say("the solvers stalled for over %.0f s on cases that were quick when run again: the "
+            "machine is busy, or a solver hangs now and then",
+            v->patience);
     if (!failed && end == POOL_DIED)
         PG_TRY(note_unrepeated_crash(v, wait_status, error));
     for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++) {
