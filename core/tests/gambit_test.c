@@ -62,6 +62,94 @@ TEST(both_surveys_find_exactly_the_patterns)
     } while (pg_perm_next(&perm));
 }
 
+static bool invert(const pg_perm *perm, unsigned u, unsigned v)
+{
+    return u != v && (u < v) == (perm->entries[u] > perm->entries[v]);
+}
+
+/* The counts that position.c describes, for one entry, straight from their definitions. */
+typedef struct counts {
+    int degree;
+    int quads;
+    double chains;
+} counts;
+
+static counts counts_of(const pg_perm *perm, unsigned v, double length_weight)
+{
+    counts found = {0};
+    for (unsigned u = 0; u < perm->n; u++) {
+        int only[2] = {0};
+        for (unsigned w = 0; w < perm->n; w++)
+            if (w != u && w != v && invert(perm, u, w) != invert(perm, v, w))
+                only[invert(perm, u, w)]++;
+        found.quads += only[0] < only[1] ? only[0] : only[1];
+        found.degree += invert(perm, u, v);
+    }
+    for (unsigned set = 1; set < 1U << perm->n; set++) {
+        double weight = set >> v & 1;
+        for (unsigned u = 0, last = v; u < perm->n; last = set >> u & 1 ? u : last, u++)
+            if (set >> u & 1 && set & ((1U << u) - 1))
+                weight *= invert(perm, last, u) ? length_weight : 0;
+        found.chains += weight;
+    }
+    return found;
+}
+
+TEST(a_survey_ranks_the_entries_by_their_counts)
+{
+    for (unsigned i = 0; i < 40; i++) {
+        pg_perm perm;
+        survey found;
+        uint8_t order[PG_MAX_N];
+        assert_ok(pg_generate(NULL, &(pg_draw){NULL, 9, 3, i}, &perm, NULL));
+        pg_survey_take(&perm, &found);
+        pg_survey_rank(&found, ODD, order);
+        double below = 0;
+        for (unsigned k = 0; k < perm.n; k++) {
+            const counts own = counts_of(&perm, order[k], 8);
+            const double urgency = own.chains + 2000 * (perm.n - own.degree);
+            assert_true(urgency > 0.99 * below); /* the scale has seven bits */
+            below = urgency;
+            assert_int_equal(found.urgency[EVEN][order[k]], 2 * own.quads - own.degree);
+        }
+        assert_int_equal(found.urgency[ODD][most_urgent(&found, ODD)],
+                         found.urgency[ODD][order[8]]);
+    }
+}
+
+static pg_perm without_most_urgent(const pg_perm *perm, player who)
+{
+    unsigned best = 0;
+    double greatest = -1e9;
+    for (unsigned k = 0; k < perm->n; k++) {
+        const unsigned v = who == ODD ? perm->n - 1 - k : k; /* the order that settles ties */
+        const counts own = counts_of(perm, v, 2);
+        const double urgency =
+            who == ODD ? own.chains - 8 * own.degree : own.quads - (own.degree >> 1);
+        best = urgency > greatest ? v : best;
+        greatest = urgency > greatest ? urgency : greatest;
+    }
+    return pg_perm_delete(perm, best);
+}
+
+TEST(each_lane_loses_its_own_most_urgent_entries)
+{
+    for (unsigned c = 0; c < VECTOR_BITS; c++)
+        assert_ok(pg_generate(NULL, &(pg_draw){NULL, 9, 3, c}, &cases[c], NULL));
+    for (player who = EVEN; who <= ODD; who++) {
+        columns shrunk;
+        columns_load(&shrunk, cases, NULL, VECTOR_BITS);
+        pg_lanes_shrink(&shrunk, 0, (gambit){who, 2});
+        assert_int_equal(shrunk.n, 7);
+        for (unsigned c = 0; c < VECTOR_BITS; c++) {
+            const pg_perm once = without_most_urgent(&cases[c], who);
+            const pg_perm twice = without_most_urgent(&once, who);
+            for (unsigned i = 0; i < shrunk.n; i++)
+                assert_int_equal(((const uint8_t *)&shrunk.at[i])[c], twice.entries[i]);
+        }
+    }
+}
+
 TEST(idle_entries_are_dropped_in_pairs)
 {
     const char *const rows[][2] = {
@@ -218,6 +306,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_surveys_find_exactly_the_patterns),
+        cmocka_unit_test(a_survey_ranks_the_entries_by_their_counts),
+        cmocka_unit_test(each_lane_loses_its_own_most_urgent_entries),
         cmocka_unit_test(idle_entries_are_dropped_in_pairs),
         cmocka_unit_test(the_sliced_kernel_asks_about_every_subset_of_a_size),
         cmocka_unit_test(batches_agree_with_simd),
