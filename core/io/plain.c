@@ -64,16 +64,21 @@ static inline uint64_t mask_of(characters flags)
 /* Where a random row has two digits cannot be predicted, so nothing here branches on that. */
 static inline void scan_row(const uint8_t *row, unsigned length, scan *found)
 {
-    found->digits = found->spaces = 0;
+    uint64_t digits = 0;
+    uint64_t spaces = 0;
 #pragma GCC unroll 4
-    for (unsigned at = 0; at < SCANNED && at < length; at += sizeof(characters)) {
+    for (unsigned at = 0; at < SCANNED; at += sizeof(characters)) {
+        if (at >= length)
+            break;
         const characters units = load(row + at) - '0';
         const characters tens = load(row + at - 1) - '0';
         const characters values = units + (10 * tens & (characters)(tens <= 9));
         memcpy(&found->values[at], &values, sizeof values);
-        found->digits |= mask_of((characters)(units <= 9)) << at;
-        found->spaces |= mask_of((characters)(load(row + at) == ' ')) << at;
+        digits |= mask_of((characters)(units <= 9)) << at;
+        spaces |= mask_of((characters)(load(row + at) == ' ')) << at;
     }
+    found->digits = digits;
+    found->spaces = spaces;
 }
 
 /* 1 << value where that fits, and otherwise 0. A look-up is quicker than the shift and its check.
@@ -102,7 +107,7 @@ static inline bool read_row(const uint8_t *row, unsigned length, pg_perm *perm)
     uint32_t seen = 0;
 #pragma GCC unroll 4
     for (uint8_t *entry = perm->entries; ends != 0; ends &= ends - 1) {
-        *entry = found.values[__builtin_ctzll(ends)];
+        *entry = found.values[(unsigned)__builtin_ctzll(ends)];
         seen |= bit_of[*entry++];
     }
     return seen == (UINT32_C(2) << n) - 2;

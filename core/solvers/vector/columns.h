@@ -16,7 +16,7 @@ typedef union column {
 
 typedef struct columns {
     unsigned n;
-    column at[(COLUMNS_MAX_N + 7) / 8 * 8]; /* by position; those from n on hold anything */
+    column at[(COLUMNS_MAX_N + 7) / 8 * 8]; /* by position; those from n on mean nothing */
 } columns;
 
 /* In every word, swaps the bytes of `a` whose number has `distance` with those of `b` that lack it.
@@ -66,8 +66,15 @@ static inline void columns_load(columns *cases, const pg_perm *perms, const uint
             for (size_t i = 0; i < 8; i++)
                 memcpy(&eight[i].words[word], entries + offsets[8 * word + i], 8);
         }
-        for (unsigned row = 0; row < 8; row++)
+        /* Entries from n on may be uninitialised, and a memory checker would see them spread. */
+        uint64_t wanted = 0;
+        memset(&wanted, 0xff, n - first < 8 ? n - first : 8);
+        for (unsigned row = 0; row < 8; row++) {
+            UNROLLED
+            for (size_t i = 0; i < 8; i++)
+                eight[i].rows[row] &= wanted;
             transpose_squares(eight, row);
+        }
     }
 }
 
