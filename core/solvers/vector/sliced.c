@@ -86,13 +86,13 @@ INLINE void solve_block(const slice *restrict s, uint32_t high, const disorder *
     vec stuck[BLOCK]; /* the lanes in which every move so far lets the opponent win */
     gather_children(s, high, stuck);
 
-    vec *restrict wins = s->blocks[high & s->slot_mask].wins;
+    vec *wins = s->blocks[high & s->slot_mask].wins;
     vec with_high[BLOCK]; /* the lanes with an inversion that involves H */
+    with_high[0] = d ? d->within : VEC_ALL;
     UNROLLED
     for (unsigned low = 0; low < BLOCK; low++) {
-        with_high[low] = !d    ? VEC_ALL
-                         : low ? with_high[low & (low - 1)] | d->with[__builtin_ctz(low)]
-                               : d->within;
+        if (low > 0)
+            with_high[low] = d ? with_high[low & (low - 1)] | d->with[__builtin_ctz(low)] : VEC_ALL;
         UNROLLED
         for (unsigned position = 0; position < LOW; position++)
             if (low >> position & 1)

@@ -58,9 +58,9 @@ static pg_status run_test(const group *g, gambit test, size_t first, bool *wins,
  */
 static size_t break_even(gambit test, unsigned n)
 {
-    return test.who == EVEN         ? VECTOR_BITS / 4
-           : n - test.deleted <= 12 ? VECTOR_BITS / 2
-                                    : VECTOR_BITS / 3;
+    if (test.who == EVEN)
+        return VECTOR_BITS / 4;
+    return n - test.deleted <= 12 ? VECTOR_BITS / 2 : VECTOR_BITS / 3;
 }
 
 /* Runs a test from the front of the group while it pays, and keeps the order of what stays open. */
@@ -157,9 +157,11 @@ static void survey_vector(const pg_batch *window, size_t first, uint16_t *restri
         keys[c] = (uint16_t)(triples * quads > 0 ? key : DECIDED);
     }
     for (size_t c = 0; c < count; c++) {
-        if (keys[c] == DECIDED)
-            winners[c] = as_winner(
-                winner_by_patterns(n, found.idle[c]<n, found.triples[c]> 0, found.quads[c] > 0), n);
+        if (keys[c] != DECIDED)
+            continue;
+        const bool has_inversion = found.idle[c] != n;
+        const player who = winner_by_patterns(n, has_inversion, found.triples[c], found.quads[c]);
+        winners[c] = as_winner(who, n);
     }
 }
 

@@ -26,8 +26,7 @@
  * keeps it. Odd always plays so, and Even, at size four if not before, must leave no pattern. The
  * second case is the same with the players exchanged, and ends at size three.
  *
- * That is also the guide to K: Odd deletes the entries in most triples, and Even those in most
- * quads.
+ * That is also the guide to K: Odd deletes entries that make triples, and Even those of quads.
  *
  * Idle entries invert with nothing.
  *
@@ -35,6 +34,8 @@
  *
  * Proof. The winner of the game without them plays as there, and answers the deletion of one with
  * the deletion of the other. They never decide whether a set is increasing.
+ *
+ * The files:
  *
  *     rule.h      the players, and s
  *     single.c    the tests of one case, on the kernel of simd     position.c   its choice of K

@@ -75,8 +75,7 @@ static void store_row(const row_of_cases *r, unsigned row, columns *cases)
         cases->at[v].rows[row] = (vec)r->values[v];
 }
 
-/* An entry that moves up was after the deleted one, and if smaller has lost a larger one before it.
- */
+/* An entry after the deleted one moves up, and if it is smaller has one less in `before`. */
 INLINE void delete_from_row(row_of_cases *r, choice chosen)
 {
     r->n--;
@@ -106,7 +105,8 @@ INLINE choice most_urgent(const row_of_cases *r, const bytes *urgency)
 
 /*
  * Chains need 16 bits, so the cases in the low and the high byte of each pair take turns. They can
- * overflow even so, but only with far too many triples for Odd to win.
+ * overflow even so, where there are very many triples, which only makes for a poor choice. To keep
+ * that rare, the weights are smaller than in position.c.
  */
 INLINE void choose_for_odd(const row_of_cases *r, unsigned shift, choice *chosen)
 {
@@ -121,8 +121,8 @@ INLINE void choose_for_odd(const row_of_cases *r, unsigned shift, choice *chosen
             sum += pair_above(values[u], value) & ending[u];
         ending[v] = 1 + 2 * sum;
     }
-    pairs greatest = (pairs){0} + 0x8000;
-    pairs best = {0}; /* the index, and above it the value */
+    pairs greatest = (pairs){0} + 0x8000; /* below every urgency, as those are odd */
+    pairs best = {0};                     /* the index, and above it the value */
     for (unsigned v = r->n; v-- > 0;) {
         pairs sum = {0};
 #pragma GCC unroll 4
@@ -192,8 +192,7 @@ void pg_lanes_shrink(columns *cases, unsigned idle, gambit test)
     cases->n -= idle + test.deleted;
 }
 
-/* Stores two vectors of sums, of the low and the high byte of each pair, in the order of the bytes.
- */
+/* Interleaves the sums for the low and the high byte of each pair. */
 INLINE void store_sums(const pairs sums[2], uint16_t *out)
 {
     const unsigned first = __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__;

@@ -12,8 +12,7 @@
  *
  *     quads(v) = the sum over u != v of min(d(u), d(v)), less d(u) where u inverts with v
  *
- * That is 0 for every v exactly when the position has no quad. Even too prefers to keep great
- * degrees.
+ * That is 0 for every v exactly when the position has no quad. Even too keeps great degrees.
  */
 #include "solvers/vector/gambit/position.h"
 
