@@ -167,12 +167,12 @@ static pg_status count_on_pool(census *c, unsigned largest, pg_error *error)
     return status;
 }
 
-static pg_status blame(census *c, finding *f, panel *judges, pg_error *error)
+static pg_status blame(census *c, finding *f, panel *voters, pg_error *error)
 {
     attempt *shown = &f->shown;
     PG_TRY(pg_unrank(c->step.n, c->disputed_rank, &shown->cases[0], error));
-    PG_TRY(panel_open(judges, true, error));
-    const pg_winner winner = panel_vote(judges, &shown->cases[0]).winner;
+    PG_TRY(panel_open(voters, true, error));
+    const pg_winner winner = panel_vote(voters, &shown->cases[0]).winner;
     f->suspect = winner != c->disputed_answer ? c->counting : c->checker;
     f->index = c->disputed_rank;
     shown->run.verdict = VERDICT_WRONG_ANSWER;
@@ -180,16 +180,16 @@ static pg_status blame(census *c, finding *f, panel *judges, pg_error *error)
     shown->has_expected = true;
     shown->expected[0] = winner;
     shown->actual[0] = opposite(winner);
-    PG_TRY(panel_confirm(judges, f, error));
+    PG_TRY(panel_confirm(voters, f, error));
     return finding_publish(f, c->asked, c->report, error);
 }
 
 static pg_status report_dispute(census *c, pg_error *error)
 {
-    panel judges = {0};
+    panel voters = {0};
     finding *f = calloc(1, sizeof *f);
-    const pg_status status = f ? blame(c, f, &judges, error) : PG_FAIL_MEMORY(error);
-    panel_close(&judges);
+    const pg_status status = f ? blame(c, f, &voters, error) : PG_FAIL_MEMORY(error);
+    panel_close(&voters);
     if (f)
         finding_free(f);
     free(f);

@@ -9,7 +9,7 @@
 #include "support/progress.h"
 #include "verify/finding/investigate.h"
 #include "verify/report/report_remarks.h"
-#include "verify/run/supervisor.h"
+#include "verify/run/guarded_sweep.h"
 #include "verify/slow/slowest.h"
 #include "verify/start.h"
 
@@ -30,11 +30,11 @@ typedef struct start_message {
     uint64_t plan_size;
 } start_message;
 
-/* A solver in our own process needs a supervisor; a program has a process of its own. */
+/* A solver in our own process needs a guarded sweep; a program has a process of its own. */
 static pg_status run_chunks(const engine *e, chunk_source source, pg_error *error)
 {
     const sweep work = {&e->plan, e->asked.threads, source};
-    return (e->asked.solution ? sweep_run : sweep_supervised)(&work, error);
+    return (e->asked.solution ? sweep_run : sweep_guarded)(&work, error);
 }
 
 static assignment note_and_exchange(void *user, chunk_result *done)

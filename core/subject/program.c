@@ -188,6 +188,7 @@ static pg_status create(const subject_settings *settings, subject **created, pg_
 {
     PG_TRY(subject_create(&program_kind, settings, created, error));
     (*created)->traits.own_process = true;
+    (*created)->traits.max_batch = PG_JUDGE_MAX_CASES;
     (*created)->data = calloc(1, sizeof(program));
     return (*created)->data ? PG_OK : subject_finish(created, PG_FAIL_MEMORY(error), error);
 }

@@ -122,7 +122,6 @@ static void describe(subject *who, const char *name)
     about->splits_case = !solver || solver->splits_case;
     if (solver) {
         about->max_n = solver->max_n;
-        about->lanes = solver->lanes;
         about->builds_table = solver->warms_up;
     }
     if (!about->vectorized)

@@ -63,6 +63,11 @@ double subject_cost(const subject *who, unsigned n, uint64_t count)
     return pg_solver_cost(who->solver, n, count) * (1U << halvings);
 }
 
+unsigned subject_lanes(const subject *who, unsigned n)
+{
+    return who->solver ? pg_solver_lanes(who->solver, n) : 0;
+}
+
 double subject_allowance_at(const subject *who, unsigned n, uint64_t count)
 {
     const subject_traits *about = &who->traits;

@@ -68,7 +68,7 @@ typedef struct subject_traits {
     const char *words; /* what names it in a shell command: "simd", "-- python3 a.py" */
     subject_settings settings;
     unsigned max_n;
-    unsigned lanes;    /* if not 0, fewer cases of a size cost as much as this many */
+    size_t max_batch;  /* the cases that one run is sure to take; 0 for any number */
     bool reference;    /* it is ours, so its answer may confirm an expected one */
     bool vectorized;   /* settings.isa makes a difference */
     bool wraps_others; /* it does its work through other solvers, so it confirms nothing */
@@ -99,6 +99,9 @@ const subject_traits *subject_about(const subject *who);
  * states no cost is taken to cost as much as the baseline, `bottomup`.
  */
 double subject_cost(const subject *who, unsigned n, uint64_t count);
+
+/* If not 0, fewer cases of size n cost as much as this many. */
+unsigned subject_lanes(const subject *who, unsigned n);
 
 /*
  * The seconds that a solver may take on those cases on top of its time limit, so that large cases

@@ -165,7 +165,7 @@ static void check_part(const trial *t, session *s, const batch *b, size_t first,
 {
     /* The cases before these would move them to other lanes, but may be what upsets a cache. */
     const subject_traits *about = subject_about(session_subject(s));
-    const size_t shown = about->lanes || about->wraps_others ? first : 0;
+    const size_t shown = about->vectorized ? first : 0;
     if (first == end)
         return;
     show_cases(b->cases + shown, end - shown);

@@ -9,15 +9,15 @@
 typedef struct failed_chunk {
     const plan *plan;
     const failure *failure;
-    panel *judges;
+    panel *voters;
     chunk chunk;
     chunk_cases made;
 } failed_chunk;
 
-static pg_status add_expected(panel *judges, finding *f, pg_error *error)
+static pg_status add_expected(panel *voters, finding *f, pg_error *error)
 {
     double seconds = 0;
-    return panel_answer(judges, f, &f->shown, &seconds, error);
+    return panel_answer(voters, f, &f->shown, &seconds, error);
 }
 
 /* Makes the subject's share of the chunk the finding's input. Returns the failing case's place. */
@@ -53,7 +53,7 @@ static pg_status blame_for_share(const failed_chunk *c, size_t who, pg_winner an
     attempt *shown = &f->shown;
     const size_t failing = take_share(c, who, f);
     if (shown->count > 1)
-        PG_TRY(add_expected(c->judges, f, error));
+        PG_TRY(add_expected(c->voters, f, error));
     if (!shown->has_expected) {
         blame_for_one(f, &c->made.cases[c->failure->position], answer);
         return PG_OK;
@@ -80,7 +80,7 @@ static pg_status blame_by_facts(const failed_chunk *c, finding *f, pg_error *err
     PG_TRY(status);
 
     for (size_t i = 0; broken.fact && i < broken.count; i++) {
-        const vote v = panel_vote(c->judges, &broken.related[i]);
+        const vote v = panel_vote(c->voters, &broken.related[i]);
         if (v.lead > 0 && v.winner != broken.answers[i]) {
             blame_for_one(f, &broken.related[i], broken.answers[i]);
             return PG_OK;
@@ -94,7 +94,7 @@ static pg_status blame_by_facts(const failed_chunk *c, finding *f, pg_error *err
 static pg_status blame_by_vote(const failed_chunk *c, finding *f, pg_error *error)
 {
     const failure *what = c->failure;
-    const vote v = panel_vote(c->judges, &c->made.cases[what->position]);
+    const vote v = panel_vote(c->voters, &c->made.cases[what->position]);
     if (v.lead > 0 && v.winner != what->first_answer)
         return blame_for_share(c, what->first, what->first_answer, f, error);
     if (what->by_facts)
@@ -106,7 +106,7 @@ static pg_status blame_by_vote(const failed_chunk *c, finding *f, pg_error *erro
     return PG_OK;
 }
 
-static pg_status blame_without_run(const plan *p, const chunk_result *failed, panel *judges,
+static pg_status blame_without_run(const plan *p, const chunk_result *failed, panel *voters,
                                    finding *f, pg_error *error)
 {
     failed_chunk *c = calloc(1, sizeof *c);
@@ -114,7 +114,7 @@ static pg_status blame_without_run(const plan *p, const chunk_result *failed, pa
         return PG_FAIL_MEMORY(error);
     c->plan = p;
     c->failure = &failed->failure;
-    c->judges = judges;
+    c->voters = voters;
     c->chunk = plan_chunk(p, failed->number);
     f->shown.run.verdict = failed->failure.verdict;
     pg_status status = generate_isolated(p, &c->chunk, &c->made, error);
@@ -152,22 +152,23 @@ static void locate(const plan *p, const chunk_result *failed, finding *f)
         f->source_case = c.offset + failed->failure.position + 1;
 }
 
-pg_status assign_blame(const plan *p, chunk_result *failed, panel *judges, finding *f,
+pg_status assign_blame(const plan *p, chunk_result *failed, panel *voters, finding *f,
                        pg_error *error)
 {
     if (!failed->attempt && failed->failure.verdict != VERDICT_WRONG_ANSWER)
         PG_TRY(repeat_chunk(p, failed, error));
     locate(p, failed, f);
     if (!failed->attempt)
-        return blame_without_run(p, failed, judges, f, error);
+        return blame_without_run(p, failed, voters, f, error);
 
     f->suspect = p->subjects.items[failed->failure.second];
     f->shown = *failed->attempt;
     f->shown.run.verdict = failed->failure.verdict;
     failed->attempt->run = (run_result){0};
-    if (!subject_about(f->suspect)->own_process)
+    f->of_solution = plan_checks_solution(p, failed->failure.second);
+    if (!f->of_solution) /* the suspect may be the solver that is quickest to ask */
         return PG_OK;
-    PG_TRY(add_expected(judges, f, error));
+    PG_TRY(add_expected(voters, f, error));
     const size_t size = f->shown.count * sizeof(pg_winner);
     if (f->shown.run.verdict == VERDICT_WRONG_ANSWER &&
         memcmp(f->shown.expected, f->shown.actual, size) == 0)

@@ -6,7 +6,7 @@
 #include "verify/run/worker.h"
 
 /* Fills in a finding that is zeros, but for its confirmation. It may take the result's attempt. */
-pg_status assign_blame(const plan *p, chunk_result *failed, panel *judges, finding *f,
+pg_status assign_blame(const plan *p, chunk_result *failed, panel *voters, finding *f,
                        pg_error *error);
 
 #endif

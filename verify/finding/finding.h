@@ -7,7 +7,8 @@
 /* Large: keep it on the heap. Starts as zeros, and owns none of its subjects. */
 typedef struct finding {
     const subject *suspect;
-    uint64_t index;          /* in the plan, of the case that showed the failure */
+    bool of_solution; /* it was checked against a reference, not cross-checked among equals */
+    uint64_t index;   /* in the plan, of the case that showed the failure */
     const char *source_file; /* the file that this case was read from, or NULL */
     uint64_t source_case;    /* its number there, from 1; 0 if a whole batch failed */
     attempt shown;           /* the smallest failing run that is known */

@@ -18,7 +18,7 @@ static void list_side_files(const finding *f, const text *answers, saved_file fi
 {
     const process_result *run = &f->shown.run.process;
     files[0] = (saved_file){".ans", f->shown.has_expected ? answers : NULL};
-    files[1] = (saved_file){".out", subject_about(f->suspect)->own_process ? &run->output : NULL};
+    files[1] = (saved_file){".out", run->output.size > 0 || f->of_solution ? &run->output : NULL};
     files[2] = (saved_file){".err", run->stderr_text.size > 0 ? &run->stderr_text : NULL};
 }
 

@@ -19,15 +19,10 @@
 typedef struct investigation {
     const request *asked;
     const plan *plan;
-    panel judges;
+    panel voters;
     finding finding;
     trials trials;
 } investigation;
-
-static bool is_program(const finding *f)
-{
-    return subject_about(f->suspect)->own_process;
-}
 
 /* Up to which size every case has passed already. */
 static unsigned cleared_size(const investigation *v, const tally *covered, bool legal_only)
@@ -128,7 +123,7 @@ static pg_status save_and_reduce(investigation *v, const tally *covered, pg_erro
 {
     finding *f = &v->finding;
     finding_save(f, v->asked, &f->original_path, NULL); /* a failure is told at the last saving */
-    if (panel_confirm(&v->judges, f, error) != PG_OK)
+    if (panel_confirm(&v->voters, f, error) != PG_OK)
         return call_unconfirmed(f, error);
     if (!v->asked->one_of_several)
         announce(f);
@@ -145,18 +140,18 @@ static pg_status conduct(investigation *v, chunk_result *failed, report *r, pg_e
     progress_phase("confirming a failure");
     if (failed->failure.verdict == VERDICT_BAD_OUTPUT) /* it may have had no room to write */
         PG_TRY(temporary_check_space(error));
-    PG_TRY(panel_open(&v->judges, !v->asked->solution, error));
-    PG_TRY(assign_blame(v->plan, failed, &v->judges, f, error));
+    PG_TRY(panel_open(&v->voters, !v->asked->solution, error));
+    PG_TRY(assign_blame(v->plan, failed, &v->voters, f, error));
     t->finding = f;
-    t->judges = &v->judges;
+    t->voters = &v->voters;
     PG_TRY(session_open(f->suspect, &(session_options){.isolated = true}, &t->suspect, error));
 
-    f->cannot_start = is_program(f) && cannot_start(t);
+    f->cannot_start = cannot_start(t);
     if (!f->cannot_start)
         PG_TRY(save_and_reduce(v, &r->tally, error));
     if (!f->shown.has_expected) /* only a wrong answer needs them, so they may stay unknown */
-        panel_answer(&v->judges, f, &f->shown, &t->spent, NULL);
-    if (panel_confirm(&v->judges, f, error) != PG_OK)
+        panel_answer(&v->voters, f, &f->shown, &t->spent, NULL);
+    if (panel_confirm(&v->voters, f, error) != PG_OK)
         return call_unconfirmed(f, error);
     return finding_publish(f, v->asked, r, error);
 }
@@ -173,7 +168,7 @@ pg_status investigate(const request *asked, const plan *p, chunk_result *failed,
     session_close(v->trials.suspect);
     run_result_free(&v->trials.latest.run);
     finding_free(&v->finding);
-    panel_close(&v->judges);
+    panel_close(&v->voters);
     free(v);
     return status;
 }

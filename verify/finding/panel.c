@@ -11,15 +11,15 @@
 /* Above this size a second solver takes long, and is asked only about a disputed answer. */
 #define QUICKLY_CONFIRMED_N 20
 
-pg_status panel_open(panel *judges, bool isolated, pg_error *error)
+pg_status panel_open(panel *voters, bool isolated, pg_error *error)
 {
-    subject_list *members = &judges->members;
+    subject_list *members = &voters->members;
     PG_TRY(references_open(members, error));
-    judges->reference_count = members->count;
+    voters->reference_count = members->count;
 
     pg_isa levels[PG_WIDTH_COUNT];
     const size_t level_count = pg_isa_levels(levels);
-    for (size_t i = 0; i < judges->reference_count; i++) {
+    for (size_t i = 0; i < voters->reference_count; i++) {
         const subject_traits *about = subject_about(members->items[i]);
         for (size_t level = 1; about->vectorized && level < level_count; level++)
             PG_TRY(
@@ -27,62 +27,62 @@ pg_status panel_open(panel *judges, bool isolated, pg_error *error)
     }
     const session_options options = {.isolated = isolated, .ignores_interrupt = true};
     for (size_t i = 0; i < members->count; i++) {
-        PG_TRY(session_open(members->items[i], &options, &judges->sessions[i], error));
-        session_set_time_limit(judges->sessions[i], DEFAULT_CPU_SECONDS);
+        PG_TRY(session_open(members->items[i], &options, &voters->sessions[i], error));
+        session_set_time_limit(voters->sessions[i], DEFAULT_CPU_SECONDS);
     }
     return PG_OK;
 }
 
-void panel_close(panel *judges)
+void panel_close(panel *voters)
 {
-    for (size_t i = 0; i < judges->members.count; i++)
-        session_close(judges->sessions[i]);
-    subject_list_close(&judges->members);
-    run_result_free(&judges->run);
+    for (size_t i = 0; i < voters->members.count; i++)
+        session_close(voters->sessions[i]);
+    subject_list_close(&voters->members);
+    run_result_free(&voters->run);
 }
 
-static uint32_t references_of(const panel *judges)
+static uint32_t references_of(const panel *voters)
 {
-    return (UINT32_C(1) << judges->reference_count) - 1;
+    return (UINT32_C(1) << voters->reference_count) - 1;
 }
 
 /* The cheapest member that is wanted and not too slow; members.count for none. */
-static size_t choose(const panel *judges, wanted_subject wanted)
+static size_t choose(const panel *voters, wanted_subject wanted)
 {
-    for (size_t i = 0; i < judges->members.count; i++)
-        if (subject_cost(judges->members.items[i], wanted.n, 1) > TOO_SLOW)
+    for (size_t i = 0; i < voters->members.count; i++)
+        if (subject_cost(voters->members.items[i], wanted.n, 1) > TOO_SLOW)
             wanted.left_out |= UINT32_C(1) << i;
-    return cheapest_subject(&judges->members, &wanted);
+    return cheapest_subject(&voters->members, &wanted);
 }
 
 /* A member that crashes is as much use as one that lacks memory. */
-static pg_status ask(panel *judges, size_t who, const pg_perm *cases, size_t count,
+static pg_status ask(panel *voters, size_t who, const pg_perm *cases, size_t count,
                      pg_winner *winners, pg_error *error)
 {
-    PG_TRY(session_continue(judges->sessions[who], cases, count, winners, &judges->run, error));
-    if (judges->run.verdict == VERDICT_PASS)
+    PG_TRY(session_continue(voters->sessions[who], cases, count, winners, &voters->run, error));
+    if (voters->run.verdict == VERDICT_PASS)
         return PG_OK;
-    return PG_FAIL(error, PG_SYSTEM, "%s %.300s", subject_about(judges->members.items[who])->label,
-                   text_string(&judges->run.detail));
+    return PG_FAIL(error, PG_SYSTEM, "%s %.300s", subject_about(voters->members.items[who])->label,
+                   text_string(&voters->run.detail));
 }
 
-static vote hold_vote(panel *judges, const pg_perm *position)
+static vote hold_vote(panel *voters, const pg_perm *position)
 {
-    const size_t nobody = judges->members.count;
-    const uint32_t references = references_of(judges);
+    const size_t nobody = voters->members.count;
+    const uint32_t references = references_of(voters);
     vote v = {0};
     uint32_t votes[2] = {0, 0};
     uint32_t asked = 0;
     int lead = 0;
     while (lead > -2 && lead < 2) {
-        size_t who = choose(judges, (wanted_subject){position->n, 1, NULL, asked | ~references});
+        size_t who = choose(voters, (wanted_subject){position->n, 1, NULL, asked | ~references});
         if (who == nobody && __builtin_popcount(asked & references) < 2)
-            who = choose(judges, (wanted_subject){position->n, 1, NULL, asked});
+            who = choose(voters, (wanted_subject){position->n, 1, NULL, asked});
         if (who == nobody)
             break;
         asked |= UINT32_C(1) << who;
         pg_winner answer;
-        if (ask(judges, who, position, 1, &answer, &v.absence) == PG_OK) {
+        if (ask(voters, who, position, 1, &answer, &v.absence) == PG_OK) {
             votes[v.winner = answer] |= UINT32_C(1) << who;
             lead += answer == PG_ALICE ? 1 : -1;
         }
@@ -95,29 +95,29 @@ static vote hold_vote(panel *judges, const pg_perm *position)
     return v;
 }
 
-vote panel_vote(panel *judges, const pg_perm *position)
+vote panel_vote(panel *voters, const pg_perm *position)
 {
-    if (!pg_perm_equal(position, &judges->last_voted_on))
-        judges->last_vote = hold_vote(judges, position);
-    judges->last_voted_on = *position;
-    return judges->last_vote;
+    if (!pg_perm_equal(position, &voters->last_voted_on))
+        voters->last_vote = hold_vote(voters, position);
+    voters->last_voted_on = *position;
+    return voters->last_vote;
 }
 
-static size_t choose_second_opinion(const panel *judges, const finding *f, unsigned n, size_t count)
+static size_t choose_second_opinion(const panel *voters, const finding *f, unsigned n, size_t count)
 {
-    const subject_list *members = &judges->members;
-    const size_t independent = choose(judges, (wanted_subject){n, count, f->suspect});
+    const subject_list *members = &voters->members;
+    const size_t independent = choose(voters, (wanted_subject){n, count, f->suspect});
     if (independent < members->count && subject_cost(members->items[independent], n, 1) < SLOW)
         return independent;
     uint32_t others = UINT32_MAX;
     for (size_t i = 0; i < members->count; i++)
         for (size_t k = 0; k < f->confirmed_count; k++)
             others &= ~((uint32_t)(members->items[i] == f->confirmed_by[k]) << i);
-    const size_t confirming = choose(judges, (wanted_subject){n, count, NULL, others});
+    const size_t confirming = choose(voters, (wanted_subject){n, count, NULL, others});
     return confirming < members->count ? confirming : independent;
 }
 
-pg_status panel_answer(panel *judges, const finding *f, attempt *a, double *seconds,
+pg_status panel_answer(panel *voters, const finding *f, attempt *a, double *seconds,
                        pg_error *error)
 {
     a->has_expected = false;
@@ -129,11 +129,11 @@ pg_status panel_answer(panel *judges, const finding *f, attempt *a, double *seco
              (a->cases[end].n == n || (n <= PG_JUDGE_MAX_N && a->cases[end].n <= PG_JUDGE_MAX_N));
              end++)
             n = a->cases[end].n > n ? a->cases[end].n : n;
-        const size_t who = choose_second_opinion(judges, f, n, end - first);
-        if (who == judges->members.count)
+        const size_t who = choose_second_opinion(voters, f, n, end - first);
+        if (who == voters->members.count)
             return PG_OK;
-        PG_TRY(ask(judges, who, a->cases + first, end - first, a->expected + first, error));
-        *seconds += 1e-9 * subject_cost(judges->members.items[who], n, end - first);
+        PG_TRY(ask(voters, who, a->cases + first, end - first, a->expected + first, error));
+        *seconds += 1e-9 * subject_cost(voters->members.items[who], n, end - first);
     }
     a->has_expected = true;
     return PG_OK;
@@ -161,7 +161,7 @@ static pg_status require_agreement(const finding *f, const vote *v, pg_winner ex
     return PG_FAIL(error, PG_SYSTEM, "permgame's own solvers disagree; run 'permgame verify'");
 }
 
-pg_status panel_confirm(panel *judges, finding *f, pg_error *error)
+pg_status panel_confirm(panel *voters, finding *f, pg_error *error)
 {
     attempt *shown = &f->shown;
     const size_t failing = attempt_failing_case(shown);
@@ -173,11 +173,11 @@ pg_status panel_confirm(panel *judges, finding *f, pg_error *error)
         const bool quick = shown->cases[i].n <= QUICKLY_CONFIRMED_N;
         if (i == failing ? !quick && !disputed : !quick || shown->count > PG_JUDGE_MAX_CASES)
             continue;
-        const vote v = panel_vote(judges, &shown->cases[i]);
+        const vote v = panel_vote(voters, &shown->cases[i]);
         PG_TRY(require_agreement(f, &v, shown->expected[i], error));
-        for (size_t who = 0; i == failing && who < judges->members.count; who++)
-            if ((v.agreeing >> who & 1) && !is_same_solver(judges->members.items[who], f->suspect))
-                f->confirmed_by[f->confirmed_count++] = judges->members.items[who];
+        for (size_t who = 0; i == failing && who < voters->members.count; who++)
+            if ((v.agreeing >> who & 1) && !is_same_solver(voters->members.items[who], f->suspect))
+                f->confirmed_by[f->confirmed_count++] = voters->members.items[who];
     }
     return PG_OK;
 }

@@ -26,27 +26,27 @@ typedef struct panel {
  * `isolated` keeps a faulty member from ending us, at the price of a process a question. The panel
  * starts as {0}; close it after a failure too.
  */
-pg_status panel_open(panel *judges, bool isolated, pg_error *error);
-void panel_close(panel *judges);
+pg_status panel_open(panel *voters, bool isolated, pg_error *error);
+void panel_close(panel *voters);
 
 /*
  * Asks one solver after another, cheapest first, until an answer leads by two. Where too few reach
  * the size, their other instruction sets are asked too. A tie goes to the last one asked.
  */
-vote panel_vote(panel *judges, const pg_perm *position);
+vote panel_vote(panel *voters, const pg_perm *position);
 
 /*
  * One second opinion on each case, in a->expected, and sets a->has_expected. It comes from the
  * cheapest solver that is independent of the suspect or, if that is slow, from the cheapest that
  * has confirmed the finding. Adds their cost in seconds to *seconds.
  */
-pg_status panel_answer(panel *judges, const finding *f, attempt *a, double *seconds,
+pg_status panel_answer(panel *voters, const finding *f, attempt *a, double *seconds,
                        pg_error *error);
 
 /*
  * Puts the finding's expected answers to the vote, and names who confirm that of its failing case.
  * Fails if that answer stays in doubt, and the verdict depends on it.
  */
-pg_status panel_confirm(panel *judges, finding *f, pg_error *error);
+pg_status panel_confirm(panel *voters, finding *f, pg_error *error);
 
 #endif

@@ -51,7 +51,7 @@ static pg_status judge_answers(trials *t, attempt *a, pg_error *error)
     if (shown->fact)
         PG_TRY(expect_by_facts(t, a, error));
     else if (!recall_expected(shown, a))
-        PG_TRY(panel_answer(t->judges, t->finding, a, &t->spent, error));
+        PG_TRY(panel_answer(t->voters, t->finding, a, &t->spent, error));
     if (a->has_expected && memcmp(a->expected, a->actual, a->count * sizeof(pg_winner)) != 0)
         a->run.verdict = VERDICT_WRONG_ANSWER;
     return PG_OK;
@@ -66,7 +66,9 @@ static void spend(trials *t, const attempt *a, double seconds)
             t->spent += 1e-10 * (double)pg_factorial(a->cases[0].n < 12 ? a->cases[0].n : 12);
         return;
     }
-    t->spent += seconds;
+    /* A probe that the limit stopped took that long, however busy the machine was. */
+    const process_result *ended = &a->run.process;
+    t->spent += t->probing && ended->end == PROCESS_CPU_LIMIT ? ended->cpu_seconds : seconds;
     if (t->quickest_run == 0 || seconds < t->quickest_run)
         t->quickest_run = seconds;
 }
@@ -137,8 +139,7 @@ static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
 {
     const trials *t = user;
     const subject *who = t->finding->suspect;
-    const double solving =
-        subject_about(who)->own_process ? 0 : 2e-9 * subject_cost(who, n, cases / runs + 1);
+    const double solving = 2e-9 * subject_cost(who, n, cases / runs + 1);
     const double starting = t->quickest_run > 0 ? t->quickest_run : RUN_OVERHEAD;
     const double needed = (double)runs * (starting + solving);
     return t->copies == 0 && needed < SWEEP_PART * t->budget && t->spent + needed < t->budget;
@@ -147,5 +148,5 @@ static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
 shrink_rules trial_rules(trials *t)
 {
     return (shrink_rules){run, affords, t,
-                          .large_batches = !subject_about(t->finding->suspect)->own_process};
+                          .large_batches = subject_about(t->finding->suspect)->max_batch == 0};
 }

@@ -8,7 +8,7 @@
 /* Large: keep it on the heap. */
 typedef struct trials {
     finding *finding; /* shows each run that fails as it did, unless that has more cases */
-    panel *judges;
+    panel *voters;
     session *suspect;
     attempt latest;
     pg_perm scratch[MAX_CHUNK]; /* for the caller: the cases that are being shrunk */

@@ -101,6 +101,12 @@ uint64_t families_at(uint64_t families, unsigned n);
 /* The families of a size take turns. Returns the one whose turn it is, as a mask. */
 uint64_t family_of_turn(uint64_t families, uint64_t turn);
 
+/* Whether subjects.items[who] is the request's solution, in one of its builds. */
+static inline bool plan_checks_solution(const plan *p, size_t who)
+{
+    return who >= p->subjects.count - p->borrowed;
+}
+
 static inline bool stride_takes(uint64_t stride, uint64_t turn)
 {
     return stride == 1 || (stride > 1 && turn % stride == 0);

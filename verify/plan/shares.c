@@ -1,7 +1,5 @@
 #include "verify/plan/shares.h"
 
-#include "solvers/solver.h"
-
 #define FAR_SLOWER 16
 #define FACTS_PART 0.03      /* of the time of the subjects that see every case */
 #define FACTS_ALLOWANCE 2e7  /* but at least these nanoseconds */
@@ -44,11 +42,6 @@ static uint64_t stride_within(double cost, double budget, uint64_t cycle)
     return stride;
 }
 
-static unsigned lanes_at(const subject *s, unsigned n)
-{
-    return subject_about(s)->lanes ? pg_solver_lanes(subject_solver(s), n) : 0;
-}
-
 static double facts_cost(const subject *s, unsigned n)
 {
     return (n / 2.0 + 8) * subject_cost(s, n, 1);
@@ -73,7 +66,7 @@ pg_status share_out(const plan *p, const demand *wanted, share *shared, pg_error
         const subject *s = p->subjects.items[i];
         if (n > subject_about(s)->max_n || subject_cost(s, n, 1) > slowest)
             shared->strides[i] = 0;
-        else if (lanes_at(s, n)) /* fewer cases would only leave lanes empty */
+        else if (subject_lanes(s, n)) /* fewer cases would only leave lanes empty */
             shared->strides[i] = 1;
         else
             shared->strides[i] =
@@ -99,8 +92,8 @@ uint64_t chunk_size_for(const plan *p, const segment *s)
                 continue;
             const subject *who = p->subjects.items[i];
             turn_cost += subject_cost(who, n, MAX_CHUNK) / MAX_CHUNK / (double)shared->strides[i];
-            if (lanes_at(who, n) > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
-                grain = lanes_at(who, n);
+            if (subject_lanes(who, n) > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
+                grain = subject_lanes(who, n);
         }
     }
     const uint64_t span = s->sizes.max - s->sizes.min + 1;

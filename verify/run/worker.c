@@ -226,14 +226,14 @@ static pg_status run_subject(worker *w, size_t who, pg_error *error)
 
     bool answered;
     PG_TRY(ask(w, who, cases, count, &answered, error));
-    const bool program = subject_about(tested)->own_process;
-    if (program && !sanitized)
+    const bool solution = plan_checks_solution(w->plan, who);
+    if (solution && !sanitized)
         count_launch(w, w->result->attempt ? &w->result->attempt->run.process : &w->run.process);
     if (!answered)
         return PG_OK;
     w->answered |= UINT32_C(1) << who;
     const bool differs = compare_answers(w, who, count, all);
-    return differs && program ? keep_run(w, cases, count, error) : PG_OK;
+    return differs && solution ? keep_run(w, cases, count, error) : PG_OK;
 }
 
 /* ---- Facts -------------------------------------------------------------------------------- */

@@ -174,10 +174,10 @@ pg_status standard_tests_add(test_list *tests, uint64_t seed, pg_error *error)
     return status == PG_OK ? add_hard_files(tests, seed, error) : status;
 }
 
-static pg_status answer_file(panel *judges, test_file *test, pg_error *error)
+static pg_status answer_file(panel *voters, test_file *test, pg_error *error)
 {
     for (size_t i = 0; i < test->count; i++) {
-        const vote v = panel_vote(judges, &test->cases[i]);
+        const vote v = panel_vote(voters, &test->cases[i]);
         if (!v.confirmed || v.lead < 2) {
             PG_TRY(pg_error_copy(error, &v.absence));
             return PG_FAIL(error, PG_SYSTEM,
@@ -191,11 +191,11 @@ static pg_status answer_file(panel *judges, test_file *test, pg_error *error)
 
 pg_status tests_answer(test_list *tests, pg_error *error)
 {
-    panel judges = {0};
+    panel voters = {0};
     progress_phase("confirming the answers");
-    pg_status status = panel_open(&judges, false, error);
+    pg_status status = panel_open(&voters, false, error);
     for (size_t i = 0; status == PG_OK && i < tests->count; i++)
-        status = answer_file(&judges, &tests->files[i], error);
-    panel_close(&judges);
+        status = answer_file(&voters, &tests->files[i], error);
+    panel_close(&voters);
     return status;
 }

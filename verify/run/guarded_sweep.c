@@ -4,7 +4,7 @@
  * are run again with every run in a process of its own. That shows who failed, and on what. If
  * they were merely slow, a new child goes on from there.
  */
-#include "verify/run/supervisor.h"
+#include "verify/run/guarded_sweep.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -48,12 +48,12 @@ typedef struct shared_memory {
     slot slots[];
 } shared_memory;
 
-typedef struct supervisor {
+typedef struct guard {
     const sweep *sweep;
     shared_memory *shared;
     child pool;
     double patience;
-} supervisor;
+} guard;
 
 /* ---- The child ---------------------------------------------------------------------------- */
 
@@ -66,7 +66,7 @@ static void on_fatal_signal(int signal_number)
     raise(signal_number);
 }
 
-static assignment ask_supervisor(void *user, chunk_result *done)
+static assignment ask_parent(void *user, chunk_result *done)
 {
     slot *own = own_slot = user;
     own->has_result = done != NULL;
@@ -84,7 +84,7 @@ static assignment ask_supervisor(void *user, chunk_result *done)
 static chunk_source source_for(void *slots, unsigned thread)
 {
     slot *own = (slot *)slots + thread;
-    return (chunk_source){ask_supervisor, own, &own->running};
+    return (chunk_source){ask_parent, own, &own->running};
 }
 
 static int run_pool(void *user)
@@ -94,9 +94,9 @@ static int run_pool(void *user)
     for (size_t i = 0; i < PG_COUNT(fatal); i++)
         sigaction(fatal[i], &once, NULL);
     interrupt_catch();
-    const supervisor *v = user;
-    const sweep s = {v->sweep->plan, v->sweep->threads, {.user = v->shared->slots}, source_for};
-    return sweep_run(&s, &v->shared->error) != PG_OK;
+    const guard *g = user;
+    const sweep s = {g->sweep->plan, g->sweep->threads, {.user = g->shared->slots}, source_for};
+    return sweep_run(&s, &g->shared->error) != PG_OK;
 }
 
 /* ---- Serving it --------------------------------------------------------------------------- */
@@ -119,23 +119,23 @@ static double allowance_for(const plan *p, uint64_t number)
 }
 
 /* Hands in the slot's result, if it has one, and fetches its next assignment. */
-static void exchange_for(const supervisor *v, slot *s)
+static void exchange_for(const guard *g, slot *s)
 {
-    const chunk_source *from = &v->sweep->source;
+    const chunk_source *from = &g->sweep->source;
     s->next = from->exchange(from->user, s->has_result ? &s->result : NULL);
     s->has_result = s->busy = false;
 }
 
-static void answer(const supervisor *v, slot *s)
+static void answer(const guard *g, slot *s)
 {
     const bool could_not_start = s->has_result && !s->busy;
     if (!s->held || could_not_start)
-        exchange_for(v, s);
+        exchange_for(g, s);
     s->held = false;
     s->busy = s->next.action == ACTION_RUN;
     s->stopped = s->next.action == ACTION_STOP || could_not_start;
     if (s->busy)
-        s->seconds_left = v->patience + allowance_for(v->sweep->plan, s->next.chunk);
+        s->seconds_left = g->patience + allowance_for(g->sweep->plan, s->next.chunk);
     sem_post(&s->answered);
 }
 
@@ -154,18 +154,18 @@ typedef enum pool_end {
     POOL_TOO_SLOW,
 } pool_end;
 
-static pool_end serve(supervisor *v)
+static pool_end serve(guard *g)
 {
     for (double checked_at = clock_now(); !interrupt_signal();) {
-        wait_for_request(&v->shared->requests);
+        wait_for_request(&g->shared->requests);
         const bool checking = clock_now() - checked_at >= POLL_SECONDS;
         const double waited = checking ? clock_lap(&checked_at) : 0;
-        const bool died = checking && child_has_exited(&v->pool);
+        const bool died = checking && child_has_exited(&g->pool);
         bool all_stopped = true;
         bool too_slow = false;
-        for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++) {
+        for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
             if (atomic_exchange(&s->asking, false))
-                answer(v, s);
+                answer(g, s);
             else if (s->busy)
                 too_slow |= (s->seconds_left -= waited) < 0;
             all_stopped &= s->stopped;
@@ -181,22 +181,22 @@ static pool_end serve(supervisor *v)
 
 /* ---- After it has died or hung ------------------------------------------------------------ */
 
-static slot *earliest_unrepeated(const supervisor *v)
+static slot *earliest_unrepeated(const guard *g)
 {
     slot *earliest = NULL;
-    for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++)
+    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++)
         if (s->busy && !s->has_result && (!earliest || s->next.chunk < earliest->next.chunk))
             earliest = s;
     return earliest;
 }
 
 /* Runs the unfinished chunks again, up to the first that fails. Returns whether one did. */
-static bool repeat_unfinished(const supervisor *v)
+static bool repeat_unfinished(const guard *g)
 {
-    for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++)
+    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++)
         s->has_result = false; /* the child may have been writing it */
-    for (slot *s; (s = earliest_unrepeated(v));) {
-        worker_run_isolated(v->sweep->plan, s->next.chunk, &s->result);
+    for (slot *s; (s = earliest_unrepeated(g));) {
+        worker_run_isolated(g->sweep->plan, s->next.chunk, &s->result);
         s->has_result = true;
         if (s->result.error.status != PG_OK || s->result.failure.verdict != VERDICT_PASS)
             return true;
@@ -208,11 +208,11 @@ static bool repeat_unfinished(const supervisor *v)
  * The slot whose subject must have caused a crash that did not happen again, or NULL if that is
  * not sure. A plug-in can damage any memory, so beside one our own solvers are never blamed.
  */
-static slot *cause_of_crash(const supervisor *v)
+static slot *cause_of_crash(const guard *g)
 {
-    const subject_list *subjects = &v->sweep->plan->subjects;
+    const subject_list *subjects = &g->sweep->plan->subjects;
     slot *cause = NULL;
-    for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++) {
+    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
         if (!s->busy || s->running >= subjects->count)
             continue;
         if (s->crashed ||
@@ -226,12 +226,12 @@ static slot *cause_of_crash(const supervisor *v)
     return cause;
 }
 
-static pg_status note_unrepeated_crash(const supervisor *v, int wait_status, pg_error *error)
+static pg_status note_unrepeated_crash(const guard *g, int wait_status, pg_error *error)
 {
     const bool signalled = WIFSIGNALED(wait_status);
     const bool killed =
         signalled && WTERMSIG(wait_status) == SIGKILL; /* by the machine or a user */
-    slot *cause = killed ? NULL : cause_of_crash(v);
+    slot *cause = killed ? NULL : cause_of_crash(g);
     if (cause) {
         cause->result = (chunk_result){cause->next.chunk};
         cause->result.failure = (failure){VERDICT_CRASH, .second = cause->running};
@@ -247,66 +247,66 @@ static pg_status note_unrepeated_crash(const supervisor *v, int wait_status, pg_
 }
 
 /* Sets *go_on if the pool was only slow. */
-static pg_status recover(supervisor *v, pool_end end, int wait_status, bool *go_on, pg_error *error)
+static pg_status recover(guard *g, pool_end end, int wait_status, bool *go_on, pg_error *error)
 {
     PG_TRY(interrupt_check_after_child(wait_status, error));
-    PG_TRY(pg_error_copy(error, &v->shared->error));
+    PG_TRY(pg_error_copy(error, &g->shared->error));
     const double started_at = clock_now();
-    const bool failed = repeat_unfinished(v);
-    if (!failed && end == POOL_TOO_SLOW && clock_now() - started_at < v->patience / 4)
+    const bool failed = repeat_unfinished(g);
+    if (!failed && end == POOL_TOO_SLOW && clock_now() - started_at < g->patience / 4)
         say("the solvers stalled for over %.0f s on cases that were quick when run again: the "
             "machine is busy, or a solver hangs now and then",
-            v->patience);
+            g->patience);
     if (!failed && end == POOL_DIED)
-        PG_TRY(note_unrepeated_crash(v, wait_status, error));
-    for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++) {
+        PG_TRY(note_unrepeated_crash(g, wait_status, error));
+    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
         s->held = s->has_result;
         if (s->has_result)
-            exchange_for(v, s);
+            exchange_for(g, s);
     }
     *go_on = !failed && end == POOL_TOO_SLOW;
-    v->patience *= 2;
+    g->patience *= 2;
     return PG_OK;
 }
 
 /* ---- One child after another -------------------------------------------------------------- */
 
-static pg_status start_pool(supervisor *v, pg_error *error)
+static pg_status start_pool(guard *g, pg_error *error)
 {
-    sem_init(&v->shared->requests, 1, 0);
-    for (slot *s = v->shared->slots; s < v->shared->slots + v->sweep->threads; s++) {
-        *s = (slot){&v->shared->requests, .next = s->next, .running = NO_SUBJECT, .held = s->held};
+    sem_init(&g->shared->requests, 1, 0);
+    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
+        *s = (slot){&g->shared->requests, .next = s->next, .running = NO_SUBJECT, .held = s->held};
         sem_init(&s->answered, 1, 0);
     }
     /* What a plug-in prints must not get into a report on stdout. */
     const child_plan pool = {.streams = {STDERR_FILENO, STDERR_FILENO, STDERR_FILENO},
                              .function = run_pool,
-                             .user = v,
+                             .user = g,
                              .in_our_group = true};
-    return child_start(&pool, &v->pool, error);
+    return child_start(&pool, &g->pool, error);
 }
 
-static pg_status supervise(supervisor *v, pg_error *error)
+static pg_status run_pools(guard *g, pg_error *error)
 {
     for (bool go_on = true; go_on;) {
-        PG_TRY(start_pool(v, error));
-        const pool_end end = serve(v);
-        const int wait_status = child_finish(&v->pool, NULL);
+        PG_TRY(start_pool(g, error));
+        const pool_end end = serve(g);
+        const int wait_status = child_finish(&g->pool, NULL);
         if (end == POOL_FINISHED)
             break;
-        PG_TRY(recover(v, end, wait_status, &go_on, error));
+        PG_TRY(recover(g, end, wait_status, &go_on, error));
     }
     return PG_OK;
 }
 
-pg_status sweep_supervised(const sweep *s, pg_error *error)
+pg_status sweep_guarded(const sweep *s, pg_error *error)
 {
     const size_t size = sizeof(shared_memory) + s->threads * sizeof(slot);
     void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return PG_FAIL_ERRNO(error, PG_NO_MEMORY, errno, "cannot share memory with a child");
-    supervisor v = {s, shared, .patience = FIRST_PATIENCE};
-    const pg_status status = supervise(&v, error);
+    guard g = {s, shared, .patience = FIRST_PATIENCE};
+    const pg_status status = run_pools(&g, error);
     munmap(shared, size);
     return status;
 }
