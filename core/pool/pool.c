@@ -67,16 +67,14 @@ static void *serve(void *argument)
     return NULL;
 }
 
-static bool is_limited(int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-}
-
 /* A plug-in may expect the usual 8 MiB, but a few such stacks would use up a limit on memory. */
 static size_t stack_size(void)
 {
-    return (size_t)(is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) ? 1 : 8) << 20;
+    struct rlimit space;
+    struct rlimit data;
+    const bool unlimited = getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
+                           getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
+    return (size_t)(unlimited ? 8 : 1) << 20;
 }
 
 static int start_threads(pg_pool *pool, unsigned workers)
