@@ -40,6 +40,13 @@ jobs:
       - uses: actions/checkout@v4
       - run: scripts/fuzz --seed 1 --time 10
 
+  packages:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/test-packages
+
   regress:
     runs-on: ubuntu-24.04
     timeout-minutes: 20

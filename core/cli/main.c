@@ -53,6 +53,9 @@ static int run(const char *const *argv)
             return command_dispatch(&entry->command, 1, argv);
         pg_error error;
         own_program_exec(entry->program, argv, &error);
+        if (strcmp(entry->program, "permgame-bench") == 0)
+            pg_error_append(&error, "; it is built when Google Benchmark 1.7 or later is "
+                                    "installed (libbenchmark-dev)");
         return say_error(&error);
     }
     if (access(argv[0], F_OK) == 0)

@@ -31,8 +31,8 @@ static pg_status find_tool(builder *b, const language *row, pg_error *error)
     if (status == PG_BAD_INPUT)
         status = builder_fail(b, text_string(&b->tool), error);
     if (status == PG_SYSTEM)
-        pg_error_prefix(error, "%s needs %s, or another named in %s: ", row->name, row->tool,
-                        row->tool_variable);
+        pg_error_prefix(error, "%s needs %s (on Debian, the package %s), or another named in %s: ",
+                        row->name, row->tool, row->package, row->tool_variable);
     PG_TRY(status);
 
     const char *version = text_string(b->run.output.size ? &b->run.output : &b->run.stderr_text);

@@ -9,19 +9,20 @@
 
 // clang-format off
 static const language languages[] = {
-    {"C", {".c"}, 2, "cc", "CC", "CFLAGS", "--version", build_c, .sanitizable = true},
+    {"C", {".c"}, 2, "cc", "CC", "CFLAGS", "--version", build_c, "gcc", .sanitizable = true},
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, "c++", "CXX", "CXXFLAGS", "--version",
-     build_cxx, .sanitizable = true},
-    {"Python", {".py", ".py3"}, 16, "python3", "PYTHON", NULL, "--version", build_python},
+     build_cxx, "g++", .sanitizable = true},
+    {"Python", {".py", ".py3"}, 16, "python3", "PYTHON", NULL, "--version", build_python,
+     "python3"},
     {"Java", {".java"}, 5, "javac", "JAVAC", NULL, "-version", build_java,
-     .heap_full = "java.lang.OutOfMemoryError: Java heap space"},
+     "default-jdk-headless", .heap_full = "java.lang.OutOfMemoryError: Java heap space"},
     {"JavaScript", {".js", ".cjs", ".mjs"}, 16, "node", "NODE", NULL, "--version", build_javascript,
-     .heap_full = "JavaScript heap out of memory"},
-    {"Rust", {".rs"}, 0, "rustc", "RUSTC", "RUSTFLAGS", "--version", build_rust},
-    {"Go", {".go"}, 6, "go", "GO", NULL, "version", build_go},
-    {"Ruby", {".rb"}, 16, "ruby", "RUBY", NULL, "--version", build_ruby},
+     "nodejs", .heap_full = "JavaScript heap out of memory"},
+    {"Rust", {".rs"}, 0, "rustc", "RUSTC", "RUSTFLAGS", "--version", build_rust, "rustc"},
+    {"Go", {".go"}, 6, "go", "GO", NULL, "version", build_go, "golang-go"},
+    {"Ruby", {".rb"}, 16, "ruby", "RUBY", NULL, "--version", build_ruby, "ruby"},
     {"Common Lisp", {".lisp", ".lsp", ".cl"}, 0, "sbcl", "SBCL", NULL, "--version", build_lisp,
-     .heap_full = "Heap exhausted"},
+     "sbcl", .heap_full = "Heap exhausted"},
 };
 // clang-format on
 

@@ -15,6 +15,7 @@ typedef struct language {
     const char *flags_variable; /* NULL if the tool reads one of its own */
     const char *version_option;
     pg_status (*build)(struct builder *b, pg_error *error);
+    const char *package; /* Debian's, which has the tool */
     bool sanitizable;
     const char *heap_full; /* what its runtime prints when the heap that we gave it is full */
 } language;

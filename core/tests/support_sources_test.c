@@ -50,6 +50,7 @@ TEST(does_not_blame_a_file_for_its_toolchain)
     write_file("a.c", "#define ANSWER \"Alice\"\n" SAYS_ALICE);
     check_with_variable("CC", "no-such-cc", (example){"a.c", NULL, "no-toolchain", "no-such-cc"});
     check_with_variable("RUBY", "false", (example){"a.rb", "", "no-toolchain", "Ruby needs ruby"});
+    check_with_variable("GO", "no-such-go", (example){"a.go", "", "no-toolchain", "golang-go"});
     check_with_variable("CFLAGS", "--no-such-flag",
                         (example){"a.c", NULL, "no-toolchain", "no-such-flag"});
 
