@@ -62,6 +62,27 @@ static void add_memory_hint(const char *const *argv, text *hint)
                        "Raise --memory-limit, or name the source file in place of the program.\n");
 }
 
+/* For a program that answered, and then failed without a word. */
+static void add_status_hint(const program *p, const process_result *process, text *hint)
+{
+    if (process->end != PROCESS_EXITED || process->output.size == 0 ||
+        process->stderr_text.size > 0)
+        return;
+    text_add(hint, "Any exit status but 0 counts as a crash, even after right answers.");
+    if (p->language == language_of(".c"))
+        text_add(hint, " With 'void main', the status is left to chance.");
+    text_add(hint, "\n");
+}
+
+static void add_silence_hint(const program *p, text *hint)
+{
+    text_add(hint, "It must read stdin, and answer on stdout or in the file at OUTPUT_PATH.\n");
+    if (p->language && !p->built->driven)
+        text_add(hint, "It ran as a whole program. A function alone is called only in C, C++, "
+                       "Java, Python and JavaScript, and only if it is the judge's "
+                       "permutationGame.\n");
+}
+
 static void explain_crash(const program *p, run_result *result)
 {
     const process_result *process = &result->process;
@@ -115,6 +136,7 @@ void program_conclude(const subject *who, const process_limits *limits, pg_winne
     }
     if (result->verdict == VERDICT_CRASH) {
         explain_crash(p, result);
+        add_status_hint(p, process, &result->hint);
         if (filled_its_heap(p, result))
             result->verdict = VERDICT_MEMORY_LIMIT;
     }
@@ -127,6 +149,8 @@ void program_conclude(const subject *who, const process_limits *limits, pg_winne
     if (result->verdict == VERDICT_PASS &&
         !answers_parse(output->bytes, output->size, winners, count, &result->detail))
         result->verdict = VERDICT_BAD_OUTPUT;
+    if (result->verdict == VERDICT_BAD_OUTPUT && output->size == 0)
+        add_silence_hint(p, &result->hint);
 }
 
 /* ---- Running ------------------------------------------------------------------------------ */

@@ -35,7 +35,9 @@ static const example examples[] = {
     {"typo2.c", C_FUNCTION("return missing;"), "build-error", "typo2.c:2:"},
     {"unlinked.c", C_FUNCTION("return (char *)missing();"), "build-error", "missing"},
     {"type.c", "int permutationGame(int *a) { return 1; }", "build-error", "expected char *permu"},
-    {"neither.c", "int f(void) { return 1; }", "build-error", "main"},
+    {"neither.c", "int f(void) { return 1; }", "build-error", "named main or permutationGame"},
+    {"status.c", C_MAIN("puts(\"Alice\"); return 7;"), "crash", "Any exit status but 0"},
+    {"file.c", C_MAIN("freopen(\"output.txt\", \"w\", stdout);"), "bad-output", "on stdout"},
     {"assert.c", C_FUNCTION("assert(n == 3);"), "crash", "Assertion `n == 3' failed"},
     {"large.c", C_MAIN("volatile char table[30 << 20], *heap = calloc(2200, 1 << 20);"
                        "table[0] = heap[0] = 1;"), "pass", NULL, SUBJECT_SANITIZED, 16},
@@ -74,6 +76,8 @@ static const example examples[] = {
      "wrong-answer"},
     {"silent.py", "def permutationGame(arr): return 'Alice'\npermutationGame(input())",
      "bad-output"},
+    {"method.py", "class Solution:\n    def permutationGame(self, arr): return 'Alice'",
+     "bad-output", "It ran as a whole program"},
     {"early.py", "def permutationGame(arr): return 'Alice'\nopen('input.txt')", "crash",
      "FileNotFoundError"},
     {"deep.py", "import functools, sys\nsys.setrecursionlimit(10**6)\n@functools.lru_cache(None)\n"
@@ -86,6 +90,10 @@ static const example examples[] = {
 
     {"method.java", "// caf\xe9\npublic static String permutationGame(List<Integer> arr) {\n"
      "return Beside.ANSWER; }", "pass"},
+    {"helper.java", "static String permutationGame(List<Integer> arr) { return new Memo().a; }\n"
+     "static class Memo { String a = \"Alice\"; }", "pass"},
+    {"named.java", "class permutationGame { public static void main(String[] a) {\n"
+     "System.out.println(\"Alice\"); } }", "pass"},
     {"array.java", "package a.b;\npublic class A { private String permutationGame(int[] arr) {\n"
      "return Arrays.toString(arr).equals(\"[2, 1]\") ? \"Alice\" : \"main {\"; } }", "pass"},
     {"second.java", "class Helper {}\n"

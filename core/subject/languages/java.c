@@ -20,7 +20,7 @@ typedef struct outline {
     text file_name; /* of the copy */
     size_t imports; /* the offset at which imports may be added */
     size_t body;    /* the offset after the last import */
-    bool wrapped;   /* it has methods outside any class, so the copy puts one around them */
+    bool wrapped;   /* the judge's function is outside any class, so the copy puts one around all */
 } outline;
 
 typedef struct attempt {
@@ -81,6 +81,8 @@ static void read_outline(const char *code, outline *top)
             read_class(at + size, is_public, top);
         } else {
             is_public |= is_word(at, "public");
+            top->wrapped |=
+                is_word(at, JUDGE_FUNCTION) && at[size + strspn(at + size, BLANKS)] == '(';
         }
         at += size;
     }
@@ -186,7 +188,8 @@ static pg_status build_outlined(builder *b, outline *top, pg_error *error)
 {
     const char *code = text_string(&b->file.code);
     const bool has_function = source_find_word(code, JUDGE_FUNCTION);
-    top->wrapped = has_function && top->classes.size == 0;
+    if (top->wrapped)
+        text_clear(&top->classes); /* they become members of the wrapper */
     if (top->classes.size == 0)
         read_class(WRAPPER, true, top);
     PG_TRY(text_status(&top->package, error));

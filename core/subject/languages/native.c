@@ -149,23 +149,27 @@ static void add_line_directive(text *out, const char *name)
     text_add(out, "\"\n");
 }
 
-static void add_driver(text *out, const char *name)
+/* A stack trace would show a driver with a relative name as a file in the user's directory. */
+static void add_driver(const builder *b, text *out, const char *name)
 {
     if (!name)
         return;
-    add_line_directive(out, name);
+    text path = {0};
+    builder_add_path(b, &path, name);
+    add_line_directive(out, text_string(&path));
     text_add(out, driver_text(name));
+    text_free(&path);
 }
 
 /* One file holds all, so that the driver can call a static function, and adapt to its type. */
 static pg_status write_with_driver(builder *b, const form *shape, pg_error *error)
 {
     text all = {0};
-    add_driver(&all, shape->imports);
-    add_driver(&all, shape->opening);
+    add_driver(b, &all, shape->imports);
+    add_driver(b, &all, shape->opening);
     add_line_directive(&all, text_string(&b->file.path));
     text_add_bytes(&all, text_string(&b->file.content), b->file.content.size);
-    add_driver(&all, shape->closing);
+    add_driver(b, &all, shape->closing);
     const pg_status status = builder_write_copy(b, DRIVEN_COPY, &all, error);
     text_free(&all);
     return status;
@@ -235,7 +239,8 @@ static pg_status build_program(builder *b, const dialect *language, pg_error *er
     if (b->options->sanitized)
         PG_TRY(check_sanitizers(&c, error));
 
-    const bool is_plugin = source_find_word(text_string(&b->file.code), "permgame_plugin");
+    const char *code = text_string(&b->file.code);
+    const bool is_plugin = source_find_word(code, "permgame_plugin");
     form forms[3];
     const size_t count = list_forms(&c, is_plugin, forms);
     pg_status status = PG_BAD_INPUT;
@@ -244,6 +249,8 @@ static pg_status build_program(builder *b, const dialect *language, pg_error *er
     for (size_t i = 1; language->standards[i] && status == PG_BAD_INPUT; i++)
         status = attempt(&c, &forms[0], language->standards[i], error);
 
+    if (status == PG_BAD_INPUT && count == 1 && !source_find_word(code, "main"))
+        text_add(&b->errors, "found no function named main or " JUDGE_FUNCTION "\n");
     if (status == PG_BAD_INPUT)
         return builder_assign_blame(b, compile_empty_program(&c, error), error);
     if (status == PG_OK && is_plugin && b->built->driven) {
