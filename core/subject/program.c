@@ -4,11 +4,11 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "process/words.h"
 #include "subject/answers.h"
 #include "subject/error_line.h"
 #include "subject/kind.h"
 #include "subject/language.h"
-#include "subject/words.h"
 #include "support/files.h"
 
 #define OUTPUT_PER_CASE 64

@@ -4,10 +4,10 @@
 
 #include "pool/pool.h"
 #include "process/temporary.h"
-#include "subject/embedded.h"
+#include "process/words.h"
 #include "subject/language.h"
 #include "subject/program.h"
-#include "subject/words.h"
+#include "support/embedded.h"
 #include "support/files.h"
 
 /*

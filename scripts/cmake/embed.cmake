@@ -1,5 +1,5 @@
 # permgame_embed(TARGET SYMBOL NAME=PATH...): gives the target `const embedded_file SYMBOL[]`, which
-# holds those files (see core/subject/embedded.h). The build runs this file to write the array.
+# holds those files (see core/support/embedded.h). The build runs this file to write the array.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(permgame_embed target symbol)
@@ -24,4 +24,4 @@ foreach(entry ${FILES})
   string(APPEND rows "    {\"${name}\", (const char[]){${bytes} 0}, ${digits} / 2},\n")
 endforeach()
 file(WRITE "${OUTPUT}"
-     "#include \"subject/embedded.h\"\n\nconst embedded_file ${SYMBOL}[] = {\n${rows}    {0},\n};\n")
+     "#include \"support/embedded.h\"\n\nconst embedded_file ${SYMBOL}[] = {\n${rows}    {0},\n};\n")

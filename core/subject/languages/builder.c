@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "process/temporary.h"
-#include "subject/embedded.h"
+#include "support/embedded.h"
 #include "support/files.h"
 
 #define TOOL_SECONDS 300

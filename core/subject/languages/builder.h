@@ -2,9 +2,9 @@
 #ifndef PERMGAME_SUBJECT_LANGUAGES_BUILDER_H
 #define PERMGAME_SUBJECT_LANGUAGES_BUILDER_H
 
-#include "subject/build.h"
+#include "process/words.h"
+#include "subject/languages/build_types.h"
 #include "subject/languages/source.h"
-#include "subject/words.h"
 
 typedef struct builder {
     const build_options *options;

@@ -1,6 +1,6 @@
 /* The names that a user's file goes by during a build and a run, of which the user knows one. */
-#ifndef PERMGAME_SUBJECT_BUILD_NAMES_H
-#define PERMGAME_SUBJECT_BUILD_NAMES_H
+#ifndef PERMGAME_SUBJECT_LANGUAGES_BUILD_NAMES_H
+#define PERMGAME_SUBJECT_LANGUAGES_BUILD_NAMES_H
 
 #include "text/text.h"
 

@@ -1,4 +1,4 @@
-#include "subject/build_names.h"
+#include "subject/languages/build_names.h"
 
 #include <string.h>
 

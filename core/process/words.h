@@ -1,6 +1,6 @@
 /* Putting a command or an environment together, as a list in the sense of text/list.h. */
-#ifndef PERMGAME_SUBJECT_WORDS_H
-#define PERMGAME_SUBJECT_WORDS_H
+#ifndef PERMGAME_PROCESS_WORDS_H
+#define PERMGAME_PROCESS_WORDS_H
 
 #include "text/list.h"
 

@@ -1,6 +1,6 @@
 /* Files that a program carries inside it, so that it needs none beside it once installed. */
-#ifndef PERMGAME_SUBJECT_EMBEDDED_H
-#define PERMGAME_SUBJECT_EMBEDDED_H
+#ifndef PERMGAME_SUPPORT_EMBEDDED_H
+#define PERMGAME_SUPPORT_EMBEDDED_H
 
 #include <stddef.h>
 

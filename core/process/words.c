@@ -1,4 +1,4 @@
-#include "subject/words.h"
+#include "process/words.h"
 
 #include <errno.h>
 #include <pthread.h>
