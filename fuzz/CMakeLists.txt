@@ -21,6 +21,8 @@ endif()
 
 add_library(permgame-fuzz-lib STATIC target.c json_mutate.c)
 target_link_libraries(permgame-fuzz-lib PUBLIC permgame-fuzz-games permgame-json)
+add_library(permgame-fuzz-entry OBJECT entry.c) # an engine may be linked after our archives
+target_link_libraries(permgame-fuzz-entry PRIVATE permgame-fuzz-lib)
 
 if(PERMGAME_FUZZ_ENGINE)
   enable_language(CXX) # engines need its runtime
@@ -40,7 +42,7 @@ endif()
 # permgame_fuzz_program(NAME SOURCE [LIBRARY...])
 function(permgame_fuzz_program name source)
   add_executable(fuzz-${name} ${source})
-  target_link_libraries(fuzz-${name} PRIVATE permgame-fuzz-lib ${ARGN})
+  target_link_libraries(fuzz-${name} PRIVATE permgame-fuzz-entry permgame-fuzz-lib ${ARGN})
   set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
   if(PERMGAME_FUZZ_ENGINE)
     target_link_libraries(fuzz-${name} PRIVATE ${PERMGAME_FUZZ_ENGINE})

@@ -46,22 +46,13 @@ static void on_cpu_limit(__attribute__((unused)) int signal_number)
     abort();
 }
 
-/* Unlike an engine's own timeout, this does not count the time that a busy machine takes from us.
- */
+/* Unlike an engine's own timeout, this does not count time lost to a busy machine. */
 void limit_cpu_time(const char *what, double seconds)
 {
     if (!timed)
         sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_cpu_limit}, NULL);
     timed = what;
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)seconds}, NULL);
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    limit_cpu_time("the target", SECONDS_PER_INPUT);
-    test_input(data, size);
-    limit_cpu_time("", 0);
-    return 0;
 }
 
 void require_printable(const char *message)

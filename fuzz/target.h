@@ -8,7 +8,7 @@
 /* Each target defines this. It returns if the target's property holds for the input. */
 void test_input(const uint8_t *data, size_t size);
 
-/* What an engine calls: test_input(), within SECONDS_PER_INPUT. */
+/* What an engine calls, in entry.c: test_input(), within SECONDS_PER_INPUT. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Optional for a target. Only an engine calls it. */
