@@ -19,7 +19,7 @@ pg_status test_list_add(test_list *tests, const test_file *added, pg_error *erro
     return PG_OK;
 }
 
-void test_list_remove(test_list *tests, size_t index)
+static void test_list_remove(test_list *tests, size_t index)
 {
     test_file *removed = &tests->files[index];
     free(removed->verdicts);
@@ -47,47 +47,56 @@ size_t tests_catching(const test_list *tests, size_t solution)
     return count;
 }
 
-/* How many solutions the file catches; SIZE_MAX if no other file catches one of them. */
-static size_t worth_of(const test_list *tests, const test_file *test)
+/* What would be lost with a file. */
+typedef struct worth {
+    size_t only; /* solutions that no other file catches */
+    size_t caught;
+} worth;
+
+static worth worth_of(const test_list *tests, const test_file *test)
 {
-    size_t caught = 0;
+    worth found = {0};
     for (size_t solution = 0; solution < tests->solution_count; solution++) {
-        if (!test_catches(test, solution))
-            continue;
-        if (tests_catching(tests, solution) == 1)
-            return SIZE_MAX;
-        caught++;
+        if (test_catches(test, solution)) {
+            found.caught++;
+            found.only += tests_catching(tests, solution) == 1;
+        }
     }
-    return caught;
+    return found;
 }
 
-/* Among equals the last goes. Returns whether there was one. */
-static bool drop_weakest_needless(test_list *tests, test_role role)
+/*
+ * Removes the file of that role that is worth least, the last among equals, if at most `most_lost`
+ * solutions then go uncaught. Returns whether it did.
+ */
+static bool drop_weakest(test_list *tests, test_role role, size_t most_lost)
 {
     size_t weakest = tests->count;
-    size_t least = SIZE_MAX;
+    worth least = {most_lost, SIZE_MAX};
     for (size_t i = tests->count; i-- > 0;) {
-        const test_file *test = &tests->files[i];
-        const size_t worth = test->role == role ? worth_of(tests, test) : SIZE_MAX;
-        if (worth < least) {
-            least = worth;
+        if (tests->files[i].role != role)
+            continue;
+        const worth found = worth_of(tests, &tests->files[i]);
+        if (found.only < least.only || (found.only == least.only && found.caught < least.caught)) {
+            least = found;
             weakest = i;
         }
     }
-    if (weakest < tests->count)
-        test_list_remove(tests, weakest);
-    return least != SIZE_MAX;
+    if (weakest == tests->count)
+        return false;
+    test_list_remove(tests, weakest);
+    return true;
 }
 
 void tests_drop_needless(test_list *tests)
 {
-    while (drop_weakest_needless(tests, TEST_ADDED))
+    while (drop_weakest(tests, TEST_ADDED, 0))
         continue;
 }
 
 void tests_make_room(test_list *tests)
 {
-    while (tests->count > SUITE_MAX_FILES)
-        if (!drop_weakest_needless(tests, TEST_OPTIONAL))
-            test_list_remove(tests, tests->count - 1);
+    while (tests->count > SUITE_MAX_FILES &&
+           (drop_weakest(tests, TEST_OPTIONAL, 0) || drop_weakest(tests, TEST_ADDED, SIZE_MAX)))
+        continue;
 }

@@ -33,7 +33,6 @@ typedef struct test_list {
 /* Appends a copy, on which no solution has run. The earlier files may move. */
 pg_status test_list_add(test_list *tests, const test_file *added, pg_error *error);
 
-void test_list_remove(test_list *tests, size_t index);
 void test_list_free(test_list *tests);
 
 /* Whether the solution fails the file every time. */
@@ -45,7 +44,7 @@ size_t tests_catching(const test_list *tests, size_t solution);
 /* Removes the added files that catch no solution by themselves, the weakest first. */
 void tests_drop_needless(test_list *tests);
 
-/* Gets down to SUITE_MAX_FILES: without needless optional files, then without the last added. */
+/* Gets down to SUITE_MAX_FILES: without needless optional files, then the weakest added. */
 void tests_make_room(test_list *tests);
 
 #endif

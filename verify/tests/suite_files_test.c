@@ -48,6 +48,19 @@ TEST(room_is_made_among_needless_optional_files_first)
     test_list_free(&tests);
 }
 
+TEST(the_added_file_that_alone_catches_most_keeps_its_room)
+{
+    test_list tests = {4};
+    while (tests.count < SUITE_MAX_FILES - 1)
+        add(&tests, TEST_ESSENTIAL, "essential", 0);
+    add(&tests, TEST_ADDED, "sequence", 1);
+    add(&tests, TEST_ADDED, "joined", 2 | 4 | 8);
+    tests_make_room(&tests);
+    assert_int_equal(tests.count, SUITE_MAX_FILES);
+    assert_string_equal(tests.files[SUITE_MAX_FILES - 1].name, "joined");
+    test_list_free(&tests);
+}
+
 static int enter_empty_folder(void **state)
 {
     (void)state;
@@ -141,6 +154,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(added_files_stay_only_if_they_are_needed),
         cmocka_unit_test(room_is_made_among_needless_optional_files_first),
+        cmocka_unit_test(the_added_file_that_alone_catches_most_keeps_its_room),
         cmocka_unit_test_setup(a_later_run_removes_only_its_own_stale_files, enter_empty_folder),
         cmocka_unit_test_setup(nothing_is_written_if_an_edited_or_foreign_file_is_in_the_way,
                                enter_empty_folder),
