@@ -109,8 +109,7 @@ static pg_status add_input(const json_t *finding, text *out, pg_error *error)
 
 pg_status finding_write(const json_t *finding, text *out, pg_error *error)
 {
-    static const char *const parts[][2] = {
-        {"reason", "Reason"}, {"stderr", "On stderr"}, {"replay", "Replay"}};
+    static const char *const parts[][2] = {{"reason", "Reason"}, {"replay", "Replay"}};
     PG_TRY(add_input(finding, out, error));
     for (size_t i = 0; i < PG_COUNT(parts); i++) {
         if (!member_string(finding, parts[i][0])[0])

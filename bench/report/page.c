@@ -25,7 +25,7 @@ typedef struct kind {
 static const kind *kind_of(const json_t *document)
 {
     static const kind kinds[] = {
-        {"", NULL, "Benchmarks", results_section}, /* Google Benchmark names no command */
+        {"", "benchmarks", "Benchmarks", results_section}, /* Google Benchmark names no command */
         {"compare", NULL, "Changes", comparison_section},
         {"census", NULL, "Who wins", census_section},
         {"verify", NULL, "Cross-check", run_section},
@@ -45,7 +45,7 @@ static pg_status add_section(json_t *document, bool open, draft *page, pg_error 
     const kind *found = kind_of(document);
     if (!found)
         return PG_FAIL(error, PG_BAD_INPUT,
-                       "found the JSON of another command, expected that of check, fuzz, verify, "
+                       "found JSON of another kind, expected that of check, fuzz, verify, "
                        "merge, census, bench or compare");
     text_format(&page->body,
                 "<details class=\"section\" id=\"input-%zu\"%s>\n<summary><h2>%s <small>",

@@ -65,6 +65,11 @@ test_a_finding_is_drawn_with_its_reason() {
     contains page.html '<details open><summary>The whole message'
     contains page.html 'Bob has a reply to each'
 
+    jq '.finding.stderr = "one\\ntwo" | .message = "crash\n\nIts stderr:\n  one\n  two\n"' \
+        "$SAMPLES/released/check.json" >crash.json
+    expect 0 permgame report crash.json -o page.html
+    equal "$(grep two page.html)" '  two'
+
     # Of a long batch, only the wrong case and the last.
     jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67} | .finding += {reason: "<why>",
         cases: [range(50) | [2, 1]], expected: [range(50) | "Alice"],
@@ -142,8 +147,9 @@ test_bad_input_leaves_no_page() {
     jq '.format = 2' "$SAMPLES/released/check.json" >newer.json
     jq '.finding.cases = [[1, 1]]' "$SAMPLES/released/check.json" >repeated.json
     jq '.solutions = [{}]' "$SAMPLES/released/check.json" >nameless.json
+    echo '{"name": "package"}' >foreign.json
     local file
-    for file in census verify odd later newer repeated nameless missing; do
+    for file in foreign census verify odd later newer repeated nameless missing; do
         expect 2 permgame report "$SAMPLES/results-1.json" $file.json -o page.html
         contains err "$file.json: "
     done
