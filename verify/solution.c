@@ -1,37 +1,38 @@
 #include "verify/solution.h"
 
 #include "pool/pool.h"
+#include "support/messages.h"
 #include "support/progress.h"
 #include "text/table.h"
 
-typedef struct builds {
-    request *asked;
+typedef struct builder {
+    const request *asked;
     const char *path;
+    solution_builds *opened;
     text *build_errors;
     pg_error sanitizer_error;
-} builds;
+} builder;
 
 /* Job 0 is the build that the judge would make, and job 1 the sanitized one. */
 static pg_status build_variant(void *user, uint64_t index, unsigned thread, pg_error *error)
 {
     (void)thread;
-    builds *b = user;
-    request *asked = b->asked;
-    const subject_settings settings = {.limits = asked->limits};
+    builder *b = user;
+    const subject_settings settings = {.limits = b->asked->limits};
     if (index == 0)
-        return subject_open_solution(b->path, SUBJECT_AS_JUDGED, &settings, &asked->solution,
+        return subject_open_solution(b->path, SUBJECT_AS_JUDGED, &settings, &b->opened->judged,
                                      b->build_errors, error);
-    b->sanitizer_error.status = subject_open_solution(b->path, SUBJECT_SANITIZED, &settings,
-                                                      &asked->sanitized, NULL, &b->sanitizer_error);
+    b->sanitizer_error.status = subject_open_solution(
+        b->path, SUBJECT_SANITIZED, &settings, &b->opened->sanitized, NULL, &b->sanitizer_error);
     return b->sanitizer_error.status == PG_INTERRUPTED ? pg_error_copy(error, &b->sanitizer_error)
                                                        : PG_OK;
 }
 
-pg_status solution_open(request *asked, const char *path, text *build_errors, text *warnings,
-                        pg_error *error)
+pg_status solution_open(const request *asked, const char *path, solution_builds *opened,
+                        text *build_errors, text *warnings, pg_error *error)
 {
     const unsigned variants = subject_is_sanitizable(path) ? 2 : 1;
-    builds b = {asked, path, build_errors};
+    builder b = {asked, path, opened, build_errors};
     pg_pool *pool = NULL;
     if (variants > 1 && asked->threads > 1)
         PG_TRY(pg_pool_create(variants, &pool, error));
@@ -47,9 +48,18 @@ pg_status solution_open(request *asked, const char *path, text *build_errors, te
     return status;
 }
 
-void solution_close(request *asked)
+void solution_close(solution_builds *opened)
 {
-    subject_close(asked->solution);
-    subject_close(asked->sanitized);
-    asked->solution = asked->sanitized = NULL;
+    subject_close(opened->judged);
+    subject_close(opened->sanitized);
+    *opened = (solution_builds){0};
+}
+
+void solution_say_turn(size_t index, size_t count, const char *path, const char *outcome)
+{
+    text name = {0};
+    text_add_plain(&name, path);
+    say("%zu of %zu: %s%s%s", index + 1, count, text_string(&name), outcome ? ": " : "",
+        outcome ? outcome : "");
+    text_free(&name);
 }

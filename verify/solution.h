@@ -4,14 +4,22 @@
 
 #include "verify/plan/request.h"
 
-/*
- * Sets asked->solution, and asked->sanitized where the language has sanitizers and they work here;
- * if they do not, `warnings` gets an item. Failures and `build_errors` are as for
- * subject_open_solution(). Close it after a failure too.
- */
-pg_status solution_open(request *asked, const char *path, text *build_errors, text *warnings,
-                        pg_error *error);
+typedef struct solution_builds {
+    subject *judged;    /* as the judge would build it */
+    subject *sanitized; /* NULL unless the language has sanitizers and they work here */
+} solution_builds;
 
-void solution_close(request *asked);
+/*
+ * Builds to the request's limits. If sanitizers should work and do not, `warnings` gets an item.
+ * Failures and `build_errors` are as for subject_open_solution(). Close it after a failure too.
+ */
+pg_status solution_open(const request *asked, const char *path, solution_builds *opened,
+                        text *build_errors, text *warnings, pg_error *error);
+
+/* Leaves both NULL. */
+void solution_close(solution_builds *opened);
+
+/* Says "3 of 12: PATH", and then the outcome unless that is NULL. `index` counts from 0. */
+void solution_say_turn(size_t index, size_t count, const char *path, const char *outcome);
 
 #endif

@@ -1,6 +1,5 @@
 /* permgame check: a user's solution, or several, against ours. */
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -17,7 +16,6 @@
 
 typedef struct settings {
     request asked;
-    const char *csv;
     solution_list solutions; /* empty for a program after -- */
 } settings;
 
@@ -58,7 +56,7 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
 static pg_status check_outputs(const settings *chosen, const command_line *line, pg_error *error)
 {
     const request *asked = &chosen->asked;
-    const char *const outputs[] = {asked->json, asked->junit, chosen->csv};
+    const char *const outputs[] = {asked->json, asked->junit, asked->csv};
     const char *const *inputs =
         line->program ? line->program : (const char *const *)chosen->solutions.paths;
     size_t count = chosen->solutions.count;
@@ -82,16 +80,16 @@ static pg_status prepare(settings *chosen, const command_line *line, pg_error *e
 
 /* ---- One solution ------------------------------------------------------------------------- */
 
-static pg_status open_solution(settings *chosen, const command_line *line, text *warnings,
-                               pg_error *error)
+static pg_status open_solution(const settings *chosen, const command_line *line,
+                               solution_builds *opened, text *warnings, pg_error *error)
 {
-    request *asked = &chosen->asked;
+    const request *asked = &chosen->asked;
     if (line->program)
         return subject_open_command(line->program, &(subject_settings){.limits = asked->limits},
-                                    &asked->solution, error);
+                                    &opened->judged, error);
     text build_errors = {0};
     const pg_status status =
-        solution_open(asked, chosen->solutions.paths[0], &build_errors, warnings, error);
+        solution_open(asked, chosen->solutions.paths[0], opened, &build_errors, warnings, error);
     fputs(text_string(&build_errors), stderr);
     text_free(&build_errors);
     return status;
@@ -102,17 +100,21 @@ static int check_one(settings *chosen, const command_line *line)
     request *asked = &chosen->asked;
     folder_row row = {0};
     pg_error error = {PG_OK};
-    if (open_solution(chosen, line, &row.report.warnings, &error) == PG_OK)
+    solution_builds opened = {0};
+    if (open_solution(chosen, line, &opened, &row.report.warnings, &error) == PG_OK) {
+        asked->solution = opened.judged;
+        asked->sanitized = opened.sanitized;
         error.status = engine_run(asked, &row.report, &error);
+    }
     int code = report_finish(&row.report, asked, &error);
-    if (chosen->csv && row.report.command[0]) {
+    if (asked->csv && row.report.command[0]) {
         text csv = {0};
         row.path = subject_about(asked->solution)->name;
         folder_csv(&(folder_report){.count = 1, .rows = &row}, &csv);
-        code = write_form(chosen->csv, &csv, code);
+        code = write_form(asked->csv, &csv, code);
     }
     report_free(&row.report);
-    solution_close(asked);
+    solution_close(&opened);
     return code;
 }
 
@@ -125,13 +127,10 @@ static int finish_several(const settings *chosen, const folder_report *f)
         const char *path;
         void (*form)(const folder_report *, text *);
     } files[] = {
-        {asked->json, folder_json}, {asked->junit, folder_junit}, {chosen->csv, folder_csv}};
+        {asked->json, folder_json}, {asked->junit, folder_junit}, {asked->csv, folder_csv}};
 
-    bool stdout_taken = false;
-    for (size_t i = 0; i < PG_COUNT(files); i++)
-        stdout_taken |= files[i].path && file_is_stdout(files[i].path);
     int code = verdict_exit_code(f->verdict);
-    if (!stdout_taken) {
+    if (!request_takes_stdout(asked)) {
         text out = {0};
         folder_table(f, asked->verbose, &out);
         add_verdict(f->verdict, &out);
@@ -181,7 +180,7 @@ int check_command(const char *const *argv)
     const option_group groups[] = {plan_options(asked), limit_options(asked),
                                    report_options(asked)};
     const option own[] = {
-        {"csv", "FILE", parse_string, &chosen.csv, "write a row for each solution as CSV"},
+        {"csv", "FILE", parse_string, &asked->csv, "write a row for each solution as CSV"},
         {"increasing", NULL, NULL, &asked->increasing,
          "also send increasing starts, which the judge never does"},
         {"verbose", NULL, NULL, &asked->verbose,

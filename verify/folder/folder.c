@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "game/random.h"
 #include "support/clock.h"
@@ -11,6 +12,7 @@
 #include "text/table.h"
 #include "verify/engine.h"
 #include "verify/folder/failing_inputs.h"
+#include "verify/plan/planner.h"
 #include "verify/solution.h"
 
 /* By default the solutions share this many seconds beyond their minimum, within these bounds. */
@@ -26,9 +28,9 @@
 
 typedef struct entry {
     folder_row *row;
-    subject *solution; /* open for as long as it passes */
-    subject *sanitized;
-    text out; /* where its findings go */
+    solution_builds builds; /* open for as long as it passes */
+    size_t build_warnings;  /* the bytes of the report's warnings that are about those */
+    text out;               /* where its findings go */
 } entry;
 
 typedef struct checker {
@@ -48,17 +50,10 @@ static bool passes(const entry *e)
 static request request_for(const checker *c, const entry *e)
 {
     request asked = c->asked;
-    asked.solution = e->solution;
-    asked.sanitized = e->sanitized;
+    asked.solution = e->builds.judged;
+    asked.sanitized = e->builds.sanitized;
     asked.out = text_string(&e->out);
     return asked;
-}
-
-static void close_entry(entry *e)
-{
-    subject_close(e->solution);
-    subject_close(e->sanitized);
-    e->solution = e->sanitized = NULL;
 }
 
 /* For a row whose engine never started. */
@@ -85,14 +80,14 @@ static void name_findings_folder(const checker *c, entry *e)
 static void build_and_check(const checker *c, entry *e)
 {
     report *r = &e->row->report;
-    request asked = request_for(c, e);
     text build_errors = {0};
     pg_error error = {PG_OK};
     error.status = text_status(&e->out, &error);
     if (error.status == PG_OK)
-        error.status = solution_open(&asked, e->row->path, &build_errors, &r->warnings, &error);
-    e->solution = asked.solution;
-    e->sanitized = asked.sanitized;
+        error.status =
+            solution_open(&c->asked, e->row->path, &e->builds, &build_errors, &r->warnings, &error);
+    e->build_warnings = r->warnings.size;
+    const request asked = request_for(c, e);
     if (error.status == PG_OK)
         error.status = engine_run(&asked, r, &error);
     if (!r->command[0])
@@ -105,8 +100,23 @@ static void build_and_check(const checker *c, entry *e)
     text_free(&build_errors);
 }
 
-/* One more batch for a solution that passes. Returns its CPU time; a failure becomes the row's. */
-static double check_batch(request asked, given_cases batch, entry *e)
+/* A run warns only of its slowest batch, so the warnings of a slower run replace the row's. */
+static void adopt_slowest(entry *e, const report *later)
+{
+    report *r = &e->row->report;
+    text warnings = {0};
+    text_add_bytes(&warnings, text_string(&r->warnings), e->build_warnings);
+    text_add_bytes(&warnings, text_string(&later->warnings), later->warnings.size);
+    text_free(&r->warnings);
+    r->warnings = warnings;
+    r->tally.slowest = later->tally.slowest;
+}
+
+/*
+ * One more batch for a solution that passes. Returns its CPU time. A failure becomes the row's,
+ * with a remark that it came from `origin`.
+ */
+static double check_batch(request asked, given_cases batch, const char *origin, entry *e)
 {
     report *r = &e->row->report;
     report later = {0};
@@ -117,13 +127,16 @@ static double check_batch(request asked, given_cases batch, entry *e)
     error.status = engine_run(&asked, &later, &error);
     report_settle(&later, &error);
     const double seconds = later.tally.cpu_seconds;
-    r->tally.slowest = fmax(r->tally.slowest, later.tally.slowest);
+    if (later.tally.slowest > r->tally.slowest)
+        adopt_slowest(e, &later);
     if (later.tally.peak_memory > r->tally.peak_memory)
         r->tally.peak_memory = later.tally.peak_memory;
     if (later.verdict != VERDICT_PASS && (later.finding || error.status != PG_INTERRUPTED)) {
         r->verdict = later.verdict;
         r->finding = json_incref(later.finding);
         text_clear(&r->remarks);
+        if (later.finding)
+            text_format(&r->remarks, "It passed its own plan, and failed on %s.\n", origin);
         text_add(&r->message, text_string(&later.message));
     }
     report_free(&later);
@@ -136,11 +149,11 @@ static void time_entry(const checker *c, entry *e)
     asked.sanitized = NULL;
     double total = 0;
     for (size_t i = 0; i < c->timed_count; i++) {
+        const given_cases batch = {c->timed[i], PG_JUDGE_MAX_CASES};
         double best = INFINITY;
         for (unsigned run = 0; run < TIMINGS && (run == 0 || best < TIMING_SECONDS) && passes(e);
              run++)
-            best =
-                fmin(best, check_batch(asked, (given_cases){c->timed[i], PG_JUDGE_MAX_CASES}, e));
+            best = fmin(best, check_batch(asked, batch, "a batch that times it", e));
         total += best;
     }
     if (passes(e) && !interrupt_signal())
@@ -159,12 +172,9 @@ static pg_status check_each(checker *c, pg_error *error)
         build_and_check(c, e);
         time_entry(c, e);
         if (!passes(e))
-            close_entry(e);
-        text name = {0};
-        text_add_plain(&name, e->row->path);
-        say("%zu of %zu: %s: %s", (size_t)(e - c->entries) + 1, c->count, text_string(&name),
-            verdict_name(e->row->report.verdict));
-        text_free(&name);
+            solution_close(&e->builds);
+        solution_say_turn((size_t)(e - c->entries), c->count, e->row->path,
+                          verdict_name(e->row->report.verdict));
         PG_TRY(failing_inputs_add(&c->broke, &e->row->report, error));
     }
     return PG_OK;
@@ -174,18 +184,37 @@ static pg_status check_each(checker *c, pg_error *error)
 
 static void check_on_failing_inputs(const checker *c, entry *e)
 {
-    report *r = &e->row->report;
-    size_t done = 0;
-    for (; done < c->broke.count && passes(e) && !interrupt_signal(); done++)
-        check_batch(request_for(c, e), c->broke.batches[done], e);
+    for (size_t i = 0; i < c->broke.count && passes(e) && !interrupt_signal(); i++)
+        check_batch(request_for(c, e), c->broke.batches[i], "an input that broke another", e);
     if (passes(e) && c->broke.count > 0 && interrupt_signal())
-        text_add_item(&r->warnings, "it may not have had every input that broke another solution.");
-    else if (done > 0 && r->finding)
-        text_add(&r->remarks,
-                 "It passed its own plan, and fails on an input that broke another.\n");
+        text_add_item(&e->row->report.warnings,
+                      "it may not have had every input that broke another solution.");
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat about;
+    return strcmp(path, "-") != 0 &&
+           (stat(path, &about) != 0 || S_ISREG(about.st_mode) || S_ISDIR(about.st_mode));
+}
+
+/* A fault of the request is no solution's, so the plan is made once before any is built. */
+static pg_status try_plan(request asked, pg_error *error)
+{
+    for (size_t i = 0; i < asked.inputs.count; i++)
+        if (!can_be_read_again(asked.inputs.paths[i]))
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "--input %.300s: this can be read only once, and each solution needs "
+                           "it; save it in a file",
+                           asked.inputs.paths[i]);
+    asked.out = ""; /* no saved findings */
+    plan p = {0};
+    const pg_status status = plan_for_program(&asked, &p, error);
+    plan_free(&p);
+    return status;
+}
 
 /* Full batches at the two largest sizes that the judge and the request both allow. */
 static pg_status draw_timed_batches(checker *c, pg_error *error)
@@ -202,13 +231,27 @@ static pg_status draw_timed_batches(checker *c, pg_error *error)
     return PG_OK;
 }
 
-static int group_of(const folder_row *row)
+/* The parts of the table, from the top. */
+typedef enum group {
+    GROUP_RANKED,
+    GROUP_UNTIMED, /* passed, but the run was interrupted */
+    GROUP_FAILED,
+    GROUP_NOT_BUILT,
+    GROUP_NO_VERDICT,
+} group;
+
+static group group_of(const folder_row *row)
 {
-    const verdict v = row->report.verdict;
-    return v == VERDICT_PASS          ? row->timed_seconds == 0
-           : v == VERDICT_INCOMPLETE  ? 4
-           : v == VERDICT_BUILD_ERROR ? 3
-                                      : 2;
+    switch (row->report.verdict) {
+    case VERDICT_PASS:
+        return row->timed_seconds > 0 ? GROUP_RANKED : GROUP_UNTIMED;
+    case VERDICT_BUILD_ERROR:
+        return GROUP_NOT_BUILT;
+    case VERDICT_INCOMPLETE:
+        return GROUP_NO_VERDICT;
+    default:
+        return GROUP_FAILED;
+    }
 }
 
 static int in_table_order(const void *left, const void *right)
@@ -216,8 +259,8 @@ static int in_table_order(const void *left, const void *right)
     const folder_row *a = left;
     const folder_row *b = right;
     if (group_of(a) != group_of(b))
-        return group_of(a) - group_of(b);
-    if (group_of(a) == 0 && a->timed_seconds != b->timed_seconds)
+        return group_of(a) < group_of(b) ? -1 : 1;
+    if (group_of(a) == GROUP_RANKED && a->timed_seconds != b->timed_seconds)
         return a->timed_seconds < b->timed_seconds ? -1 : 1;
     return strverscmp(a->path, b->path);
 }
@@ -228,7 +271,7 @@ static void conclude(folder_report *f)
     f->verdict = VERDICT_PASS;
     for (size_t i = 0; i < f->count; i++) {
         folder_row *row = &f->rows[i];
-        if (group_of(row) == 0)
+        if (group_of(row) == GROUP_RANKED)
             row->rank = (unsigned)i + 1;
         else
             row->timed_seconds = 0;
@@ -243,7 +286,6 @@ static request shared_request(const request *asked, size_t count)
 {
     request shared = *asked;
     shared.one_of_several = true;
-    shared.json = shared.junit = NULL;
     if (request_is_default(asked))
         shared.seconds = fmax(FEWEST_SECONDS, fmin(MOST_SECONDS, SHARED_SECONDS / (double)count));
     if (asked->shrink_seconds < 0)
@@ -257,6 +299,7 @@ static request shared_request(const request *asked, size_t count)
 static pg_status check_all(checker *c, folder_report *f, pg_error *error)
 {
     const double started_at = clock_now();
+    PG_TRY(try_plan(c->asked, error));
     PG_TRY(draw_timed_batches(c, error));
     PG_TRY(check_each(c, error));
     for (entry *e = c->entries; e < c->entries + c->count; e++)
@@ -284,7 +327,7 @@ pg_status folder_check(const request *asked, const solution_list *solutions, fol
         }
         status = check_all(c, f, error);
         for (size_t i = 0; i < c->count; i++) {
-            close_entry(&entries[i]);
+            solution_close(&entries[i].builds);
             text_free(&entries[i].out);
         }
         failing_inputs_free(&c->broke);

@@ -49,7 +49,7 @@ static void add_rows(const folder_report *f, text *out)
     text_free(&cell);
     table_finish_plain(&grid, out);
     if (f->rows[0].rank)
-        text_add(out, "Time is CPU time on the same two full batches of random cases.\n");
+        text_add(out, "Time is CPU time on the same full batches of random cases.\n");
 }
 
 /* The first line of its message and how to see the rest, or with `verbose` all of it. */
@@ -75,23 +75,50 @@ static void add_details(const folder_row *row, bool verbose, text *out)
         line = *c == '\n' ? c + 1 : line;
     if (line[0])
         text_format(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
+    if (r->finding && r->remarks.size > 0)
+        text_format(out, "  %s", r->remarks.bytes);
     if (member_string(r->finding, "replay")[0])
         text_format(out, "  Replay: %s\n", member_string(r->finding, "replay"));
 }
 
-static void add_left_out(const text *left_out, bool verbose, text *out)
+/* A list of what was left out has each path followed by its reason. */
+static const char *next_path(const text *left_out, const char *path)
+{
+    return text_next_item(left_out, path ? text_next_item(left_out, path) : NULL);
+}
+
+/* The first path after `path`, or of all if that is NULL, that has this reason. */
+static const char *next_with_reason(const text *left_out, const char *path, const char *reason)
+{
+    do
+        path = next_path(left_out, path);
+    while (path && strcmp(text_next_item(left_out, path), reason) != 0);
+    return path;
+}
+
+static void add_left_out_for(const text *left_out, const char *reason, size_t most, text *out)
 {
     size_t count = 0;
-    for (const char *name = NULL; (name = text_next_item(left_out, name)); count++) {
-        if (verbose || count < SHOWN_LEFT_OUT) {
-            text_add(out, count == 0 ? "\nLeft out, as no solutions: " : ", ");
-            text_add_plain(out, name);
+    for (const char *path = NULL; (path = next_with_reason(left_out, path, reason)); count++) {
+        if (count < most) {
+            text_add(out, count == 0 ? "Left out: " : ", ");
+            text_add_plain(out, path);
         }
-        name = text_next_item(left_out, name); /* past the reason */
     }
-    if (!verbose && count > SHOWN_LEFT_OUT)
-        text_format(out, " and %zu more", count - SHOWN_LEFT_OUT);
-    text_add(out, count > 0 ? "\n" : "");
+    if (count > most)
+        text_format(out, " and %zu more", count - most);
+    text_add(out, ": ");
+    text_add_plain(out, reason);
+    text_add(out, "\n");
+}
+
+void folder_left_out(const text *left_out, bool verbose, text *out)
+{
+    for (const char *path = NULL; (path = next_path(left_out, path));) {
+        const char *reason = text_next_item(left_out, path);
+        if (path == next_with_reason(left_out, NULL, reason))
+            add_left_out_for(left_out, reason, verbose ? SIZE_MAX : SHOWN_LEFT_OUT, out);
+    }
 }
 
 void folder_table(const folder_report *f, bool verbose, text *out)
@@ -99,7 +126,8 @@ void folder_table(const folder_report *f, bool verbose, text *out)
     add_rows(f, out);
     for (size_t i = 0; i < f->count; i++)
         add_details(&f->rows[i], verbose, out);
-    add_left_out(f->left_out, verbose, out);
+    text_add(out, f->left_out->size > 0 ? "\n" : "");
+    folder_left_out(f->left_out, verbose, out);
     text_add(out, "\n");
 }
 
@@ -169,11 +197,10 @@ void folder_json(const folder_report *f, text *out)
     for (size_t i = 0; i < f->count; i++)
         array_append(&solutions, row_json(&f->rows[i]));
     json_t *left_out = json_array();
-    for (const char *name = NULL; (name = text_next_item(f->left_out, name));) {
+    for (const char *name = NULL; (name = next_path(f->left_out, name));) {
         const char *reason = text_next_item(f->left_out, name);
         array_append(&left_out,
                      json_pack("{s:o, s:o}", "name", name_json(name), "reason", name_json(reason)));
-        name = reason;
     }
     json_t *json =
         json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT, "command",

@@ -8,6 +8,9 @@
 void folder_table(const folder_report *f, bool verbose, text *out);
 void folder_outcome(const folder_report *f, text *out);
 
+/* The files of a solution_list that are no solutions: a line for each reason. */
+void folder_left_out(const text *left_out, bool verbose, text *out);
+
 void folder_csv(const folder_report *f, text *out);
 void folder_json(const folder_report *f, text *out);
 void folder_junit(const folder_report *f, text *out);

@@ -98,6 +98,15 @@ pg_status request_check_outputs(const request *asked, const char *const *operand
     return outputs_check(outputs, PG_COUNT(outputs), operands, count, error);
 }
 
+bool request_takes_stdout(const request *asked)
+{
+    const char *const outputs[] = {asked->json, asked->junit, asked->csv};
+    for (size_t i = 0; i < PG_COUNT(outputs); i++)
+        if (outputs[i] && file_is_stdout(outputs[i]))
+            return true;
+    return false;
+}
+
 static void add_list(const char *name, const text *items, text *out)
 {
     text joined = {0};

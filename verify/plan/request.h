@@ -79,6 +79,7 @@ typedef struct request {
 
     const char *json;
     const char *junit;
+    const char *csv;
     const char *out;
     bool verbose;
 } request;
@@ -99,6 +100,9 @@ pg_status request_validate(const request *asked, pg_error *error);
  * among the NULL-terminated `operands`, which may be NULL.
  */
 pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error);
+
+/* Whether a report goes to stdout, in place of the summary. */
+bool request_takes_stdout(const request *asked);
 
 /* Each appends options as they would be typed, a space before each: of the plan, and the limits. */
 void request_describe(const request *asked, text *out);

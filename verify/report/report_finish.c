@@ -50,8 +50,7 @@ int report_finish(report *r, const request *asked, const pg_error *trouble)
         code = r->finding && trouble->status != PG_INTERRUPTED ? code : troubled;
     }
     text out = {0};
-    if (!(asked->json && file_is_stdout(asked->json)) &&
-        !(asked->junit && file_is_stdout(asked->junit))) {
+    if (!request_takes_stdout(asked)) {
         report_coverage(r, asked->verbose, &out);
         add_verdict(r->verdict, &out);
         report_outcome(r, &out);

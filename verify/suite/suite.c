@@ -5,7 +5,6 @@
 #include "process/temporary.h"
 #include "support/files.h"
 #include "support/interrupt.h"
-#include "support/messages.h"
 #include "text/table.h"
 #include "verify/engine.h"
 #include "verify/folder/failing_inputs.h"
@@ -15,8 +14,7 @@
 typedef struct entry {
     suite_row *row;
     size_t index;
-    subject *solution; /* NULL once it is not to run any more */
-    subject *sanitized;
+    solution_builds builds; /* closed once it is not to run any more */
 } entry;
 
 typedef struct fitter {
@@ -48,13 +46,6 @@ void suite_free(suite *s)
 
 /* ---- Running one solution ----------------------------------------------------------------- */
 
-static void close_entry(entry *e)
-{
-    subject_close(e->solution);
-    subject_close(e->sanitized);
-    e->solution = e->sanitized = NULL;
-}
-
 static void note_verdict(suite_row *row, verdict seen, const char *detail)
 {
     if (row->verdict != VERDICT_PASS || seen == VERDICT_PASS)
@@ -65,20 +56,17 @@ static void note_verdict(suite_row *row, verdict seen, const char *detail)
 
 static void open_entry(const fitter *f, entry *e)
 {
-    request asked = f->asked;
     text build_errors = {0};
     text why = {0};
     pg_error error;
-    const pg_status status =
-        solution_open(&asked, e->row->path, &build_errors, &e->row->warnings, &error);
-    e->solution = asked.solution;
-    e->sanitized = asked.sanitized;
+    const pg_status status = solution_open(&f->asked, e->row->path, &e->builds, &build_errors,
+                                           &e->row->warnings, &error);
     if (status != PG_OK) {
         text_add(&why, text_string(&build_errors));
         text_add_plain(&why, error.message);
         note_verdict(e->row, build_errors.size > 0 ? VERDICT_BUILD_ERROR : VERDICT_INCOMPLETE,
                      text_string(&why));
-        close_entry(e);
+        solution_close(&e->builds);
     }
     text_free(&build_errors);
     text_free(&why);
@@ -90,7 +78,7 @@ static pg_status run_engine(request asked, entry *e, report *r, pg_error *error)
     text out = {0};
     pg_error trouble = {PG_OK};
     PG_TRY(temporary_directory_create(&out, error));
-    asked.solution = e->solution;
+    asked.solution = e->builds.judged;
     asked.out = out.bytes;
     trouble.status = engine_run(&asked, r, &trouble);
     directory_remove(out.bytes);
@@ -98,7 +86,7 @@ static pg_status run_engine(request asked, entry *e, report *r, pg_error *error)
     report_settle(r, &trouble);
     if (r->verdict == VERDICT_INCOMPLETE) {
         note_verdict(e->row, r->verdict, text_string(&r->message));
-        close_entry(e);
+        solution_close(&e->builds);
     }
     return interrupt_check(error);
 }
@@ -107,7 +95,7 @@ static pg_status run_engine(request asked, entry *e, report *r, pg_error *error)
 static pg_status run_new_files(const fitter *f, entry *e, pg_error *error)
 {
     pg_status status = PG_OK;
-    for (size_t i = 0; status == PG_OK && e->solution && i < f->tests->count; i++) {
+    for (size_t i = 0; status == PG_OK && e->builds.judged && i < f->tests->count; i++) {
         test_file *test = &f->tests->files[i];
         if (test->verdicts[e->index] != VERDICT_INCOMPLETE)
             continue;
@@ -120,7 +108,7 @@ static pg_status run_new_files(const fitter *f, entry *e, pg_error *error)
         test->verdicts[e->index] = r.verdict;
         note_verdict(e->row, r.verdict, "");
         if (r.verdict == VERDICT_TIME_LIMIT)
-            close_entry(e);
+            solution_close(&e->builds);
         report_free(&r);
     }
     return status;
@@ -174,16 +162,13 @@ static pg_status search(const fitter *f, entry *e, subject *sanitized, bool *san
 
 static pg_status fit_to_one(const fitter *f, entry *e, pg_error *error)
 {
-    text name = {0};
-    text_add_plain(&name, e->row->path);
-    say("%zu of %zu: %s", e->index + 1, f->tests->solution_count, text_string(&name));
-    text_free(&name);
+    solution_say_turn(e->index, f->tests->solution_count, e->row->path, NULL);
     open_entry(f, e);
     PG_TRY(run_new_files(f, e, error));
     bool sanitized_only = false;
-    if (e->solution && tests_catching(f->tests, e->index) == 0)
-        PG_TRY(search(f, e, e->sanitized, &sanitized_only, error));
-    if (e->solution && sanitized_only) /* it may still answer wrongly somewhere else */
+    if (e->builds.judged && tests_catching(f->tests, e->index) == 0)
+        PG_TRY(search(f, e, e->builds.sanitized, &sanitized_only, error));
+    if (e->builds.judged && sanitized_only) /* it may still answer wrongly somewhere else */
         PG_TRY(search(f, e, NULL, &sanitized_only, error));
     return interrupt_check(error);
 }
@@ -239,7 +224,7 @@ pg_status suite_fit(suite *s, const request *asked, pg_error *error)
         f.entries[i] = (entry){&s->rows[i], i};
     const pg_status status = fit(&f, error);
     for (size_t i = 0; i < count; i++)
-        close_entry(&f.entries[i]);
+        solution_close(&f.entries[i].builds);
     free(f.entries);
     return status;
 }

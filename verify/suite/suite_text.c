@@ -2,6 +2,7 @@
 
 #include "support/messages.h"
 #include "text/table.h"
+#include "verify/folder/folder_forms.h"
 
 static bool escapes(const suite *s, size_t solution)
 {
@@ -94,14 +95,7 @@ void suite_describe(const suite *s, const suite_directory *where, const text *le
     if (s->tests.solution_count > 0)
         add_solutions(s, where->layout, out);
     text_add(out, "\n");
-    for (const char *path = NULL; (path = text_next_item(left_out, path));) {
-        const char *why = text_next_item(left_out, path);
-        text plain = {0};
-        text_add_plain(&plain, why);
-        add_note("Left out", path, text_string(&plain), out);
-        text_free(&plain);
-        path = why;
-    }
+    folder_left_out(left_out, false, out);
     size_t wrong = 0;
     size_t caught = 0;
     for (size_t i = 0; i < s->tests.solution_count; i++) {

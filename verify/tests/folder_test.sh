@@ -16,15 +16,15 @@ test_each_solution_costs_only_its_own_row() {
     solution class/spins spin
     solution 'class/<b>&crashes' abort-on-4
     echo 'int main(void) { return }' >class/typo.c
-    echo 'remember the milk' >class/notes.txt
+    echo 'remember the milk' | tee class/notes.txt >class/todo.txt
     expect 1 permgame check class --exhaustive 5 --time-limit 0.3 --json r.json --junit r.xml
-    json r.json '[.format, .command, .verdict, (.left_out | map(.name))]' '[1,"check","crash",["class/notes.txt"]]'
+    json r.json '[.format, .command, .verdict, (.left_out | map(.name))]' '[1,"check","crash",["class/notes.txt","class/todo.txt"]]'
     json r.json '.solutions | map([.name[6:], .verdict, .rank, .finding.cases])' \
         '[["right","pass",1,null],["<b>&crashes","crash",null,[[4,1,2,3]]],["parity","wrong-answer",null,[[1,3,2]]],["spins","time-limit",null,[[2,1]]],["typo.c","build-error",null,null]]'
     json r.json '[.solutions[].finding.input_file | values | sub("/[^/]*$"; "")] | unique | length' 3
     contains out '1 of 5 solutions passed, 4 failed'
     contains out 'class/typo.c:1:'
-    contains out 'Left out, as no solutions: class/notes.txt'
+    contains out 'Left out: class/notes.txt, class/todo.txt: expected an executable'
     equal "$(xmllint --xpath 'concat(count(//testcase), " ", //testsuite/@failures)' r.xml)" '5 4'
     expect 1 bash -c "$(jq -r '.solutions[2].finding.replay' r.json)"
 }
@@ -43,6 +43,7 @@ test_an_input_that_broke_one_goes_to_the_others_in_either_order() {
     solution b one-of-8
     expect 1 permgame check b a --random 1 --n 9 --shrink-time 0 --json r.json
     json r.json '.solutions | map([.name, .verdict, .cases])' '[["a","wrong-answer",1],["b","wrong-answer",0]]'
+    contains out 'It passed its own plan, and failed on an input that broke another.'
 }
 
 test_a_name_stays_text_in_csv_and_no_output_replaces_a_solution() {
@@ -53,6 +54,23 @@ test_a_name_stays_text_in_csv_and_no_output_replaces_a_solution() {
     expect 2 permgame check . --csv other
     mkdir empty
     expect 2 permgame check empty
+}
+
+test_csv_on_stdout_stands_alone() {
+    solution right
+    expect 0 permgame check ./right --exhaustive 2 --csv -
+    equal "$(cut -d , -f 3 out | xargs)" 'verdict pass'
+}
+
+test_a_bad_request_is_told_once_and_blames_no_solution() {
+    solution class/a
+    solution class/b
+    echo 1 3 1 1 2 >bad.in
+    expect 2 permgame check class --input bad.in
+    equal "$(cat out err | wc -l)" 1
+    expect 2 permgame check class --random 1 --n 35
+    expect 2 permgame check class --input <(echo 1 2 2 1)
+    contains err 'can be read only once'
 }
 
 test_a_missing_toolchain_is_no_verdict() {
