@@ -27,7 +27,7 @@ target_link_libraries(permgame-fuzz-entry PRIVATE permgame-fuzz-lib)
 if(PERMGAME_FUZZ_ENGINE)
   enable_language(CXX) # engines need its runtime
 else()
-  add_library(permgame-fuzz-replay OBJECT replay.c)
+  add_library(permgame-fuzz-replay OBJECT replay.c replay_mutate.c)
   target_link_libraries(permgame-fuzz-replay PRIVATE permgame-fuzz-lib)
 endif()
 

@@ -16,6 +16,18 @@ typedef struct solution_builds {
 pg_status solution_open(const request *asked, const char *path, solution_builds *opened,
                         text *build_errors, text *warnings, pg_error *error);
 
+/* A caller's own way to make the sanitized build, and how that went. */
+typedef struct sanitized_build {
+    pg_status (*open)(const char *path, const subject_settings *settings, subject **opened,
+                      text *build_errors, pg_error *error);
+    text build_errors; /* for the caller to free */
+    pg_error error;
+} sanitized_build;
+
+/* As solution_open(), but the caller decides what a failure of the sanitized build means. */
+pg_status solution_open_with(const request *asked, const char *path, sanitized_build *sanitized,
+                             solution_builds *opened, text *build_errors, pg_error *error);
+
 /* Leaves both NULL. */
 void solution_close(solution_builds *opened);
 

@@ -1,22 +1,14 @@
 #include "subject/references.h"
 
-pg_status subject_list_add(subject_list *list, subject *added, pg_error *error)
-{
-    if (list->count == MAX_SUBJECTS) {
-        subject_close(added);
-        return PG_FAIL(error, PG_TOO_LARGE,
-                       "expected at most %d solvers, counting each instruction set", MAX_SUBJECTS);
-    }
-    list->items[list->count++] = added;
-    return PG_OK;
-}
-
 pg_status subject_list_open(subject_list *list, const char *name, const subject_settings *settings,
                             pg_error *error)
 {
-    subject *opened;
-    PG_TRY(subject_open_solver(name, settings, &opened, error));
-    return subject_list_add(list, opened, error);
+    if (list->count == MAX_SUBJECTS)
+        return PG_FAIL(error, PG_TOO_LARGE,
+                       "expected at most %d solvers, counting each instruction set", MAX_SUBJECTS);
+    PG_TRY(subject_open_solver(name, settings, &list->items[list->count], error));
+    list->count++;
+    return PG_OK;
 }
 
 void subject_list_close(subject_list *list)

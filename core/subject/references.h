@@ -12,9 +12,6 @@ typedef struct subject_list {
     subject *items[MAX_SUBJECTS];
 } subject_list;
 
-/* Takes `added` over, and closes it if the list is full. */
-pg_status subject_list_add(subject_list *list, subject *added, pg_error *error);
-
 /* Closes every subject, and empties the list. */
 void subject_list_close(subject_list *list);
 

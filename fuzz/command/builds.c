@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "pool/pool.h"
 #include "process/temporary.h"
 #include "process/words.h"
 #include "subject/language.h"
@@ -17,14 +16,6 @@
 #define KEEP_BRANCHES "-mllvm", "-simplifycfg-branch-fold-threshold=0"
 
 extern const embedded_file server_files[];
-
-typedef struct job {
-    const char *path;
-    subject_settings settings;
-    builds *opened;
-    pg_error errors[2]; /* of the judged build, and of the instrumented one */
-    text compiler_words;
-} job;
 
 pg_status builds_check_path(const char *path, pg_error *error)
 {
@@ -88,65 +79,36 @@ static pg_status list_flags(const char *path, const char *folder, text *flags, p
     return PG_OK;
 }
 
-static pg_status open_instrumented(job *j, pg_error *error)
+static pg_status open_instrumented(const char *path, const subject_settings *settings,
+                                   subject **opened, text *build_errors, pg_error *error)
 {
     text folder = {0};
     text flags = {0};
     pg_status status = temporary_directory_create(&folder, error);
     if (status == PG_OK)
-        status = list_flags(j->path, folder.bytes, &flags, error);
+        status = list_flags(path, folder.bytes, &flags, error);
     const char **words = words_array(&flags);
     if (status == PG_OK && !words)
         status = PG_FAIL_MEMORY(error);
     if (status == PG_OK)
-        status =
-            subject_open_build(j->path, &(build_options){.sanitized = true, .flags = words},
-                               &j->settings, &j->opened->instrumented, &j->compiler_words, error);
+        status = subject_open_build(path, &(build_options){.sanitized = true, .flags = words},
+                                    settings, opened, build_errors, error);
     free(words);
     text_free(&flags);
     text_free(&folder);
     return status;
 }
 
-/* Never fails, so that both builds finish and the judged one's error can come first. */
-static pg_status open_one(void *user, uint64_t index, __attribute__((unused)) unsigned thread,
-                          __attribute__((unused)) pg_error *error)
+pg_status builds_open(const request *asked, const char *path, solution_builds *opened,
+                      text *build_errors, pg_error *error)
 {
-    job *j = user;
-    pg_error *own = &j->errors[index];
-    own->status = index == 0 ? subject_open_solution(j->path, SUBJECT_AS_JUDGED, &j->settings,
-                                                     &j->opened->judged, &j->opened->errors, own)
-                             : open_instrumented(j, own);
-    return PG_OK;
-}
-
-static pg_status first_error(job *j, pg_error *error)
-{
-    PG_TRY(pg_error_copy(error, &j->errors[0]));
-    if (j->compiler_words.size == 0)
-        return pg_error_copy(error, &j->errors[1]);
-    text_add(&j->opened->errors, j->compiler_words.bytes);
-    return PG_FAIL(error, PG_SYSTEM, "%.300s builds, but not with sanitizers and coverage",
-                   j->path);
-}
-
-pg_status builds_open(const char *path, const process_limits *limits, builds *opened,
-                      pg_error *error)
-{
-    job j = {path, {.limits = *limits}, opened};
-    pg_pool *pool;
-    PG_TRY(pg_pool_create(PG_COUNT(j.errors), &pool, error));
-    pg_status status = pg_pool_run(pool, PG_COUNT(j.errors), open_one, &j, error);
-    pg_pool_destroy(pool);
-    if (status == PG_OK)
-        status = first_error(&j, error);
-    text_free(&j.compiler_words);
-    return status;
-}
-
-void builds_close(builds *opened)
-{
-    subject_close(opened->judged);
-    subject_close(opened->instrumented);
-    text_free(&opened->errors);
+    sanitized_build instrumented = {open_instrumented};
+    pg_status status = solution_open_with(asked, path, &instrumented, opened, build_errors, error);
+    if (status == PG_OK && instrumented.build_errors.size > 0) {
+        text_add(build_errors, instrumented.build_errors.bytes);
+        status =
+            PG_FAIL(error, PG_SYSTEM, "%.300s builds, but not with sanitizers and coverage", path);
+    }
+    text_free(&instrumented.build_errors);
+    return status == PG_OK ? pg_error_copy(error, &instrumented.error) : status;
 }

@@ -26,18 +26,18 @@ typedef struct fuzzing {
     request asked;
     double seconds;
     const char *replay;
-    builds built;
+    solution_builds built;
     campaign_result result;
 } fuzzing;
 
 static pg_status build_both(fuzzing *f, const char *path, pg_error *error)
 {
-    progress_phase("building %s", path);
-    const pg_status status = builds_open(path, &f->asked.limits, &f->built, error);
-    progress_end();
-    fputs(text_string(&f->built.errors), stderr);
+    text build_errors = {0};
+    const pg_status status = builds_open(&f->asked, path, &f->built, &build_errors, error);
+    fputs(text_string(&build_errors), stderr);
+    text_free(&build_errors);
     f->asked.solution = f->built.judged;
-    f->asked.sanitized = f->built.instrumented;
+    f->asked.sanitized = f->built.sanitized;
     return status;
 }
 
@@ -53,7 +53,7 @@ static bool judged_build_fails_alike(const fuzzing *f)
     session *s;
     run_result run = {0};
     pg_winner answers[GAMES_MAX_CASES];
-    const bool alike = session_open(f->built.judged, NULL, &s, NULL) == PG_OK &&
+    const bool alike = session_open(f->asked.solution, NULL, &s, NULL) == PG_OK &&
                        session_run(s, input->cases, input->count, answers, &run, NULL) == PG_OK &&
                        run.verdict == seen->failure.verdict &&
                        (run.verdict != VERDICT_PASS ||
@@ -63,22 +63,23 @@ static bool judged_build_fails_alike(const fuzzing *f)
     return alike;
 }
 
-static pg_status investigate_failure(fuzzing *f, report *r, pg_error *error)
+static pg_status investigate_failure(const fuzzing *f, report *r, pg_error *error)
 {
     const campaign_result *result = &f->result;
-    f->asked.given = (given_cases){result->failing.cases, result->failing.count, &result->failure,
-                                   result->answers};
-    if (result->failed_build == f->built.judged || judged_build_fails_alike(f))
-        f->asked.sanitized = NULL;
-    return engine_run(&f->asked, r, error);
+    request asked = f->asked;
+    asked.given = (given_cases){result->failing.cases, result->failing.count, &result->failure,
+                                result->answers};
+    if (result->failed_build == f->asked.solution || judged_build_fails_alike(f))
+        asked.sanitized = NULL;
+    return engine_run(&asked, r, error);
 }
 
 static pg_status start_report(const fuzzing *f, report *r, pg_error *error)
 {
     PG_TRY(report_start(r, &f->asked, error));
     r->legal_only = true;
-    PG_TRY(report_add_subject(r, f->built.judged, error));
-    return report_add_subject(r, f->built.instrumented, error);
+    PG_TRY(report_add_subject(r, f->asked.solution, error));
+    return report_add_subject(r, f->asked.sanitized, error);
 }
 
 static pg_status add_campaign(const fuzzing *f, report *r, pg_error *error)
@@ -107,7 +108,7 @@ static pg_status add_campaign(const fuzzing *f, report *r, pg_error *error)
 }
 
 /* `status` is the campaign's. */
-static pg_status conclude(fuzzing *f, pg_status status, report *r, pg_error *error)
+static pg_status conclude(const fuzzing *f, pg_status status, report *r, pg_error *error)
 {
     if (f->result.failing.count > 0) {
         status = investigate_failure(f, r, error);
@@ -131,8 +132,8 @@ static pg_status fuzz_file(fuzzing *f, const char *path, report *r, pg_error *er
     progress_phase("loading libFuzzer");
     PG_TRY(libfuzzer_load(&settings.engine, error));
     PG_TRY(build_both(f, path, error));
-    settings.instrumented = f->built.instrumented;
-    settings.judged = f->built.judged;
+    settings.instrumented = f->asked.sanitized;
+    settings.judged = f->asked.solution;
 
     const unsigned max_n = subject_about(settings.judged)->max_n; /* a plug-in states its own */
     if (max_n < legal_files.min_n)
@@ -199,7 +200,7 @@ static int fuzz(void *user, const command_line *line)
     const int code = report_finish(&r, &f->asked, &error);
     report_free(&r);
     run_result_free(&f->result.failure);
-    builds_close(&f->built);
+    solution_close(&f->built);
     return code;
 }
 
