@@ -118,7 +118,7 @@ static pg_status solve_whole(const group *g, pg_error *error)
     return PG_OK;
 }
 
-/* Leaves the other end of the group in front, for the other player. */
+/* Runs the test if it may pay, and turns the group round so that the other player's end leads. */
 static pg_status take_turn(group *g, gambit test, pg_error *error)
 {
     /* A test may waste one vector, which must be a small share of what is at stake. */

@@ -16,14 +16,14 @@
  * The test is the usual recurrence on n - m entries, which costs 2^-m of the whole. One that fails
  * proves nothing. On uniform input one with m near n / 4 usually succeeds.
  *
- * Patterns. No single move ends the game exactly when the position holds a triple (321) or a quad
- * (2143, 2413, 3142 or 3412). Whoever leaves neither loses, so sensible play ends on one of them,
- * and the mover there loses. Call the players Odd and Even, for the sizes at which they move.
+ * Patterns. A position is two or more deletions from increasing exactly when it holds a triple
+ * (321) or a quad (2143, 2413, 3142 or 3412). So whoever deletes the last such pattern lets the
+ * opponent win at once. Call the players Odd and Even, for the sizes at which they move.
  *
  *     With a quad and no triple, Odd wins. With a triple and no quad, Even wins.
  *
- * Proof. In the first case, a position of five or more entries that holds a quad has a move that
- * keeps it. Odd always plays so, and Even, at size four if not before, must leave no pattern. The
+ * Proof. Deleting makes no new pattern. In the first case Odd moves with five or more entries, and
+ * so can always keep a quad. It is Even who deletes the last one, at size four if not before. The
  * second case is the same with the players exchanged, and ends at size three.
  *
  * That is also the guide to K: Odd deletes entries that make triples, and Even those of quads.
@@ -33,7 +33,7 @@
  *     Dropping two idle entries does not change the winner.
  *
  * Proof. The winner of the game without them plays as there, and answers the deletion of one with
- * the deletion of the other. They never decide whether a set is increasing.
+ * the deletion of the other. Whether a set is increasing never depends on them.
  *
  * The files:
  *
@@ -49,9 +49,12 @@
 static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     if (batch->n <= COLUMNS_MAX_N && batch->count >= VECTOR_BITS) {
-        const pg_status status = pg_gambit_batch(batch, error);
+        pg_error failure;
+        const pg_status status = pg_gambit_batch(batch, &failure);
+        if (status == PG_OK)
+            return PG_OK;
         if (status != PG_NO_MEMORY) /* single cases need less */
-            return status;
+            return pg_error_copy(error, &failure);
     }
     for (size_t i = 0; i < batch->count; i++) {
         PG_TRY(pg_poll(batch->options, error));

@@ -17,8 +17,7 @@ typedef struct lanes_survey {
 
 void pg_lanes_survey(const columns *cases, lanes_survey *found);
 
-/* Deletes from each case `idle` entries that invert with nothing, which it must have, and then K.
- */
+/* Deletes from each case that many idle entries, which it must have, and then K. */
 void pg_lanes_shrink(columns *cases, unsigned idle, gambit test);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct smaller_game {
     survey found;
 } smaller_game;
 
-/* The first `count` entries of `order`, in that order. */
+/* The inversions among the first `count` entries of `order`, numbered in that order. */
 static void list_inversions(const pg_perm *position, const uint8_t *order, unsigned count,
                             inversions *graph)
 {
@@ -53,7 +53,7 @@ static pg_status wins_all(const pg_batch *batch, const smaller_game *game, playe
     inversions graph;
     pg_survey_rank(&game->found, opponent_of(who), order);
 
-    /* The kernel is slow to reach subsets larger than a block, so the likeliest losses go first. */
+    /* The kernel is slow to reach subsets larger than a block, so the likeliest loss goes first. */
     if (size > SIMD_BLOCK_N) {
         list_inversions(&game->position, order, size, &graph);
         PG_TRY(pg_simd_wins_all(batch, &graph, size, wins, error));
@@ -80,6 +80,7 @@ static void start_series(series *s, player who, const smaller_game *whole)
     s->games[0] = *whole;
 }
 
+/* A test that does not fit in memory proves nothing. The other player's next may be smaller. */
 static pg_status test_next(const pg_batch *batch, series *s, bool *proved, pg_error *error)
 {
     for (unsigned m = 1; !s->prepared && m <= s->next; m++) {
@@ -91,7 +92,14 @@ static pg_status test_next(const pg_batch *batch, series *s, bool *proved, pg_er
     s->prepared = true;
     const gambit test = {s->who, s->next--};
     const unsigned size = size_after(test, s->games[0].position.n);
-    return wins_all(batch, &s->games[test.deleted], s->who, size, proved, error);
+    pg_error failure;
+    const pg_status status =
+        wins_all(batch, &s->games[test.deleted], s->who, size, proved, &failure);
+    if (status == PG_NO_MEMORY)
+        *proved = false;
+    else if (status != PG_OK)
+        return pg_error_copy(error, &failure);
+    return PG_OK;
 }
 
 /* Even's test with m = 1 is left out: it hardly ever succeeds where the others have failed. */
