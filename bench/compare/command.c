@@ -27,7 +27,6 @@ typedef struct settings {
     bool builds;
     bool programs;
     bool solutions; /* found from the operands */
-    bool ci;
     const char *rev;
     const char *since;
     const char *outputs[OUTPUTS];
@@ -141,6 +140,7 @@ static pg_status read_history(settings *s, pg_error *error)
     }
     if (s->rev) {
         s->options.revision = &s->revision;
+        s->result.solution = s->revision.path.bytes;
         text_format(&s->old_name, "%s:%s", s->rev, solution);
         PG_TRY(text_status(&s->old_name, error));
         s->result.sides[OLD] = s->old_name.bytes;
@@ -177,6 +177,22 @@ static pg_status deliver_all(const settings *s, pg_error *error)
     return stdout_taken ? PG_OK : deliver(&s->result, comparison_write_plain, NULL, error);
 }
 
+typedef struct named_method {
+    const char *name;
+    method *run;
+} named_method;
+
+static named_method method_of(const settings *s)
+{
+    if (s->builds)
+        return (named_method){"builds", compare_builds};
+    if (s->programs)
+        return (named_method){"programs", compare_programs};
+    if (s->solutions)
+        return (named_method){"solutions", compare_solutions};
+    return (named_method){"files", compare_files};
+}
+
 static pg_status measure(settings *s, pg_error *error)
 {
     comparison *result = &s->result;
@@ -184,18 +200,12 @@ static pg_status measure(settings *s, pg_error *error)
         result->threshold =
             s->builds || s->options.instructions ? FINE_THRESHOLD : COARSE_THRESHOLD;
     result->allowed = s->allowed.size > 0 ? s->allowed.bytes + 1 : NULL;
-    result->method = s->builds      ? "builds"
-                     : s->programs  ? "programs"
-                     : s->solutions ? "solutions"
-                                    : "files";
-    method *run_method = s->builds      ? compare_builds
-                         : s->programs  ? compare_programs
-                         : s->solutions ? compare_solutions
-                                        : compare_files;
-    if (run_method != compare_files)
+    const named_method chosen = method_of(s);
+    result->method = chosen.name;
+    if (chosen.run != compare_files)
         interrupt_catch();
     s->options.build_errors = &s->build_errors;
-    const pg_status status = run_method(&s->options, result, error);
+    const pg_status status = chosen.run(&s->options, result, error);
     fputs(text_string(&s->build_errors), stderr);
     return status == PG_OK ? comparison_judge(result, error) : status;
 }
@@ -208,6 +218,7 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     if (!s->rev)
         PG_TRY(take_side(s, OLD, line->operands[0], error));
     PG_TRY(take_side(s, NEW, line->operands[line->operand_count - 1], error));
+    s->result.solution = s->solutions ? s->result.sides[NEW] : NULL;
     if (s->rev || s->since)
         PG_TRY(read_history(s, error));
     PG_TRY(measure(s, error));
@@ -221,7 +232,7 @@ static int run(void *user, const command_line *line)
     if (compare(s, line, &error) != PG_OK)
         return say_error(&error);
     const exit_code code = comparison_exit_code(&s->result);
-    if (code != EXIT_NO_VERDICT || !s->ci)
+    if (code != EXIT_NO_VERDICT || !s->result.ci)
         return (int)code;
     say("warning: there is no verdict, which --ci lets pass");
     return EXIT_PASS;
@@ -268,7 +279,7 @@ int compare_command(const char *const *argv)
         {"memory-threshold", "PERCENT", parse_positive, &s.result.memory_threshold,
          "more growth of memory than this is a regression too"},
         {"confirm", NULL, NULL, &o->confirm, "a regression must show in a second run"},
-        {"ci", NULL, NULL, &s.ci, "warn and exit with 0 where there is no verdict"},
+        {"ci", NULL, NULL, &s.result.ci, "warn and exit with 0 where there is no verdict"},
         {"allow", "PATTERN,...", parse_appended, &s.allowed,
          "benchmarks that may regress, such as 'solve/*/uniform/15'"},
         {"since", "REV", parse_string, &s.since,

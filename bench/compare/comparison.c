@@ -94,7 +94,8 @@ void comparison_note_contexts(comparison *result, const json_t *const contexts[S
     for (size_t i = 0; i < PG_COUNT(facts); i++) {
         const json_t *before = json_object_get(contexts[OLD], facts[i].key);
         const json_t *after = json_object_get(contexts[NEW], facts[i].key);
-        if (!before || !after || is_same(before, after))
+        if (!before || !after || json_is_null(before) || json_is_null(after) ||
+            is_same(before, after))
             continue;
         result->confounded |= facts[i].confounds;
         text_format(&result->notes, "The sides differ in the %s", facts[i].name);
@@ -154,12 +155,12 @@ static size_t count_common(const comparison *result)
     return count;
 }
 
-/* A pattern may name the benchmark, or the new side: a solution's path, or its file name alone. */
+/* A pattern may name the benchmark or the solution: as it was given, by its path or by its name. */
 static bool is_allowed(const comparison *result, const row *one)
 {
-    const char *side = result->sides[NEW] ? result->sides[NEW] : "";
-    const char *const names[] = {text_string(&one->name), side, basename(side)};
-    const size_t count = result->method && strcmp(result->method, "solutions") == 0 ? 3 : 1;
+    const char *path = result->solution ? result->solution : "";
+    const char *const names[] = {text_string(&one->name), result->sides[NEW], path, basename(path)};
+    const size_t count = result->solution ? PG_COUNT(names) : 1;
     text patterns = {0};
     text_add(&patterns, result->allowed ? result->allowed : "");
     bool found = false;

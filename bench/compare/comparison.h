@@ -17,7 +17,7 @@ typedef enum row_status {
     ROW_MEASURED, /* and not judged yet */
     ROW_SAME,
     ROW_FASTER,
-    ROW_ALLOWED, /* slower, as declared */
+    ROW_ALLOWED, /* a regression that was declared */
     ROW_ADDED,
     ROW_REMOVED,
     ROW_SKIPPED, /* by both sides, for the same reason */
@@ -66,7 +66,9 @@ typedef struct comparison {
     const char *sides[SIDES];
     double threshold;        /* percent */
     double memory_threshold; /* percent; 0 if more memory is no finding */
-    const char *allowed;     /* comma-separated patterns of names that may be slower, or NULL */
+    const char *allowed;     /* comma-separated patterns of names that may regress, or NULL */
+    const char *solution;    /* its path, from the top of any checkout; NULL for other sides */
+    bool ci;                 /* no verdict is let pass */
     bool confounded;         /* the sides differ in more than their code */
     text notes;              /* a list */
     row *rows;

@@ -1,12 +1,12 @@
 /* A comparison as JUnit XML: a test case for each benchmark. */
 #include "compare/comparison.h"
 
-/* "failure", "error" for no verdict, "skipped", or NULL for a pass. */
-static const char *outcome_of(const row *one)
+/* NULL for a pass. CI servers take an "error" for a failed test, so --ci has none. */
+static const char *outcome_of(const comparison *result, const row *one)
 {
     if (one->status >= ROW_MORE_MEMORY)
         return "failure";
-    if (one->status >= ROW_NOISY)
+    if (one->status >= ROW_NOISY && !result->ci)
         return "error";
     return one->status >= ROW_ADDED ? "skipped" : NULL;
 }
@@ -15,7 +15,7 @@ static size_t count_outcome(const comparison *result, const char *outcome)
 {
     size_t count = 0;
     for (size_t i = 0; i < result->count; i++) {
-        const char *own = outcome_of(&result->rows[i]);
+        const char *own = outcome_of(result, &result->rows[i]);
         count += own && strcmp(own, outcome) == 0;
     }
     return count;
@@ -31,7 +31,7 @@ static void add_case(const comparison *result, const row *one, text *out)
 
     text words = {0};
     row_describe(one, &words);
-    const char *outcome = outcome_of(one);
+    const char *outcome = outcome_of(result, one);
     if (outcome) {
         text_format(out, "      <%s message=\"", outcome);
         text_add_markup(out, text_string(&words));

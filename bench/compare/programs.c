@@ -1,11 +1,13 @@
 /* Opening the two sides as commands, or as solutions, of which the old one may be in git. */
+#include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "compare/runs.h"
 #include "subject/program.h"
+#include "suite/arguments.h"
+#include "support/files.h"
 #include "support/progress.h"
-
-#define DEFAULT_TIME_LIMIT 30
 
 static subject_settings settings_of(const method_options *options)
 {
@@ -79,12 +81,33 @@ static pg_status compare_opened(subject *const sides[SIDES], const method_option
     return PG_OK;
 }
 
-static pg_status compare_with_copy(subject *sides[SIDES], const method_options *options,
-                                   comparison *result, const char *copy, pg_error *error)
+/*
+ * Builds it in the copy's working directory, so that a flag such as -Iinclude gives the old side
+ * its own headers.
+ */
+static pg_status open_copy(const git_copy *copy, const char *shown, const method_options *options,
+                           subject **opened, pg_error *error)
 {
-    if (access(copy, F_OK) != 0)
+    const char *theirs = copy->working_directory.size > 0 ? copy->working_directory.bytes : ".";
+    PG_TRY(directory_create(theirs, error));
+    const int ours = open(".", O_PATH | O_CLOEXEC);
+    if (ours < 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot open the working directory");
+    pg_status status = chdir(theirs) == 0
+                           ? open_solution(copy->file.bytes, shown, options, opened, error)
+                           : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter %s", theirs);
+    if (fchdir(ours) != 0)
+        status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot return to the working directory");
+    close(ours);
+    return status;
+}
+
+static pg_status compare_with_copy(subject *sides[SIDES], const method_options *options,
+                                   comparison *result, const git_copy *copy, pg_error *error)
+{
+    if (access(copy->file.bytes, F_OK) != 0)
         return add_missing_side(result, "that commit has no such file", error);
-    const pg_status status = open_solution(copy, result->sides[OLD], options, &sides[OLD], error);
+    const pg_status status = open_copy(copy, result->sides[OLD], options, &sides[OLD], error);
     if (status == PG_BAD_INPUT)
         return add_missing_side(result, "it does not build", error);
     PG_TRY(status);
@@ -99,15 +122,15 @@ static pg_status open_and_compare(subject *sides[SIDES], const method_options *o
         PG_TRY(open_solution(result->sides[OLD], result->sides[OLD], options, &sides[OLD], error));
         return compare_opened(sides, options, result, error);
     }
-    text copy = {0};
-    pg_status status = git_export(options->revision, result->sides[NEW], &copy, error);
+    git_copy copy = {0};
+    pg_status status = git_export(options->revision, &copy, error);
     if (status == PG_OK) {
-        status = compare_with_copy(sides, options, result, copy.bytes, error);
-        hide_copy(options->build_errors, copy.bytes, result->sides[OLD]);
+        status = compare_with_copy(sides, options, result, &copy, error);
+        hide_copy(options->build_errors, copy.file.bytes, result->sides[OLD]);
         for (size_t i = 0; i < result->count; i++)
-            hide_copy(&result->rows[i].detail, copy.bytes, result->sides[OLD]);
+            hide_copy(&result->rows[i].detail, copy.file.bytes, result->sides[OLD]);
     }
-    text_free(&copy);
+    git_copy_free(&copy);
     return status;
 }
 

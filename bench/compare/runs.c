@@ -36,16 +36,24 @@ typedef struct runs {
     int first_side; /* whose those are; SIDES before that run */
 } runs;
 
-static void compare_answers(runs *r, int side)
+static pg_status compare_answers(runs *r, int side, pg_error *error)
 {
     const size_t at = first_difference(r->first_answers, r->answers, r->count);
     if (at == r->count)
-        return;
+        return PG_OK;
     pg_error how;
     fail_as_disagreement(side_names[r->first_side], r->first_answers[at], &r->cases[at],
                          side == r->first_side ? "and then it" : side_names[side], &how);
+    /* A commit that mends a wrong answer must not fail the gate for that. */
+    bool mended = false;
+    if (r->options->revision && side == NEW && r->first_side == OLD)
+        PG_TRY(answers_are_right(&(answer_sheet){r->sides[NEW], r->cases, r->answers, r->count},
+                                 &mended, error));
+    if (mended)
+        pg_error_prefix(&how, "the old side is wrong, so its time is no measure: ");
     const bool old_alone = side == OLD && r->first_side == OLD;
-    row_refuse(r->row, old_alone ? ROW_INVALID : ROW_ANSWERS_DIFFER, how.message);
+    row_refuse(r->row, old_alone || mended ? ROW_INVALID : ROW_ANSWERS_DIFFER, how.message);
+    return PG_OK;
 }
 
 /* What goes wrong in the program becomes the row's status. */
@@ -66,7 +74,7 @@ static pg_status run_side(runs *r, int side, const subject *who, pg_error *error
     } else if (first) {
         r->first_side = side;
     } else {
-        compare_answers(r, side);
+        return compare_answers(r, side, error);
     }
     return PG_OK;
 }

@@ -1,8 +1,10 @@
 #include "git/git.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "process/process.h"
 #include "process/temporary.h"
@@ -10,6 +12,7 @@
 #define MAX_WORDS 16
 #define OUTPUT_LIMIT (256 * PG_MIB)
 #define TRAILER "Allow-Regression:"
+#define TREE "/tree" /* in a copy's folder, beside the index */
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -91,12 +94,23 @@ pg_label git_commit_date(const char *file)
     return label;
 }
 
+static pg_status locate_file(const char *file, git_revision *found, pg_error *error)
+{
+    const char *at = found->directory.bytes;
+    PG_TRY(git(at, WORDS("rev-parse", "--show-toplevel"), NULL, &found->top, error));
+    PG_TRY(git(at, WORDS("rev-parse", "--show-prefix"), NULL, &found->path, error));
+    text_add(&found->path, basename(file));
+    return text_status(&found->path, error);
+}
+
 pg_status git_revision_find(const char *name, const char *file, git_revision *found,
                             pg_error *error)
 {
     add_directory_of(file ? file : "", &found->directory);
     const char *at = text_string(&found->directory);
     PG_TRY(git(at, WORDS("rev-parse", "--git-dir"), NULL, &found->commit, error));
+    if (file)
+        PG_TRY(locate_file(file, found, error));
     text wanted = {0};
     text_format(&wanted, "%s^{commit}", name);
     pg_status status = text_status(&wanted, error);
@@ -116,44 +130,59 @@ void git_revision_free(git_revision *revision)
 {
     text_free(&revision->directory);
     text_free(&revision->commit);
+    text_free(&revision->top);
+    text_free(&revision->path);
 }
 
 /* Through an index of our own. `git archive` would leave out what is marked export-ignore. */
 static pg_status check_out(const git_revision *revision, const char *folder, pg_error *error)
 {
-    text index = {0}, prefix = {0}, top = {0}, output = {0};
+    text index = {0}, prefix = {0}, output = {0};
     text_format(&index, "GIT_INDEX_FILE=%s/index", folder);
-    text_format(&prefix, "--prefix=%s/tree/", folder);
+    text_format(&prefix, "--prefix=%s" TREE "/", folder);
     const char *const environment[] = {index.bytes, "GIT_LFS_SKIP_SMUDGE=1", NULL};
-    pg_status status = index.failed || prefix.failed
-                           ? PG_FAIL_MEMORY(error)
-                           : git(revision->directory.bytes, WORDS("rev-parse", "--show-toplevel"),
-                                 NULL, &top, error);
+    pg_status status = index.failed || prefix.failed ? PG_FAIL_MEMORY(error) : PG_OK;
     if (status == PG_OK)
-        status = git(top.bytes,
+        status = git(revision->top.bytes,
                      WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
                            "core.hooksPath=/dev/null", "read-tree", revision->commit.bytes),
                      environment, &output, error);
     if (status == PG_OK)
-        status = git(top.bytes, WORDS("checkout-index", "--all", prefix.bytes), environment,
-                     &output, error);
+        status = git(revision->top.bytes, WORDS("checkout-index", "--all", prefix.bytes),
+                     environment, &output, error);
     text_free(&output);
-    text_free(&top);
     text_free(&prefix);
     text_free(&index);
     return status;
 }
 
-pg_status git_export(const git_revision *revision, const char *file, text *copy, pg_error *error)
+static pg_status find_working_directory(const text *top, const char *folder, text *copied,
+                                        pg_error *error)
 {
-    PG_TRY(temporary_directory_create(copy, error));
-    PG_TRY(check_out(revision, copy->bytes, error));
-    text within = {0};
-    const pg_status status =
-        git(revision->directory.bytes, WORDS("rev-parse", "--show-prefix"), NULL, &within, error);
-    text_format(copy, "/tree/%s%s", text_string(&within), basename(file));
-    text_free(&within);
-    return status == PG_OK ? text_status(copy, error) : status;
+    char *ours = getcwd(NULL, 0);
+    if (!ours)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot name the working directory");
+    if (strncmp(ours, top->bytes, top->size) == 0 &&
+        (ours[top->size] == '/' || ours[top->size] == '\0'))
+        text_format(copied, "%s" TREE "%s", folder, ours + top->size);
+    free(ours);
+    return text_status(copied, error);
+}
+
+pg_status git_export(const git_revision *revision, git_copy *copy, pg_error *error)
+{
+    PG_TRY(temporary_directory_create(&copy->file, error));
+    const char *folder = copy->file.bytes;
+    PG_TRY(check_out(revision, folder, error));
+    PG_TRY(find_working_directory(&revision->top, folder, &copy->working_directory, error));
+    text_format(&copy->file, TREE "/%s", revision->path.bytes);
+    return text_status(&copy->file, error);
+}
+
+void git_copy_free(git_copy *copy)
+{
+    text_free(&copy->file);
+    text_free(&copy->working_directory);
 }
 
 static void add_patterns(char *list, text *patterns)

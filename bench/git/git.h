@@ -14,6 +14,8 @@ pg_label git_commit_date(const char *file);
 typedef struct git_revision {
     text directory; /* any in the repository */
     text commit;    /* its full hash */
+    text top;       /* for one that was found by a file: the top folder of the checkout, */
+    text path;      /* and the file's path from there */
 } git_revision;
 
 /*
@@ -25,11 +27,16 @@ pg_status git_revision_find(const char *name, const char *file, git_revision *fo
 
 void git_revision_free(git_revision *revision);
 
-/*
- * Writes all the files of the commit to a temporary folder, and stores the path that `file`, which
- * the revision was found by, has there. It may not exist.
- */
-pg_status git_export(const git_revision *revision, const char *file, text *copy, pg_error *error);
+/* Where things lie in a copy of a commit. Neither need exist. Starts as {0}. */
+typedef struct git_copy {
+    text file;              /* the one that the revision was found by */
+    text working_directory; /* ours; empty if that is outside the checkout */
+} git_copy;
+
+/* Writes all the files of the commit to a temporary folder. Free the copy in any case. */
+pg_status git_export(const git_revision *revision, git_copy *copy, pg_error *error);
+
+void git_copy_free(git_copy *copy);
 
 /* Appends ",PATTERN" for each that an Allow-Regression line of a later commit up to HEAD names. */
 pg_status git_allowed_regressions(const git_revision *revision, text *patterns, pg_error *error);

@@ -4,6 +4,8 @@
 
 #include "support/options.h"
 
+#define DEFAULT_TIME_LIMIT 30 /* seconds, without --time-limit */
+
 /* For a list that may be given several times. The target is a text: each value, after a comma. */
 option_parser parse_appended;
 

@@ -100,17 +100,34 @@ pg_status fail_as_unanswered(const run_result *result, pg_error *error)
     return PG_SYSTEM;
 }
 
-static pg_status answer_cases(const subject *reference, const pg_perm *cases, size_t count,
-                              pg_winner *winners, pg_error *error)
+/* Stores the index of the first answer that is not the reference's, or the count. */
+static pg_status find_wrong(const subject *reference, const answer_sheet *sheet, size_t *at,
+                            pg_error *error)
 {
     session *solving;
     PG_TRY(session_open(reference, NULL, &solving, error));
     run_result result = {0};
-    pg_status status = session_run(solving, cases, count, winners, &result, error);
+    pg_winner *expected = calloc(sheet->count, sizeof *expected);
+    pg_status status =
+        expected ? session_run(solving, sheet->cases, sheet->count, expected, &result, error)
+                 : PG_FAIL_MEMORY(error);
     if (status == PG_OK && result.verdict != VERDICT_PASS)
         status = fail_as_unanswered(&result, error);
+    *at = status == PG_OK ? first_difference(sheet->winners, expected, sheet->count) : 0;
+    free(expected);
     run_result_free(&result);
     session_close(solving);
+    return status;
+}
+
+pg_status answers_are_right(const answer_sheet *sheet, bool *right, pg_error *error)
+{
+    subject *fastest;
+    PG_TRY(subject_open_solver(SUBJECT_AUTOMATIC, NULL, &fastest, error));
+    size_t at;
+    const pg_status status = find_wrong(fastest, sheet, &at, error);
+    subject_close(fastest);
+    *right = status == PG_OK && at == sheet->count;
     return status;
 }
 
@@ -124,13 +141,9 @@ static pg_status check_against(const subject *reference, const answer_sheet *she
     if (subject_cost(reference, n, count) > fmax(seconds, SLOWEST_CHECK_SECONDS) * 1e9)
         return PG_OK;
 
-    pg_winner *expected = calloc(count, sizeof *expected);
-    if (!expected)
-        return PG_FAIL_MEMORY(error);
-    const pg_status status = answer_cases(reference, sheet->cases, count, expected, error);
-    const size_t at = status == PG_OK ? first_difference(sheet->winners, expected, count) : count;
-    free(expected);
-    PG_TRY(status);
+    size_t at;
+    PG_TRY(find_wrong(reference, &(answer_sheet){sheet->who, sheet->cases, sheet->winners, count},
+                      &at, error));
     *outcome = (answer_check){count, at < count, at};
     if (at == count)
         return PG_OK;

@@ -24,13 +24,16 @@ void describe_failure(const run_result *result, text *out);
 /* Fails with the verdict of such a run, and that line. */
 pg_status fail_as_unanswered(const run_result *result, pg_error *error);
 
-/* A subject's answers to cases of one size. */
+/* A subject's answers. */
 typedef struct answer_sheet {
     const subject *who;
     const pg_perm *cases;
     const pg_winner *winners;
     size_t count;
 } answer_sheet;
+
+/* Stores whether all of them are those of our fastest solver. */
+pg_status answers_are_right(const answer_sheet *sheet, bool *right, pg_error *error);
 
 typedef struct answer_check {
     size_t checked;     /* the leading cases that were compared; 0 if no solver could afford one */
@@ -40,7 +43,7 @@ typedef struct answer_check {
 
 /*
  * Compares the answers with those of the cheapest independent solver, for as many cases as that can
- * do in about `seconds`, and fails if one differs.
+ * do in about `seconds`, and fails if one differs. The cases must be of one size.
  */
 pg_status check_answers(const answer_sheet *sheet, double seconds, answer_check *outcome,
                         pg_error *error);

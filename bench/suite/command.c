@@ -18,8 +18,6 @@
 #include "support/interrupt.h"
 #include "support/messages.h"
 
-#define DEFAULT_TIME_LIMIT 30
-
 typedef struct settings {
     text solvers; /* of every --solvers, each after a comma */
     subject_names names;

@@ -53,6 +53,34 @@ test_the_old_side_comes_from_git_with_the_files_beside_it() {
     diff -r before repo
 }
 
+test_relative_flags_and_allowed_paths_from_a_subfolder() {
+    git init -qb main .
+    mkdir -p src/include
+    echo '#define PASSES 1' >src/include/passes.h
+    { echo '#include <passes.h>' && cat "$SAMPLES/solution.c"; } >src/a.c
+    commit
+    echo '#define PASSES 40' >src/include/passes.h
+    commit 'Allow-Regression: src/a.c'
+    cd src
+    CPPFLAGS=-Iinclude expect 0 permgame compare --rev HEAD^ ./a.c "${quick[@]}"
+    json c.json '.benchmarks[0].status' allowed
+}
+
+test_a_commit_that_mends_an_answer_is_no_finding() {
+    git init -qb main .
+    printf '1\n2\n2 1\n' >alice.in
+    local winner
+    for winner in Alice Bob; do
+        printf '#!/bin/sh\necho %s\n' $winner >run
+        chmod +x run
+        commit
+    done
+    expect 1 permgame compare --rev HEAD^ run --input alice.in --ci
+    git checkout -q HEAD^ run
+    expect 3 permgame compare --rev HEAD run --input alice.in
+    contains out 'the old side is wrong'
+}
+
 test_a_commit_that_cannot_be_run_gives_no_verdict() {
     git init -qb main .
     echo 'int main( {' >a.c
@@ -63,7 +91,7 @@ test_a_commit_that_cannot_be_run_gives_no_verdict() {
     printf '#!/bin/sh\npermgame solve\n' >added
     chmod +x added
     expect 0 permgame compare --rev main added --ci --junit c.xml
-    contains c.xml 'that commit has no such file'
+    contains c.xml '<skipped message="not measured; on the old side: that commit has no such file'
     expect 2 permgame compare --rev nonsense added --ci
     contains err 'expected a commit'
 }
