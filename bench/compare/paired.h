@@ -6,6 +6,7 @@
 #include "game/random.h"
 
 #define BLOCK_TURNS 4
+#define SIDE_TURNS 2 /* of those, for each side */
 
 /* The samples of one row. Starts as {0}. */
 typedef struct paired {

@@ -123,8 +123,7 @@ static pg_status time_block(runs *r, paired *samples, pg_error *error)
         paired_add_memory(samples, side, run->peak_memory, r->row);
     }
     if (seconds[OLD] > 0 && seconds[NEW] > 0)
-        paired_add(samples, seconds[OLD] * SIDES / BLOCK_TURNS, log(seconds[NEW] / seconds[OLD]),
-                   r->row);
+        paired_add(samples, seconds[OLD] / SIDE_TURNS, log(seconds[NEW] / seconds[OLD]), r->row);
     return PG_OK;
 }
 

@@ -231,7 +231,7 @@ static pg_status run_blocks(trial *bench, resident *workers, pg_random *random, 
         bench->samples->discarded++;
         return PG_OK;
     }
-    const double cases = (double)bench->shape.batch * BLOCK_TURNS / SIDES;
+    const double cases = (double)bench->shape.batch * SIDE_TURNS;
     paired_add(bench->samples, median(old_seconds, kept) / cases, median(log_ratios, kept),
                bench->row);
     return sample_memory(bench, workers, error);
