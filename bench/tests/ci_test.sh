@@ -39,7 +39,10 @@ action_step() {
 
 test_the_github_action() {
     clone_slower_solution --depth 1
-    export SOLUTION=solution.c FUZZ_TIME=30 COMPARE_OPTIONS='--json c.json'
+    mkdir ../workspace # as when actions/checkout is given a path
+    cd ../workspace
+    mv ../clone .
+    export SOLUTION=clone/solution.c FUZZ_TIME=30 COMPARE_OPTIONS='--json c.json'
     export GITHUB_STEP_SUMMARY=$PWD/summary
     expect 0 action_step Check
     expect 0 action_step Fuzz
@@ -47,7 +50,7 @@ test_the_github_action() {
     contains out ::warning::
     BASE=$base expect 1 action_step Compare
     contains summary '**Regression: 1 slower'
-    json c.json .old "$base:solution.c"
+    json c.json .old "$base:clone/solution.c"
     equal "$(xargs <"$LOG")" 'check fuzz compare'
 }
 

@@ -56,9 +56,10 @@ runs:
           echo '::warning::There is no earlier commit to compare with.'
           exit
         fi
-        [[ $(git rev-parse --is-shallow-repository) == false ]] || git fetch -q --unshallow
-        if ! git cat-file -e "$BASE^{commit}" 2>/dev/null; then
-          git fetch -q --end-of-options origin "$BASE"
+        repo() { git -C "$(dirname -- "$SOLUTION")" "$@"; }
+        [[ $(repo rev-parse --is-shallow-repository) == false ]] || repo fetch -q --unshallow
+        if ! repo cat-file -e "$BASE^{commit}" 2>/dev/null; then
+          repo fetch -q --end-of-options origin "$BASE"
           BASE=FETCH_HEAD
         fi
         read -ra options <<<"$COMPARE_OPTIONS"
