@@ -47,12 +47,12 @@ static pg_status write_server_files(const char *folder, pg_error *error)
 static pg_status compile_server(const language *written_in, const char *folder,
                                 const char *const *options, pg_error *error)
 {
-    text command = {0};
+    text compile = {0};
     process_result run = {0};
-    pg_status status = words_add_tool(&command, written_in->tool_variable, written_in->tool, error);
-    words_add_array(&command, options);
-    WORDS_ADD(&command, "-O2", "-x", "c", "-c", "server.c", "-o", "server.o");
-    const char **argv = words_array(&command);
+    pg_status status = words_add_tool(&compile, written_in->tool_variable, written_in->tool, error);
+    words_add_array(&compile, options);
+    WORDS_ADD(&compile, "-O2", "-x", "c", "-c", "server.c", "-o", "server.o");
+    const char **argv = words_array(&compile);
     if (status == PG_OK && !argv)
         status = PG_FAIL_MEMORY(error);
     if (status == PG_OK)
@@ -61,7 +61,7 @@ static pg_status compile_server(const language *written_in, const char *folder,
         status = PG_FAIL(error, PG_SYSTEM, "%.200s cannot compile our fork server", argv[0]);
     process_result_free(&run);
     free(argv);
-    text_free(&command);
+    text_free(&compile);
     return status;
 }
 
