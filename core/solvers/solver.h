@@ -44,6 +44,7 @@ typedef struct pg_cost {
     double growth;
 } pg_cost;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of the columns */
 struct pg_solver {
     const char *name;
     const char *method;

@@ -87,7 +87,12 @@ static pg_status blame_by_facts(const failed_chunk *c, finding *f, pg_error *err
         }
     }
     blame_for_one(f, position, claimed);
-    f->shown.fact = broken.fact ? broken.fact : "its mirror image got the other answer";
+    f->shown.fact = broken.fact;
+    if (!broken.fact) { /* it did not happen again, so which answer was wrong is not known */
+        f->shown.fact = "its answers for related positions said otherwise";
+        f->shown.has_expected = false;
+        f->flaky = true;
+    }
     return PG_OK;
 }
 

@@ -290,9 +290,12 @@ static pg_status check_sample(worker *w, pg_error *error)
     if (!all_cross_checked(w))
         for (size_t who = 0; who < w->plan->subjects.count; who++)
             PG_TRY(check_mirrors(w, who, error));
+    /* A failure among the chunk's own cases is the easier to repeat, so no sample replaces it. */
+    const bool sampling = w->result->failure.verdict == VERDICT_PASS;
     for (size_t i = 0; i < w->passed; i++) {
         const bool unchecked = !w->states[i].cross_checked && !w->states[i].facts_checked;
-        if (unchecked || stride_takes(w->shares[w->made.cases[i].n].facts_stride, w->made.turns[i]))
+        const uint64_t stride = w->shares[w->made.cases[i].n].facts_stride;
+        if (unchecked || (sampling && stride_takes(stride, w->made.turns[i])))
             PG_TRY(check_facts(w, i, error));
     }
     return PG_OK;

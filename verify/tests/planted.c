@@ -86,6 +86,14 @@ BUG(stale)
     return repeats ? PG_BOB : right;
 }
 
+/* Wrong after a larger case, which in a plan of one size only the facts put to it. */
+BUG(after_larger)
+{
+    const bool wrong = kept->last_n > perm->n;
+    kept->last_n = perm->n;
+    return flip_if(wrong, right);
+}
+
 /* The same for a position and its mirror images, so only the other facts can tell. */
 BUG(large)
 {
@@ -144,8 +152,9 @@ BUG(last_lane)
     }
 
 static const pg_solver planted[] = {
-    PLANTED(rare), PLANTED(at_fifteen), PLANTED(pattern),      PLANTED(stale), PLANTED(large),
-    PLANTED(once), PLANTED(crashes),    PLANTED(crashes_once), PLANTED(spins), PLANTED(last_lane),
+    PLANTED(rare),  PLANTED(at_fifteen), PLANTED(pattern),      PLANTED(stale),
+    PLANTED(large), PLANTED(once),       PLANTED(crashes),      PLANTED(crashes_once),
+    PLANTED(spins), PLANTED(last_lane),  PLANTED(after_larger),
 };
 
 /* A right solver that the real table lacks, and cheap enough to change every plan. */

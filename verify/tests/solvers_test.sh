@@ -130,6 +130,13 @@ test_a_bug_that_does_not_recur_is_flaky() {
     json r.json '[.verdict, .finding.subject, (.finding.cases | length)]' '["flaky","once",120]'
 }
 
+test_a_broken_fact_that_does_not_recur_saves_the_true_answer() {
+    expect 1 "$PLANTED" verify --solvers after_larger,simd --random 50 --n 7 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["flaky","after_larger"]'
+    permgame solve "$(jq -r .finding.input_file r.json)" >right
+    equal "$(cat permgame-findings/*.ans)" "$(cat right)"
+}
+
 test_census_counts() {
     expect 0 permgame census --n 11 -j 3 --json r.json --junit r.xml
     contains err 'iB of memory'
