@@ -278,6 +278,14 @@ TEST(most_large_cases_need_little_memory)
     assert_int_equal(solve((pg_options){.memory_limit = 2 * PG_MIB}, 1, 1), PG_NO_MEMORY);
 }
 
+/* One of Odd's tests is refused before a smaller one of Even's succeeds. */
+TEST(a_test_that_does_not_fit_is_passed_over)
+{
+    cases[0] = perm_of("24 16 23 18 8 17 3 19 15 4 13 6 7 20 5 21 14 22 12 11 2 9 10 1");
+    expected[0] = PG_ALICE;
+    assert_right_at_every_width((pg_options){.memory_limit = 64 * PG_KIB}, 1, 1);
+}
+
 static bool count_poll(void *polls)
 {
     ++*(atomic_uint *)polls;
@@ -315,6 +323,7 @@ int main(void)
         cmocka_unit_test(threads_share_cases_and_their_layers),
         cmocka_unit_test(a_batch_without_room_for_vectors_is_solved_case_by_case),
         cmocka_unit_test(most_large_cases_need_little_memory),
+        cmocka_unit_test(a_test_that_does_not_fit_is_passed_over),
         cmocka_unit_test(most_cases_of_a_batch_need_one_test),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
