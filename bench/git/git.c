@@ -51,8 +51,14 @@ static pg_status git(const char *directory, const char *const *words,
     return status;
 }
 
-static void add_directory_of(const char *file, text *out)
+/*
+ * The folder from which git finds the file's repository. It would take that for the top of the
+ * checkout if GIT_DIR alone were set, as it is in the hooks of a linked worktree.
+ */
+static void start_from(const char *file, text *out)
 {
+    if (!getenv("GIT_WORK_TREE"))
+        unsetenv("GIT_DIR");
     const size_t length = (size_t)(basename(file) - file);
     text_add_bytes(out, length > 0 ? file : ".", length > 0 ? length : 1);
 }
@@ -61,7 +67,7 @@ pg_label git_commit_of(const char *file)
 {
     pg_label label = {"unknown"};
     text folder = {0}, commit = {0}, changes = {0};
-    add_directory_of(file, &folder);
+    start_from(file, &folder);
     const char *at = text_string(&folder);
     if (git(at, WORDS("rev-parse", "--verify", "--short=12", "HEAD"), NULL, &commit, NULL) ==
         PG_OK) {
@@ -85,7 +91,7 @@ pg_label git_commit_date(const char *file)
 {
     pg_label label = {""};
     text folder = {0}, date = {0};
-    add_directory_of(file, &folder);
+    start_from(file, &folder);
     if (git(text_string(&folder), WORDS("log", "-1", "--no-show-signature", "--format=%cI"), NULL,
             &date, NULL) == PG_OK)
         snprintf(label.chars, sizeof label.chars, "%s", text_string(&date));
@@ -106,7 +112,10 @@ static pg_status locate_file(const char *file, git_revision *found, pg_error *er
 pg_status git_revision_find(const char *name, const char *file, git_revision *found,
                             pg_error *error)
 {
-    add_directory_of(file ? file : "", &found->directory);
+    if (file)
+        start_from(file, &found->directory);
+    else
+        text_add(&found->directory, ".");
     const char *at = text_string(&found->directory);
     PG_TRY(git(at, WORDS("rev-parse", "--git-dir"), NULL, &found->commit, error));
     if (file)

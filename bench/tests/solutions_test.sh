@@ -66,6 +66,21 @@ test_relative_flags_and_allowed_paths_from_a_subfolder() {
     json c.json '.benchmarks[0].status' allowed
 }
 
+test_in_the_hook_of_a_linked_worktree() {
+    git init -qb main repo
+    cd repo
+    mkdir src
+    solution src/a.c
+    commit
+    git worktree add -q ../linked
+    printf '#!/bin/sh\npermgame compare --rev HEAD src/a.c --ci %s\n' "${quick[*]}" >.git/hooks/pre-commit
+    chmod +x .git/hooks/pre-commit
+    cd ../linked
+    solution src/a.c 40
+    expect 1 git commit -qam slower
+    json c.json .verdict regression
+}
+
 test_a_commit_that_mends_an_answer_is_no_finding() {
     git init -qb main .
     printf '1\n2\n2 1\n' >alice.in
