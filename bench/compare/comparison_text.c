@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#define LEAST_SHOWN 0.05 /* percent: anything less rounds to zero */
+
 static const struct {
     const char *name;  /* in JSON */
     const char *words; /* after a count, or in a row */
@@ -37,7 +39,7 @@ pg_label format_change(double percent)
     pg_label label = {"-"};
     if (isfinite(percent))
         snprintf(label.chars, sizeof label.chars, fabs(percent) < 1e9 ? "%+.1f%%" : "%+.2g%%",
-                 percent);
+                 fabs(percent) < LEAST_SHOWN ? 0 : percent);
     return label;
 }
 
@@ -77,9 +79,9 @@ static bool has_memory(const row *one)
 static void add_memory(const row *one, text *out)
 {
     text_add(out, pg_format_bytes((uint64_t)one->memory[NEW]).chars);
-    if (one->memory[NEW] != one->memory[OLD])
-        text_format(out, " (%s)",
-                    format_change(100 * (one->memory[NEW] / one->memory[OLD] - 1)).chars);
+    const double percent = 100 * (one->memory[NEW] / one->memory[OLD] - 1);
+    if (fabs(percent) >= LEAST_SHOWN)
+        text_format(out, " (%s)", format_change(percent).chars);
 }
 
 void row_describe(const row *one, text *out)
