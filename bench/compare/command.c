@@ -259,9 +259,8 @@ static const char usage[] =
 
 static const char description[] =
     "Tells whether the new side is slower than the old, with a change and an interval\n"
-    "for each benchmark. The sides are two solutions (source files or executables),\n"
-    "two commands, two builds of permgame, or stored Google Benchmark results. All\n"
-    "but the last are run interleaved.\n"
+    "for each benchmark. A SOLUTION is a source file or an executable, and a .json\n"
+    "file holds Google Benchmark results. In CI, give --confirm and --ci.\n"
     "\n"
     "Exits with 0 for no regression; 1 for a regression, a failure or different\n"
     "answers; 2 for bad input; 3 for no verdict.\n";
@@ -273,7 +272,7 @@ int compare_command(const char *const *argv)
     const option options[] = {
         {"rev", "REV", parse_string, &s.rev, "the old side is SOLUTION as of this git commit"},
         {"programs", NULL, NULL, &s.programs, "the sides are commands"},
-        {"builds", NULL, NULL, &s.builds, "the sides are directories that hold permgame-bench"},
+        {"builds", NULL, NULL, &s.builds, "the sides are folders that hold permgame-bench"},
         {"threshold", "PERCENT", parse_positive, &s.result.threshold,
          "the smallest change that counts (default: 2.5 for builds and instructions, otherwise 5)"},
         {"memory-threshold", "PERCENT", parse_positive, &s.result.memory_threshold,
@@ -283,16 +282,18 @@ int compare_command(const char *const *argv)
         {"allow", "PATTERN,...", parse_appended, &s.allowed,
          "benchmarks that may regress, such as 'solve/*/uniform/15'"},
         {"since", "REV", parse_string, &s.since,
-         "also those in the Allow-Regression lines of later commits, as with --rev"},
+         "also what later commits' Allow-Regression lines name; --rev implies it"},
         {"json", "FILE", parse_string, &s.outputs[OUTPUT_JSON], "also write the result as JSON"},
-        {"markdown", "FILE", parse_string, &s.outputs[OUTPUT_MARKDOWN], "or for a pull request"},
-        {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "or as JUnit XML"},
+        {"markdown", "FILE", parse_string, &s.outputs[OUTPUT_MARKDOWN],
+         "as Markdown, for a pull request"},
+        {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "as JUnit XML"},
         {"metric", "cpu|real", parse_metric, &o->metric, "the clock to go by"},
         {"instructions", NULL, NULL, &o->instructions, "count instructions with callgrind instead"},
         {"rounds", "N", parse_rounds, &o->rounds, "samples of each benchmark"},
         {"seed", "S", parse_seed, &o->seed, "draw other cases"},
         {"n", "N|A-B", parse_sizes, &o->sizes, "solutions: a row for each size (default: 15)"},
-        {"family", "NAME", parse_family, &o->family, "solutions: the kind of input"},
+        {"family", "NAME", parse_family, &o->family,
+         "solutions: their input (default: " DEFAULT_FAMILY ")"},
         {"cases", "T", parse_cases, &o->cases, "solutions: cases in a run (default: 100)"},
         {"input", "FILE", parse_string, &o->input, "solutions: run on the cases of this file"},
         {"time-limit", "SECONDS", parse_positive, &o->time_limit,

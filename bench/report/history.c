@@ -33,7 +33,7 @@ static bool read_times(history *past, const char *key)
     return true;
 }
 
-static int compare_runs(const void *left, const void *right)
+static int earlier_first(const void *left, const void *right)
 {
     const dated_run *a = left;
     const dated_run *b = right;
@@ -48,7 +48,7 @@ static const char *sort_runs(history *past)
     const bool by_commit = read_times(past, "commit_date");
     if (!by_commit && !read_times(past, "date"))
         return "in the order given";
-    qsort(past->runs, past->count, sizeof *past->runs, compare_runs);
+    qsort(past->runs, past->count, sizeof *past->runs, earlier_first);
     return by_commit ? "by the date of the commit" : "by the date of the run";
 }
 
