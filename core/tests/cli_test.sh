@@ -106,7 +106,7 @@ test_a_case_too_large_for_the_process_is_refused() {
     grep -qE 'case 2: solving n = 36 with simd needs 2\.[0-9] GiB of memory' err
     (ulimit -v 40000 && expect 3 permgame solve -j 2 in)
     equal "$(wc -l <out)" 2
-    grep -qE 'case 3: solving n = 36 with gambit needs [0-9.]+ MiB of memory' err
+    grep -qE 'case 3: solving n = 36 with gambit needs 2\.[0-9] GiB of memory' err
 }
 
 test_workers_keep_the_order_and_stop_at_a_fault() {
