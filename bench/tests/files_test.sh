@@ -126,7 +126,7 @@ test_more_memory_is_a_finding_only_if_asked() {
 
 test_ci_passes_no_verdict_and_nothing_else() {
     row a 1 ms | results >old.json
-    row a 2 ms | head -1 | results >new.json
+    row a 2 ms | sed -n 1p | results >new.json
     compare 0 --ci
     contains err 'no verdict'
     json c.json .verdict incomplete
@@ -191,7 +191,7 @@ test_a_gain_does_not_hide_a_loss() {
 
 test_too_few_samples_name_the_option() {
     row a 1 ms | results >old.json
-    row a 2 ms | head -1 | results >new.json
+    row a 2 ms | sed -n 1p | results >new.json
     compare 3
     contains out --benchmark_repetitions
     row a 2 ms '{"run_type": "aggregate", "aggregate_name": "mean"}' | results >new.json

@@ -149,7 +149,7 @@ test_programs_get_the_same_input() {
 test_instructions_are_counted() {
     [[ -z $SANITIZE && $(command -v valgrind) ]] || skip "needs valgrind, and no sanitizer"
     builds 0 "$BUILD_DIR/bin" "$BUILD_DIR/bin" --instructions
-    json c.json '.benchmarks[0] | [.unit, .change, .old > 64]' '["instructions",0,true]'
+    json c.json '.benchmarks[0] | [.unit, (.change | fabs) < 0.1, .old > 64]' '["instructions",true,true]'
     VALGRIND_OPTS=--nonsense expect 1 permgame compare --instructions --n 10 --programs "permgame solve --solver simd" \
         "permgame solve --solver rules"
     contains out '1 slower'

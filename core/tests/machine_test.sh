@@ -27,6 +27,7 @@ test_a_bind_mounted_output_is_written() {
 }
 
 test_an_output_past_the_file_size_limit_keeps_its_old_content() {
+    [[ $SANITIZE != thread ]] || skip "ThreadSanitizer writes a file before main"
     echo earlier >report.json
     local code=0
     (ulimit -f 0 && exec permgame verify --exhaustive 3 --json report.json) 2>&1 | cat >out || code=$?
