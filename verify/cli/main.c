@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/own_programs.h"
 #include "support/messages.h"
+#include "support/own_programs.h"
 #include "verify/census.h"
 #include "verify/cli/commands.h"
 #include "verify/engine.h"
@@ -167,11 +167,8 @@ static int merge_command(const char *const *argv)
 int main(int argc, char **argv)
 {
     static const command commands[] = {
-        {"verify", verify_command},
-        {"check", check_command},
-        {"suite", suite_command},
-        {"census", census_command},
-        {"merge", merge_command},
+        {"verify", verify_command}, {"check", check_command}, {"suite", suite_command},
+        {"census", census_command}, {"merge", merge_command},
     };
     return command_dispatch(commands, PG_COUNT(commands), (const char *const *)argv + (argc > 0));
 }

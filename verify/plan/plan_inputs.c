@@ -218,7 +218,7 @@ pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size,
 /* A finding of another plan may hold cases that this one must not send. */
 static pg_status add_finding(plan *p, const char *path, unsigned max_n, pg_error *error)
 {
-    segment file;
+    segment file = {0};
     pg_error fault = {PG_OK};
     if (read_file(p, path, PG_JUDGE_MAX_CASES, &file, &fault) == PG_BAD_INPUT) {
         say("passing over %s", fault.message);

@@ -64,12 +64,12 @@ typedef struct workspace {
 } workspace;
 
 typedef struct game {
+    vec rising; /* the lanes whose L is increasing */
+    vec real;   /* the lanes whose L exists: not all for a small case */
     const constants *fixed;
     const inversions *graph;
     unsigned mid;   /* positions in H: fewer than MID for a small case */
     unsigned outer; /* positions in X */
-    vec rising;     /* the lanes whose L is increasing */
-    vec real;       /* the lanes whose L exists: not all for a small case */
 
     unsigned asked;   /* the size of the subsets that are asked about */
     atomic_bool lost; /* the mover loses one of them */
