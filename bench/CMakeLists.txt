@@ -33,7 +33,8 @@ add_executable(permgame-bench-planted main.c tests/planted.c)
 target_link_libraries(permgame-bench-planted PRIVATE permgame-bench-lib)
 target_link_options(permgame-bench-planted PRIVATE
                     LINKER:--wrap=workload_find,--wrap=workload_run,--wrap=session_run
-                    LINKER:--wrap=session_continue,--wrap=pg_solver_find,--wrap=pg_pool_run)
+                    LINKER:--wrap=session_continue,--wrap=pg_solver_find,--wrap=pg_pool_run
+                    LINKER:--wrap=pg_batch_reserve)
 set_target_properties(permgame-bench-planted PROPERTIES OUTPUT_NAME permgame-bench
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
 

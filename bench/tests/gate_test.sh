@@ -57,6 +57,13 @@ test_twice_the_memory_is_a_finding_only_if_asked() {
     json c.json '.benchmarks[0].status' more-memory
 }
 
+test_memory_that_a_solver_reserves_as_it_goes_counts_too() {
+    local subject=solve/gambit/uniform/15
+    PLANTED_IN=$subject PLANTED_FAULT=memory builds 1 "$BUILD_DIR/bin" "$BUILD_DIR/planted" \
+        --rounds 4 --threshold 1e9 --memory-threshold 10
+    json c.json '.benchmarks[0].status' more-memory
+}
+
 # On a busy machine there may be no verdict.
 test_a_pool_that_runs_one_job_at_a_time_never_passes() {
     local subject=pool/bottomup/uniform/15/2 code=0

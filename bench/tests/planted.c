@@ -31,6 +31,7 @@ WRAP(workload_run, real_run, planted_run);
 WRAP(session_run, real_session_run, planted_session_run);
 WRAP(session_continue, real_session_continue, planted_session_continue);
 WRAP(pg_solver_find, real_solver_find, planted_solver_find);
+WRAP(pg_batch_reserve, real_reserve, planted_reserve);
 WRAP(pg_pool_run, real_pool_run, planted_pool_run);
 
 static double extra_share;
@@ -125,6 +126,12 @@ const pg_solver *planted_solver_find(const char *name)
     for (int width = 0; width < PG_WIDTH_COUNT; width++)
         solver.kernels[width] = &kernel;
     return &solver;
+}
+
+/* For a kernel that has no scratch_size, and asks as it goes. */
+pg_status planted_reserve(const pg_batch *batch, uint64_t size, void **scratch, pg_error *error)
+{
+    return real_reserve(batch, strcmp(fault, "memory") == 0 ? 2 * size : size, scratch, error);
 }
 
 typedef struct locked_job {
