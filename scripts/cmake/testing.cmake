@@ -18,7 +18,9 @@ endfunction()
 
 # permgame_shell_test(PART NAME): the script NAME_test.sh, which sources core/tests/harness.sh.
 function(permgame_shell_test part name)
+  set(environment BUILD_DIR=${PROJECT_BINARY_DIR} SANITIZE=${PERMGAME_SANITIZE}
+      CC=${CMAKE_C_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR})
   add_test(NAME ${part}.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh)
   set_tests_properties(${part}.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT
-    "BUILD_DIR=${PROJECT_BINARY_DIR};SANITIZE=${PERMGAME_SANITIZE};CC=${CMAKE_C_COMPILER}")
+    "${environment}")
 endfunction()
