@@ -4,8 +4,6 @@
 #include "solvers/context.h"
 #include "system/memory.h"
 
-#define SORTED_AT_ONCE 16384
-
 #define SHARED_BATCH_COST 3e5 /* nanoseconds of work that make it worth waking threads */
 
 /* Threads share each case of a solver that always needs more, rather than need it once each. */
@@ -16,9 +14,9 @@
 #define PIECE_GRAIN 256   /* whole vectors of cases */
 
 typedef struct pg_sorter {
-    pg_perm cases[SORTED_AT_ONCE];
-    pg_winner winners[SORTED_AT_ONCE];
-    uint16_t place[SORTED_AT_ONCE]; /* of each of the caller's cases */
+    pg_perm cases[PG_LANES_BATCH];
+    pg_winner winners[PG_LANES_BATCH];
+    uint16_t place[PG_LANES_BATCH]; /* of each of the caller's cases */
 } pg_sorter;
 
 static pg_batch part_of(const pg_batch *whole, size_t first, size_t most)
@@ -91,8 +89,8 @@ static pg_status solve_alone(pg_context *context, const pg_batch *mixed, pg_erro
     const pg_solver *solver = context->options.solver;
     if (solver && !solver->lanes)
         return solve_in_order(context, mixed, error);
-    for (size_t done = 0; done < mixed->count; done += SORTED_AT_ONCE) {
-        const pg_batch window = part_of(mixed, done, SORTED_AT_ONCE);
+    for (size_t done = 0; done < mixed->count; done += PG_LANES_BATCH) {
+        const pg_batch window = part_of(mixed, done, PG_LANES_BATCH);
         const bool one_size = leading_run(window.cases, window.count) == window.count;
         PG_TRY((one_size ? solve_in_order : solve_sorted)(context, &window, error));
     }

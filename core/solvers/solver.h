@@ -10,6 +10,9 @@
 #include "system/cpu.h"
 #include "system/error.h"
 
+/* The most cases that a solver with lanes is given at once. */
+#define PG_LANES_BATCH 16384
+
 /* Valid cases of one size, and what a kernel may use to answer them. */
 typedef struct pg_batch {
     unsigned n;

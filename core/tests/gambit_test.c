@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "game/perm.h"
+#include "solvers/context.h"
 #include "system/cpu.h"
 #include "system/memory.h"
 #include "tests/oracle.h"
@@ -114,6 +115,22 @@ TEST(a_survey_ranks_the_entries_by_their_counts)
         }
         assert_int_equal(found.urgency[ODD][most_urgent(&found, ODD)],
                          found.urgency[ODD][order[8]]);
+    }
+}
+
+TEST(each_lane_counts_its_own_quads)
+{
+    for (unsigned c = 0; c < VECTOR_BITS; c++)
+        assert_ok(pg_generate(NULL, &(pg_draw){NULL, 8, 3, c}, &cases[c], NULL));
+    columns loaded;
+    lanes_survey found;
+    columns_load(&loaded, cases, NULL, VECTOR_BITS);
+    pg_lanes_survey(&loaded, &found);
+    for (unsigned c = 0; c < VECTOR_BITS; c++) {
+        int quads = 0;
+        for (unsigned v = 0; v < cases[c].n; v++)
+            quads += counts_of(&cases[c], v, 1).quads;
+        assert_int_equal(found.quads[c], quads);
     }
 }
 
@@ -310,11 +327,49 @@ TEST(most_cases_of_a_batch_need_one_test)
     }
 }
 
+static bool stop_at_second_poll(void *polls)
+{
+    return ++*(atomic_uint *)polls > 1;
+}
+
+TEST(a_batch_stops_when_asked)
+{
+    draw_cases("uniform", 12, 1);
+    for (size_t c = 1; c < 1024; c++)
+        cases[c] = cases[0];
+    atomic_uint polls = 0;
+    const pg_options options = {.should_stop = stop_at_second_poll, .user = &polls};
+    assert_int_equal(solve(options, 1024, 1024), PG_INTERRUPTED);
+}
+
+/* A batch of copies of one case takes the memory of the whole game only if every test fails. */
+TEST(batches_prove_most_wins_of_each_player_on_a_smaller_game)
+{
+    enum { N = 15, KINDS = 100, COPIES = 256 };
+    draw_cases("uniform", N, KINDS);
+    pg_perm *copies = cases + KINDS;
+    unsigned wins[2] = {0};
+    unsigned proved[2] = {0};
+    for (size_t i = 0; i < KINDS; i++) {
+        for (size_t c = 0; c < COPIES; c++)
+            copies[c] = cases[i];
+        pg_context *context = context_with((pg_options){pg_solver_find("gambit"), PG_ISA_SCALAR});
+        assert_ok(pg_solve_batch(context, copies, COPIES, actual, NULL));
+        const player who = expected[i] == as_winner(ODD, N) ? ODD : EVEN;
+        wins[who]++;
+        proved[who] += context->scratch_size < pg_sliced_scratch_size(N);
+        pg_context_destroy(context);
+    }
+    for (player who = EVEN; who <= ODD; who++)
+        assert_in_range(proved[who], wins[who] / 2 + 1, wins[who]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_surveys_find_exactly_the_patterns),
         cmocka_unit_test(a_survey_ranks_the_entries_by_their_counts),
+        cmocka_unit_test(each_lane_counts_its_own_quads),
         cmocka_unit_test(each_lane_loses_its_own_most_urgent_entries),
         cmocka_unit_test(idle_entries_are_dropped_in_pairs),
         cmocka_unit_test(the_sliced_kernel_asks_about_every_subset_of_a_size),
@@ -325,6 +380,8 @@ int main(void)
         cmocka_unit_test(most_large_cases_need_little_memory),
         cmocka_unit_test(a_test_that_does_not_fit_is_passed_over),
         cmocka_unit_test(most_cases_of_a_batch_need_one_test),
+        cmocka_unit_test(a_batch_stops_when_asked),
+        cmocka_unit_test(batches_prove_most_wins_of_each_player_on_a_smaller_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

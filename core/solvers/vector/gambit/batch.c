@@ -15,7 +15,6 @@
 #include "solvers/vector/gambit/single.h"
 #include "solvers/vector/sliced.h"
 
-#define WINDOW 16384
 #define OUTLOOKS 64
 #define GROUPS (COLUMNS_MAX_N / 2)
 #define DECIDED (GROUPS * OUTLOOKS) /* the key after all others */
@@ -23,11 +22,11 @@
 /* Fewer cases than this are solved sooner one by one than in a vector. */
 #define FEWEST_IN_VECTOR (VECTOR_BITS / 4)
 
-/* The cases of a window that have the same size once their idle entries are dropped. */
+/* The cases of a batch that have the same size once their idle entries are dropped. */
 typedef struct group {
-    const pg_batch *window;
+    const pg_batch *batch;
     unsigned dropped;
-    uint16_t *open; /* indices into the window */
+    uint16_t *open; /* indices into the batch */
     size_t count;
 } group;
 
@@ -39,14 +38,14 @@ static size_t lanes_for(size_t count)
 /* Sets wins[c] to whether `test` proves the case open[first + c]. */
 static pg_status run_test(const group *g, gambit test, size_t first, bool *wins, pg_error *error)
 {
-    PG_TRY(pg_poll(g->window->options, error));
+    PG_TRY(pg_poll(g->batch->options, error));
     columns cases;
-    columns_load(&cases, g->window->cases, g->open + first, lanes_for(g->count - first));
+    columns_load(&cases, g->batch->cases, g->open + first, lanes_for(g->count - first));
     if (g->dropped + test.deleted > 0)
         pg_lanes_shrink(&cases, g->dropped, test);
-    const unsigned size = size_after(test, g->window->n - g->dropped);
+    const unsigned size = size_after(test, g->batch->n - g->dropped);
     void *scratch;
-    PG_TRY(pg_batch_reserve(g->window, pg_sliced_scratch_size(cases.n), &scratch, error));
+    PG_TRY(pg_batch_reserve(g->batch, pg_sliced_scratch_size(cases.n), &scratch, error));
     pg_sliced_wins_all(&cases, size, scratch, wins);
     return PG_OK;
 }
@@ -66,8 +65,8 @@ static size_t break_even(gambit test, unsigned n)
 /* Runs a test from the front of the group while it pays, and keeps the order of what stays open. */
 static pg_status sweep(group *g, gambit test, pg_error *error)
 {
-    const pg_winner winner = as_winner(test.who, g->window->n);
-    pg_winner *winners = g->window->winners;
+    const pg_winner winner = as_winner(test.who, g->batch->n);
+    pg_winner *winners = g->batch->winners;
     uint16_t *open = g->open;
     size_t tested = 0;
     size_t kept = 0;
@@ -85,7 +84,7 @@ static pg_status sweep(group *g, gambit test, pg_error *error)
         }
         tested += count;
         const size_t proved = count - (kept - kept_before);
-        pays = proved >= break_even(test, g->window->n - g->dropped);
+        pays = proved >= break_even(test, g->batch->n - g->dropped);
     }
     memmove(g->open + kept, g->open + tested, (g->count - tested) * sizeof *g->open);
     g->count -= tested - kept;
@@ -103,17 +102,17 @@ static void reverse(uint16_t *indices, size_t count)
 
 static pg_status solve_whole(const group *g, pg_error *error)
 {
-    const pg_batch *window = g->window;
+    const pg_batch *batch = g->batch;
     size_t done = 0;
     for (; done + FEWEST_IN_VECTOR <= g->count; done += VECTOR_BITS) {
         bool wins[VECTOR_BITS];
-        PG_TRY(run_test(g, (gambit){mover_at(window->n), 0}, done, wins, error));
+        PG_TRY(run_test(g, (gambit){mover_at(batch->n), 0}, done, wins, error));
         for (size_t c = 0; c < lanes_for(g->count - done); c++)
-            window->winners[g->open[done + c]] = wins[c] ? PG_ALICE : PG_BOB;
+            batch->winners[g->open[done + c]] = wins[c] ? PG_ALICE : PG_BOB;
     }
     for (; done < g->count; done++) {
         const uint16_t index = g->open[done];
-        PG_TRY(pg_gambit_whole(window, &window->cases[index], &window->winners[index], error));
+        PG_TRY(pg_gambit_whole(batch, &batch->cases[index], &batch->winners[index], error));
     }
     return PG_OK;
 }
@@ -122,7 +121,7 @@ static pg_status solve_whole(const group *g, pg_error *error)
 static pg_status take_turn(group *g, gambit test, pg_error *error)
 {
     /* A test may waste one vector, which must be a small share of what is at stake. */
-    if (test.deleted > 0 && test.deleted <= most_deleted(test.who, g->window->n - g->dropped) &&
+    if (test.deleted > 0 && test.deleted <= most_deleted(test.who, g->batch->n - g->dropped) &&
         g->count << test.deleted >= 4 * VECTOR_BITS)
         PG_TRY(sweep(g, test, error));
     reverse(g->open, g->count);
@@ -132,7 +131,7 @@ static pg_status take_turn(group *g, gambit test, pg_error *error)
 /* Even's wins show with about two more entries in K than Odd's. */
 static pg_status solve_group(group *g, pg_error *error)
 {
-    for (unsigned m = most_deleted(ODD, g->window->n - g->dropped) + 1; m-- > 0;) {
+    for (unsigned m = most_deleted(ODD, g->batch->n - g->dropped) + 1; m-- > 0;) {
         PG_TRY(take_turn(g, (gambit){EVEN, m + 2}, error));
         PG_TRY(take_turn(g, (gambit){ODD, m}, error));
     }
@@ -140,15 +139,15 @@ static pg_status solve_group(group *g, pg_error *error)
 }
 
 /* Gives each case its key for sorting, and its winner if the key is DECIDED. */
-static void survey_vector(const pg_batch *window, size_t first, uint16_t *restrict keys)
+static void survey_vector(const pg_batch *batch, size_t first, uint16_t *restrict keys)
 {
-    const unsigned n = window->n;
-    const size_t count = lanes_for(window->count - first);
+    const unsigned n = batch->n;
+    const size_t count = lanes_for(batch->count - first);
     columns cases;
     lanes_survey found;
-    columns_load(&cases, window->cases + first, NULL, count);
+    columns_load(&cases, batch->cases + first, NULL, count);
     pg_lanes_survey(&cases, &found);
-    pg_winner *winners = window->winners + first;
+    pg_winner *winners = batch->winners + first;
     for (size_t c = 0; c < count; c++) {
         const int triples = found.triples[c];
         const int quads = found.quads[c];
@@ -165,38 +164,26 @@ static void survey_vector(const pg_batch *window, size_t first, uint16_t *restri
     }
 }
 
-static pg_status solve_window(const pg_batch *window, pg_error *error)
+pg_status pg_gambit_batch(const pg_batch *batch, pg_error *error)
 {
-    uint16_t keys[WINDOW];
-    for (size_t first = 0; first < window->count; first += VECTOR_BITS)
-        survey_vector(window, first, keys + first);
+    uint16_t keys[PG_LANES_BATCH];
+    for (size_t first = 0; first < batch->count; first += VECTOR_BITS)
+        survey_vector(batch, first, keys + first);
 
     /* A counting sort, after which ends[key] is where the cases with that key end. */
-    uint16_t sorted[WINDOW];
+    uint16_t sorted[PG_LANES_BATCH];
     uint16_t ends[DECIDED + 2] = {0};
-    for (size_t i = 0; i < window->count; i++)
+    for (size_t i = 0; i < batch->count; i++)
         ends[keys[i] + 1]++;
     for (size_t key = 1; key <= DECIDED; key++)
         ends[key] += ends[key - 1];
-    for (size_t i = 0; i < window->count; i++)
+    for (size_t i = 0; i < batch->count; i++)
         sorted[ends[keys[i]]++] = (uint16_t)i;
 
-    for (unsigned pairs = 0, start = 0; 2 * pairs < window->n; pairs++) {
+    for (unsigned pairs = 0, start = 0; 2 * pairs < batch->n; pairs++) {
         const unsigned end = ends[(pairs + 1) * OUTLOOKS - 1];
-        PG_TRY(solve_group(&(group){window, 2 * pairs, sorted + start, end - start}, error));
+        PG_TRY(solve_group(&(group){batch, 2 * pairs, sorted + start, end - start}, error));
         start = end;
-    }
-    return PG_OK;
-}
-
-pg_status pg_gambit_batch(const pg_batch *batch, pg_error *error)
-{
-    for (size_t first = 0; first < batch->count; first += WINDOW) {
-        pg_batch window = *batch;
-        window.cases += first;
-        window.winners += first;
-        window.count = batch->count - first < WINDOW ? batch->count - first : WINDOW;
-        PG_TRY(solve_window(&window, error));
     }
     return PG_OK;
 }

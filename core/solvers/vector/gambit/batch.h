@@ -7,7 +7,7 @@
 
 #define pg_gambit_batch KERNEL(pg_gambit_batch)
 
-/* For n up to COLUMNS_MAX_N. */
+/* For n up to COLUMNS_MAX_N, and up to PG_LANES_BATCH cases. */
 pg_status pg_gambit_batch(const pg_batch *batch, pg_error *error);
 
 #endif
