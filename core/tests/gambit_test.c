@@ -345,7 +345,11 @@ TEST(a_batch_stops_when_asked)
 /* A batch of copies of one case takes the memory of the whole game only if every test fails. */
 TEST(batches_prove_most_wins_of_each_player_on_a_smaller_game)
 {
-    enum { N = 15, KINDS = 100, COPIES = 256 };
+    enum {
+        N = 15,
+        KINDS = 100,
+        COPIES = 256
+    };
     draw_cases("uniform", N, KINDS);
     pg_perm *copies = cases + KINDS;
     unsigned wins[2] = {0};
