@@ -26,8 +26,9 @@ _permgame() {
     [[ $command != -* ]] || command=solve
     [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " != *" -- "* ]] || return 0 # another program's arguments
     [[ $word != *,* ]] || listed=${word%,*},
-    mapfile -t COMPREPLY < <(compgen -P "$listed" \
-        -W "$(_permgame_words "$program" "$command" "$previous" "$word" 2>/dev/null)" -- "${word##*,}")
+    local words
+    words=$(_permgame_words "$program" "$command" "$previous" "$word" 2>/dev/null) || true
+    mapfile -t COMPREPLY < <(compgen -P "$listed" -W "$words" -- "${word##*,}" || true)
     [[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null || true
 }
 
