@@ -152,11 +152,6 @@ TEST(tables_grow_on_demand_within_the_limits_and_outlive_their_builder)
     pg_context_destroy(second);
 }
 
-static bool stop_at_zero(void *polls_left)
-{
-    return atomic_fetch_sub((atomic_int *)polls_left, 1) <= 0;
-}
-
 TEST(every_solver_stops_when_asked)
 {
     for (size_t i = 0; i < pg_solver_count(); i++) {

@@ -303,12 +303,6 @@ TEST(a_test_that_does_not_fit_is_passed_over)
     assert_right_at_every_width((pg_options){.memory_limit = 64 * PG_KIB}, 1, 1);
 }
 
-static bool count_poll(void *polls)
-{
-    ++*(atomic_uint *)polls;
-    return false;
-}
-
 /* A batch polls once for each vector that it tests or solves whole. */
 TEST(most_cases_of_a_batch_need_one_test)
 {
@@ -327,18 +321,13 @@ TEST(most_cases_of_a_batch_need_one_test)
     }
 }
 
-static bool stop_at_second_poll(void *polls)
-{
-    return ++*(atomic_uint *)polls > 1;
-}
-
 TEST(a_batch_stops_when_asked)
 {
     draw_cases("uniform", 12, 1);
     for (size_t c = 1; c < 1024; c++)
         cases[c] = cases[0];
-    atomic_uint polls = 0;
-    const pg_options options = {.should_stop = stop_at_second_poll, .user = &polls};
+    atomic_int polls_left = 1; /* so that the kernel starts */
+    const pg_options options = {.should_stop = stop_at_zero, .user = &polls_left};
     assert_int_equal(solve(options, 1024, 1024), PG_INTERRUPTED);
 }
 

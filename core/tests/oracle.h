@@ -2,6 +2,8 @@
 #ifndef PERMGAME_TESTS_ORACLE_H
 #define PERMGAME_TESTS_ORACLE_H
 
+#include <stdatomic.h>
+
 #include "tests/unit.h"
 
 /* Takes 2^n bytes, and n * 2^n steps. */
@@ -33,6 +35,19 @@ static inline pg_context *context_with(pg_options options)
     pg_context *context;
     assert_ok(pg_context_create(&options, &context, NULL));
     return context;
+}
+
+/* For should_stop, with an atomic_int. */
+static inline bool stop_at_zero(void *polls_left)
+{
+    return atomic_fetch_sub((atomic_int *)polls_left, 1) <= 0;
+}
+
+/* For should_stop, with an atomic_uint. */
+static inline bool count_poll(void *polls)
+{
+    ++*(atomic_uint *)polls;
+    return false;
 }
 
 /* The families take turns. */

@@ -195,12 +195,6 @@ TEST(a_small_case_is_admitted_without_asking_the_system)
     pg_context_destroy(context);
 }
 
-static bool count_poll(void *polls)
-{
-    ++*(unsigned *)polls;
-    return false;
-}
-
 /* `sliced` polls once a pass. Every case is 2 1. */
 static unsigned polls_for(pg_isa isa, size_t count)
 {
@@ -208,7 +202,7 @@ static unsigned polls_for(pg_isa isa, size_t count)
     pg_winner winners[PG_COUNT(cases)];
     for (size_t i = 0; i < count; i++)
         cases[i] = perm_of("2 1");
-    unsigned polls = 0;
+    atomic_uint polls = 0;
     pg_context *context = context_with(
         (pg_options){pg_solver_find("sliced"), isa, .should_stop = count_poll, .user = &polls});
     assert_ok(pg_solve_batch(context, cases, count, winners, NULL));
