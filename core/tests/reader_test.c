@@ -336,6 +336,14 @@ TEST(what_could_move_a_cursor_is_not_printable)
     assert_false(pg_is_printable(0x1f) || pg_is_printable(0x110000));
 }
 
+TEST(utf8_ends_at_the_last_code_point)
+{
+    uint32_t character;
+    assert_int_equal(pg_utf8_decode((const uint8_t *)"\xf4\x8f\xbf\xbf", 4, &character), 4);
+    assert_int_equal(character, 0x10ffff);
+    assert_int_equal(pg_utf8_decode((const uint8_t *)"\xf4\x90\x80\x80", 4, &character), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +361,7 @@ int main(void)
         cmocka_unit_test(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit),
         cmocka_unit_test(the_plain_reader_notices_any_changed_byte_of_a_row),
         cmocka_unit_test(what_could_move_a_cursor_is_not_printable),
+        cmocka_unit_test(utf8_ends_at_the_last_code_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
