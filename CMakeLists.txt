@@ -24,6 +24,8 @@ option(PERMGAME_BENCH "Build permgame-bench, if Google Benchmark is found (needs
 option(PERMGAME_MPI "Build permgame-verify-mpi, if MPI is found" ON)
 option(PERMGAME_WERROR "Treat warnings as errors" OFF)
 set(PERMGAME_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+set(PERMGAME_FUZZ_ENGINE "$ENV{LIB_FUZZING_ENGINE}" CACHE STRING
+    "What to link the fuzz targets with, such as -fsanitize=fuzzer")
 
 if(PERMGAME_INSTALL)
   include(GNUInstallDirs)

@@ -13,8 +13,6 @@ install(TARGETS permgame-fuzz)
 
 # Every file in targets/ is a program, fuzz-NAME. With an engine it fuzzes; without one it replays
 # the files that it is given, which is how the tests run the corpora under any compiler.
-set(PERMGAME_FUZZ_ENGINE "$ENV{LIB_FUZZING_ENGINE}" CACHE STRING
-    "What to link the fuzz targets with, such as -fsanitize=fuzzer")
 if(NOT PERMGAME_FUZZ_ENGINE AND NOT BUILD_TESTING)
   return()
 endif()

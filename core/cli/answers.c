@@ -19,13 +19,13 @@
 #include "solvers/solver.h"
 #include "support/messages.h"
 
-#define WINDOW 16384
-#define MOST_WORKERS 16 /* any more would only wait to read */
+#define WINDOW PG_CAPACITY(16384, 4)
+#define MOST_WORKERS PG_CAPACITY(16, 3) /* any more would only wait to read */
 #define LONGEST_ANSWER (sizeof "Alice\n" - 1)
 
 /* Nanoseconds: the most work for one worker alone, and for a thread between printing answers. */
-#define QUICK_WINDOW 3e7
-#define PRINTING_INTERVAL 2e8
+#define QUICK_WINDOW PG_CAPACITY(3e7, 2e3)
+#define PRINTING_INTERVAL PG_CAPACITY(2e8, 5e2)
 
 typedef struct stream {
     pg_reader *reader;

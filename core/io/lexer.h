@@ -5,7 +5,7 @@
 #include "io/source.h"
 #include "system/error.h"
 
-#define PG_LOOK_AHEAD 512
+#define PG_LOOK_AHEAD PG_CAPACITY(512, PG_MAX_N + 4)
 
 typedef enum pg_token_kind {
     PG_TOKEN_NUMBER,

@@ -10,7 +10,7 @@
 #include "io/plain.h"
 #include "io/row.h"
 
-#define BUFFER_SIZE (1U << 16)
+#define BUFFER_SIZE PG_CAPACITY(1U << 16, 2 * PG_PLAIN_REACH)
 
 typedef enum layout {
     UNDECIDED, /* every line so far has one number, as in rows while n = 1 */

@@ -5,6 +5,7 @@
 #include <permgame/permgame.h>
 
 #include "io/encoding.h"
+#include "system/capacity.h"
 
 /* Past all that iconv yields: what pg_source_next() returns when it has no character. */
 #define PG_CHAR_END UINT32_C(0x80000000)
@@ -25,7 +26,7 @@ typedef struct pg_source {
 
     unsigned decoded_next; /* characters that come before the bytes at hand */
     unsigned decoded_end;
-    uint32_t decoded[256];
+    uint32_t decoded[PG_CAPACITY(256, 4)];
 } pg_source;
 
 /* The buffer is used only if the options have a `read`. */

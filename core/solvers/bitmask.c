@@ -10,7 +10,7 @@
 #include "solvers/solver.h"
 
 /* The search polls at the sets that have none of these positions. */
-#define POLLED_BITS 0xffffU
+#define POLLED_BITS PG_CAPACITY(0xffffU, 0xfU)
 
 typedef enum verdict {
     UNKNOWN,

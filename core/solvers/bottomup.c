@@ -8,7 +8,7 @@
  */
 #include "solvers/solver.h"
 
-#define POLL_EVERY (UINT64_C(1) << 22)
+#define POLL_EVERY PG_CAPACITY(UINT64_C(1) << 22, UINT64_C(64))
 
 enum {
     WINNING,

@@ -7,10 +7,10 @@
 #include "system/memory.h"
 
 /* Asking the system takes longer than solving a case that needs this little. */
-#define ALWAYS_AVAILABLE (2 * PG_MIB)
+#define ALWAYS_AVAILABLE PG_CAPACITY(2 * PG_MIB, PG_MIB / 16)
 
 /* More than this is freed after each batch, for the siblings to use. */
-#define MOST_KEPT (16 * PG_MIB)
+#define MOST_KEPT PG_CAPACITY(16 * PG_MIB, PG_MIB / 8)
 
 pg_status pg_context_create(const pg_options *options, pg_context **context, pg_error *error)
 {

@@ -4,14 +4,15 @@
 #include "solvers/context.h"
 #include "system/memory.h"
 
-#define SHARED_BATCH_COST 3e5 /* nanoseconds of work that make it worth waking threads */
+/* Nanoseconds of work that make it worth waking threads. */
+#define SHARED_BATCH_COST PG_CAPACITY(3e5, 1e4)
 
 /* Threads share each case of a solver that always needs more, rather than need it once each. */
-#define SHARED_CASE_MEMORY (2 * PG_MIB)
+#define SHARED_CASE_MEMORY PG_CAPACITY(2 * PG_MIB, PG_MIB / 64)
 
 #define PIECES_PER_THREAD 4
-#define LONGEST_PIECE 4e6 /* nanoseconds */
-#define PIECE_GRAIN 256   /* whole vectors of cases */
+#define LONGEST_PIECE PG_CAPACITY(4e6, 1e4) /* nanoseconds */
+#define PIECE_GRAIN PG_CAPACITY(256, 16)    /* whole vectors of cases */
 
 typedef struct pg_sorter {
     pg_perm cases[PG_LANES_BATCH];

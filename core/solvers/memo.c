@@ -13,7 +13,7 @@
 #define SLOTS (UINT32_C(1) << SLOT_BITS)
 
 /* Emptied between cases when half full. With 2^16 keys more, a quarter is still free. */
-#define FULL (SLOTS / 2)
+#define FULL PG_CAPACITY(SLOTS / 2, 64)
 
 typedef enum outcome {
     EMPTY,

@@ -7,11 +7,12 @@
 #define PERMGAME_SOLVERS_SOLVER_H
 
 #include "pool/pool.h"
+#include "system/capacity.h"
 #include "system/cpu.h"
 #include "system/error.h"
 
 /* The most cases that a solver with lanes is given at once. */
-#define PG_LANES_BATCH 16384
+#define PG_LANES_BATCH PG_CAPACITY(16384, 1024)
 
 /* Valid cases of one size, and what a kernel may use to answer them. */
 typedef struct pg_batch {

@@ -12,7 +12,7 @@
 #include "solvers/solver.h"
 #include "system/memory.h"
 
-#define LOOK_UPS 64
+#define LOOK_UPS PG_CAPACITY(64, 4)
 #define DEFAULT_TABLE_MEMORY (128 * PG_MIB)
 #define ALWAYS_BUILT_N 7 /* under a kibibyte */
 

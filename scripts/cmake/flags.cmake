@@ -21,6 +21,11 @@ if(PERMGAME_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# The usual name for a fuzz build. Here it selects the small values of system/capacity.h.
+if(PERMGAME_FUZZ_ENGINE)
+  add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+endif()
+
 if(PERMGAME_SANITIZE)
   add_compile_options(-fsanitize=${PERMGAME_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g)

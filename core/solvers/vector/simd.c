@@ -35,7 +35,7 @@
 #define STRIDE 8
 #define STEPS ((1U << MID) + STRIDE) /* room for LOW steps of skew */
 #define LOOK_BACK (1U << (MID - 1))
-#define BLOCKS_PER_JOB 32
+#define BLOCKS_PER_JOB PG_CAPACITY(32, 2)
 
 typedef struct block {
     vec steps[STEPS];

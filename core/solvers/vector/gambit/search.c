@@ -13,9 +13,9 @@
 #include "solvers/vector/gambit/position.h"
 
 /* A step takes as long as some 2^13 subsets do, so this allows a sixteenth of the whole game. */
-#define SUBSETS_PER_STEP_LOG2 17
+#define SUBSETS_PER_STEP_LOG2 PG_CAPACITY(17, 12)
 #define FEWEST_STEPS 16
-#define MOST_SLOTS 4096
+#define MOST_SLOTS PG_CAPACITY(4096, 8)
 
 typedef struct memo_entry {
     pg_perm position; /* of size 0 while the entry is free */
