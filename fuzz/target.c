@@ -66,10 +66,3 @@ void require_printable(const char *message)
             finding("byte %zu of this message is not printable: %s", at + 1, message);
     }
 }
-
-void *allocate(size_t count, size_t size)
-{
-    void *memory = count > 0 ? calloc(count, size) : malloc(1);
-    REQUIRE(memory != NULL);
-    return memory;
-}

@@ -4,6 +4,7 @@
 
 #include "fuzz/span.h"
 #include "system/error.h"
+#include "text/allocate.h"
 
 /* Each target defines this. It returns if the target's property holds for the input. */
 void test_input(const uint8_t *data, size_t size);
@@ -41,8 +42,5 @@ void limit_cpu_time(const char *what, double seconds);
 
 /* A message must be one line of printable UTF-8, whatever the input held. */
 void require_printable(const char *message);
-
-/* Zeroed, of exactly this size so that a sanitizer sees an overrun, and never NULL. */
-void *allocate(size_t count, size_t size);
 
 #endif

@@ -154,14 +154,14 @@ static pg_status count_on_pool(census *c, unsigned largest, pg_error *error)
 {
     const unsigned threads = c->asked->threads;
     pg_pool *pool = NULL;
-    c->counters = calloc(threads, sizeof *c->counters);
-    pg_status status = c->counters ? pg_pool_create(threads, &pool, error) : PG_FAIL_MEMORY(error);
-    for (unsigned i = 0; status == PG_OK && i < threads; i++)
-        status = session_open(c->checker, NULL, &c->counters[i].checker, error);
+    c->counters = allocate(threads, sizeof *c->counters);
+    for (unsigned i = 0; i < threads; i++)
+        c->counters[i].checker = session_open(c->checker, NULL);
+    pg_status status = pg_pool_create(threads, &pool, error);
     if (status == PG_OK)
         status = count_sizes(c, pool, largest, error);
     pg_pool_destroy(pool);
-    for (unsigned i = 0; c->counters && i < threads; i++)
+    for (unsigned i = 0; i < threads; i++)
         session_close(c->counters[i].checker);
     free(c->counters);
     return status;
@@ -187,7 +187,7 @@ static pg_status blame(census *c, finding *f, panel *voters, pg_error *error)
 static pg_status report_dispute(census *c, pg_error *error)
 {
     panel voters = {0};
-    finding *f = calloc(1, sizeof *f);
+    finding *f = allocate(1, sizeof *f);
     const pg_status status = f ? blame(c, f, &voters, error) : PG_FAIL_MEMORY(error);
     panel_close(&voters);
     if (f)
@@ -204,7 +204,7 @@ static pg_status measure_checker(const census *c, unsigned n, uint64_t *bytes, p
     pg_perm position;
     pg_winner winner;
     PG_TRY(pg_unrank(n, 0, &position, error));
-    PG_TRY(session_open(c->checker, NULL, &s, error));
+    s = session_open(c->checker, NULL);
     const pg_status status = session_run(s, &position, 1, &winner, &run, error);
     *bytes = session_memory(s);
     session_close(s);
@@ -230,9 +230,10 @@ static pg_status prepare(census *c, unsigned largest, pg_error *error)
     for (unsigned n = 1; n <= largest; n++)
         c->all_cases += (double)pg_factorial(n);
     pg_spreads_prepare(&c->spreads);
-    PG_TRY(report_start(c->report, c->asked, error));
-    PG_TRY(report_add_subject(c->report, c->counting, error));
-    return report_add_subject(c->report, c->checker, error);
+    report_start(c->report, c->asked);
+    report_add_subject(c->report, c->counting);
+    report_add_subject(c->report, c->checker);
+    return PG_OK;
 }
 
 static pg_status count(census *c, unsigned largest, pg_error *error)
@@ -251,9 +252,7 @@ static pg_status count(census *c, unsigned largest, pg_error *error)
 
 pg_status census_run(const request *asked, unsigned largest, report *r, pg_error *error)
 {
-    census *c = calloc(1, sizeof *c);
-    if (!c)
-        return PG_FAIL_MEMORY(error);
+    census *c = allocate(1, sizeof *c);
     c->asked = asked;
     c->report = r;
     pthread_mutex_init(&c->lock, NULL);

@@ -76,14 +76,12 @@ static pg_status sweep_plan(engine *e, pg_error *error)
 }
 
 /* The failure that the caller has seen already, as the result of the plan's only chunk. */
-static pg_status adopt_given_run(engine *e, pg_error *error)
+static void adopt_given_run(engine *e)
 {
     const given_cases *given = &e->asked.given;
     const run_result *run = given->run;
-    chunk_result result = {.attempt = calloc(1, sizeof(attempt))};
+    chunk_result result = {.attempt = allocate(1, sizeof(attempt))};
     attempt *a = result.attempt;
-    if (!a)
-        return PG_FAIL_MEMORY(error);
     const bool answered = run->verdict == VERDICT_PASS;
     result.failure = (failure){answered ? VERDICT_WRONG_ANSWER : run->verdict,
                                .second = e->plan.subjects.count - 1};
@@ -94,7 +92,6 @@ static pg_status adopt_given_run(engine *e, pg_error *error)
     run_result_copy(&a->run, run);
     scheduler_exchange(e->scheduler, NULL);
     scheduler_exchange(e->scheduler, &result);
-    return PG_OK;
 }
 
 static void start_followers(const engine *e, const report *r, start_message message)
@@ -102,7 +99,7 @@ static void start_followers(const engine *e, const report *r, start_message mess
     text stored = {0};
     if (message.go)
         document_write(r->plan, &stored);
-    message.plan_size = stored.failed ? 0 : stored.size;
+    message.plan_size = stored.size;
     e->peers->broadcast(&message, sizeof message);
     if (message.plan_size > 0)
         e->peers->broadcast(stored.bytes, stored.size);
@@ -121,7 +118,10 @@ static pg_status lead(engine *e, report *r, pg_error *error)
     if (status == PG_OK) {
         progress_phase("checking%s%s", e->asked.solution ? " " : "",
                        e->asked.solution ? subject_about(e->asked.solution)->name : "");
-        status = (e->asked.given.run ? adopt_given_run : sweep_plan)(e, error);
+        if (e->asked.given.run)
+            adopt_given_run(e);
+        else
+            status = sweep_plan(e, error);
     }
     if (status != PG_OK || (status = scheduler_finish(e->scheduler, error)) == PG_BAD_INPUT) {
         report_free(r); /* such as no program of that name */
@@ -138,7 +138,7 @@ static pg_status lead(engine *e, report *r, pg_error *error)
 
 static engine *engine_create(const request *asked, const cluster *peers)
 {
-    engine *e = calloc(1, sizeof *e);
+    engine *e = allocate(1, sizeof *e);
     if (e) {
         e->asked = *asked;
         e->peers = peers;
@@ -192,7 +192,7 @@ void engine_follow(const request *asked, const cluster *peers)
     peers->broadcast(&message, sizeof message);
     if (message.plan_size == 0)
         return;
-    char *stored = malloc_or_exit((size_t)message.plan_size);
+    char *stored = allocate((size_t)message.plan_size, 1);
     peers->broadcast(stored, (size_t)message.plan_size);
     engine *e = engine_create(asked, peers);
     chunk_result trouble = {0};

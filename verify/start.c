@@ -96,7 +96,7 @@ static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, re
     if (!asked->one_of_several)
         PG_TRY(check_outputs(asked, error));
     PG_TRY(load_stored(asked, stored, error));
-    PG_TRY(report_start(r, asked, error));
+    report_start(r, asked);
     PG_TRY(make_fresh_plan(asked, p, &r->plan, fresh_plan_hash, error));
     if (asked->stored_plan) {
         if (adopt_plan(asked, &stored->named, p, r, error) != PG_OK) {
@@ -121,7 +121,7 @@ pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_plan_has
     r->legal_only = p->legal_only;
     p->seconds_are_extra = asked->one_of_several && p->finish_required;
     for (size_t i = 0; i < p->subjects.count; i++)
-        PG_TRY(report_add_subject(r, p->subjects.items[i], error));
+        report_add_subject(r, p->subjects.items[i]);
     return sweep_admit(p, error);
 }
 

@@ -86,11 +86,9 @@ static pg_status add_named_trials(gate *g, const char *names, pg_error *error)
     size_t count = 1;
     for (const char *c = names; *c; c++)
         count += *c == ',';
-    PG_TRY(comparison_reserve(g->result, count, error));
-    g->trials = calloc(count, sizeof *g->trials);
-    g->samples = calloc(count, sizeof *g->samples);
-    if (!g->trials || !g->samples)
-        return PG_FAIL_MEMORY(error);
+    comparison_reserve(g->result, count);
+    g->trials = allocate(count, sizeof *g->trials);
+    g->samples = allocate(count, sizeof *g->samples);
     PG_TRY(parse_list(names, add_trial, g, error));
     for (size_t i = 0; i < count && g->result->threshold < THREADED_THRESHOLD; i++) {
         if (g->trials[i].threads) {

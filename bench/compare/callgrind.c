@@ -36,9 +36,7 @@ pg_status callgrind_prepare(const char *const *program, const char *function, ca
     size_t words = 0;
     while (program[words])
         words++;
-    counter->argv = calloc(PG_COUNT(prefix) + words + 1, sizeof *counter->argv);
-    if (!counter->argv || options[0].failed || options[1].failed || options[2].failed)
-        return PG_FAIL_MEMORY(error);
+    counter->argv = allocate(PG_COUNT(prefix) + words + 1, sizeof *counter->argv);
     memcpy(counter->argv, prefix, sizeof prefix);
     memcpy(counter->argv + PG_COUNT(prefix), program, words * sizeof *program);
     return PG_OK;

@@ -142,7 +142,6 @@ static pg_status read_history(settings *s, pg_error *error)
         s->options.revision = &s->revision;
         s->result.solution = s->revision.path.bytes;
         text_format(&s->old_name, "%s:%s", s->rev, solution);
-        PG_TRY(text_status(&s->old_name, error));
         s->result.sides[OLD] = s->old_name.bytes;
     }
     return git_allowed_regressions(&s->revision, &s->allowed, error);
@@ -155,9 +154,8 @@ static pg_status deliver(const comparison *result, writer *write, const char *pa
 {
     text out = {0};
     write(result, &out);
-    pg_status status = text_status(&out, error);
-    if (status == PG_OK)
-        status = path ? file_replace(path, &out, error) : write_results(out.bytes, out.size, error);
+    pg_status status =
+        path ? file_replace(path, &out, error) : write_results(out.bytes, out.size, error);
     text_free(&out);
     return status;
 }

@@ -13,10 +13,9 @@
 
 const char *const side_names[SIDES] = {"old", "new"};
 
-pg_status comparison_reserve(comparison *result, size_t capacity, pg_error *error)
+void comparison_reserve(comparison *result, size_t capacity)
 {
-    result->rows = calloc(capacity + 1, sizeof *result->rows);
-    return result->rows ? PG_OK : PG_FAIL_MEMORY(error);
+    result->rows = allocate(capacity, sizeof *result->rows);
 }
 
 row *comparison_add(comparison *result, const char *name)
@@ -263,9 +262,8 @@ pg_status comparison_judge(comparison *result, pg_error *error)
     for (row *one = result->rows; one < result->rows + result->count; one++) {
         if (one->status == ROW_MEASURED)
             row_judge(one, result, FALSE_ALARM_RATE / (double)common);
-        PG_TRY(text_status(&one->name, error));
     }
-    return text_status(&result->notes, error);
+    return PG_OK;
 }
 
 /* The most serious status; or no verdict, if all that the sides share was skipped. */

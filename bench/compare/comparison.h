@@ -78,7 +78,7 @@ typedef struct comparison {
 extern const char *const side_names[SIDES];
 
 /* Makes room for all the rows that will be added. */
-pg_status comparison_reserve(comparison *result, size_t capacity, pg_error *error);
+void comparison_reserve(comparison *result, size_t capacity);
 row *comparison_add(comparison *result, const char *name);
 void comparison_note(comparison *result, const char *format, ...) PG_PRINTF(2, 3);
 void comparison_free(comparison *result);

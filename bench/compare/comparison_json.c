@@ -35,8 +35,9 @@ static json_t *row_to_json(const row *one)
         "detail", string_of(text_string(&one->detail)));
     /* clang-format on */
     if (isfinite(one->memory[OLD]) && isfinite(one->memory[NEW]))
-        member_set(&object, "memory",
-                   json_pack("{s:f, s:f}", "old", one->memory[OLD], "new", one->memory[NEW]));
+        json_object_set_new(
+            object, "memory",
+            json_pack("{s:f, s:f}", "old", one->memory[OLD], "new", one->memory[NEW]));
     return object;
 }
 
@@ -44,9 +45,9 @@ void comparison_write_json(const comparison *result, text *out)
 {
     json_t *rows = json_array(), *notes = json_array();
     for (size_t i = 0; i < result->count; i++)
-        array_append(&rows, row_to_json(&result->rows[i]));
+        json_array_append_new(rows, row_to_json(&result->rows[i]));
     for (const char *note = NULL; (note = text_next_item(&result->notes, note));)
-        array_append(&notes, string_of(note));
+        json_array_append_new(notes, string_of(note));
     /* clang-format off */
     json_t *document = json_pack("{s:i, s:s, s:s, s:s, s:o, s:o, s:f, s:o, s:o}",
         "format", FORMAT,
@@ -60,7 +61,7 @@ void comparison_write_json(const comparison *result, text *out)
         "notes", notes);
     /* clang-format on */
     if (result->memory_threshold > 0)
-        member_set(&document, "memory_threshold", json_real(result->memory_threshold));
+        json_object_set_new(document, "memory_threshold", json_real(result->memory_threshold));
     document_write(document, out);
     json_decref(document);
 }
@@ -107,7 +108,7 @@ pg_status comparison_read(const json_t *document, comparison *result, pg_error *
     if (json_array_size(rows) == 0 || !(result->threshold > 0))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected a \"threshold\" above 0, and an array of \"benchmarks\"");
-    PG_TRY(comparison_reserve(result, json_array_size(rows), error));
+    comparison_reserve(result, json_array_size(rows));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const pg_status status = read_row(json_array_get(rows, i), result, error);
         if (status != PG_OK) {
@@ -118,5 +119,5 @@ pg_status comparison_read(const json_t *document, comparison *result, pg_error *
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
             comparison_note(result, "%s", json_string_value(json_array_get(notes, i)));
-    return text_status(&result->notes, error);
+    return PG_OK;
 }

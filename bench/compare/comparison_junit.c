@@ -40,7 +40,6 @@ static void add_case(const comparison *result, const row *one, text *out)
     text_add(out, "      <system-out>");
     text_add_markup(out, text_string(&words));
     text_add(out, "</system-out>\n    </testcase>\n");
-    out->failed |= words.failed;
     text_free(&words);
 }
 

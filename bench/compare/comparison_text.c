@@ -201,7 +201,6 @@ static void add_lines(const comparison *result, const char *bullet, escape *add,
         add(out, line);
         text_add(out, "\n");
     }
-    out->failed |= lines.failed;
     text_free(&lines);
 }
 

@@ -49,5 +49,5 @@ pg_status default_set_list(bool with_threads, text *names, pg_error *error)
     text_format(names, "parse/" DEFAULT_FAMILY "/%u", PG_JUDGE_MAX_N);
     if (with_threads && pg_cpu_count() > 1)
         text_format(names, ",pool/" BASELINE_SOLVER "/" DEFAULT_FAMILY "/%u/2", PG_JUDGE_MAX_N);
-    return text_status(names, error);
+    return PG_OK;
 }

@@ -184,10 +184,9 @@ static bool has_row_with_samples(const comparison *result, size_t samples)
     return false;
 }
 
-pg_status compare_results(const results sides[SIDES], metric wanted, comparison *result,
-                          pg_error *error)
+void compare_results(const results sides[SIDES], metric wanted, comparison *result)
 {
-    PG_TRY(comparison_reserve(result, sides[OLD].count + sides[NEW].count, error));
+    comparison_reserve(result, sides[OLD].count + sides[NEW].count);
     const bool threads_count_alike =
         thread_accounting(&sides[OLD]) == thread_accounting(&sides[NEW]);
     bool any_in_common = false;
@@ -220,7 +219,6 @@ pg_status compare_results(const results sides[SIDES], metric wanted, comparison 
                                 "with --benchmark_repetitions=10.");
     comparison_note(result, "These runs were made in sequence, and the intervals leave out the "
                             "machine's drift between them. Solutions and builds are interleaved.");
-    return PG_OK;
 }
 
 pg_status compare_files(const method_options *options, comparison *result, pg_error *error)
@@ -230,7 +228,7 @@ pg_status compare_files(const method_options *options, comparison *result, pg_er
     for (int side = OLD; side < SIDES && status == PG_OK; side++)
         status = results_load(result->sides[side], &sides[side], error);
     if (status == PG_OK)
-        status = compare_results(sides, options->metric, result, error);
+        compare_results(sides, options->metric, result);
     for (int side = OLD; side < SIDES; side++)
         results_free(&sides[side]);
     return status;

@@ -34,7 +34,6 @@ method compare_programs;
 method compare_solutions;
 
 /* What compare_files() does once it has read them. */
-pg_status compare_results(const results sides[SIDES], metric wanted, comparison *result,
-                          pg_error *error);
+void compare_results(const results sides[SIDES], metric wanted, comparison *result);
 
 #endif

@@ -19,11 +19,9 @@ pg_status compare_programs(const method_options *options, comparison *result, pg
 {
     const subject_settings settings = settings_of(options);
     subject *sides[SIDES] = {NULL, NULL};
-    pg_status status = PG_OK;
-    for (int side = OLD; side < SIDES && status == PG_OK; side++)
-        status = subject_open_command(options->commands[side], &settings, &sides[side], error);
-    if (status == PG_OK)
-        status = compare_runs(sides, options, result, error);
+    for (int side = OLD; side < SIDES; side++)
+        sides[side] = subject_open_command(options->commands[side], &settings);
+    const pg_status status = compare_runs(sides, options, result, error);
     for (int side = OLD; side < SIDES; side++)
         subject_close(sides[side]);
     return status;
@@ -51,7 +49,7 @@ static void hide_copy(text *words, const char *copy, const char *shown)
 {
     const size_t length = (size_t)(basename(copy) - copy);
     const size_t shown_length = strlen(shown) - strlen(basename(copy));
-    text changed = {.failed = words->failed};
+    text changed = {0};
     const char *rest = text_string(words);
     for (const char *found; (found = memmem(rest, strlen(rest), copy, length));) {
         text_add_bytes(&changed, rest, (size_t)(found - rest));
@@ -64,11 +62,10 @@ static void hide_copy(text *words, const char *copy, const char *shown)
 }
 
 /* An old commit that cannot be run is no fault of the change, so it gives no verdict. */
-static pg_status add_missing_side(comparison *result, const char *why, pg_error *error)
+static void add_missing_side(comparison *result, const char *why)
 {
-    PG_TRY(comparison_reserve(result, 1, error));
+    comparison_reserve(result, 1);
     row_fail(comparison_add(result, "run"), OLD, why);
-    return PG_OK;
 }
 
 static pg_status compare_opened(subject *const sides[SIDES], const method_options *options,
@@ -105,11 +102,15 @@ static pg_status open_copy(const git_copy *copy, const char *shown, const method
 static pg_status compare_with_copy(subject *sides[SIDES], const method_options *options,
                                    comparison *result, const git_copy *copy, pg_error *error)
 {
-    if (access(copy->file.bytes, F_OK) != 0)
-        return add_missing_side(result, "that commit has no such file", error);
+    if (access(copy->file.bytes, F_OK) != 0) {
+        add_missing_side(result, "that commit has no such file");
+        return PG_OK;
+    }
     const pg_status status = open_copy(copy, result->sides[OLD], options, &sides[OLD], error);
-    if (status == PG_BAD_INPUT)
-        return add_missing_side(result, "it does not build", error);
+    if (status == PG_BAD_INPUT) {
+        add_missing_side(result, "it does not build");
+        return PG_OK;
+    }
     PG_TRY(status);
     return compare_opened(sides, options, result, error);
 }

@@ -60,8 +60,7 @@ static pg_status compare_answers(runs *r, int side, pg_error *error)
 static pg_status run_side(runs *r, int side, const subject *who, pg_error *error)
 {
     const bool first = r->first_side == SIDES;
-    session *running;
-    PG_TRY(session_open(who, NULL, &running, error));
+    session *running = session_open(who, NULL);
     const pg_status status = session_run(running, r->cases, r->count,
                                          first ? r->first_answers : r->answers, &r->last, error);
     session_close(running);
@@ -90,7 +89,7 @@ static pg_status count_side(runs *r, int side, instruction_count *count, pg_erro
     subject *counted = NULL;
     pg_status status = callgrind_prepare(about->command, NULL, &counter, error);
     if (status == PG_OK)
-        status = subject_open_command(counter.argv, &settings, &counted, error);
+        counted = subject_open_command(counter.argv, &settings);
     if (status == PG_OK)
         status = run_side(r, side, counted, error);
     subject_close(counted);
@@ -195,7 +194,7 @@ static pg_status measure_rows(void *user, pg_error *error)
 static pg_status add_rows(runs *r, pg_error *error)
 {
     const method_options *options = r->options;
-    PG_TRY(comparison_reserve(r->result, PG_MAX_N, error));
+    comparison_reserve(r->result, PG_MAX_N);
     if (options->input) {
         text_add(&comparison_add(r->result, "run/")->name, basename(options->input));
         return read_cases(options->input, WORKLOAD_MAX_CASES, &r->cases, &r->count, error);
@@ -206,17 +205,15 @@ static pg_status add_rows(runs *r, pg_error *error)
                     first.n);
     }
     r->count = options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES;
-    r->cases = calloc(r->count, sizeof *r->cases);
+    r->cases = allocate(r->count, sizeof *r->cases);
     return r->cases ? PG_OK : PG_FAIL_MEMORY(error);
 }
 
 static pg_status measure(runs *r, pg_error *error)
 {
     PG_TRY(add_rows(r, error));
-    r->first_answers = calloc(r->count, sizeof *r->first_answers);
-    r->answers = calloc(r->count, sizeof *r->answers);
-    if (!r->first_answers || !r->answers)
-        return PG_FAIL_MEMORY(error);
+    r->first_answers = allocate(r->count, sizeof *r->first_answers);
+    r->answers = allocate(r->count, sizeof *r->answers);
     comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
                     r->count, plural(r->count));
     if (r->options->instructions)

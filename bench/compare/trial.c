@@ -119,7 +119,7 @@ static pg_status open_both(trial *bench, resident *workers, int first, pg_error 
 {
     text request = {0};
     add_opening(bench, &request);
-    pg_status status = text_status(&request, error);
+    pg_status status = PG_OK;
     for (int turn = 0; turn < SIDES && status == PG_OK; turn++) {
         const int side = block_side(first, turn);
         status = start_worker(bench->programs[side], &workers[side], error);

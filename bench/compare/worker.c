@@ -127,9 +127,7 @@ int worker_command(const char *const *argv)
             text_add_plain(&reply, error.message);
         }
         text_add(&reply, "\n");
-        status = text_status(&reply, &error);
-        if (status == PG_OK)
-            status = write_results(reply.bytes, reply.size, &error);
+        status = write_results(reply.bytes, reply.size, &error);
     }
     text_free(&reply);
     close_benchmark(&w);

@@ -45,7 +45,6 @@ static pg_status git(const char *directory, const char *const *words,
         text_clear(output);
         text_add_bytes(output, text_string(got),
                        got->size - (got->size > 0 && got->bytes[got->size - 1] == '\n'));
-        status = text_status(output, error);
     }
     process_result_free(&run);
     return status;
@@ -106,7 +105,7 @@ static pg_status locate_file(const char *file, git_revision *found, pg_error *er
     PG_TRY(git(at, WORDS("rev-parse", "--show-toplevel"), NULL, &found->top, error));
     PG_TRY(git(at, WORDS("rev-parse", "--show-prefix"), NULL, &found->path, error));
     text_add(&found->path, basename(file));
-    return text_status(&found->path, error);
+    return PG_OK;
 }
 
 pg_status git_revision_find(const char *name, const char *file, git_revision *found,
@@ -122,10 +121,8 @@ pg_status git_revision_find(const char *name, const char *file, git_revision *fo
         PG_TRY(locate_file(file, found, error));
     text wanted = {0};
     text_format(&wanted, "%s^{commit}", name);
-    pg_status status = text_status(&wanted, error);
-    if (status == PG_OK)
-        status = git(at, WORDS("rev-parse", "--verify", "--end-of-options", wanted.bytes), NULL,
-                     &found->commit, error);
+    pg_status status = git(at, WORDS("rev-parse", "--verify", "--end-of-options", wanted.bytes),
+                           NULL, &found->commit, error);
     text_free(&wanted);
     if (status == PG_BAD_INPUT)
         return PG_FAIL(error, PG_BAD_INPUT,
@@ -150,12 +147,11 @@ static pg_status check_out(const git_revision *revision, const char *folder, pg_
     text_format(&index, "GIT_INDEX_FILE=%s/index", folder);
     text_format(&prefix, "--prefix=%s" TREE "/", folder);
     const char *const environment[] = {index.bytes, "GIT_LFS_SKIP_SMUDGE=1", NULL};
-    pg_status status = index.failed || prefix.failed ? PG_FAIL_MEMORY(error) : PG_OK;
-    if (status == PG_OK)
-        status = git(revision->top.bytes,
-                     WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
-                           "core.hooksPath=/dev/null", "read-tree", revision->commit.bytes),
-                     environment, &output, error);
+    pg_status status =
+        git(revision->top.bytes,
+            WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
+                  "core.hooksPath=/dev/null", "read-tree", revision->commit.bytes),
+            environment, &output, error);
     if (status == PG_OK)
         status = git(revision->top.bytes, WORDS("checkout-index", "--all", prefix.bytes),
                      environment, &output, error);
@@ -175,7 +171,7 @@ static pg_status find_working_directory(const text *top, const char *folder, tex
         (ours[top->size] == '/' || ours[top->size] == '\0'))
         text_format(copied, "%s" TREE "%s", folder, ours + top->size);
     free(ours);
-    return text_status(copied, error);
+    return PG_OK;
 }
 
 pg_status git_export(const git_revision *revision, git_copy *copy, pg_error *error)
@@ -185,7 +181,7 @@ pg_status git_export(const git_revision *revision, git_copy *copy, pg_error *err
     PG_TRY(check_out(revision, folder, error));
     PG_TRY(find_working_directory(&revision->top, folder, &copy->working_directory, error));
     text_format(&copy->file, TREE "/%s", revision->path.bytes);
-    return text_status(&copy->file, error);
+    return PG_OK;
 }
 
 void git_copy_free(git_copy *copy)
@@ -216,5 +212,5 @@ pg_status git_allowed_regressions(const git_revision *revision, text *patterns, 
     }
     text_free(&messages);
     text_free(&range);
-    return status == PG_OK ? text_status(patterns, error) : status;
+    return status;
 }

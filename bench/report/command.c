@@ -11,9 +11,7 @@
 
 static pg_status write_page(const command_line *line, text *out, pg_error *error)
 {
-    page_input *inputs = calloc(line->operand_count, sizeof *inputs);
-    if (!inputs)
-        return PG_FAIL_MEMORY(error);
+    page_input *inputs = allocate(line->operand_count, sizeof *inputs);
     pg_status status = PG_OK;
     for (size_t i = 0; status == PG_OK && i < line->operand_count; i++) {
         inputs[i].name = line->operands[i];

@@ -55,7 +55,6 @@ static void add_headline(const comparison *result, draft *page)
     text_add(&page->body, "</p>\n");
     if (gravity != COLOUR_GOOD)
         call_attention(page, gravity, "%s", text_string(&headline));
-    page->body.failed |= headline.failed;
     text_free(&headline);
 }
 
@@ -73,7 +72,6 @@ static void add_rows(const comparison *result, text *out)
     for (const char *remark = NULL; (remark = text_next_item(&remarks, remark));)
         add_element(out, "li", remark);
     text_add(out, "</ul>\n");
-    out->failed |= remarks.failed;
     text_free(&remarks);
 }
 

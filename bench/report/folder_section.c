@@ -59,7 +59,6 @@ static size_t call_attention_to(draft *page, const json_t *solutions, bool (*fit
         call_attention(page, gravity, "%s %zu of %zu solution%s: %s%s", what, count,
                        json_array_size(solutions), plural(json_array_size(solutions)),
                        text_string(&names), count > MOST_NAMED ? ", ..." : "");
-    page->body.failed |= names.failed;
     text_free(&names);
     return count;
 }

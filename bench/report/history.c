@@ -11,9 +11,7 @@ pg_status history_add(history *past, json_t *document, pg_error *error)
     const char *commit = member_string(json_object_get(document, "context"), "commit");
     if (!commit[0] || json_object_get(document, "command"))
         return PG_OK;
-    dated_run *runs = reallocarray(past->runs, past->count + 1, sizeof *runs);
-    if (!runs)
-        return PG_FAIL_MEMORY(error);
+    dated_run *runs = reallocate(past->runs, past->count + 1, sizeof *runs);
     past->runs = runs;
     runs[past->count] = (dated_run){.commit = commit, .given_at = past->count};
     past->several_commits |= strcmp(commit, runs[0].commit) != 0;
@@ -86,7 +84,6 @@ static void add_changes(history *past, text *out)
     for (dated_run *one = past->runs + 1; one < past->runs + past->count; one++) {
         describe_changes(one[-1].results.context, one->results.context, &one->changes);
         add_fact(out, one->commit, text_string(&one->changes));
-        out->failed |= one->changes.failed;
     }
     text_add(out, "</dl>\n");
 }

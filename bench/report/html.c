@@ -17,7 +17,6 @@ void call_attention(draft *page, colour gravity, const char *format, ...)
     text_add(list, "</a> <span>");
     text_add_html(list, text_string(&words));
     text_add(list, "</span></li>\n");
-    list->failed |= words.failed;
     text_free(&words);
 }
 

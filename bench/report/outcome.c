@@ -47,7 +47,6 @@ pg_status outcome_write(const json_t *report, text *out, pg_error *error)
     text_format(out, "<p><b class=\"%s\">", colour_class(outcome_colour(report)));
     text_add_html(out, text_string(&headline));
     text_add(out, "</b></p>\n");
-    out->failed |= headline.failed;
     text_free(&headline);
 
     for (size_t i = 0; warning_at(report, i); i++) {
@@ -78,7 +77,6 @@ pg_status outcome_add(const json_t *report, draft *page, pg_error *error)
     text headline = headline_of(report);
     if (outcome_colour(report) != COLOUR_GOOD)
         call_attention(page, outcome_colour(report), "%s", text_string(&headline));
-    page->body.failed |= headline.failed;
     text_free(&headline);
     for (size_t i = 0; warning_at(report, i); i++)
         call_attention(page, COLOUR_UNSURE, "%s", warning_at(report, i));

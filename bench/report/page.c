@@ -85,7 +85,6 @@ static pg_status write_body(const page_input *inputs, size_t count, history *pas
 static void move_text(text *out, text *part)
 {
     text_add_bytes(out, part->bytes, part->size);
-    out->failed |= part->failed;
     text_free(part);
 }
 
@@ -108,5 +107,5 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
     text_add(out, "</ul>\n");
     move_text(out, &page.body);
     text_add(out, "</html>\n");
-    return status == PG_OK ? text_status(out, error) : status;
+    return status;
 }

@@ -70,9 +70,7 @@ static pg_status add_sample(series *one, const json_t *row, pg_error *error)
     if (json_is_true(json_object_get(row, "skipped")))
         one->skipped = member_string(row, "skip_message");
     if ((one->count & (one->count - 1)) == 0) { /* full at every power of two */
-        sample *grown = reallocarray(one->samples, 2 * one->count + 1, sizeof *grown);
-        if (!grown)
-            return PG_FAIL_MEMORY(error);
+        sample *grown = reallocate(one->samples, 2 * one->count + 1, sizeof *grown);
         one->samples = grown;
     }
     PG_TRY(read_sample(row, &one->samples[one->count], error));
@@ -185,22 +183,18 @@ static void group_keys(row_key *keys, size_t count)
     qsort(keys, count, sizeof *keys, by_first_row);
 }
 
-static pg_status add_series(results *all, const row_key *key, const json_t *row, pg_error *error)
+static void add_series(results *all, const row_key *key, const json_t *row)
 {
     text name = {0};
     text_add_bytes(&name, key->name, key->length);
     if (key->ordinal > 1)
         text_format(&name, " #%zu", key->ordinal);
-    while (!name.failed && results_find(all, name.bytes))
+    while (results_find(all, name.bytes))
         text_format(&name, " #%zu", key->position + 1);
-    const bool added =
-        !name.failed &&
-        json_object_set_new(all->places, name.bytes, json_integer((json_int_t)all->count)) == 0;
-    if (added)
-        all->series[all->count++] =
-            start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)), row);
+    json_object_set_new(all->places, name.bytes, json_integer((json_int_t)all->count));
+    all->series[all->count++] =
+        start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)), row);
     text_free(&name);
-    return added ? PG_OK : PG_FAIL_MEMORY(error);
 }
 
 /* `keys` has room for every row. */
@@ -215,7 +209,7 @@ static pg_status add_rows(results *all, const json_t *rows, row_key *keys, pg_er
     for (const row_key *key = keys; key < keys + count; key++) {
         const json_t *row = json_array_get(rows, key->position);
         if (key->position == key->first)
-            PG_TRY(add_series(all, key, row, error));
+            add_series(all, key, row);
         series *one = &all->series[all->count - 1];
         const pg_status status = key->role == ROLE_SAMPLE
                                      ? add_sample(one, row, error)
@@ -244,11 +238,10 @@ pg_status results_read(json_t *document, results *out, pg_error *error)
                        "expected a \"" RESULTS_FORMAT_KEY "\" of " RESULTS_FORMAT
                        "; a later release wrote this file");
 
-    out->series = calloc(json_array_size(rows) + 1, sizeof *out->series);
+    out->series = allocate(json_array_size(rows) + 1, sizeof *out->series);
     out->places = json_object();
-    row_key *keys = calloc(json_array_size(rows) + 1, sizeof *keys);
-    const pg_status status = out->series && out->places && keys ? add_rows(out, rows, keys, error)
-                                                                : PG_FAIL_MEMORY(error);
+    row_key *keys = allocate(json_array_size(rows) + 1, sizeof *keys);
+    const pg_status status = add_rows(out, rows, keys, error);
     free(keys);
     return status;
 }

@@ -11,7 +11,7 @@ pg_status parse_appended(const char *word, void *target, pg_error *error)
 {
     PG_TRY(parse_string(word, &word, error));
     text_format(target, ",%s", word);
-    return text_status(target, error);
+    return PG_OK;
 }
 
 static pg_status check_word(const char *const *outputs, size_t count, const char *word,
@@ -30,8 +30,6 @@ pg_status outputs_check_command(const char *const *outputs, size_t count, const 
         status = check_word(outputs, count, *argv, error);
         text_format(&words, "%s ", *argv);
     }
-    if (status == PG_OK)
-        status = text_status(&words, error);
     for (char *rest = words.bytes; rest && status == PG_OK;) {
         const char *word = strsep(&rest, SEPARATORS);
         if (word[0] && strncmp(word, "/dev/", strlen("/dev/")) != 0)

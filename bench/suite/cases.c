@@ -32,9 +32,7 @@ static pg_status read_all(pg_reader *reader, size_t most, pg_perm **cases, size_
             return PG_FAIL(error, PG_TOO_LARGE, "expected at most %s cases",
                            format_count(most).chars);
         const size_t room = *count + PG_JUDGE_MAX_CASES;
-        pg_perm *grown = reallocarray(*cases, *count + room, sizeof *grown);
-        if (!grown)
-            return PG_FAIL_MEMORY(error);
+        pg_perm *grown = reallocate(*cases, *count + room, sizeof *grown);
         *cases = grown;
         PG_TRY(pg_reader_read(reader, grown + *count, room, &got, error));
     }
@@ -104,10 +102,9 @@ pg_status fail_as_unanswered(const run_result *result, pg_error *error)
 static pg_status find_wrong(const subject *reference, const answer_sheet *sheet, size_t *at,
                             pg_error *error)
 {
-    session *solving;
-    PG_TRY(session_open(reference, NULL, &solving, error));
+    session *solving = session_open(reference, NULL);
     run_result result = {0};
-    pg_winner *expected = calloc(sheet->count, sizeof *expected);
+    pg_winner *expected = allocate(sheet->count, sizeof *expected);
     pg_status status =
         expected ? session_run(solving, sheet->cases, sheet->count, expected, &result, error)
                  : PG_FAIL_MEMORY(error);

@@ -183,16 +183,14 @@ static pg_status add_all(filling *f)
     }
     if (f->chosen->default_set)
         add_other_tasks(f->all);
-    return text_status(&f->all->notes, f->error);
+    return PG_OK;
 }
 
 pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error)
 {
     /* The other tasks take less room than one more subject. */
     all->entries =
-        calloc((chosen->count + 1) * (pg_family_count() * PG_MAX_N + 2), sizeof *all->entries);
-    if (!all->entries)
-        return PG_FAIL_MEMORY(error);
+        allocate((chosen->count + 1) * (pg_family_count() * PG_MAX_N + 2), sizeof *all->entries);
     filling f = {all, chosen, names_only, .error = error};
     const pg_status status = add_all(&f);
     progress_end();

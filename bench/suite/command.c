@@ -49,8 +49,8 @@ static pg_status deliver_json(const settings *s, const results *all, pg_error *e
     if (s->prints_tables)
         summary_write(all, &s->chosen, &tables);
     const text *shown = s->prints_json ? &json : &tables;
-    pg_status status = text_status(shown, error);
-    if (status == PG_OK && s->names.output)
+    pg_status status = PG_OK;
+    if (s->names.output)
         status = file_replace(s->names.output, &json, error);
     if (status == PG_OK)
         status = write_results(text_string(shown), shown->size, error);
@@ -176,10 +176,8 @@ int bench_command(const char *const *argv)
         {options},
         SIZE_MAX,
         .takes_program = true};
-    pg_error error;
-    const int code = flags_split(argv, &s.flags, &error) == PG_OK
-                         ? command_run(&syntax, s.flags.ours, run, &s)
-                         : say_error(&error);
+    flags_split(argv, &s.flags);
+    const int code = command_run(&syntax, s.flags.ours, run, &s);
     flags_free(&s.flags);
     text_free(&s.solvers);
     return code;

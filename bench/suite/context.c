@@ -63,18 +63,17 @@ static void add_toolchain(const char *toolchain, text *compilers, text *flags)
         text_add(&version, toolchain ? toolchain : "unknown");
     add_distinct(compilers, text_string(&version));
     add_distinct(flags, colon ? colon + strlen(": ") : toolchain ? "" : "unknown");
-    compilers->failed |= version.failed;
     text_free(&version);
 }
 
 /* Sets the member to the items with "; " between them, if there are any. Frees the list. */
-static void set_joined(json_t **context, const char *key, text *list)
+static void set_joined(json_t *context, const char *key, text *list)
 {
-    text joined = {.failed = list->failed};
+    text joined = {0};
     for (const char *item = NULL; (item = text_next_item(list, item));)
         text_format(&joined, "%s%s", item == list->bytes ? "" : "; ", item);
-    if (joined.failed || list->size > 0)
-        member_set(context, key, joined.failed ? NULL : printable(text_string(&joined)));
+    if (list->size > 0)
+        json_object_set_new(context, key, printable(text_string(&joined)));
     text_free(&joined);
     text_free(list);
 }
@@ -95,14 +94,14 @@ json_t *context_of_selection(const selection *chosen)
     }
     json_t *context = context_of_build();
     if (commits.size > 0) {
-        member_set(&context, "permgame_commit", printable(build_commit));
-        member_set(&context, "permgame_compiler", printable(build_compiler));
-        member_set(&context, "permgame_flags", printable(build_flags));
+        json_object_set_new(context, "permgame_commit", printable(build_commit));
+        json_object_set_new(context, "permgame_compiler", printable(build_compiler));
+        json_object_set_new(context, "permgame_flags", printable(build_flags));
     }
-    set_joined(&context, "program", &programs);
-    set_joined(&context, "commit", &commits);
-    set_joined(&context, "commit_date", &dates);
-    set_joined(&context, "compiler", &compilers);
-    set_joined(&context, "flags", &flags);
+    set_joined(context, "program", &programs);
+    set_joined(context, "commit", &commits);
+    set_joined(context, "commit_date", &dates);
+    set_joined(context, "compiler", &compilers);
+    set_joined(context, "flags", &flags);
     return context;
 }

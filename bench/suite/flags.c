@@ -6,20 +6,19 @@
 #include <string.h>
 
 #include "support/values.h"
+#include "text/allocate.h"
 
 #define PREFIX "--benchmark_"
 #define DEFAULT_MIN_TIME "0.1"
 #define ADDED_FLAGS 2
 
-pg_status flags_split(const char *const *argv, flags *out, pg_error *error)
+void flags_split(const char *const *argv, flags *out)
 {
     size_t count = 0;
     while (argv[count])
         count++;
-    *out =
-        (flags){calloc(count + 1, sizeof(char *)), calloc(count + ADDED_FLAGS + 1, sizeof(char *))};
-    if (!out->ours || !out->theirs)
-        return PG_FAIL_MEMORY(error);
+    *out = (flags){allocate(count + 1, sizeof(char *)),
+                   allocate(count + ADDED_FLAGS + 1, sizeof(char *))};
     bool in_program = false;
     for (size_t i = 0, kept = 0; i < count; i++) {
         in_program = in_program || strcmp(argv[i], "--") == 0;
@@ -28,7 +27,6 @@ pg_status flags_split(const char *const *argv, flags *out, pg_error *error)
         else
             out->ours[kept++] = argv[i];
     }
-    return PG_OK;
 }
 
 void flags_free(flags *all)

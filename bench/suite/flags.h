@@ -12,8 +12,7 @@ typedef struct flags {
     char capture[64];
 } flags;
 
-/* Free them even after a failure. */
-pg_status flags_split(const char *const *argv, flags *out, pg_error *error);
+void flags_split(const char *const *argv, flags *out);
 void flags_free(flags *all);
 
 /* The last --benchmark_NAME=VALUE, or else the variable BENCHMARK_NAME, or else `otherwise`. */

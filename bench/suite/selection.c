@@ -60,7 +60,7 @@ pg_status selection_add(selection *chosen, subject *who, const char *path, pg_er
         snprintf(added->name, NAME_PART_SIZE, PROGRAM_SOLVER);
     }
     chosen->count++;
-    return text_status(&added->path, error);
+    return PG_OK;
 }
 
 void selection_close(selection *chosen)

@@ -73,8 +73,7 @@ pg_status subjects_open(const subject_names *names, selection *chosen, text *bui
         PG_TRY(add_solutions(&o, error));
     if (names->program) {
         PG_TRY(outputs_check_command(&names->output, 1, names->program, error));
-        subject *who;
-        PG_TRY(subject_open_command(names->program, &names->settings, &who, error));
+        subject *who = subject_open_command(names->program, &names->settings);
         PG_TRY(selection_add(chosen, who, NULL, error));
     }
     if (names->solvers)

@@ -135,9 +135,9 @@ static pg_status status_of(shim_outcome outcome, pg_error *error)
 pg_status suite_run(catalog *listed, const suite_options *options, pg_error *error)
 {
     suite all = {listed};
-    binding *bindings = calloc(listed->count + 1, sizeof *bindings);
-    shim_benchmark *benchmarks = calloc(listed->count + 1, sizeof *benchmarks);
-    shim_fact *facts = calloc(json_object_size(options->context) + 1, sizeof *facts);
+    binding *bindings = allocate(listed->count + 1, sizeof *bindings);
+    shim_benchmark *benchmarks = allocate(listed->count + 1, sizeof *benchmarks);
+    shim_fact *facts = allocate(json_object_size(options->context) + 1, sizeof *facts);
     shim_outcome outcome = SHIM_NO_MEMORY;
     if (bindings && benchmarks && facts && options->context) {
         for (size_t i = 0; i < listed->count; i++) {

@@ -146,7 +146,6 @@ static void add_subject(const results *all, const selection *chosen, const chose
         add_largest_file(all, one, &lines);
     if (lines.size > 0)
         text_format(out, "\n%s\n%s", subject_about(one->who)->name, lines.bytes);
-    out->failed |= lines.failed;
     text_free(&lines);
 }
 

@@ -19,8 +19,7 @@ static pg_status run_and_check(run_timer *timer, const timed_run *run, pg_perm *
                                pg_winner *winners, pg_error *error)
 {
     PG_TRY(draw_cases(run->first, cases, run->count, error));
-    session *isolated;
-    PG_TRY(session_open(run->who, &(session_options){.isolated = true}, &isolated, error));
+    session *isolated = session_open(run->who, &(session_options){.isolated = true});
     pg_status status = session_run(isolated, cases, run->count, winners, &timer->last, error);
     session_close(isolated);
     PG_TRY(status);
@@ -40,8 +39,8 @@ pg_status timer_run(run_timer *timer, const timed_run *run, double *seconds, pg_
 {
     timer->wrong = false;
     timer->wrong_case = 0;
-    pg_perm *cases = calloc(run->count, sizeof *cases);
-    pg_winner *winners = calloc(run->count, sizeof *winners);
+    pg_perm *cases = allocate(run->count, sizeof *cases);
+    pg_winner *winners = allocate(run->count, sizeof *winners);
     const pg_status status =
         cases && winners ? run_and_check(timer, run, cases, winners, error) : PG_FAIL_MEMORY(error);
     free(winners);

@@ -91,29 +91,25 @@ pg_status workload_run(workload *work, uint64_t steps, pg_error *error)
 
 /* ---- Opening and closing ------------------------------------------------------------------ */
 
-static pg_status write_files(workload *work, pg_error *error)
+static void write_files(workload *work)
 {
     const size_t batch = work->shape.batch;
-    work->files = calloc(work->shape.steps, sizeof *work->files);
-    if (!work->files)
-        return PG_FAIL_MEMORY(error);
+    work->files = allocate(work->shape.steps, sizeof *work->files);
     for (size_t step = 0; step < work->shape.steps; step++) {
         text_add_cases(&work->files[step], work->cases + step * batch, batch);
-        PG_TRY(text_status(&work->files[step], error));
     }
-    return PG_OK;
 }
 
 static pg_status first_pass(workload *work, pg_error *error)
 {
     if (work->kind.task == TASK_PARSE)
-        PG_TRY(write_files(work, error));
+        write_files(work);
     if (!work->kind.solver) {
         const pg_options options = {.should_stop = interrupt_should_stop};
         PG_TRY(pg_context_create(&options, &work->generator, error));
         return workload_run(work, work->shape.steps, error);
     }
-    PG_TRY(session_open(work->kind.solver, NULL, &work->session, error));
+    work->session = session_open(work->kind.solver, NULL);
     for (size_t first = 0; first < work->count; first += work->shape.batch)
         PG_TRY(solve(work, first, work->expected + first, error));
     return PG_OK;
@@ -135,12 +131,10 @@ pg_status workload_open(workload *work, const workload_kind *kind, const workloa
                         pg_error *error)
 {
     *work = (workload){*kind, *shape, .count = shape->batch * shape->steps};
-    work->cases = calloc(work->count, sizeof *work->cases);
-    work->expected = calloc(work->count, sizeof *work->expected);
-    work->winners = calloc(shape->batch, sizeof *work->winners);
-    work->produced = calloc(shape->batch, sizeof *work->produced);
-    if (!work->cases || !work->expected || !work->winners || !work->produced)
-        return PG_FAIL_MEMORY(error);
+    work->cases = allocate(work->count, sizeof *work->cases);
+    work->expected = allocate(work->count, sizeof *work->expected);
+    work->winners = allocate(shape->batch, sizeof *work->winners);
+    work->produced = allocate(shape->batch, sizeof *work->produced);
     PG_TRY(draw_cases(draw_at(work, 0), work->cases, work->count, error));
     PG_TRY(first_pass(work, error));
     hash_cases(work);

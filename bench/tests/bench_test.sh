@@ -36,8 +36,8 @@ test_released_benchmarks_keep_their_cases() {
     local labels='[.benchmarks[] | select(.run_type == "iteration") | [.name, .label]] | unique'
     expect 0 permgame bench --benchmark_min_time=1x --benchmark_out=r.json \
         "--benchmark_filter=$(jq -r '[.benchmarks[].run_name + "$"] | unique | join("|")' \
-            "$SAMPLES/released/bench.json")"
-    json r.json "$labels" "$(jq -c "$labels" "$SAMPLES/released/bench.json")"
+            "$SAMPLES/0.1.0/bench.json")"
+    json r.json "$labels" "$(jq -c "$labels" "$SAMPLES/0.1.0/bench.json")"
 }
 
 test_google_benchmarks_flags_work_as_documented() {

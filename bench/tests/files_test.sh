@@ -135,8 +135,8 @@ test_ci_passes_no_verdict_and_nothing_else() {
 }
 
 test_the_files_of_the_first_release_open() {
-    expect 0 permgame compare "$SAMPLES"/released/bench.json{,} --threshold 50
-    expect 0 permgame report "$SAMPLES"/released/{bench,compare,census}.json -o page.html
+    expect 0 permgame compare "$SAMPLES"/0.1.0/bench.json{,} --threshold 50
+    expect 0 permgame report "$SAMPLES"/0.1.0/{bench,compare,census}.json -o page.html
     contains page.html 'No regression: 1 faster'
 }
 

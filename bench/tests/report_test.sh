@@ -33,7 +33,7 @@ test_one_page_holds_every_kind() {
 attention() { sed -n '/<ul class="attention">/,/<\/ul>/s/<[^>]*>//gp' page.html | grep .; }
 
 test_the_page_opens_with_findings_and_then_doubts() {
-    cp "$SAMPLES"/released/{check,shard-2-of-2}.json "$SAMPLES/comparison-1.json" .
+    cp "$SAMPLES"/0.1.0/{check,shard-2-of-2}.json "$SAMPLES/comparison-1.json" .
     row broken 1 ms '{"error_occurred": true, "error_message": "no disk"}' | results >r.json
     expect 0 permgame report shard-2-of-2.json comparison-1.json check.json r.json -o page.html
     equal "$(attention | cut -d ' ' -f 1-4)" "comparison-1.json Regression: 1 slower,
@@ -59,14 +59,14 @@ test_verify_shows_who_saw_what() {
 }
 
 test_a_finding_is_drawn_with_its_reason() {
-    expect 0 permgame report "$SAMPLES/released/check.json" -o page.html
+    expect 0 permgame report "$SAMPLES/0.1.0/check.json" -o page.html
     equal "$(grep -o 'cx="[0-9.]*" cy="[0-9.]*"' page.html | tr -d '"cxy=' | paste -sd /)" \
         '41.5 41.5/83.0 83.0/124.5 124.5'
     contains page.html '<details open><summary>The whole message'
     contains page.html 'Bob has a reply to each'
 
     jq '.finding.stderr = "one\\ntwo" | .message = "crash\n\nIts stderr:\n  one\n  two\n"' \
-        "$SAMPLES/released/check.json" >crash.json
+        "$SAMPLES/0.1.0/check.json" >crash.json
     expect 0 permgame report crash.json -o page.html
     equal "$(grep two page.html)" '  two'
 
@@ -74,7 +74,7 @@ test_a_finding_is_drawn_with_its_reason() {
     jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67} | .finding += {reason: "<why>",
         cases: [range(50) | [2, 1]], expected: [range(50) | "Alice"],
         actual: [range(50) | if . == 6 then "Bob" else "Alice" end]}' \
-        "$SAMPLES/released/check.json" >fuzz.json
+        "$SAMPLES/0.1.0/check.json" >fuzz.json
     expect 0 permgame report fuzz.json -o page.html
     equal "$(grep -o 'Case [0-9]*:' page.html | paste -sd ' ')" 'Case 7: Case 50:'
     contains page.html '<pre>&lt;why&gt;</pre>'
@@ -86,7 +86,7 @@ test_a_folder_is_a_table_of_rows_that_open() {
         {name: "a.c", verdict: "pass", rank: 1, program: {timed_seconds: 0.25}, warnings: ["slow"]},
         . + {name: "<b>.py", rank: null},
         {name: "a/very/long/path/to/the_file_that_fails.c", verdict: "build-error",
-         message: "no\nsemicolon"}]}' "$SAMPLES/released/check.json" >folder.json
+         message: "no\nsemicolon"}]}' "$SAMPLES/0.1.0/check.json" >folder.json
     expect 0 permgame report folder.json -o page.html
     equal "$(grep -c '<summary class="row">' page.html)" 3
     equal "$(attention)" "folder.json a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
@@ -144,9 +144,9 @@ test_bad_input_leaves_no_page() {
     echo '{"format": 1, "command": "verify"}' >verify.json
     jq '.benchmarks[1].status = "odd"' "$SAMPLES/comparison-1.json" >odd.json
     jq '.format = 2' "$SAMPLES/comparison-1.json" >later.json
-    jq '.format = 2' "$SAMPLES/released/check.json" >newer.json
-    jq '.finding.cases = [[1, 1]]' "$SAMPLES/released/check.json" >repeated.json
-    jq '.solutions = [{}]' "$SAMPLES/released/check.json" >nameless.json
+    jq '.format = 2' "$SAMPLES/0.1.0/check.json" >newer.json
+    jq '.finding.cases = [[1, 1]]' "$SAMPLES/0.1.0/check.json" >repeated.json
+    jq '.solutions = [{}]' "$SAMPLES/0.1.0/check.json" >nameless.json
     echo '{"name": "package"}' >foreign.json
     local file
     for file in foreign census verify odd later newer repeated nameless missing; do

@@ -38,7 +38,7 @@ TEST(the_median_ignores_an_outlier)
 static row_status judge(double change, double standard_error, size_t benchmarks)
 {
     comparison result = {.threshold = 2.5};
-    assert_ok(comparison_reserve(&result, benchmarks, NULL));
+    comparison_reserve(&result, benchmarks);
     for (size_t i = 0; i < benchmarks; i++)
         comparison_add(&result, "a")->log_ratio = (estimate){log1p(change), standard_error, 19};
     assert_ok(comparison_judge(&result, NULL));

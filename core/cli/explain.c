@@ -54,9 +54,7 @@ static pg_status read_position(const command_line *line, pg_perm *position, uint
     for (size_t i = 0; i < line->operand_count; i++)
         text_format(&words, i ? " %s" : "%s", line->operands[i]);
     numbers row = {0};
-    pg_status status = text_status(&words, error);
-    if (status == PG_OK)
-        status = parse_numbers(&words, &row, error);
+    pg_status status = parse_numbers(&words, &row, error);
     if (status == PG_BAD_INPUT)
         error_in_file(error, "<arguments>");
     text_free(&words);

@@ -12,9 +12,7 @@ static int print_listing(table *grid)
     text out = {0};
     table_finish_plain(grid, &out);
     pg_error error;
-    pg_status status = text_status(&out, &error);
-    if (status == PG_OK)
-        status = write_results(out.bytes, out.size, &error);
+    pg_status status = write_results(out.bytes, out.size, &error);
     text_free(&out);
     return status == PG_OK ? EXIT_PASS : say_error(&error);
 }

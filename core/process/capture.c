@@ -34,7 +34,7 @@ void capture_rest(capture *c)
 {
     while (capture_some(c))
         continue;
-    if (c->tail == 0 || c->total <= c->head + c->tail || c->kept->failed)
+    if (c->tail == 0 || c->total <= c->head + c->tail)
         return;
     text joined = {0};
     text_add_bytes(&joined, c->kept->bytes, c->head);

@@ -35,7 +35,7 @@ static bool sets_same_name(const char *const *variables, const char *variable)
 char **environment_with(const char *const *added)
 {
     const size_t inherited = length_of((const char *const *)environ);
-    char **entries = calloc(inherited + length_of(added) + 1, sizeof *entries);
+    char **entries = allocate(inherited + length_of(added) + 1, sizeof *entries);
     if (!entries)
         return NULL;
     size_t count = 0;
@@ -171,8 +171,6 @@ pg_status child_start(const child_plan *plan, child *started, pg_error *error)
     pthread_once(&once, keep_exit_statuses);
 
     char **environment = environment_with(plan->environment);
-    if (!environment)
-        return PG_FAIL_MEMORY(error);
     pid_t pid = 0;
     const int code = (plan->function ? fork_function : spawn_program)(plan, environment, &pid);
     free(environment);

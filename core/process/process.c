@@ -107,8 +107,8 @@ static pg_status start_program(run *r, child_plan plan, pg_error *error)
         count++;
     text variable = {0};
     text_format(&variable, "OUTPUT_PATH=%s", r->output_path.bytes);
-    const char **environment = calloc(count + 2, sizeof *environment);
-    pg_status status = environment ? text_status(&variable, error) : PG_FAIL_MEMORY(error);
+    const char **environment = allocate(count + 2, sizeof *environment);
+    pg_status status = PG_OK;
     if (status == PG_OK) {
         environment[0] = variable.bytes;
         for (size_t i = 0; i < count; i++)
@@ -268,7 +268,6 @@ static pg_status read_output_file(run *r, pg_error *error)
 
 static pg_status collect_output(run *r, pg_error *error)
 {
-    process_result *result = r->result;
     capture_rest(&r->out);
     capture_rest(&r->err);
     check_pipes(r);
@@ -276,9 +275,7 @@ static pg_status collect_output(run *r, pg_error *error)
         PG_TRY(read_output_file(r, error));
     else /* only now is it known that stdout was the output, and not debug text */
         check_size(r, PROCESS_STDOUT, r->out.total, r->limits.output);
-    PG_TRY(text_status(&result->output, error));
-    PG_TRY(text_status(&result->stdout_text, error));
-    return text_status(&result->stderr_text, error);
+    return PG_OK;
 }
 
 /* A program that could not write its files is not to blame for what came of that. */

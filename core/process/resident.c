@@ -60,7 +60,6 @@ pg_status resident_ask(resident *program, const char *request, double seconds, p
     double lap_start = clock_now();
     while (reply->size == 0 || reply->bytes[reply->size - 1] != '\n') {
         PG_TRY(interrupt_check(error));
-        PG_TRY(text_status(reply, error));
         progress_tick();
         waited += clock_lap(&lap_start);
         if (waited > seconds || reply->size > REPLY_LIMIT) {

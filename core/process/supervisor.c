@@ -78,8 +78,6 @@ static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limit
                              int directory, pg_error *error)
 {
     char **environment = environment_with(plan->environment);
-    if (!environment)
-        return PG_FAIL_MEMORY(error);
     text words = {0};
     order sent = {.limits = limits, .sender = getpid()};
     sent.argument_count = add_words(&words, plan->argv);
@@ -90,12 +88,10 @@ static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limit
 
     const int descriptors[] = {plan->streams[0], plan->streams[1], plan->streams[2], directory};
     order_reply reply;
-    const bool answered = !words.failed && send_order(s->socket, &sent, descriptors) &&
+    const bool answered = send_order(s->socket, &sent, descriptors) &&
                           socket_send(s->socket, words.bytes, words.size) &&
                           socket_receive(s->socket, &reply, sizeof reply);
-    const pg_status status = text_status(&words, error);
     text_free(&words);
-    PG_TRY(status);
     if (!answered)
         return fail_as_killed(s, error);
     s->tree = reply.tree;

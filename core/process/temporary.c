@@ -82,7 +82,7 @@ static pg_status name_template(text *path, pg_error *error)
     if (root_errno != 0)
         return fail_to_write(root_errno, error);
     text_format(path, "%s/XXXXXX", root);
-    return text_status(path, error);
+    return PG_OK;
 }
 
 pg_status temporary_directory_create(text *path, pg_error *error)

@@ -15,7 +15,6 @@ void words_add_array(text *list, const char *const *words)
 void words_add_list(text *list, const text *more)
 {
     text_add_bytes(list, text_string(more), more->size);
-    list->failed |= more->failed;
 }
 
 pg_status words_add_variable(text *list, const char *name, pg_error *error)
@@ -29,7 +28,7 @@ pg_status words_add_variable(text *list, const char *name, pg_error *error)
     const int code = wordexp(value, &split, WRDE_NOCMD);
     pthread_mutex_unlock(&lock);
     if (code == WRDE_NOSPACE)
-        return PG_FAIL_MEMORY(error);
+        allocated(NULL);
     if (code != 0)
         return PG_FAIL(error, PG_BAD_INPUT, "cannot split %s into words: check its quotes", name);
     for (size_t i = 0; i < split.we_wordc; i++)
@@ -72,8 +71,8 @@ const char **words_array(const text *list)
     size_t count = 0;
     for (const char *word = NULL; (word = text_next_item(list, word));)
         count++;
-    const char **words = list->failed ? NULL : calloc(count + 1, sizeof *words);
-    for (size_t i = 0; words && i < count; i++)
+    const char **words = allocate(count + 1, sizeof *words);
+    for (size_t i = 0; i < count; i++)
         words[i] = text_next_item(list, i > 0 ? words[i - 1] : NULL);
     return words;
 }

@@ -68,20 +68,10 @@ static pg_status use_executable(build *built, pg_error *error)
     return PG_OK;
 }
 
-static pg_status check_texts(const build *built, pg_error *error)
-{
-    const bool failed = built->names.source.failed || built->names.copy.failed ||
-                        built->output.failed || built->command.failed ||
-                        built->environment.failed || built->toolchain.failed;
-    return failed ? PG_FAIL_MEMORY(error) : PG_OK;
-}
-
 /* Frees the builder, and hands over what it made or why it could not. */
 static pg_status finish(builder *b, pg_status status, build **built, text *errors, pg_error *error)
 {
-    if (status == PG_OK)
-        status = check_texts(b->built, error);
-    else if (error)
+    if (status != PG_OK && error)
         error->status = status;
     if (errors) {
         text_clear(errors);
@@ -105,14 +95,47 @@ static pg_status finish(builder *b, pg_status status, build **built, text *error
 
 static pg_status start(builder *b, const char *path, const build_options *options, pg_error *error)
 {
-    *b = (builder){options, calloc(1, sizeof *b->built)};
-    if (!b->built)
-        return PG_FAIL_MEMORY(error);
+    *b = (builder){options, allocate(1, sizeof *b->built)};
     text_add(&b->built->names.source, path);
     WORDS_ADD(&b->built->environment, "ONLINE_JUDGE=1");
     b->built->stack = build_stack_size(options);
     b->built->max_n = PG_MAX_N;
     return solution_check_path(path, error);
+}
+
+pg_status build_empty(const build *like, const build_options *options, build **built,
+                      pg_error *error)
+{
+    const language *row = language_of(text_string(&like->names.source));
+    text path = {0};
+    text_format(&path, "%s/Empty%s", text_string(&like->names.folder), row->extensions[0]);
+    *built = NULL;
+    pg_status status =
+        file_replace(path.bytes, &(text){(char *)row->empty, strlen(row->empty)}, error);
+    if (status == PG_OK) {
+        builder b;
+        status = start(&b, path.bytes, options, error);
+        if (status == PG_OK)
+            status = build_source(&b, row, row->build, error);
+        if (status == PG_BAD_INPUT)
+            status = builder_fail(&b, "the toolchain cannot build even an empty program", error);
+        status = finish(&b, status, built, NULL, error);
+    }
+    text_free(&path);
+    return status;
+}
+
+/* A file that was refused is to blame only if an empty program does build. */
+static pg_status assign_blame(const builder *b, pg_status status, pg_error *error)
+{
+    if (status != PG_BAD_INPUT || b->errors.size == 0)
+        return status;
+    build *empty;
+    status = build_empty(b->built, b->options, &empty, error);
+    build_free(empty);
+    if (status == PG_SYSTEM)
+        pg_error_prefix(error, "%s: ", text_string(&b->built->names.source));
+    return status == PG_OK ? PG_BAD_INPUT : status;
 }
 
 pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error)
@@ -122,7 +145,7 @@ pg_status build_plugin(const char *path, build **built, text *errors, pg_error *
     pg_status status = start(&b, path, &options, error);
     if (status == PG_OK)
         status = build_source(&b, language_of(".c"), build_shared_object, error);
-    return finish(&b, status, built, errors, error);
+    return finish(&b, assign_blame(&b, status, error), built, errors, error);
 }
 
 pg_status build_solution(const char *path, const build_options *options, build **built,
@@ -135,7 +158,7 @@ pg_status build_solution(const char *path, const build_options *options, build *
         status = PG_FAIL(error, PG_BAD_INPUT, "%s: only C and C++ are built with sanitizers", path);
     if (status == PG_OK)
         status = row ? build_source(&b, row, row->build, error) : use_executable(b.built, error);
-    return finish(&b, status, built, errors, error);
+    return finish(&b, assign_blame(&b, status, error), built, errors, error);
 }
 
 void build_free(build *built)

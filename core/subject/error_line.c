@@ -121,6 +121,14 @@ void error_line_add_last(const text *stderr_text, text *out)
     add_on_one_line(out, bytes + start, end - start);
 }
 
+void error_line_add_all(const process_result *run, text *out)
+{
+    text both = {0};
+    text_format(&both, "%s\n%s", text_string(&run->stderr_text), text_string(&run->output));
+    add_on_one_line(out, both.bytes, both.size);
+    text_free(&both);
+}
+
 bool error_line_has_undefined_behaviour(const text *stderr_text)
 {
     regmatch_t shown;

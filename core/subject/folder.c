@@ -6,17 +6,15 @@
 #include <sys/stat.h>
 
 #include "subject/subject.h"
+#include "support/files.h"
 
 static pg_status add_path(solution_list *found, const char *path, pg_error *error)
 {
     if (found->count == MAX_SOLUTIONS)
         return PG_FAIL(error, PG_TOO_LARGE, "expected at most %d solutions", MAX_SOLUTIONS);
     if (!found->paths)
-        found->paths = calloc(MAX_SOLUTIONS, sizeof *found->paths);
-    char *copy = found->paths ? strdup(path) : NULL;
-    if (!copy)
-        return PG_FAIL_MEMORY(error);
-    found->paths[found->count++] = copy;
+        found->paths = allocate(MAX_SOLUTIONS, sizeof *found->paths);
+    found->paths[found->count++] = allocated(strdup(path));
     return PG_OK;
 }
 
@@ -30,7 +28,7 @@ static pg_status add_entry(solution_list *found, const char *path, pg_error *err
         strncmp(why_not.message, path, length) == 0 && why_not.message[length] == ':';
     text_add_item(&found->left_out, path);
     text_add_item(&found->left_out, why_not.message + (named ? length + strlen(": ") : 0));
-    return text_status(&found->left_out, error);
+    return PG_OK;
 }
 
 static int is_visible(const struct dirent *entry)
@@ -43,15 +41,13 @@ static pg_status add_folder(solution_list *found, const char *folder, pg_error *
     struct dirent **entries;
     const int count = scandir(folder, &entries, is_visible, versionsort);
     if (count < 0)
-        return PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno, "cannot read %.300s", folder);
+        return file_fail(folder, PG_BAD_INPUT, errno, "read", error);
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     pg_status status = PG_OK;
     text path = {0};
     for (int i = 0; i < count; i++) {
         text_clear(&path);
         text_format(&path, "%s%s%s", folder, slash, entries[i]->d_name);
-        if (status == PG_OK)
-            status = text_status(&path, error);
         if (status == PG_OK)
             status = add_entry(found, path.bytes, error);
         free(entries[i]);

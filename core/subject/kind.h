@@ -40,14 +40,13 @@ struct session {
 };
 
 /* A subject with its kind and settings, and no limit on n. `settings` may be NULL. */
-pg_status subject_create(const subject_kind *kind, const subject_settings *settings,
-                         subject **created, pg_error *error);
+subject *subject_create(const subject_kind *kind, const subject_settings *settings);
 
 /*
  * The last step of opening, given the status of the steps before it: points the traits at the
  * strings, of which an empty label is the name; or closes the subject and makes it NULL.
  */
-pg_status subject_finish(subject **opened, pg_status status, pg_error *error);
+pg_status subject_finish(subject **opened, pg_status status);
 
 /* The subject's limits, with any time limit of the session. */
 process_limits session_limits(const session *s);

@@ -9,20 +9,24 @@
 
 // clang-format off
 static const language languages[] = {
-    {"C", {".c"}, 2, "cc", "CC", "CFLAGS", "--version", build_c, "gcc", .sanitizable = true},
+    {"C", {".c"}, 2, "cc", "CC", "CFLAGS", "--version", build_c, "gcc", EMPTY_C,
+     .sanitizable = true},
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, "c++", "CXX", "CXXFLAGS", "--version",
-     build_cxx, "g++", .sanitizable = true},
+     build_cxx, "g++", EMPTY_C, .sanitizable = true},
     {"Python", {".py", ".py3"}, 16, "python3", "PYTHON", NULL, "--version", build_python,
-     "python3"},
-    {"Java", {".java"}, 5, "javac", "JAVAC", NULL, "-version", build_java,
-     "default-jdk-headless", .heap_full = "java.lang.OutOfMemoryError: Java heap space"},
-    {"JavaScript", {".js", ".cjs", ".mjs"}, 16, "node", "NODE", NULL, "--version", build_javascript,
-     "nodejs", .heap_full = "JavaScript heap out of memory"},
-    {"Rust", {".rs"}, 0, "rustc", "RUSTC", "RUSTFLAGS", "--version", build_rust, "rustc"},
-    {"Go", {".go"}, 6, "go", "GO", NULL, "version", build_go, "golang-go"},
-    {"Ruby", {".rb"}, 16, "ruby", "RUBY", NULL, "--version", build_ruby, "ruby"},
+     "python3", ""},
+    {"Java", {".java"}, 5, "javac", "JAVAC", NULL, "-version", build_java, "default-jdk-headless",
+     "class Empty { public static void main(String[] words) {} }",
+     .heap_full = "java.lang.OutOfMemoryError: Java heap space"},
+    {"JavaScript", {".js", ".cjs", ".mjs"}, 16, "node", "NODE", NULL, "--version",
+     build_javascript, "nodejs", "", .heap_full = "JavaScript heap out of memory"},
+    {"Rust", {".rs"}, 0, "rustc", "RUSTC", "RUSTFLAGS", "--version", build_rust, "rustc",
+     "fn main() {}"},
+    {"Go", {".go"}, 6, "go", "GO", NULL, "version", build_go, "golang-go",
+     "package main\nfunc main() {}"},
+    {"Ruby", {".rb"}, 16, "ruby", "RUBY", NULL, "--version", build_ruby, "ruby", ""},
     {"Common Lisp", {".lisp", ".lsp", ".cl"}, 0, "sbcl", "SBCL", NULL, "--version", build_lisp,
-     "sbcl", .heap_full = "Heap exhausted"},
+     "sbcl", "", .heap_full = "Heap exhausted"},
 };
 // clang-format on
 

@@ -16,6 +16,8 @@ typedef struct language {
     const char *version_option;
     pg_status (*build)(struct builder *b, pg_error *error);
     const char *package; /* Debian's, which has the tool */
+    const char
+        *empty; /* a program that does nothing, which shows whether the machine is at fault */
     bool sanitizable;
     const char *heap_full; /* what its runtime prints when the heap that we gave it is full */
 } language;

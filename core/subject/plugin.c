@@ -147,8 +147,8 @@ static pg_status load(plugin *p, const char *path, pg_error *error)
 
 pg_status plugin_load(const char *path, plugin **loaded, pg_error *error)
 {
-    *loaded = calloc(1, sizeof **loaded);
-    const pg_status status = *loaded ? load(*loaded, path, error) : PG_FAIL_MEMORY(error);
+    *loaded = allocate(1, sizeof **loaded);
+    const pg_status status = load(*loaded, path, error);
     if (status != PG_OK) {
         plugin_unload(*loaded);
         *loaded = NULL;

@@ -186,9 +186,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         .environment = p->environment,
         .private_directory = p->built != NULL,
     };
-    pg_status status = text_status(&input, error);
-    if (status == PG_OK)
-        status = process_run(&request, &asked->result->process, error);
+    pg_status status = process_run(&request, &asked->result->process, error);
     text_free(&input);
     PG_TRY(status);
     program_conclude(who, &request.limits, asked->winners, asked->count, asked->result);
@@ -208,30 +206,29 @@ static void release(void *data)
 
 static const subject_kind program_kind = {run, .release = release};
 
-static pg_status create(const subject_settings *settings, subject **created, pg_error *error)
+static subject *create(const subject_settings *settings)
 {
-    PG_TRY(subject_create(&program_kind, settings, created, error));
-    (*created)->traits.own_process = true;
-    (*created)->traits.max_batch = PG_JUDGE_MAX_CASES;
-    (*created)->data = calloc(1, sizeof(program));
-    return (*created)->data ? PG_OK : subject_finish(created, PG_FAIL_MEMORY(error), error);
+    subject *who = subject_create(&program_kind, settings);
+    who->traits.own_process = true;
+    who->traits.max_batch = PG_JUDGE_MAX_CASES;
+    who->data = allocate(1, sizeof(program));
+    return who;
 }
 
-pg_status subject_open_command(const char *const *argv, const subject_settings *settings,
-                               subject **opened, pg_error *error)
+subject *subject_open_command(const char *const *argv, const subject_settings *settings)
 {
-    PG_TRY(create(settings, opened, error));
-    subject *who = *opened;
+    subject *who = create(settings);
     who->traits.command = argv;
     who->traits.simplest_hint = "It fails on the simplest input of all: is the command right?";
     who->traits.threads_hint = "Several copies run at once in one directory. If it uses a scratch "
                                "file there, try -j 1.";
     text_add_command(&who->name, argv);
     text_format(&who->words, "-- %s", text_string(&who->name));
-    return subject_finish(opened, PG_OK, error);
+    subject_finish(&who, PG_OK);
+    return who;
 }
 
-static pg_status adopt_build(subject *who, const char *path, pg_error *error)
+static void adopt_build(subject *who, const char *path)
 {
     program *p = who->data;
     subject_traits *about = &who->traits;
@@ -252,23 +249,21 @@ static pg_status adopt_build(subject *who, const char *path, pg_error *error)
     text_add_printable(&who->name, path, strlen(path));
     text_add(&who->words, path[0] == '-' ? "./" : "");
     text_add_shell_word(&who->words, path);
-    return p->command && p->environment ? PG_OK : PG_FAIL_MEMORY(error);
 }
 
 pg_status subject_open_build(const char *path, const build_options *options,
                              const subject_settings *settings, subject **opened, text *build_errors,
                              pg_error *error)
 {
-    PG_TRY(create(settings, opened, error));
-    subject *who = *opened;
+    subject *who = *opened = create(settings);
     program *p = who->data;
     build_options within_limits = *options;
     within_limits.limits = who->traits.settings.limits;
     who->traits.sanitized = options->sanitized;
     pg_status status = build_solution(path, &within_limits, &p->built, build_errors, error);
     if (status == PG_OK)
-        status = adopt_build(who, path, error);
-    return subject_finish(opened, status, error);
+        adopt_build(who, path);
+    return subject_finish(opened, status);
 }
 
 pg_status subject_open_solution(const char *path, subject_variant variant,

@@ -135,9 +135,9 @@ static void describe(subject *who, const char *name)
 pg_status subject_open_solver(const char *name, const subject_settings *settings, subject **opened,
                               pg_error *error)
 {
-    PG_TRY(subject_create(&solver_kind, settings, opened, error));
+    *opened = subject_create(&solver_kind, settings);
     const pg_status status = find_solver(*opened, name, error);
     if (status == PG_OK)
         describe(*opened, name);
-    return subject_finish(opened, status, error);
+    return subject_finish(opened, status);
 }

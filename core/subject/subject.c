@@ -8,24 +8,19 @@
 #define ALLOWANCE_PER_COST 30
 #define TABLE_BIT_COST 0.3 /* nanoseconds to build a table's bit for one permutation */
 
-pg_status subject_create(const subject_kind *kind, const subject_settings *settings,
-                         subject **created, pg_error *error)
+subject *subject_create(const subject_kind *kind, const subject_settings *settings)
 {
-    subject *who = *created = calloc(1, sizeof *who);
-    if (!who)
-        return PG_FAIL_MEMORY(error);
+    subject *who = allocate(1, sizeof *who);
     who->kind = kind;
     who->traits.max_n = PG_MAX_N;
     if (settings)
         who->traits.settings = *settings;
-    return PG_OK;
+    return who;
 }
 
-pg_status subject_finish(subject **opened, pg_status status, pg_error *error)
+pg_status subject_finish(subject **opened, pg_status status)
 {
     subject *who = *opened;
-    if (status == PG_OK && (who->name.failed || who->label.failed || who->words.failed))
-        status = PG_FAIL_MEMORY(error);
     if (status != PG_OK) {
         subject_close(who);
         *opened = NULL;
@@ -113,16 +108,13 @@ const pg_solver *subject_solver(const subject *who)
     return who->solver;
 }
 
-pg_status session_open(const subject *who, const session_options *options, session **opened,
-                       pg_error *error)
+session *session_open(const subject *who, const session_options *options)
 {
-    session *s = *opened = calloc(1, sizeof *s);
-    if (!s)
-        return PG_FAIL_MEMORY(error);
+    session *s = allocate(1, sizeof *s);
     s->subject = who;
     if (options)
         s->options = *options;
-    return PG_OK;
+    return s;
 }
 
 void session_close(session *s)
@@ -172,8 +164,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     text_clear(&result->hint);
     PG_TRY(s->subject->kind->run(s, asked, error));
     s->peak_memory = result->process.peak_memory;
-    PG_TRY(text_status(&result->hint, error));
-    return text_status(&result->detail, error);
+    return PG_OK;
 }
 
 pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner *winners,

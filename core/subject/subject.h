@@ -30,8 +30,7 @@ pg_status subject_open_solver(const char *name, const subject_settings *settings
                               pg_error *error);
 
 /* A program and its arguments, NULL-terminated, which must outlive the subject. */
-pg_status subject_open_command(const char *const *argv, const subject_settings *settings,
-                               subject **opened, pg_error *error);
+subject *subject_open_command(const char *const *argv, const subject_settings *settings);
 
 typedef enum subject_variant {
     SUBJECT_AS_JUDGED,
@@ -141,9 +140,8 @@ typedef struct run_result {
     process_result process; /* output, times and memory; zeros for a run in our own process */
 } run_result;
 
-/* `options` may be NULL. On failure *opened is NULL. */
-pg_status session_open(const subject *who, const session_options *options, session **opened,
-                       pg_error *error);
+/* `options` may be NULL. */
+session *session_open(const subject *who, const session_options *options);
 
 /* Accepts NULL. */
 void session_close(session *s);
@@ -173,7 +171,7 @@ pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_wi
 /* The bytes that a solver holds or last borrowed; for a program, its last run's peak. */
 uint64_t session_memory(const session *s);
 
-/* `copy` starts as {0}. Its texts have failed if memory ran out. */
+/* `copy` starts as {0}.  */
 void run_result_copy(run_result *copy, const run_result *result);
 
 void run_result_free(run_result *result);

@@ -10,9 +10,16 @@
 
 #include "support/messages.h"
 
+bool is_shortage(int code)
+{
+    return code == EMFILE || code == ENFILE || code == ENOMEM || code == ENOSPC || code == EDQUOT;
+}
+
 pg_status file_fail(const char *path, pg_status status, int code, const char *doing,
                     pg_error *error)
 {
+    if (is_shortage(code))
+        status = PG_SYSTEM;
     pg_error_set(error, status, code, "cannot %s", doing);
     error_in_file(error, path);
     return status;
@@ -61,7 +68,7 @@ pg_status file_read(const char *path, uint64_t limit, text *content, pg_error *e
         error_in_file(error, path);
         return PG_TOO_LARGE;
     }
-    return text_status(content, error);
+    return PG_OK;
 }
 
 /* Whatever is left shows when the top directory cannot be removed. */
@@ -106,8 +113,7 @@ pg_status directory_create(const char *path, pg_error *error)
         struct stat about;
         const int code = mkdir(prefix, 0777) == 0 ? 0 : errno;
         if (code != 0 && !(stat(prefix, &about) == 0 && S_ISDIR(about.st_mode)))
-            return file_fail(path, code == ENOSPC ? PG_SYSTEM : PG_BAD_INPUT,
-                             code == EEXIST ? ENOTDIR : code, "create", error);
+            return file_fail(path, PG_BAD_INPUT, code == EEXIST ? ENOTDIR : code, "create", error);
     }
     return PG_OK;
 }

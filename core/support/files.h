@@ -4,7 +4,13 @@
 
 #include "text/text.h"
 
-/* Sets the error "PATH: cannot DOING: what errno `code` means", and returns `status`. */
+/* Whether that errno value means that the machine has run out of something, such as disk space. */
+bool is_shortage(int code);
+
+/*
+ * Sets the error "PATH: cannot DOING: what errno `code` means", and returns `status`; or PG_SYSTEM
+ * for a shortage, which is never the fault of the path.
+ */
 pg_status file_fail(const char *path, pg_status status, int code, const char *doing,
                     pg_error *error);
 
@@ -19,7 +25,7 @@ int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size);
 
 /*
  * After a crash at any moment, `path` holds either all of its old content or all of the new. A
- * symbolic link is followed, even to a file that is not there yet. Fails if `content` did.
+ * symbolic link is followed, even to a file that is not there yet.
  *
  * What cannot be replaced is simply written to: a device; a file that is a mount point; a named
  * pipe, whose reader has 10 s to appear; and our own descriptors ("-" for stdout, /dev/stderr,

@@ -40,16 +40,6 @@ int say_error(const pg_error *error)
     return refused ? EXIT_USAGE : EXIT_NO_VERDICT;
 }
 
-void *malloc_or_exit(size_t size)
-{
-    void *memory = malloc(size);
-    if (!memory) {
-        say("out of memory");
-        exit(EXIT_NO_VERDICT);
-    }
-    return memory;
-}
-
 void error_in_file(pg_error *error, const char *file)
 {
     if (!error)

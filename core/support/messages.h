@@ -20,9 +20,6 @@ void say(const char *format, ...) PG_PRINTF(1, 2);
 /* Prints the error and returns the exit code for it. */
 int say_error(const pg_error *error);
 
-/* A malloc() for libraries that do not check for NULL: out of memory, it says so and exits. */
-void *malloc_or_exit(size_t size);
-
 /* Turns the line and column of an error into "FILE:LINE:COLUMN: " at the head of its message. */
 void error_in_file(pg_error *error, const char *file);
 

@@ -73,9 +73,7 @@ static pg_status store_options(parser *p, pg_error *error)
             *(bool *)row->target = true;
             continue;
         }
-        char *value = poptGetOptArg(p->popt);
-        if (!value)
-            return PG_FAIL_MEMORY(error);
+        char *value = allocated(poptGetOptArg(p->popt));
         p->values[p->value_count++] = value;
         if (row->parse(value, row->target, error) != PG_OK) {
             pg_error_prefix(error, "--%s: ", row->name);
@@ -132,12 +130,12 @@ int command_run(const command_syntax *syntax, const char *const *argv, command_b
     while (argv[argc] && !(syntax->takes_program && strcmp(argv[argc], "--") == 0))
         argc++;
     command_line line = {.program = argv[argc] ? argv + argc + 1 : NULL};
-    p.values = calloc((size_t)argc, sizeof *p.values);
-    p.popt = open_context(argc, argv, p.table);
+    p.values = allocate((size_t)argc, sizeof *p.values);
+    p.popt = allocated(open_context(argc, argv, p.table));
 
     pg_error error;
     int code;
-    pg_status status = p.values && p.popt ? store_options(&p, &error) : PG_FAIL_MEMORY(&error);
+    pg_status status = store_options(&p, &error);
     if (status == PG_OK)
         status = collect_operands(&p, &line, &error);
     if (wants_help) {

@@ -187,7 +187,6 @@ static int write_to(const destination *to, const text *content)
 
 pg_status file_replace(const char *path, const text *content, pg_error *error)
 {
-    PG_TRY(text_status(content, error));
     destination to;
     int code = find_destination(path, &to);
     if (code == 0)
@@ -226,8 +225,7 @@ static pg_status check_writable(const char *path, pg_error *error)
     int code = find_destination(path, &to);
     if (code == 0)
         code = try_writing(&to);
-    const pg_status status = code == ENOSPC || code == EDQUOT ? PG_SYSTEM : PG_BAD_INPUT;
-    return code != 0 ? file_fail(path, status, code, "write", error) : PG_OK;
+    return code != 0 ? file_fail(path, PG_BAD_INPUT, code, "write", error) : PG_OK;
 }
 
 static bool same_destination(const destination *a, const destination *b)

@@ -15,7 +15,7 @@ pg_status own_program_path(const char *name, text *path, pg_error *error)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot find this program's directory");
     text_add_bytes(path, self, (size_t)(slash - self) + 1);
     text_add(path, name);
-    return text_status(path, error);
+    return PG_OK;
 }
 
 pg_status own_program_exec(const char *name, const char *const *arguments, pg_error *error)
@@ -24,8 +24,8 @@ pg_status own_program_exec(const char *name, const char *const *arguments, pg_er
     while (arguments[count - 1])
         count++;
     text path = {0};
-    const char **argv = malloc((count + 1) * sizeof *argv);
-    pg_status status = argv ? own_program_path(name, &path, error) : PG_FAIL_MEMORY(error);
+    const char **argv = allocate(count + 1, sizeof *argv);
+    pg_status status = own_program_path(name, &path, error);
     if (status == PG_OK) {
         argv[0] = text_string(&path);
         memcpy(argv + 1, arguments, count * sizeof *argv);

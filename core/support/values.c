@@ -12,6 +12,7 @@
 #include "pool/pool.h"
 #include "system/cpu.h"
 #include "system/memory.h"
+#include "text/allocate.h"
 
 /* Reads the digits at *cursor and moves past them. */
 static bool take_number(const char **cursor, uint64_t *number)
@@ -191,8 +192,8 @@ pg_status parse_family_mask(const char *word, void *target, pg_error *error)
 
 pg_status parse_list(const char *list, option_parser *parse, void *target, pg_error *error)
 {
-    char *items = strdup(list);
-    pg_status status = items ? PG_OK : PG_FAIL_MEMORY(error);
+    char *items = allocated(strdup(list));
+    pg_status status = PG_OK;
     for (char *rest = items; rest && status == PG_OK;)
         status = parse(strsep(&rest, ","), target, error);
     free(items);

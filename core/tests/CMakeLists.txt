@@ -27,7 +27,7 @@ if(PERMGAME_PROGRAMS)
   endforeach()
 
   # Never built: it tells clang-tidy how these files are compiled.
-  file(GLOB linted CONFIGURE_DEPENDS solutions/*.c ../subject/drivers/*.c)
+  file(GLOB linted CONFIGURE_DEPENDS solutions/*.c)
   add_library(test-core-solutions OBJECT EXCLUDE_FROM_ALL ${linted})
   target_link_libraries(test-core-solutions PRIVATE permgame)
 endif()

@@ -43,7 +43,7 @@ static void answer(subject *who, const pg_perm *cases, pg_winner *winners)
 {
     session *s;
     run_result result = {0};
-    assert_ok(session_open(who, NULL, &s, NULL));
+    s = session_open(who, NULL);
     assert_ok(session_run(s, cases, CASES, winners, &result, NULL));
     assert_string_equal(text_string(&result.detail), "");
     run_result_free(&result);

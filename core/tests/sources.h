@@ -44,7 +44,7 @@ static inline const char *run_example(const subject *who, text *words)
     run_result result = {0};
     const pg_perm game = perm_of("2 1");
     pg_winner winner = PG_BOB;
-    assert_ok(session_open(who, NULL, &s, NULL));
+    s = session_open(who, NULL);
     assert_ok(session_run(s, &game, 1, &winner, &result, NULL));
     const bool wrong = result.verdict == VERDICT_PASS && winner != PG_ALICE;
     const char *outcome = verdict_name(wrong ? VERDICT_WRONG_ANSWER : result.verdict);

@@ -39,10 +39,8 @@ TEST(names_each_fault)
     for (size_t i = 0; i < PG_COUNT(rows); i++) {
         const char *const argv[] = {"sh", "-c", rows[i].script, NULL};
         pg_winner winners[2];
-        subject *who;
-        session *s;
-        assert_ok(subject_open_command(argv, &(subject_settings){.limits = {0.2, 60}}, &who, NULL));
-        assert_ok(session_open(who, NULL, &s, NULL));
+        subject *who = subject_open_command(argv, &(subject_settings){.limits = {0.2, 60}});
+        session *s = session_open(who, NULL);
         assert_ok(session_run(s, cases, 2, winners, &result, NULL));
         session_close(s);
         subject_close(who);

@@ -59,21 +59,12 @@ TEST(unpacking_names_the_field)
     json_decref(document);
 }
 
-TEST(a_failure_travels_up_to_the_writer)
+TEST(any_number_and_any_bytes_become_a_string)
 {
-    json_t *list = json_array();
-    array_append(&list, string_of_number(UINT64_MAX));
-    array_append(&list, string_of_bytes("\0\377", 2));
+    json_t *list = json_pack("[o, o]", string_of_number(UINT64_MAX), string_of_bytes("\0\377", 2));
     assert_string_equal(json_string_value(json_array_get(list, 0)), "18446744073709551615");
     assert_string_equal(json_string_value(json_array_get(list, 1)), "\\x00\\xff");
-    array_append(&list, string_of_excerpt(&(text){.failed = true}));
-    array_append(&list, json_integer(1));
-    json_t *document = json_object();
-    member_set(&document, "list", list);
-    text out = {0};
-    document_write(document, &out);
-    assert_true(out.failed);
-    text_free(&out);
+    json_decref(list);
 }
 
 int main(void)
@@ -82,7 +73,7 @@ int main(void)
         cmocka_unit_test(strict_parsing_refuses_what_we_never_write),
         cmocka_unit_test(utf16_opens),
         cmocka_unit_test(unpacking_names_the_field),
-        cmocka_unit_test(a_failure_travels_up_to_the_writer),
+        cmocka_unit_test(any_number_and_any_bytes_become_a_string),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

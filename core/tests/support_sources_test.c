@@ -58,10 +58,10 @@ TEST(does_not_blame_a_file_for_its_toolchain)
     assert_int_equal(chmod("plain-cc", 0700), 0);
     check_with_variable(
         "CC", "./plain-cc",
-        (example){"a.c", NULL, "no-toolchain", "cannot build with sanitizers", SUBJECT_SANITIZED});
+        (example){"a.c", NULL, "refused", "cannot build with sanitizers", SUBJECT_SANITIZED});
     write_file("stop.h", "__attribute__((constructor)) static void f(void) { __builtin_trap(); }");
     check_with_variable("CFLAGS", "-include stop.h",
-                        (example){"a.c", NULL, "no-toolchain", "do not start", SUBJECT_SANITIZED});
+                        (example){"a.c", NULL, "refused", "do not start", SUBJECT_SANITIZED});
 }
 
 TEST(takes_a_plugin_as_a_solver_and_as_a_solution)
@@ -88,7 +88,7 @@ static void check_command(const char *const *argv, const char *outcome, const ch
     subject *who;
     text found = {0};
     const subject_settings settings = {.limits = {.cpu_seconds = 10, .memory = 8 * PG_MIB}};
-    assert_ok(subject_open_command(argv, &settings, &who, NULL));
+    who = subject_open_command(argv, &settings);
     assert_string_equal(run_example(who, &found), outcome);
     assert_contains(found.bytes, words);
     subject_close(who);

@@ -91,7 +91,7 @@ static pg_status explain(const explainer *e, const pg_perm *position, const uint
     add_board(e->out, &start);
     if (pg_perm_is_increasing(position)) {
         text_add(e->out, ": it is increasing already, so the first player has no move.\n");
-        return text_status(e->out, error);
+        return PG_OK;
     }
     text_add(e->out, ".\n");
     add_first_moves(e, &start, "Winning", winning);
@@ -99,7 +99,7 @@ static pg_status explain(const explainer *e, const pg_perm *position, const uint
     if (!winning)
         PG_TRY(add_replies(e, &start, error));
     PG_TRY(add_best_play(e, &start, error));
-    return text_status(e->out, error);
+    return PG_OK;
 }
 
 pg_status explain_position(pg_context *context, const pg_perm *position, const char *indent,

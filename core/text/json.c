@@ -7,6 +7,17 @@
 
 #define EXCERPT_SIZE 4096
 
+static void *allocate_for_jansson(size_t size)
+{
+    return reallocate(NULL, size, 1);
+}
+
+/* So jansson, like the rest of a program, never hands back a lack of memory. */
+__attribute__((constructor)) static void give_jansson_our_allocator(void)
+{
+    json_set_alloc_funcs(allocate_for_jansson, free);
+}
+
 static int add_to_text(const char *bytes, size_t size, void *out)
 {
     text_add_bytes(out, bytes, size);
@@ -15,9 +26,7 @@ static int add_to_text(const char *bytes, size_t size, void *out)
 
 void document_write(const json_t *document, text *out)
 {
-    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(12);
-    if (!document || json_dump_callback(document, add_to_text, out, flags) != 0)
-        out->failed = true;
+    json_dump_callback(document, add_to_text, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     text_add(out, "\n");
 }
 
@@ -44,8 +53,6 @@ pg_status document_unpack(const json_t *value, pg_error *error, const char *form
     va_end(arguments);
     if (result == 0)
         return PG_OK;
-    if (json_error_code(&fault) == json_error_out_of_memory)
-        return PG_FAIL_MEMORY(error);
 
     /* jansson says where in the format it stopped, but not at which key. */
     va_start(arguments, format);
@@ -83,25 +90,9 @@ double member_number(const json_t *object, const char *key)
     return json_is_number(value) ? json_number_value(value) : (double)NAN;
 }
 
-void member_set(json_t **object, const char *key, json_t *value)
-{
-    if (json_object_set_new(*object, key, value) != 0) {
-        json_decref(*object);
-        *object = NULL;
-    }
-}
-
-void array_append(json_t **array, json_t *value)
-{
-    if (json_array_append_new(*array, value) != 0) {
-        json_decref(*array);
-        *array = NULL;
-    }
-}
-
 json_t *string_of_text(const text *printable)
 {
-    return printable->failed ? NULL : json_string(text_string(printable));
+    return json_string(text_string(printable));
 }
 
 json_t *string_of_bytes(const void *bytes, size_t size)
@@ -116,7 +107,7 @@ json_t *string_of_bytes(const void *bytes, size_t size)
 json_t *string_of_excerpt(const text *raw)
 {
     const size_t size = raw->size < EXCERPT_SIZE ? raw->size : EXCERPT_SIZE;
-    return raw->failed ? NULL : string_of_bytes(raw->bytes, size);
+    return string_of_bytes(raw->bytes, size);
 }
 
 json_t *string_of_number(uint64_t number)

@@ -9,7 +9,7 @@
 /*
  * Reads one object in UTF-8 or UTF-16, as Google Benchmark writes it: with raw control characters
  * and stray bytes in strings, and with NaN and Infinity, which become null. An error has a line and
- * a column. Lack of memory is never taken for bad input.
+ * a column.
  */
 pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_error *error);
 
@@ -19,7 +19,7 @@ pg_status document_load(const char *path, json_t **document, pg_error *error);
 /* For what we wrote ourselves: refuses all but valid JSON, and a repeated key or a NUL in it. */
 pg_status document_parse_strict(const void *bytes, size_t size, json_t **document, pg_error *error);
 
-/* Appends the document and a line feed. NULL, which jansson returns without memory, fails `out`. */
+/* Appends the document and a line feed.  */
 void document_write(const json_t *document, text *out);
 
 /* json_unpack(), with an error that names the field. Write every key as "s:" or "s?". */
@@ -32,14 +32,6 @@ pg_status member_count(const json_t *object, const char *key, uint64_t most, uin
 /* The member's value; "" or NaN if it is missing or of another type. */
 const char *member_string(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
-
-/*
- * Building. Without memory each constructor returns NULL, like jansson's own, and these two then
- * free the container and make it NULL; so the failure travels up to document_write(). Both take
- * over `value`.
- */
-void member_set(json_t **object, const char *key, json_t *value);
-void array_append(json_t **array, json_t *value);
 
 /* From text that is valid UTF-8 already. Keeps its line feeds. */
 json_t *string_of_text(const text *printable);

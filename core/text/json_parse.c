@@ -69,7 +69,7 @@ static void translate_one(source *from, text *strict)
 static void translate(source *from, size_t limit, text *strict)
 {
     text_clear(strict);
-    while (from->at < from->size && strict->size < limit && !strict->failed)
+    while (from->at < from->size && strict->size < limit)
         translate_one(from, strict);
 }
 
@@ -108,8 +108,6 @@ static pg_status fail_at(const source *from, const char *expected, pg_error *err
 static pg_status fail_as_jansson(source from, const json_error_t *fault, text *strict,
                                  pg_error *error)
 {
-    if (json_error_code(fault) == json_error_out_of_memory)
-        return PG_FAIL_MEMORY(error);
     if (json_error_code(fault) == json_error_premature_end_of_input) {
         from.at = from.size;
         return fail_at(&from, "the rest of the JSON; was the run cut short?", error);
@@ -142,17 +140,10 @@ static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t
     text strict = {0};
     source rest = start;
     translate(&rest, SIZE_MAX, &strict);
-    pg_status status = text_status(&strict, error);
     json_error_t fault;
-    if (status == PG_OK) {
-        /* jansson would report a failed allocation as a fault in the text. */
-        json_set_alloc_funcs(malloc_or_exit, free);
-        *document = json_loadb(strict.bytes, strict.size,
-                               lenient ? JSON_ALLOW_NUL : JSON_REJECT_DUPLICATES, &fault);
-        json_set_alloc_funcs(malloc, free);
-    }
-    if (status == PG_OK && !*document)
-        status = fail_as_jansson(start, &fault, &strict, error);
+    *document = json_loadb(strict.bytes, strict.size,
+                           lenient ? JSON_ALLOW_NUL : JSON_REJECT_DUPLICATES, &fault);
+    const pg_status status = *document ? PG_OK : fail_as_jansson(start, &fault, &strict, error);
     text_free(&strict);
     return status;
 }
@@ -170,7 +161,6 @@ static pg_status convert_to_utf8(pg_encoding encoding, const uint8_t *bytes, siz
             return PG_FAIL_ERRNO(error, PG_SYSTEM, failure, "cannot " PG_CONVERT_ACTION);
         text_add_bytes(utf8, buffer, job.written);
     }
-    PG_TRY(text_status(utf8, error));
     if (job.stop == 0)
         return PG_OK;
     pg_error_set(error, PG_BAD_INPUT, 0, "found half of a character, expected UTF-16 text");

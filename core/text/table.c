@@ -30,7 +30,6 @@ void table_format(table *grid, const char *format, ...)
 
 void table_add_text(table *grid, text *cell)
 {
-    grid->cells.failed |= cell->failed;
     table_add(grid, text_string(cell));
     text_clear(cell);
 }
@@ -50,7 +49,6 @@ void text_add_markdown(text *out, const char *string)
         else
             text_format(out, strchr("\\`*_[]|~#$!", *c) ? "\\%c" : "%c", *c);
     }
-    out->failed |= plain.failed;
     text_free(&plain);
 }
 
@@ -66,12 +64,9 @@ void text_add_html(text *out, const char *string)
         const size_t length = strcspn(string, long_word ? " /_" : " ");
         text_clear(&part);
         text_add_bytes(&part, string, length + (string[length] != '\0'));
-        if (part.failed)
-            break;
         text_add_markup(out, part.bytes);
         text_add(out, string + length < word_end ? "<wbr>" : "");
     }
-    out->failed |= part.failed;
     text_free(&part);
 }
 
@@ -94,12 +89,6 @@ static bool advance(const table *grid, cursor *at)
     at->left = grid->left >> at->column & 1;
     at->last = at->column + 1 == grid->columns;
     return at->cell != NULL;
-}
-
-static void finish(table *grid, text *out)
-{
-    out->failed |= grid->cells.failed;
-    text_free(&grid->cells);
 }
 
 static bool starts_character(char byte)
@@ -178,9 +167,8 @@ void table_finish_plain(table *grid, text *out)
             start = written = 0;
         }
     }
-    out->failed |= cell.failed;
     text_free(&cell);
-    finish(grid, out);
+    text_free(&grid->cells);
 }
 
 void table_finish_markdown(table *grid, text *out)
@@ -195,7 +183,7 @@ void table_finish_markdown(table *grid, text *out)
             text_add(out, "|\n");
         }
     }
-    finish(grid, out);
+    text_free(&grid->cells);
 }
 
 void table_finish_html(table *grid, text *out)
@@ -209,7 +197,7 @@ void table_finish_html(table *grid, text *out)
         text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
     }
     text_add(out, "</table></div>\n");
-    finish(grid, out);
+    text_free(&grid->cells);
 }
 
 /* A signed number, or a lone "-", computes nothing. */
@@ -234,7 +222,6 @@ void table_finish_csv(table *grid, text *out)
             text_add_bytes(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
         text_format(out, "%s%c", quote, at.last ? '\n' : ',');
     }
-    out->failed |= cell.failed;
     text_free(&cell);
-    finish(grid, out);
+    text_free(&grid->cells);
 }

@@ -22,7 +22,7 @@ table table_start(uint32_t left, const char *const *headings);
 void table_add(table *grid, const char *cell);
 void table_format(table *grid, const char *format, ...) PG_PRINTF(2, 3);
 
-/* Adds `cell`, passes on its lack of memory, and clears it for building the next one. */
+/* Adds `cell`, and clears it for building the next one. */
 void table_add_text(table *grid, text *cell);
 
 /* Each appends the table to `out`, and frees it. */

@@ -20,38 +20,25 @@ void text_clear(text *out)
         out->bytes[0] = '\0';
 }
 
-pg_status text_status(const text *built, pg_error *error)
-{
-    return built->failed ? PG_FAIL_MEMORY(error) : PG_OK;
-}
-
 const char *text_string(const text *built)
 {
     return built->bytes ? built->bytes : "";
 }
 
 /* Makes room for `size` more bytes and a NUL. */
-static bool reserve(text *out, size_t size)
+static void reserve(text *out, size_t size)
 {
-    if (out->failed)
-        return false;
     if (out->bytes && out->size + size < out->capacity)
-        return true;
-    const size_t capacity = (out->size + size) * 3 / 2 + 256;
-    char *bytes = realloc(out->bytes, capacity);
-    if (!bytes) {
-        out->failed = true;
-        return false;
-    }
-    out->bytes = bytes;
-    out->capacity = capacity;
-    return true;
+        return;
+    out->capacity = (out->size + size) * 3 / 2 + 256;
+    out->bytes = reallocate(out->bytes, out->capacity, 1);
 }
 
 void text_add_bytes(text *out, const void *bytes, size_t size)
 {
-    if (size == 0 || !reserve(out, size))
+    if (size == 0)
         return;
+    reserve(out, size);
     memcpy(out->bytes + out->size, bytes, size);
     out->size += size;
     out->bytes[out->size] = '\0';
@@ -67,8 +54,10 @@ void text_vformat(text *out, const char *format, va_list arguments)
     va_list again;
     va_copy(again, arguments);
     const int size = vsnprintf(NULL, 0, format, arguments);
-    if (size > 0 && reserve(out, (size_t)size))
+    if (size > 0) {
+        reserve(out, (size_t)size);
         out->size += (size_t)vsnprintf(out->bytes + out->size, (size_t)size + 1, format, again);
+    }
     va_end(again);
 }
 

@@ -6,21 +6,17 @@
 
 #include "system/error.h"
 #include "system/memory.h"
+#include "text/allocate.h"
 
-/*
- * Starts as {0}. When memory runs out, `failed` is set and later additions do nothing, so a
- * caller builds the whole text and asks text_status() once.
- */
+/* Starts as {0}. */
 typedef struct text {
     char *bytes; /* NULL until something is added, then always followed by a NUL */
     size_t size;
     size_t capacity;
-    bool failed;
 } text;
 
 void text_free(text *out);
 void text_clear(text *out);
-pg_status text_status(const text *built, pg_error *error);
 
 /* Never NULL. */
 const char *text_string(const text *built);

@@ -35,9 +35,7 @@ static pg_status write_server_files(const char *folder, pg_error *error)
     for (const embedded_file *file = server_files; status == PG_OK && file->name; file++) {
         text_clear(&path);
         text_format(&path, "%s/%s", folder, file->name);
-        status = text_status(&path, error);
-        if (status == PG_OK)
-            status = file_replace(path.bytes, &(text){(char *)file->bytes, file->size}, error);
+        status = file_replace(path.bytes, &(text){(char *)file->bytes, file->size}, error);
     }
     text_free(&path);
     return status;
@@ -110,5 +108,7 @@ pg_status builds_open(const request *asked, const char *path, solution_builds *o
             PG_FAIL(error, PG_SYSTEM, "%.300s builds, but not with sanitizers and coverage", path);
     }
     text_free(&instrumented.build_errors);
+    if (instrumented.error.status == PG_BAD_INPUT)
+        instrumented.error.status = PG_SYSTEM;
     return status == PG_OK ? pg_error_copy(error, &instrumented.error) : status;
 }

@@ -35,9 +35,7 @@ static pg_status add_to_corpus(const campaign *c, const games *input, pg_error *
     const size_t size = games_encode(input, bytes, sizeof bytes);
     text path = {0};
     text_format(&path, "%s/%zu-bytes", c->corpus.bytes, size);
-    pg_status status = text_status(&path, error);
-    if (status == PG_OK)
-        status = file_replace(path.bytes, &(text){(char *)bytes, size}, error);
+    pg_status status = file_replace(path.bytes, &(text){(char *)bytes, size}, error);
     text_free(&path);
     return status;
 }

@@ -53,7 +53,7 @@ static void read_file(const fork_server *server, file which, text *out)
     char piece[4096];
     ssize_t size;
     text_clear(out);
-    while (!out->failed && out->size < FORK_SERVER_OUTPUT &&
+    while (out->size < FORK_SERVER_OUTPUT &&
            (size = pread(server->files[which], piece, sizeof piece, (off_t)out->size)) > 0)
         text_add_bytes(out, piece, (size_t)size);
 }
@@ -153,9 +153,7 @@ static pg_status start(fork_server *server, pg_error *error)
 
 pg_status fork_server_open(const subject *program, fork_server **opened, pg_error *error)
 {
-    fork_server *server = *opened = calloc(1, sizeof *server);
-    if (!server)
-        return PG_FAIL_MEMORY(error);
+    fork_server *server = *opened = allocate(1, sizeof *server);
     server->program = program;
     bool created = true;
     for (file which = 0; which < FILE_COUNT; which++) {
@@ -235,7 +233,7 @@ static pg_status wait_for_run(fork_server *server, bool *abandoned, pg_error *er
     return PG_OK;
 }
 
-static pg_status collect(const fork_server *server, process_result *result, pg_error *error)
+static void collect(const fork_server *server, process_result *result)
 {
     const int status = server->shared->wait_status;
     result->end = WIFSIGNALED(status) ? PROCESS_SIGNALLED : PROCESS_EXITED;
@@ -243,8 +241,6 @@ static pg_status collect(const fork_server *server, process_result *result, pg_e
     result->output_from_file = size_of(server, FILE_OUTPUT_PATH) > 0;
     read_file(server, result->output_from_file ? FILE_OUTPUT_PATH : FILE_STDOUT, &result->output);
     read_file(server, FILE_STDERR, &result->stderr_text);
-    PG_TRY(text_status(&result->output, error));
-    return text_status(&result->stderr_text, error);
 }
 
 pg_status fork_server_run(fork_server *server, const text *input, process_result *result,
@@ -258,5 +254,7 @@ pg_status fork_server_run(fork_server *server, const text *input, process_result
     PG_TRY(wait_for_run(server, abandoned, error));
     if (left_files(server))
         stop(server);
-    return *abandoned ? PG_OK : collect(server, result, error);
+    if (!*abandoned)
+        collect(server, result);
+    return PG_OK;
 }

@@ -50,7 +50,6 @@ static pg_status find_archive(loader *l, pg_error *error)
         text_format(&l->archive, "%.*s" LIBFUZZER "%.*s", (int)(name - path), path,
                     (int)strcspn(end, "\n"), end);
     }
-    PG_TRY(text_status(&l->archive, error));
     if (name && access(l->archive.bytes, R_OK) == 0)
         return PG_OK;
     return PG_FAIL(error, PG_SYSTEM,
@@ -64,7 +63,6 @@ static pg_status load(loader *l, libfuzzer *loaded, pg_error *error)
     PG_TRY(find_archive(l, error));
     PG_TRY(temporary_directory_create(&l->library, error));
     text_add(&l->library, "/libfuzzer.so");
-    PG_TRY(text_status(&l->library, error));
     const char *argv[] = {l->clang,
                           "--driver-mode=g++",
                           "-shared",

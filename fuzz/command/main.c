@@ -50,11 +50,10 @@ static bool judged_build_fails_alike(const fuzzing *f)
     const games *input = &seen->failing;
     if (seen->failure.verdict == VERDICT_CRASH) /* only the sanitizers name the line */
         return false;
-    session *s;
+    session *s = session_open(f->asked.solution, NULL);
     run_result run = {0};
     pg_winner answers[GAMES_MAX_CASES];
-    const bool alike = session_open(f->asked.solution, NULL, &s, NULL) == PG_OK &&
-                       session_run(s, input->cases, input->count, answers, &run, NULL) == PG_OK &&
+    const bool alike = session_run(s, input->cases, input->count, answers, &run, NULL) == PG_OK &&
                        run.verdict == seen->failure.verdict &&
                        (run.verdict != VERDICT_PASS ||
                         memcmp(answers, seen->answers, input->count * sizeof *answers) == 0);
@@ -74,12 +73,12 @@ static pg_status investigate_failure(const fuzzing *f, report *r, pg_error *erro
     return engine_run(&asked, r, error);
 }
 
-static pg_status start_report(const fuzzing *f, report *r, pg_error *error)
+static void start_report(const fuzzing *f, report *r)
 {
-    PG_TRY(report_start(r, &f->asked, error));
+    report_start(r, &f->asked);
     r->legal_only = true;
-    PG_TRY(report_add_subject(r, f->asked.solution, error));
-    return report_add_subject(r, f->asked.sanitized, error);
+    report_add_subject(r, f->asked.solution);
+    report_add_subject(r, f->asked.sanitized);
 }
 
 static pg_status add_campaign(const fuzzing *f, report *r, pg_error *error)
@@ -113,7 +112,7 @@ static pg_status conclude(const fuzzing *f, pg_status status, report *r, pg_erro
     if (f->result.failing.count > 0) {
         status = investigate_failure(f, r, error);
     } else {
-        PG_TRY(start_report(f, r, error));
+        start_report(f, r);
         if (status == PG_OK && f->result.abandoned_runs == f->result.runs)
             status = PG_FAIL(error, PG_SYSTEM, "the sanitized build finished no run");
         r->complete = status == PG_OK;

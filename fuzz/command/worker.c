@@ -93,7 +93,6 @@ static pg_status ask_solution(worker *w, const games *input, pg_winner *answers,
     bool abandoned;
     text_clear(&w->input);
     text_add_cases(&w->input, input->cases, input->count);
-    PG_TRY(text_status(&w->input, error));
     PG_TRY(fork_server_run(w->server, &w->input, &w->result.process, &abandoned, error));
     w->answered_by = settings->instrumented;
     if (!abandoned)
@@ -190,8 +189,8 @@ static pg_status prepare(worker *w, pg_error *error)
     const campaign_settings *settings = w->plan->settings;
     PG_TRY(references_open(&w->references, error));
     const size_t cheapest = cheapest_subject(&w->references, &(wanted_subject){PG_JUDGE_MAX_N, 1});
-    PG_TRY(session_open(w->references.items[cheapest], NULL, &w->reference, error));
-    PG_TRY(session_open(settings->judged, NULL, &w->judged, error));
+    w->reference = session_open(w->references.items[cheapest], NULL);
+    w->judged = session_open(settings->judged, NULL);
     return fork_server_open(settings->instrumented, &w->server, error);
 }
 

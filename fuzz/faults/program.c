@@ -2,7 +2,6 @@
  * Linked into a copy of a program, to take its fault from the environment: PERMGAME_FAULT=N fails
  * call N, and N+ every later one of its kind too. The copy says "fault: FUNCTION" on stderr.
  */
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,14 +26,13 @@ static ssize_t write_stdout(__attribute__((unused)) void *cookie, const char *by
     return (ssize_t)done;
 }
 
-/* --wrap does not reach into shared libraries, so stdio and jansson are pointed at our calls. */
+/* --wrap does not reach into shared libraries, so stdio is pointed at our calls. */
 __attribute__((constructor)) static void arm_from_environment(void)
 {
     const char *wanted = getenv("PERMGAME_FAULT");
     if (!wanted)
         return;
     stdout = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_stdout});
-    json_set_alloc_funcs(malloc, free);
     char *end;
     const uint64_t call = strtoull(wanted, &end, 10);
     fault_arm((fault_plan){call, *end == '+', announce});

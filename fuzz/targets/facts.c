@@ -43,7 +43,7 @@ void test_input(const uint8_t *data, size_t size)
     /* The facts take one solution for each move, and are checked twice. */
     limit_cpu_time(subject_about(fastest)->label,
                    SECONDS_PER_INPUT + 10 * position->n * subject_allowance(fastest, position, 1));
-    REQUIRE_OK(session_open(fastest, NULL, &solver, &error), &error);
+    solver = session_open(fastest, NULL);
     REQUIRE_OK(session_run(solver, position, 1, &winner, &run, &error), &error);
 
     REQUIRE_OK(facts_check(solver, position, winner, &found, &error), &error);

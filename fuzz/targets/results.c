@@ -27,7 +27,7 @@ static void check_page(json_t *document)
     text page = {0};
     pg_error error;
     if (accepted(page_write(inputs, PG_COUNT(inputs), &page, &error), &error))
-        REQUIRE(!page.failed && !strstr(page.bytes, "<fuzz") && !strchr(page.bytes, '\033'));
+        REQUIRE(!strstr(page.bytes, "<fuzz") && !strchr(page.bytes, '\033'));
     text_free(&page);
     json_decref(later);
 }
@@ -37,7 +37,7 @@ static void check_forms(const comparison *result)
     text out = {0};
     comparison_write_plain(result, &out);
     comparison_write_markdown(result, &out);
-    REQUIRE(!out.failed && !strchr(out.bytes, '\033'));
+    REQUIRE(!strchr(out.bytes, '\033'));
 
     text_clear(&out);
     comparison_write_json(result, &out);
@@ -57,8 +57,8 @@ static void compare_with_itself(const results *all, metric wanted)
 {
     comparison result = {"files", {"old", "new"}, 2.5};
     pg_error error;
-    if (accepted(compare_results((const results[]){*all, *all}, wanted, &result, &error), &error) &&
-        comparison_judge(&result, &error) == PG_OK) {
+    compare_results((const results[]){*all, *all}, wanted, &result);
+    if (comparison_judge(&result, &error) == PG_OK) {
         for (const row *one = result.rows; one < result.rows + result.count; one++)
             REQUIRE(one->status != ROW_SLOWER && one->status != ROW_FASTER &&
                     one->status != ROW_ANSWERS_DIFFER);

@@ -61,9 +61,8 @@ static const subject *add_subject(const char *name, pg_isa isa, unsigned threads
 
 static void open_sessions(const subject_list *list, session **sessions)
 {
-    pg_error error;
     for (size_t i = 0; i < list->count; i++)
-        REQUIRE_OK(session_open(list->items[i], NULL, &sessions[i], &error), &error);
+        sessions[i] = session_open(list->items[i], NULL);
 }
 
 static void open_subjects(void)

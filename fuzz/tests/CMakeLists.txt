@@ -15,7 +15,7 @@ function(faulty_copy target name)
   get_target_property(sources ${target} SOURCES)
   get_target_property(libraries ${target} LINK_LIBRARIES)
   add_executable(${target}-faulty ${sources} ../faults/program.c)
-  target_link_libraries(${target}-faulty PRIVATE permgame-faults ${libraries} PkgConfig::JANSSON)
+  target_link_libraries(${target}-faulty PRIVATE permgame-faults ${libraries} )
   set_target_properties(${target}-faulty PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/faulty)
 endfunction()

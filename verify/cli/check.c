@@ -69,7 +69,7 @@ static pg_status check_outputs(const settings *chosen, const command_line *line,
 
 static pg_status prepare(settings *chosen, const command_line *line, pg_error *error)
 {
-    const char **paths = calloc(line->operand_count + 1, sizeof *paths);
+    const char **paths = allocate(line->operand_count + 1, sizeof *paths);
     const pg_status status =
         paths ? sort_operands(chosen, line, paths, error) : PG_FAIL_MEMORY(error);
     free(paths);
@@ -84,9 +84,11 @@ static pg_status open_solution(const settings *chosen, const command_line *line,
                                solution_builds *opened, text *warnings, pg_error *error)
 {
     const request *asked = &chosen->asked;
-    if (line->program)
-        return subject_open_command(line->program, &(subject_settings){.limits = asked->limits},
-                                    &opened->judged, error);
+    if (line->program) {
+        opened->judged =
+            subject_open_command(line->program, &(subject_settings){.limits = asked->limits});
+        return PG_OK;
+    }
     text build_errors = {0};
     const pg_status status =
         solution_open(asked, chosen->solutions.paths[0], opened, &build_errors, warnings, error);

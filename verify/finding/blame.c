@@ -73,7 +73,7 @@ static pg_status blame_by_facts(const failed_chunk *c, finding *f, pg_error *err
     session *solver;
     run_result run = {0};
     violation broken = {&run};
-    PG_TRY(session_open(f->suspect, &(session_options){.isolated = true}, &solver, error));
+    solver = session_open(f->suspect, &(session_options){.isolated = true});
     const pg_status status = facts_check(solver, position, claimed, &broken, error);
     session_close(solver);
     run_result_free(&run);
@@ -114,9 +114,7 @@ static pg_status blame_by_vote(const failed_chunk *c, finding *f, pg_error *erro
 static pg_status blame_without_run(const plan *p, const chunk_result *failed, panel *voters,
                                    finding *f, pg_error *error)
 {
-    failed_chunk *c = calloc(1, sizeof *c);
-    if (!c)
-        return PG_FAIL_MEMORY(error);
+    failed_chunk *c = allocate(1, sizeof *c);
     c->plan = p;
     c->failure = &failed->failure;
     c->voters = voters;

@@ -57,15 +57,12 @@ pg_status finding_save(const finding *f, const request *asked, text *path, pg_er
     files[SIDE_FILES] = (saved_file){".in", &input}; /* last: once it is there, so is the rest */
 
     const uint64_t hash = hash_of(f, &input) >> 24;
-    pg_status status = text_status(&input, error);
-    if (status == PG_OK)
-        status = directory_create(request_out(asked), error);
+    pg_status status = directory_create(request_out(asked), error);
     for (size_t i = 0; status == PG_OK && i < PG_COUNT(files); i++) {
         text_clear(path);
         text_format(path, "%s/%s-%010" PRIx64 "%s", request_out(asked), asked->command, hash,
                     files[i].suffix);
-        status = text_status(path, error);
-        if (status == PG_OK && files[i].content)
+        if (files[i].content)
             status = file_replace(path->bytes, files[i].content, error);
     }
     if (status != PG_OK)

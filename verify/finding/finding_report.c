@@ -14,8 +14,8 @@ static json_t *cases_json(const attempt *shown)
     for (size_t i = 0; i < shown->count; i++) {
         json_t *row = json_array();
         for (unsigned k = 0; k < shown->cases[i].n; k++)
-            array_append(&row, json_integer(shown->cases[i].entries[k]));
-        array_append(&cases, row);
+            json_array_append_new(row, json_integer(shown->cases[i].entries[k]));
+        json_array_append_new(cases, row);
     }
     return cases;
 }
@@ -24,7 +24,7 @@ static json_t *winners_json(const pg_winner *winners, size_t count)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < count; i++)
-        array_append(&names, json_string(pg_winner_name(winners[i])));
+        json_array_append_new(names, json_string(pg_winner_name(winners[i])));
     return names;
 }
 
@@ -32,7 +32,7 @@ static json_t *confirmation_json(const finding *f)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < f->confirmed_count; i++)
-        array_append(&names, json_string(subject_about(f->confirmed_by[i])->name));
+        json_array_append_new(names, json_string(subject_about(f->confirmed_by[i])->name));
     return names;
 }
 
@@ -99,5 +99,5 @@ pg_status finding_publish(const finding *f, const request *asked, report *r, pg_
     text_free(&parts.path);
     text_free(&parts.replay);
     text_free(&parts.reason);
-    return r->finding ? text_status(&r->message, error) : PG_FAIL_MEMORY(error);
+    return PG_OK;
 }

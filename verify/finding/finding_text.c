@@ -182,7 +182,6 @@ static void add_remarks(const finding *f, const request *asked, text *out)
         text_format(out, "%s\n", about->simplest_hint);
     if (f->flaky && asked->threads > 1 && about->threads_hint)
         text_format(out, "%s\n", about->threads_hint);
-    out->failed |= f->notes.failed;
 }
 
 void finding_reason(const finding *f, text *out)

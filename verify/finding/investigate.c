@@ -89,8 +89,8 @@ static void ask_sanitizers(investigation *v)
                        "fault behind right answers.\n"
                      : "This is the build with sanitizers, in which new memory holds "
                        "garbage: the program probably reads memory that it never set.\n");
-    } else if (v->plan->sanitized && (kind == VERDICT_CRASH || kind == VERDICT_WRONG_ANSWER) &&
-               session_open(v->plan->sanitized, NULL, &s, NULL) == PG_OK) {
+    } else if (v->plan->sanitized && (kind == VERDICT_CRASH || kind == VERDICT_WRONG_ANSWER)) {
+        s = session_open(v->plan->sanitized, NULL);
         if (session_run(s, f->shown.cases, f->shown.count, a->actual, &a->run, NULL) == PG_OK &&
             a->run.verdict == VERDICT_CRASH)
             text_format(&f->notes, "Built with sanitizers, it %s\n", text_string(&a->run.detail));
@@ -144,7 +144,7 @@ static pg_status conduct(investigation *v, chunk_result *failed, report *r, pg_e
     PG_TRY(assign_blame(v->plan, failed, &v->voters, f, error));
     t->finding = f;
     t->voters = &v->voters;
-    PG_TRY(session_open(f->suspect, &(session_options){.isolated = true}, &t->suspect, error));
+    t->suspect = session_open(f->suspect, &(session_options){.isolated = true});
 
     f->cannot_start = cannot_start(t);
     if (!f->cannot_start)
@@ -159,9 +159,7 @@ static pg_status conduct(investigation *v, chunk_result *failed, report *r, pg_e
 pg_status investigate(const request *asked, const plan *p, chunk_result *failed, report *r,
                       pg_error *error)
 {
-    investigation *v = calloc(1, sizeof *v);
-    if (!v)
-        return PG_FAIL_MEMORY(error);
+    investigation *v = allocate(1, sizeof *v);
     v->asked = asked;
     v->plan = p;
     const pg_status status = conduct(v, failed, r, error);

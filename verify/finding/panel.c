@@ -27,7 +27,7 @@ pg_status panel_open(panel *voters, bool isolated, pg_error *error)
     }
     const session_options options = {.isolated = isolated, .ignores_interrupt = true};
     for (size_t i = 0; i < members->count; i++) {
-        PG_TRY(session_open(members->items[i], &options, &voters->sessions[i], error));
+        voters->sessions[i] = session_open(members->items[i], &options);
         session_set_time_limit(voters->sessions[i], DEFAULT_CPU_SECONDS);
     }
     return PG_OK;

@@ -18,11 +18,9 @@ static pg_perm case_of(const json_t *row)
 
 static pg_status start_batch(failing_inputs *inputs, pg_error *error)
 {
-    given_cases *batches = realloc(inputs->batches, (inputs->count + 1) * sizeof *batches);
-    if (!batches)
-        return PG_FAIL_MEMORY(error);
+    given_cases *batches = reallocate(inputs->batches, inputs->count + 1, sizeof *batches);
     inputs->batches = batches;
-    batches[inputs->count] = (given_cases){calloc(PG_JUDGE_MAX_CASES, sizeof(pg_perm))};
+    batches[inputs->count] = (given_cases){allocate(PG_JUDGE_MAX_CASES, sizeof(pg_perm))};
     return batches[inputs->count++].cases ? PG_OK : PG_FAIL_MEMORY(error);
 }
 

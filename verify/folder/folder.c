@@ -60,7 +60,7 @@ static request request_for(const checker *c, const entry *e)
 static void start_row(const checker *c, entry *e)
 {
     report *r = &e->row->report;
-    report_start(r, &c->asked, NULL);
+    report_start(r, &c->asked);
     r->limits = c->asked.limits;
     r->subject_count = 1;
     text_add_plain(&r->subjects[0].name, e->row->path);
@@ -82,10 +82,8 @@ static void build_and_check(const checker *c, entry *e)
     report *r = &e->row->report;
     text build_errors = {0};
     pg_error error = {PG_OK};
-    error.status = text_status(&e->out, &error);
-    if (error.status == PG_OK)
-        error.status =
-            solution_open(&c->asked, e->row->path, &e->builds, &build_errors, &r->warnings, &error);
+    error.status =
+        solution_open(&c->asked, e->row->path, &e->builds, &build_errors, &r->warnings, &error);
     e->build_warnings = r->warnings.size;
     const request asked = request_for(c, e);
     if (error.status == PG_OK)
@@ -312,9 +310,9 @@ static pg_status check_all(checker *c, folder_report *f, pg_error *error)
 pg_status folder_check(const request *asked, const solution_list *solutions, folder_report *f,
                        pg_error *error)
 {
-    checker *c = calloc(1, sizeof *c);
-    entry *entries = calloc(solutions->count, sizeof *entries);
-    f->rows = calloc(solutions->count, sizeof *f->rows);
+    checker *c = allocate(1, sizeof *c);
+    entry *entries = allocate(solutions->count, sizeof *entries);
+    f->rows = allocate(solutions->count, sizeof *f->rows);
     f->left_out = &solutions->left_out;
     pg_status status = c && entries && f->rows ? PG_OK : PG_FAIL_MEMORY(error);
     if (status == PG_OK) {

@@ -184,10 +184,11 @@ static json_t *row_json(const folder_row *row)
 {
     json_t *json = report_document(&row->report);
     json_t *program = json_incref(json_object_get(json, "program"));
-    member_set(&program, "timed_seconds", row->rank ? json_real(row->timed_seconds) : json_null());
-    member_set(&json, "program", program);
-    member_set(&json, "name", name_json(row->path));
-    member_set(&json, "rank", row->rank ? json_integer(row->rank) : json_null());
+    json_object_set_new(program, "timed_seconds",
+                        row->rank ? json_real(row->timed_seconds) : json_null());
+    json_object_set_new(json, "program", program);
+    json_object_set_new(json, "name", name_json(row->path));
+    json_object_set_new(json, "rank", row->rank ? json_integer(row->rank) : json_null());
     return json;
 }
 
@@ -195,12 +196,12 @@ void folder_json(const folder_report *f, text *out)
 {
     json_t *solutions = json_array();
     for (size_t i = 0; i < f->count; i++)
-        array_append(&solutions, row_json(&f->rows[i]));
+        json_array_append_new(solutions, row_json(&f->rows[i]));
     json_t *left_out = json_array();
     for (const char *name = NULL; (name = next_path(f->left_out, name));) {
         const char *reason = text_next_item(f->left_out, name);
-        array_append(&left_out,
-                     json_pack("{s:o, s:o}", "name", name_json(name), "reason", name_json(reason)));
+        json_array_append_new(left_out, json_pack("{s:o, s:o}", "name", name_json(name), "reason",
+                                                  name_json(reason)));
     }
     json_t *json =
         json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT, "command",

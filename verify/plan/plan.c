@@ -18,16 +18,13 @@ void plan_free(plan *p)
     text_free(&p->paths);
 }
 
-pg_status plan_add(plan *p, segment added, pg_error *error)
+void plan_add(plan *p, segment added)
 {
     if (added.count == 0)
-        return PG_OK;
-    segment *segments = realloc(p->segments, (p->segment_count + 1) * sizeof *segments);
-    if (!segments)
-        return PG_FAIL_MEMORY(error);
+        return;
+    segment *segments = reallocate(p->segments, p->segment_count + 1, sizeof *segments);
     p->segments = segments;
     p->segments[p->segment_count++] = added;
-    return PG_OK;
 }
 
 const char *plan_path(const plan *p, const segment *s)

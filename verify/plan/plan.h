@@ -77,7 +77,7 @@ typedef struct chunk {
 void plan_free(plan *p);
 
 /* Appends a segment, unless it is empty. */
-pg_status plan_add(plan *p, segment added, pg_error *error);
+void plan_add(plan *p, segment added);
 
 /* The file that a listed segment comes from; NULL for any other segment. */
 const char *plan_path(const plan *p, const segment *s);

@@ -15,15 +15,6 @@
 /* More than any file within the judge's limits has. */
 #define JUDGE_FILE_SIZE (PG_JUDGE_MAX_CASES * PG_CASE_TEXT_SIZE)
 
-static pg_status make_room(plan *p, size_t capacity, pg_error *error)
-{
-    pg_perm *listed = realloc(p->listed, capacity * sizeof *listed);
-    if (!listed)
-        return PG_FAIL_MEMORY(error);
-    p->listed = listed;
-    return PG_OK;
-}
-
 /* The segment of the listed cases from `first` on. */
 static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
 {
@@ -38,12 +29,12 @@ static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
     return s;
 }
 
-pg_status plan_add_cases(plan *p, const pg_perm *cases, size_t count, pg_error *error)
+void plan_add_cases(plan *p, const pg_perm *cases, size_t count)
 {
-    PG_TRY(make_room(p, p->listed_count + count, error));
+    p->listed = reallocate(p->listed, p->listed_count + count, sizeof *p->listed);
     memcpy(p->listed + p->listed_count, cases, count * sizeof *cases);
     p->listed_count += count;
-    return plan_add(p, listed_segment(p, p->listed_count - count, count), error);
+    plan_add(p, listed_segment(p, p->listed_count - count, count));
 }
 
 static bool has_increasing_case(const plan *p, const segment *s)
@@ -76,7 +67,7 @@ static pg_status read_cases(plan *p, pg_reader *reader, pg_error *error)
     for (size_t count = 1; count > 0; p->listed_count += count) {
         if (capacity == p->listed_count) {
             capacity += capacity / 2 + PG_JUDGE_MAX_CASES;
-            PG_TRY(make_room(p, capacity, error));
+            p->listed = reallocate(p->listed, capacity, sizeof *p->listed);
         }
         PG_TRY(pg_reader_read(reader, p->listed + p->listed_count, capacity - p->listed_count,
                               &count, error));
@@ -84,16 +75,17 @@ static pg_status read_cases(plan *p, pg_reader *reader, pg_error *error)
     return PG_OK;
 }
 
-static pg_status compare_with_judge(const plan *p, const text *bytes, segment *s, pg_error *error)
+/* Whether the judge could have sent those very bytes. */
+static bool is_exact(const plan *p, const text *bytes, const segment *s)
 {
     if (s->count > PG_JUDGE_MAX_CASES || s->sizes.max > PG_JUDGE_MAX_N || has_increasing_case(p, s))
-        return PG_OK;
-    text exact = {.failed = bytes->failed};
+        return false;
+    text exact = {0};
     text_add_cases(&exact, p->listed + s->first, (size_t)s->count);
-    s->exact = exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
-    const pg_status status = text_status(&exact, error);
+    const bool same =
+        exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
     text_free(&exact);
-    return status;
+    return same;
 }
 
 /* Lists the file's cases, and describes them as a segment without adding that. */
@@ -114,13 +106,11 @@ static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segme
     *s = listed_segment(p, first, chunk_size);
     s->path_at = p->paths.size;
     text_add_item(&p->paths, path);
-    if (status == PG_OK)
-        status = compare_with_judge(p, &file.start, s, error);
+    s->exact = status == PG_OK && is_exact(p, &file.start, s);
     text_free(&file.start);
     if (status != PG_OK)
         error_in_file(error, path);
-    PG_TRY(status);
-    return text_status(&p->paths, error);
+    return status;
 }
 
 /* ---- Folders ------------------------------------------------------------------------------ */
@@ -151,11 +141,10 @@ static pg_status find_files(const char *folder, const char *const *patterns, int
         else if (entry->fts_info == FTS_F && matches_any(patterns, entry->fts_name))
             text_add_item(paths, entry->fts_path);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-            status = PG_FAIL_ERRNO(error, PG_BAD_INPUT, entry->fts_errno, "cannot read %.300s",
-                                   entry->fts_path);
+            status = file_fail(entry->fts_path, PG_BAD_INPUT, entry->fts_errno, "read", error);
     }
     fts_close(tree);
-    return status == PG_OK ? text_status(paths, error) : status;
+    return status;
 }
 
 static bool is_folder(const char *path)
@@ -169,7 +158,7 @@ static pg_status find_inputs(const char *path, text *paths, pg_error *error)
     static const char *const patterns[] = {"*.in", "input*.txt", NULL};
     if (!is_folder(path)) {
         text_add_item(paths, path);
-        return text_status(paths, error);
+        return PG_OK;
     }
     const size_t before = paths->size;
     PG_TRY(find_files(path, patterns, INT16_MAX, paths, error));
@@ -207,7 +196,7 @@ pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size,
         segment file;
         status = read_file(p, path, chunk_size, &file, error);
         if (status == PG_OK)
-            status = plan_add(p, file, error);
+            plan_add(p, file);
     }
     text_free(&paths);
     return status;
@@ -230,7 +219,8 @@ static pg_status add_finding(plan *p, const char *path, unsigned max_n, pg_error
         return PG_OK;
     }
     file.saved = true;
-    return plan_add(p, file, error);
+    plan_add(p, file);
+    return PG_OK;
 }
 
 static int shorter_first(const void *left, const void *right)

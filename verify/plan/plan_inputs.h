@@ -18,6 +18,6 @@ pg_status inputs_check_outputs(const path_list *inputs, const char *const *outpu
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);
 
 /* One chunk of those cases. */
-pg_status plan_add_cases(plan *p, const pg_perm *cases, size_t count, pg_error *error);
+void plan_add_cases(plan *p, const pg_perm *cases, size_t count);
 
 #endif

@@ -19,7 +19,7 @@ json_t *families_json(uint64_t families)
     json_t *names = json_array();
     for (size_t i = 0; i < pg_family_count(); i++)
         if (families >> i & 1)
-            array_append(&names, json_string(pg_family_name(pg_family_at(i))));
+            json_array_append_new(names, json_string(pg_family_name(pg_family_at(i))));
     return names;
 }
 
@@ -34,7 +34,7 @@ static json_t *shares_json(const plan *p, const segment *s)
         for (size_t who = 0; who < p->subjects.count; who++)
             text_format(&line, "%" PRIu64 " ", shared->strides[who]);
         text_format(&line, "facts %" PRIu64 " by %zu", shared->facts_stride, shared->facts_subject);
-        array_append(&shares, string_of_text(&line));
+        json_array_append_new(shares, string_of_text(&line));
     }
     text_free(&line);
     return shares;
@@ -46,14 +46,14 @@ static json_t *segment_json(const plan *p, const segment *s)
                              s->sizes.min, "max_n", s->sizes.max, "first", (json_int_t)s->first,
                              "cases", (json_int_t)s->count, "chunk", (json_int_t)s->chunk_size);
     if (s->kind == SEGMENT_RANDOM)
-        member_set(&json, "families", families_json(s->families));
+        json_object_set_new(json, "families", families_json(s->families));
     if (s->kind == SEGMENT_BATCHES) {
-        member_set(&json, "content", json_string(batch_content_name(s->recipe.content)));
-        member_set(&json, "order", json_string(batch_order_name(s->recipe.order)));
+        json_object_set_new(json, "content", json_string(batch_content_name(s->recipe.content)));
+        json_object_set_new(json, "order", json_string(batch_order_name(s->recipe.order)));
     }
     if (s->scattered)
-        member_set(&json, "scattered", json_true());
-    member_set(&json, "strides", shares_json(p, s));
+        json_object_set_new(json, "scattered", json_true());
+    json_object_set_new(json, "strides", shares_json(p, s));
     return json;
 }
 
@@ -72,21 +72,21 @@ json_t *plan_json(const plan *p)
     bool detailed = false;
     for (size_t i = 0; i < p->subjects.count; i++) {
         const subject_traits *about = subject_about(p->subjects.items[i]);
-        array_append(&subjects,
-                     json_pack("s++", about->name, "/", pg_isa_name(about->settings.isa)));
-        array_append(&details, json_pack("{s:i, s:o}", "threads", about->settings.threads, "file",
-                                         string_of_number(about->identity)));
+        json_array_append_new(subjects,
+                              json_pack("s++", about->name, "/", pg_isa_name(about->settings.isa)));
+        json_array_append_new(details, json_pack("{s:i, s:o}", "threads", about->settings.threads,
+                                                 "file", string_of_number(about->identity)));
         detailed |= about->settings.threads > 1 || about->identity != 0;
     }
     json_t *segments = json_array();
     for (size_t i = 0; i < p->segment_count; i++)
-        array_append(&segments, segment_json(p, &p->segments[i]));
+        json_array_append_new(segments, segment_json(p, &p->segments[i]));
 
     json_t *json = json_pack("{s:o, s:o, s:o, s:I, s:o}", "seed", string_of_number(p->seed),
                              "subjects", subjects, "segments", segments, "repeated",
                              (json_int_t)p->repeated, "listed_hash", listed_hash(p));
     if (detailed)
-        member_set(&json, "subject_details", json_incref(details));
+        json_object_set_new(json, "subject_details", json_incref(details));
     json_decref(details);
     return json;
 }
@@ -164,10 +164,8 @@ static pg_status restore_subjects(const request *asked, const json_t *stored, pl
     subject_list_close(&p->subjects);
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        char *copy = strdup(name ? name : "");
-        const pg_status status =
-            copy ? restore_subject(asked, copy, json_array_get(details, i), p, error)
-                 : PG_FAIL_MEMORY(error);
+        char *copy = allocated(strdup(name ? name : ""));
+        const pg_status status = restore_subject(asked, copy, json_array_get(details, i), p, error);
         free(copy);
         PG_TRY(status);
     }
@@ -252,16 +250,15 @@ static pg_status restore_segment(const json_t *json, plan *p, pg_error *error)
         if (lists_size(p, &s, n) && !read_share(p, line ? line : "", n, &p->shares[s.kind][n]))
             return malformed("strides", "a solver for every case", error);
     }
-    return plan_add(p, s, error);
+    plan_add(p, s);
+    return PG_OK;
 }
 
 pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_error *error)
 {
     json_t *hash = listed_hash(p);
     const bool same_listed = json_equal(hash, json_object_get(stored, "listed_hash"));
-    const pg_status status = hash ? PG_OK : PG_FAIL_MEMORY(error);
     json_decref(hash);
-    PG_TRY(status);
     if (!same_listed)
         return PG_FAIL(error, PG_BAD_INPUT, "its plan has other --input files");
     PG_TRY(parse_number(member_string(stored, "seed"), 0, UINT64_MAX, &p->seed, error));

@@ -5,7 +5,6 @@
 #include "text/json.h"
 #include "verify/plan/plan.h"
 
-/* Each is NULL when out of memory. */
 json_t *plan_json(const plan *p);
 json_t *families_json(uint64_t families);
 

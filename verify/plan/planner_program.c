@@ -57,20 +57,19 @@ static const batch_row round_rows[] = {
     {{BATCH_FAMILIES, BATCH_AS_MADE}, {10, 12}, 2, 100},
 };
 
-static pg_status add_batches(plan *p, segment s, uint64_t count, pg_error *error)
+static void add_batches(plan *p, segment s, uint64_t count)
 {
     s.count = count;
     s.chunk_size = PG_JUDGE_MAX_CASES;
-    return plan_add(p, s, error);
+    plan_add(p, s);
 }
 
-static pg_status add_ranks(plan *p, unsigned from, unsigned to, pg_error *error)
+static void add_ranks(plan *p, unsigned from, unsigned to)
 {
     for (unsigned n = from; n <= to; n++) {
         const segment ranks = ranks_segment(p, n);
-        PG_TRY(add_batches(p, ranks, ranks.count, error));
+        add_batches(p, ranks, ranks.count);
     }
-    return PG_OK;
 }
 
 /* A recipe mixes the families and changes their cases, so --family rules it out. */
@@ -87,8 +86,7 @@ static unsigned fit_size(unsigned n, size_range sizes)
     return n == PG_JUDGE_MIN_N || least + below > sizes.max ? least : sizes.max - below;
 }
 
-static pg_status add_row(plan *p, const batch_row *row, size_range sizes, uint64_t times,
-                         pg_error *error)
+static void add_row(plan *p, const batch_row *row, size_range sizes, uint64_t times)
 {
     const segment batches = {
         .kind = SEGMENT_BATCHES,
@@ -97,44 +95,44 @@ static pg_status add_row(plan *p, const batch_row *row, size_range sizes, uint64
         .chunk_size = row->cases,
         .recipe = row->recipe,
     };
-    return plan_add(p, batches, error);
+    plan_add(p, batches);
 }
 
 /* What even a slow program must finish. */
-static pg_status add_minimum(const request *asked, plan *p, segment random, pg_error *error)
+static void add_minimum(const request *asked, plan *p, segment random)
 {
     const uint64_t span = random.sizes.max - random.sizes.min + 1;
     const uint64_t families = (uint64_t)__builtin_popcountll(random.families);
-    PG_TRY(add_ranks(p, 1, random.sizes.max < TINY_N ? random.sizes.max : TINY_N, error));
-    PG_TRY(add_batches(p, random, span * families * DRAWS_PER_FAMILY, error));
+    add_ranks(p, 1, random.sizes.max < TINY_N ? random.sizes.max : TINY_N);
+    add_batches(p, random, span * families * DRAWS_PER_FAMILY);
 
     segment extremes = random;
     extremes.families = family_bit(pg_family_find("extreme"));
     if (random.families & extremes.families)
-        PG_TRY(add_batches(p, extremes, span * PG_EXTREME_COUNT, error));
+        add_batches(p, extremes, span * PG_EXTREME_COUNT);
 
     if (allows_recipes(asked, random.sizes)) {
         for (size_t i = 0; i < PG_COUNT(minimum_rows); i++)
-            PG_TRY(add_row(p, &minimum_rows[i], random.sizes, 1, error));
-        return PG_OK;
+            add_row(p, &minimum_rows[i], random.sizes, 1);
+        return;
     }
     segment full = random;
     full.families = asked->families ? asked->families : family_bit(pg_family_find("uniform"));
     for (unsigned n = random.sizes.max - (span > 1); n <= random.sizes.max; n++) {
         full.sizes = (size_range){n, n};
-        PG_TRY(add_batches(p, full, PG_JUDGE_MAX_CASES, error));
+        add_batches(p, full, PG_JUDGE_MAX_CASES);
     }
-    return PG_OK;
 }
 
-static pg_status add_rounds(const request *asked, plan *p, segment random, uint64_t rounds,
-                            pg_error *error)
+static void add_rounds(const request *asked, plan *p, segment random, uint64_t rounds)
 {
-    if (!allows_recipes(asked, random.sizes))
-        return add_batches(p, random, rounds * PLAIN_ROUND, error);
+    if (!allows_recipes(asked, random.sizes)) {
+        add_batches(p, random, rounds * PLAIN_ROUND);
+        return;
+    }
     for (size_t i = 0; i < PG_COUNT(round_rows); i++)
-        PG_TRY(add_row(p, &round_rows[i], random.sizes, rounds, error));
-    return add_batches(p, random, rounds * PG_JUDGE_MAX_CASES, error);
+        add_row(p, &round_rows[i], random.sizes, rounds);
+    add_batches(p, random, rounds * PG_JUDGE_MAX_CASES);
 }
 
 /*
@@ -142,14 +140,14 @@ static pg_status add_rounds(const request *asked, plan *p, segment random, uint6
  * then rounds without end. A size costs a launch for each hundred cases, so it has to wait until
  * about as much time has gone to the large cases.
  */
-static pg_status add_timed(const request *asked, plan *p, segment random, pg_error *error)
+static void add_timed(const request *asked, plan *p, segment random)
 {
     static const struct {
         unsigned n;
         uint64_t rounds_after;
     } stages[] = {{6, 1}, {7, 1}, {8, 10}, {9, 0}};
 
-    PG_TRY(add_minimum(asked, p, random, error));
+    add_minimum(asked, p, random);
     p->required_chunks = plan_chunk_count(p);
     p->finish_required = true;
     p->seconds = asked->seconds > 0 ? asked->seconds : DEFAULT_SECONDS;
@@ -158,13 +156,12 @@ static pg_status add_timed(const request *asked, plan *p, segment random, pg_err
             continue;
         segment ranks = ranks_segment(p, stages[i].n);
         ranks.scattered = stages[i].n > IN_ORDER_N;
-        PG_TRY(add_batches(p, ranks, ranks.count, error));
-        PG_TRY(add_rounds(asked, p, random, stages[i].rounds_after, error));
+        add_batches(p, ranks, ranks.count);
+        add_rounds(asked, p, random, stages[i].rounds_after);
     }
     const size_t once = p->segment_count;
-    PG_TRY(add_rounds(asked, p, random, 1, error));
+    add_rounds(asked, p, random, 1);
     p->repeated = p->segment_count - once;
-    return PG_OK;
 }
 
 static pg_status add_generated(const request *asked, plan *p, pg_error *error)
@@ -176,10 +173,13 @@ static pg_status add_generated(const request *asked, plan *p, pg_error *error)
     PG_TRY(plan_add_saved_findings(
         p, request_out(asked), draws && random.sizes.max > upto ? random.sizes.max : upto, error));
 
-    if (request_is_default(asked) || request_is_endless(asked))
-        return add_timed(asked, p, random, error);
-    PG_TRY(add_ranks(p, 1, upto, error));
-    return add_batches(p, random, asked->random.value, error);
+    if (request_is_default(asked) || request_is_endless(asked)) {
+        add_timed(asked, p, random);
+        return PG_OK;
+    }
+    add_ranks(p, 1, upto);
+    add_batches(p, random, asked->random.value);
+    return PG_OK;
 }
 
 /* The largest size that two references reach: every finding must be confirmed by two. */
@@ -218,8 +218,10 @@ static pg_status add_subjects(const request *asked, plan *p, unsigned *max_n, pg
 
 static pg_status add_cases(const request *asked, plan *p, pg_error *error)
 {
-    if (asked->given.count > 0)
-        return plan_add_cases(p, asked->given.cases, asked->given.count, error);
+    if (asked->given.count > 0) {
+        plan_add_cases(p, asked->given.cases, asked->given.count);
+        return PG_OK;
+    }
     if (asked->inputs.count > 0)
         return plan_add_inputs(p, &asked->inputs, PG_JUDGE_MAX_CASES, error);
     return add_generated(asked, p, error);

@@ -96,7 +96,8 @@ static pg_status add_segment(const request *asked, plan *p, segment s, pg_error 
         PG_TRY(share_out(p, &wanted, &p->shares[s.kind][n], error));
     }
     s.chunk_size = chunk_size_for(p, &s);
-    return plan_add(p, s, error);
+    plan_add(p, s);
+    return PG_OK;
 }
 
 static uint64_t count_by_cost(const request *asked, const plan *p, unsigned n)

@@ -116,7 +116,6 @@ static void add_list(const char *name, const text *items, text *out)
         text_format(out, " --%s ", name);
         text_add_shell_word(out, joined.bytes);
     }
-    out->failed |= joined.failed || items->failed;
     text_free(&joined);
 }
 

@@ -31,7 +31,7 @@ static pg_status add_solver(const char *word, void *target, pg_error *error)
             return PG_FAIL(error, PG_BAD_INPUT, "found %.200s twice, expected each solver once",
                            word);
     text_add_item(names, word);
-    return text_status(names, error);
+    return PG_OK;
 }
 
 static pg_status parse_solvers(const char *word, void *target, pg_error *error)

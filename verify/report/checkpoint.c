@@ -29,7 +29,6 @@ void checkpoint_format(const report *r, text *out)
     write_header(body.bytes, body.size, header);
     text_add(out, header);
     text_add_bytes(out, body.bytes, body.size);
-    out->failed |= body.failed;
     text_free(&body);
 }
 

@@ -106,9 +106,7 @@ pg_status merge_reports(const char *const *paths, report *whole, pg_error *error
     if (!paths[0])
         return PG_FAIL(error, PG_BAD_INPUT, "expected the JSON reports of the shards");
     PG_TRY(report_load(paths[0], whole, error));
-    const char **sources = calloc((size_t)whole->shard.count, sizeof *sources);
-    if (!sources)
-        return PG_FAIL_MEMORY(error);
+    const char **sources = allocate((size_t)whole->shard.count, sizeof *sources);
     const pg_status status = add_the_rest(paths, whole, sources, error);
     free(sources);
     whole->shard = (shard){1, 1};

@@ -26,6 +26,5 @@ void add_own_name(text *out)
     text self = {0};
     const bool known = own_program_path("permgame", &self, NULL) == PG_OK;
     text_add_shell_word(out, known && !path_leads_to(self.bytes) ? self.bytes : "permgame");
-    out->failed |= self.failed;
     text_free(&self);
 }

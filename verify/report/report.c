@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-pg_status report_start(report *r, const request *asked, pg_error *error)
+void report_start(report *r, const request *asked)
 {
     snprintf(r->command, sizeof r->command, "%s", asked->command);
     snprintf(r->version, sizeof r->version, "%s", pg_version());
@@ -13,16 +13,14 @@ pg_status report_start(report *r, const request *asked, pg_error *error)
     if (asked->solution)
         r->limits = asked->limits;
     request_describe(asked, &r->options);
-    return text_status(&r->options, error);
 }
 
-pg_status report_add_subject(report *r, const subject *who, pg_error *error)
+void report_add_subject(report *r, const subject *who)
 {
     const subject_traits *about = subject_about(who);
     report_subject *added = &r->subjects[r->subject_count++];
     *added = (report_subject){.settings = about->settings, .sanitized = about->sanitized};
     text_add(&added->name, about->name);
-    return text_status(&added->name, error);
 }
 
 void report_free(report *r)

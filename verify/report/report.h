@@ -40,8 +40,8 @@ typedef struct report {
     text warnings; /* a list of sentences */
 } report;
 
-pg_status report_start(report *r, const request *asked, pg_error *error);
-pg_status report_add_subject(report *r, const subject *who, pg_error *error);
+void report_start(report *r, const request *asked);
+void report_add_subject(report *r, const subject *who);
 void report_free(report *r);
 
 bool report_is(const report *r, const char *command_name);

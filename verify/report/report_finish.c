@@ -20,8 +20,7 @@ void add_verdict(verdict which, text *out)
 int print_form(text *content, int code)
 {
     pg_error error;
-    if (text_status(content, &error) != PG_OK ||
-        write_results(content->bytes, content->size, &error) != PG_OK)
+    if (write_results(content->bytes, content->size, &error) != PG_OK)
         code = say_error(&error);
     text_free(content);
     return code;

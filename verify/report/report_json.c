@@ -11,7 +11,7 @@ static json_t *sizes_json(const report *r)
         if (size->cases == 0)
             continue;
         /* clang-format off */
-        array_append(&sizes, json_pack("{s:i, s:I, s:I, s:I, s:b, s:I, s:I, s:I, s:I}",
+        json_array_append_new(sizes, json_pack("{s:i, s:I, s:I, s:I, s:b, s:I, s:I, s:I, s:I}",
             "n", n,
             "cases", (json_int_t)size->cases,
             "alice", (json_int_t)size->alice,
@@ -33,14 +33,15 @@ static json_t *subject_json(const report *r, size_t index)
     json_t *sizes = json_array();
     for (unsigned n = 1; n <= PG_MAX_N; n++)
         if (seen[n] > 0)
-            array_append(&sizes, json_pack("{s:i, s:I}", "n", n, "cases", (json_int_t)seen[n]));
+            json_array_append_new(sizes,
+                                  json_pack("{s:i, s:I}", "n", n, "cases", (json_int_t)seen[n]));
     json_t *json = json_pack("{s:o, s:s, s:I, s:o}", "name", string_of_text(&who->name), "isa",
                              pg_isa_name(who->settings.isa), "cases",
                              (json_int_t)tally_seen(&r->tally, index), "sizes", sizes);
     if (who->settings.threads > 1)
-        member_set(&json, "threads", json_integer(who->settings.threads));
+        json_object_set_new(json, "threads", json_integer(who->settings.threads));
     if (who->sanitized)
-        member_set(&json, "sanitized", json_true());
+        json_object_set_new(json, "sanitized", json_true());
     return json;
 }
 
@@ -68,9 +69,9 @@ static json_t *shard_json(const report *r)
 
 static json_t *warnings_json(const text *warnings)
 {
-    json_t *list = warnings->failed ? NULL : json_array();
+    json_t *list = json_array();
     for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
-        array_append(&list, json_string(warning));
+        json_array_append_new(list, json_string(warning));
     return list;
 }
 
@@ -78,7 +79,7 @@ json_t *report_document(const report *r)
 {
     json_t *subjects = json_array();
     for (size_t who = 0; who < r->subject_count; who++)
-        array_append(&subjects, subject_json(r, who));
+        json_array_append_new(subjects, subject_json(r, who));
     /* clang-format off */
     json_t *json = json_pack("{s:i, s:s, s:s, s:s, s:s, s:o, s:I, s:f, s:b, s:o, s:o, s:o, s:O*}",
         "format", REPORT_FORMAT,
@@ -96,15 +97,15 @@ json_t *report_document(const report *r)
         "inputs", r->inputs);
     /* clang-format on */
     if (r->limits.memory != 0)
-        member_set(&json, "program", program_json(r));
+        json_object_set_new(json, "program", program_json(r));
     const char *key;
     json_t *value;
-    json_object_foreach(r->extra, key, value) member_set(&json, key, json_incref(value));
-    member_set(&json, "warnings", warnings_json(&r->warnings));
-    member_set(&json, "finding", r->finding ? json_incref(r->finding) : json_null());
-    member_set(&json, "message", string_of_text(&r->message));
-    member_set(&json, "shard", shard_json(r));
-    member_set(&json, "plan", r->plan ? json_incref(r->plan) : json_null());
+    json_object_foreach(r->extra, key, value) json_object_set_new(json, key, json_incref(value));
+    json_object_set_new(json, "warnings", warnings_json(&r->warnings));
+    json_object_set_new(json, "finding", r->finding ? json_incref(r->finding) : json_null());
+    json_object_set_new(json, "message", string_of_text(&r->message));
+    json_object_set_new(json, "shard", shard_json(r));
+    json_object_set_new(json, "plan", r->plan ? json_incref(r->plan) : json_null());
     return json;
 }
 

@@ -14,7 +14,6 @@ static void add_problem(const report *r, const char *element, text *out)
     text_add(out, "\">");
     text_add_markup(out, message);
     text_format(out, "</%s>\n", element);
-    out->failed |= headline.failed;
     text_free(&headline);
 }
 
@@ -56,7 +55,6 @@ void junit_add_case(const report *r, text *out)
     text_add(out, "      <system-out>");
     text_add_markup(out, text_string(&coverage));
     text_add(out, "</system-out>\n    </testcase>\n");
-    out->failed |= coverage.failed;
     text_free(&coverage);
 }
 

@@ -52,7 +52,7 @@ static pg_status parse_subject(const json_t *json, report *r, pg_error *error)
     if (json_object_get(json, "threads"))
         PG_TRY(member_count(json, "threads", PG_MAX_THREADS, &threads, error));
     who->settings.threads = (unsigned)threads;
-    return text_status(&who->name, error);
+    return PG_OK;
 }
 
 static pg_status parse_coverage(const json_t *json, report *r, pg_error *error)
@@ -102,7 +102,7 @@ static pg_status parse_outcome(const json_t *json, report *r, pg_error *error)
         r->finding = json_incref(finding);
         PG_TRY(member_count(finding, "index", INT64_MAX, &r->finding_index, error));
     }
-    return text_status(&r->message, error);
+    return PG_OK;
 }
 
 static pg_status parse_report(const json_t *json, report *r, pg_error *error)
@@ -121,7 +121,6 @@ static pg_status parse_report(const json_t *json, report *r, pg_error *error)
     const char *options = member_string(json, "options");
     text_add(&r->options, options[0] ? " " : "");
     text_add_printable(&r->options, options, strlen(options));
-    PG_TRY(text_status(&r->options, error));
     if (parse_number(member_string(json, "seed"), 0, UINT64_MAX, &r->seed, NULL) != PG_OK)
         return malformed("seed", "a whole number in a string", error);
     r->seconds = json_number_value(json_object_get(json, "seconds"));

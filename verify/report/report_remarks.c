@@ -24,12 +24,11 @@ static void add_inputs(report *r, const plan *p)
                              : passed >= before ? verdict_name(VERDICT_PASS)
                                                 : "not reached";
         if (path)
-            array_append(&r->inputs,
-                         json_pack("{s:o, s:I, s:b, s:s}", "file",
-                                   string_of_bytes(path, strlen(path)), "cases",
-                                   (json_int_t)s->count, "exact", s->exact, "result", result));
+            json_array_append_new(r->inputs, json_pack("{s:o, s:I, s:b, s:s}", "file",
+                                                       string_of_bytes(path, strlen(path)), "cases",
+                                                       (json_int_t)s->count, "exact", s->exact,
+                                                       "result", result));
     }
-    r->remarks.failed |= !r->inputs;
 }
 
 static void add_gaps(report *r, const request *asked)

@@ -209,13 +209,11 @@ void report_coverage(const report *r, bool verbose, text *out)
         text_format(out, "Warning: %s\n", warning);
     if (out->size > start + 1 && out->bytes[out->size - 2] != '\n')
         text_add(out, "\n");
-    out->failed |= r->remarks.failed || r->warnings.failed;
 }
 
 void report_outcome(const report *r, text *out)
 {
     text_add(out, text_string(&r->message));
-    out->failed |= r->message.failed;
     if (r->verdict != VERDICT_PASS)
         return;
     const uint64_t cases = tally_cases(&r->tally);

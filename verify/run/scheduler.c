@@ -24,9 +24,7 @@ static uint64_t number_of(const scheduler *s, uint64_t place)
 pg_status scheduler_open(const plan *p, report *so_far, const char *checkpoint, scheduler **opened,
                          pg_error *error)
 {
-    scheduler *s = *opened = calloc(1, sizeof *s);
-    if (!s)
-        return PG_FAIL_MEMORY(error);
+    scheduler *s = *opened = allocate(1, sizeof *s);
     pthread_mutex_init(&s->lock, NULL);
     s->plan = p;
     s->report = so_far;

@@ -23,8 +23,7 @@ pg_status sweep_admit(const plan *p, pg_error *error)
 {
     for (size_t who = 0; who < p->subjects.count; who++) {
         const unsigned n = largest_size_for(p, who);
-        session *s;
-        PG_TRY(session_open(p->subjects.items[who], NULL, &s, error));
+        session *s = session_open(p->subjects.items[who], NULL);
         const pg_status status = n > 0 ? session_admit(s, n, error) : PG_OK;
         session_close(s);
         PG_TRY(status);

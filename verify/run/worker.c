@@ -57,9 +57,7 @@ struct worker {
 pg_status worker_create(const plan *p, const worker_options *options, worker **created,
                         pg_error *error)
 {
-    worker *w = *created = calloc(1, sizeof *w);
-    if (!w)
-        return PG_FAIL_MEMORY(error);
+    worker *w = *created = allocate(1, sizeof *w);
     w->plan = p;
     w->options = *options;
     if (p->seconds > 0 && !p->finish_required)
@@ -67,7 +65,7 @@ pg_status worker_create(const plan *p, const worker_options *options, worker **c
     pg_status status = pg_context_create(NULL, &w->generator, error);
     const subject_list *subjects = &p->subjects;
     for (size_t i = 0; status == PG_OK && i < subjects->count; i++) {
-        status = session_open(subjects->items[i], &options->sessions, &w->sessions[i], error);
+        w->sessions[i] = session_open(subjects->items[i], &options->sessions);
         for (size_t j = 0; j < subjects->count; j++)
             if (subjects_independent(subjects->items[i], subjects->items[j]))
                 w->independent[i] |= UINT32_C(1) << j;
@@ -110,17 +108,14 @@ static void note_failure(worker *w, verdict kind, size_t position, size_t second
 }
 
 /* The run may never fail in the same way again. */
-static pg_status keep_run(worker *w, const pg_perm *cases, size_t count, pg_error *error)
+static void keep_run(worker *w, const pg_perm *cases, size_t count)
 {
-    attempt *kept = w->result->attempt = calloc(1, sizeof *kept);
-    if (!kept)
-        return PG_FAIL_MEMORY(error);
+    attempt *kept = w->result->attempt = allocate(1, sizeof *kept);
     kept->count = count;
     memcpy(kept->cases, cases, count * sizeof *cases);
     memcpy(kept->actual, w->answers, count * sizeof *w->answers);
     kept->run = w->run;
     w->run = (run_result){0};
-    return PG_OK;
 }
 
 static void note_running(const worker *w, size_t who)
@@ -140,7 +135,8 @@ static pg_status ask(worker *w, size_t who, const pg_perm *cases, size_t count, 
     if (!verdict_is_finding(w->run.verdict))
         return PG_OK;
     note_failure(w, w->run.verdict, 0, who, false);
-    return keep_run(w, cases, count, error);
+    keep_run(w, cases, count);
+    return PG_OK;
 }
 
 /* ---- Each subject's share ----------------------------------------------------------------- */
@@ -233,7 +229,9 @@ static pg_status run_subject(worker *w, size_t who, pg_error *error)
         return PG_OK;
     w->answered |= UINT32_C(1) << who;
     const bool differs = compare_answers(w, who, count, all);
-    return differs && solution ? keep_run(w, cases, count, error) : PG_OK;
+    if (differs && solution)
+        keep_run(w, cases, count);
+    return PG_OK;
 }
 
 /* ---- Facts -------------------------------------------------------------------------------- */
@@ -274,7 +272,8 @@ static pg_status check_facts(worker *w, size_t position, pg_error *error)
     if (w->run.verdict == VERDICT_PASS)
         return PG_OK;
     note_failure(w, w->run.verdict, position, who, false);
-    return keep_run(w, broken.related, broken.count, error);
+    keep_run(w, broken.related, broken.count);
+    return PG_OK;
 }
 
 static bool all_cross_checked(const worker *w)
@@ -308,7 +307,7 @@ static pg_status check_sample_here(void *user, void *states, pg_error *error)
     const size_t passed = w->passed;
     for (size_t i = 0; i < w->plan->subjects.count; i++) {
         session_close(w->sessions[i]);
-        PG_TRY(session_open(w->plan->subjects.items[i], NULL, &w->sessions[i], error));
+        w->sessions[i] = session_open(w->plan->subjects.items[i], NULL);
     }
     PG_TRY(check_sample(w, error));
     memcpy(states, w->states, passed * sizeof *w->states);
@@ -321,9 +320,7 @@ static pg_status check_sample_here(void *user, void *states, pg_error *error)
  */
 static pg_status check_sample_isolated(worker *w, pg_error *error)
 {
-    case_state *states = malloc(sizeof w->states);
-    if (!states)
-        return PG_FAIL_MEMORY(error);
+    case_state *states = allocate(1, sizeof w->states);
     const process_call call = {check_sample_here, w, states, w->passed * sizeof *states,
                                subject_about(w->plan->subjects.items[0])->settings.limits};
     process_result ending = {0};

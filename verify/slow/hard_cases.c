@@ -7,6 +7,7 @@
 #include "game/shapes.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
+#include "text/allocate.h"
 
 #define SPREAD_TRIES 400 /* each a thousand times cheaper than a search */
 
@@ -189,9 +190,7 @@ static pg_status make_case(model *m, const hard_draw *draw, size_t index, pg_per
 
 pg_status hard_cases(const hard_draw *draw, pg_perm *cases, size_t count, pg_error *error)
 {
-    model *m = calloc(1, sizeof *m);
-    if (!m)
-        return PG_FAIL_MEMORY(error);
+    model *m = allocate(1, sizeof *m);
     m->kind = draw->file->model;
     pg_status status = PG_OK;
     for (size_t i = 0; status == PG_OK && i < count; i++) {

@@ -94,9 +94,7 @@ static pg_status run_batch(search *s, batch *b, pg_error *error)
         return PG_OK;
     progress_phase("looking for the slowest file: %s so far",
                    format_seconds(s->slowest.seconds).chars);
-    plan *p = calloc(1, sizeof *p);
-    if (!p)
-        return PG_FAIL_MEMORY(error);
+    plan *p = allocate(1, sizeof *p);
     s->asked.given = (given_cases){b->cases, b->count};
     pg_status status = plan_for_program(&s->asked, p, error);
     if (status == PG_OK)
@@ -191,9 +189,7 @@ static pg_status try_candidates(search *s, pg_error *error)
 static pg_status recall_chunk(const plan *p, uint64_t number, batch *b, pg_error *error)
 {
     const chunk c = plan_chunk(p, number);
-    chunk_cases *made = malloc(sizeof *made);
-    if (!made)
-        return PG_FAIL_MEMORY(error);
+    chunk_cases *made = allocate(1, sizeof *made);
     const pg_status status = generate_isolated(p, &c, made, error);
     for (size_t i = 0; status == PG_OK && i < c.count && b->count < PG_JUDGE_MAX_CASES; i++)
         if (!pg_perm_is_increasing(&made->cases[i]))
@@ -211,11 +207,10 @@ static void tell(const search *s, const text *path, double plan_seconds)
     text_add(&r->remarks, ".\n");
     if (!r->extra)
         r->extra = json_object();
-    member_set(&r->extra, "slowest_file",
-               json_pack("{s:o, s:f, s:f, s:I}", "file", string_of_excerpt(path), "seconds",
-                         s->slowest.seconds, "plan_seconds", plan_seconds, "runs",
-                         (json_int_t)s->runs));
-    r->remarks.failed |= !r->extra;
+    json_object_set_new(r->extra, "slowest_file",
+                        json_pack("{s:o, s:f, s:f, s:I}", "file", string_of_excerpt(path),
+                                  "seconds", s->slowest.seconds, "plan_seconds", plan_seconds,
+                                  "runs", (json_int_t)s->runs));
 }
 
 /* One name for each solution, so that a later search replaces the file. */
@@ -227,9 +222,7 @@ static pg_status save_slowest(const search *s, double plan_seconds, pg_error *er
     text_format(&path, "%s/slowest-%010" PRIx64 ".in", request_out(&s->asked),
                 pg_hash_bytes(0, name, strlen(name)) >> 24);
     text_add_cases(&input, s->slowest.cases, s->slowest.count);
-    pg_status status = text_status(&path, error);
-    if (status == PG_OK)
-        status = directory_create(request_out(&s->asked), error);
+    pg_status status = directory_create(request_out(&s->asked), error);
     if (status == PG_OK)
         status = file_replace(path.bytes, &input, error);
     if (status == PG_OK)
@@ -256,9 +249,7 @@ pg_status slowest_search(const request *asked, const plan *passed, uint64_t slow
 {
     if (!is_wanted(asked, r))
         return PG_OK;
-    search *s = calloc(1, sizeof *s);
-    if (!s)
-        return PG_FAIL_MEMORY(error);
+    search *s = allocate(1, sizeof *s);
     const double plan_seconds = r->tally.slowest;
     const double sample_size = PG_JUDGE_MAX_CASES * SAMPLE_SECONDS / plan_seconds;
     s->asked = *asked;

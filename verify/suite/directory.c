@@ -123,7 +123,7 @@ static pg_status load_record(writer *w, pg_error *error)
 /* ---- Writing ------------------------------------------------------------------------------ */
 
 /* Sets the name and the content of file `number`, where each test has two. */
-static pg_status render(writer *w, size_t number, pg_error *error)
+static void render(writer *w, size_t number)
 {
     const test_file *test = &w->tests->files[number / PAIR];
     const bool answers = number % PAIR;
@@ -135,8 +135,6 @@ static pg_status render(writer *w, size_t number, pg_error *error)
     for (size_t i = 0; answers && i < test->count; i++)
         text_format(&w->content, "%s\n", pg_winner_name(test->answers[i]));
     path_of(w, text_string(&w->name));
-    w->content.failed |= w->name.failed || w->path.failed;
-    return text_status(&w->content, error);
 }
 
 static pg_status check_files(writer *w, pg_error *error)
@@ -146,22 +144,22 @@ static pg_status check_files(writer *w, pg_error *error)
     PG_TRY(outputs_check((const char *const[]){path_of(w, SUITE_RECORD)}, 1, NULL, 0, error));
     w->ours = json_array();
     for (size_t number = 0; number < PAIR * w->tests->count; number++) {
-        PG_TRY(render(w, number, error));
+        render(w, number);
         if (ownership_of(w, w->name.bytes) == FILE_THEIRS)
             return PG_FAIL(error, PG_BAD_INPUT,
                            "%.300s: permgame did not write this file, or it has been changed "
                            "since; move it, or name another folder",
                            text_string(&w->path));
-        array_append(&w->ours, entry_for(w->name.bytes, &w->content));
+        json_array_append_new(w->ours, entry_for(w->name.bytes, &w->content));
     }
-    return w->ours ? PG_OK : PG_FAIL_MEMORY(error);
+    return PG_OK;
 }
 
 static pg_status save_record(writer *w, bool with_earlier, pg_error *error)
 {
     json_t *entries = json_copy(w->ours);
     for (size_t i = 0; with_earlier && i < json_array_size(w->earlier); i++)
-        array_append(&entries, json_incref(json_array_get(w->earlier, i)));
+        json_array_append_new(entries, json_incref(json_array_get(w->earlier, i)));
     json_t *record = json_pack("{s:i, s:o}", "format", RECORD_FORMAT, "files", entries);
     text_clear(&w->content);
     document_write(record, &w->content);
@@ -209,7 +207,7 @@ static pg_status write_files(writer *w, pg_error *error)
 {
     PG_TRY(save_record(w, true, error));
     for (size_t number = 0; number < PAIR * w->tests->count; number++) {
-        PG_TRY(render(w, number, error));
+        render(w, number);
         PG_TRY(directory_create(folder_of(w, w->name.bytes), error));
         PG_TRY(file_replace(path_of(w, w->name.bytes), &w->content, error));
     }

@@ -95,13 +95,13 @@ static const struct corner {
     {"longest", "the longest input and output", make_longest},
 };
 
-static pg_status add_corners(test_list *tests, case_source *source, pg_error *error)
+static pg_status add_corners(test_list *tests, case_source *source)
 {
     for (const struct corner *c = corners; c < corners + PG_COUNT(corners); c++) {
         test_file test = {TEST_ESSENTIAL, c->name, c->holds};
         c->make(source, &test);
         PG_TRY(source->status);
-        PG_TRY(test_list_add(tests, &test, error));
+        test_list_add(tests, &test);
     }
     return PG_OK;
 }
@@ -131,7 +131,7 @@ static pg_status add_slips(test_list *tests, case_source *source, pg_error *erro
         test_file test = {TEST_OPTIONAL, batch_content_name(s->recipe.content), s->holds,
                           PG_JUDGE_MAX_CASES};
         PG_TRY(batch_make(source, s->recipe, s->sizes, test.cases, test.count));
-        PG_TRY(test_list_add(tests, &test, error));
+        test_list_add(tests, &test);
         PG_TRY(interrupt_check(error));
         progress_tick();
     }
@@ -140,12 +140,12 @@ static pg_status add_slips(test_list *tests, case_source *source, pg_error *erro
 
 /* ---- Slow files --------------------------------------------------------------------------- */
 
-static pg_status add_mirrored(test_list *tests, test_file test, pg_error *error)
+static void add_mirrored(test_list *tests, test_file test)
 {
     test.holds = "the same, for a search from the right";
     for (size_t i = 0; i < test.count; i++)
         test.cases[i] = hard_case_for_order(&test.cases[i], ORDER_FROM_RIGHT);
-    return test_list_add(tests, &test, error);
+    test_list_add(tests, &test);
 }
 
 static pg_status add_hard_files(test_list *tests, uint64_t seed, pg_error *error)
@@ -153,9 +153,9 @@ static pg_status add_hard_files(test_list *tests, uint64_t seed, pg_error *error
     for (const hard_file *file = hard_files; file < hard_files + HARD_FILE_COUNT; file++) {
         test_file test = {TEST_ESSENTIAL, file->name, file->purpose, PG_JUDGE_MAX_CASES};
         PG_TRY(hard_cases(&(hard_draw){file, PG_JUDGE_MAX_N, seed}, test.cases, test.count, error));
-        PG_TRY(test_list_add(tests, &test, error));
+        test_list_add(tests, &test);
         if (file == hard_files || file->model == MODEL_NO_MEMO)
-            PG_TRY(add_mirrored(tests, test, error));
+            add_mirrored(tests, test);
     }
     return PG_OK;
 }
@@ -167,7 +167,7 @@ pg_status standard_tests_add(test_list *tests, uint64_t seed, pg_error *error)
     case_source source = {.random = {seed}, .error = error};
     PG_TRY(pg_context_create(NULL, &source.context, error));
     progress_phase("making the tests");
-    pg_status status = add_corners(tests, &source, error);
+    pg_status status = add_corners(tests, &source);
     if (status == PG_OK)
         status = add_slips(tests, &source, error);
     pg_context_destroy(source.context);

@@ -25,9 +25,7 @@ typedef struct fitter {
 
 pg_status suite_start(suite *s, const solution_list *solutions, uint64_t seed, pg_error *error)
 {
-    s->rows = calloc(solutions->count + 1, sizeof *s->rows);
-    if (!s->rows)
-        return PG_FAIL_MEMORY(error);
+    s->rows = allocate(solutions->count + 1, sizeof *s->rows);
     s->tests.solution_count = solutions->count;
     for (size_t i = 0; i < solutions->count; i++)
         s->rows[i].path = solutions->paths[i];
@@ -127,7 +125,7 @@ static pg_status add_finding(test_list *tests, const report *r, pg_error *error)
         test_file test = {TEST_ADDED, "added", "an input that fails a solution"};
         for (; test.count < (fills ? PG_JUDGE_MAX_CASES : failing->count); test.count++)
             test.cases[test.count] = failing->cases[test.count % failing->count];
-        status = test_list_add(tests, &test, error);
+        test_list_add(tests, &test);
     }
     failing_inputs_free(&inputs);
     return status;
@@ -174,7 +172,7 @@ static pg_status fit_to_one(const fitter *f, entry *e, pg_error *error)
 }
 
 /* Single cases can share a file. A sequence cannot, for what comes before it may hide its fault. */
-static pg_status join_single_cases(test_list *tests, pg_error *error)
+static void join_single_cases(test_list *tests)
 {
     test_file joined = {TEST_ADDED, "added", "cases that each fail a solution"};
     const size_t count = tests->count;
@@ -182,11 +180,10 @@ static pg_status join_single_cases(test_list *tests, pg_error *error)
         if (tests->files[i].role == TEST_ADDED && tests->files[i].count == 1)
             joined.cases[joined.count++] = tests->files[i].cases[0];
         if (joined.count == PG_JUDGE_MAX_CASES || (i + 1 == count && joined.count > 1)) {
-            PG_TRY(test_list_add(tests, &joined, error));
+            test_list_add(tests, &joined);
             joined.count = 0;
         }
     }
-    return PG_OK;
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
@@ -205,7 +202,7 @@ static pg_status fit(const fitter *f, pg_error *error)
         PG_TRY(fit_to_one(f, &f->entries[i], error));
     PG_TRY(run_all_and_drop(f, error));
     if (f->tests->count > SUITE_MAX_FILES) {
-        PG_TRY(join_single_cases(f->tests, error));
+        join_single_cases(f->tests);
         PG_TRY(run_all_and_drop(f, error));
     }
     tests_make_room(f->tests);
@@ -215,9 +212,7 @@ static pg_status fit(const fitter *f, pg_error *error)
 pg_status suite_fit(suite *s, const request *asked, pg_error *error)
 {
     const size_t count = s->tests.solution_count;
-    fitter f = {*asked, &s->tests, calloc(count + 1, sizeof(entry))};
-    if (!f.entries)
-        return PG_FAIL_MEMORY(error);
+    fitter f = {*asked, &s->tests, allocate(count + 1, sizeof(entry))};
     f.asked.one_of_several = f.asked.seeks_slowest_anyway = true;
     f.asked.seed.drawn = false;
     for (size_t i = 0; i < count; i++)

@@ -38,10 +38,8 @@ static verdict add_failed_files(const suite *s, size_t solution, suite_layout la
         first = out->size == 0 ? test->verdicts[solution] : first;
         text_clear(&path);
         suite_add_path(layout, &s->tests, i, false, &path);
-        text_format(out, "%s%s", out->size > 0 ? ", " : "",
-                    path.failed ? "" : strchr(path.bytes, '/') + 1);
+        text_format(out, "%s%s", out->size > 0 ? ", " : "", strchr(path.bytes, '/') + 1);
     }
-    out->failed |= path.failed;
     text_free(&path);
     if (out->size == 0)
         text_add(out, all_ran ? "none" : "-");

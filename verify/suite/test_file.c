@@ -3,20 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-pg_status test_list_add(test_list *tests, const test_file *added, pg_error *error)
+#include "text/allocate.h"
+
+void test_list_add(test_list *tests, const test_file *added)
 {
-    test_file *files = realloc(tests->files, (tests->count + 1) * sizeof *files);
-    if (!files)
-        return PG_FAIL_MEMORY(error);
+    test_file *files = reallocate(tests->files, tests->count + 1, sizeof *files);
     tests->files = files;
-    verdict *verdicts = calloc(tests->solution_count + 1, sizeof *verdicts);
-    if (!verdicts)
-        return PG_FAIL_MEMORY(error);
+    verdict *verdicts = allocate(tests->solution_count + 1, sizeof *verdicts);
     for (size_t i = 0; i < tests->solution_count; i++)
         verdicts[i] = VERDICT_INCOMPLETE;
     files[tests->count] = *added;
     files[tests->count++].verdicts = verdicts;
-    return PG_OK;
 }
 
 static void test_list_remove(test_list *tests, size_t index)

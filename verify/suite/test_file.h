@@ -31,7 +31,7 @@ typedef struct test_list {
 } test_list;
 
 /* Appends a copy, on which no solution has run. The earlier files may move. */
-pg_status test_list_add(test_list *tests, const test_file *added, pg_error *error);
+void test_list_add(test_list *tests, const test_file *added);
 
 void test_list_free(test_list *tests);
 

@@ -16,7 +16,7 @@ TEST(the_right_answer_breaks_no_fact_and_the_wrong_one_always_does)
     subject *simd;
     session *solver;
     assert_ok(subject_open_solver("simd", NULL, &simd, NULL));
-    assert_ok(session_open(simd, NULL, &solver, NULL));
+    solver = session_open(simd, NULL);
     for (unsigned n = 1; n <= 7; n++) {
         pg_perm perm = pg_perm_identity(n);
         do {
@@ -47,7 +47,7 @@ TEST(the_closed_forms_know_their_classes)
     subject *simd;
     session *solver;
     assert_ok(subject_open_solver("simd", NULL, &simd, NULL));
-    assert_ok(session_open(simd, NULL, &solver, NULL));
+    solver = session_open(simd, NULL);
     for (size_t i = 0; i < PG_COUNT(claims); i++) {
         const pg_perm perm = perm_of(claims[i].position);
         const char *fact = broken_by(solver, &perm, claims[i].wrong);

@@ -32,8 +32,7 @@ TEST(the_default_plan_gives_every_solver_a_share_of_every_size_it_can_afford)
 static void open_check_plan(request *asked, plan *p)
 {
     asked->out = "no such directory";
-    assert_ok(
-        subject_open_command((const char *const[]){"true", NULL}, NULL, &asked->solution, NULL));
+    asked->solution = subject_open_command((const char *const[]){"true", NULL}, NULL);
     *p = (plan){0};
     assert_ok(plan_for_program(asked, p, NULL));
 }

@@ -97,4 +97,39 @@ test_findings_go_first_and_replay() {
     contains out 'answers Alice for 3 2 1'
 }
 
+test_the_checkpoints_and_shards_of_0_2_0_are_usable() {
+    local from=$SAMPLES/0.2.0
+    expect 0 permgame merge "$from"/shard-[12]-of-2.json
+    contains out 'pass: 48,233 cases'
+    expect 0 permgame verify --plan "$from/shard-1-of-2.json" --shard 2/2 --json 2.json
+    expect 0 permgame merge "$from/shard-1-of-2.json" 2.json
+    cp "$from/plugin.c" .
+    moves_on "$from/plugin.checkpoint" 4037913 --exhaustive 10 --solvers ./plugin.c,simd
+    grep -qw avx2 /proc/cpuinfo || skip "the default plan has AVX2 kernels"
+    moves_on "$from/default-plan.checkpoint" 866841
+}
+
+test_the_findings_and_the_suite_of_0_2_0_are_usable() {
+    cp -r "$SAMPLES"/0.2.0/{findings,suite,wrong.c} .
+    expect 0 permgame check --random 1 --out findings --json r.json -- "$SOLUTION"
+    json r.json .program.saved_cases 6
+    expect 1 replay "$SAMPLES/0.2.0/check.json"
+    contains out 'answers Bob for 3 1 2'
+    expect 0 permgame suite -o suite --seed 2
+    expect 0 permgame suite -o fresh --seed 2
+    diff -r suite fresh
+}
+
+test_the_reports_of_0_2_0_open() {
+    command -v permgame-bench >/dev/null || skip "report is not built"
+    local benchmarks=$SOURCE_DIR/bench/tests/samples/0.2.0 file
+    for file in "$SAMPLES"/0.2.0/*.json "$benchmarks"/*.json; do
+        expect 0 permgame report "$file" -o page.html
+    done
+    for file in "$benchmarks"/bench*.json; do
+        permgame compare "$file" "$file" --json r.json >out || true # too few samples for a verdict
+        json r.json '.benchmarks | length > 0 and all(.old == .new)' true
+    done
+}
+
 run_tests

@@ -11,7 +11,7 @@
 static void add(test_list *tests, test_role role, const char *name, unsigned catches)
 {
     const test_file test = {role, name, "", 1, {{2, {2, 1}}}, {PG_ALICE}};
-    assert_ok(test_list_add(tests, &test, NULL));
+    test_list_add(tests, &test);
     for (size_t i = 0; i < tests->solution_count; i++)
         tests->files[tests->count - 1].verdicts[i] =
             catches >> i & 1 ? VERDICT_WRONG_ANSWER : VERDICT_PASS;

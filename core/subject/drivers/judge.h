@@ -30,7 +30,8 @@ static void permgame_write(FILE *output, const char *answer)
 
 static void permgame_write(FILE *output, const std::string &answer)
 {
-    permgame_write(output, answer.c_str());
+    fwrite(answer.data(), 1, answer.size(), output); /* all of it, even past a NUL */
+    fputc('\n', output);
 }
 
 /* The function may take a vector of any integers, by value or by reference. */

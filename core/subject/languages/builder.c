@@ -1,12 +1,14 @@
 #include "subject/languages/builder.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "process/temporary.h"
+#include "subject/error_line.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
-#define TOOL_SECONDS 300
+#define TOOL_SECONDS 120 /* of CPU time, and of waiting */
 #define TOOL_MEMORY (8 * PG_GIB)
 #define MEMORY_WITHOUT_LIMIT (4 * PG_GIB)
 #define ERROR_LINES 60
@@ -26,13 +28,10 @@ static pg_status write_file(const builder *b, const char *name, const text *cont
 {
     text path = {0};
     builder_add_path(b, &path, name);
-    pg_status status = text_status(&path, error);
-    if (status == PG_OK) {
-        char *slash = strrchr(path.bytes, '/');
-        *slash = '\0';
-        status = directory_create(path.bytes, error);
-        *slash = '/';
-    }
+    char *slash = strrchr(path.bytes, '/');
+    *slash = '\0';
+    pg_status status = directory_create(path.bytes, error);
+    *slash = '/';
     if (status == PG_OK)
         status = file_replace(path.bytes, content, error);
     text_free(&path);
@@ -54,13 +53,14 @@ const char *driver_text(const char *name)
     return file->bytes;
 }
 
+pg_status builder_write(const builder *b, const char *name, const char *content, pg_error *error)
+{
+    return write_file(b, name, &(text){(char *)content, strlen(content)}, error);
+}
+
 pg_status builder_write_driver(const builder *b, const char *name, pg_error *error)
 {
-    text content = {0};
-    text_add(&content, driver_text(name));
-    const pg_status status = write_file(b, name, &content, error);
-    text_free(&content);
-    return status;
+    return builder_write(b, name, driver_text(name), error);
 }
 
 /* ---- Messages ----------------------------------------------------------------------------- */
@@ -94,20 +94,12 @@ pg_status builder_refuse(builder *b, const char *reason)
 pg_status builder_fail(builder *b, const char *what, pg_error *error)
 {
     text cause = {0};
-    const char *words = text_string(b->run.stderr_text.size ? &b->run.stderr_text : &b->run.output);
-    text_add_printable(&cause, words, strcspn(words, "\r\n"));
+    error_line_add_all(&b->run, &cause);
     if (cause.size == 0)
         process_describe(&b->run, &b->limits, &cause);
     pg_error_set(error, PG_SYSTEM, 0, "%s: %.300s", what, text_string(&cause));
     text_free(&cause);
     return PG_SYSTEM;
-}
-
-pg_status builder_assign_blame(builder *b, pg_status of_empty_program, pg_error *error)
-{
-    if (of_empty_program == PG_BAD_INPUT)
-        return builder_fail(b, "the compiler cannot build even an empty program", error);
-    return of_empty_program == PG_OK ? PG_BAD_INPUT : of_empty_program;
 }
 
 void builder_describe(builder *b, const text *flags)
@@ -136,24 +128,34 @@ static pg_status run(builder *b, process_request request, const text *variables,
     request.argv = argv;
     request.environment = environment;
     b->limits = request.limits;
-    const pg_status status =
-        argv && environment ? process_run(&request, &b->run, error) : PG_FAIL_MEMORY(error);
+    const pg_status status = process_run(&request, &b->run, error);
     free(argv);
     free(environment);
     PG_TRY(status == PG_BAD_INPUT ? PG_SYSTEM
                                   : status); /* a missing tool is no fault of the file */
     build_names_restore(&b->built->names, &b->run.stderr_text);
-    return text_status(&b->run.stderr_text, error);
+    return PG_OK;
+}
+
+/* A tool that ran out of room removes what it had written, so only its words show the cause. */
+static bool tells_of_shortage(const text *words)
+{
+    for (int code = 1; code <= EDQUOT; code++)
+        if (is_shortage(code) && strstr(text_string(words), strerror(code)))
+            return true;
+    return false;
 }
 
 pg_status builder_run(builder *b, const char *directory, pg_error *error)
 {
-    const process_request request = {.limits = {.cpu_seconds = TOOL_SECONDS, .memory = TOOL_MEMORY},
+    const process_request request = {.limits = {TOOL_SECONDS, TOOL_SECONDS, TOOL_MEMORY},
                                      .directory = directory};
     PG_TRY(run(b, request, &b->environment, error));
     if (process_succeeded(&b->run))
         return PG_OK;
     PG_TRY(temporary_check_space(error));
+    if (tells_of_shortage(&b->run.stderr_text))
+        return builder_fail(b, "the toolchain ran out of disk space, memory or open files", error);
     if (b->run.end != PROCESS_EXITED && b->run.end != PROCESS_OUTPUT_LIMIT) {
         text_clear(&b->run.stderr_text);
         text_clear(&b->run.output);

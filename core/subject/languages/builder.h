@@ -26,6 +26,9 @@ typedef struct builder {
 /* Adds the path of one to a list. */
 void builder_add_path(const builder *b, text *list, const char *name);
 
+/* `name` may have folders in it. */
+pg_status builder_write(const builder *b, const char *name, const char *content, pg_error *error);
+
 /* Writes the stand-in for the user's file. Messages will name the user's file in its place. */
 pg_status builder_write_copy(builder *b, const char *name, const text *content, pg_error *error);
 
@@ -51,9 +54,6 @@ pg_status builder_refuse(builder *b, const char *reason);
 
 /* PG_SYSTEM: `what` went wrong, as the last command shows, and the file is not to blame. */
 pg_status builder_fail(builder *b, const char *what, pg_error *error);
-
-/* After the file was refused: PG_BAD_INPUT if an empty program did build, and else PG_SYSTEM. */
-pg_status builder_assign_blame(builder *b, pg_status of_empty_program, pg_error *error);
 
 /* Describes the toolchain by its version and these flags. */
 void builder_describe(builder *b, const text *flags);

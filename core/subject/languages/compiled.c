@@ -31,16 +31,7 @@ pg_status build_rust(builder *b, pg_error *error)
         if (status != PG_BAD_INPUT)
             return status;
     }
-    PG_TRY(builder_write_driver(b, "empty.rs", error));
-    builder_add_path(b, start_rustc(b, NULL), "empty.rs");
-    return builder_assign_blame(b, builder_run(b, NULL, error), error);
-}
-
-static pg_status compile_go(builder *b, const char *name, pg_error *error)
-{
-    WORDS_ADD(builder_start(b), "build", "-tags=ONLINE_JUDGE", "-o", text_string(&b->built->output),
-              name);
-    return builder_run(b, text_string(&b->built->names.folder), error);
+    return PG_BAD_INPUT;
 }
 
 /* It builds a copy, for go reads a meaning into names such as a_test.go and _a.go. */
@@ -53,11 +44,7 @@ pg_status build_go(builder *b, pg_error *error)
         WORDS_FORMAT(&b->environment, "GOCACHE=%s/cache", text_string(&b->built->names.folder));
 
     PG_TRY(builder_write_copy(b, "solution.go", &b->file.content, error));
-    const pg_status status = compile_go(b, "solution.go", error);
-    if (status == PG_OK && access(output, X_OK) != 0)
-        return builder_refuse(b, "expected 'package main'");
-    if (status != PG_BAD_INPUT)
-        return status;
-    PG_TRY(builder_write_driver(b, "empty.go", error));
-    return builder_assign_blame(b, compile_go(b, "empty.go", error), error);
+    WORDS_ADD(builder_start(b), "build", "-tags=ONLINE_JUDGE", "-o", output, "solution.go");
+    PG_TRY(builder_run(b, text_string(&b->built->names.folder), error));
+    return access(output, X_OK) == 0 ? PG_OK : builder_refuse(b, "expected 'package main'");
 }

@@ -192,9 +192,6 @@ static pg_status build_outlined(builder *b, outline *top, pg_error *error)
         text_clear(&top->classes); /* they become members of the wrapper */
     if (top->classes.size == 0)
         read_class(WRAPPER, true, top);
-    PG_TRY(text_status(&top->package, error));
-    PG_TRY(text_status(&top->classes, error));
-    PG_TRY(text_status(&top->file_name, error));
     PG_TRY(builder_write_driver(b, "permgame/Driver.java", error));
 
     const bool guess = has_function && !source_find_word(code, "main");

@@ -4,6 +4,8 @@
 
 #include "subject/languages/builder.h"
 
+#define EMPTY_C "#include <stdlib.h>\nint main(void) { return EXIT_SUCCESS; }\n"
+
 pg_status build_c(builder *b, pg_error *error);
 pg_status build_cxx(builder *b, pg_error *error);
 pg_status build_shared_object(builder *b, pg_error *error);

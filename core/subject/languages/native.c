@@ -109,9 +109,17 @@ static pg_status compile_empty_program(const compilation *c, pg_error *error)
     const char *const *standard = c->dialect->standards;
     while (standard[1])
         standard++;
-    PG_TRY(builder_write_driver(c->b, "empty.c", error));
+    PG_TRY(builder_write(c->b, "empty.c", EMPTY_C, error));
     add_flags(c, *standard, builder_start(c->b));
     return compile(c->b, c->dialect, "empty.c", error);
+}
+
+/* A toolchain without sanitizers is a fact about the machine, and no trouble that will pass. */
+static pg_status lacks_sanitizers(builder *b, const char *what, pg_error *error)
+{
+    builder_fail(b, what, error);
+    text_clear(&b->errors);
+    return PG_BAD_INPUT;
 }
 
 static pg_status check_sanitizers(compilation *c, pg_error *error)
@@ -124,7 +132,7 @@ static pg_status check_sanitizers(compilation *c, pg_error *error)
         status = compile_empty_program(c, error);
     }
     if (status == PG_BAD_INPUT)
-        return builder_fail(b, "the compiler cannot build with sanitizers", error);
+        return lacks_sanitizers(b, "the compiler cannot build with sanitizers", error);
     PG_TRY(status);
     text_clear(&b->errors);
 
@@ -133,7 +141,7 @@ static pg_status check_sanitizers(compilation *c, pg_error *error)
     words_add_list(&b->command, &b->built->command);
     PG_TRY(builder_try(b, "", error));
     if (!process_succeeded(&b->run))
-        return builder_fail(b, "sanitizers do not start on this machine", error);
+        return lacks_sanitizers(b, "sanitizers do not start on this machine", error);
     return PG_OK;
 }
 
@@ -251,8 +259,6 @@ static pg_status build_program(builder *b, const dialect *language, pg_error *er
 
     if (status == PG_BAD_INPUT && count == 1 && !source_find_word(code, "main"))
         text_add(&b->errors, "found no function named main or " JUDGE_FUNCTION "\n");
-    if (status == PG_BAD_INPUT)
-        return builder_assign_blame(b, compile_empty_program(&c, error), error);
     if (status == PG_OK && is_plugin && b->built->driven) {
         text_clear(&b->errors);
         return ask_plugin_for_max_n(b, error);
@@ -283,9 +289,5 @@ pg_status build_shared_object(builder *b, pg_error *error)
     text_free(&flags);
 
     WORDS_ADD(&b->command, "-shared");
-    const pg_status status = compile(b, &c_dialect, NULL, error);
-    if (status == PG_BAD_INPUT)
-        return builder_assign_blame(b, compile_empty_program(&(compilation){b, &c_dialect}, error),
-                                    error);
-    return status;
+    return compile(b, &c_dialect, NULL, error);
 }

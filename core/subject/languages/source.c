@@ -84,9 +84,7 @@ static pg_status find_names(const char *path, source_file *file, pg_error *error
     text_add(&file->absolute, absolute);
     text_add_bytes(&file->folder, absolute, slash > 0 ? slash : 1);
     free(absolute);
-    PG_TRY(text_status(&file->path, error));
-    PG_TRY(text_status(&file->absolute, error));
-    return text_status(&file->folder, error);
+    return PG_OK;
 }
 
 pg_status source_read(const char *path, source_file *file, pg_error *error)
@@ -106,7 +104,7 @@ pg_status source_read(const char *path, source_file *file, pg_error *error)
     text_add_bytes(&file->code, text_string(content), content->size);
     if (file->code.size > 0)
         blank_comments_and_literals(file->code.bytes);
-    return text_status(&file->code, error);
+    return PG_OK;
 }
 
 void source_free(source_file *file)
