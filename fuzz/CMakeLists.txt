@@ -17,7 +17,7 @@ if(NOT PERMGAME_FUZZ_ENGINE AND NOT BUILD_TESTING)
   return()
 endif()
 
-add_library(permgame-fuzz-lib STATIC target.c json_mutate.c)
+add_library(permgame-fuzz-lib STATIC target.c input_mutate.c json_mutate.c)
 target_link_libraries(permgame-fuzz-lib PUBLIC permgame-fuzz-games permgame-json)
 add_library(permgame-fuzz-entry OBJECT entry.c) # an engine may be linked after our archives
 target_link_libraries(permgame-fuzz-entry PRIVATE permgame-fuzz-lib)
@@ -68,6 +68,9 @@ endfunction()
 
 permgame_fuzz_target(parser)
 permgame_fuzz_target(solvers)
+permgame_fuzz_target(solve)
+target_sources(fuzz-solve PRIVATE ../core/cli/answers.c)
+permgame_fuzz_target(library)
 permgame_fuzz_target(output)
 permgame_fuzz_target(facts permgame-verify-lib)
 permgame_fuzz_target(shrink permgame-verify-lib)

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzz/target.h"
+#include "fuzz/input_mutate.h"
 #include "game/random.h"
 #include "text/text.h"
 
@@ -263,4 +263,9 @@ void test_input(const uint8_t *data, size_t size)
     check_failing_read(input, &whole, random);
     check_single_row(input);
     free(whole.cases);
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    return input_mutate(PG_MAX_N, data, size, max_size, seed);
 }
