@@ -11,7 +11,7 @@
 #include "io/utf8.h"
 #include "text/text.h"
 
-void finding(const char *format, ...)
+void fail_property(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -63,6 +63,6 @@ void require_printable(const char *message)
         uint32_t character;
         length = pg_utf8_decode((const uint8_t *)message + at, size - at, &character);
         if (length == 0 || !pg_is_printable(character))
-            finding("byte %zu of this message is not printable: %s", at + 1, message);
+            fail_property("byte %zu of this message is not printable: %s", at + 1, message);
     }
 }

@@ -22,14 +22,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 /* Prints "finding: MESSAGE" and aborts. */
-_Noreturn void finding(const char *format, ...) PG_PRINTF(1, 2);
+_Noreturn void fail_property(const char *format, ...) PG_PRINTF(1, 2);
 
 #define REQUIRE(condition) \
-    ((condition) ? (void)0 : finding("%s:%d: expected %s", __FILE__, __LINE__, #condition))
+    ((condition) ? (void)0 : fail_property("%s:%d: expected %s", __FILE__, __LINE__, #condition))
 
 /* `call` is given `error`, a pg_error *. */
 #define REQUIRE_OK(call, error) \
-    ((call) == PG_OK ? (void)0 : finding("%s:%d: %s", __FILE__, __LINE__, (error)->message))
+    ((call) == PG_OK ? (void)0 : fail_property("%s:%d: %s", __FILE__, __LINE__, (error)->message))
 
 /*
  * A crash leaves no later chance to show the cases. So if PERMGAME_FUZZ_SHOW names a file, this

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c finding/*.c folder/*.c plan/*.c report/*.c run/*.c slow/*.c
+file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c finding/*.c folder/*.c plan/*.c report/*.c run/*.c slow/*.c
      suite/*.c)
 add_library(permgame-verify-lib STATIC ${sources})
 target_include_directories(permgame-verify-lib PUBLIC ${PROJECT_SOURCE_DIR})

@@ -13,8 +13,9 @@
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "verify/finding/finding_report.h"
-#include "verify/finding/panel.h"
+#include "verify/finding/blame.h"
+#include "verify/finding/investigate.h"
+#include "judge/panel.h"
 
 #define SLICES_PER_JOB 16
 #define SAMPLE 256 /* cases a job, which is one in 22,680 of the large sizes */
@@ -167,32 +168,23 @@ static pg_status count_on_pool(census *c, unsigned largest, pg_error *error)
     return status;
 }
 
-static pg_status blame(census *c, finding *f, panel *voters, pg_error *error)
-{
-    attempt *shown = &f->shown;
-    PG_TRY(pg_unrank(c->step.n, c->disputed_rank, &shown->cases[0], error));
-    PG_TRY(panel_open(voters, true, error));
-    const pg_winner winner = panel_vote(voters, &shown->cases[0]).winner;
-    f->suspect = winner != c->disputed_answer ? c->counting : c->checker;
-    f->index = c->disputed_rank;
-    shown->run.verdict = VERDICT_WRONG_ANSWER;
-    shown->count = 1;
-    shown->has_expected = true;
-    shown->expected[0] = winner;
-    shown->actual[0] = opposite(winner);
-    PG_TRY(panel_confirm(voters, f, error));
-    return finding_publish(f, c->asked, c->report, error);
-}
-
 static pg_status report_dispute(census *c, pg_error *error)
 {
+    pg_perm position;
+    PG_TRY(pg_unrank(c->step.n, c->disputed_rank, &position, error));
     panel voters = {0};
-    finding *f = allocate(1, sizeof *f);
-    const pg_status status = f ? blame(c, f, &voters, error) : PG_FAIL_MEMORY(error);
+    panel_open(&voters, NULL, true);
+    const pg_winner winner = panel_vote(&voters, &position).winner;
     panel_close(&voters);
-    if (f)
-        finding_free(f);
-    free(f);
+
+    const investigation how = {c->asked, winner != c->disputed_answer ? c->counting : c->checker,
+                               .among_solvers = true};
+    finding f = {.index = c->disputed_rank};
+    blame_for_one(&f, &position, opposite(winner));
+    const pg_status status = investigate_as_it_is(&how, &f, error);
+    if (status == PG_OK)
+        report_take_finding(c->report, &f);
+    finding_free(&f);
     return status;
 }
 
@@ -214,7 +206,7 @@ static pg_status measure_checker(const census *c, unsigned n, uint64_t *bytes, p
 static pg_status prepare(census *c, unsigned largest, pg_error *error)
 {
     PG_TRY(subject_open_solver("table", NULL, &c->counting, error));
-    PG_TRY(references_open(&c->references, error));
+    references_open(&c->references);
     const wanted_subject wanted = {largest, SAMPLE, c->counting};
     c->checker = c->references.items[cheapest_subject(&c->references, &wanted)];
     uint64_t each_thread;

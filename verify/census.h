@@ -4,7 +4,7 @@
 
 #include "verify/report/report.h"
 
-/* Counts every size up to `largest`. The report and the status are as for engine_run(). */
+/* Counts every size up to `largest`. The report and the status are as for verify_lead(). */
 pg_status census_run(const request *asked, unsigned largest, report *r, pg_error *error);
 
 #endif

@@ -23,11 +23,11 @@ static int add_to_hash(const char *bytes, size_t size, void *hash)
 static pg_status make_fresh_plan(const request *asked, plan *p, json_t **json, uint64_t *hash,
                                  pg_error *error)
 {
-    PG_TRY((asked->solution ? plan_for_program : plan_for_solvers)(asked, p, error));
+    PG_TRY(plan_for_solvers(asked, p, error));
     *json = plan_json(p);
     *hash = 0;
-    const bool dumped = json_dump_callback(*json, add_to_hash, hash, 0) == 0;
-    return dumped ? PG_OK : PG_FAIL_MEMORY(error);
+    json_dump_callback(*json, add_to_hash, hash, 0);
+    return PG_OK;
 }
 
 /* No output may be a file that the plan reads: of cases, of a plug-in, or the stored plan. */
@@ -65,6 +65,7 @@ static pg_status resume(const request *asked, const report *saved, plan *p, repo
     r->tally = saved->tally;
     r->chunks_done = saved->chunks_done;
     r->seconds = saved->seconds;
+    text_add_bytes(&r->warnings, saved->warnings.bytes, saved->warnings.size);
     say("resuming from %s: its %s cases are not run again", asked->checkpoint,
         format_count(tally_cases(&saved->tally)).chars);
     return PG_OK;
@@ -93,8 +94,7 @@ static pg_status load_stored(request *asked, stored_reports *stored, pg_error *e
 static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, report *r,
                              uint64_t *fresh_plan_hash, pg_error *error)
 {
-    if (!asked->one_of_several)
-        PG_TRY(check_outputs(asked, error));
+    PG_TRY(check_outputs(asked, error));
     PG_TRY(load_stored(asked, stored, error));
     report_start(r, asked);
     PG_TRY(make_fresh_plan(asked, p, &r->plan, fresh_plan_hash, error));
@@ -118,8 +118,6 @@ pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_plan_has
     report_free(&stored.named);
     report_free(&stored.saved);
     PG_TRY(status);
-    r->legal_only = p->legal_only;
-    p->seconds_are_extra = asked->one_of_several && p->finish_required;
     for (size_t i = 0; i < p->subjects.count; i++)
         report_add_subject(r, p->subjects.items[i]);
     return sweep_admit(p, error);

@@ -10,7 +10,7 @@
 #include "compare/default_set.h"
 #include "compare/methods.h"
 #include "compare/protocol.h"
-#include "compare/trial.h"
+#include "compare/worker_pair.h"
 #include "support/progress.h"
 #include "system/cpu.h"
 
@@ -24,7 +24,7 @@ typedef struct gate {
     comparison *result;
     text programs[SIDES];
     unsigned version;
-    trial *trials; /* these two have an element for each row */
+    worker_pair *pairs; /* these two have an element for each row */
     paired *samples;
     cpu_set_t all_cpus;
     cpu_set_t one_cpu;
@@ -52,7 +52,7 @@ static pg_status greet_both(gate *g, pg_error *error)
     return status;
 }
 
-static pg_status add_trial(const char *name, void *user, pg_error *error)
+static pg_status add_pair(const char *name, void *user, pg_error *error)
 {
     gate *g = user;
     subject *solver;
@@ -69,7 +69,7 @@ static pg_status add_trial(const char *name, void *user, pg_error *error)
         shape.seed = g->options->seed.value;
 
     const size_t index = g->result->count;
-    g->trials[index] = (trial){.programs = {g->programs[OLD].bytes, g->programs[NEW].bytes},
+    g->pairs[index] = (worker_pair){.programs = {g->programs[OLD].bytes, g->programs[NEW].bytes},
                                .version = g->version,
                                .shape = shape,
                                .threads = threads,
@@ -77,7 +77,7 @@ static pg_status add_trial(const char *name, void *user, pg_error *error)
                                .row = comparison_add(g->result, name),
                                .samples = &g->samples[index]};
     if (threads)
-        g->trials[index].row->least_threshold = THREADED_THRESHOLD;
+        g->pairs[index].row->least_threshold = THREADED_THRESHOLD;
     return PG_OK;
 }
 
@@ -87,11 +87,11 @@ static pg_status add_named_trials(gate *g, const char *names, pg_error *error)
     for (const char *c = names; *c; c++)
         count += *c == ',';
     comparison_reserve(g->result, count);
-    g->trials = allocate(count, sizeof *g->trials);
+    g->pairs = allocate(count, sizeof *g->pairs);
     g->samples = allocate(count, sizeof *g->samples);
-    PG_TRY(parse_list(names, add_trial, g, error));
+    PG_TRY(parse_list(names, add_pair, g, error));
     for (size_t i = 0; i < count && g->result->threshold < THREADED_THRESHOLD; i++) {
-        if (g->trials[i].threads) {
+        if (g->pairs[i].threads) {
             comparison_note(g->result,
                             "Pools are timed by the wall clock, with a threshold of %d%%.",
                             THREADED_THRESHOLD);
@@ -127,12 +127,12 @@ static pg_status run_rounds(void *user, pg_error *error)
     uint64_t samples = 0;
     progress_phase("comparing");
     for (unsigned round = 0; round < rounds; round++) {
-        for (trial *bench = g->trials; bench < g->trials + g->result->count; bench++) {
+        for (worker_pair *bench = g->pairs; bench < g->pairs + g->result->count; bench++) {
             if (bench->row->status != ROW_MEASURED)
                 continue;
             /* The workers inherit this. If the system refuses it, the intervals are wider. */
             sched_setaffinity(0, sizeof(cpu_set_t), bench->threads ? &g->all_cpus : &g->one_cpu);
-            PG_TRY(trial_sample(bench, &g->random, error));
+            PG_TRY(worker_pair_sample(bench, &g->random, error));
             progress_count(++samples, "samples", (round + 1.0) / rounds);
         }
     }
@@ -152,7 +152,7 @@ static pg_status measure(gate *g, pg_error *error)
     }
     progress_phase("counting instructions");
     for (size_t i = 0; i < g->result->count; i++) {
-        PG_TRY(trial_count(&g->trials[i], error));
+        PG_TRY(worker_pair_count(&g->pairs[i], error));
         progress_count(i + 1, "benchmarks", (double)(i + 1) / (double)g->result->count);
     }
     return PG_OK;
@@ -164,7 +164,7 @@ pg_status compare_builds(const method_options *options, comparison *result, pg_e
     const pg_status status = measure(&g, error);
     progress_end();
     free(g.samples);
-    free(g.trials);
+    free(g.pairs);
     for (int side = OLD; side < SIDES; side++)
         text_free(&g.programs[side]);
     return status;

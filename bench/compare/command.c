@@ -5,21 +5,22 @@
 #include "compare/methods.h"
 #include "compare/protocol.h"
 #include "subject/subject.h"
-#include "suite/arguments.h"
-#include "suite/shape.h"
+#include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
+#include "timing/arguments.h"
+#include "timing/shape.h"
 
 /* In percent. Whole processes, and runs in sequence, are noisier than resident workers. */
 #define FINE_THRESHOLD 2.5
 #define COARSE_THRESHOLD 5
 
-typedef enum output {
+typedef enum output_form {
     OUTPUT_JSON,
     OUTPUT_MARKDOWN,
     OUTPUT_JUNIT,
     OUTPUTS,
-} output;
+} output_form;
 
 typedef struct settings {
     method_options options;
@@ -76,8 +77,8 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
         {!whole_runs && !s->builds && (o->instructions || o->rounds || o->seed.given || o->confirm),
          "--instructions, --rounds, --seed and --confirm need solutions, --builds or --programs"},
         {!s->builds && o->benchmarks, "--benchmarks needs --builds"},
-        {!whole_runs && (draws || o->input || o->time_limit > 0),
-         "--n, --family, --cases, --input and --time-limit need solutions or --programs"},
+        {!whole_runs && (draws || o->input || o->limits.cpu_seconds > 0 || o->limits.memory > 0),
+         "--n, --family, --cases, --input and the limits need solutions or --programs"},
         {o->input && (draws || o->seed.given), "--input has no --n, --family, --cases or --seed"},
         {s->builds && o->metric == METRIC_REAL, "--builds chooses the clock for each benchmark"},
         {o->instructions && (o->rounds || o->metric), "--instructions has no --rounds or --metric"},
@@ -147,32 +148,17 @@ static pg_status read_history(settings *s, pg_error *error)
     return git_allowed_regressions(&s->revision, &s->allowed, error);
 }
 
-typedef void writer(const comparison *result, text *out);
-
-/* To stdout if `path` is NULL. */
-static pg_status deliver(const comparison *result, writer *write, const char *path, pg_error *error)
+static int deliver_result(const settings *s, int code)
 {
-    text out = {0};
-    write(result, &out);
-    pg_status status =
-        path ? file_replace(path, &out, error) : write_results(out.bytes, out.size, error);
-    text_free(&out);
-    return status;
-}
-
-static pg_status deliver_all(const settings *s, pg_error *error)
-{
-    static writer *const writers[OUTPUTS] = {[OUTPUT_JSON] = comparison_write_json,
-                                             [OUTPUT_MARKDOWN] = comparison_write_markdown,
-                                             [OUTPUT_JUNIT] = comparison_write_junit};
-    bool stdout_taken = false;
-    for (size_t i = 0; i < OUTPUTS; i++) {
-        if (!s->outputs[i])
-            continue;
-        stdout_taken |= file_is_stdout(s->outputs[i]);
-        PG_TRY(deliver(&s->result, writers[i], s->outputs[i], error));
-    }
-    return stdout_taken ? PG_OK : deliver(&s->result, comparison_write_plain, NULL, error);
+    text summary = {0};
+    output files[OUTPUTS];
+    for (size_t i = 0; i < OUTPUTS; i++)
+        files[i] = (output){s->outputs[i]};
+    comparison_write_plain(&s->result, &summary);
+    comparison_write_json(&s->result, &files[OUTPUT_JSON].content);
+    comparison_write_markdown(&s->result, &files[OUTPUT_MARKDOWN].content);
+    comparison_write_junit(&s->result, &files[OUTPUT_JUNIT].content);
+    return deliver(&summary, files, OUTPUTS, code);
 }
 
 typedef struct named_method {
@@ -219,8 +205,7 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     s->result.solution = s->solutions ? s->result.sides[NEW] : NULL;
     if (s->rev || s->since)
         PG_TRY(read_history(s, error));
-    PG_TRY(measure(s, error));
-    return deliver_all(s, error);
+    return measure(s, error);
 }
 
 static int run(void *user, const command_line *line)
@@ -231,9 +216,9 @@ static int run(void *user, const command_line *line)
         return say_error(&error);
     const exit_code code = comparison_exit_code(&s->result);
     if (code != EXIT_NO_VERDICT || !s->result.ci)
-        return (int)code;
+        return deliver_result(s, (int)code);
     say("warning: there is no verdict, which --ci lets pass");
-    return EXIT_PASS;
+    return deliver_result(s, EXIT_PASS);
 }
 
 static void free_settings(settings *s)
@@ -260,8 +245,8 @@ static const char description[] =
     "for each benchmark. A SOLUTION is a source file or an executable, and a .json\n"
     "file holds Google Benchmark results. In CI, give --confirm and --ci.\n"
     "\n"
-    "Exits with 0 for no regression; 1 for a regression, a failure or different\n"
-    "answers; 2 for bad input; 3 for no verdict.\n";
+    "Exits with 0 for no regression; 1 for a regression, a failure or a wrong\n"
+    "answer; 2 for bad input; 3 for no verdict.\n";
 
 int compare_command(const char *const *argv)
 {
@@ -294,8 +279,9 @@ int compare_command(const char *const *argv)
          "solutions: their input (default: " DEFAULT_FAMILY ")"},
         {"cases", "T", parse_cases, &o->cases, "solutions: cases in a run (default: 100)"},
         {"input", "FILE", parse_string, &o->input, "solutions: run on the cases of this file"},
-        {"time-limit", "SECONDS", parse_positive, &o->time_limit,
+        {"time-limit", "SECONDS", parse_positive, &o->limits.cpu_seconds,
          "solutions: CPU time for a run (default: 30)"},
+        memory_limit_option(&o->limits),
         {"benchmarks", "NAME,...", parse_string, &o->benchmarks, "builds: what to measure"},
         {0},
     };

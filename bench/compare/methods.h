@@ -4,6 +4,7 @@
 
 #include "compare/comparison.h"
 #include "git/git.h"
+#include "judge/limits.h"
 #include "results/results.h"
 #include "support/values.h"
 
@@ -19,8 +20,8 @@ typedef struct method_options {
     size_range sizes;
     const pg_family *family;
     uint64_t cases;
-    const char *input; /* a file of cases, in place of those four; or NULL */
-    double time_limit;
+    const char *input;                  /* a file of cases, in place of those four; or NULL */
+    process_limits limits;              /* zeros for the defaults */
     const char *const *commands[SIDES]; /* for programs */
     const git_revision *revision;       /* for solutions: where the old side is; or NULL */
     text *build_errors;                 /* for solutions: takes the toolchain's words */

@@ -5,14 +5,16 @@
 
 #include "compare/runs.h"
 #include "subject/program.h"
-#include "suite/arguments.h"
 #include "support/files.h"
 #include "support/progress.h"
+#include "timing/arguments.h"
 
 static subject_settings settings_of(const method_options *options)
 {
-    return (subject_settings){.limits.cpu_seconds = options->time_limit > 0 ? options->time_limit
-                                                                            : DEFAULT_TIME_LIMIT};
+    const process_limits *asked = &options->limits;
+    return (subject_settings){
+        .limits = {asked->cpu_seconds > 0 ? asked->cpu_seconds : DEFAULT_TIME_LIMIT,
+                   .memory = asked->memory > 0 ? asked->memory : DEFAULT_MEMORY}};
 }
 
 pg_status compare_programs(const method_options *options, comparison *result, pg_error *error)

@@ -5,10 +5,11 @@
 
 #include "compare/callgrind.h"
 #include "compare/paired.h"
-#include "suite/cases.h"
-#include "suite/shape.h"
+#include "judge/judge.h"
 #include "support/clock.h"
 #include "support/progress.h"
+#include "timing/cases.h"
+#include "timing/shape.h"
 
 /*
  * Without --rounds, a row takes as many as fit its time, within these bounds. It gets the longer
@@ -26,56 +27,39 @@ typedef struct runs {
     comparison *result;
     paired samples[PG_MAX_N];
     pg_random random;
-    run_result last;
+    attempt last;
 
-    row *row; /* the one that is being measured; the rest are its input and answers */
+    row *row; /* the one that is being measured; the rest is its input */
     size_t count;
     pg_perm *cases;
-    pg_winner *first_answers; /* of its first run */
-    pg_winner *answers;
-    int first_side; /* whose those are; SIDES before that run */
 } runs;
 
-static pg_status compare_answers(runs *r, int side, pg_error *error)
+static void refuse_side(const runs *r, int side, const char *why)
 {
-    const size_t at = first_difference(r->first_answers, r->answers, r->count);
-    if (at == r->count)
-        return PG_OK;
-    pg_error how;
-    fail_as_disagreement(side_names[r->first_side], r->first_answers[at], &r->cases[at],
-                         side == r->first_side ? "and then it" : side_names[side], &how);
+    text detail = {0};
     /* A commit that mends a wrong answer must not fail the gate for that. */
-    bool mended = false;
-    if (r->options->revision && side == NEW && r->first_side == OLD)
-        PG_TRY(answers_are_right(&(answer_sheet){r->sides[NEW], r->cases, r->answers, r->count},
-                                 &mended, error));
-    if (mended)
-        pg_error_prefix(&how, "the old side is wrong, so its time is no measure: ");
-    const bool old_alone = side == OLD && r->first_side == OLD;
-    row_refuse(r->row, old_alone || mended ? ROW_INVALID : ROW_ANSWERS_DIFFER, how.message);
-    return PG_OK;
+    const bool mended = side == OLD && r->options->revision;
+    text_format(&detail, "%s%s", mended ? "the old side is wrong, so its time is no measure: " : "",
+                why);
+    if (r->last.run.verdict == VERDICT_WRONG_ANSWER)
+        row_refuse(r->row, mended ? ROW_INVALID : ROW_ANSWERS_DIFFER, detail.bytes);
+    else
+        row_fail(r->row, side, why);
+    text_free(&detail);
 }
 
 /* What goes wrong in the program becomes the row's status. */
 static pg_status run_side(runs *r, int side, const subject *who, pg_error *error)
 {
-    const bool first = r->first_side == SIDES;
-    session *running = session_open(who, NULL);
-    const pg_status status = session_run(running, r->cases, r->count,
-                                         first ? r->first_answers : r->answers, &r->last, error);
-    session_close(running);
-    PG_TRY(status);
-    if (r->last.verdict != VERDICT_PASS) {
-        text why = {0};
-        describe_failure(&r->last, &why);
-        row_fail(r->row, side, text_string(&why));
-        text_free(&why);
-    } else if (first) {
-        r->first_side = side;
-    } else {
-        return compare_answers(r, side, error);
+    judge *j = judge_open(who, NULL);
+    pg_status status = judge_batch(j, r->cases, r->count, &r->last, error);
+    if (status == PG_OK && r->last.run.verdict != VERDICT_PASS) {
+        status = judge_explain(j, &r->last, r->result->sides[side], error);
+        if (status == PG_OK)
+            refuse_side(r, side, error->message);
     }
-    return PG_OK;
+    judge_close(j);
+    return status;
 }
 
 /* ---- One row ------------------------------------------------------------------------------ */
@@ -85,6 +69,7 @@ static pg_status count_side(runs *r, int side, instruction_count *count, pg_erro
     const subject_traits *about = subject_about(r->sides[side]);
     subject_settings settings = about->settings;
     settings.limits.cpu_seconds *= CALLGRIND_SLOWDOWN;
+    settings.limits.memory = 0; /* it has kept to that limit without callgrind */
     callgrind counter;
     subject *counted = NULL;
     pg_status status = callgrind_prepare(about->command, NULL, &counter, error);
@@ -117,7 +102,7 @@ static pg_status time_block(runs *r, paired *samples, pg_error *error)
         PG_TRY(run_side(r, side, r->sides[side], error));
         if (r->row->status != ROW_MEASURED)
             return PG_OK;
-        const process_result *run = &r->last.process;
+        const process_result *run = &r->last.run.process;
         seconds[side] += r->options->metric == METRIC_REAL ? run->wall_seconds : run->cpu_seconds;
         paired_add_memory(samples, side, run->peak_memory, r->row);
     }
@@ -168,7 +153,6 @@ static pg_draw draw_of_row(const method_options *options, size_t index)
 static pg_status measure_row(runs *r, size_t index, pg_error *error)
 {
     r->row = &r->result->rows[index];
-    r->first_side = SIDES;
     if (!r->options->input)
         PG_TRY(draw_cases(draw_of_row(r->options, index), r->cases, r->count, error));
     for (int side = OLD; side < SIDES; side++) /* not timed: this loads their files from disk */
@@ -206,14 +190,12 @@ static pg_status add_rows(runs *r, pg_error *error)
     }
     r->count = options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES;
     r->cases = allocate(r->count, sizeof *r->cases);
-    return r->cases ? PG_OK : PG_FAIL_MEMORY(error);
+    return PG_OK;
 }
 
 static pg_status measure(runs *r, pg_error *error)
 {
     PG_TRY(add_rows(r, error));
-    r->first_answers = allocate(r->count, sizeof *r->first_answers);
-    r->answers = allocate(r->count, sizeof *r->answers);
     comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
                     r->count, plural(r->count));
     if (r->options->instructions)
@@ -228,9 +210,7 @@ pg_status compare_runs(subject *const sides[SIDES], const method_options *option
 {
     runs r = {sides, options, result, .random = {draw_seed()}};
     const pg_status status = measure(&r, error);
-    free(r.answers);
-    free(r.first_answers);
     free(r.cases);
-    run_result_free(&r.last);
+    attempt_free(&r.last);
     return status;
 }

@@ -6,12 +6,12 @@
 
 #include "commands.h"
 #include "compare/protocol.h"
-#include "suite/context.h"
-#include "suite/workload.h"
 #include "support/messages.h"
 #include "support/values.h"
 #include "text/json.h"
 #include "text/table.h"
+#include "timing/context.h"
+#include "timing/workload.h"
 
 typedef struct worker {
     subject *solver; /* of the open benchmark, if that has one */
@@ -60,8 +60,8 @@ static pg_status answer_open(worker *w, char *rest, text *reply, pg_error *error
         text_add_plain(reply, error->message);
         return PG_OK;
     }
-    const pg_status status =
-        workload_open(work, &kind, &(workload_shape){seed, (size_t)batch, (size_t)steps}, error);
+    const pg_status status = workload_open(
+        work, &kind, &(workload_shape){seed, (size_t)batch, (size_t)steps}, NULL, error);
     if (status == PG_OK)
         text_format(reply, "ok %016" PRIx64 " %016" PRIx64, work->input_hash, work->answer_hash);
     else

@@ -1,9 +1,10 @@
 #include "shim.h"
 
 #include <cstdio>
-#include <iostream>
+#include <cstring>
 #include <memory>
 #include <new>
+#include <ostream>
 #include <streambuf>
 #include <string>
 #include <vector>
@@ -28,25 +29,37 @@ struct silent_reporter : benchmark::BenchmarkReporter {
     }
 };
 
-/*
- * Passes lines on to stderr, except the warning that Debian's build of the library is a debug
- * build. That is about the library's own code, which is not timed, and users take it to be theirs.
- */
-class warning_filter : public std::streambuf
+/* A stream that hands each whole line to a function. */
+class line_stream : std::streambuf, public std::ostream
 {
+    void (*take)(const char *line);
     std::string line;
 
-    int_type overflow(int_type c) override
+    int overflow(int c) override
     {
-        line += traits_type::to_char_type(c);
+        line += static_cast<char>(c);
         if (c == '\n') {
-            if (line.find("Library was built as DEBUG") == std::string::npos)
-                std::cerr << line;
+            take(line.c_str());
             line.clear();
         }
         return c;
     }
+
+  public:
+    explicit line_stream(void (*taker)(const char *line)) : std::ostream(this), take(taker)
+    {
+    }
 };
+
+/*
+ * Leaves out the warning that Debian's build of the library is a debug build. That is about the
+ * library's own code, which is not timed, and users take it to be theirs.
+ */
+void print_message(const char *line)
+{
+    if (!strstr(line, "Library was built as DEBUG"))
+        fputs(line, stderr);
+}
 
 void measure(benchmark::State &timer, const shim_benchmark *timed)
 {
@@ -99,17 +112,18 @@ void add_benchmark(const shim_benchmark *timed)
 #endif
 }
 
-shim_outcome run(const shim_suite &suite)
+shim_outcome run(const shim_plan &plan)
 {
-    set_flags(suite.flags);
-    for (size_t i = 0; i < suite.context_count; i++)
-        benchmark::AddCustomContext(suite.context[i].key, suite.context[i].value);
-    for (size_t i = 0; i < suite.benchmark_count; i++)
-        add_benchmark(&suite.benchmarks[i]);
-    warning_filter filter;
-    std::ostream messages(&filter);
+    set_flags(plan.flags);
+    for (size_t i = 0; i < plan.context_count; i++)
+        benchmark::AddCustomContext(plan.context[i].key, plan.context[i].value);
+    for (size_t i = 0; i < plan.benchmark_count; i++)
+        add_benchmark(&plan.benchmarks[i]);
+    line_stream rows(plan.print);
+    line_stream messages(print_message);
     const std::unique_ptr<benchmark::BenchmarkReporter> reporter(
-        suite.quiet ? new silent_reporter : benchmark::CreateDefaultDisplayReporter());
+        plan.quiet ? new silent_reporter : benchmark::CreateDefaultDisplayReporter());
+    reporter->SetOutputStream(&rows);
     reporter->SetErrorStream(&messages);
     const size_t matched = benchmark::RunSpecifiedBenchmarks(reporter.get());
     return matched > 0 ? SHIM_DONE : SHIM_NO_MATCH;
@@ -117,11 +131,11 @@ shim_outcome run(const shim_suite &suite)
 
 } // namespace
 
-shim_outcome shim_run(const shim_suite *suite)
+shim_outcome shim_run(const shim_plan *plan)
 {
     shim_outcome outcome;
     try {
-        outcome = run(*suite);
+        outcome = run(*plan);
     } catch (const stop &stopped) {
         outcome = stopped.outcome;
     } catch (const std::bad_alloc &) {

@@ -45,14 +45,15 @@ typedef struct shim_fact {
     const char *value;
 } shim_fact;
 
-typedef struct shim_suite {
+typedef struct shim_plan {
     const char *const *flags; /* --benchmark_..., NULL-terminated; the last of a name counts */
     const shim_benchmark *benchmarks;
     size_t benchmark_count;
     const shim_fact *context;
     size_t context_count;
-    bool quiet; /* print no results on stdout */
-} shim_suite;
+    void (*print)(const char *line); /* takes what Google Benchmark would print on stdout */
+    bool quiet;                      /* it is to print no results there */
+} shim_plan;
 
 typedef enum shim_outcome {
     SHIM_DONE,
@@ -63,7 +64,7 @@ typedef enum shim_outcome {
 } shim_outcome;
 
 /* Once in a process, for Google Benchmark's state is global. */
-shim_outcome shim_run(const shim_suite *suite);
+shim_outcome shim_run(const shim_plan *plan);
 
 #ifdef __cplusplus
 }

@@ -78,7 +78,7 @@ test_a_wrong_answer_fails_the_run_and_keeps_the_old_file() {
     PLANTED_IN=solve/bottomup/uniform/5 PLANTED_FAULT=answer expect 1 \
         "$BUILD_DIR/planted/permgame-bench" bench "${quick[@]}" --benchmark_repetitions=3 \
         --benchmark_out=r.json
-    contains err 'solve/bottomup/uniform/5: the solver says'
+    contains err 'solve/bottomup/uniform/5: wrong-answer: bottomup answers'
     equal "$(cat r.json)" before
 }
 
@@ -97,7 +97,7 @@ test_a_program_is_timed_and_checked() {
         'startup/program/manual_time solve/program/uniform/11/manual_time solve/bottomup/uniform/11'
     contains out "The program's start-up"
     expect 1 permgame bench "${quick[@]}" -- echo Bob
-    contains err 'the program says Bob for 2 1'
+    contains err 'echo Bob answers Bob for 2 1, but Alice wins'
     expect 2 permgame bench "${quick[@]}" -- ./missing
 }
 
@@ -117,7 +117,7 @@ EOF
     contains err 'fewer than 1000 cases a run'
     : >chosen
     expect 1 "${run[@]}" case
-    contains err "for $(cat chosen), permgame says"
+    contains err "for $(cat chosen), but Bob wins"
 }
 
 test_solutions_are_named_and_set_against_the_limit() {
@@ -166,7 +166,7 @@ test_a_faulty_plugin_is_a_finding() {
     plugin mine.c 'winners[i] = PG_BOB'
     cp mine.c twin.c
     expect 1 "${run[@]}" --solvers ./twin.c
-    contains err 'solve/mine.c/uniform/6: the solver says Bob'
+    contains err 'solve/mine.c/uniform/6: wrong-answer: ./mine.c answers Bob'
     plugin mine.c 'abort()'
     expect 1 "${run[@]}"
     contains err 'solve/mine.c/uniform/6: crash'
@@ -175,8 +175,30 @@ test_a_faulty_plugin_is_a_finding() {
     contains err 'solve/mine.c/uniform/6: time-limit'
     plugin mine.c 'static int calls; if (++calls == 1000) abort()'
     expect 1 "${run[@]}"
-    contains err 'crash: it aborted while it was timed'
+    contains err 'crash: while it was timed, it was killed by signal 6'
     [[ ! -e r.json ]]
+}
+
+# late_plugin STATEMENT: it passes its trial runs, and then does that while it is timed.
+late_plugin() { plugin mine.c "static int calls; if (++calls == 1000) { $1; }"; }
+
+test_a_plugin_that_hangs_while_it_is_timed_is_stopped() {
+    late_plugin 'for (volatile int stay = 1; stay;) {}'
+    expect 1 at_pace 1e-3 --solvers ./mine.c --n 6 --time-limit 0.2
+    contains err 'solve/mine.c/uniform/6: time-limit: while it was timed'
+    late_plugin 'system("touch hangs"); for (volatile int stay = 1; stay;) {}'
+    PLANTED_CASE_SECONDS=1e-3 "$BUILD_DIR/planted/permgame-bench" bench --solvers ./mine.c --n 6 >out 2>err &
+    eventually test -e hangs
+    interrupt $!
+}
+
+test_a_plugin_cannot_touch_the_results() {
+    plugin mine.c 'static int calls; if (calls++ == 0) system("echo noise; sleep 600 & echo $! >>sleepers")'
+    echo '__attribute__((destructor)) static void end(void) { _Exit(7); }' >>mine.c
+    expect 0 at_pace 1e-3 --solvers ./mine.c --n 6 --benchmark_min_time=1x --benchmark_format=json
+    json out '[.benchmarks[].name]' '["solve/mine.c/uniform/6"]'
+    contains err noise
+    all_gone sleepers
 }
 
 run_tests

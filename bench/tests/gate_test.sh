@@ -64,13 +64,20 @@ test_memory_that_a_solver_reserves_as_it_goes_counts_too() {
     json c.json '.benchmarks[0].status' more-memory
 }
 
-# On a busy machine there may be no verdict.
-test_a_pool_that_runs_one_job_at_a_time_never_passes() {
+# Threads can be timed only while both CPUs are free. Where they were not, this test is skipped.
+test_a_pool_that_runs_one_job_at_a_time_is_slower() {
     local subject=pool/bottomup/uniform/15/2 code=0
     permgame bench --benchmark_list_tests | grep "$subject/" >/dev/null || skip "needs two CPUs"
     PLANTED_IN=$subject PLANTED_FAULT=serial permgame compare --builds --benchmarks "$subject" \
-        "$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 3 >out 2>err || code=$?
-    [[ $code == [13] ]] || fail "exit $code, expected 1 or 3"
+        "$BUILD_DIR/bin" "$BUILD_DIR/planted" --rounds 6 --json c.json >out 2>err || code=$?
+    [[ $(jq -r '.benchmarks[0].status' c.json) != @(busy|noisy) ]] || skip "the machine is busy"
+    json c.json '.benchmarks[0].status' slower
+    equal "$code" 1
+}
+
+test_threads_that_never_run_at_once_get_no_verdict() {
+    local subject=pool/bottomup/uniform/15/2
+    (($(nproc) > 1)) || skip "needs two CPUs"
     worker old 1000000 # which starts no threads
     builds 3 old old --rounds 2
     json c.json '.benchmarks[0].status' busy
@@ -142,7 +149,7 @@ test_programs_get_the_same_input() {
     expect 0 permgame compare --programs "$program" "$program" --cases 1 --rounds 3 --threshold 1e9
     equal "$(sort -u inputs | wc -l)" 3
     expect 1 permgame compare --programs 'echo Alice' 'echo Bob' --cases 1 --n 2
-    contains out 'old says Alice for 2 1, new says Bob'
+    contains out 'echo Bob answers Bob for 2 1, but Alice wins'
     expect 1 permgame compare --programs 'permgame solve' "sh -c 'echo oops >&2; exit 4'"
     contains out 'status 4: oops'
     expect 2 permgame compare --programs 'permgame solve' ./missing

@@ -19,7 +19,7 @@
 #include <time.h>
 
 #include "solvers/solver.h"
-#include "suite/workload.h"
+#include "timing/workload.h"
 
 /* Declares the function as it was written, and the one that the linker calls instead. */
 #define WRAP(function, real, planted)                        \

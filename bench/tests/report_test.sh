@@ -46,11 +46,11 @@ shard-2-of-2.json only shard 2"
 }
 
 test_verify_shows_who_saw_what() {
-    permgame verify --solvers rules,simd,bottomup --random 4 --n 14 --json verify.json >/dev/null
+    expect 3 permgame verify --solvers rules,simd,bottomup --random 4 --n 14 --json verify.json
     expect 0 permgame report verify.json -o page.html
     contains page.html 'rules<small></small></span><div class="sizes"><i class="none" title="0 of 4">14</i>'
     contains page.html 'simd<small></small></span><div class="sizes"><i class="all" title="4 of 4">14</i>'
-    contains <(attention) 'rules saw no case'
+    contains <(attention) 'rules was not checked'
 
     echo '1 3 2 1 3' >cases.txt
     permgame verify --input cases.txt --json verify.json >/dev/null

@@ -1,9 +1,8 @@
 #include "process/call.h"
 
-#include <errno.h>
 #include <stdalign.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 /* Memory that the child shares with us. */
 typedef struct mailbox {
@@ -17,6 +16,8 @@ static int call_in_child(void *user)
 {
     mailbox *shared = user;
     const process_call *call = shared->call;
+    if (call->attend)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     shared->error.status = call->function(call->user, shared->result, &shared->error);
     shared->returned = true;
     return 0;
@@ -26,19 +27,23 @@ pg_status process_run_call(const process_call *call, process_result *ending, boo
                            pg_error *error)
 {
     const size_t size = sizeof(mailbox) + call->result_size;
-    mailbox *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    *returned = false;
-    if (shared == MAP_FAILED)
-        return PG_FAIL_ERRNO(error, PG_NO_MEMORY, errno, "cannot share memory with a child");
+    mailbox *shared = allocate_shared(size);
     shared->call = call;
-    const process_request request = {
-        .function = call_in_child, .user = shared, .limits = call->limits};
-    pg_status status = process_run(&request, ending, error);
-    if (status == PG_OK && shared->returned && process_succeeded(ending)) {
-        *returned = true;
+    const process_request request = {.function = call_in_child,
+                                     .user = shared,
+                                     .limits = call->limits,
+                                     .converses = call->attend != NULL};
+    watched_child *running;
+    pg_status status = process_start(&request, ending, &running, error);
+    while (running && process_wait(running) && (!call->attend || call->attend(call->user, running)))
+        continue;
+    if (running)
+        status = process_finish(running, error);
+    *returned = status == PG_OK && shared->returned && process_succeeded(ending);
+    if (*returned && call->result_size > 0)
         memcpy(call->result, shared->result, call->result_size);
+    if (*returned)
         status = pg_error_copy(error, &shared->error);
-    }
-    munmap(shared, size);
+    free_shared(shared, size);
     return status;
 }

@@ -10,7 +10,15 @@ typedef struct process_call {
     void *result; /* gets the `result_size` bytes that the function wrote, if it returned */
     size_t result_size;
     process_limits limits;
+    /*
+     * If not NULL, this is called in our process after each process_wait(), and may end the child
+     * by returning false. What the child prints then goes to our stderr, and what it writes to
+     * CALL_CHANNEL is the output that we get.
+     */
+    bool (*attend)(void *user, watched_child *running);
 } process_call;
+
+#define CALL_CHANNEL 0
 
 /*
  * If the function returned within its limits, this returns its status. If not, `ending` says how

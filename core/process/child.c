@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "text/text.h"
+#include "support/files.h"
 
 static size_t length_of(const char *const *list)
 {
@@ -36,8 +36,6 @@ char **environment_with(const char *const *added)
 {
     const size_t inherited = length_of((const char *const *)environ);
     char **entries = allocate(inherited + length_of(added) + 1, sizeof *entries);
-    if (!entries)
-        return NULL;
     size_t count = 0;
     for (size_t i = 0; i < inherited; i++)
         if (!sets_same_name(added, environ[i]))
@@ -59,16 +57,14 @@ static int spawn_program(const child_plan *plan, char **environment, pid_t *pid)
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
     /* A session, unlike a group, still holds what `timeout` or a shell's job control starts. */
-    const short apart = plan->in_our_group ? 0 : POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF;
-    posix_spawnattr_setflags(&attributes, apart | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int code = 0;
     for (int stream = 0; stream < 3 && code == 0; stream++)
         code = posix_spawn_file_actions_adddup2(&actions, plan->streams[stream], stream);
-    if (code == 0 && plan->directory)
-        code = posix_spawn_file_actions_addchdir_np(&actions, plan->directory);
     if (code == 0)
         code = posix_spawnp(pid, plan->executable ? plan->executable : plan->argv[0], &actions,
                             &attributes, (char *const *)plan->argv, environment);
@@ -77,11 +73,10 @@ static int spawn_program(const child_plan *plan, char **environment, pid_t *pid)
     return code;
 }
 
-static void reset_signals(bool keep_ignored)
+static void reset_signals(void)
 {
     for (int number = 1; number <= SIGSYS; number++)
-        if (signal(number, SIG_DFL) == SIG_IGN && keep_ignored)
-            signal(number, SIG_IGN);
+        signal(number, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -102,16 +97,12 @@ static void keep_only_streams(const int streams[3])
     __fpurge(stdout); /* what the parent has yet to flush is not ours to print */
 }
 
-static _Noreturn void run_function(const child_plan *plan, pid_t parent)
+static _Noreturn void run_function(const child_plan *plan)
 {
-    if (!plan->outlives_us && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
-        _exit(EXIT_FAILURE);
-    if (!plan->in_our_group)
-        setsid();
+    setsid();
+    prctl(PR_SET_NAME, program_invocation_short_name); /* its parent may be a supervisor */
     keep_only_streams(plan->streams);
-    if (plan->directory && chdir(plan->directory) != 0)
-        _exit(EXIT_FAILURE);
-    reset_signals(plan->in_our_group);
+    reset_signals();
     const int status = plan->function(plan->user);
     fflush(stdout);
     _exit(status);
@@ -122,11 +113,10 @@ static int fork_function(const child_plan *plan, char **environment, pid_t *pid)
     sigset_t all, before; /* so that no handler of ours runs in the child */
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const pid_t parent = getpid();
     *pid = fork();
     if (*pid == 0) {
         environ = environment;
-        run_function(plan, parent);
+        run_function(plan);
     }
     const int code = *pid < 0 ? errno : 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -149,8 +139,7 @@ static const char *hint_for(const char *program, int code)
 
 static pg_status fail_to_start(const char *program, int code, pg_error *error)
 {
-    const bool ours = code == EAGAIN || code == ENOMEM || code == EMFILE || code == ENFILE;
-    const pg_status status = ours ? PG_SYSTEM : PG_BAD_INPUT;
+    const pg_status status = code == EAGAIN || is_shortage(code) ? PG_SYSTEM : PG_BAD_INPUT;
     text name = {0};
     text_add_shell_word(&name, program);
     pg_error_set(error, status, 0, "cannot run %.300s: %s%s", text_string(&name), strerror(code),
@@ -165,7 +154,7 @@ static void keep_exit_statuses(void)
     signal(SIGCHLD, SIG_DFL);
 }
 
-pg_status child_start(const child_plan *plan, child *started, pg_error *error)
+pg_status child_start(const child_plan *plan, pid_t *started, pg_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, keep_exit_statuses);
@@ -178,27 +167,17 @@ pg_status child_start(const child_plan *plan, child *started, pg_error *error)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, code, "cannot start a process");
     if (code != 0)
         return fail_to_start(plan->argv[0], code, error);
-    *started = (child){pid, (int)syscall(SYS_pidfd_open, pid, 0)};
+    *started = pid;
     return PG_OK;
 }
 
-bool child_has_exited(const child *running)
+void child_finish(pid_t *running)
 {
-    siginfo_t about = {0};
-    return waitid(P_PID, (id_t)running->pid, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           about.si_pid != 0;
-}
-
-int child_finish(child *running, struct rusage *usage)
-{
-    int status = 0;
-    kill(-running->pid, SIGKILL);
-    kill(running->pid, SIGKILL);
-    while (wait4(running->pid, &status, 0, usage) < 0 && errno == EINTR)
+    kill(-*running, SIGKILL);
+    kill(*running, SIGKILL);
+    while (waitpid(*running, NULL, 0) < 0 && errno == EINTR)
         continue;
-    close_descriptor(&running->exit_fd);
-    running->pid = 0;
-    return status;
+    *running = 0;
 }
 
 double usage_cpu_seconds(const struct rusage *usage)

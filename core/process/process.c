@@ -4,19 +4,21 @@
  * for a grandchild may hold them. Limits are checked at intervals and once more at the end, so a
  * run shorter than one interval never scans /proc.
  *
- * A program is started by the calling thread's supervisor. A function needs our memory as it is
- * now, so it is our own child.
+ * A supervisor starts every child. A program that runs to its end shares the calling thread's with
+ * the programs before it; any other child has one to itself.
  */
 #include "process/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,6 +26,7 @@
 #include "process/capture.h"
 #include "process/supervisor.h"
 #include "process/temporary.h"
+#include "process/words.h"
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -40,29 +43,114 @@
  */
 #define WALL_PER_IDLE_LIMIT 100
 
-typedef struct run {
-    process_limits limits;
+struct watched_child {
+    process_request request;
     process_result *result;
-    supervisor *supervisor; /* NULL for a function */
-    child function;
+    supervisor *supervisor;
+    supervisor own_supervisor;
     uint64_t inherited; /* the resident bytes that a function starts with */
     capture out;
     capture err;
-    text output_path;       /* empty for a function */
+    text output_path;       /* empty if it has none */
     text private_directory; /* empty unless it was asked for */
+    bool ended;
+
+    /* What it has used since its limits were set. */
     double checked_at;
-    double watched_seconds; /* wall time up to then, less any that we were suspended for */
+    double earlier_cpu_seconds; /* before that; INFINITY until the next check has measured it */
+    double watched_seconds;     /* wall time, less any that we were suspended for */
     double idle_seconds;
     bool was_idle; /* at the last check */
-} run;
+};
 
-static process_limits with_defaults(process_limits limits)
+/* ---- Limits ------------------------------------------------------------------------------- */
+
+void process_renew(watched_child *running, process_limits limits)
 {
     if (limits.idle_seconds == 0 && limits.cpu_seconds > 0)
         limits.idle_seconds = 2 * limits.cpu_seconds + 1;
     if (limits.output == 0)
         limits.output = PG_MIB;
-    return limits;
+    running->result->limits = limits;
+    running->out.head = limits.output;
+    running->out.limit = limits.output > DEBUG_STDOUT_LIMIT ? limits.output : DEBUG_STDOUT_LIMIT;
+    running->out.total = 0;
+    running->checked_at = clock_now();
+    running->earlier_cpu_seconds = INFINITY;
+    running->watched_seconds = running->idle_seconds = 0;
+}
+
+static bool within_limits(const watched_child *running)
+{
+    return running->result->end == PROCESS_EXITED;
+}
+
+/* The first limit to be passed is the one reported. */
+static void pass_limit(watched_child *running, process_end limit)
+{
+    if (within_limits(running))
+        running->result->end = limit;
+}
+
+static void check_size(watched_child *running, process_stream stream, uint64_t size, uint64_t limit)
+{
+    if (size > limit && within_limits(running)) {
+        running->result->end = PROCESS_OUTPUT_LIMIT;
+        running->result->too_long = stream;
+        running->result->passed_bytes = limit;
+    }
+}
+
+static void check_pipes(watched_child *running)
+{
+    check_size(running, PROCESS_STDOUT, running->out.total, running->out.limit);
+    check_size(running, PROCESS_STDERR, running->err.total, running->err.limit);
+}
+
+static uint64_t output_file_size(const watched_child *running)
+{
+    struct stat about;
+    const bool regular =
+        stat(text_string(&running->output_path), &about) == 0 && S_ISREG(about.st_mode);
+    return regular ? (uint64_t)about.st_size : 0;
+}
+
+static void record_usage(watched_child *running, double cpu_seconds, uint64_t resident)
+{
+    process_result *result = running->result;
+    const uint64_t memory = resident > running->inherited ? resident - running->inherited : 0;
+    if (cpu_seconds > result->cpu_seconds)
+        result->cpu_seconds = cpu_seconds;
+    if (memory > result->peak_memory)
+        result->peak_memory = memory;
+    if (result->limits.memory > 0 && memory > result->limits.memory)
+        pass_limit(running, PROCESS_MEMORY_LIMIT);
+    if (result->limits.cpu_seconds > 0 &&
+        cpu_seconds - running->earlier_cpu_seconds > result->limits.cpu_seconds)
+        pass_limit(running, PROCESS_CPU_LIMIT);
+}
+
+static void check_limits(watched_child *running)
+{
+    const process_limits *limits = &running->result->limits;
+    check_size(running, PROCESS_OUTPUT_FILE, output_file_size(running), limits->output);
+    const double lap = clock_lap(&running->checked_at);
+    if (limits->idle_seconds == 0 && limits->memory == 0)
+        return;
+    const tree_usage usage = supervisor_measure(running->supervisor);
+    if (isinf(running->earlier_cpu_seconds))
+        running->earlier_cpu_seconds = usage.cpu_seconds;
+    record_usage(running, usage.cpu_seconds, usage.resident);
+
+    running->watched_seconds += lap;
+    /* On a busy machine a lap is long, and one glance at its end says little about it. */
+    if (running->was_idle && !usage.runnable)
+        running->idle_seconds += lap;
+    running->was_idle = !usage.runnable;
+    const double limit = limits->idle_seconds;
+    if (limit > 0 &&
+        (running->idle_seconds > limit || running->watched_seconds > WALL_PER_IDLE_LIMIT * limit))
+        pass_limit(running, PROCESS_IDLE_LIMIT);
 }
 
 /* ---- Starting ----------------------------------------------------------------------------- */
@@ -80,243 +168,98 @@ static bool open_input(const process_request *request, int *fd)
     return *fd >= 0;
 }
 
-static bool open_pipe(int *ours, int *theirs)
+/* A socket, unlike a pipe, can be written without the risk of SIGPIPE. */
+static bool open_channel(bool both_ways, int *ours, int *theirs)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (both_ways ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
+                  : pipe2(ends, O_CLOEXEC))
         return false;
     *ours = ends[0];
     *theirs = ends[1];
     return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static pg_status start_function(run *r, const child_plan *plan, pg_error *error)
+static bool open_streams(watched_child *running, int streams[3])
 {
-    uint64_t kibibytes = 0;
-    pg_kernel_file_number("/proc/self/status", "RssAnon:", &kibibytes);
-    r->inherited = kibibytes * PG_KIB;
-    r->checked_at = clock_now();
-    return child_start(plan, &r->function, error);
+    if (!running->request.converses)
+        return open_input(&running->request, &streams[0]) &&
+               open_channel(false, &running->out.fd, &streams[1]) &&
+               open_channel(false, &running->err.fd, &streams[2]);
+    return open_channel(true, &running->out.fd, &streams[0]) &&
+           (streams[1] = fcntl(streams[0], F_DUPFD_CLOEXEC, 0)) >= 0 &&
+           (streams[2] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) >= 0;
 }
 
-static pg_status start_program(run *r, child_plan plan, pg_error *error)
+static pg_status start_child(watched_child *running, pg_error *error)
 {
-    PG_TRY(temporary_file_create(&r->output_path, error));
-    size_t count = 0;
-    while (plan.environment && plan.environment[count])
-        count++;
-    text variable = {0};
-    text_format(&variable, "OUTPUT_PATH=%s", r->output_path.bytes);
-    const char **environment = allocate(count + 2, sizeof *environment);
-    pg_status status = PG_OK;
-    if (status == PG_OK) {
-        environment[0] = variable.bytes;
-        for (size_t i = 0; i < count; i++)
-            environment[i + 1] = plan.environment[i];
-        plan.environment = environment;
-        /* Well past our own limit, the kernel's ends a program that spins while we are suspended.
-         */
-        const double seconds = r->limits.cpu_seconds;
-        const kernel_limits limits = {r->limits.stack,
-                                      seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0};
-        r->supervisor = supervisor_of_thread();
-        status = supervisor_start_program(r->supervisor, &plan, limits, error);
-        r->checked_at = clock_now();
-    }
-    free(environment);
-    text_free(&variable);
-    return status;
-}
-
-static pg_status start(run *r, const process_request *request, pg_error *error)
-{
-    child_plan plan = {request->argv,      {-1, -1, -1},      request->environment,
-                       request->directory, request->function, request->user};
-    if (request->private_directory) {
-        PG_TRY(temporary_directory_create(&r->private_directory, error));
-        plan.directory = r->private_directory.bytes;
-    }
-    pg_status status;
-    if (!open_input(request, &plan.streams[0]))
-        status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot store a program's input");
-    else if (!open_pipe(&r->out.fd, &plan.streams[1]) || !open_pipe(&r->err.fd, &plan.streams[2]))
-        status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
-    else
-        status = plan.function ? start_function(r, &plan, error) : start_program(r, plan, error);
+    const process_request *request = &running->request;
+    text variables = {0};
+    if (running->output_path.size > 0)
+        WORDS_FORMAT(&variables, "OUTPUT_PATH=%s", running->output_path.bytes);
+    words_add_array(&variables, request->environment);
+    const char **environment = words_array(&variables);
+    child_plan plan = {request->argv,
+                       {-1, -1, -1},
+                       environment,
+                       .function = request->function,
+                       .user = request->user};
+    /* Well past our own limit, the kernel's ends a program that spins while we are suspended. */
+    const double seconds = request->limits.cpu_seconds;
+    const kernel_limits limits = {request->limits.stack,
+                                  seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0};
+    const char *directory =
+        request->private_directory ? running->private_directory.bytes : request->directory;
+    const pg_status status =
+        open_streams(running, plan.streams)
+            ? supervisor_start_program(running->supervisor, &plan, directory, limits, error)
+            : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
     for (size_t i = 0; i < PG_COUNT(plan.streams); i++)
         close_descriptor(&plan.streams[i]);
+    free(environment);
+    text_free(&variables);
     return status;
 }
 
-/* ---- Limits ------------------------------------------------------------------------------- */
-
-static bool within_limits(const run *r)
+static pg_status start(watched_child *running, pg_error *error)
 {
-    return r->result->end == PROCESS_EXITED;
-}
-
-/* The first limit to be passed is the one reported. */
-static void pass_limit(run *r, process_end limit)
-{
-    if (within_limits(r))
-        r->result->end = limit;
-}
-
-static void check_size(run *r, process_stream stream, uint64_t size, uint64_t limit)
-{
-    if (size > limit && within_limits(r)) {
-        r->result->end = PROCESS_OUTPUT_LIMIT;
-        r->result->too_long = stream;
-    }
-}
-
-static void check_pipes(run *r)
-{
-    check_size(r, PROCESS_STDOUT, r->out.total, r->out.limit);
-    check_size(r, PROCESS_STDERR, r->err.total, r->err.limit);
-}
-
-static uint64_t output_file_size(const run *r)
-{
-    struct stat about;
-    const bool regular = stat(text_string(&r->output_path), &about) == 0 && S_ISREG(about.st_mode);
-    return regular ? (uint64_t)about.st_size : 0;
-}
-
-static void record_usage(run *r, double cpu_seconds, uint64_t resident)
-{
-    process_result *result = r->result;
-    const uint64_t memory = resident > r->inherited ? resident - r->inherited : 0;
-    if (cpu_seconds > result->cpu_seconds)
-        result->cpu_seconds = cpu_seconds;
-    if (memory > result->peak_memory)
-        result->peak_memory = memory;
-    if (r->limits.memory > 0 && memory > r->limits.memory)
-        pass_limit(r, PROCESS_MEMORY_LIMIT);
-    if (r->limits.cpu_seconds > 0 && cpu_seconds > r->limits.cpu_seconds)
-        pass_limit(r, PROCESS_CPU_LIMIT);
-}
-
-static void check_limits(run *r)
-{
-    check_size(r, PROCESS_OUTPUT_FILE, output_file_size(r), r->limits.output);
-    const tree_usage usage = r->supervisor ? supervisor_measure(r->supervisor)
-                                           : tree_measure((tree_root){r->function.pid});
-    record_usage(r, usage.cpu_seconds, usage.resident);
-
-    const double lap = clock_lap(&r->checked_at);
-    r->watched_seconds += lap;
-    /* On a busy machine a lap is long, and one glance at its end says little about it. */
-    if (r->was_idle && !usage.runnable)
-        r->idle_seconds += lap;
-    r->was_idle = !usage.runnable;
-    const double limit = r->limits.idle_seconds;
-    if (limit > 0 && (r->idle_seconds > limit || r->watched_seconds > WALL_PER_IDLE_LIMIT * limit))
-        pass_limit(r, PROCESS_IDLE_LIMIT);
-}
-
-/* Returns when the child has ended, a limit is passed or we are interrupted. */
-static void watch(run *r)
-{
-    const int end_fd = r->supervisor ? r->supervisor->socket : r->function.exit_fd;
-    while (within_limits(r) && !interrupt_signal()) {
-        struct pollfd waits[] = {{r->out.fd, POLLIN}, {r->err.fd, POLLIN}, {end_fd, POLLIN}};
-        poll(waits, PG_COUNT(waits), end_fd >= 0 ? CHECK_MS : 1);
-        if (waits[0].revents)
-            capture_some(&r->out);
-        if (waits[1].revents)
-            capture_some(&r->err);
-        check_pipes(r);
-        progress_tick();
-        if (end_fd >= 0 ? waits[2].revents != 0 : child_has_exited(&r->function))
-            return;
-        if (clock_now() - r->checked_at >= CHECK_MS * 1e-3)
-            check_limits(r);
-    }
-}
-
-/* ---- Ending ------------------------------------------------------------------------------- */
-
-static program_totals finish_function(run *r)
-{
-    const double wall_seconds = r->watched_seconds + clock_lap(&r->checked_at);
-    if (r->watched_seconds > 0) /* after a brief run, killing its process group is enough */
-        tree_kill((tree_root){r->function.pid});
-    struct rusage usage = {0};
-    const int status = child_finish(&r->function, &usage);
-    return (program_totals){status, usage_cpu_seconds(&usage), wall_seconds,
-                            usage_peak_memory(&usage)};
-}
-
-/* The file takes the place of stdout, which moves to `stdout_text`. */
-static pg_status read_output_file(run *r, pg_error *error)
-{
-    process_result *result = r->result;
-    const int fd = open(r->output_path.bytes, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %s", r->output_path.bytes);
-    const text empty = result->stdout_text;
-    result->stdout_text = result->output;
-    result->output = empty;
-    result->output_from_file = true;
-    capture file = {fd, &result->output, .head = r->limits.output, .limit = r->limits.output};
-    capture_rest(&file);
-    close_descriptor(&file.fd);
-    check_size(r, PROCESS_OUTPUT_FILE, file.total, file.limit);
-    return PG_OK;
-}
-
-static pg_status collect_output(run *r, pg_error *error)
-{
-    capture_rest(&r->out);
-    capture_rest(&r->err);
-    check_pipes(r);
-    if (output_file_size(r) > 0)
-        PG_TRY(read_output_file(r, error));
-    else /* only now is it known that stdout was the output, and not debug text */
-        check_size(r, PROCESS_STDOUT, r->out.total, r->limits.output);
-    return PG_OK;
-}
-
-/* A program that could not write its files is not to blame for what came of that. */
-static pg_status check_disk(const run *r, pg_error *error)
-{
-    const process_result *result = r->result;
-    if (result->end == PROCESS_SIGNALLED && result->code == SIGXFSZ)
-        return PG_FAIL(error, PG_SYSTEM,
-                       "a program reached the limit on a file's size (ulimit -f)");
-    const bool unaffected =
-        process_succeeded(result) && !result->output_from_file && result->output.size > 0;
-    if (!r->supervisor || unaffected || result->end == PROCESS_OUTPUT_LIMIT)
-        return PG_OK;
-    return temporary_check_space(error);
-}
-
-static pg_status run_to_end(run *r, const process_request *request, pg_error *error)
-{
+    const process_request *request = &running->request;
     PG_TRY(interrupt_check(error));
-    PG_TRY(start(r, request, error));
-    watch(r);
-
-    program_totals totals;
-    if (r->supervisor)
-        PG_TRY(supervisor_finish_program(r->supervisor, &totals, error));
-    else
-        totals = finish_function(r);
-    const int status = totals.wait_status;
-    record_usage(r, totals.cpu_seconds, totals.peak_memory);
-    PG_TRY(collect_output(r, error));
-    PG_TRY(interrupt_check_after_child(status, error));
-
-    process_result *result = r->result;
-    result->wall_seconds = totals.wall_seconds;
-    result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    if (within_limits(r) && WIFSIGNALED(status))
-        result->end = PROCESS_SIGNALLED;
-    return check_disk(r, error);
+    if (request->private_directory)
+        PG_TRY(temporary_directory_create(&running->private_directory, error));
+    if (request->function) {
+        uint64_t kibibytes = 0;
+        pg_kernel_file_number("/proc/self/status", "RssAnon:", &kibibytes);
+        running->inherited = kibibytes * PG_KIB;
+    } else if (!request->converses) {
+        PG_TRY(temporary_file_create(&running->output_path, error));
+        running->supervisor = supervisor_of_thread();
+    }
+    const pg_status status = start_child(running, error);
+    if (status == PG_BAD_INPUT)
+        PG_TRY(temporary_check_executable(request->argv[0], error));
+    PG_TRY(status);
+    process_renew(running, request->limits);
+    running->earlier_cpu_seconds = 0;
+    return PG_OK;
 }
 
-pg_status process_run(const process_request *request, process_result *result, pg_error *error)
+static void release(watched_child *running)
+{
+    supervisor_stop(&running->own_supervisor);
+    close_descriptor(&running->out.fd);
+    close_descriptor(&running->err.fd);
+    if (running->output_path.size > 0)
+        remove(running->output_path.bytes);
+    if (running->private_directory.size > 0)
+        directory_remove(running->private_directory.bytes);
+    text_free(&running->output_path);
+    text_free(&running->private_directory);
+    free(running);
+}
+
+pg_status process_start(const process_request *request, process_result *result,
+                        watched_child **started, pg_error *error)
 {
     *result = (process_result){.output = result->output,
                                .stdout_text = result->stdout_text,
@@ -324,74 +267,138 @@ pg_status process_run(const process_request *request, process_result *result, pg
     text_clear(&result->output);
     text_clear(&result->stdout_text);
     text_clear(&result->stderr_text);
-
-    run r = {with_defaults(request->limits), result};
-    const uint64_t output = r.limits.output;
-    const bool may_be_debug_text = !request->function && output < DEBUG_STDOUT_LIMIT;
-    r.out =
-        (capture){-1, &result->output, output, 0, may_be_debug_text ? DEBUG_STDOUT_LIMIT : output};
-    r.err =
+    watched_child *running = allocate(1, sizeof *running);
+    *running = (watched_child){*request, result, &running->own_supervisor};
+    running->out = (capture){-1, &result->output};
+    running->err =
         (capture){-1, &result->stderr_text, PROCESS_STDERR_KEPT, PROCESS_STDERR_KEPT, STDERR_LIMIT};
-    const pg_status status = run_to_end(&r, request, error);
-
-    close_descriptor(&r.out.fd);
-    close_descriptor(&r.err.fd);
-    if (r.output_path.size > 0)
-        remove(r.output_path.bytes);
-    if (r.private_directory.size > 0)
-        directory_remove(r.private_directory.bytes);
-    text_free(&r.output_path);
-    text_free(&r.private_directory);
+    const pg_status status = start(running, error);
+    *started = status == PG_OK ? running : NULL;
+    if (status != PG_OK)
+        release(running);
     return status;
 }
 
-void process_result_free(process_result *result)
+pid_t process_id(const watched_child *running)
 {
-    text_free(&result->output);
-    text_free(&result->stdout_text);
-    text_free(&result->stderr_text);
+    return running->supervisor->tree.leader;
 }
 
-bool process_succeeded(const process_result *result)
+/* ---- Watching ----------------------------------------------------------------------------- */
+
+bool process_wait(watched_child *running)
 {
-    return result->end == PROCESS_EXITED && result->code == 0;
+    struct pollfd waits[] = {{running->out.fd, POLLIN},
+                             {running->err.fd, POLLIN},
+                             {running->supervisor->socket, POLLIN}};
+    poll(waits, PG_COUNT(waits), CHECK_MS);
+    if (waits[0].revents)
+        capture_some(&running->out);
+    if (waits[1].revents)
+        capture_some(&running->err);
+    check_pipes(running);
+    progress_tick();
+    running->ended |= waits[2].revents != 0;
+    if (!running->ended && clock_now() - running->checked_at >= CHECK_MS * 1e-3)
+        check_limits(running);
+    return !running->ended && within_limits(running) && !interrupt_signal();
 }
 
-static void describe_output_limit(const process_result *result, uint64_t limit, text *out)
+bool process_ask(watched_child *running, const char *line, process_limits limits)
 {
-    if (result->too_long == PROCESS_OUTPUT_FILE) {
-        text_format(out, "wrote more than %s to OUTPUT_PATH", pg_format_bytes(limit).chars);
-    } else if (result->too_long == PROCESS_STDERR) {
-        text_format(out, "printed more than %s on stderr", pg_format_bytes(STDERR_LIMIT).chars);
-    } else {
-        if (result->output_from_file && limit < DEBUG_STDOUT_LIMIT)
-            limit = DEBUG_STDOUT_LIMIT;
-        text_format(out, "printed more than %s on stdout", pg_format_bytes(limit).chars);
+    text *reply = &running->result->output;
+    text_clear(reply);
+    process_renew(running, limits);
+    send(running->out.fd, line, strlen(line),
+         MSG_NOSIGNAL); /* if it is gone, the wait will show that */
+    bool goes_on = true;
+    while (reply->size == 0 || reply->bytes[reply->size - 1] != '\n') {
+        if (!goes_on)
+            return false;
+        goes_on = process_wait(running);
     }
+    reply->bytes[--reply->size] = '\0';
+    return true;
 }
 
-void process_describe(const process_result *result, const process_limits *limits, text *out)
+/* ---- Ending ------------------------------------------------------------------------------- */
+
+/* The file takes the place of stdout, which moves to `stdout_text`. */
+static pg_status read_output_file(watched_child *running, pg_error *error)
 {
-    const process_limits set = with_defaults(*limits);
-    switch (result->end) {
-    case PROCESS_EXITED:
-        text_format(out, "exited with status %d", result->code);
-        break;
-    case PROCESS_SIGNALLED:
-        text_format(out, "was killed by signal %d (%s)", result->code, strsignal(result->code));
-        break;
-    case PROCESS_CPU_LIMIT:
-        text_format(out, "used more than %s of CPU time", format_seconds(set.cpu_seconds).chars);
-        break;
-    case PROCESS_IDLE_LIMIT:
-        text_format(out, "slept or waited for more than %s",
-                    format_seconds(set.idle_seconds).chars);
-        break;
-    case PROCESS_MEMORY_LIMIT:
-        text_format(out, "used more than %s of memory", pg_format_bytes(set.memory).chars);
-        break;
-    case PROCESS_OUTPUT_LIMIT:
-        describe_output_limit(result, set.output, out);
-        break;
-    }
+    process_result *result = running->result;
+    const int fd = open(running->output_path.bytes, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot read %s", running->output_path.bytes);
+    const text empty = result->stdout_text;
+    result->stdout_text = result->output;
+    result->output = empty;
+    result->output_from_file = true;
+    capture file = {fd, &result->output, .head = result->limits.output,
+                    .limit = result->limits.output};
+    capture_rest(&file);
+    close_descriptor(&file.fd);
+    check_size(running, PROCESS_OUTPUT_FILE, file.total, file.limit);
+    return PG_OK;
+}
+
+static pg_status collect_output(watched_child *running, pg_error *error)
+{
+    capture_rest(&running->out);
+    capture_rest(&running->err);
+    check_pipes(running);
+    if (running->request.writes_output_path || output_file_size(running) > 0)
+        return read_output_file(running, error);
+    if (!running->request
+             .function) /* only now is it known that stdout was the output, and not debug text */
+        check_size(running, PROCESS_STDOUT, running->out.total, running->result->limits.output);
+    return PG_OK;
+}
+
+/* A program that could not write its files is not to blame for what came of that. */
+static pg_status check_disk(const watched_child *running, pg_error *error)
+{
+    const process_result *result = running->result;
+    if (result->end == PROCESS_SIGNALLED && result->code == SIGXFSZ)
+        return PG_FAIL(error, PG_SYSTEM,
+                       "a program reached the limit on a file's size (ulimit -f)");
+    const bool unaffected =
+        process_succeeded(result) && !result->output_from_file && result->output.size > 0;
+    if (running->output_path.size == 0 || unaffected || result->end == PROCESS_OUTPUT_LIMIT)
+        return PG_OK;
+    return temporary_check_space(error);
+}
+
+static pg_status complete_result(watched_child *running, pg_error *error)
+{
+    process_result *result = running->result;
+    program_totals totals;
+    PG_TRY(supervisor_finish_program(running->supervisor, &totals, error));
+    const int status = totals.wait_status;
+    record_usage(running, totals.cpu_seconds, totals.peak_memory);
+    PG_TRY(collect_output(running, error));
+    PG_TRY(interrupt_check_after_child(status, error));
+    result->wall_seconds = totals.wall_seconds;
+    result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    if (within_limits(running) && WIFSIGNALED(status))
+        result->end = PROCESS_SIGNALLED;
+    return check_disk(running, error);
+}
+
+pg_status process_finish(watched_child *running, pg_error *error)
+{
+    if (!running)
+        return PG_OK;
+    const pg_status status = complete_result(running, error);
+    release(running);
+    return status;
+}
+
+pg_status process_run(const process_request *request, process_result *result, pg_error *error)
+{
+    watched_child *running;
+    PG_TRY(process_start(request, result, &running, error));
+    while (process_wait(running))
+        continue;
+    return process_finish(running, error);
 }

@@ -1,7 +1,8 @@
-/* Running a program or a function to its end, within limits. Any number of threads may do so at
- * once. */
+/* Running a program or a function within limits. Any number of threads may do so at once. */
 #ifndef PERMGAME_PROCESS_PROCESS_H
 #define PERMGAME_PROCESS_PROCESS_H
+
+#include <sys/types.h>
 
 #include "text/text.h"
 
@@ -19,7 +20,7 @@ typedef struct process_limits {
     uint64_t memory; /* resident bytes */
     /*
      * Bytes of process_result.output; zero is 1 MiB. Stderr may take 64 MiB, and stdout 16 MiB when
-     * the output is in OUTPUT_PATH.
+     * it is not the output.
      */
     uint64_t output;
     uint64_t stack; /* bytes, within the hard limit, for a program; zero is the same as ours */
@@ -33,7 +34,10 @@ typedef struct process_request {
     const char *const *environment; /* NULL-terminated "NAME=value", added to ours; or NULL */
     /* Where it starts; NULL for our working directory. Relative paths in `argv` start there too. */
     const char *directory;
-    bool private_directory; /* instead, an empty one that is removed afterwards */
+    bool private_directory;  /* instead, an empty one that is removed afterwards */
+    bool writes_output_path; /* its stdout is not its output, even if it leaves that file empty */
+    /* Its stdin and stdout are one socket to us, it has no OUTPUT_PATH, and its stderr is ours. */
+    bool converses;
 
     /*
      * In place of `argv`: see child_plan. It has no OUTPUT_PATH, and the memory that it inherits
@@ -63,6 +67,7 @@ typedef enum process_stream {
 typedef struct process_result {
     process_end end;
     int code;
+    process_limits limits; /* those that held at its end */
     double cpu_seconds;
     double wall_seconds;
     uint64_t peak_memory; /* for a tiny program, up to 4 MiB too high, or 0 if we run under a
@@ -72,6 +77,7 @@ typedef struct process_result {
     text stdout_text; /* the start of stdout if `output` is the file, otherwise empty */
     text stderr_text; /* all of it, or its two ends around a line that says what is left out */
     process_stream too_long; /* which one, with PROCESS_OUTPUT_LIMIT */
+    uint64_t passed_bytes;   /* and the limit that it passed */
 } process_result;
 
 /*
@@ -83,10 +89,41 @@ pg_status process_run(const process_request *request, process_result *result, pg
 
 void process_result_free(process_result *result);
 
+/* ---- The steps of process_run(), for a caller that has work to do meanwhile ---------------- */
+
+typedef struct watched_child watched_child;
+
+/* `result` gains what the child prints, as that comes. On failure *started is NULL. */
+pg_status process_start(const process_request *request, process_result *result, watched_child **started,
+                        pg_error *error);
+
+/*
+ * Waits until the child prints something, or for a fiftieth of a second. False once it has ended
+ * or passed a limit, or we are interrupted.
+ */
+bool process_wait(watched_child *running);
+
+/* From now on these limits hold, and the time and the output that it has used so far are forgotten.
+ */
+void process_renew(watched_child *running, process_limits limits);
+
+/*
+ * For a child that converses: sends it a line, and waits within those limits for a line in return,
+ * which becomes the result's output, without its line feed. False as for process_wait().
+ */
+bool process_ask(watched_child *running, const char *line, process_limits limits);
+
+pid_t process_id(const watched_child *running);
+
+/* Kills the child if it still runs, completes the result, and frees `running`. Accepts NULL. */
+pg_status process_finish(watched_child *running, pg_error *error);
+
+/* ---- How it ended -------------------------------------------------------------------------- */
+
 /* Whether it exited with status 0, within its limits. */
 bool process_succeeded(const process_result *result);
 
 /* Appends how it ended, such as "exited with status 3" or "used more than 1.00 s of CPU time". */
-void process_describe(const process_result *result, const process_limits *limits, text *out);
+void process_describe(const process_result *result, text *out);
 
 #endif

@@ -14,8 +14,8 @@
 #define SUPERVISOR_NAME "permgame: supervisor"
 
 /*
- * A supervisor is the running executable again, started under a name of its own. A plain fork would
- * hold on to our memory, and add it to the peak of every program.
+ * A program's supervisor is the running executable again, started under a name of its own. A plain
+ * fork would hold on to our memory, and add it to the peak of every program.
  */
 __attribute__((constructor)) static void become_supervisor_if_so_named(void)
 {
@@ -23,7 +23,7 @@ __attribute__((constructor)) static void become_supervisor_if_so_named(void)
         supervisor_main();
 }
 
-static pg_status start_supervisor(supervisor *s, pg_error *error)
+static pg_status start_supervisor(supervisor *s, const child_plan *for_child, pg_error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -32,9 +32,12 @@ static pg_status start_supervisor(supervisor *s, pg_error *error)
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     const child_plan plan = {(const char *const[]){SUPERVISOR_NAME, NULL},
                              {ends[1], nowhere, nowhere},
-                             .executable = "/proc/self/exe"};
+                             .executable = "/proc/self/exe",
+                             .function = for_child->function ? supervisor_serve : NULL};
     pg_error cause;
-    const pg_status status = child_start(&plan, &s->process, &cause);
+    const pg_status status = nowhere < 0
+                                 ? PG_FAIL_ERRNO(&cause, PG_SYSTEM, errno, "cannot open /dev/null")
+                                 : child_start(&plan, &s->pid, &cause);
     close_descriptor(&nowhere);
     close(ends[1]);
     if (status == PG_OK)
@@ -54,7 +57,7 @@ static pg_status fail_as_killed(supervisor *s, pg_error *error)
 static size_t add_words(text *out, const char *const *words)
 {
     size_t count = 0;
-    for (; words[count]; count++)
+    for (; words && words[count]; count++)
         text_add_bytes(out, words[count], strlen(words[count]) + 1);
     return count;
 }
@@ -79,7 +82,8 @@ static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limit
 {
     char **environment = environment_with(plan->environment);
     text words = {0};
-    order sent = {.limits = limits, .sender = getpid()};
+    order sent = {
+        .function = plan->function, .user = plan->user, .limits = limits, .sender = getpid()};
     sent.argument_count = add_words(&words, plan->argv);
     sent.variable_count = add_words(&words, (const char *const *)environment);
     sent.word_bytes = words.size;
@@ -105,14 +109,14 @@ static bool is_readable(const supervisor *s)
     return poll(&(struct pollfd){s->socket, POLLIN}, 1, 0) > 0;
 }
 
-pg_status supervisor_start_program(supervisor *s, const child_plan *plan, kernel_limits limits,
-                                   pg_error *error)
+pg_status supervisor_start_program(supervisor *s, const child_plan *plan, const char *path,
+                                   kernel_limits limits, pg_error *error)
 {
-    if (s->process.pid != 0 && is_readable(s))
+    if (s->pid != 0 && is_readable(s))
         supervisor_stop(s); /* between programs, that can only be its end */
-    if (s->process.pid == 0)
-        PG_TRY(start_supervisor(s, error));
-    const char *path = plan->directory ? plan->directory : ".";
+    if (s->pid == 0)
+        PG_TRY(start_supervisor(s, plan, error));
+    path = path ? path : ".";
     const int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter the directory %.300s", path);
@@ -144,13 +148,13 @@ pg_status supervisor_finish_program(supervisor *s, program_totals *totals, pg_er
 
 void supervisor_stop(supervisor *s)
 {
-    if (s->process.pid == 0)
+    if (s->pid == 0)
         return;
     shutdown(s->socket, SHUT_WR);
     for (char byte; socket_receive(s->socket, &byte, 1);)
         continue; /* until it has cleaned up and exited */
     close_descriptor(&s->socket);
-    child_finish(&s->process, NULL);
+    child_finish(&s->pid);
 }
 
 /* ---- One for each thread ------------------------------------------------------------------ */

@@ -1,5 +1,5 @@
 /*
- * A small helper process that starts programs for us, one at a time, and keeps track of all that
+ * A small helper process that starts children for us, one at a time, and keeps track of all that
  * they start. It is a child subreaper (see prctl(2)): a daemon, or a child that nobody waits for,
  * becomes its own child, and so is measured and killed with the rest. It also kills them all when
  * our end of its socket closes, which is how they end after a kill -9 of us.
@@ -15,7 +15,7 @@
 
 /* Starts as {0}, and serves one thread at a time. */
 typedef struct supervisor {
-    child process;
+    pid_t pid;
     int socket;             /* readable once the program has ended and all else is killed */
     tree_root tree;         /* of the program that is running */
     double earlier_seconds; /* the CPU time of the programs before it */
@@ -38,9 +38,12 @@ typedef struct program_totals {
 /* One for the calling thread to use again and again. It is stopped when the thread ends. */
 supervisor *supervisor_of_thread(void);
 
-/* As child_start(), for a program. Starts the supervisor too, if that is not running. */
-pg_status supervisor_start_program(supervisor *s, const child_plan *plan, kernel_limits limits,
-                                   pg_error *error);
+/*
+ * As child_start(), in that directory, or in ours if it is NULL. Starts the supervisor too, if that
+ * is not running. A function sees our memory as it was then, so it needs a new supervisor.
+ */
+pg_status supervisor_start_program(supervisor *s, const child_plan *plan, const char *directory,
+                                   kernel_limits limits, pg_error *error);
 
 /* What the program has used so far. */
 tree_usage supervisor_measure(const supervisor *s);

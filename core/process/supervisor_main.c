@@ -12,6 +12,7 @@
 
 #include "support/clock.h"
 #include "system/memory.h"
+#include "text/allocate.h"
 
 #define SOCKET STDIN_FILENO
 #define KILL_ROUNDS 1000
@@ -67,9 +68,9 @@ static bool receive_order(job *j)
     memcpy(j->descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof j->descriptors);
 
     const size_t count = j->order.argument_count + 1 + j->order.variable_count;
-    j->bytes = malloc(j->order.word_bytes);
-    j->words = calloc(count + 1, sizeof *j->words);
-    if (!j->bytes || !j->words || !socket_receive(SOCKET, j->bytes, j->order.word_bytes))
+    j->bytes = allocate(j->order.word_bytes, 1);
+    j->words = allocate(count + 1, sizeof *j->words);
+    if (!socket_receive(SOCKET, j->bytes, j->order.word_bytes))
         return false;
     char *word = j->bytes;
     for (size_t i = 0; i < count; i++) {
@@ -104,12 +105,11 @@ static pg_status start_program(job *j, pg_error *error)
     environ = j->words + j->order.argument_count + 1;
 
     const child_plan plan = {(const char *const *)j->words,
-                             {j->descriptors[0], j->descriptors[1], j->descriptors[2]}};
-    child started = {.exit_fd = -1};
+                             {j->descriptors[0], j->descriptors[1], j->descriptors[2]},
+                             .function = j->order.function,
+                             .user = j->order.user};
     j->started_at = clock_now();
-    const pg_status status = child_start(&plan, &started, error);
-    j->program = started.pid;
-    close_descriptor(&started.exit_fd);
+    const pg_status status = child_start(&plan, &j->program, error);
 
     environ = own_environment;
     setrlimit(RLIMIT_STACK, &stack);
@@ -205,8 +205,11 @@ static bool carry_out(job *j)
     return socket_send(SOCKET, &j->totals, sizeof j->totals) && all_gone;
 }
 
-static int open_signals(void)
+/* Returns a signalfd. */
+static int become_supervisor(void)
 {
+    prctl(PR_SET_NAME, "pg-supervisor"); /* so that `killall -9 permgame` leaves us to clean up */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     sigset_t set;
     sigfillset(&set);
     sigprocmask(SIG_BLOCK, &set, NULL);
@@ -217,25 +220,31 @@ static int open_signals(void)
     return signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-void supervisor_main(void)
+int supervisor_serve(void *unused)
 {
-    prctl(PR_SET_NAME, "pg-supervisor"); /* so that `killall -9 permgame` leaves us to clean up */
-    const int signals = open_signals();
-    /*
-     * The work is done in a fork, whose peak memory, unlike ours, does not include what loading the
-     * libraries touched. We stay to clean up, should a program kill its parent.
-     */
-    const pid_t worker = signals < 0 ? -1 : fork();
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (worker > 0) {
-        waitpid(worker, NULL, 0);
-        kill_descendants(&(job){.signals = signals});
-    }
-    for (bool more = worker == 0; more;) {
+    (void)unused;
+    const int signals = become_supervisor();
+    for (bool more = signals >= 0; more;) {
         job j = {.signals = signals};
         more = receive_order(&j) && carry_out(&j);
         free(j.bytes);
         free(j.words);
     }
+    return EXIT_SUCCESS;
+}
+
+/*
+ * The work is done in a fork, whose peak memory, unlike ours, does not include what loading the
+ * libraries touched. We stay to clean up, should a program kill its parent.
+ */
+void supervisor_main(void)
+{
+    const int signals = become_supervisor();
+    const pid_t server = fork();
+    if (server == 0)
+        _exit(supervisor_serve(NULL));
+    if (server > 0)
+        waitpid(server, NULL, 0);
+    kill_descendants(&(job){.signals = signals});
     _exit(EXIT_SUCCESS);
 }

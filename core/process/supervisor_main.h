@@ -17,7 +17,9 @@ enum {
 typedef struct order {
     size_t argument_count;
     size_t variable_count;
-    size_t word_bytes; /* each word ends in a NUL */
+    size_t word_bytes;           /* each word ends in a NUL */
+    int (*function)(void *user); /* in place of the arguments, for a supervisor that is our fork */
+    void *user;
     kernel_limits limits;
     cpu_set_t cpus; /* that the ordering thread may use */
     pid_t sender;
@@ -34,7 +36,10 @@ typedef struct order_reply {
     pg_error error;
 } order_reply;
 
-/* Carries out the orders on stdin until that ends. */
+/* Carries out the orders on stdin until that ends. A child_plan.function. */
+int supervisor_serve(void *unused);
+
+/* The same for a process that has just been executed. */
 _Noreturn void supervisor_main(void);
 
 /* Both wait for all `size` bytes, and return false if the other end is gone. */

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "process/child.h"
@@ -19,7 +21,7 @@ static pthread_once_t once = PTHREAD_ONCE_INIT;
 static char root[PATH_MAX];
 static int root_errno; /* why `root` could not be made, or 0 */
 static pid_t root_owner;
-static child cleaner;
+static pid_t cleaner;
 
 /* Absolute, for a child may change its directory. */
 static const char *system_directory(void)
@@ -47,8 +49,8 @@ static int remove_root_after_owner(void *unused)
 static void remove_root_at_exit(void)
 {
     /* A forked child inherits this handler. */
-    if (getpid() == root_owner && directory_remove(root) && cleaner.pid != 0)
-        child_finish(&cleaner, NULL);
+    if (getpid() == root_owner && directory_remove(root) && cleaner != 0)
+        child_finish(&cleaner);
 }
 
 static void create_root(void)
@@ -62,8 +64,7 @@ static void create_root(void)
     root_owner = getpid();
     atexit(remove_root_at_exit);
     const child_plan plan = {.streams = {ends[0], ends[0], ends[0]},
-                             .function = remove_root_after_owner,
-                             .outlives_us = true};
+                             .function = remove_root_after_owner};
     child_start(&plan, &cleaner, NULL); /* without it, exit() still cleans up */
     close(ends[0]);
 }
@@ -99,6 +100,18 @@ pg_status temporary_file_create(text *path, pg_error *error)
         return fail_to_write(errno, error);
     close(fd);
     return PG_OK;
+}
+
+pg_status temporary_check_executable(const char *path, pg_error *error)
+{
+    struct statvfs about;
+    if (!root[0] || strncmp(path, root, strlen(root)) != 0 || statvfs(root, &about) != 0 ||
+        !(about.f_flag & ST_NOEXEC))
+        return PG_OK;
+    return PG_FAIL(error, PG_SYSTEM,
+                   "cannot run what was built in %.300s, which is mounted noexec: "
+                   "name another folder in TMPDIR",
+                   system_directory());
 }
 
 pg_status temporary_check_space(pg_error *error)

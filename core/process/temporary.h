@@ -19,4 +19,7 @@ pg_status temporary_file_create(text *path, pg_error *error);
 /* PG_SYSTEM, naming the folder, if the disk that holds temporary files is full. */
 pg_status temporary_check_space(pg_error *error);
 
+/* PG_SYSTEM, naming the folder, if `path` is a temporary file and that disk lets no program run. */
+pg_status temporary_check_executable(const char *path, pg_error *error);
+
 #endif

@@ -52,6 +52,6 @@ pg_status subject_finish(subject **opened, pg_status status);
 process_limits session_limits(const session *s);
 
 /* Sets the verdict and the detail from how result->process ended. */
-void run_result_conclude(run_result *result, const process_limits *limits);
+void run_result_conclude(run_result *result);
 
 #endif

@@ -1,25 +1,40 @@
-/* A user's pg_plugin, loaded and wrapped as a row of the solver table. */
+/*
+ * A user's pg_plugin, wrapped as a row of the solver table. A child process loads it and tells us
+ * what it is. It is loaded again only by a process that solves with it.
+ */
 #ifndef PERMGAME_SUBJECT_PLUGIN_H
 #define PERMGAME_SUBJECT_PLUGIN_H
 
+#include <pthread.h>
+
+#include "process/process.h"
 #include "solvers/solver.h"
+
+/* What a plug-in says about itself. */
+typedef struct plugin_description {
+    char name[200];
+    unsigned max_n;
+    size_t state_size;
+} plugin_description;
 
 typedef struct plugin {
     pg_solver solver; /* comes first, so that its kernel can find the rest */
     pg_kernel kernel;
-    const pg_plugin *exported;
+    plugin_description description;
     struct build *built; /* NULL if the file was a shared object already */
-    void *library;
+    text library_path;
     uint64_t file_hash;
+    pthread_mutex_t loading;
+    const pg_plugin *_Atomic exported; /* NULL until this process has loaded it */
 } plugin;
 
 /*
- * Loads a shared object, or compiles and loads a C file. Solving with it fails with PG_BAD_INPUT
- * if it leaves a case without a valid answer. On failure *loaded is NULL.
+ * Takes a shared object, or compiles a C file. Loading it must keep to the limits. Solving with it
+ * fails with PG_BAD_INPUT if it leaves a case without a valid answer. On failure *opened is NULL.
  */
-pg_status plugin_load(const char *path, plugin **loaded, pg_error *error);
+pg_status plugin_open(const char *path, process_limits limits, plugin **opened, pg_error *error);
 
 /* Takes a plugin, or NULL. */
-void plugin_unload(void *loaded);
+void plugin_close(void *opened);
 
 #endif

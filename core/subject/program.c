@@ -15,7 +15,6 @@
 #define EXECUTABLE_LIMIT (256 * PG_MIB)
 
 /* A sanitized program is not held to the limits. These only keep it from taking the machine. */
-#define SANITIZED_TIME_FACTOR 10
 #define SANITIZED_MEMORY_FACTOR 4
 #define SANITIZED_OWN_MEMORY (2 * PG_GIB)
 
@@ -24,6 +23,8 @@ typedef struct program {
     const language *language; /* NULL for a command or an executable */
     const char **command;     /* these two point into `built` */
     const char **environment;
+    build_options options; /* of that build */
+    subject *empty;        /* see subject_empty_program() */
 } program;
 
 /* ---- Saying how a run ended --------------------------------------------------------------- */
@@ -117,8 +118,7 @@ static bool sanitizers_gave_out(const run_result *result)
     return gave_out;
 }
 
-void program_conclude(const subject *who, const process_limits *limits, pg_winner *winners,
-                      size_t count, run_result *result)
+void program_conclude(const subject *who, pg_winner *winners, size_t count, run_result *result)
 {
     const program *p = who->data;
     process_result *process = &result->process;
@@ -128,7 +128,7 @@ void program_conclude(const subject *who, const process_limits *limits, pg_winne
     if (p->language)
         build_names_restore(&p->built->names, &process->stderr_text);
 
-    run_result_conclude(result, limits);
+    run_result_conclude(result);
     if (result->verdict == VERDICT_PASS &&
         error_line_has_undefined_behaviour(&process->stderr_text)) {
         result->verdict = VERDICT_CRASH;
@@ -155,7 +155,8 @@ void program_conclude(const subject *who, const process_limits *limits, pg_winne
 
 /* ---- Running ------------------------------------------------------------------------------ */
 
-process_limits program_limits(const subject *who, process_limits asked, size_t count)
+/* The limits that a run on `count` cases really gets, given those asked for. */
+static process_limits program_limits(const subject *who, process_limits asked, size_t count)
 {
     const program *p = who->data;
     process_limits limits = asked;
@@ -185,11 +186,12 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         .limits = program_limits(who, session_limits(s), asked->count),
         .environment = p->environment,
         .private_directory = p->built != NULL,
+        .writes_output_path = who->traits.driven,
     };
     pg_status status = process_run(&request, &asked->result->process, error);
     text_free(&input);
     PG_TRY(status);
-    program_conclude(who, &request.limits, asked->winners, asked->count, asked->result);
+    program_conclude(who, asked->winners, asked->count, asked->result);
     return PG_OK;
 }
 
@@ -198,6 +200,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
 static void release(void *data)
 {
     program *p = data;
+    subject_close(p->empty);
     build_free(p->built);
     free(p->command);
     free(p->environment);
@@ -209,7 +212,6 @@ static const subject_kind program_kind = {run, .release = release};
 static subject *create(const subject_settings *settings)
 {
     subject *who = subject_create(&program_kind, settings);
-    who->traits.own_process = true;
     who->traits.max_batch = PG_JUDGE_MAX_CASES;
     who->data = allocate(1, sizeof(program));
     return who;
@@ -257,10 +259,10 @@ pg_status subject_open_build(const char *path, const build_options *options,
 {
     subject *who = *opened = create(settings);
     program *p = who->data;
-    build_options within_limits = *options;
-    within_limits.limits = who->traits.settings.limits;
+    p->options = *options;
+    p->options.limits = who->traits.settings.limits;
     who->traits.sanitized = options->sanitized;
-    pg_status status = build_solution(path, &within_limits, &p->built, build_errors, error);
+    pg_status status = build_solution(path, &p->options, &p->built, build_errors, error);
     if (status == PG_OK)
         adopt_build(who, path);
     return subject_finish(opened, status);
@@ -272,6 +274,33 @@ pg_status subject_open_solution(const char *path, subject_variant variant,
 {
     const build_options options = {.sanitized = variant == SUBJECT_SANITIZED};
     return subject_open_build(path, &options, settings, opened, build_errors, error);
+}
+
+pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error *error)
+{
+    const program *p = who->data;
+    build_options options = p->options;
+    options.sanitized = true;
+    return subject_open_build(p->built->names.source.bytes, &options, &who->traits.settings, opened,
+                              NULL, error);
+}
+
+pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error)
+{
+    *empty = NULL;
+    if (!who->traits.language || who->traits.sanitized) /* that build has been tried already */
+        return PG_OK;
+    program *p = who->data;
+    if (!p->empty) {
+        build *built;
+        PG_TRY(build_empty(p->built, &p->options, &built, error));
+        p->empty = create(&who->traits.settings);
+        ((program *)p->empty->data)->built = built;
+        adopt_build(p->empty, built->names.source.bytes);
+        subject_finish(&p->empty, PG_OK);
+    }
+    *empty = p->empty;
+    return PG_OK;
 }
 
 bool subject_is_solution(const char *path, pg_error *why_not)

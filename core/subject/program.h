@@ -5,6 +5,9 @@
 #include "subject/build.h"
 #include "subject/subject.h"
 
+/* A sanitized build gets this many times the time limit of its session. */
+#define SANITIZED_TIME_FACTOR 10
+
 /* subject_open_solution() with any options. Their limits are taken from `settings`. */
 pg_status subject_open_build(const char *path, const build_options *options,
                              const subject_settings *settings, subject **opened, text *build_errors,
@@ -13,12 +16,17 @@ pg_status subject_open_build(const char *path, const build_options *options,
 /* NULL unless the subject is a solution. */
 const build *subject_build(const subject *who);
 
-/* The limits that a run of the program on `count` cases really gets, given those asked for. */
-process_limits program_limits(const subject *who, process_limits asked, size_t count);
+/* Builds the file of a solution in C or C++ again, with sanitizers. */
+pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error *error);
+
+/*
+ * A program that does nothing, built and run as the subject's file is; NULL unless it has a source
+ * file. It is made at the first call and belongs to the subject, so only one thread may call this.
+ */
+pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error);
 
 /* Given result->process, of a run on `count` cases, fills in the winners and the rest of `result`.
  */
-void program_conclude(const subject *who, const process_limits *limits, pg_winner *winners,
-                      size_t count, run_result *result);
+void program_conclude(const subject *who, pg_winner *winners, size_t count, run_result *result);
 
 #endif

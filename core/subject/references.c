@@ -17,15 +17,14 @@ void subject_list_close(subject_list *list)
         subject_close(list->items[--list->count]);
 }
 
-pg_status references_open(subject_list *list, pg_error *error)
+void references_open(subject_list *list)
 {
     for (size_t i = 0; i < pg_solver_count(); i++) {
-        PG_TRY(subject_list_open(list, pg_solver_name(pg_solver_at(i)), NULL, error));
+        subject_list_open(list, pg_solver_name(pg_solver_at(i)), NULL, NULL); /* ours always open */
         const subject_traits *about = subject_about(list->items[list->count - 1]);
         if (about->builds_table || about->wraps_others)
             subject_close(list->items[--list->count]);
     }
-    return PG_OK;
 }
 
 size_t cheapest_subject(const subject_list *list, const wanted_subject *wanted)

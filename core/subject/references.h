@@ -20,7 +20,7 @@ pg_status subject_list_open(subject_list *list, const char *name, const subject_
                             pg_error *error);
 
 /* Appends every built-in solver that builds no table and wraps no other, at its best. */
-pg_status references_open(subject_list *list, pg_error *error);
+void references_open(subject_list *list);
 
 typedef struct wanted_subject {
     unsigned n;

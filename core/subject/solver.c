@@ -64,11 +64,8 @@ static pg_status solve_isolated(session *s, const run_request *asked, pg_error *
         call.limits.cpu_seconds += subject_allowance(s->subject, asked->cases, asked->count);
     bool returned;
     PG_TRY(process_run_call(&call, &asked->result->process, &returned, error));
-    run_result_conclude(asked->result, &call.limits);
-    if (!returned && asked->result->verdict == VERDICT_PASS) {
-        asked->result->verdict = VERDICT_CRASH;
-        text_add(&asked->result->detail, "called exit(), and did not return");
-    }
+    if (!returned)
+        run_result_conclude_call(asked->result);
     return PG_OK;
 }
 
@@ -91,14 +88,14 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     return PG_OK;
 }
 
-static const subject_kind solver_kind = {run, admit, plugin_unload};
+static const subject_kind solver_kind = {run, admit, plugin_close};
 
 static pg_status find_solver(subject *who, const char *name, pg_error *error)
 {
     subject_traits *about = &who->traits;
     if (strchr(name, '/')) {
         plugin *loaded;
-        PG_TRY(plugin_load(name, &loaded, error));
+        PG_TRY(plugin_open(name, about->settings.limits, &loaded, error));
         who->data = loaded;
         who->solver = &loaded->solver;
         about->identity = loaded->file_hash;

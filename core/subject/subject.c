@@ -156,15 +156,27 @@ process_limits session_limits(const session *s)
     return limits;
 }
 
+/* Only this thread writes there, so no costly atomic addition is needed. */
+static void note_running(session_activity *activity, const subject *who)
+{
+    if (!activity)
+        return;
+    const unsigned changes = atomic_load_explicit(&activity->changes, memory_order_relaxed);
+    atomic_store_explicit(&activity->running, who, memory_order_relaxed);
+    atomic_store_explicit(&activity->changes, changes + 1, memory_order_release);
+}
+
 static pg_status run(session *s, const run_request *asked, pg_error *error)
 {
     run_result *result = asked->result;
     result->verdict = VERDICT_PASS;
     text_clear(&result->detail);
     text_clear(&result->hint);
-    PG_TRY(s->subject->kind->run(s, asked, error));
+    note_running(s->options.activity, s->subject);
+    const pg_status status = s->subject->kind->run(s, asked, error);
+    note_running(s->options.activity, NULL);
     s->peak_memory = result->process.peak_memory;
-    return PG_OK;
+    return status;
 }
 
 pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
@@ -184,7 +196,7 @@ uint64_t session_memory(const session *s)
     return s->context ? pg_context_memory(s->context) : s->peak_memory;
 }
 
-void run_result_conclude(run_result *result, const process_limits *limits)
+void run_result_conclude(run_result *result)
 {
     static const verdict verdicts[] = {
         [PROCESS_EXITED] = VERDICT_CRASH,
@@ -197,27 +209,16 @@ void run_result_conclude(run_result *result, const process_limits *limits)
     if (process_succeeded(&result->process))
         return;
     result->verdict = verdicts[result->process.end];
-    process_describe(&result->process, limits, &result->detail);
+    process_describe(&result->process, &result->detail);
 }
 
-static text copy_of(const text *original)
+void run_result_conclude_call(run_result *result)
 {
-    text copy = {0};
-    text_add_bytes(&copy, original->bytes, original->size);
-    return copy;
-}
-
-void run_result_copy(run_result *copy, const run_result *result)
-{
-    const process_result *process = &result->process;
-    *copy = (run_result){result->verdict,
-                         copy_of(&result->detail),
-                         copy_of(&result->hint),
-                         {process->end, process->code, process->cpu_seconds}};
-    copy->process.output = copy_of(&process->output);
-    copy->process.output_from_file = process->output_from_file;
-    copy->process.stdout_text = copy_of(&process->stdout_text);
-    copy->process.stderr_text = copy_of(&process->stderr_text);
+    run_result_conclude(result);
+    if (result->verdict == VERDICT_PASS) {
+        result->verdict = VERDICT_CRASH;
+        text_add(&result->detail, "called exit(), and did not return");
+    }
 }
 
 void run_result_free(run_result *result)

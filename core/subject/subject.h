@@ -7,6 +7,8 @@
 #ifndef PERMGAME_SUBJECT_SUBJECT_H
 #define PERMGAME_SUBJECT_SUBJECT_H
 
+#include <stdatomic.h>
+
 #include "process/process.h"
 #include "subject/verdict.h"
 
@@ -44,7 +46,7 @@ typedef enum subject_variant {
 /*
  * A source file, which is built now, or an executable. A file that does not build is PG_BAD_INPUT,
  * with the toolchain's words in `build_errors`, which may be NULL and is otherwise left empty. A
- * toolchain that is missing or does not work, or that lacks the sanitizers, is PG_SYSTEM.
+ * toolchain that is missing or does not work is PG_SYSTEM, and one without sanitizers PG_BAD_INPUT.
  */
 pg_status subject_open_solution(const char *path, subject_variant variant,
                                 const subject_settings *settings, subject **opened,
@@ -73,10 +75,9 @@ typedef struct subject_traits {
     bool wraps_others; /* it does its work through other solvers, so it confirms nothing */
     bool splits_case;  /* settings.threads can work on one case together */
     bool builds_table; /* its first answers take far longer than its cost says */
-    bool own_process;  /* every run is a process of its own, which reads the judge's format */
     uint64_t identity; /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
 
-    const char *const *command; /* with own_process, what a run starts; else NULL */
+    const char *const *command; /* what a run of a program starts; NULL for a solver */
 
     /* For a source file; else NULL or zero. */
     const char *language;  /* "C++" */
@@ -122,14 +123,21 @@ const pg_solver *subject_solver(const subject *who);
 
 typedef struct session session;
 
+/* What a session is doing. In shared memory, it lets another process hold each run to its limit. */
+typedef struct session_activity {
+    const subject *_Atomic running; /* NULL between runs */
+    atomic_uint changes;            /* grows when a run starts, and when it ends */
+} session_activity;
+
 typedef struct session_options {
     /*
      * Each run gets a process of its own, and with it the subject's limits. Otherwise a solver
-     * runs in ours, which is faster, but ends us if it crashes and holds us if it hangs.
+     * runs in the caller's, which is faster, but which for a plug-in must be a watched child.
      */
     bool isolated;
-    bool ignores_interrupt;    /* a solver finishes what it starts, even after Ctrl-C */
-    const pg_context *sibling; /* as in pg_options */
+    bool ignores_interrupt;     /* a solver finishes what it starts, even after Ctrl-C */
+    const pg_context *sibling;  /* as in pg_options */
+    session_activity *activity; /* kept up to date, unless it is NULL */
 } session_options;
 
 /* How a run ended. Starts as {0}, and may serve one run after another. */
@@ -171,8 +179,8 @@ pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_wi
 /* The bytes that a solver holds or last borrowed; for a program, its last run's peak. */
 uint64_t session_memory(const session *s);
 
-/* `copy` starts as {0}.  */
-void run_result_copy(run_result *copy, const run_result *result);
+/* Sets the verdict and the detail for a solver's process that ended, or was ended, in mid-run. */
+void run_result_conclude_call(run_result *result);
 
 void run_result_free(run_result *result);
 

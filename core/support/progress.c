@@ -12,16 +12,19 @@
 #include "text/text.h"
 
 #define REDRAW_SECONDS 0.1
+#define NOTICE_SECONDS 30
 
 static struct {
     bool active;        /* in a phase, and stderr is a terminal */
     const char *format; /* of the phase; NULL outside one */
+    bool counted;       /* the phase has had a bar */
     char phase[128];
     char unit[32];
     uint64_t done;
     double fraction; /* 0 for no bar */
     double started_at;
     double drawn_at;
+    double noticed_at;
     bool visible;
 } display;
 
@@ -60,7 +63,8 @@ static void begin(const char *format)
 {
     const char *terminal = getenv("TERM");
     display.active = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    display.started_at = clock_now();
+    display.started_at = display.noticed_at = clock_now();
+    display.counted = false;
     if (!display.format)
         display.drawn_at = display.started_at; /* so that quick work draws nothing */
     display.format = format;
@@ -84,8 +88,24 @@ static void add_bar(text *line, double elapsed)
                 left < 1 ? "<1 s" : format_seconds(left).chars);
 }
 
+/* In a log, a long wait with nothing to count would look like a hang. */
+static void give_notice_if_due(void)
+{
+    const double now = clock_now();
+    if (now - display.noticed_at < NOTICE_SECONDS)
+        return;
+    display.noticed_at = now;
+    text phase = {0};
+    text_add_printable(&phase, display.phase, strlen(display.phase));
+    fprintf(stderr, "permgame: still %s, after %.0f s\n", text_string(&phase),
+            now - display.started_at);
+    text_free(&phase);
+}
+
 static void draw_if_due(void)
 {
+    if (!display.active && display.format && !display.counted)
+        give_notice_if_due();
     const double now = display.active ? clock_now() : 0;
     if (!display.active || now - display.drawn_at < REDRAW_SECONDS)
         return;
@@ -129,6 +149,7 @@ void progress_count(uint64_t done, const char *unit, double fraction)
     lock();
     if (!display.format)
         begin("");
+    display.counted = true;
     if (display.active) {
         snprintf(display.unit, sizeof display.unit, "%s", unit);
         display.done = done;

@@ -1,7 +1,8 @@
 /*
  * One live line on stderr, if that is a terminal: what is going on, for how long, and a bar with
  * the rate and the time left. Any thread may call any of these, and often. The display has no
- * thread of its own: whoever waits calls progress_tick().
+ * thread of its own: whoever waits calls progress_tick(). Without a terminal, a phase that has no
+ * bar prints a line every 30 s.
  */
 #ifndef PERMGAME_SUPPORT_PROGRESS_H
 #define PERMGAME_SUPPORT_PROGRESS_H

@@ -47,9 +47,28 @@ eventually() {
     fail "never true: $*"
 }
 
-# Ends the test without a verdict.
+is_gone() { [[ $(ps -o stat= -p "$1" || true) != [^Z]* ]]; }
+
+# all_gone FILE: it lists at least one process, and none of them is left.
+all_gone() {
+    local pid
+    [[ -s $1 ]] || fail "$1 lists no process"
+    while read -r pid; do
+        is_gone "$pid" || fail "process $pid is still running"
+    done <"$1"
+}
+
+# interrupt PID: Ctrl-C, after which it must end with the exit code for that.
+interrupt() {
+    local code=0
+    kill -INT "$1"
+    wait "$1" || code=$?
+    equal "$code" 130
+}
+
+# Ends the test without a verdict. scripts/test lists these lines, even where the other tests pass.
 skip() {
-    printf 'skipped: %s\n' "$*"
+    printf 'skipped: %s, %s: %s\n' "$(basename "$0")" "$CURRENT_TEST" "$*"
     exit 77
 }
 
@@ -61,6 +80,7 @@ run_tests() {
             set -eE
             trap 'fail "line $LINENO: $BASH_COMMAND"' ERR
             cd "$scratch"
+            CURRENT_TEST=$name
             "$name"
         ) </dev/null
         case $? in

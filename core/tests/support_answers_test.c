@@ -32,7 +32,7 @@ TEST(names_each_fault)
         {"echo Alice; echo Bob; exit 7", "crash", "status 7"},
         {"kill -KILL $$", "crash", "signal 9"},
         {"while :; do :; done", "time-limit", "200 ms of CPU time"},
-        {"yes", "output-limit", "printed more than 1.0 MiB"},
+        {"yes", "output-limit", "printed more than 16.0 MiB"},
     };
     const pg_perm cases[] = {{3, {1, 3, 2}}, {2, {2, 1}}};
     run_result result = {0};

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "pool/pool.h"
+#include "process/child.h"
 #include "process/process.h"
-#include "process/resident.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
 #include "system/kernel_file.h"
@@ -41,10 +41,10 @@ static void assert_printed_process_ends(void)
     assert_ends(strtol(text_string(&result.output), NULL, 10));
 }
 
-static void assert_described_as(process_limits limits, const char *expected)
+static void assert_described_as(const char *expected)
 {
     text description = {0};
-    process_describe(&result, &limits, &description);
+    process_describe(&result, &description);
     assert_string_equal(text_string(&description), expected);
     text_free(&description);
 }
@@ -135,7 +135,7 @@ TEST(resets_ignored_signals)
 TEST(caps_every_kind_of_output)
 {
     const char *const floods[][2] = {
-        {"yes", "printed more than 1.0 KiB on stdout"},
+        {"yes", "printed more than 16.0 MiB on stdout"},
         {"head -c 1025 /dev/zero", "printed more than 1.0 KiB on stdout"},
         {"yes >\"$OUTPUT_PATH\"", "wrote more than 1.0 KiB to OUTPUT_PATH"},
         {"echo Bob >\"$OUTPUT_PATH\"; yes", "printed more than 16.0 MiB on stdout"},
@@ -146,7 +146,7 @@ TEST(caps_every_kind_of_output)
         run_shell(floods[i][0], limits);
         assert_int_equal(result.end, PROCESS_OUTPUT_LIMIT);
         assert_true(result.output.size <= PG_KIB);
-        assert_described_as(limits, floods[i][1]);
+        assert_described_as(floods[i][1]);
     }
 }
 
@@ -209,44 +209,25 @@ TEST(limits_a_function_but_not_for_what_it_inherits)
     munmap(ours, 48 * PG_MIB);
 }
 
-/* Starts `function` in our process group, and returns the number that it prints. */
-static long start_and_read_number(int (*function)(void *), child *started)
-{
-    int ends[2];
-    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
-    const child_plan plan = {
-        .streams = {ends[1], ends[1], STDERR_FILENO}, .function = function, .in_our_group = true};
-    assert_ok(child_start(&plan, started, NULL));
-    close(ends[1]);
-    char line[32] = "";
-    assert_true(read(ends[0], line, sizeof line - 1) > 0);
-    close(ends[0]);
-    return strtol(line, NULL, 10);
-}
-
-static int print_id_and_wait(void *unused)
+static int leave_a_daemon(void *unused)
 {
     (void)unused;
-    dprintf(STDOUT_FILENO, "%d\n", getpid());
-    return pause();
+    const pid_t daemon = fork();
+    if (daemon == 0) {
+        setsid();
+        return pause();
+    }
+    while (getsid(daemon) != daemon)
+        clock_nap(0.001);
+    printf("%d\n", daemon);
+    return 0;
 }
 
-static int start_a_child_and_wait(void *unused)
+TEST(ends_a_daemon_that_a_function_leaves)
 {
-    (void)unused;
-    child started;
-    const child_plan plan = {
-        .streams = {0, 1, 2}, .function = print_id_and_wait, .in_our_group = true};
-    return child_start(&plan, &started, NULL) == PG_OK ? pause() : 1;
-}
-
-TEST(a_function_shares_our_group_on_request_and_dies_with_its_parent)
-{
-    child parent;
-    const long grandchild = start_and_read_number(start_a_child_and_wait, &parent);
-    assert_int_equal(getpgid((pid_t)grandchild), getpgrp());
-    assert_int_equal(WTERMSIG(child_finish(&parent, NULL)), SIGKILL);
-    assert_ends(grandchild);
+    assert_ok(process_run(&(process_request){.function = leave_a_daemon}, &result, NULL));
+    assert_true(process_succeeded(&result));
+    assert_printed_process_ends();
 }
 
 TEST(counts_the_cpu_time_of_grandchildren)
@@ -314,19 +295,28 @@ TEST(refuses_what_cannot_be_run)
     }
 }
 
-TEST(a_resident_answers_until_it_ends_or_stalls)
+TEST(a_conversation_lasts_until_the_child_ends_or_passes_a_limit)
 {
-    const char *const argv[] = {"sh", "-c", "read -r a; echo \"<$a>\"; read -r a; $a", NULL};
-    const char *const endings[][2] = {{"exit 4\n", "status 4"}, {"sleep 600\n", "sent no line"}};
-    for (size_t i = 0; i < PG_COUNT(endings); i++) {
-        resident worker;
-        pg_error error;
-        assert_ok(resident_start(argv, &worker, NULL));
-        assert_ok(resident_ask(&worker, "one\n", 60, NULL));
-        assert_string_equal(text_string(&worker.reply), "<one>");
-        assert_int_equal(resident_ask(&worker, endings[i][0], i ? 0.05 : 60, &error), PG_SYSTEM);
-        assert_contains(error.message, endings[i][1]);
-        resident_stop(&worker);
+    const char *const argv[] = {"sh", "-c", "read -r a; echo \"<$a>\"; read -r a; eval \"$a\"",
+                                NULL};
+    const struct {
+        const char *line;
+        process_limits limits;
+        const char *ending;
+    } rows[] = {
+        {"exit 4\n", {60}, "exited with status 4"},
+        {"sleep 600\n", {60, 0.05}, "slept or waited for more than 50.0 ms"},
+        {"while :; do :; done\n", {0.05, 60}, "used more than 50.0 ms of CPU time"},
+    };
+    for (size_t i = 0; i < PG_COUNT(rows); i++) {
+        watched_child *running;
+        assert_ok(
+            process_start(&(process_request){argv, .converses = true}, &result, &running, NULL));
+        assert_true(process_ask(running, "one\n", (process_limits){60}));
+        assert_string_equal(text_string(&result.output), "<one>");
+        assert_false(process_ask(running, rows[i].line, rows[i].limits));
+        assert_ok(process_finish(running, NULL));
+        assert_described_as(rows[i].ending);
     }
 }
 
@@ -389,14 +379,14 @@ int main(int argc, char **argv)
         cmocka_unit_test(counts_and_ends_daemons),
         cmocka_unit_test(a_program_that_kills_its_supervisor_gets_no_verdict),
         cmocka_unit_test(limits_a_function_but_not_for_what_it_inherits),
-        cmocka_unit_test(a_function_shares_our_group_on_request_and_dies_with_its_parent),
+        cmocka_unit_test(ends_a_daemon_that_a_function_leaves),
         cmocka_unit_test(counts_the_cpu_time_of_grandchildren),
         cmocka_unit_test(kills_sleepers_that_ignore_sigterm_or_leave_the_session),
         cmocka_unit_test(does_not_wait_for_a_grandchild_that_holds_the_pipes),
         cmocka_unit_test(limits_the_memory_of_the_child_and_not_ours),
         cmocka_unit_test(does_not_blame_a_starved_child),
         cmocka_unit_test(refuses_what_cannot_be_run),
-        cmocka_unit_test(a_resident_answers_until_it_ends_or_stalls),
+        cmocka_unit_test(a_conversation_lasts_until_the_child_ends_or_passes_a_limit),
         cmocka_unit_test(a_signal_that_reaches_the_program_first_is_no_crash),
         cmocka_unit_test(stops_on_an_interrupt),
     };

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "text/list.h"
+
 #define EXCERPT_SIZE 4096
 
 static void *allocate_for_jansson(size_t size)
@@ -108,6 +110,14 @@ json_t *string_of_excerpt(const text *raw)
 {
     const size_t size = raw->size < EXCERPT_SIZE ? raw->size : EXCERPT_SIZE;
     return string_of_bytes(raw->bytes, size);
+}
+
+json_t *array_of_list(const text *list)
+{
+    json_t *array = json_array();
+    for (const char *item = NULL; (item = text_next_item(list, item));)
+        json_array_append_new(array, json_string(item));
+    return array;
 }
 
 json_t *string_of_number(uint64_t number)

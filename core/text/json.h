@@ -42,6 +42,9 @@ json_t *string_of_bytes(const void *bytes, size_t size);
 /* The same from the first 4,096 bytes. */
 json_t *string_of_excerpt(const text *raw);
 
+/* From a list of such texts, in the sense of text/list.h. */
+json_t *array_of_list(const text *list);
+
 /* The decimal digits: many readers of JSON keep only 53 bits of a number. */
 json_t *string_of_number(uint64_t number);
 

@@ -5,7 +5,6 @@
 #include "process/temporary.h"
 #include "process/words.h"
 #include "subject/language.h"
-#include "subject/program.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -51,8 +50,6 @@ static pg_status compile_server(const language *written_in, const char *folder,
     words_add_array(&compile, options);
     WORDS_ADD(&compile, "-O2", "-x", "c", "-c", "server.c", "-o", "server.o");
     const char **argv = words_array(&compile);
-    if (status == PG_OK && !argv)
-        status = PG_FAIL_MEMORY(error);
     if (status == PG_OK)
         status = process_run(&(process_request){.argv = argv, .directory = folder}, &run, error);
     if (status == PG_OK && !process_succeeded(&run))
@@ -77,38 +74,26 @@ static pg_status list_flags(const char *path, const char *folder, text *flags, p
     return PG_OK;
 }
 
-static pg_status open_instrumented(const char *path, const subject_settings *settings,
-                                   subject **opened, text *build_errors, pg_error *error)
+pg_status builds_open(const char *path, solution_options options, solution *opened,
+                      text *build_errors, pg_error *error)
 {
     text folder = {0};
     text flags = {0};
-    pg_status status = temporary_directory_create(&folder, error);
-    if (status == PG_OK)
-        status = list_flags(path, folder.bytes, &flags, error);
+    PG_TRY(temporary_directory_create(&folder, error));
+    pg_error no_server = {PG_OK};
+    no_server.status = list_flags(path, folder.bytes, &flags, &no_server);
     const char **words = words_array(&flags);
-    if (status == PG_OK && !words)
-        status = PG_FAIL_MEMORY(error);
+    options.sanitized_flags = words;
+    /* If the compiler is missing or does not work, this says so in the usual words. */
+    pg_status status = solution_open(path, &options, opened, build_errors, error);
     if (status == PG_OK)
-        status = subject_open_build(path, &(build_options){.sanitized = true, .flags = words},
-                                    settings, opened, build_errors, error);
+        status = pg_error_copy(error, &no_server);
+    if (status == PG_OK && !opened->sanitized)
+        status =
+            PG_FAIL(error, PG_SYSTEM, "fuzzing needs a build with sanitizers and coverage: %.400s",
+                    text_string(&opened->unsanitized));
     free(words);
     text_free(&flags);
     text_free(&folder);
     return status;
-}
-
-pg_status builds_open(const request *asked, const char *path, solution_builds *opened,
-                      text *build_errors, pg_error *error)
-{
-    sanitized_build instrumented = {open_instrumented};
-    pg_status status = solution_open_with(asked, path, &instrumented, opened, build_errors, error);
-    if (status == PG_OK && instrumented.build_errors.size > 0) {
-        text_add(build_errors, instrumented.build_errors.bytes);
-        status =
-            PG_FAIL(error, PG_SYSTEM, "%.300s builds, but not with sanitizers and coverage", path);
-    }
-    text_free(&instrumented.build_errors);
-    if (instrumented.error.status == PG_BAD_INPUT)
-        instrumented.error.status = PG_SYSTEM;
-    return status == PG_OK ? pg_error_copy(error, &instrumented.error) : status;
 }

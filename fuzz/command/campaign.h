@@ -1,27 +1,18 @@
-/* One fuzzing run: several workers, each a libFuzzer of its own, with one corpus between them. */
-#ifndef PERMGAME_FUZZ_COMMAND_CAMPAIGN_H
-#define PERMGAME_FUZZ_COMMAND_CAMPAIGN_H
+/* One fuzzing run: several processes, each a libFuzzer of its own, with one corpus between them. */
+#ifndef PERMGAME_FUZZ_CAMPAIGN_H
+#define PERMGAME_FUZZ_CAMPAIGN_H
 
-#include "fuzz/command/worker.h"
+#include "fuzz/command/fuzzer.h"
 
 typedef struct campaign_result {
-    uint64_t runs;
-    uint64_t abandoned_runs; /* only the judged build answered these */
-    uint64_t edges;
-    uint64_t cases[PG_MAX_N + 1];       /* answered rightly, by size */
-    uint64_t alice[PG_MAX_N + 1];       /* those that Alice wins */
-    uint64_t unsanitized[PG_MAX_N + 1]; /* those of abandoned runs */
+    campaign_totals totals;
     double seconds;
-
-    games failing; /* the first input that failed; its count is 0 if none did */
-    const subject *failed_build;
-    pg_winner answers[GAMES_MAX_CASES];
-    run_result failure;
+    attempt failed; /* the first run that failed; its count is 0 if none did */
 } campaign_result;
 
 /*
  * Fuzzes until the time is up or an input fails. `result` starts as {0}, and holds what was done
- * even after an error or an interruption. The caller frees its `failure`.
+ * even after an error or an interruption. The caller frees its `failed`.
  */
 pg_status campaign_run(const campaign_settings *settings, campaign_result *result, pg_error *error);
 

@@ -48,8 +48,8 @@ void test_input(const uint8_t *data, size_t size)
 
     REQUIRE_OK(facts_check(solver, position, winner, &found, &error), &error);
     if (found.fact)
-        finding("%s says %s, against this fact: %s", subject_about(fastest)->label,
-                pg_winner_name(winner), found.fact);
+        fail_property("%s says %s, against this fact: %s", subject_about(fastest)->label,
+                      pg_winner_name(winner), found.fact);
 
     const pg_winner loser = winner == PG_ALICE ? PG_BOB : PG_ALICE;
     REQUIRE_OK(facts_check(solver, position, loser, &found, &error), &error);

@@ -98,7 +98,7 @@ static _Noreturn void readings_differ(const reading *a, const reading *b)
     if (b->how.rest.data != a->how.rest.data || b->how.rest.size != a->how.rest.size)
         add_input(&shown, b->how.rest);
     add_reading(&shown, b);
-    finding("two readings differ:%s", text_string(&shown));
+    fail_property("two readings differ:%s", text_string(&shown));
 }
 
 static void require_common_cases(const reading *a, const reading *b)
@@ -183,7 +183,7 @@ static void require_same_numbers(const reading *accepted, span input)
     for (uint64_t number; (number = take_number(&input)) != UINT64_MAX;)
         text_format(&shown, " %" PRIu64, number);
     add_reading(&shown, accepted);
-    finding("a reading differs from the input:%s", text_string(&shown));
+    fail_property("a reading differs from the input:%s", text_string(&shown));
 }
 
 static bool within_judges_limits(const reading *accepted)

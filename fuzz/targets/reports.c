@@ -12,7 +12,6 @@
 #include "verify/plan/plan_match.h"
 #include "verify/report/checkpoint.h"
 #include "verify/report/report_json.h"
-#include "verify/report/report_junit.h"
 #include "verify/report/report_text.h"
 
 typedef pg_status reader(const void *bytes, size_t size, report *r, pg_error *error);
@@ -58,8 +57,8 @@ static void check_changed_plan(json_t *stored, pg_random random)
     json_object_set_new(changed, key, json_pack("[O?]", json_object_get(stored, key)));
     const char *difference = plan_difference(stored, changed);
     if (!difference || (strcmp(difference, "seed") == 0) != (strcmp(key, "seed") == 0))
-        finding("plans that differ in '%s' are said to differ in %s", key,
-                difference ? difference : "nothing");
+        fail_property("plans that differ in '%s' are said to differ in %s", key,
+                      difference ? difference : "nothing");
     json_decref(changed);
 }
 

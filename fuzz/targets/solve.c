@@ -130,8 +130,8 @@ void test_input(const uint8_t *data, size_t size)
         text shown = {0};
         add_outcome(&shown, "solve", &actual);
         add_outcome(&shown, "the plain reading", &plain);
-        finding("solve --solver %s -j %u differs from a plain reading:%s", setup->solver,
-                options.threads, text_string(&shown));
+        fail_property("solve --solver %s -j %u differs from a plain reading:%s", setup->solver,
+                      options.threads, text_string(&shown));
     }
     text_free(&plain.answers);
     text_free(&actual.answers);

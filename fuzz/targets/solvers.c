@@ -79,8 +79,7 @@ static void open_subjects(void)
     }
     automatic = add_subject(SUBJECT_AUTOMATIC, PG_ISA_BEST, 1);
     add_subject(SUBJECT_AUTOMATIC, PG_ISA_BEST, THREADS);
-    pg_error error;
-    REQUIRE_OK(references_open(&references, &error), &error);
+    references_open(&references);
     open_sessions(&tested, tested_sessions);
     open_sessions(&references, reference_sessions);
 }
@@ -175,9 +174,10 @@ static void check_part(const trial *t, session *s, const batch *b, size_t first,
             continue;
         text row = {0};
         text_add_perm(&row, &b->cases[i]);
-        finding("case %zu of %zu (%s): %s says %s, but %s says %s", i - shown + 1, end - shown,
-                text_string(&row), about->label, pg_winner_name(b->winners[i]),
-                subject_about(t->expected_by[origin])->label, pg_winner_name(t->expected[origin]));
+        fail_property("case %zu of %zu (%s): %s says %s, but %s says %s", i - shown + 1,
+                      end - shown, text_string(&row), about->label, pg_winner_name(b->winners[i]),
+                      subject_about(t->expected_by[origin])->label,
+                      pg_winner_name(t->expected[origin]));
     }
 }
 

@@ -1,5 +1,8 @@
 # scripts_test.sh is not listed here: it needs clang, and builds for itself.
 permgame_shell_test(fuzz command)
+if(PERMGAME_BENCH AND NOT PERMGAME_SANITIZE STREQUAL thread)
+  permgame_shell_test(fuzz agreement)
+endif()
 
 add_library(permgame-faults OBJECT ../faults/inject.c)
 target_include_directories(permgame-faults PUBLIC ${PROJECT_SOURCE_DIR})

@@ -5,13 +5,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/../../core/tests/harness.sh"
 # shellcheck source=fuzz/tests/solutions.sh
 source "$SOURCE_DIR/fuzz/tests/solutions.sh"
 
-need_libfuzzer() {
-    [[ $SANITIZE != thread ]] || skip "ThreadSanitizer does not follow fork()"
-    clang++ -fsanitize=fuzzer -x c++ - -o probe 2>/dev/null \
-        <<<'extern "C" int LLVMFuzzerTestOneInput(const char *, unsigned long) { return 0; }' ||
-        skip "no clang with libFuzzer"
-}
-
 test_a_whole_program_passes_whatever_it_calls_its_globals() {
     need_libfuzzer
     { echo 'int read, open, wait;' && program_in_c 'read++'; } >right.c

@@ -1,6 +1,13 @@
 # shellcheck shell=bash
 # Sourced by the tests of `permgame fuzz`: small solutions, into which a test puts its fault.
 
+need_libfuzzer() {
+    [[ $SANITIZE != thread ]] || skip "ThreadSanitizer does not follow fork()"
+    clang++ -fsanitize=fuzzer -x c++ - -o probe 2>/dev/null \
+        <<<'extern "C" int LLVMFuzzerTestOneInput(const char *, unsigned long) { return 0; }' ||
+        skip "no clang with libFuzzer"
+}
+
 # The body of a right solution, for n entries in `a`. It leaks, as contest code does. $1 runs first.
 body() {
     cat <<EOF

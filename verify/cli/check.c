@@ -1,16 +1,19 @@
 /* permgame check: a user's solution, or several, against ours. */
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "verify/cli/commands.h"
-#include "verify/engine.h"
 #include "verify/folder/folder_forms.h"
 #include "verify/plan/plan_inputs.h"
 #include "verify/plan/request_options.h"
 #include "verify/report/report_finish.h"
-#include "verify/solution.h"
+#include "verify/report/report_remarks.h"
+#include "verify/report/report_text.h"
+#include "verify/slow/slowest.h"
 
 #define EXAMPLES "as in 'permgame check solution.cpp' or 'permgame check -- python3 solution.py'"
 
@@ -50,6 +53,13 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
         return PG_OK;
     if (count == 0)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
+    for (size_t i = 0; takes_inputs && count > 1 && i < count; i++)
+        if (holds_inputs(paths[i]))
+            return PG_FAIL(
+                error, PG_BAD_INPUT,
+                "%.200s holds both inputs and programs, so it is ambiguous: for its inputs "
+                "give it an --input of its own, and for its programs name their files",
+                paths[i]);
     return solutions_find(paths, count, &chosen->solutions, error);
 }
 
@@ -70,8 +80,7 @@ static pg_status check_outputs(const settings *chosen, const command_line *line,
 static pg_status prepare(settings *chosen, const command_line *line, pg_error *error)
 {
     const char **paths = allocate(line->operand_count + 1, sizeof *paths);
-    const pg_status status =
-        paths ? sort_operands(chosen, line, paths, error) : PG_FAIL_MEMORY(error);
+    const pg_status status = sort_operands(chosen, line, paths, error);
     free(paths);
     PG_TRY(status);
     PG_TRY(request_validate(&chosen->asked, error));
@@ -80,8 +89,8 @@ static pg_status prepare(settings *chosen, const command_line *line, pg_error *e
 
 /* ---- One solution ------------------------------------------------------------------------- */
 
-static pg_status open_solution(const settings *chosen, const command_line *line,
-                               solution_builds *opened, text *warnings, pg_error *error)
+static pg_status open_solution(const settings *chosen, const command_line *line, solution *opened,
+                               text *warnings, pg_error *error)
 {
     const request *asked = &chosen->asked;
     if (line->program) {
@@ -91,31 +100,39 @@ static pg_status open_solution(const settings *chosen, const command_line *line,
     }
     text build_errors = {0};
     const pg_status status =
-        solution_open(asked, chosen->solutions.paths[0], opened, &build_errors, warnings, error);
+        checker_build(asked, chosen->solutions.paths[0], opened, &build_errors, warnings, error);
     fputs(text_string(&build_errors), stderr);
     text_free(&build_errors);
     return status;
 }
 
-static int check_one(settings *chosen, const command_line *line)
+static pg_status check_opened(const checker *c, pg_error *error)
 {
-    request *asked = &chosen->asked;
-    folder_row row = {0};
+    timed_batch slowest = {0};
+    PG_TRY(checker_run_plan(c, &slowest, error));
+    const pg_status status = slowest_search(c, &slowest, error);
+    report_add_remarks(c->report, c->asked, c->judged);
+    return status;
+}
+
+static void csv_of_one(const report *r, text *out)
+{
+    folder_row row = {r->subjects[r->subject_count - 1].name.bytes, *r};
+    folder_csv(&(folder_report){.count = 1, .rows = &row}, out);
+}
+
+static int check_one(const settings *chosen, const command_line *line)
+{
+    report r = {0};
     pg_error error = {PG_OK};
-    solution_builds opened = {0};
-    if (open_solution(chosen, line, &opened, &row.report.warnings, &error) == PG_OK) {
-        asked->solution = opened.judged;
-        asked->sanitized = opened.sanitized;
-        error.status = engine_run(asked, &row.report, &error);
-    }
-    int code = report_finish(&row.report, asked, &error);
-    if (asked->csv && row.report.command[0]) {
-        text csv = {0};
-        row.path = subject_about(asked->solution)->name;
-        folder_csv(&(folder_report){.count = 1, .rows = &row}, &csv);
-        code = write_form(asked->csv, &csv, code);
-    }
-    report_free(&row.report);
+    solution opened = {0};
+    error.status = open_solution(chosen, line, &opened, &r.warnings, &error);
+    if (error.status == PG_OK)
+        error.status = check_opened(
+            &(checker){&chosen->asked, opened.judged, opened.sanitized, &r, .announces = true},
+            &error);
+    const int code = report_finish(&r, &chosen->asked, &error, csv_of_one);
+    report_free(&r);
     solution_close(&opened);
     return code;
 }
@@ -125,27 +142,16 @@ static int check_one(settings *chosen, const command_line *line)
 static int finish_several(const settings *chosen, const folder_report *f)
 {
     const request *asked = &chosen->asked;
-    const struct {
-        const char *path;
-        void (*form)(const folder_report *, text *);
-    } files[] = {
-        {asked->json, folder_json}, {asked->junit, folder_junit}, {asked->csv, folder_csv}};
-
-    int code = verdict_exit_code(f->verdict);
-    if (!request_takes_stdout(asked)) {
-        text out = {0};
-        folder_table(f, asked->verbose, &out);
-        add_verdict(f->verdict, &out);
-        folder_outcome(f, &out);
-        code = print_form(&out, code);
-    }
-    for (size_t i = 0; i < PG_COUNT(files); i++) {
-        text content = {0};
-        if (files[i].path)
-            files[i].form(f, &content);
-        code = write_form(files[i].path, &content, code);
-    }
-    return interrupt_signal() ? EXIT_SIGNAL + interrupt_signal() : code;
+    text summary = {0};
+    folder_table(f, asked->verbose, &summary);
+    add_verdict(f->verdict, &summary);
+    folder_outcome(f, &summary);
+    output files[] = {{asked->json}, {asked->junit}, {asked->csv}};
+    if (asked->json) /* for many solutions it is large */
+        folder_json(f, &files[0].content);
+    folder_junit(f, &files[1].content);
+    folder_csv(f, &files[2].content);
+    return deliver(&summary, files, PG_COUNT(files), verdict_exit_code(f->verdict));
 }
 
 static int check_several(const settings *chosen)
@@ -166,6 +172,8 @@ static int check(void *user, const command_line *line)
     int code;
     if (prepare(chosen, line, &error) == PG_OK) {
         interrupt_catch();
+        if (chosen->asked.seed.drawn)
+            say("seed %" PRIu64, chosen->asked.seed.value);
         const bool several = chosen->solutions.count > 1 || chosen->solutions.has_folder;
         code = several ? check_several(chosen) : check_one(chosen, line);
     } else {

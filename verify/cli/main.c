@@ -6,10 +6,10 @@
 #include "support/own_programs.h"
 #include "verify/census.h"
 #include "verify/cli/commands.h"
-#include "verify/engine.h"
 #include "verify/plan/request_options.h"
 #include "verify/report/merge.h"
 #include "verify/report/report_finish.h"
+#include "verify/verify.h"
 
 typedef struct settings {
     request asked;
@@ -17,12 +17,12 @@ typedef struct settings {
     uint64_t census_n;
 } settings;
 
-static int run_engine(const request *asked, const cluster *peers)
+static int run_verify(const request *asked, const cluster *peers)
 {
     report r = {0};
     pg_error error = {PG_OK};
-    error.status = engine_lead(asked, peers, &r, &error);
-    const int code = report_finish(&r, asked, &error);
+    error.status = verify_lead(asked, peers, &r, &error);
+    const int code = report_finish(&r, asked, &error, NULL);
     report_free(&r);
     return code;
 }
@@ -37,9 +37,9 @@ static int verify_with_mpi(settings *chosen)
         return say_error(&error);
     int code = EXIT_PASS;
     if (leader)
-        code = run_engine(&chosen->asked, &mpi_cluster);
+        code = run_verify(&chosen->asked, &mpi_cluster);
     else
-        engine_follow(&chosen->asked, &mpi_cluster);
+        verify_follow(&chosen->asked, &mpi_cluster);
     mpi_cluster.leave();
     return code;
 }
@@ -74,7 +74,17 @@ static int verify(void *user, const command_line *line)
     const char *rank = getenv("OMPI_COMM_WORLD_RANK");
     if (!chosen->asked.mpi && rank && strcmp(rank, "1") == 0)
         say("without --mpi, every rank runs the whole plan");
-    return chosen->asked.mpi ? verify_with_mpi(chosen) : run_engine(&chosen->asked, NULL);
+    return chosen->asked.mpi ? verify_with_mpi(chosen) : run_verify(&chosen->asked, NULL);
+}
+
+static option verbose_option(request *asked)
+{
+    return (option){"verbose",
+                    NULL,
+                    NULL,
+                    &asked->verbose,
+                    "also print the cases of each size, and each solver's share of them",
+                    'v'};
 }
 
 static int verify_command(const char *const *argv)
@@ -82,12 +92,13 @@ static int verify_command(const char *const *argv)
     settings chosen = {request_defaults("verify"), argv};
     const option_group groups[] = {plan_options(&chosen.asked), solver_options(&chosen.asked),
                                    report_options(&chosen.asked)};
+    const option own[] = {verbose_option(&chosen.asked), {0}};
     const command_syntax syntax = {
         "verify [OPTION...]",
         "Cross-checks the solvers against one another and against facts that need no\n"
         "reference, and shrinks any disagreement. The default plan takes about 10 s on two\n"
         "cores: every permutation up to n=9, every family up to 21, and some up to 30.\n",
-        {groups[0].rows, groups[1].rows, groups[2].rows},
+        {groups[0].rows, groups[1].rows, groups[2].rows, own},
         .max_operands = SIZE_MAX,
     };
     const int code = command_run(&syntax, argv, verify, &chosen);
@@ -112,7 +123,7 @@ static int census(void *user, const command_line *line)
     pg_error error = {PG_OK};
     if (request_check_outputs(&chosen->asked, NULL, &error) == PG_OK)
         error.status = census_run(&chosen->asked, (unsigned)chosen->census_n, &r, &error);
-    const int code = report_finish(&r, &chosen->asked, &error);
+    const int code = report_finish(&r, &chosen->asked, &error, NULL);
     report_free(&r);
     return code;
 }
@@ -143,9 +154,10 @@ static int merge(void *user, const command_line *line)
     pg_error error = {PG_OK};
     const bool merged = merge_reports(line->operands, &whole, &error) == PG_OK &&
                         request_check_outputs(&chosen->asked, line->operands, &error) == PG_OK;
-    if (merged && !whole.complete && !whole.finding)
+    if (merged && !whole.complete && !whole.stored_finding)
         pg_error_set(&error, PG_SYSTEM, 0, "a shard did not finish its part");
-    const int code = merged ? report_finish(&whole, &chosen->asked, &error) : say_error(&error);
+    const int code =
+        merged ? report_finish(&whole, &chosen->asked, &error, NULL) : say_error(&error);
     report_free(&whole);
     return code;
 }
@@ -154,11 +166,12 @@ static int merge_command(const char *const *argv)
 {
     settings chosen = {request_defaults("merge"), argv};
     const option_group reports = report_options(&chosen.asked);
+    const option own[] = {verbose_option(&chosen.asked), {0}};
     const command_syntax syntax = {
         "merge REPORT.json... [OPTION...]",
         "Joins the --json reports of 'permgame verify --shard I/K' into one, with the\n"
         "earliest finding. Refuses gaps, overlaps and reports of different plans.\n",
-        {reports.rows},
+        {reports.rows, own},
         .max_operands = SIZE_MAX,
     };
     return command_run(&syntax, argv, merge, &chosen);

@@ -3,12 +3,12 @@
 
 #include <inttypes.h>
 
+#include "support/deliver.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
 #include "verify/cli/commands.h"
 #include "verify/plan/request_options.h"
-#include "verify/report/report_finish.h"
 #include "verify/suite/standard_tests.h"
 #include "verify/suite/suite_text.h"
 
@@ -68,7 +68,8 @@ static int run_suite(void *user, const command_line *line)
     text out = {0};
     if (status == PG_OK)
         suite_describe(&s, &chosen->where, &chosen->solutions.left_out, &out);
-    const int code = status == PG_OK ? print_form(&out, suite_exit_code(&s)) : say_error(&error);
+    const int code =
+        status == PG_OK ? deliver(&out, NULL, 0, suite_exit_code(&s)) : say_error(&error);
     suite_free(&s);
     solution_list_free(&chosen->solutions);
     return code;

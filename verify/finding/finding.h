@@ -2,34 +2,48 @@
 #ifndef PERMGAME_VERIFY_FINDING_H
 #define PERMGAME_VERIFY_FINDING_H
 
-#include "verify/run/attempt.h"
+#include "judge/attempt.h"
 
-/* Large: keep it on the heap. Starts as zeros, and owns none of its subjects. */
+/* Starts as {0}. It outlives the subjects that it is about, so it holds their names. */
 typedef struct finding {
-    const subject *suspect;
-    bool of_solution; /* it was checked against a reference, not cross-checked among equals */
-    uint64_t index;   /* in the plan, of the case that showed the failure */
-    const char *source_file; /* the file that this case was read from, or NULL */
-    uint64_t source_case;    /* its number there, from 1; 0 if a whole batch failed */
-    attempt shown;           /* the smallest failing run that is known */
-    text original_path;      /* of the saved input, before shrinking */
+    attempt shown;        /* the smallest failing run that is known */
+    uint64_t index;       /* in the plan, of the case that showed the failure */
+    text source_file;     /* the file that this case was read from, or empty */
+    uint64_t source_case; /* its number there, from 1; 0 if a whole batch failed */
+    bool flaky;           /* the same input did not fail again */
 
-    bool flaky;            /* the same input did not fail again */
+    /* The investigation fills in the rest. */
+    text subject;
+    pg_isa isa;
     bool minimal;          /* every smaller size was tried */
     bool passes_alone;     /* the last case is answered rightly by itself */
     bool depends_on_place; /* ... but not after so many copies of itself */
     bool cannot_start;     /* it exits with an error on the simplest input, and prints no answer */
+    text complaint;        /* of the sanitized build on the same input: one line, or empty */
     text notes;            /* whole lines for the user */
-
-    size_t confirmed_count;
-    const subject *confirmed_by[MAX_SUBJECTS]; /* who agree on the expected answer */
+    text confirmed_by;     /* a list: the solvers that agree on the expected answer */
+    text reason;           /* why that answer is right, in whole lines */
+    text path;             /* of the saved input; empty if it was not saved */
+    text original_path;    /* the same, before shrinking */
+    text replay;           /* a shell command */
+    text message;          /* all of this in words */
 } finding;
 
+static inline verdict finding_verdict(const finding *f)
+{
+    return f->flaky ? VERDICT_FLAKY : f->shown.run.verdict;
+}
+
+/* Leaves it {0}. */
 static inline void finding_free(finding *f)
 {
-    run_result_free(&f->shown.run);
-    text_free(&f->original_path);
-    text_free(&f->notes);
+    text *const texts[] = {&f->source_file,  &f->subject, &f->complaint, &f->notes,
+                           &f->confirmed_by, &f->reason,  &f->path,      &f->original_path,
+                           &f->replay,       &f->message};
+    for (size_t i = 0; i < PG_COUNT(texts); i++)
+        text_free(texts[i]);
+    attempt_free(&f->shown);
+    *f = (finding){0};
 }
 
 #endif

@@ -14,18 +14,20 @@ typedef struct saved_file {
 
 #define SIDE_FILES 3
 
-static void list_side_files(const finding *f, const text *answers, saved_file files[SIDE_FILES])
+static void list_side_files(const finding *f, const investigation *how, const text *answers,
+                            saved_file files[SIDE_FILES])
 {
     const process_result *run = &f->shown.run.process;
     files[0] = (saved_file){".ans", f->shown.has_expected ? answers : NULL};
-    files[1] = (saved_file){".out", run->output.size > 0 || f->of_solution ? &run->output : NULL};
+    files[1] =
+        (saved_file){".out", run->output.size > 0 || !how->among_solvers ? &run->output : NULL};
     files[2] = (saved_file){".err", run->stderr_text.size > 0 ? &run->stderr_text : NULL};
 }
 
-void finding_add_suffixes(const finding *f, text *out)
+void finding_add_suffixes(const finding *f, const investigation *how, text *out)
 {
     saved_file files[SIDE_FILES];
-    list_side_files(f, &(text){0}, files);
+    list_side_files(f, how, &(text){0}, files);
     const char *separator = "";
     for (size_t i = 0; i < SIDE_FILES; i++) {
         if (files[i].content) {
@@ -35,28 +37,30 @@ void finding_add_suffixes(const finding *f, text *out)
     }
 }
 
-static uint64_t hash_of(const finding *f, const text *input)
+static uint64_t hash_of(const finding *f, const char *name, const text *input)
 {
-    const char *name = subject_about(f->suspect)->name;
     const text *output = &f->shown.run.process.output;
     const uint64_t hash =
         pg_hash_bytes(pg_hash_bytes(0, name, strlen(name)), input->bytes, input->size);
     return pg_hash_bytes(hash, output->bytes, output->size);
 }
 
-pg_status finding_save(const finding *f, const request *asked, text *path, pg_error *error)
+pg_status finding_save(const finding *f, const investigation *how, text *path, pg_error *error)
 {
+    const request *asked = how->asked;
+    if (!request_out(asked)[0])
+        return PG_OK;
     const attempt *shown = &f->shown;
     text input = {0};
     text answers = {0};
     text_add_cases(&input, shown->cases, shown->count);
-    for (size_t i = 0; i < shown->count; i++)
+    for (size_t i = 0; shown->has_expected && i < shown->count; i++)
         text_format(&answers, "%s\n", pg_winner_name(shown->expected[i]));
     saved_file files[SIDE_FILES + 1];
-    list_side_files(f, &answers, files);
+    list_side_files(f, how, &answers, files);
     files[SIDE_FILES] = (saved_file){".in", &input}; /* last: once it is there, so is the rest */
 
-    const uint64_t hash = hash_of(f, &input) >> 24;
+    const uint64_t hash = hash_of(f, subject_about(how->suspect)->name, &input) >> 24;
     pg_status status = directory_create(request_out(asked), error);
     for (size_t i = 0; status == PG_OK && i < PG_COUNT(files); i++) {
         text_clear(path);
@@ -72,13 +76,13 @@ pg_status finding_save(const finding *f, const request *asked, text *path, pg_er
     return status;
 }
 
-static void add_solver_options(const finding *f, text *out)
+static void add_solver_options(const subject_traits *about, const subject_list *confirmers,
+                               text *out)
 {
-    const subject_traits *about = subject_about(f->suspect);
     bool other_levels = false;
     text_format(out, " --solvers %s", about->words);
-    for (size_t i = 0; i < f->confirmed_count; i++) {
-        const subject_traits *other = subject_about(f->confirmed_by[i]);
+    for (size_t i = 0; i < confirmers->count; i++) {
+        const subject_traits *other = subject_about(confirmers->items[i]);
         if (strcmp(other->name, about->name) == 0)
             other_levels = true;
         else if (other->settings.isa == PG_ISA_BEST)
@@ -95,18 +99,20 @@ static void add_solver_options(const finding *f, text *out)
     }
 }
 
-void finding_add_replay(const finding *f, const request *asked, const char *input, text *out)
+void finding_write_replay(finding *f, const investigation *how, const subject_list *confirmers)
 {
+    const request *asked = how->asked;
+    text *out = &f->replay;
     add_own_name(out);
-    text_add(out, asked->solution ? " check --input " : " verify --input ");
-    text_add_shell_word(out, input);
+    text_add(out, how->among_solvers ? " verify --input " : " check --input ");
+    text_add_shell_word(out, f->path.bytes);
     if (asked->out) {
         text_add(out, " --out ");
         text_add_shell_word(out, asked->out);
     }
     request_add_limits(asked, out);
-    if (asked->solution)
-        text_format(out, " %s", subject_about(f->suspect)->words);
+    if (how->among_solvers)
+        add_solver_options(subject_about(how->suspect), confirmers, out);
     else
-        add_solver_options(f, out);
+        text_format(out, " %s", subject_about(how->suspect)->words);
 }

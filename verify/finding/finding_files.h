@@ -2,18 +2,18 @@
 #ifndef PERMGAME_VERIFY_FINDING_FILES_H
 #define PERMGAME_VERIFY_FINDING_FILES_H
 
-#include "verify/finding/finding.h"
+#include "verify/finding/investigate.h"
 
 /*
  * Saves the input, the right answers and what the suspect printed, and sets `path` to the input's,
- * or to nothing after a failure. The name is a hash of the suspect, the input and the output.
+ * or to nothing if it was not saved. The name is a hash of the suspect, the input and the output.
  */
-pg_status finding_save(const finding *f, const request *asked, text *path, pg_error *error);
+pg_status finding_save(const finding *f, const investigation *how, text *path, pg_error *error);
 
 /* Appends the endings of the files beside the input: ".ans, .out". */
-void finding_add_suffixes(const finding *f, text *out);
+void finding_add_suffixes(const finding *f, const investigation *how, text *out);
 
-/* Appends a shell command that runs the suspect on the saved input. */
-void finding_add_replay(const finding *f, const request *asked, const char *input, text *out);
+/* Sets f->replay to a shell command that runs the suspect on the saved input. */
+void finding_write_replay(finding *f, const investigation *how, const subject_list *confirmers);
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "subject/answers.h"
 #include "text/explanation.h"
 #include "verify/finding/finding_files.h"
 #include "verify/finding/shrink.h"
@@ -16,30 +17,6 @@
 static const pg_perm *failing_case(const finding *f)
 {
     return &f->shown.cases[attempt_failing_case(&f->shown)];
-}
-
-void finding_claim(const finding *f, text *out)
-{
-    const attempt *shown = &f->shown;
-    text_add(out, subject_about(f->suspect)->label);
-    if (shown->run.verdict != VERDICT_WRONG_ANSWER) {
-        text_format(out, ": %s", text_string(&shown->run.detail));
-        return;
-    }
-    text_format(out, " answers %s for ",
-                pg_winner_name(shown->actual[attempt_failing_case(shown)]));
-    text_add_perm(out, failing_case(f));
-}
-
-void finding_headline(const finding *f, text *out)
-{
-    const attempt *shown = &f->shown;
-    finding_claim(f, out);
-    if (shown->fact)
-        text_format(out, ", but %s", shown->fact);
-    else if (shown->run.verdict == VERDICT_WRONG_ANSWER)
-        text_format(out, ", but %s wins",
-                    pg_winner_name(shown->expected[attempt_failing_case(shown)]));
 }
 
 /* ---- The input ---------------------------------------------------------------------------- */
@@ -146,8 +123,11 @@ static void add_streams(const run_result *run, text *out)
 {
     const process_result *process = &run->process;
     if (run->verdict != VERDICT_WRONG_ANSWER) {
-        add_printed(process->output_from_file ? "Actual, in the file at OUTPUT_PATH"
-                                              : "Actual, on stdout",
+        /* After a crash or a limit, stdout may be debug text whose answers were yet to be written.
+         */
+        const char *stdout_title =
+            run->verdict == VERDICT_BAD_OUTPUT ? "Actual, on stdout" : "Its stdout";
+        add_printed(process->output_from_file ? "Actual, in the file at OUTPUT_PATH" : stdout_title,
                     &process->output, 0, out);
         add_printed("Its stdout, which does not count", &process->stdout_text, 0, out);
     }
@@ -156,42 +136,68 @@ static void add_streams(const run_result *run, text *out)
 
 /* ---- Remarks and reasons ------------------------------------------------------------------ */
 
-static void add_remarks(const finding *f, const request *asked, text *out)
+static bool answers_only_the_first(const attempt *shown)
 {
-    const subject_traits *about = subject_about(f->suspect);
+    const text *output = &shown->run.process.output;
+    text unused = {0};
+    pg_winner answer;
+    const bool one_answer = answers_parse(output->bytes, output->size, &answer, 1, &unused);
+    text_free(&unused);
+    return shown->run.verdict == VERDICT_BAD_OUTPUT && shown->count > 1 && one_answer &&
+           shown->has_expected && answer == shown->expected[0];
+}
+
+static void add_sanitizers(const finding *f, text *out)
+{
+    if (f->complaint.size > 0)
+        text_format(out, "Built with sanitizers, it %s\n", f->complaint.bytes);
+    else if (f->shown.sanitized && f->shown.run.verdict == VERDICT_CRASH)
+        text_add(out, "This is the build with sanitizers; a plain build may hide the fault behind "
+                      "right answers.\n");
+    else if (f->shown.sanitized)
+        text_add(out, "This is the build with sanitizers, in which new memory holds garbage. Look "
+                      "for memory that is read before it is set.\n");
+}
+
+static void add_remarks(const finding *f, const investigation *how, text *out)
+{
+    const subject_traits *about = subject_about(how->suspect);
     const pg_perm *position = failing_case(f);
-    if (f->source_file) {
+    if (f->source_file.size > 0) {
         text_add(out, "It was found in ");
-        text_add_printable(out, f->source_file, strlen(f->source_file));
+        text_add_printable(out, f->source_file.bytes, f->source_file.size);
         if (f->source_case > 0)
             text_format(out, ", case %" PRIu64, f->source_case);
         text_add(out, ".\n");
     }
-    if (f->depends_on_place)
+    if (answers_only_the_first(&f->shown))
+        text_add(out, "It answers only the first case.\n");
+    else if (f->depends_on_place)
         text_format(out,
                     "The last case passes alone, and fails after %zu copies of itself: the fault "
                     "depends on the place in the batch.\n",
                     f->shown.count - 1);
     else if (f->passes_alone)
-        text_add(out, "The last case passes alone: state is left over from the cases before it.\n");
-    if (asked->solution && (position->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(position)))
+        text_add(out, "The last case passes alone, and fails after the cases before it. Look for "
+                      "state that is left over between cases.\n");
+    if (!how->among_solvers && (position->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(position)))
         text_add(out, "The judge never sends such a case.\n");
     text_add(out, text_string(&f->notes));
     text_add(out, text_string(&f->shown.run.hint));
     if (f->cannot_start)
         text_format(out, "%s\n", about->simplest_hint);
-    if (f->flaky && asked->threads > 1 && about->threads_hint)
+    if (f->flaky && how->asked->threads > 1 && about->threads_hint)
         text_format(out, "%s\n", about->threads_hint);
 }
 
-void finding_reason(const finding *f, text *out)
+static void add_reason(const finding *f, const subject_list *confirmers, text *out)
 {
     const pg_perm *position = failing_case(f);
-    if (f->confirmed_count == 0 || f->shown.run.verdict != VERDICT_WRONG_ANSWER ||
+    if (confirmers->count == 0 || f->shown.run.verdict != VERDICT_WRONG_ANSWER ||
         position->n > EXPLAINED_N)
         return;
     pg_context *context;
-    const subject *by = f->confirmed_by[0];
+    const subject *by = confirmers->items[0];
     const pg_options options = {subject_solver(by), subject_about(by)->settings.isa};
     if (pg_context_create(&options, &context, NULL) != PG_OK ||
         explain_position(context, position, "  ", out, NULL) != PG_OK)
@@ -199,48 +205,50 @@ void finding_reason(const finding *f, text *out)
     pg_context_destroy(context);
 }
 
-static void add_confirmation(const finding *f, text *out)
+static void add_confirmation(const subject *suspect, const subject_list *confirmers, text *out)
 {
-    if (f->confirmed_count == 0 || f->shown.run.verdict != VERDICT_WRONG_ANSWER)
-        return;
-    text_add(out, subject_about(f->suspect)->reference ? "\nIt is the odd one out against "
-                                                       : "\nThe expected answer is confirmed by ");
-    for (size_t i = 0; i < f->confirmed_count; i++) {
-        text_add(out, i == 0 ? "" : i + 1 < f->confirmed_count ? ", " : " and ");
-        text_add(out, subject_about(f->confirmed_by[i])->label);
-    }
+    text_add(out, subject_about(suspect)->reference ? "\nIt is the odd one out against "
+                                                    : "\nThe expected answer is confirmed by ");
+    for (size_t i = 0; i < confirmers->count; i++)
+        text_format(out, "%s%s", list_separator(i, confirmers->count),
+                    subject_about(confirmers->items[i])->label);
     text_add(out, ".\n");
 }
 
-static void add_files(const finding *f, const finding_parts *parts, text *out)
+static void add_files(const finding *f, const investigation *how, text *out)
 {
     const text *original = &f->original_path;
     text suffixes = {0};
-    finding_add_suffixes(f, &suffixes);
+    finding_add_suffixes(f, how, &suffixes);
     text_add(out, "\nSaved:  ");
-    text_add_printable(out, parts->path.bytes, parts->path.size);
+    text_add_printable(out, f->path.bytes, f->path.size);
     text_format(out, suffixes.size > 0 ? " (and %s)\n" : "%s\n", text_string(&suffixes));
     text_free(&suffixes);
-    if (original->size > 0 && strcmp(original->bytes, parts->path.bytes) != 0) {
+    if (original->size > 0 && strcmp(original->bytes, f->path.bytes) != 0) {
         text_add(out, "        ");
         text_add_printable(out, original->bytes, original->size);
         text_add(out, " (before shrinking)\n");
     }
-    text_format(out, "Replay: %s\n", text_string(&parts->replay));
+    text_format(out, "Replay: %s\n", text_string(&f->replay));
 }
 
-void finding_describe(const finding *f, const request *asked, const finding_parts *parts, text *out)
+void finding_write_message(finding *f, const investigation *how, const subject_list *confirmers)
 {
-    finding_headline(f, out);
+    text *out = &f->message;
+    attempt_add_headline(&f->shown, subject_about(how->suspect)->label, out);
+    text_add(out, "\n");
+    add_sanitizers(f, out);
     if (f->flaky)
-        text_format(out, "\nThis %s did not happen when the same input was run again.",
+        text_format(out, "This %s did not happen when the same input was run again.\n",
                     verdict_name(f->shown.run.verdict));
-    text_add(out, "\n\n");
+    text_add(out, "\n");
     add_input(f, out);
     add_streams(&f->shown.run, out);
-    add_remarks(f, asked, out);
-    add_confirmation(f, out);
-    text_add(out, text_string(&parts->reason));
-    if (parts->path.size > 0)
-        add_files(f, parts, out);
+    add_remarks(f, how, out);
+    if (confirmers->count > 0 && f->shown.run.verdict == VERDICT_WRONG_ANSWER)
+        add_confirmation(how->suspect, confirmers, out);
+    add_reason(f, confirmers, &f->reason);
+    text_add(out, text_string(&f->reason));
+    if (f->path.size > 0)
+        add_files(f, how, out);
 }

@@ -1,14 +1,11 @@
 #include "verify/finding/investigate.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "process/temporary.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "verify/finding/blame.h"
+#include "text/list.h"
 #include "verify/finding/finding_files.h"
-#include "verify/finding/finding_report.h"
 #include "verify/finding/finding_text.h"
 #include "verify/finding/reduce.h"
 
@@ -16,33 +13,22 @@
 #define SOLVER_BUDGET 4
 #define PROGRAM_BUDGET 15
 
-typedef struct investigation {
-    const request *asked;
-    const plan *plan;
-    panel voters;
-    finding finding;
-    trials trials;
-} investigation;
-
-/* Up to which size every case has passed already. */
-static unsigned cleared_size(const investigation *v, const tally *covered, bool legal_only)
+void finding_locate(finding *f, const plan *p, const chunk_result *failed)
 {
-    /* A solver's finding must not depend on what this shard happened to run. */
-    if (v->finding.suspect != v->asked->solution || legal_only != v->plan->legal_only)
-        return 0;
-    unsigned n = legal_only;
-    while (n < PG_MAX_RANK_N && covered->sizes[n + 1].ranked == population(n + 1, legal_only))
-        n++;
-    return n;
+    const chunk c = plan_chunk(p, failed->number);
+    const char *path = plan_path(p, c.segment);
+    f->index = c.index + failed->failure.position;
+    text_add(&f->source_file, path ? path : "");
+    if (failed->failure.verdict == VERDICT_WRONG_ANSWER || c.count == 1)
+        f->source_case = c.offset + failed->failure.position + 1;
 }
 
-static double budget_for(const investigation *v)
+static double budget_for(const investigation *how, const finding *f)
 {
-    const finding *f = &v->finding;
-    if (v->asked->shrink_seconds >= 0)
-        return v->asked->shrink_seconds;
+    if (how->asked->shrink_seconds >= 0)
+        return how->asked->shrink_seconds;
     const bool by_cost =
-        subject_about(f->suspect)->reference && f->shown.run.verdict != VERDICT_TIME_LIMIT;
+        subject_about(how->suspect)->reference && f->shown.run.verdict != VERDICT_TIME_LIMIT;
     return by_cost ? SOLVER_BUDGET : PROGRAM_BUDGET;
 }
 
@@ -51,122 +37,109 @@ static bool cannot_start(trials *t)
 {
     const finding *f = t->finding;
     const process_result *ended = &f->shown.run.process;
-    if (!subject_about(f->suspect)->simplest_hint || f->shown.run.verdict != VERDICT_CRASH ||
+    if (!subject_about(t->suspect)->simplest_hint || f->shown.run.verdict != VERDICT_CRASH ||
         ended->end != PROCESS_EXITED || ended->output.size > 0)
         return false;
     return trial_run_anyway(t, &(pg_perm){2, {2, 1}}, 1) == TRIAL_FAILS && ended->output.size == 0;
 }
 
-static void reduce(investigation *v, const tally *covered)
+static void reduce(const investigation *how, trials *t)
 {
-    trials *t = &v->trials;
-    const attempt *shown = &v->finding.shown;
+    const attempt *shown = &t->finding->shown;
     shrink_rules rules = trial_rules(t);
-    rules.legal_only = v->plan->legal_only;
+    rules.legal_only = how->legal_only;
     for (size_t i = 0; i < shown->count; i++)
         rules.legal_only &= !pg_perm_is_increasing(&shown->cases[i]);
-    rules.cleared_upto = cleared_size(v, covered, rules.legal_only);
-    t->budget = budget_for(v);
+    rules.cleared_upto = rules.legal_only == how->legal_only ? how->cleared_upto : 0;
+    t->budget = budget_for(how, t->finding);
     if (shown->run.verdict == VERDICT_TIME_LIMIT)
-        reduce_time_limit(t, &rules, v->asked->limits.cpu_seconds);
+        reduce_time_limit(t, &rules, subject_about(how->suspect)->settings.limits.cpu_seconds);
     else
         reduce_finding(t, &rules);
     if (t->trouble.status != PG_OK)
         say("shrinking stopped: %s", t->trouble.message);
 }
 
-/* A sanitizer can often name the line behind a crash or a wrong answer of the plain build. */
-static void ask_sanitizers(investigation *v)
+static pg_status confirm(const investigation *how, judge *j, finding *f, pg_error *error)
 {
-    finding *f = &v->finding;
-    attempt *a = &v->trials.latest;
-    const verdict kind = f->shown.run.verdict;
-    session *s;
-    if (f->suspect == v->plan->sanitized) {
-        text_add(&f->notes,
-                 kind == VERDICT_CRASH
-                     ? "This is the build with sanitizers; a plain build may hide the "
-                       "fault behind right answers.\n"
-                     : "This is the build with sanitizers, in which new memory holds "
-                       "garbage: the program probably reads memory that it never set.\n");
-    } else if (v->plan->sanitized && (kind == VERDICT_CRASH || kind == VERDICT_WRONG_ANSWER)) {
-        s = session_open(v->plan->sanitized, NULL);
-        if (session_run(s, f->shown.cases, f->shown.count, a->actual, &a->run, NULL) == PG_OK &&
-            a->run.verdict == VERDICT_CRASH)
-            text_format(&f->notes, "Built with sanitizers, it %s\n", text_string(&a->run.detail));
-        session_close(s);
-    }
-}
-
-static pg_status call_unconfirmed(const finding *f, pg_error *error)
-{
-    text headline = {0};
-    finding_claim(f, &headline);
-    pg_error_prefix(error, "unconfirmed: %.200s (%s%.100s), as ", text_string(&headline),
+    if (judge_confirm(j, &f->shown, error) == PG_OK)
+        return PG_OK;
+    text claim = {0};
+    attempt_add_claim(&f->shown, subject_about(how->suspect)->label, &claim);
+    pg_error_prefix(error, "unconfirmed: %.200s (%s%.100s), as ", claim.bytes,
                     f->original_path.size > 0 ? "saved as " : "not saved",
                     text_string(&f->original_path));
-    text_free(&headline);
+    text_free(&claim);
     return error->status;
 }
 
-static void announce(const finding *f)
+static void announce(const investigation *how, const finding *f)
 {
     text headline = {0};
-    finding_headline(f, &headline);
-    say("%s: %s", verdict_name(f->shown.run.verdict), text_string(&headline));
+    attempt_add_headline(&f->shown, subject_about(how->suspect)->label, &headline);
+    say("%s: %s", verdict_name(f->shown.run.verdict), headline.bytes);
     text_free(&headline);
     if (f->original_path.size > 0)
         say("saved %s; shrinking", f->original_path.bytes);
 }
 
-static pg_status save_and_reduce(investigation *v, const tally *covered, pg_error *error)
+static pg_status conclude(const investigation *how, judge *j, finding *f, pg_error *error)
 {
-    finding *f = &v->finding;
-    finding_save(f, v->asked, &f->original_path, NULL); /* a failure is told at the last saving */
-    if (panel_confirm(&v->voters, f, error) != PG_OK)
-        return call_unconfirmed(f, error);
-    if (!v->asked->one_of_several)
-        announce(f);
-    if (!f->flaky)
-        reduce(v, covered);
-    ask_sanitizers(v);
+    PG_TRY(confirm(how, j, f, error));
+    const subject_list *confirmers = judge_confirmers(j);
+    for (size_t i = 0; i < confirmers->count; i++)
+        text_add_item(&f->confirmed_by, subject_about(confirmers->items[i])->name);
+    text_add(&f->subject, subject_about(how->suspect)->name);
+    f->isa = subject_about(how->suspect)->settings.isa;
+    pg_error unsaved;
+    if (!f->cannot_start && finding_save(f, how, &f->path, &unsaved) != PG_OK)
+        say("%s", unsaved.message); /* the finding is still told */
+    if (f->path.size > 0)
+        finding_write_replay(f, how, confirmers);
+    finding_write_message(f, how, confirmers);
     return PG_OK;
 }
 
-static pg_status conduct(investigation *v, chunk_result *failed, report *r, pg_error *error)
+static pg_status conduct(const investigation *how, trials *t, pg_error *error)
 {
-    finding *f = &v->finding;
-    trials *t = &v->trials;
+    finding *f = t->finding;
     progress_phase("confirming a failure");
-    if (failed->failure.verdict == VERDICT_BAD_OUTPUT) /* it may have had no room to write */
-        PG_TRY(temporary_check_space(error));
-    PG_TRY(panel_open(&v->voters, !v->asked->solution, error));
-    PG_TRY(assign_blame(v->plan, failed, &v->voters, f, error));
-    t->finding = f;
-    t->voters = &v->voters;
-    t->suspect = session_open(f->suspect, &(session_options){.isolated = true});
-
+    PG_TRY(judge_clear_machine(t->judge, &f->shown, error));
     f->cannot_start = cannot_start(t);
-    if (!f->cannot_start)
-        PG_TRY(save_and_reduce(v, &r->tally, error));
-    if (!f->shown.has_expected) /* only a wrong answer needs them, so they may stay unknown */
-        panel_answer(&v->voters, f, &f->shown, &t->spent, NULL);
-    if (panel_confirm(&v->voters, f, error) != PG_OK)
-        return call_unconfirmed(f, error);
-    return finding_publish(f, v->asked, r, error);
+    if (!f->cannot_start) {
+        if (!how->among_solvers) /* there, the solver that is quickest to ask may be the suspect */
+            PG_TRY(judge_expect(t->judge, &f->shown, error));
+        finding_save(f, how, &f->original_path, NULL); /* a failure is told at the last saving */
+        PG_TRY(confirm(how, t->judge, f, error));
+        if (how->announces)
+            announce(how, f);
+        if (!f->flaky)
+            reduce(how, t);
+        judge_ask_sanitizers(t->judge, &f->shown, &f->complaint);
+    }
+    judge_expect(t->judge, &f->shown, NULL); /* only a wrong answer needs them, and that has them */
+    return conclude(how, t->judge, f, error);
 }
 
-pg_status investigate(const request *asked, const plan *p, chunk_result *failed, report *r,
-                      pg_error *error)
+static judge *open_judge(const investigation *how)
 {
-    investigation *v = allocate(1, sizeof *v);
-    v->asked = asked;
-    v->plan = p;
-    const pg_status status = conduct(v, failed, r, error);
-    session_close(v->trials.suspect);
-    run_result_free(&v->trials.latest.run);
-    finding_free(&v->finding);
-    panel_close(&v->voters);
-    free(v);
+    return judge_open(how->suspect, &(judge_options){how->sanitized, how->among_solvers});
+}
+
+pg_status investigate(const investigation *how, finding *f, pg_error *error)
+{
+    trials t = {f, how->suspect, open_judge(how), allocate(f->shown.count, sizeof(pg_perm))};
+    const pg_status status = conduct(how, &t, error);
+    attempt_free(&t.latest);
+    free(t.scratch);
+    judge_close(t.judge);
+    return status;
+}
+
+pg_status investigate_as_it_is(const investigation *how, finding *f, pg_error *error)
+{
+    judge *j = open_judge(how);
+    const pg_status status = conclude(how, j, f, error);
+    judge_close(j);
     return status;
 }

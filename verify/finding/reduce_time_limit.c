@@ -17,26 +17,27 @@
 #define PROBES_PART 0.3     /* of the budget */
 #define SHORTEST_LIMIT 0.1  /* seconds: CPU time is not measured finely enough for less */
 
-typedef struct search {
+typedef struct time_shrinker {
     trials *trials;
     const shrink_rules *rules;
     double limit;
-} search;
+} time_shrinker;
 
-static void use_limit(const search *s, double seconds, bool probing)
+static void use_limit(const time_shrinker *s, double seconds, bool probing)
 {
-    session_set_time_limit(s->trials->suspect, fmax(seconds, fmin(SHORTEST_LIMIT, s->limit)));
+    session_set_time_limit(judge_session(s->trials->judge),
+                           fmax(seconds, fmin(SHORTEST_LIMIT, s->limit)));
     s->trials->probing = probing;
 }
 
-static bool confirm(const search *s, const pg_perm *cases, size_t count)
+static bool confirm(const time_shrinker *s, const pg_perm *cases, size_t count)
 {
     use_limit(s, MARGIN * s->limit, false);
     return trial_run_anyway(s->trials, cases, count) == TRIAL_FAILS;
 }
 
 /* The CPU seconds that one case takes, or INFINITY if it outlasts a probe. */
-static double probe(const search *s, const pg_perm *position)
+static double probe(const time_shrinker *s, const pg_perm *position)
 {
     use_limit(s, FIRST_PROBE * s->limit, true);
     const bool slow = trial_run_anyway(s->trials, position, 1) == TRIAL_FAILS;
@@ -47,7 +48,7 @@ static double probe(const search *s, const pg_perm *position)
  * The hardest case for a search without a memo: 4 2 3 1 at the end where its moves are tried last,
  * and sorted entries before it, whose every order of deletion is then tried.
  */
-static double probe_hardest(const search *s, unsigned n, pg_perm *hardest)
+static double probe_hardest(const time_shrinker *s, unsigned n, pg_perm *hardest)
 {
     const pg_perm core = {4, {4, 2, 3, 1}};
     double slowest = 0;
@@ -64,7 +65,7 @@ static double probe_hardest(const search *s, unsigned n, pg_perm *hardest)
 }
 
 /* Finds the input of an endless loop, which outlasts any limit. */
-static bool shrink_by_probes(const search *s, size_t count, double quick_seconds)
+static bool shrink_by_probes(const time_shrinker *s, size_t count, double quick_seconds)
 {
     trials *t = s->trials;
     const size_t before = count;
@@ -78,7 +79,7 @@ static bool shrink_by_probes(const search *s, size_t count, double quick_seconds
     return smaller && confirm(s, t->scratch, count);
 }
 
-static bool find_small_input(const search *s)
+static bool find_small_input(const time_shrinker *s)
 {
     trials *t = s->trials;
     const attempt *shown = &t->finding->shown;
@@ -101,7 +102,7 @@ static bool find_small_input(const search *s)
     return !adds_up && shrink_by_probes(s, shown->count, fmax(start_up, seconds));
 }
 
-static void note_at_the_limit(const search *s, double first_seconds, double second_seconds)
+static void note_at_the_limit(const time_shrinker *s, double first_seconds, double second_seconds)
 {
     text_format(&s->trials->finding->notes,
                 "It is right at the limit of %s: the first run was stopped after %s, and a second "
@@ -112,7 +113,7 @@ static void note_at_the_limit(const search *s, double first_seconds, double seco
 
 void reduce_time_limit(trials *t, const shrink_rules *rules, double limit)
 {
-    const search s = {t, rules, limit};
+    const time_shrinker s = {t, rules, limit};
     finding *f = t->finding;
     if (t->budget > 0 && find_small_input(&s))
         return;

@@ -1,5 +1,6 @@
 #include "verify/finding/trial.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/clock.h"
@@ -9,23 +10,16 @@
 #define RUN_OVERHEAD 1e-3 /* seconds, to start a solver and its second opinion afresh */
 #define SWEEP_PART 0.3    /* of the budget, for one size in full */
 
-static bool same_cases(const pg_perm *a, const pg_perm *b, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!pg_perm_equal(&a[i], &b[i]))
-            return false;
-    return true;
-}
-
 /* The finding's own cases, or its failing case alone, need no second opinion again. */
-static bool recall_expected(const attempt *shown, attempt *a)
+static void recall_expected(const attempt *shown, attempt *a)
 {
     const size_t first = a->count == 1 ? attempt_failing_case(shown) : 0;
-    a->has_expected = shown->has_expected && (a->count == 1 || a->count == shown->count) &&
-                      same_cases(a->cases, shown->cases + first, a->count);
-    if (a->has_expected)
+    bool known = shown->has_expected && (a->count == 1 || a->count == shown->count);
+    for (size_t i = 0; known && i < a->count; i++)
+        known = pg_perm_equal(&a->cases[i], &shown->cases[first + i]);
+    if (known)
         memcpy(a->expected, shown->expected + first, a->count * sizeof(pg_winner));
-    return a->has_expected;
+    a->has_expected |= known;
 }
 
 /* Where no other solver reaches the size, an answer is wrong if it breaks a fact. */
@@ -35,31 +29,19 @@ static pg_status expect_by_facts(trials *t, attempt *a, pg_error *error)
     violation broken = {&run};
     pg_status status = PG_OK;
     for (size_t i = 0; status == PG_OK && i < a->count; i++) {
-        status = facts_check(t->suspect, &a->cases[i], a->actual[i], &broken, error);
+        status = facts_check(judge_session(t->judge), &a->cases[i], a->actual[i], &broken, error);
         a->expected[i] = broken.fact ? opposite(a->actual[i]) : a->actual[i];
         a->fact = a->fact ? a->fact : broken.fact;
-        t->spent += 3 * (RUN_OVERHEAD + 1e-9 * subject_cost(t->finding->suspect, a->cases[i].n, 1));
+        t->spent += 3 * (RUN_OVERHEAD + 1e-9 * subject_cost(t->suspect, a->cases[i].n, 1));
     }
     run_result_free(&run);
     a->has_expected = true;
     return status;
 }
 
-static pg_status judge_answers(trials *t, attempt *a, pg_error *error)
-{
-    const attempt *shown = &t->finding->shown;
-    if (shown->fact)
-        PG_TRY(expect_by_facts(t, a, error));
-    else if (!recall_expected(shown, a))
-        PG_TRY(panel_answer(t->voters, t->finding, a, &t->spent, error));
-    if (a->has_expected && memcmp(a->expected, a->actual, a->count * sizeof(pg_winner)) != 0)
-        a->run.verdict = VERDICT_WRONG_ANSWER;
-    return PG_OK;
-}
-
 static void spend(trials *t, const attempt *a, double seconds)
 {
-    const subject *who = t->finding->suspect;
+    const subject *who = t->suspect;
     if (subject_about(who)->reference && a->run.verdict != VERDICT_TIME_LIMIT) {
         t->spent += RUN_OVERHEAD + 1e-9 * subject_cost(who, a->cases[0].n, a->count);
         if (subject_about(who)->builds_table) /* anew for each run, at under 1 ns a permutation */
@@ -73,53 +55,58 @@ static void spend(trials *t, const attempt *a, double seconds)
         t->quickest_run = seconds;
 }
 
-static pg_status run_latest(trials *t, pg_error *error)
+static pg_status run_latest(trials *t, const pg_perm *cases, size_t count, pg_error *error)
 {
+    const attempt *shown = &t->finding->shown;
     attempt *a = &t->latest;
-    a->fact = NULL;
-    a->has_expected = false;
     const double started_at = clock_now();
-    PG_TRY(session_run(t->suspect, a->cases, a->count, a->actual, &a->run, error));
+    PG_TRY(judge_run(t->judge, cases, count, a, error));
     spend(t, a, clock_now() - started_at);
-    return a->run.verdict == VERDICT_PASS ? judge_answers(t, a, error) : PG_OK;
+    if (shown->fact && a->run.verdict == VERDICT_PASS)
+        PG_TRY(expect_by_facts(t, a, error));
+    else
+        recall_expected(shown, a);
+    PG_TRY(judge_answers(t->judge, a, error));
+    t->spent += a->expected_cost;
+    return PG_OK;
 }
 
 static void show_latest(trials *t)
 {
-    attempt *a = &t->latest;
+    attempt *older = &t->latest;
     attempt *shown = &t->finding->shown;
-    if (!a->has_expected)
-        recall_expected(shown, a);
-    shown->count = a->count;
-    shown->fact = a->fact;
-    shown->has_expected = a->has_expected;
-    memcpy(shown->cases, a->cases, a->count * sizeof(pg_perm));
-    memcpy(shown->expected, a->expected, a->count * sizeof(pg_winner));
-    memcpy(shown->actual, a->actual, a->count * sizeof(pg_winner));
-    const run_result older = shown->run;
-    shown->run = a->run;
-    a->run = older;
-    if (older.verdict == VERDICT_TIME_LIMIT) { /* the first detail names the real limit */
-        a->run.detail = shown->run.detail;
-        shown->run.detail = older.detail;
+    attempt_swap(shown, older);
+    if (older->run.verdict == VERDICT_TIME_LIMIT) { /* the first detail names the real limit */
+        text_clear(&shown->run.detail);
+        text_add(&shown->run.detail, text_string(&older->run.detail));
     }
+}
+
+static pg_status run_copies(trials *t, const pg_perm *position, pg_error *error)
+{
+    pg_perm *copies = allocate(t->copies, sizeof *copies);
+    for (size_t i = 0; i < t->copies; i++)
+        copies[i] = *position;
+    const pg_status status = run_latest(t, copies, t->copies, error);
+    free(copies);
+    return status;
 }
 
 trial_outcome trial_run_anyway(trials *t, const pg_perm *cases, size_t count)
 {
-    attempt *a = &t->latest;
+    const attempt *a = &t->latest;
     const attempt *shown = &t->finding->shown;
     if (t->copies > 0 && count != 1)
         return TRIAL_UNCLEAR;
-    memmove(a->cases, cases, count * sizeof *cases);
-    for (a->count = count; a->count < t->copies; a->count++)
-        a->cases[a->count] = a->cases[0];
     progress_phase("shrinking: %zu case%s, n = %u", shown->count, plural(shown->count),
                    shown->cases[attempt_failing_case(shown)].n);
-    if (t->trouble.status != PG_OK || run_latest(t, &t->trouble) != PG_OK)
+    if (t->trouble.status == PG_OK)
+        t->trouble.status = t->copies > 0 ? run_copies(t, cases, &t->trouble)
+                                          : run_latest(t, cases, count, &t->trouble);
+    if (t->trouble.status != PG_OK)
         return TRIAL_REFUSED;
     if (a->run.verdict != shown->run.verdict)
-        return a->run.verdict == VERDICT_PASS && a->has_expected ? TRIAL_PASSES : TRIAL_UNCLEAR;
+        return a->run.verdict == VERDICT_PASS ? TRIAL_PASSES : TRIAL_UNCLEAR;
     if (!t->probing && a->count <= shown->count)
         show_latest(t);
     return TRIAL_FAILS;
@@ -138,7 +125,7 @@ static trial_outcome run(void *user, const pg_perm *cases, size_t count)
 static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
 {
     const trials *t = user;
-    const subject *who = t->finding->suspect;
+    const subject *who = t->suspect;
     const double solving = 2e-9 * subject_cost(who, n, cases / runs + 1);
     const double starting = t->quickest_run > 0 ? t->quickest_run : RUN_OVERHEAD;
     const double needed = (double)runs * (starting + solving);
@@ -148,5 +135,5 @@ static bool affords(void *user, unsigned n, uint64_t cases, uint64_t runs)
 shrink_rules trial_rules(trials *t)
 {
     return (shrink_rules){run, affords, t,
-                          .large_batches = subject_about(t->finding->suspect)->max_batch == 0};
+                          .large_batches = subject_about(t->suspect)->max_batch == 0};
 }

@@ -2,16 +2,16 @@
 #ifndef PERMGAME_VERIFY_TRIAL_H
 #define PERMGAME_VERIFY_TRIAL_H
 
-#include "verify/finding/panel.h"
+#include "judge/judge.h"
+#include "verify/finding/finding.h"
 #include "verify/finding/shrink.h"
 
-/* Large: keep it on the heap. */
 typedef struct trials {
     finding *finding; /* shows each run that fails as it did, unless that has more cases */
-    panel *voters;
-    session *suspect;
+    const subject *suspect;
+    judge *judge;
+    pg_perm *scratch; /* for the caller: the cases that are being shrunk, as many as first failed */
     attempt latest;
-    pg_perm scratch[MAX_CHUNK]; /* for the caller: the cases that are being shrunk */
 
     size_t copies; /* if not 0, a trial of one case runs so many copies of it */
     bool probing;  /* the time limit is not the real one, so a failure changes no finding */

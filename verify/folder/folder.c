@@ -8,12 +8,10 @@
 #include "game/random.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "support/messages.h"
 #include "text/table.h"
-#include "verify/engine.h"
 #include "verify/folder/failing_inputs.h"
 #include "verify/plan/planner.h"
-#include "verify/solution.h"
+#include "verify/report/report_remarks.h"
 
 /* By default the solutions share this many seconds beyond their minimum, within these bounds. */
 #define SHARED_SECONDS 48
@@ -28,40 +26,37 @@
 
 typedef struct entry {
     folder_row *row;
-    solution_builds builds; /* open for as long as it passes */
-    size_t build_warnings;  /* the bytes of the report's warnings that are about those */
-    text out;               /* where its findings go */
+    solution built; /* open for as long as it passes */
+    text out;       /* where its findings go */
 } entry;
 
-typedef struct checker {
-    request asked; /* what all solutions share */
+typedef struct folder_run {
+    request asked; /* what all solutions share, but for `out` */
     size_t count;
     entry *entries;
-    pg_perm timed[2][PG_JUDGE_MAX_CASES]; /* the two largest sizes, so both parities */
+    timed_batch timed[2]; /* the two largest sizes, so both parities */
     size_t timed_count;
     failing_inputs broke;
-} checker;
+    const char *out; /* the folder that holds the solutions' folders of findings */
+} folder_run;
 
 static bool passes(const entry *e)
 {
     return e->row->report.verdict == VERDICT_PASS;
 }
 
-static request request_for(const checker *c, const entry *e)
+static checker turn_to(folder_run *c, const entry *e)
 {
-    request asked = c->asked;
-    asked.solution = e->builds.judged;
-    asked.sanitized = e->builds.sanitized;
-    asked.out = text_string(&e->out);
-    return asked;
+    c->asked.out = text_string(&e->out);
+    return (checker){&c->asked, e->built.judged, e->built.sanitized, &e->row->report};
 }
 
-/* For a row whose engine never started. */
-static void start_row(const checker *c, entry *e)
+/* For a row whose plan never started. */
+static void start_row(const folder_run *c, entry *e)
 {
     report *r = &e->row->report;
     report_start(r, &c->asked);
-    r->limits = c->asked.limits;
+    report_set_solution(r, c->asked.limits);
     r->subject_count = 1;
     text_add_plain(&r->subjects[0].name, e->row->path);
 }
@@ -69,25 +64,24 @@ static void start_row(const checker *c, entry *e)
 /* ---- Each by itself ----------------------------------------------------------------------- */
 
 /* Its name says whose they are, and a hash of its path keeps equal names apart. */
-static void name_findings_folder(const checker *c, entry *e)
+static void name_findings_folder(const folder_run *c, entry *e)
 {
     const char *path = e->row->path;
     const char *slash = strrchr(path, '/');
-    text_format(&e->out, "%s/%.200s-%06" PRIx64, request_out(&c->asked), slash ? slash + 1 : path,
+    text_format(&e->out, "%s/%.200s-%06" PRIx64, c->out, slash ? slash + 1 : path,
                 pg_hash_bytes(0, path, strlen(path)) >> 40);
 }
 
-static void build_and_check(const checker *c, entry *e)
+static void build_and_check(folder_run *c, entry *e)
 {
     report *r = &e->row->report;
     text build_errors = {0};
     pg_error error = {PG_OK};
     error.status =
-        solution_open(&c->asked, e->row->path, &e->builds, &build_errors, &r->warnings, &error);
-    e->build_warnings = r->warnings.size;
-    const request asked = request_for(c, e);
+        checker_build(&c->asked, e->row->path, &e->built, &build_errors, &r->warnings, &error);
+    const checker one = turn_to(c, e);
     if (error.status == PG_OK)
-        error.status = engine_run(&asked, r, &error);
+        error.status = checker_run_plan(&one, NULL, &error);
     if (!r->command[0])
         start_row(c, e);
     report_settle(r, &error);
@@ -98,67 +92,52 @@ static void build_and_check(const checker *c, entry *e)
     text_free(&build_errors);
 }
 
-/* A run warns only of its slowest batch, so the warnings of a slower run replace the row's. */
-static void adopt_slowest(entry *e, const report *later)
-{
-    report *r = &e->row->report;
-    text warnings = {0};
-    text_add_bytes(&warnings, text_string(&r->warnings), e->build_warnings);
-    text_add_bytes(&warnings, text_string(&later->warnings), later->warnings.size);
-    text_free(&r->warnings);
-    r->warnings = warnings;
-    r->tally.slowest = later->tally.slowest;
-}
-
 /*
- * One more batch for a solution that passes. Returns its CPU time. A failure becomes the row's,
- * with a remark that it came from `origin`.
+ * One more batch for a solution that passes, less any cases that are too large for it. Returns its
+ * CPU time. A failure becomes the row's, with a remark that it came from `origin`.
  */
-static double check_batch(request asked, given_cases batch, const char *origin, entry *e)
+static double check_batch(const checker *one, const timed_batch *batch, subject_variant builds,
+                          const char *origin)
 {
-    report *r = &e->row->report;
-    report later = {0};
-    pg_error error = {PG_OK};
-    asked.given = batch;
-    asked.inputs.count = 0;
-    asked.seconds = 0;
-    error.status = engine_run(&asked, &later, &error);
-    report_settle(&later, &error);
-    const double seconds = later.tally.cpu_seconds;
-    if (later.tally.slowest > r->tally.slowest)
-        adopt_slowest(e, &later);
-    if (later.tally.peak_memory > r->tally.peak_memory)
-        r->tally.peak_memory = later.tally.peak_memory;
-    if (later.verdict != VERDICT_PASS && (later.finding || error.status != PG_INTERRUPTED)) {
-        r->verdict = later.verdict;
-        r->finding = json_incref(later.finding);
-        text_clear(&r->remarks);
-        if (later.finding)
-            text_format(&r->remarks, "It passed its own plan, and failed on %s.\n", origin);
-        text_add(&r->message, text_string(&later.message));
-    }
-    report_free(&later);
-    return seconds;
+    report *r = one->report;
+    timed_batch taken = {0};
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->cases[i].n <= subject_about(one->judged)->max_n)
+            taken.cases[taken.count++] = batch->cases[i];
+    pg_error error;
+    if (taken.count > 0 && checker_run_batch(one, &taken, builds, &error) != PG_OK &&
+        error.status != PG_INTERRUPTED)
+        report_settle(r, &error);
+    if (r->finding)
+        text_format(&r->remarks, "It passed its own plan, and failed on %s.\n", origin);
+    return taken.seconds;
 }
 
-static void time_entry(const checker *c, entry *e)
+static void time_entry(folder_run *c, entry *e)
 {
-    request asked = request_for(c, e);
-    asked.sanitized = NULL;
+    const checker one = turn_to(c, e);
+    const unsigned max_n = subject_about(one.judged)->max_n;
+    if (c->timed_count > 0 && c->timed[0].cases[0].n > max_n) {
+        text_format(&one.report->warnings,
+                    "it has no rank: the timed cases have n = %u, and its largest n is %u.",
+                    c->timed[0].cases[0].n, max_n);
+        text_add_item(&one.report->warnings, "");
+        return;
+    }
     double total = 0;
     for (size_t i = 0; i < c->timed_count; i++) {
-        const given_cases batch = {c->timed[i], PG_JUDGE_MAX_CASES};
         double best = INFINITY;
         for (unsigned run = 0; run < TIMINGS && (run == 0 || best < TIMING_SECONDS) && passes(e);
              run++)
-            best = fmin(best, check_batch(asked, batch, "a batch that times it", e));
+            best = fmin(
+                best, check_batch(&one, &c->timed[i], SUBJECT_AS_JUDGED, "a batch that times it"));
         total += best;
     }
     if (passes(e) && !interrupt_signal())
         e->row->timed_seconds = fmax(total, 1e-6);
 }
 
-static pg_status check_each(checker *c, pg_error *error)
+static void check_each(folder_run *c)
 {
     for (entry *e = c->entries; e < c->entries + c->count; e++) {
         if (interrupt_signal()) {
@@ -168,25 +147,29 @@ static pg_status check_each(checker *c, pg_error *error)
         }
         name_findings_folder(c, e);
         build_and_check(c, e);
-        time_entry(c, e);
+        if (passes(e))
+            time_entry(c, e);
         if (!passes(e))
-            solution_close(&e->builds);
-        solution_say_turn((size_t)(e - c->entries), c->count, e->row->path,
-                          verdict_name(e->row->report.verdict));
-        PG_TRY(failing_inputs_add(&c->broke, &e->row->report, error));
+            solution_close(&e->built);
+        say_turn((size_t)(e - c->entries), c->count, e->row->path,
+                 verdict_name(e->row->report.verdict));
+        if (e->row->report.finding)
+            failing_inputs_add(&c->broke, e->row->report.finding);
     }
-    return PG_OK;
 }
 
 /* ---- Then against one another ------------------------------------------------------------- */
 
-static void check_on_failing_inputs(const checker *c, entry *e)
+static void check_on_failing_inputs(folder_run *c, entry *e)
 {
+    const checker one = turn_to(c, e);
     for (size_t i = 0; i < c->broke.count && passes(e) && !interrupt_signal(); i++)
-        check_batch(request_for(c, e), c->broke.batches[i], "an input that broke another", e);
+        check_batch(&one, &c->broke.batches[i], SUBJECT_SANITIZED, "an input that broke another");
     if (passes(e) && c->broke.count > 0 && interrupt_signal())
         text_add_item(&e->row->report.warnings,
                       "it may not have had every input that broke another solution.");
+    if (passes(e))
+        report_add_remarks(one.report, one.asked, one.judged);
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
@@ -209,13 +192,13 @@ static pg_status try_plan(request asked, pg_error *error)
                            asked.inputs.paths[i]);
     asked.out = ""; /* no saved findings */
     plan p = {0};
-    const pg_status status = plan_for_program(&asked, &p, error);
+    const pg_status status = plan_for_solution(&asked, &p, error);
     plan_free(&p);
     return status;
 }
 
 /* Full batches at the two largest sizes that the judge and the request both allow. */
-static pg_status draw_timed_batches(checker *c, pg_error *error)
+static pg_status draw_timed_batches(folder_run *c, pg_error *error)
 {
     const unsigned asked_max = c->asked.sizes.max;
     const unsigned largest =
@@ -223,8 +206,9 @@ static pg_status draw_timed_batches(checker *c, pg_error *error)
     for (; c->timed_count < PG_COUNT(c->timed) && largest - c->timed_count >= PG_JUDGE_MIN_N;
          c->timed_count++) {
         pg_draw draw = {.n = largest - (unsigned)c->timed_count, .seed = c->asked.seed.value};
-        for (; draw.index < PG_JUDGE_MAX_CASES; draw.index++)
-            PG_TRY(pg_generate(NULL, &draw, &c->timed[c->timed_count][draw.index], error));
+        for (timed_batch *batch = &c->timed[c->timed_count]; batch->count < PG_JUDGE_MAX_CASES;
+             draw.index++)
+            PG_TRY(pg_generate(NULL, &draw, &batch->cases[batch->count++], error));
     }
     return PG_OK;
 }
@@ -283,23 +267,21 @@ static void conclude(folder_report *f)
 static request shared_request(const request *asked, size_t count)
 {
     request shared = *asked;
-    shared.one_of_several = true;
+    shared.time_follows_minimum = true;
     if (request_is_default(asked))
         shared.seconds = fmax(FEWEST_SECONDS, fmin(MOST_SECONDS, SHARED_SECONDS / (double)count));
     if (asked->shrink_seconds < 0)
         shared.shrink_seconds = SHRINK_SECONDS;
-    if (asked->seed.drawn)
-        say("seed %" PRIu64, asked->seed.value);
     shared.seed.drawn = false;
     return shared;
 }
 
-static pg_status check_all(checker *c, folder_report *f, pg_error *error)
+static pg_status check_all(folder_run *c, folder_report *f, pg_error *error)
 {
     const double started_at = clock_now();
     PG_TRY(try_plan(c->asked, error));
     PG_TRY(draw_timed_batches(c, error));
-    PG_TRY(check_each(c, error));
+    check_each(c);
     for (entry *e = c->entries; e < c->entries + c->count; e++)
         check_on_failing_inputs(c, e);
     conclude(f);
@@ -310,28 +292,22 @@ static pg_status check_all(checker *c, folder_report *f, pg_error *error)
 pg_status folder_check(const request *asked, const solution_list *solutions, folder_report *f,
                        pg_error *error)
 {
-    checker *c = allocate(1, sizeof *c);
-    entry *entries = allocate(solutions->count, sizeof *entries);
-    f->rows = allocate(solutions->count, sizeof *f->rows);
+    f->count = solutions->count;
+    f->rows = allocate(f->count, sizeof *f->rows);
     f->left_out = &solutions->left_out;
-    pg_status status = c && entries && f->rows ? PG_OK : PG_FAIL_MEMORY(error);
-    if (status == PG_OK) {
-        c->asked = shared_request(asked, solutions->count);
-        c->entries = entries;
-        c->count = f->count = solutions->count;
-        for (size_t i = 0; i < c->count; i++) {
-            entries[i].row = &f->rows[i];
-            f->rows[i].path = solutions->paths[i];
-        }
-        status = check_all(c, f, error);
-        for (size_t i = 0; i < c->count; i++) {
-            solution_close(&entries[i].builds);
-            text_free(&entries[i].out);
-        }
-        failing_inputs_free(&c->broke);
+    folder_run c = {shared_request(asked, f->count), f->count, allocate(f->count, sizeof(entry)),
+                    .out = request_out(asked)};
+    for (size_t i = 0; i < f->count; i++) {
+        c.entries[i].row = &f->rows[i];
+        f->rows[i].path = solutions->paths[i];
     }
-    free(entries);
-    free(c);
+    const pg_status status = check_all(&c, f, error);
+    for (size_t i = 0; i < f->count; i++) {
+        solution_close(&c.entries[i].built);
+        text_free(&c.entries[i].out);
+    }
+    failing_inputs_free(&c.broke);
+    free(c.entries);
     return status;
 }
 

@@ -5,7 +5,6 @@
 
 #include "text/table.h"
 #include "verify/report/report_json.h"
-#include "verify/report/report_junit.h"
 #include "verify/report/report_text.h"
 
 #define SHOWN_CASES 2
@@ -14,19 +13,14 @@
 /* "3 2 1", or a sequence as "2 1 / 3 2 1". Past `most` cases, only their number. */
 static void add_failing_input(const report *r, size_t most, text *out)
 {
-    const json_t *cases = json_object_get(r->finding, "cases");
-    if (json_array_size(cases) > most) {
-        text_format(out, "%zu cases", json_array_size(cases));
+    const size_t count = r->finding ? r->finding->shown.count : 0;
+    if (count > most) {
+        text_format(out, "%zu cases", count);
         return;
     }
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *row = json_array_get(cases, i);
-        for (size_t k = 0; k < json_array_size(row); k++)
-            text_format(out, "%s%d",
-                        k > 0   ? " "
-                        : i > 0 ? " / "
-                                : "",
-                        (int)json_integer_value(json_array_get(row, k)));
+    for (size_t i = 0; i < count; i++) {
+        text_add(out, i > 0 ? " / " : "");
+        text_add_perm(out, &r->finding->shown.cases[i]);
     }
 }
 
@@ -75,10 +69,14 @@ static void add_details(const folder_row *row, bool verbose, text *out)
         line = *c == '\n' ? c + 1 : line;
     if (line[0])
         text_format(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
-    if (r->finding && r->remarks.size > 0)
+    if (!r->finding)
+        return;
+    if (r->finding->complaint.size > 0)
+        text_format(out, "  Built with sanitizers, it %s\n", r->finding->complaint.bytes);
+    if (r->remarks.size > 0)
         text_format(out, "  %s", r->remarks.bytes);
-    if (member_string(r->finding, "replay")[0])
-        text_format(out, "  Replay: %s\n", member_string(r->finding, "replay"));
+    if (r->finding->replay.size > 0)
+        text_format(out, "  Replay: %s\n", r->finding->replay.bytes);
 }
 
 /* A list of what was left out has each path followed by its reason. */
@@ -169,7 +167,7 @@ void folder_csv(const folder_report *f, text *out)
         table_format(&grid, "%" PRIu64, tally_cases(&r->tally));
         add_failing_input(r, SIZE_MAX, &cell);
         table_add_text(&grid, &cell);
-        table_add(&grid, member_string(r->finding, "input_file"));
+        table_add(&grid, r->finding ? text_string(&r->finding->path) : "");
     }
     text_free(&cell);
     table_finish_csv(&grid, out);
@@ -183,10 +181,9 @@ static json_t *name_json(const char *path)
 static json_t *row_json(const folder_row *row)
 {
     json_t *json = report_document(&row->report);
-    json_t *program = json_incref(json_object_get(json, "program"));
+    json_t *program = json_object_get(json, "program");
     json_object_set_new(program, "timed_seconds",
                         row->rank ? json_real(row->timed_seconds) : json_null());
-    json_object_set_new(json, "program", program);
     json_object_set_new(json, "name", name_json(row->path));
     json_object_set_new(json, "rank", row->rank ? json_integer(row->rank) : json_null());
     return json;
@@ -213,11 +210,8 @@ void folder_json(const folder_report *f, text *out)
 
 void folder_junit(const folder_report *f, text *out)
 {
-    junit_totals totals = {0};
+    junit_suite suite = {0};
     for (size_t i = 0; i < f->count; i++)
-        junit_count(&totals, &f->rows[i].report);
-    junit_open(&totals, out);
-    for (size_t i = 0; i < f->count; i++)
-        junit_add_case(&f->rows[i].report, out);
-    junit_close(out);
+        report_add_junit_case(&f->rows[i].report, &suite);
+    junit_finish(&suite, "permgame", out);
 }

@@ -11,8 +11,8 @@
 
 void plan_free(plan *p)
 {
-    p->subjects.count -= p->borrowed;
-    subject_list_close(&p->subjects);
+    if (!p->borrows_subjects)
+        subject_list_close(&p->subjects);
     free(p->segments);
     free(p->listed);
     text_free(&p->paths);
@@ -25,6 +25,26 @@ void plan_add(plan *p, segment added)
     segment *segments = reallocate(p->segments, p->segment_count + 1, sizeof *segments);
     p->segments = segments;
     p->segments[p->segment_count++] = added;
+}
+
+void plan_give_all_cases_to(plan *p, const subject *const *subjects, size_t count)
+{
+    p->borrows_subjects = true;
+    for (size_t who = 0; who < count; who++) {
+        p->subjects.items[p->subjects.count++] = (subject *)subjects[who];
+        for (const segment *s = p->segments; s < p->segments + p->segment_count; s++)
+            for (unsigned n = s->sizes.min; n <= s->sizes.max; n++)
+                p->shares[s->kind][n].strides[who] = 1;
+    }
+}
+
+unsigned plan_largest_size_for(const plan *p, size_t who)
+{
+    for (unsigned n = PG_MAX_N; n > 0; n--)
+        for (size_t kind = 0; kind < SEGMENT_KINDS; kind++)
+            if (p->shares[kind][n].strides[who] != 0)
+                return n;
+    return 0;
 }
 
 const char *plan_path(const plan *p, const segment *s)

@@ -49,8 +49,7 @@ typedef struct plan {
     bool legal_only; /* no case is increasing, unless a file or --n 1 asked for it */
 
     subject_list subjects;
-    size_t borrowed;          /* so many of the last subjects are the request's to close */
-    const subject *sanitized; /* one of them, which sees only a part of the chunks; or NULL */
+    bool borrows_subjects; /* they are not the plan's to close */
     share shares[SEGMENT_KINDS][PG_MAX_N + 1];
 
     segment *segments;
@@ -101,11 +100,11 @@ uint64_t families_at(uint64_t families, unsigned n);
 /* The families of a size take turns. Returns the one whose turn it is, as a mask. */
 uint64_t family_of_turn(uint64_t families, uint64_t turn);
 
-/* Whether subjects.items[who] is the request's solution, in one of its builds. */
-static inline bool plan_checks_solution(const plan *p, size_t who)
-{
-    return who >= p->subjects.count - p->borrowed;
-}
+/* The largest size of which that subject sees any case; 0 if it sees none. */
+unsigned plan_largest_size_for(const plan *p, size_t who);
+
+/* For a plan that has no subjects yet. It borrows these. */
+void plan_give_all_cases_to(plan *p, const subject *const *subjects, size_t count);
 
 static inline bool stride_takes(uint64_t stride, uint64_t turn)
 {

@@ -29,14 +29,6 @@ static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
     return s;
 }
 
-void plan_add_cases(plan *p, const pg_perm *cases, size_t count)
-{
-    p->listed = reallocate(p->listed, p->listed_count + count, sizeof *p->listed);
-    memcpy(p->listed + p->listed_count, cases, count * sizeof *cases);
-    p->listed_count += count;
-    plan_add(p, listed_segment(p, p->listed_count - count, count));
-}
-
 static bool has_increasing_case(const plan *p, const segment *s)
 {
     for (uint64_t i = 0; i < s->count; i++)
@@ -168,6 +160,14 @@ static pg_status find_inputs(const char *path, text *paths, pg_error *error)
                        "input*.txt",
                        path);
     return PG_OK;
+}
+
+bool holds_inputs(const char *path)
+{
+    text paths = {0};
+    const bool holds = is_folder(path) && find_inputs(path, &paths, NULL) == PG_OK;
+    text_free(&paths);
+    return holds;
 }
 
 static pg_status find_all_inputs(const path_list *inputs, text *paths, pg_error *error)

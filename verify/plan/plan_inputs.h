@@ -1,4 +1,4 @@
-/* Segments of listed cases: from the user's files, from earlier findings, and from memory. */
+/* Segments of listed cases: from the user's files, and from earlier findings. */
 #ifndef PERMGAME_VERIFY_PLAN_INPUTS_H
 #define PERMGAME_VERIFY_PLAN_INPUTS_H
 
@@ -17,7 +17,7 @@ pg_status inputs_check_outputs(const path_list *inputs, const char *const *outpu
 /* A segment for each finding in the folder that suits the plan, the shortest first. */
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);
 
-/* One chunk of those cases. */
-void plan_add_cases(plan *p, const pg_perm *cases, size_t count);
+/* Whether `path` is a folder that holds such files. */
+bool holds_inputs(const char *path);
 
 #endif

@@ -6,7 +6,8 @@
 
 /* Fills in a plan that starts as {0}. The caller frees it, after a failure too. */
 pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error);
-pg_status plan_for_program(const request *asked, plan *p, pg_error *error);
+/* The same, but with no subjects: see plan_give_all_cases_to(). */
+pg_status plan_for_solution(const request *asked, plan *p, pg_error *error);
 
 /* The settings that every solver of the request has. */
 subject_settings solver_settings(const request *asked);

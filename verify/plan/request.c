@@ -13,7 +13,7 @@ request request_defaults(const char *name)
         .seed = {DEFAULT_SEED},
         .threads = default_threads(),
         .shard = {1, 1},
-        .limits = {.cpu_seconds = DEFAULT_CPU_SECONDS, .memory = DEFAULT_MEMORY_MB * PG_MIB},
+        .limits = {.cpu_seconds = DEFAULT_CPU_SECONDS, .memory = DEFAULT_MEMORY},
         .shrink_seconds = -1,
     };
 }
@@ -42,8 +42,7 @@ pg_status request_add_input(request *asked, const char *path, pg_error *error)
 
 static bool is_counted(const request *asked)
 {
-    return asked->exhaustive.given || asked->random.given || asked->inputs.count > 0 ||
-           asked->given.count > 0;
+    return asked->exhaustive.given || asked->random.given || asked->inputs.count > 0;
 }
 
 bool request_is_default(const request *asked)
@@ -98,15 +97,6 @@ pg_status request_check_outputs(const request *asked, const char *const *operand
     return outputs_check(outputs, PG_COUNT(outputs), operands, count, error);
 }
 
-bool request_takes_stdout(const request *asked)
-{
-    const char *const outputs[] = {asked->json, asked->junit, asked->csv};
-    for (size_t i = 0; i < PG_COUNT(outputs); i++)
-        if (outputs[i] && file_is_stdout(outputs[i]))
-            return true;
-    return false;
-}
-
 static void add_list(const char *name, const text *items, text *out)
 {
     text joined = {0};
@@ -156,6 +146,6 @@ void request_add_limits(const request *asked, text *out)
 {
     if (asked->limits.cpu_seconds != DEFAULT_CPU_SECONDS)
         text_format(out, " --time-limit %g", asked->limits.cpu_seconds);
-    if (asked->limits.memory != DEFAULT_MEMORY_MB * PG_MIB)
+    if (asked->limits.memory != DEFAULT_MEMORY)
         text_format(out, " --memory-limit %" PRIu64, asked->limits.memory / PG_MIB);
 }

@@ -2,15 +2,13 @@
 #ifndef PERMGAME_VERIFY_REQUEST_H
 #define PERMGAME_VERIFY_REQUEST_H
 
+#include "judge/limits.h"
 #include "subject/subject.h"
-#include "support/values.h"
 
 #define MAX_INPUTS 1024
 #define MAX_SHARDS 1000000
 #define DEFAULT_SEED 1
 #define DEFAULT_OUT "permgame-findings"
-#define DEFAULT_CPU_SECONDS 10
-#define DEFAULT_MEMORY_MB 512
 
 typedef struct amount {
     bool given;
@@ -33,17 +31,6 @@ typedef struct isa_choice {
     pg_isa level; /* unless `all` */
 } isa_choice;
 
-/* One batch in memory, in place of a plan. */
-typedef struct given_cases {
-    const pg_perm *cases;
-    size_t count;
-
-    /* If not NULL, a run on them that has failed already: the sanitized build's, if there is one.
-     */
-    const run_result *run;
-    const pg_winner *winners; /* its answers, if its verdict is VERDICT_PASS */
-} given_cases;
-
 typedef struct request {
     const char *command;
 
@@ -55,7 +42,6 @@ typedef struct request {
     double seconds;
     unsigned threads;
     path_list inputs;
-    given_cases given;
     process_limits limits;
     double shrink_seconds; /* negative for the default */
 
@@ -69,18 +55,14 @@ typedef struct request {
     const char *checkpoint;
     bool mpi;
 
-    /* To check a solution instead. The caller opens and closes both. */
-    subject *solution;
-    subject *sanitized; /* its build with sanitizers, or NULL */
+    /* To check a solution instead. */
     bool increasing;
-    bool one_of_several; /* `seconds` count from the end of the minimum, and no finding is announced
-                          */
-    bool seeks_slowest_anyway; /* the slowest file, even as one of several */
+    bool time_follows_minimum; /* `seconds` count from the end of the plan's minimum */
 
     const char *json;
     const char *junit;
     const char *csv;
-    const char *out;
+    const char *out; /* NULL for the default; "" to save nothing, and read no earlier findings */
     bool verbose;
 } request;
 
@@ -100,9 +82,6 @@ pg_status request_validate(const request *asked, pg_error *error);
  * among the NULL-terminated `operands`, which may be NULL.
  */
 pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error);
-
-/* Whether a report goes to stdout, in place of the summary. */
-bool request_takes_stdout(const request *asked);
 
 /* Each appends options as they would be typed, a space before each: of the plan, and the limits. */
 void request_describe(const request *asked, text *out);

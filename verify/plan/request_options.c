@@ -123,8 +123,7 @@ option_group limit_options(request *asked)
     return (option_group){{
         {"time-limit", "SECONDS", parse_positive, &asked->limits.cpu_seconds,
          "CPU time for one batch (default: 10)"},
-        {"memory-limit", "MB", parse_megabytes, &asked->limits.memory,
-         "resident memory, in units of 2^20 bytes (default: 512)"},
+        memory_limit_option(&asked->limits),
         shrink_time_option(asked),
     }};
 }

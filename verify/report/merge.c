@@ -63,11 +63,13 @@ static void absorb(report *whole, report *part)
     whole->chunks_done += part->chunks_done;
     whole->complete &= part->complete;
     whole->seconds += part->seconds;
-    if (part->finding && (!whole->finding || part->finding_index < whole->finding_index)) {
-        json_decref(whole->finding);
+    text_add_bytes(&whole->warnings, part->warnings.bytes, part->warnings.size);
+    if (part->stored_finding &&
+        (!whole->stored_finding || part->finding_index < whole->finding_index)) {
+        json_decref(whole->stored_finding);
         text_free(&whole->message);
         whole->verdict = part->verdict;
-        whole->finding = json_incref(part->finding);
+        whole->stored_finding = json_incref(part->stored_finding);
         whole->finding_index = part->finding_index;
         whole->message = part->message;
         part->message = (text){0};

@@ -1,6 +1,7 @@
 #include "verify/report/report.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void report_start(report *r, const request *asked)
@@ -10,8 +11,6 @@ void report_start(report *r, const request *asked)
     r->verdict = VERDICT_INCOMPLETE;
     r->seed = asked->seed.value;
     r->shard = asked->shard;
-    if (asked->solution)
-        r->limits = asked->limits;
     request_describe(asked, &r->options);
 }
 
@@ -23,14 +22,35 @@ void report_add_subject(report *r, const subject *who)
     text_add(&added->name, about->name);
 }
 
+void report_set_solution(report *r, process_limits limits)
+{
+    r->of_solution = true;
+    r->limits = limits;
+}
+
+void report_take_finding(report *r, finding *f)
+{
+    r->finding = allocate(1, sizeof *f);
+    *r->finding = *f;
+    *f = (finding){0};
+    r->verdict = finding_verdict(r->finding);
+    r->finding_index = r->finding->index;
+    text_add(&r->message, text_string(&r->finding->message));
+}
+
 void report_free(report *r)
 {
+    for (size_t i = 0; i < r->input_count; i++)
+        text_free(&r->inputs[i].file);
+    free(r->inputs);
+    if (r->finding)
+        finding_free(r->finding);
+    free(r->finding);
     for (size_t i = 0; i < r->subject_count; i++)
         text_free(&r->subjects[i].name);
     json_decref(r->plan);
-    json_decref(r->inputs);
     json_decref(r->extra);
-    json_decref(r->finding);
+    json_decref(r->stored_finding);
     text_free(&r->options);
     text_free(&r->message);
     text_free(&r->remarks);
@@ -59,7 +79,7 @@ uint64_t report_distinct(const report *r, unsigned n)
 
 void report_settle(report *r, const pg_error *trouble)
 {
-    if (r->finding)
+    if (verdict_is_finding(r->verdict))
         return;
     r->verdict = VERDICT_INCOMPLETE;
     text_clear(&r->message);

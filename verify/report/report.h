@@ -3,6 +3,7 @@
 #define PERMGAME_VERIFY_REPORT_H
 
 #include "text/json.h"
+#include "verify/finding/finding.h"
 #include "verify/plan/request.h"
 #include "verify/report/tally.h"
 
@@ -11,6 +12,14 @@ typedef struct report_subject {
     subject_settings settings; /* its instruction set and threads */
     bool sanitized;
 } report_subject;
+
+/* How far a file of --input got. */
+typedef struct report_input {
+    text file;
+    uint64_t cases;
+    bool exact;         /* the judge could have sent it, byte for byte */
+    const char *result; /* a verdict, or "not reached" */
+} report_input;
 
 /* Starts as {0}. */
 typedef struct report {
@@ -26,14 +35,17 @@ typedef struct report {
     double seconds;
 
     bool legal_only;
-    process_limits limits; /* of a solution; zeros without one */
+    bool of_solution;      /* and not of solvers that were compared with one another */
+    process_limits limits; /* of that solution */
     size_t subject_count;
     report_subject subjects[MAX_SUBJECTS];
     tally tally;
-    json_t *inputs; /* how far each file of --input got; NULL without any */
-    json_t *extra;  /* an object whose members the JSON gets too; may be NULL */
+    size_t input_count;
+    report_input *inputs;
+    json_t *extra; /* an object whose members the JSON gets too; may be NULL */
 
-    json_t *finding; /* NULL for none */
+    finding *finding;       /* NULL for none, and in a report that was read from a file */
+    json_t *stored_finding; /* what such a report has instead */
     uint64_t finding_index;
     text message;  /* the finding in words, or why there is no verdict */
     text remarks;  /* whole lines, printed above the verdict */
@@ -42,6 +54,11 @@ typedef struct report {
 
 void report_start(report *r, const request *asked);
 void report_add_subject(report *r, const subject *who);
+void report_set_solution(report *r, process_limits limits);
+
+/* Gives the report that finding's verdict and message, and leaves `f` {0}. */
+void report_take_finding(report *r, finding *f);
+
 void report_free(report *r);
 
 bool report_is(const report *r, const char *command_name);

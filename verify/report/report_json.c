@@ -67,12 +67,17 @@ static json_t *shard_json(const report *r)
                      "complete", r->complete);
 }
 
-static json_t *warnings_json(const text *warnings)
+static json_t *inputs_json(const report *r)
 {
-    json_t *list = json_array();
-    for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
-        json_array_append_new(list, json_string(warning));
-    return list;
+    json_t *inputs = r->input_count > 0 ? json_array() : NULL;
+    for (const report_input *input = r->inputs; inputs && input < r->inputs + r->input_count;
+         input++)
+        json_array_append_new(inputs,
+                              json_pack("{s:o, s:I, s:b, s:s}", "file",
+                                        string_of_bytes(input->file.bytes, input->file.size),
+                                        "cases", (json_int_t)input->cases, "exact", input->exact,
+                                        "result", input->result));
+    return inputs;
 }
 
 json_t *report_document(const report *r)
@@ -81,7 +86,7 @@ json_t *report_document(const report *r)
     for (size_t who = 0; who < r->subject_count; who++)
         json_array_append_new(subjects, subject_json(r, who));
     /* clang-format off */
-    json_t *json = json_pack("{s:i, s:s, s:s, s:s, s:s, s:o, s:I, s:f, s:b, s:o, s:o, s:o, s:O*}",
+    json_t *json = json_pack("{s:i, s:s, s:s, s:s, s:s, s:o, s:I, s:f, s:b, s:o, s:o, s:o, s:o*}",
         "format", REPORT_FORMAT,
         "command", r->command,
         "version", r->version,
@@ -94,15 +99,18 @@ json_t *report_document(const report *r)
         "sizes", sizes_json(r),
         "families", families_json(r->tally.families),
         "subjects", subjects,
-        "inputs", r->inputs);
+        "inputs", inputs_json(r));
     /* clang-format on */
-    if (r->limits.memory != 0)
+    if (r->of_solution)
         json_object_set_new(json, "program", program_json(r));
     const char *key;
     json_t *value;
     json_object_foreach(r->extra, key, value) json_object_set_new(json, key, json_incref(value));
-    json_object_set_new(json, "warnings", warnings_json(&r->warnings));
-    json_object_set_new(json, "finding", r->finding ? json_incref(r->finding) : json_null());
+    json_object_set_new(json, "warnings", array_of_list(&r->warnings));
+    json_object_set_new(json, "finding",
+                        r->finding          ? finding_json(r->finding)
+                        : r->stored_finding ? json_incref(r->stored_finding)
+                                            : json_null());
     json_object_set_new(json, "message", string_of_text(&r->message));
     json_object_set_new(json, "shard", shard_json(r));
     json_object_set_new(json, "plan", r->plan ? json_incref(r->plan) : json_null());

@@ -7,7 +7,7 @@
 #define REPORT_FORMAT 1
 #define REPORT_SIZE_LIMIT (64 * PG_MIB)
 
-/* NULL when out of memory. */
+json_t *finding_json(const finding *f);
 json_t *report_document(const report *r);
 
 /* Appends that document as text. */

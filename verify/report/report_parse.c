@@ -6,6 +6,7 @@
 #include "support/messages.h"
 #include "support/values.h"
 #include "system/cpu.h"
+#include "text/table.h"
 #include "verify/plan/plan_json.h"
 #include "verify/report/report_json.h"
 
@@ -95,12 +96,17 @@ static pg_status parse_outcome(const json_t *json, report *r, pg_error *error)
         text_add(&r->message, "\n");
         line += length + (line[length] == '\n');
     }
-    json_t *finding = json_object_get(json, "finding");
-    if (json_is_object(finding) != verdict_is_finding(r->verdict))
+    const json_t *warnings = json_object_get(json, "warnings");
+    for (size_t i = 0; json_is_string(json_array_get(warnings, i)); i++) {
+        text_add_plain(&r->warnings, json_string_value(json_array_get(warnings, i)));
+        text_add_item(&r->warnings, "");
+    }
+    json_t *stored = json_object_get(json, "finding");
+    if (json_is_object(stored) != verdict_is_finding(r->verdict))
         return malformed("finding", "an object exactly when the verdict is a finding", error);
-    if (json_is_object(finding)) {
-        r->finding = json_incref(finding);
-        PG_TRY(member_count(finding, "index", INT64_MAX, &r->finding_index, error));
+    if (json_is_object(stored)) {
+        r->stored_finding = json_incref(stored);
+        PG_TRY(member_count(stored, "index", INT64_MAX, &r->finding_index, error));
     }
     return PG_OK;
 }

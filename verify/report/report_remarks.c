@@ -10,11 +10,13 @@
 #define LONGER_RUN_SECONDS 600
 
 /* The cases that passed are the first of the plan, so they tell which files are through. */
-static void add_inputs(report *r, const plan *p)
+void report_add_inputs(report *r, const request *asked, const plan *p)
 {
+    if (asked->inputs.count == 0 || r->shard.count > 1 || asked->checkpoint)
+        return;
     const uint64_t passed = tally_cases(&r->tally);
     uint64_t before = 0;
-    r->inputs = json_array();
+    r->inputs = allocate(p->segment_count, sizeof *r->inputs);
     for (const segment *s = p->segments; s < p->segments + p->segment_count; s++) {
         const char *path = plan_path(p, s);
         const bool failed =
@@ -23,15 +25,15 @@ static void add_inputs(report *r, const plan *p)
         const char *result = failed             ? verdict_name(r->verdict)
                              : passed >= before ? verdict_name(VERDICT_PASS)
                                                 : "not reached";
-        if (path)
-            json_array_append_new(r->inputs, json_pack("{s:o, s:I, s:b, s:s}", "file",
-                                                       string_of_bytes(path, strlen(path)), "cases",
-                                                       (json_int_t)s->count, "exact", s->exact,
-                                                       "result", result));
+        if (path) {
+            report_input *added = &r->inputs[r->input_count++];
+            *added = (report_input){.cases = s->count, .exact = s->exact, .result = result};
+            text_add(&added->file, path);
+        }
     }
 }
 
-static void add_gaps(report *r, const request *asked)
+static void add_gaps(report *r, const request *asked, const subject_traits *about)
 {
     text *out = &r->remarks;
     unsigned n = PG_JUDGE_MIN_N;
@@ -46,7 +48,7 @@ static void add_gaps(report *r, const request *asked)
     text_format(out, " check --time %.0f --seed random",
                 fmax(LONGER_RUN_SECONDS, LONGER_RUN_FACTOR * asked->seconds));
     request_add_limits(asked, out);
-    text_format(out, " %s\n", subject_about(asked->solution)->words);
+    text_format(out, " %s\n", about->words);
 }
 
 static void warn_of_judge(report *r, const subject_traits *about)
@@ -58,16 +60,15 @@ static void warn_of_judge(report *r, const subject_traits *about)
     text_add_item(&r->warnings, "");
 }
 
-void report_add_remarks(report *r, const request *asked, const plan *p)
+void report_add_remarks(report *r, const request *asked, const subject *solution)
 {
-    if (asked->inputs.count > 0 && r->shard.count == 1 && !asked->checkpoint)
-        add_inputs(r, p);
-    if (!report_is(r, "check") || r->finding || !r->complete || tally_cases(&r->tally) == 0)
+    if (r->finding || !r->complete || tally_cases(&r->tally) == 0)
         return;
-    if (subject_about(asked->solution)->driven)
+    const subject_traits *about = subject_about(solution);
+    if (about->driven)
         text_add(
             &r->remarks,
             "The file has no main part that reads input, so our driver called its function.\n");
-    add_gaps(r, asked);
-    warn_of_judge(r, subject_about(asked->solution));
+    add_gaps(r, asked, about);
+    warn_of_judge(r, about);
 }

@@ -5,6 +5,9 @@
 #include "verify/plan/plan.h"
 #include "verify/report/report.h"
 
-void report_add_remarks(report *r, const request *asked, const plan *p);
+void report_add_inputs(report *r, const request *asked, const plan *p);
+
+/* For a solution that has passed all that it was to get. Does nothing for any other. */
+void report_add_remarks(report *r, const request *asked, const subject *solution);
 
 #endif

@@ -1,165 +1,163 @@
 #include "verify/report/report_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "support/messages.h"
 #include "text/table.h"
+#include "verify/report/report_tables.h"
 
-/* ---- Sizes -------------------------------------------------------------------------------- */
+/* Without `verbose`, the summary of solvers leaves out a longer table of files. */
+#define SHOWN_INPUTS 6
 
-static void add_reach(const report *r, unsigned n, text *out)
+/* Cases of several sizes, as one sentence tells of them. */
+typedef struct case_range {
+    uint64_t count;
+    size_range sizes;
+} case_range;
+
+/* The sizes must come in rising order. */
+static void range_add(case_range *range, unsigned n, uint64_t count)
 {
-    const size_tally *size = &r->tally.sizes[n];
-    const uint64_t others = size->cases - size->ranked;
-    if (report_is_exhaustive(r, n))
-        text_add(out, r->legal_only ? "every legal one" : "every one");
-    else if (size->ranked > 0)
-        text_format(out, "%s of %s by rank", format_count(size->ranked).chars,
-                    format_count(population(n, r->legal_only)).chars);
-    if (others > 0 && size->ranked > 0)
-        text_format(out, ", and %s random", format_count(others).chars);
-    else if (others > 0)
-        text_add(out, r->tally.families ? "random" : "given");
-    if (size->ranked == 0 && report_distinct(r, n) < size->cases)
-        text_format(out, ", at most %s different", format_count(report_distinct(r, n)).chars);
-
-    if (report_is(r, "census"))
-        text_format(out, "; %s solved again by %s", format_count(size->crossed).chars,
-                    text_string(&r->subjects[1].name));
-    else if (size->crossed < size->cases)
-        text_format(out, "; %s by one solver and the facts",
-                    format_count(size->cases - size->crossed).chars);
+    range->count += count;
+    if (count > 0)
+        range->sizes = (size_range){range->sizes.min ? range->sizes.min : n, n};
 }
 
-static void add_sizes(const report *r, text *out)
+static void add_range(const case_range *range, text *out)
 {
-    table grid = TABLE_OF(1U << 4, "n", "cases", "Alice", "Bob", "which");
-    text cell = {0};
-    for (unsigned n = 1; n <= PG_MAX_N; n++) {
-        const size_tally *size = &r->tally.sizes[n];
-        if (size->cases == 0)
-            continue;
-        table_format(&grid, "%u", n);
-        table_add(&grid, format_count(size->cases).chars);
-        table_add(&grid, format_count(size->alice).chars);
-        table_add(&grid, format_count(size->cases - size->alice).chars);
-        add_reach(r, n, &cell);
-        table_add_text(&grid, &cell);
-    }
-    text_free(&cell);
-    table_finish_plain(&grid, out);
-    text_add(out, "\n");
+    text_format(out, "%s case%s with n = %u", format_count(range->count).chars,
+                plural(range->count), range->sizes.min);
+    if (range->sizes.max > range->sizes.min)
+        text_format(out, " to %u", range->sizes.max);
 }
 
-static void add_families(const report *r, text *out)
-{
-    table grid = {.columns = 2, .left = 3, .wrap = true};
-    text names = {0};
-    table_format(&grid, "Random cases, with seed %" PRIu64 ":", r->seed);
-    for (size_t i = 0; i < pg_family_count(); i++)
-        if (r->tally.families >> i & 1)
-            text_format(&names, "%s%s", names.size > 0 ? ", " : "",
-                        pg_family_name(pg_family_at(i)));
-    table_add_text(&grid, &names);
-    text_free(&names);
-    table_finish_plain(&grid, out);
-}
-
-static void add_inputs(const report *r, text *out)
-{
-    table grid = TABLE_OF(1U | 1U << 2, "file", "cases", "result");
-    for (size_t i = 0; i < json_array_size(r->inputs); i++) {
-        const json_t *input = json_array_get(r->inputs, i);
-        table_add(&grid, member_string(input, "file"));
-        table_add(&grid, format_count((uint64_t)member_number(input, "cases")).chars);
-        const bool noted = r->limits.memory != 0 && json_is_false(json_object_get(input, "exact"));
-        table_format(
-            &grid, "%s%s", member_string(input, "result"),
-            noted ? " (not in the judge's exact layout or limits: rewritten for the program)" : "");
-    }
-    table_finish_plain(&grid, out);
-    text_add(out, "\n");
-}
-
-/* ---- Solvers ------------------------------------------------------------------------------ */
-
-static void add_label(const report *r, size_t who, text *out)
-{
-    subject_add_label(out, text_string(&r->subjects[who].name), &r->subjects[who].settings);
-}
-
-static void add_share(const report *r, size_t who, text *out)
-{
-    const uint64_t *seen = r->tally.seen[who];
-    const size_tally *sizes = r->tally.sizes;
-    for (unsigned n = 1, last; n <= PG_MAX_N; n = last + 1) {
-        last = n;
-        if (seen[n] == 0)
-            continue;
-        const bool all = seen[n] == sizes[n].cases;
-        for (unsigned k = n; all && k <= PG_MAX_N && seen[k] == sizes[k].cases; k++)
-            last = seen[k] > 0 ? k : last;
-        text_format(out, "%s%s at n=%u", out->size > 0 ? ", " : "",
-                    all ? "all" : format_count(seen[n]).chars, n);
-        if (last > n)
-            text_format(out, "-%u", last);
-    }
-    if (out->size == 0)
-        text_add(out, "none: they are too large for it");
-}
-
-static void add_solvers(const report *r, text *out)
-{
-    table grid = TABLE_OF(1U | 1U << 2, "solver", "cases", "of the cases above");
-    grid.wrap = true;
-    text cell = {0};
-    for (size_t who = 0; who < r->subject_count; who++) {
-        add_label(r, who, &cell);
-        table_add_text(&grid, &cell);
-        table_add(&grid, format_count(tally_seen(&r->tally, who)).chars);
-        add_share(r, who, &cell);
-        table_add_text(&grid, &cell);
-    }
-    text_free(&cell);
-    table_finish_plain(&grid, out);
-    uint64_t facts = 0;
-    for (unsigned n = 1; n <= PG_MAX_N; n++)
-        facts += r->tally.sizes[n].facts;
-    text_format(out, "\nFacts that need no reference were checked on %s case%s.\n",
-                format_count(facts).chars, plural(facts));
-}
-
-/* ---- A solution --------------------------------------------------------------------------- */
-
-static void add_covered(const report *r, text *out)
+/* Up to which size every case was run; `legal_only` if there is none, as n = 1 has no legal case.
+ */
+static unsigned exhaustive_size(const report *r)
 {
     unsigned upto = r->legal_only;
     while (upto < PG_MAX_N && report_is_exhaustive(r, upto + 1))
         upto++;
+    return upto;
+}
+
+static void add_covered(const report *r, text *out)
+{
+    const unsigned upto = exhaustive_size(r);
     const bool any_in_full = upto > (unsigned)r->legal_only;
-    uint64_t others = 0;
+    case_range others = {0};
     uint64_t distinct = 0;
-    size_range sizes = {0};
     for (unsigned n = upto + 1; n <= PG_MAX_N; n++) {
-        others += r->tally.sizes[n].cases;
+        range_add(&others, n, r->tally.sizes[n].cases);
         distinct += report_distinct(r, n);
-        if (r->tally.sizes[n].cases > 0)
-            sizes = (size_range){sizes.min ? sizes.min : n, n};
     }
     text_add(out, "Covered: ");
     if (any_in_full)
         text_format(out, "every %scase up to n = %u%s", r->legal_only ? "legal " : "", upto,
-                    others > 0 ? ", and " : "");
-    if (others > 0)
-        text_format(out, "%s case%s with n = %u", format_count(others).chars, plural(others),
-                    sizes.min);
-    if (sizes.max > sizes.min)
-        text_format(out, " to %u", sizes.max);
-    if (!any_in_full && distinct < others)
+                    others.count > 0 ? ", and " : "");
+    if (others.count > 0)
+        add_range(&others, out);
+    if (!any_in_full && distinct < others.count)
         text_format(out, ", at most %s different", format_count(distinct).chars);
     if (r->tally.families != 0)
         text_format(out, " (seed %" PRIu64 ")", r->seed);
     text_add(out, ".\n");
 }
+
+/* ---- Solvers ------------------------------------------------------------------------------ */
+
+static void add_distinct(text *list, size_t *count, const char *item)
+{
+    for (const char *known = NULL; (known = text_next_item(list, known));)
+        if (strcmp(known, item) == 0)
+            return;
+    text_add_item(list, item);
+    ++*count;
+}
+
+/* Frees the list. */
+static void add_joined(text *list, size_t count, text *out)
+{
+    const char *item = NULL;
+    for (size_t i = 0; (item = text_next_item(list, item)); i++)
+        text_format(out, "%s%s", list_separator(i, count), item);
+    text_free(list);
+}
+
+static void add_compared(const report *r, text *out)
+{
+    text names = {0}, levels = {0};
+    size_t name_count = 0, level_count = 0;
+    unsigned threads = 1;
+    for (size_t who = 0; who < r->subject_count; who++) {
+        const report_subject *one = &r->subjects[who];
+        if (tally_seen(&r->tally, who) == 0)
+            continue;
+        add_distinct(&names, &name_count, text_string(&one->name));
+        if (one->settings.isa != PG_ISA_BEST)
+            add_distinct(&levels, &level_count, pg_isa_name(one->settings.isa));
+        threads = one->settings.threads > threads ? one->settings.threads : threads;
+    }
+    text_add(out, name_count > 1 ? "Compared with one another: " : "Ran one solver: ");
+    add_joined(&names, name_count, out);
+    text_add(out, level_count > 0 ? ".\nInstruction sets of the vector solvers: " : "");
+    add_joined(&levels, level_count, out);
+    text_add(out, ".\n");
+    if (threads > 1)
+        text_format(out, "Threads inside one solver: up to %u.\n", threads);
+}
+
+static void add_checks(const report *r, text *out)
+{
+    case_range crossed = {0}, alone = {0};
+    uint64_t facts = 0;
+    for (unsigned n = 1; n <= PG_MAX_N; n++) {
+        const size_tally *size = &r->tally.sizes[n];
+        range_add(&crossed, n, size->crossed);
+        range_add(&alone, n, size->cases - size->crossed);
+        facts += size->facts;
+    }
+    if (crossed.count > 0) {
+        text_add(out, "Two solvers that share no game logic agreed on ");
+        add_range(&crossed, out);
+        text_add(out, ".\n");
+    }
+    if (alone.count > 0) {
+        text_add(out, "No independent check: ");
+        add_range(&alone, out);
+        text_add(out, " had only one such solver, and the facts.\n");
+    }
+    text_format(out, "Facts that need no reference were checked on %s case%s.\n",
+                format_count(facts).chars, plural(facts));
+}
+
+static void add_not_covered(const report *r, text *out)
+{
+    unsigned largest = PG_MAX_N;
+    while (r->tally.sizes[largest].cases == 0)
+        largest--;
+    const unsigned upto = exhaustive_size(r);
+    text_add(out, "Not covered: ");
+    if (upto < largest)
+        text_format(out, "the other cases%s", upto > 0 ? " of those larger sizes" : "");
+    if (largest < PG_MAX_N)
+        text_format(out, "%sany case above n = %u", upto < largest ? ", and " : "", largest);
+    text_add(out, ".\n");
+}
+
+static void add_solvers(const report *r, bool verbose, text *out)
+{
+    add_compared(r, out);
+    add_covered(r, out);
+    add_checks(r, out);
+    add_not_covered(r, out);
+    if (!verbose)
+        text_add(out,
+                 "A slow solver sees only a share of the larger cases; -v prints the tables.\n");
+}
+
+/* ---- A solution --------------------------------------------------------------------------- */
 
 static void add_solution(const report *r, text *out)
 {
@@ -184,15 +182,16 @@ static void add_solution(const report *r, text *out)
 
 static void add_tallies(const report *r, bool verbose, text *out)
 {
-    const bool of_solution = r->limits.memory != 0;
     if (r->shard.count > 1)
         text_format(out, "Shard %" PRIu64 " of %" PRIu64 ".\n", r->shard.index, r->shard.count);
-    if (verbose || !of_solution)
-        add_sizes(r, out);
-    if (report_is(r, "verify"))
-        add_solvers(r, out);
-    if (r->tally.families != 0 && (verbose || !of_solution))
-        add_families(r, out);
+    if (verbose || report_is(r, "census"))
+        report_table_of_sizes(r, out);
+    if (verbose && report_is(r, "verify"))
+        report_table_of_solvers(r, out);
+    if (verbose && r->tally.families != 0)
+        report_table_of_families(r, out);
+    if (report_is(r, "verify") && (verbose || !verdict_is_finding(r->verdict)))
+        add_solvers(r, verbose, out);
     if (report_is(r, "check") && (verbose || !r->finding))
         add_solution(r, out);
 }
@@ -200,8 +199,8 @@ static void add_tallies(const report *r, bool verbose, text *out)
 void report_coverage(const report *r, bool verbose, text *out)
 {
     const size_t start = out->size;
-    if (r->inputs)
-        add_inputs(r, out);
+    if (r->input_count > 0 && (verbose || r->of_solution || r->input_count <= SHOWN_INPUTS))
+        report_table_of_inputs(r, out);
     if (tally_cases(&r->tally) > 0)
         add_tallies(r, verbose, out);
     text_add(out, text_string(&r->remarks));
@@ -209,6 +208,15 @@ void report_coverage(const report *r, bool verbose, text *out)
         text_format(out, "Warning: %s\n", warning);
     if (out->size > start + 1 && out->bytes[out->size - 2] != '\n')
         text_add(out, "\n");
+}
+
+void add_verdict(verdict which, text *out)
+{
+    const colour shade = which == VERDICT_PASS       ? COLOUR_GOOD
+                         : verdict_is_finding(which) ? COLOUR_BAD
+                                                     : COLOUR_UNSURE;
+    text_format(out, "%s%s%s: ", colour_code(shade), verdict_name(which),
+                colour_code(COLOUR_PLAIN));
 }
 
 void report_outcome(const report *r, text *out)
@@ -223,7 +231,7 @@ void report_outcome(const report *r, text *out)
     for (size_t who = 0; report_is(r, "verify") && who < r->subject_count; who++) {
         if (tally_seen(&r->tally, who) == 0) {
             text_add(out, idle++ == 0 ? ", but none was checked with " : ", ");
-            add_label(r, who, out);
+            subject_add_label(out, text_string(&r->subjects[who].name), &r->subjects[who].settings);
         }
     }
     text_add(out, "\n");

@@ -23,6 +23,33 @@ void tally_add(tally *total, const tally *part)
         total->peak_memory = part->peak_memory;
 }
 
+void tally_add_launch(tally *t, const attempt *launch)
+{
+    const process_result *run = &launch->run.process;
+    bool full = launch->count >= PG_JUDGE_MAX_CASES;
+    for (size_t i = 0; i < launch->count; i++)
+        full &= launch->cases[i].n >= PG_JUDGE_MAX_N;
+    t->launches++;
+    t->full_batches += full;
+    t->cpu_seconds += run->cpu_seconds;
+    t->slowest = run->cpu_seconds > t->slowest ? run->cpu_seconds : t->slowest;
+    t->peak_memory = run->peak_memory > t->peak_memory ? run->peak_memory : t->peak_memory;
+}
+
+void tally_add_passed(tally *t, const attempt *launch, bool passed_sanitized)
+{
+    const size_t passed = attempt_passed_cases(launch);
+    const size_t subjects = passed_sanitized || launch->sanitized ? 3 : 2;
+    for (size_t i = 0; i < passed; i++) {
+        const unsigned n = launch->cases[i].n;
+        t->sizes[n].cases++;
+        t->sizes[n].crossed++;
+        t->sizes[n].alice += launch->expected[i] == PG_ALICE;
+        for (size_t who = 0; who < subjects; who++)
+            t->seen[who][n]++;
+    }
+}
+
 uint64_t tally_cases(const tally *t)
 {
     uint64_t cases = 0;

@@ -2,6 +2,7 @@
 #ifndef PERMGAME_VERIFY_TALLY_H
 #define PERMGAME_VERIFY_TALLY_H
 
+#include "judge/attempt.h"
 #include "subject/references.h"
 
 typedef struct size_tally {
@@ -27,6 +28,13 @@ typedef struct tally {
 } tally;
 
 void tally_add(tally *total, const tally *part);
+/* Counts the run of a solution, but not its cases. */
+void tally_add_launch(tally *t, const attempt *launch);
+
+/* Counts its cases up to any failure. Its subjects are the reference and the solution's two builds.
+ */
+void tally_add_passed(tally *t, const attempt *launch, bool passed_sanitized);
+
 uint64_t tally_cases(const tally *t);
 uint64_t tally_seen(const tally *t, size_t subject_index);
 

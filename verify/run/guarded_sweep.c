@@ -1,58 +1,53 @@
 /*
- * The pool runs in a child process, at full speed, and each of its threads asks for chunks through
- * a slot of shared memory. If the child dies, or a chunk takes far too long, the unfinished chunks
- * are run again with every run in a process of its own. That shows who failed, and on what. If
- * they were merely slow, a new child goes on from there.
+ * The solvers run on a pool in a watched child, at full speed, and each of its threads asks for
+ * chunks through a slot of shared memory. The child's limits start anew whenever a run starts or
+ * ends. While one thread has stalled the others get no work, so those limits then measure that
+ * thread alone.
+ *
+ * If the child dies or passes a limit, the unfinished chunks are run again with every run in a
+ * process of its own. That shows who failed, and on what.
  */
 #include "verify/run/guarded_sweep.h"
 
-#include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "process/child.h"
+#include "process/call.h"
 #include "support/clock.h"
-#include "support/interrupt.h"
-#include "support/messages.h"
-#include "support/progress.h"
+#include "support/threads.h"
+#include "verify/run/cross_check.h"
 
-#define POLL_SECONDS 0.02
-#define FIRST_PATIENCE 3 /* seconds for a chunk, on top of its subjects' allowances */
-#define RUNS_PER_SHARE 4 /* a chunk runs a subject on its share, on mirror images and for facts */
+#define STALL_SECONDS 3  /* in one run, on top of the allowance of its chunk */
+#define RUNS_PER_SHARE 4 /* the facts that are checked on a share may cost more than the share */
 
 typedef struct slot {
-    sem_t *requests; /* the child posts it after setting `asking` */
-    sem_t answered;  /* we post it after setting `next` */
     atomic_bool asking;
     bool has_result;
     chunk_result result;
+    sem_t answered; /* we post it after setting `next` */
     assignment next;
-    atomic_uint running; /* as in worker_options */
+    session_activity activity;
     atomic_bool crashed; /* its thread got the fatal signal */
 
     /* Ours alone. */
-    bool busy; /* with next.chunk */
-    bool stopped;
-    bool held; /* `next` was fetched for an earlier child, and is still to be handed over */
-    double seconds_left;
+    bool waiting; /* for us to post `answered` */
+    bool busy;    /* with next.chunk */
+    double allowance;
+    unsigned seen_changes;
+    double unchanged_seconds;
+    stall stall;
 } slot;
 
-typedef struct shared_memory {
-    sem_t requests;
-    pg_error error; /* why the child could not start its pool */
-    slot slots[];
-} shared_memory;
-
 typedef struct guard {
-    const sweep *sweep;
-    shared_memory *shared;
-    child pool;
-    double patience;
+    const plan *plan;
+    unsigned threads;
+    chunk_source source;
+    slot *slots; /* in shared memory */
+    pg_context
+        *sibling; /* solves nothing; through it the child's threads share tables and memory */
+    run_result ending;
+    double attended_at;
 } guard;
 
 /* ---- The child ---------------------------------------------------------------------------- */
@@ -75,31 +70,40 @@ static assignment ask_parent(void *user, chunk_result *done)
         own->result = *done;
     }
     atomic_store(&own->asking, true);
-    sem_post(own->requests);
+    if (write(CALL_CHANNEL, "", 1) != 1) /* it wakes the parent */
+        return (assignment){ACTION_STOP};
     while (sem_wait(&own->answered) != 0)
         continue;
     return own->next;
 }
 
-static chunk_source source_for(void *slots, unsigned thread)
+static pg_status run_thread(void *user, uint64_t index, unsigned thread, pg_error *error)
 {
-    slot *own = (slot *)slots + thread;
-    return (chunk_source){ask_parent, own, &own->running};
+    (void)thread;
+    const guard *g = user;
+    slot *own = &g->slots[index];
+    const session_options options = {.sibling = g->sibling, .activity = &own->activity};
+    cross_check *x;
+    const pg_status status = cross_check_open(g->plan, &options, &x, error);
+    if (status == PG_OK)
+        sweep_chunks((chunk_source){ask_parent, own}, cross_check_chunk, x);
+    cross_check_close(x);
+    return status;
 }
 
-static int run_pool(void *user)
+static pg_status run_pool(void *user, void *unused, pg_error *error)
 {
+    (void)unused;
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
     const struct sigaction once = {.sa_handler = on_fatal_signal, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < PG_COUNT(fatal); i++)
         sigaction(fatal[i], &once, NULL);
-    interrupt_catch();
-    const guard *g = user;
-    const sweep s = {g->sweep->plan, g->sweep->threads, {.user = g->shared->slots}, source_for};
-    return sweep_run(&s, &g->shared->error) != PG_OK;
+    guard *g = user;
+    PG_TRY(pg_context_create(NULL, &g->sibling, error));
+    return run_on_threads(g->threads, g->threads, run_thread, g, error);
 }
 
-/* ---- Serving it --------------------------------------------------------------------------- */
+/* ---- Attending to it ---------------------------------------------------------------------- */
 
 static double allowance_for(const plan *p, uint64_t number)
 {
@@ -118,65 +122,79 @@ static double allowance_for(const plan *p, uint64_t number)
     return RUNS_PER_SHARE * seconds;
 }
 
+/* The subject that the slot's thread is running, or NO_SUBJECT. */
+static size_t running_in(const guard *g, const slot *s)
+{
+    const subject *running = s->activity.running;
+    for (size_t who = 0; s->busy && who < g->plan->subjects.count; who++)
+        if (g->plan->subjects.items[who] == running)
+            return who;
+    return NO_SUBJECT;
+}
+
 /* Hands in the slot's result, if it has one, and fetches its next assignment. */
 static void exchange_for(const guard *g, slot *s)
 {
-    const chunk_source *from = &g->sweep->source;
-    s->next = from->exchange(from->user, s->has_result ? &s->result : NULL);
+    s->result.stall = s->stall;
+    s->next = g->source.exchange(g->source.user, s->has_result ? &s->result : NULL);
+    s->stall = (stall){0};
     s->has_result = s->busy = false;
+    s->waiting = true;
 }
 
-static void answer(const guard *g, slot *s)
+static void send_assignment(const guard *g, slot *s)
 {
-    const bool could_not_start = s->has_result && !s->busy;
-    if (!s->held || could_not_start)
-        exchange_for(g, s);
-    s->held = false;
+    s->waiting = false;
     s->busy = s->next.action == ACTION_RUN;
-    s->stopped = s->next.action == ACTION_STOP || could_not_start;
-    if (s->busy)
-        s->seconds_left = g->patience + allowance_for(g->sweep->plan, s->next.chunk);
+    s->allowance = s->busy ? allowance_for(g->plan, s->next.chunk) : 0;
+    s->unchanged_seconds = 0;
     sem_post(&s->answered);
 }
 
-static void wait_for_request(sem_t *requests)
+static bool has_stalled(const slot *s)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    const long nanoseconds = until.tv_nsec + (long)(POLL_SECONDS * 1e9);
-    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-    sem_timedwait(requests, &until);
+    return s->busy && s->unchanged_seconds > STALL_SECONDS + s->allowance;
 }
 
-typedef enum pool_end {
-    POOL_FINISHED,
-    POOL_DIED,
-    POOL_TOO_SLOW,
-} pool_end;
-
-static pool_end serve(guard *g)
+/* Returns whether the slot's thread has moved on since the last call. */
+static bool observe(const guard *g, slot *s, double lap)
 {
-    for (double checked_at = clock_now(); !interrupt_signal();) {
-        wait_for_request(&g->shared->requests);
-        const bool checking = clock_now() - checked_at >= POLL_SECONDS;
-        const double waited = checking ? clock_lap(&checked_at) : 0;
-        const bool died = checking && child_has_exited(&g->pool);
-        bool all_stopped = true;
-        bool too_slow = false;
-        for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
-            if (atomic_exchange(&s->asking, false))
-                answer(g, s);
-            else if (s->busy)
-                too_slow |= (s->seconds_left -= waited) < 0;
-            all_stopped &= s->stopped;
-        }
-        if (all_stopped)
-            break;
-        if (died || too_slow)
-            return died ? POOL_DIED : POOL_TOO_SLOW;
-        progress_tick();
+    const unsigned changes = s->activity.changes;
+    const bool asking = atomic_exchange(&s->asking, false);
+    const bool moved = s->busy && (asking || changes != s->seen_changes);
+    s->seen_changes = changes;
+    s->unchanged_seconds = moved ? 0 : s->unchanged_seconds + lap;
+    if (has_stalled(s) && running_in(g, s) != NO_SUBJECT)
+        s->stall = (stall){s->unchanged_seconds, running_in(g, s)};
+    if (asking)
+        exchange_for(g, s);
+    return moved;
+}
+
+static bool attend(void *user, watched_child *pool)
+{
+    guard *g = user;
+    slot *const end = g->slots + g->threads;
+    text_clear(&g->ending.process.output);
+    const double lap = clock_lap(&g->attended_at);
+    bool moved = false;
+    bool stalled = false;
+    for (slot *s = g->slots; s < end; s++) {
+        moved |= observe(g, s, lap);
+        stalled |= has_stalled(s);
     }
-    return POOL_FINISHED;
+    const double limit = subject_about(g->plan->subjects.items[0])->settings.limits.cpu_seconds;
+    double seconds = 0;
+    for (slot *s = g->slots; s < end; s++) {
+        if (s->waiting && !stalled) {
+            send_assignment(g, s);
+            moved |= s->busy;
+        }
+        seconds += s->busy ? limit + s->allowance : 0;
+    }
+    if (moved)
+        process_renew(pool, (process_limits){.cpu_seconds = seconds});
+    return true;
 }
 
 /* ---- After it has died or hung ------------------------------------------------------------ */
@@ -184,8 +202,9 @@ static pool_end serve(guard *g)
 static slot *earliest_unrepeated(const guard *g)
 {
     slot *earliest = NULL;
-    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++)
-        if (s->busy && !s->has_result && (!earliest || s->next.chunk < earliest->next.chunk))
+    for (slot *s = g->slots; s < g->slots + g->threads; s++)
+        if ((s->busy || s->waiting) && s->next.action == ACTION_RUN && !s->has_result &&
+            (!earliest || s->next.chunk < earliest->next.chunk))
             earliest = s;
     return earliest;
 }
@@ -193,10 +212,10 @@ static slot *earliest_unrepeated(const guard *g)
 /* Runs the unfinished chunks again, up to the first that fails. Returns whether one did. */
 static bool repeat_unfinished(const guard *g)
 {
-    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++)
+    for (slot *s = g->slots; s < g->slots + g->threads; s++)
         s->has_result = false; /* the child may have been writing it */
     for (slot *s; (s = earliest_unrepeated(g));) {
-        worker_run_isolated(g->sweep->plan, s->next.chunk, &s->result);
+        cross_check_isolated(g->plan, s->next.chunk, &s->result);
         s->has_result = true;
         if (s->result.error.status != PG_OK || s->result.failure.verdict != VERDICT_PASS)
             return true;
@@ -205,108 +224,73 @@ static bool repeat_unfinished(const guard *g)
 }
 
 /*
- * The slot whose subject must have caused a crash that did not happen again, or NULL if that is
+ * The slot whose subject must have caused a failure that did not happen again, or NULL if that is
  * not sure. A plug-in can damage any memory, so beside one our own solvers are never blamed.
  */
-static slot *cause_of_crash(const guard *g)
+static slot *cause_of_failure(const guard *g)
 {
-    const subject_list *subjects = &g->sweep->plan->subjects;
+    const subject_list *subjects = &g->plan->subjects;
+    const process_result *ended = &g->ending.process;
+    /* SIGKILL comes from the machine or a user. */
+    const bool crashed = ended->end == PROCESS_SIGNALLED && ended->code != SIGKILL;
+    const bool hung = g->ending.verdict == VERDICT_TIME_LIMIT;
     slot *cause = NULL;
-    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
-        if (!s->busy || s->running >= subjects->count)
+    for (slot *s = g->slots; s < g->slots + g->threads; s++) {
+        if (running_in(g, s) == NO_SUBJECT)
             continue;
-        if (s->crashed ||
-            (!cause && subject_about(subjects->items[s->running])->settings.threads > 1))
+        const bool has_threads = subject_about(s->activity.running)->settings.threads > 1;
+        if (s->crashed || (!cause && (hung || (crashed && has_threads))))
             cause = s;
     }
     for (size_t i = 0; cause && i < subjects->count; i++)
-        if (subject_about(subjects->items[cause->running])->reference &&
+        if (subject_about(cause->activity.running)->reference &&
             !subject_about(subjects->items[i])->reference)
             return NULL;
     return cause;
 }
 
-static pg_status note_unrepeated_crash(const guard *g, int wait_status, pg_error *error)
+static pg_status note_unrepeated_failure(const guard *g, pg_error *error)
 {
-    const bool signalled = WIFSIGNALED(wait_status);
-    const bool killed =
-        signalled && WTERMSIG(wait_status) == SIGKILL; /* by the machine or a user */
-    slot *cause = killed ? NULL : cause_of_crash(g);
-    if (cause) {
-        cause->result = (chunk_result){cause->next.chunk};
-        cause->result.failure = (failure){VERDICT_CRASH, .second = cause->running};
-        return PG_OK;
-    }
-    return PG_FAIL(
-        error, PG_SYSTEM,
-        "the process that runs the solvers ended with %s %d, but not when the same cases "
-        "were run again, one solver at a time. The machine may be out of memory; or a "
-        "plug-in may write outside its memory, which 'permgame fuzz' can find",
-        signalled ? "signal" : "status",
-        signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status));
+    const char *detail = text_string(&g->ending.detail);
+    slot *cause = cause_of_failure(g);
+    if (!cause)
+        return PG_FAIL(
+            error, PG_SYSTEM,
+            "the process that runs the solvers %.80s, but not when the same cases "
+            "were run again, one solver at a time. The machine may be out of memory; or a "
+            "plug-in may write outside its memory, which 'permgame fuzz' can find",
+            detail);
+    cause->result = (chunk_result){cause->next.chunk};
+    cause->result.failure = (failure){g->ending.verdict, .second = running_in(g, cause)};
+    snprintf(cause->result.failure.detail, sizeof cause->result.failure.detail, "%s", detail);
+    return PG_OK;
 }
 
-/* Sets *go_on if the pool was only slow. */
-static pg_status recover(guard *g, pool_end end, int wait_status, bool *go_on, pg_error *error)
+static pg_status recover(guard *g, pg_error *error)
 {
-    PG_TRY(interrupt_check_after_child(wait_status, error));
-    PG_TRY(pg_error_copy(error, &g->shared->error));
-    const double started_at = clock_now();
-    const bool failed = repeat_unfinished(g);
-    if (!failed && end == POOL_TOO_SLOW && clock_now() - started_at < g->patience / 4)
-        say("the solvers stalled for over %.0f s on cases that were quick when run again: the "
-            "machine is busy, or a solver hangs now and then",
-            g->patience);
-    if (!failed && end == POOL_DIED)
-        PG_TRY(note_unrepeated_crash(g, wait_status, error));
-    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
-        s->held = s->has_result;
+    run_result_conclude_call(&g->ending);
+    if (!repeat_unfinished(g))
+        PG_TRY(note_unrepeated_failure(g, error));
+    for (slot *s = g->slots; s < g->slots + g->threads; s++) {
+        s->stall = (stall){0}; /* it is a failure now */
         if (s->has_result)
             exchange_for(g, s);
     }
-    *go_on = !failed && end == POOL_TOO_SLOW;
-    g->patience *= 2;
     return PG_OK;
 }
 
-/* ---- One child after another -------------------------------------------------------------- */
-
-static pg_status start_pool(guard *g, pg_error *error)
+pg_status sweep_guarded(const plan *p, unsigned threads, chunk_source from, pg_error *error)
 {
-    sem_init(&g->shared->requests, 1, 0);
-    for (slot *s = g->shared->slots; s < g->shared->slots + g->sweep->threads; s++) {
-        *s = (slot){&g->shared->requests, .next = s->next, .running = NO_SUBJECT, .held = s->held};
-        sem_init(&s->answered, 1, 0);
-    }
-    /* What a plug-in prints must not get into a report on stdout. */
-    const child_plan pool = {.streams = {STDERR_FILENO, STDERR_FILENO, STDERR_FILENO},
-                             .function = run_pool,
-                             .user = g,
-                             .in_our_group = true};
-    return child_start(&pool, &g->pool, error);
-}
-
-static pg_status run_pools(guard *g, pg_error *error)
-{
-    for (bool go_on = true; go_on;) {
-        PG_TRY(start_pool(g, error));
-        const pool_end end = serve(g);
-        const int wait_status = child_finish(&g->pool, NULL);
-        if (end == POOL_FINISHED)
-            break;
-        PG_TRY(recover(g, end, wait_status, &go_on, error));
-    }
-    return PG_OK;
-}
-
-pg_status sweep_guarded(const sweep *s, pg_error *error)
-{
-    const size_t size = sizeof(shared_memory) + s->threads * sizeof(slot);
-    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return PG_FAIL_ERRNO(error, PG_NO_MEMORY, errno, "cannot share memory with a child");
-    guard g = {s, shared, .patience = FIRST_PATIENCE};
-    const pg_status status = run_pools(&g, error);
-    munmap(shared, size);
+    guard g = {p, threads, from, allocate_shared(threads * sizeof(slot)),
+               .attended_at = clock_now()};
+    for (unsigned i = 0; i < threads; i++)
+        sem_init(&g.slots[i].answered, true, 0);
+    const process_call call = {run_pool, &g, .attend = attend};
+    bool returned;
+    pg_status status = process_run_call(&call, &g.ending.process, &returned, error);
+    if (status == PG_OK && !returned)
+        status = recover(&g, error);
+    run_result_free(&g.ending);
+    free_shared(g.slots, threads * sizeof(slot));
     return status;
 }

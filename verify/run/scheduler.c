@@ -6,6 +6,7 @@
 #include "support/clock.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
+#include "text/list.h"
 #include "verify/report/checkpoint.h"
 
 #define CHECKPOINT_SECONDS 1
@@ -53,20 +54,32 @@ static void fail(scheduler *s, const pg_error *error)
     s->limit = 0;
 }
 
+static void warn_of_stall(scheduler *s, const stall *seen)
+{
+    if (s->stalled >> seen->subject & 1)
+        return;
+    s->stalled |= UINT32_C(1) << seen->subject;
+    text_format(&s->report->warnings,
+                "%s stalled for %s on one batch, and then finished it within the time limit.",
+                subject_about(s->plan->subjects.items[seen->subject])->label,
+                format_seconds(seen->seconds).chars);
+    text_add_item(&s->report->warnings, "");
+}
+
 static void accept_result(scheduler *s, chunk_result *done)
 {
     if (done->overdue) {
         s->limit = 0;
         return;
     }
-    chunk_result *kept = done->error.status == PG_OK ? malloc(sizeof *kept) : NULL;
-    if (!kept) {
-        if (done->error.status == PG_OK)
-            (void)PG_FAIL_MEMORY(&done->error);
+    if (done->error.status != PG_OK) {
         fail(s, &done->error);
         chunk_result_release(done);
         return;
     }
+    if (done->stall.seconds > 0)
+        warn_of_stall(s, &done->stall);
+    chunk_result *kept = allocate(1, sizeof *kept);
     *kept = *done;
     const uint64_t place = done->number / s->report->shard.count;
     s->waiting[place % SCHEDULER_WINDOW] = kept;

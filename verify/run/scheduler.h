@@ -7,8 +7,9 @@
 
 #include <pthread.h>
 
+#include "verify/plan/plan.h"
 #include "verify/report/report.h"
-#include "verify/run/worker.h"
+#include "verify/run/chunk_result.h"
 
 /* How many chunks may be handed out past one that is not back yet. */
 #define SCHEDULER_WINDOW 16384
@@ -43,6 +44,7 @@ typedef struct scheduler {
 
     chunk_result *failed; /* the earliest, once all before it are in */
     pg_error trouble;
+    uint32_t stalled; /* bit i, once the report warns that subject i has stalled */
 
     double started_at;
     double seconds; /* after which no more than the required chunks are handed out; or 0 */
@@ -58,7 +60,7 @@ pg_status scheduler_open(const plan *p, report *so_far, const char *checkpoint, 
 /* Its `user` is a scheduler. */
 exchange scheduler_exchange;
 
-/* When all workers have stopped: saves the checkpoint, and returns the first trouble, if any. */
+/* When all threads have stopped: saves the checkpoint, and returns the first trouble, if any. */
 pg_status scheduler_finish(scheduler *s, pg_error *error);
 
 /* Accepts NULL. */

@@ -15,9 +15,6 @@
 #include "support/files.h"
 #include "support/progress.h"
 #include "text/table.h"
-#include "verify/finding/investigate.h"
-#include "verify/plan/planner.h"
-#include "verify/run/generate.h"
 #include "verify/slow/hard_cases.h"
 
 #define NEAR_LIMIT (1.0 / 3) /* of the time limit */
@@ -29,78 +26,40 @@
 #define CLEARLY_SLOWER 1.2 /* times, given the noise of one run */
 #define FULL_RUNS 3
 
-typedef struct batch {
-    size_t count;
-    pg_perm cases[PG_JUDGE_MAX_CASES];
-    double seconds; /* 0 until it has run */
-} batch;
-
 typedef struct candidate {
     const hard_file *file; /* NULL for copies of the sample's first case */
     move_order order;
-    batch sample;
+    timed_batch sample;
 } candidate;
 
-typedef struct search {
-    request asked; /* for one batch after another */
-    report *report;
+typedef struct slowest_finder {
+    const checker *checker;
     unsigned n;
     size_t sample_size;
     double started_at;
     double spent;
     uint64_t runs;
-    batch slowest;
+    timed_batch slowest;
     size_t candidate_count;
     candidate candidates[MOVE_ORDERS + HARD_FILE_COUNT];
-} search;
+} slowest_finder;
 
-static bool may_go_on(const search *s, double part_of_budget)
+static bool may_go_on(const slowest_finder *s, double part_of_budget)
 {
     const double spent = fmax(s->spent, (clock_now() - s->started_at) / WALL_FACTOR);
-    return !s->report->finding && spent < part_of_budget * BUDGET_SECONDS;
+    return !s->checker->report->finding && spent < part_of_budget * BUDGET_SECONDS;
 }
 
 /* ---- One run ------------------------------------------------------------------------------ */
 
-static pg_status run_plan(search *s, const plan *p, batch *b, pg_error *error)
-{
-    worker *w;
-    chunk_result result;
-    PG_TRY(worker_create(p, &(worker_options){0}, &w, error));
-    worker_run(w, 0, &result);
-    worker_destroy(w);
-    pg_status status = pg_error_copy(error, &result.error);
-
-    /* The cases are mostly copies, so they do not count as covered. */
-    const tally *t = &result.tally;
-    tally_add(&s->report->tally, &(tally){.launches = t->launches,
-                                          .full_batches = t->full_batches,
-                                          .cpu_seconds = t->cpu_seconds,
-                                          .slowest = t->slowest,
-                                          .peak_memory = t->peak_memory});
-    b->seconds = t->slowest;
-    if (status == PG_OK && result.failure.verdict != VERDICT_PASS) {
-        s->report->complete = false;
-        status = investigate(&s->asked, p, &result, s->report, error);
-    }
-    chunk_result_release(&result);
-    return status;
-}
-
 /* Checks the batch like any other, and notes its time. Does nothing after a finding. */
-static pg_status run_batch(search *s, batch *b, pg_error *error)
+static pg_status run_batch(slowest_finder *s, timed_batch *b, pg_error *error)
 {
-    if (s->report->finding)
+    if (s->checker->report->finding)
         return PG_OK;
     progress_phase("looking for the slowest file: %s so far",
                    format_seconds(s->slowest.seconds).chars);
-    plan *p = allocate(1, sizeof *p);
-    s->asked.given = (given_cases){b->cases, b->count};
-    pg_status status = plan_for_program(&s->asked, p, error);
-    if (status == PG_OK)
-        status = run_plan(s, p, b, error);
-    plan_free(p);
-    free(p);
+    const pg_status status = checker_run_batch(s->checker, b, SUBJECT_AS_JUDGED, error);
     s->runs++;
     s->spent += b->seconds;
     if (b->seconds > s->slowest.seconds)
@@ -110,19 +69,19 @@ static pg_status run_batch(search *s, batch *b, pg_error *error)
 
 /* ---- Candidates --------------------------------------------------------------------------- */
 
-static pg_status run_candidate(search *s, const candidate *c, size_t count, batch *b,
+static pg_status run_candidate(slowest_finder *s, const candidate *c, size_t count, timed_batch *b,
                                pg_error *error)
 {
     b->count = count;
     if (c->file)
-        PG_TRY(
-            hard_cases(&(hard_draw){c->file, s->n, s->asked.seed.value}, b->cases, count, error));
+        PG_TRY(hard_cases(&(hard_draw){c->file, s->n, s->checker->asked->seed.value}, b->cases,
+                          count, error));
     for (size_t i = 0; i < count; i++)
         b->cases[i] = c->file ? hard_case_for_order(&b->cases[i], c->order) : c->sample.cases[0];
     return run_batch(s, b, error);
 }
 
-static pg_status add_candidate(search *s, candidate added, pg_error *error)
+static pg_status add_candidate(slowest_finder *s, candidate added, pg_error *error)
 {
     candidate *c = &s->candidates[s->candidate_count++];
     *c = added;
@@ -130,7 +89,7 @@ static pg_status add_candidate(search *s, candidate added, pg_error *error)
 }
 
 /* The first of the hard files shows in which order the program tries its moves. */
-static pg_status sample_hard_files(search *s, pg_error *error)
+static pg_status sample_hard_files(slowest_finder *s, pg_error *error)
 {
     PG_TRY(add_candidate(s, (candidate){hard_files, ORDER_FROM_LEFT}, error));
     move_order likeliest = ORDER_FROM_LEFT;
@@ -148,10 +107,10 @@ static pg_status sample_hard_files(search *s, pg_error *error)
 }
 
 /* For a program that fits no model: halves the batch down to one slow case, to be copied. */
-static pg_status sample_slowest_case(search *s, batch rest, pg_error *error)
+static pg_status sample_slowest_case(slowest_finder *s, timed_batch rest, pg_error *error)
 {
     while (rest.count > 1 && may_go_on(s, SAMPLING_PART)) {
-        batch halves[2] = {{rest.count / 2}, {rest.count - rest.count / 2}};
+        timed_batch halves[2] = {{rest.count / 2}, {rest.count - rest.count / 2}};
         for (size_t i = 0; i < 2; i++) {
             memcpy(halves[i].cases, rest.cases + i * halves[0].count,
                    halves[i].count * sizeof(pg_perm));
@@ -169,38 +128,26 @@ static int slower_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static pg_status try_candidates(search *s, pg_error *error)
+static pg_status try_candidates(slowest_finder *s, pg_error *error)
 {
-    const batch of_plan = s->slowest;
+    const timed_batch of_plan = s->slowest;
     PG_TRY(sample_hard_files(s, error));
     PG_TRY(sample_slowest_case(s, of_plan, error));
     if (s->sample_size == PG_JUDGE_MAX_CASES)
         return PG_OK;
     qsort(s->candidates, s->candidate_count, sizeof *s->candidates, slower_first);
     for (size_t i = 0; i < FULL_RUNS && i < s->candidate_count; i++)
-        if (i == 0 ? !s->report->finding : may_go_on(s, 1))
-            PG_TRY(run_candidate(s, &s->candidates[i], PG_JUDGE_MAX_CASES, &(batch){0}, error));
+        if (i == 0 ? !s->checker->report->finding : may_go_on(s, 1))
+            PG_TRY(
+                run_candidate(s, &s->candidates[i], PG_JUDGE_MAX_CASES, &(timed_batch){0}, error));
     return PG_OK;
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
 
-/* Leaves out the cases that the judge would not send. */
-static pg_status recall_chunk(const plan *p, uint64_t number, batch *b, pg_error *error)
+static void tell(const slowest_finder *s, const text *path, double plan_seconds)
 {
-    const chunk c = plan_chunk(p, number);
-    chunk_cases *made = allocate(1, sizeof *made);
-    const pg_status status = generate_isolated(p, &c, made, error);
-    for (size_t i = 0; status == PG_OK && i < c.count && b->count < PG_JUDGE_MAX_CASES; i++)
-        if (!pg_perm_is_increasing(&made->cases[i]))
-            b->cases[b->count++] = made->cases[i];
-    free(made);
-    return status;
-}
-
-static void tell(const search *s, const text *path, double plan_seconds)
-{
-    report *r = s->report;
+    report *r = s->checker->report;
     text_format(&r->remarks, "Slowest file found: %s, saved as ",
                 format_seconds(s->slowest.seconds).chars);
     text_add_plain(&r->remarks, text_string(path));
@@ -214,15 +161,15 @@ static void tell(const search *s, const text *path, double plan_seconds)
 }
 
 /* One name for each solution, so that a later search replaces the file. */
-static pg_status save_slowest(const search *s, double plan_seconds, pg_error *error)
+static pg_status save_slowest(const slowest_finder *s, double plan_seconds, pg_error *error)
 {
-    const char *name = subject_about(s->asked.solution)->name;
+    const char *name = subject_about(s->checker->judged)->name;
     text path = {0};
     text input = {0};
-    text_format(&path, "%s/slowest-%010" PRIx64 ".in", request_out(&s->asked),
+    text_format(&path, "%s/slowest-%010" PRIx64 ".in", request_out(s->checker->asked),
                 pg_hash_bytes(0, name, strlen(name)) >> 24);
     text_add_cases(&input, s->slowest.cases, s->slowest.count);
-    pg_status status = directory_create(request_out(&s->asked), error);
+    pg_status status = directory_create(request_out(s->checker->asked), error);
     if (status == PG_OK)
         status = file_replace(path.bytes, &input, error);
     if (status == PG_OK)
@@ -232,41 +179,40 @@ static pg_status save_slowest(const search *s, double plan_seconds, pg_error *er
     return status;
 }
 
-static bool is_wanted(const request *asked, const report *r)
+static bool is_wanted(const checker *c)
 {
-    if (!asked->solution || (asked->one_of_several && !asked->seeks_slowest_anyway) ||
-        !r->complete || !(request_is_default(asked) || request_is_endless(asked)))
+    const request *asked = c->asked;
+    const report *r = c->report;
+    if (!r->complete || !(request_is_default(asked) || request_is_endless(asked)))
         return false;
     if (asked->families != 0 || asked->sizes.max == 1 || asked->sizes.max > PG_JUDGE_MAX_N)
         return false;
-    const double judge_seconds = subject_about(asked->solution)->judge_seconds;
-    const double limit = asked->limits.cpu_seconds;
+    const double judge_seconds = subject_about(c->judged)->judge_seconds;
+    const double limit = r->limits.cpu_seconds;
     return r->tally.slowest > NEAR_LIMIT * (judge_seconds > 0 ? fmin(judge_seconds, limit) : limit);
 }
 
-pg_status slowest_search(const request *asked, const plan *passed, uint64_t slowest_chunk,
-                         report *r, pg_error *error)
+pg_status slowest_search(const checker *c, const timed_batch *slowest_of_plan, pg_error *error)
 {
-    if (!is_wanted(asked, r))
+    if (!is_wanted(c))
         return PG_OK;
-    search *s = allocate(1, sizeof *s);
+    const request *asked = c->asked;
+    report *r = c->report;
+    slowest_finder *s = allocate(1, sizeof *s);
     const double plan_seconds = r->tally.slowest;
     const double sample_size = PG_JUDGE_MAX_CASES * SAMPLE_SECONDS / plan_seconds;
-    s->asked = *asked;
-    s->asked.sanitized = NULL;
-    s->asked.seconds = 0;
-    s->report = r;
+    s->checker = c;
     s->n = asked->sizes.max > 0 ? asked->sizes.max : PG_JUDGE_MAX_N;
     s->sample_size = (size_t)fmin(fmax(sample_size, SMALLEST_SAMPLE), PG_JUDGE_MAX_CASES);
     s->started_at = clock_now();
 
-    pg_status status = recall_chunk(passed, slowest_chunk, &s->slowest, error);
-    s->slowest.seconds = s->slowest.count > 0 ? plan_seconds : 0;
-    if (status == PG_OK)
-        status = try_candidates(s, error);
+    if (slowest_of_plan->count > 0)
+        s->slowest = *slowest_of_plan;
+    const pg_status status = try_candidates(s, error);
     r->seconds += clock_now() - s->started_at;
     pg_error unsaved;
-    if (status == PG_OK && !r->finding && save_slowest(s, plan_seconds, &unsaved) != PG_OK) {
+    if (status == PG_OK && !r->finding && request_out(asked)[0] &&
+        save_slowest(s, plan_seconds, &unsaved) != PG_OK) {
         text_add(&r->warnings, "the slowest file was not saved: ");
         text_add_plain(&r->warnings, unsaved.message);
         text_add_item(&r->warnings, "");

@@ -2,9 +2,10 @@
 
 #include "game/perm.h"
 #include "game/shapes.h"
+#include "judge/panel.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
-#include "verify/finding/panel.h"
+#include "verify/plan/batches.h"
 #include "verify/slow/hard_cases.h"
 
 #define TINY_N 4
@@ -193,7 +194,8 @@ pg_status tests_answer(test_list *tests, pg_error *error)
 {
     panel voters = {0};
     progress_phase("confirming the answers");
-    pg_status status = panel_open(&voters, false, error);
+    panel_open(&voters, NULL, false);
+    pg_status status = PG_OK;
     for (size_t i = 0; status == PG_OK && i < tests->count; i++)
         status = answer_file(&voters, &tests->files[i], error);
     panel_close(&voters);

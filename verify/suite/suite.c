@@ -2,19 +2,16 @@
 
 #include <stdlib.h>
 
-#include "process/temporary.h"
-#include "support/files.h"
 #include "support/interrupt.h"
 #include "text/table.h"
-#include "verify/engine.h"
-#include "verify/folder/failing_inputs.h"
-#include "verify/solution.h"
+#include "verify/report/report_remarks.h"
+#include "verify/slow/slowest.h"
 #include "verify/suite/standard_tests.h"
 
 typedef struct entry {
     suite_row *row;
     size_t index;
-    solution_builds builds; /* closed once it is not to run any more */
+    solution builds; /* closed once it is not to run any more */
 } entry;
 
 typedef struct fitter {
@@ -57,7 +54,7 @@ static void open_entry(const fitter *f, entry *e)
     text build_errors = {0};
     text why = {0};
     pg_error error;
-    const pg_status status = solution_open(&f->asked, e->row->path, &e->builds, &build_errors,
+    const pg_status status = checker_build(&f->asked, e->row->path, &e->builds, &build_errors,
                                            &e->row->warnings, &error);
     if (status != PG_OK) {
         text_add(&why, text_string(&build_errors));
@@ -70,86 +67,89 @@ static void open_entry(const fitter *f, entry *e)
     text_free(&why);
 }
 
-/* Runs the engine with a folder of findings that is gone afterwards. Trouble is in the report. */
-static pg_status run_engine(request asked, entry *e, report *r, pg_error *error)
+/* Settles the report. A solution that gets no verdict is run no more. */
+static void settle(entry *e, report *r, const pg_error *trouble)
 {
-    text out = {0};
-    pg_error trouble = {PG_OK};
-    PG_TRY(temporary_directory_create(&out, error));
-    asked.solution = e->builds.judged;
-    asked.out = out.bytes;
-    trouble.status = engine_run(&asked, r, &trouble);
-    directory_remove(out.bytes);
-    text_free(&out);
-    report_settle(r, &trouble);
+    report_settle(r, trouble);
     if (r->verdict == VERDICT_INCOMPLETE) {
         note_verdict(e->row, r->verdict, text_string(&r->message));
         solution_close(&e->builds);
     }
-    return interrupt_check(error);
+    if (r->finding && r->finding->complaint.size > 0 && e->row->verdict == VERDICT_PASS) {
+        text_add(&e->row->warnings, "built with sanitizers, it ");
+        text_add_item(&e->row->warnings, r->finding->complaint.bytes);
+    }
+}
+
+static verdict run_file(const fitter *f, entry *e, const test_file *test)
+{
+    request asked = f->asked;
+    asked.shrink_seconds = 0;
+    report r = {0};
+    timed_batch batch = {test->count};
+    memcpy(batch.cases, test->cases, sizeof batch.cases);
+    pg_error trouble = {PG_OK};
+    const checker c = {&asked, e->builds.judged, e->builds.sanitized, &r};
+    trouble.status = checker_run_batch(&c, &batch, SUBJECT_AS_JUDGED, &trouble);
+    if (trouble.status != PG_OK || r.finding)
+        settle(e, &r, &trouble);
+    const verdict seen = r.verdict;
+    report_free(&r);
+    return seen;
 }
 
 /* Once a solution has run out of time it gets no more files, for each might take as long. */
 static pg_status run_new_files(const fitter *f, entry *e, pg_error *error)
 {
-    pg_status status = PG_OK;
-    for (size_t i = 0; status == PG_OK && e->builds.judged && i < f->tests->count; i++) {
+    for (size_t i = 0; !interrupt_signal() && e->builds.judged && i < f->tests->count; i++) {
         test_file *test = &f->tests->files[i];
         if (test->verdicts[e->index] != VERDICT_INCOMPLETE)
             continue;
-        request asked = f->asked;
-        asked.given = (given_cases){test->cases, test->count};
-        asked.seconds = asked.shrink_seconds = 0;
-        asked.threads = 1;
-        report r = {0};
-        status = run_engine(asked, e, &r, error);
-        test->verdicts[e->index] = r.verdict;
-        note_verdict(e->row, r.verdict, "");
-        if (r.verdict == VERDICT_TIME_LIMIT)
+        const verdict seen = test->verdicts[e->index] = run_file(f, e, test);
+        note_verdict(e->row, seen, "");
+        if (seen == VERDICT_TIME_LIMIT)
             solution_close(&e->builds);
-        report_free(&r);
     }
-    return status;
+    return interrupt_check(error);
 }
 
 /* ---- Adding files ------------------------------------------------------------------------- */
 
 /* A shrunk input is only just past a limit, and a judge may be faster; so it fills its file. */
-static pg_status add_finding(test_list *tests, const report *r, pg_error *error)
+static void add_finding(test_list *tests, const finding *f)
 {
-    failing_inputs inputs = {0};
-    pg_status status = failing_inputs_add(&inputs, r, error);
-    if (status == PG_OK && inputs.count > 0) {
-        const given_cases *failing = &inputs.batches[0];
-        const bool fills = r->verdict == VERDICT_TIME_LIMIT || r->verdict == VERDICT_MEMORY_LIMIT;
-        test_file test = {TEST_ADDED, "added", "an input that fails a solution"};
-        for (; test.count < (fills ? PG_JUDGE_MAX_CASES : failing->count); test.count++)
-            test.cases[test.count] = failing->cases[test.count % failing->count];
-        test_list_add(tests, &test);
-    }
-    failing_inputs_free(&inputs);
-    return status;
+    const attempt *failing = &f->shown;
+    const verdict seen = finding_verdict(f);
+    const bool fills = seen == VERDICT_TIME_LIMIT || seen == VERDICT_MEMORY_LIMIT;
+    test_file test = {TEST_ADDED, "added", "an input that fails a solution"};
+    for (; test.count < (fills ? PG_JUDGE_MAX_CASES : failing->count); test.count++)
+        test.cases[test.count] = failing->cases[test.count % failing->count];
+    test_list_add(tests, &test);
 }
 
 /* Sets *sanitized_only if only the sanitizers saw a fault. */
-static pg_status search(const fitter *f, entry *e, subject *sanitized, bool *sanitized_only,
-                        pg_error *error)
+static pg_status look_for_fault(const fitter *f, entry *e, const subject *sanitized,
+                                bool *sanitized_only, pg_error *error)
 {
-    request asked = f->asked;
-    asked.sanitized = sanitized;
     report r = {0};
-    pg_status status = run_engine(asked, e, &r, error);
-    const bool by_sanitizers = json_is_true(json_object_get(r.finding, "sanitized"));
-    if (status == PG_OK && r.finding)
-        status = add_finding(f->tests, &r, error);
-    if (status == PG_OK)
-        status = run_new_files(f, e, error);
+    timed_batch slowest = {0};
+    pg_error trouble = {PG_OK};
+    const checker c = {&f->asked, e->builds.judged, sanitized, &r};
+    trouble.status = checker_run_plan(&c, &slowest, &trouble);
+    if (trouble.status == PG_OK)
+        trouble.status = slowest_search(&c, &slowest, &trouble);
+    report_add_remarks(&r, c.asked, c.judged);
+    settle(e, &r, &trouble);
+    if (r.finding)
+        add_finding(f->tests, r.finding);
+    const pg_status status = run_new_files(f, e, error);
 
+    const bool by_sanitizers = r.finding && r.finding->shown.sanitized;
     text why = {0};
     if (by_sanitizers)
         text_format(&why, "built with sanitizers, it %s",
                     r.verdict == VERDICT_WRONG_ANSWER ? "answers wrongly"
-                                                      : member_string(r.finding, "detail"));
+                                                      : text_string(&r.finding->shown.run.detail));
     note_verdict(e->row, r.verdict, text_string(&why));
     text_free(&why);
     text_add_bytes(&e->row->warnings, text_string(&r.warnings), r.warnings.size);
@@ -160,14 +160,14 @@ static pg_status search(const fitter *f, entry *e, subject *sanitized, bool *san
 
 static pg_status fit_to_one(const fitter *f, entry *e, pg_error *error)
 {
-    solution_say_turn(e->index, f->tests->solution_count, e->row->path, NULL);
+    say_turn(e->index, f->tests->solution_count, e->row->path, NULL);
     open_entry(f, e);
     PG_TRY(run_new_files(f, e, error));
     bool sanitized_only = false;
     if (e->builds.judged && tests_catching(f->tests, e->index) == 0)
-        PG_TRY(search(f, e, e->builds.sanitized, &sanitized_only, error));
+        PG_TRY(look_for_fault(f, e, e->builds.sanitized, &sanitized_only, error));
     if (e->builds.judged && sanitized_only) /* it may still answer wrongly somewhere else */
-        PG_TRY(search(f, e, NULL, &sanitized_only, error));
+        PG_TRY(look_for_fault(f, e, NULL, &sanitized_only, error));
     return interrupt_check(error);
 }
 
@@ -213,8 +213,8 @@ pg_status suite_fit(suite *s, const request *asked, pg_error *error)
 {
     const size_t count = s->tests.solution_count;
     fitter f = {*asked, &s->tests, allocate(count + 1, sizeof(entry))};
-    f.asked.one_of_several = f.asked.seeks_slowest_anyway = true;
-    f.asked.seed.drawn = false;
+    f.asked.time_follows_minimum = true;
+    f.asked.out = "";
     for (size_t i = 0; i < count; i++)
         f.entries[i] = (entry){&s->rows[i], i};
     const pg_status status = fit(&f, error);

@@ -1,6 +1,6 @@
 /*
  * Fitting a suite to solutions. Each runs on the files so far; if it passes them all, check's
- * engine looks for an input that it fails, and that becomes a file.
+ * plan looks for an input that it fails, and that becomes a file.
  */
 #ifndef PERMGAME_VERIFY_SUITE_H
 #define PERMGAME_VERIFY_SUITE_H

@@ -6,6 +6,7 @@ foreach(program ${programs})
   set_target_properties(${program} PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/planted)
   target_link_options(${program} PRIVATE LINKER:--wrap=pg_solver_find,--wrap=pg_slice_solve
+                      LINKER:--wrap=session_run
                       LINKER:--wrap=pg_solver_count,--wrap=pg_solver_at,--wrap=pg_solve_valid)
 endforeach()
 
@@ -18,7 +19,7 @@ target_link_options(solution PRIVATE -fno-sanitize=all)
 foreach(name hard_cases suite_files shrink facts plan batches)
   permgame_unit_test(verify ${name} permgame-verify-lib)
 endforeach()
-foreach(name solvers survival plugins released programs folder faults sweeps wrong slowest suite)
+foreach(name solvers survival plugins released programs machine folder faults sweeps wrong slowest suite)
   permgame_shell_test(verify ${name})
 endforeach()
 if(TARGET planted-mpi)

@@ -12,15 +12,6 @@ essence() { jq -c '{verdict, seed, cases, sizes, subjects, families, finding}' "
 # replay REPORT [OPTION...]: pastes its replay line into a POSIX shell.
 replay() { sh -c "$(jq -r .finding.replay "$1") ${*:2}"; }
 
-is_gone() { [[ $(ps -o stat= -p "$1" || true) != [^Z]* ]]; }
-
-# interrupt PID: Ctrl-C, after which it must end with the exit code for that.
-interrupt() {
-    local code=0
-    kill -INT "$1"
-    wait "$1" || code=$?
-    equal "$code" 130
-}
 
 # has_progress CHECKPOINT
 has_progress() { grep -qs '"chunks_done": [1-9]' "$1"; }

@@ -32,15 +32,8 @@ TEST(the_default_plan_gives_every_solver_a_share_of_every_size_it_can_afford)
 static void open_check_plan(request *asked, plan *p)
 {
     asked->out = "no such directory";
-    asked->solution = subject_open_command((const char *const[]){"true", NULL}, NULL);
     *p = (plan){0};
-    assert_ok(plan_for_program(asked, p, NULL));
-}
-
-static void close_check_plan(request *asked, plan *p)
-{
-    plan_free(p);
-    subject_close(asked->solution);
+    assert_ok(plan_for_solution(asked, p, NULL));
 }
 
 TEST(the_minimum_for_a_program_is_legal_and_varied)
@@ -79,7 +72,7 @@ TEST(the_minimum_for_a_program_is_legal_and_varied)
     assert_int_equal(full_batches >> 14, 3);
     assert_true(repeats_among_mixed > 10);
     pg_context_destroy(context);
-    close_check_plan(&asked, &p);
+    plan_free(&p);
 }
 
 TEST(a_time_alone_keeps_the_minimum)
@@ -88,13 +81,13 @@ TEST(a_time_alone_keeps_the_minimum)
     request asked = request_defaults("check");
     open_check_plan(&asked, &p);
     const uint64_t minimum = p.required_chunks;
-    close_check_plan(&asked, &p);
+    plan_free(&p);
 
     asked.seconds = 0.001;
     open_check_plan(&asked, &p);
     assert_true(minimum > 0 && p.finish_required && p.seconds == asked.seconds);
     assert_int_equal(p.required_chunks, minimum);
-    close_check_plan(&asked, &p);
+    plan_free(&p);
 }
 
 TEST(the_default_check_sends_every_case_of_size_8_once)
@@ -119,7 +112,7 @@ TEST(the_default_check_sends_every_case_of_size_8_once)
     }
     for (size_t rank = 0; rank < PG_COUNT(sent); rank++)
         assert_int_equal(sent[rank], rank > 0);
-    close_check_plan(&asked, &p);
+    plan_free(&p);
 }
 
 TEST(recipes_keep_to_the_sizes_asked_for_and_to_their_seed)
@@ -147,7 +140,7 @@ TEST(recipes_keep_to_the_sizes_asked_for_and_to_their_seed)
             }
         }
         assert_true(made > 2000);
-        close_check_plan(&asked, &p);
+        plan_free(&p);
     }
     pg_context_destroy(context);
 }

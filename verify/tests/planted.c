@@ -10,6 +10,7 @@
 #include "game/perm.h"
 #include "solvers/context.h"
 #include "solvers/retrograde.h"
+#include "subject/subject.h"
 
 typedef struct memory {
     uint8_t last_n;
@@ -224,3 +225,18 @@ void __wrap_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *
         slice[i] = ~slice[i];
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+__typeof__(session_run) real_session_run __asm__("__real_session_run");
+__typeof__(session_run) planted_session_run __asm__("__wrap_session_run");
+
+/* A program may say how long it is to seem to have taken, so that no test depends on a clock. */
+pg_status planted_session_run(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
+                              run_result *result, pg_error *error)
+{
+    static const char words[] = "pretend seconds: ";
+    PG_TRY(real_session_run(s, cases, count, winners, result, error));
+    const char *said = strstr(text_string(&result->process.stderr_text), words);
+    if (said)
+        result->process.cpu_seconds = strtod(said + strlen(words), NULL);
+    return PG_OK;
+}

@@ -61,14 +61,61 @@ test_a_kill_from_outside_is_no_verdict() {
     contains err 'signal 9'
 }
 
+test_one_that_hangs_late_in_every_run_is_a_finding() {
+    planted mine.c 'static _Atomic int seen; if (++seen > 30000) for (volatile int stay = 1; stay;) {}'
+    expect 1 permgame verify --solvers ./mine.c,simd --random 100000 --n 5-6 --time-limit 0.2 \
+        --json r.json
+    json r.json '[.verdict, .finding.subject]' '["flaky","./mine.c"]'
+    contains out 'This time-limit did not happen when the same input was run again'
+}
+
+test_a_single_stall_is_a_warning() {
+    variant mine.c '1a #include <sys/stat.h>\n#include <unistd.h>
+/winners\[i\] = /a if (cases[i].n == 3 && mkdir("stalled", 0700) == 0) sleep(4);'
+    expect 0 permgame verify --solvers ./mine.c,simd --exhaustive 4 --json 1.json
+    json 1.json '.warnings | map(startswith("./mine.c stalled for"))' '[true]'
+    expect 0 permgame merge 1.json
+    contains out 'Warning: ./mine.c stalled for'
+}
+
+test_it_cannot_touch_the_report() {
+    planted mine.c 'if (cases[i].n == 4) winners[i] = PG_ALICE;'
+    cat >>mine.c <<'END'
+__attribute__((constructor)) static void start(void)
+{
+    system("echo noise; setsid sleep 600 & echo $! >>sleepers");
+}
+__attribute__((destructor)) static void end(void) { _Exit(0); }
+END
+    expect 1 permgame verify --solvers ./mine.c,simd --exhaustive 4 --shrink-time 0 --json -
+    json out .verdict wrong-answer
+    all_gone sleepers
+}
+
+test_one_that_no_case_fits_leaves_no_verdict() {
+    variant mine.c 's/MAX_N 20/MAX_N 5/'
+    expect 3 permgame verify --solvers ./mine.c,simd,bottomup --random 10 --n 8 --junit r.xml
+    contains out 'incomplete: ./mine.c was not checked'
+    equal "$(xmllint --xpath 'count(//error)' r.xml)" 1
+}
+
+test_a_small_one_gets_the_same_verdict_in_a_folder() {
+    mkdir class
+    variant class/small.c 's/MAX_N 20/MAX_N 12/'
+    expect 0 permgame check class/small.c --exhaustive 5
+    expect 0 permgame check class --exhaustive 5 --json r.json
+    json r.json '.solutions[0] | [.verdict, .rank]' '["pass",null]'
+}
+
 test_a_file_that_is_no_plug_in_is_bad_input() {
     local row
     # shellcheck disable=SC2016
     for row in 's/MAX_N 20/MAX_N/|error' 's/permgame_plugin =/other =/|no symbol permgame_plugin' \
         's/PG_PLUGIN_VERSION/99/|version 99, expected version 1' \
-        '$a __attribute__((constructor)) static void f(void) { __builtin_trap(); }|being loaded'; do
+        '$a __attribute__((constructor)) static void f(void) { __builtin_trap(); }|being loaded' \
+        '$a __attribute__((constructor)) static void f(void) { for (;;) {} }|being loaded'; do
         variant mine.c "${row%|*}"
-        expect 2 permgame verify --solvers ./mine.c,simd
+        expect 2 permgame verify --solvers ./mine.c,simd --time-limit 0.5
         contains err "${row#*|}"
     done
     expect 2 permgame verify --solvers ./missing.so

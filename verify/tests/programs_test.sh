@@ -57,11 +57,56 @@ test_crashes_tell_how() {
     contains out 'is the command right?'
 }
 
+test_one_answer_is_not_put_down_to_state() {
+    expect 1 permgame check --exhaustive 3 -- sh -c "\"$SOLUTION\" | head -n 1"
+    contains out 'It answers only the first case.'
+    lacks out 'left over'
+}
+
+test_debug_text_is_not_taken_for_the_answers() {
+    echo '#include <stdio.h>
+#include <stdlib.h>
+char *permutationGame(int n, int *a) { puts("Alice"); exit(0); }' >quits.c
+    expect 1 permgame check --exhaustive 2 quits.c
+    contains out 'Its stdout, which does not count:'
+    lacks out Actual
+    expect 1 permgame check --exhaustive 2 -- sh -c 'echo thinking; exit 1'
+    lacks out Actual
+}
+
+test_an_answer_is_not_cut_at_a_nul() {
+    echo '#include <string>
+#include <vector>
+std::string permutationGame(std::vector<int>) { return std::string("Alice\0junk", 10); }' >nul.cpp
+    expect 1 permgame check --exhaustive 2 --shrink-time 0 --json r.json nul.cpp
+    json r.json .verdict bad-output
+}
+
+test_the_sanitizers_see_an_input_that_ran_out_of_time() {
+    echo 'char *permutationGame(int n, int *a) {
+    volatile int past = a[n];
+    for (;;) {}
+}' >overrun.c
+    expect 1 permgame check --exhaustive 2 --time-limit 0.5 --shrink-time 0 --json r.json overrun.c
+    json r.json '[.verdict, (.finding.sanitizer | test("heap-buffer-overflow.*overrun.c:2"))]' '["time-limit",true]'
+    grep -A 1 '^time-limit: ' out | grep -q '^Built with sanitizers, it '
+}
+
+test_a_folder_of_inputs_and_programs_is_ambiguous() {
+    mkdir t1 t2
+    echo '1 2 2 1' | tee t1/a.in >t2/b.in
+    touch t2/gen.py
+    expect 2 permgame check --input t1 t2 "$SOLUTION"
+    contains err 't2 holds both inputs and programs'
+    expect 0 permgame check --input t1 --input t2 "$SOLUTION"
+    contains out t2/b.in
+}
+
 test_an_unshrunk_crash_is_not_put_down_to_state() {
     printf '3 4 4 1 2 3 2 2 1 2 2 1' >in
     expect 1 permgame check --input in --shrink-time 1e-9 --json r.json -- "$SOLUTION" abort-on-4
     json r.json .finding.passes_alone false
-    lacks out 'state is left over'
+    lacks out 'state that is left over'
 }
 
 test_a_mistyped_command_is_told_at_once_and_not_saved() {

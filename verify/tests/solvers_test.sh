@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 test_exhaustive_counts_and_reports() {
-    expect 0 permgame verify --exhaustive 7 --isa all --json r.json --junit r.xml
+    expect 0 permgame verify --exhaustive 7 --isa all -v --json r.json --junit r.xml
     contains out 'pass: 5,913 cases'
     contains out 'simd/scalar'
     json r.json '[.format, .verdict, .seed, .cases, .finding]' '[1,"pass","1",5913,null]'
@@ -33,7 +33,8 @@ test_slow_solvers_get_a_share_and_the_summary_says_so() {
     expect 0 permgame verify --random 3 --n 27 --json r.json
     json r.json '[.subjects[] | select(.cases > 0) | .name]' '["simd","gambit"]'
     json r.json '.sizes[0] | [.cross_checked, .facts_checked]' '[0,3]'
-    contains out '3 by one solver and the facts'
+    contains out 'No independent check: 3 cases with n = 27'
+    contains out 'but none was checked with rules'
     expect 0 permgame verify --time 0.3 --n 10 --json r.json
     json r.json '.subjects[0].name == "rules" and .subjects[0].cases < .cases / 100' true
 }
@@ -161,9 +162,18 @@ test_a_wrong_table_is_replayed() {
     contains told '--table-memory 1'
 }
 
-test_a_solver_that_saw_nothing_is_named_in_the_last_line() {
-    expect 0 permgame verify --solvers rules,simd --random 4 --n 14
-    tail -1 out | grep -q '^pass: .*none was checked with rules$'
+test_a_named_solver_that_saw_nothing_leaves_no_verdict() {
+    expect 3 permgame verify --solvers rules,simd --random 4 --n 14
+    tail -1 out | grep -q '^incomplete: rules was not checked'
+}
+
+test_the_summary_fits_one_screen() {
+    expect 0 permgame verify --exhaustive 6 --random 300 --n 2-27 --isa all --solver-threads 2
+    (($(wc -l <out) <= 20 && $(wc -L <out) <= 100))
+    contains out 'Compared with one another: rules, memo, '
+    contains out 'Covered: every case up to n = 6, and '
+    contains out 'No independent check: '
+    contains out 'any case above n = 27'
 }
 
 test_junit_names_tell_plans_apart() {

@@ -53,16 +53,18 @@ test_merge_refuses_what_is_no_report() {
     done
 }
 
+# With HOLD set, the plug-in waits at n = 5 until a save is due, and at n = 12 for ever.
 test_a_killed_run_resumes_to_the_same_totals() {
-    local plan=(--exhaustive 6 --random 20000 --n 10-15 --solvers 'simd,bottomup')
-    [[ -z $SANITIZE ]] || plan=(--exhaustive 6 --random 2000 --n 10-15 --solvers 'simd,bottomup')
-    permgame verify "${plan[@]}" --seed random --checkpoint c -j 1 >/dev/null 2>&1 &
-    eventually test -s c
-    # Held until a save is due, so that it is killed part of the way however fast it runs.
-    kill -STOP $! && sleep 1.1 && kill -CONT $!
+    sed '1a #include <stdlib.h>\n#include <unistd.h>
+/winners\[i\] = /a static int waited; if (getenv("HOLD") && cases[i].n == 5 && !waited++) usleep(1100000); \
+if (getenv("HOLD") && cases[i].n == 12) pause();' "$SOURCE_DIR/docs/example/plugin.c" >held.c
+    local plan=(--exhaustive 6 --random 500 --n 10-12 --solvers 'simd,./held.c') code=0
+    HOLD=1 permgame verify "${plan[@]}" --seed random --checkpoint c -j 1 >/dev/null 2>&1 &
     eventually has_progress c
-    kill -KILL $! || true
-    wait $! || true
+    kill -KILL $!
+    wait $! || code=$?
+    equal "$code" 137
+    equal "$(tail -n +2 c | jq '.cases <= 873')" true
     expect 0 permgame verify "${plan[@]}" --seed random --checkpoint c -j 3 --json resumed.json
     contains err 'resuming from c'
     expect 0 permgame verify "${plan[@]}" --seed "$(jq -r .seed resumed.json)" --json whole.json

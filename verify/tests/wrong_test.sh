@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The wrong solutions in wrong/. scripts/score-check runs them all; these are a few quick ones.
+# The wrong solutions in wrong/. scripts/score-check measures how soon each is caught.
 # shellcheck source=verify/tests/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -31,6 +31,15 @@ test_the_minimum_catches_what_uniform_cases_miss() {
         expect 0 permgame check --out "$name" --family uniform --random 100 -- ./program
         expect 1 permgame check --out "$name" --time 0.001 --shrink-time 0 --json r.json -- ./program
         json r.json .verdict wrong-answer
+    done
+}
+
+# The time is only a bound, so that the outcome is the same on a slow machine.
+test_the_default_plan_catches_every_one() {
+    [[ ${PERMGAME_LONG_TESTS:-} ]] || skip "set PERMGAME_LONG_TESTS to run it"
+    local file
+    for file in "$WRONG"/*.{c,cpp,java,py}; do
+        expect 1 permgame check "$file" --time 250 --shrink-time 0 --out "$(basename "$file")"
     done
 }
 

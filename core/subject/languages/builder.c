@@ -96,7 +96,7 @@ pg_status builder_fail(builder *b, const char *what, pg_error *error)
     text cause = {0};
     error_line_add_all(&b->run, &cause);
     if (cause.size == 0)
-        process_describe(&b->run, &b->limits, &cause);
+        process_describe(&b->run, &cause);
     pg_error_set(error, PG_SYSTEM, 0, "%s: %.300s", what, text_string(&cause));
     text_free(&cause);
     return PG_SYSTEM;
@@ -127,7 +127,6 @@ static pg_status run(builder *b, process_request request, const text *variables,
     const char **argv = words_array(&b->command), **environment = words_array(variables);
     request.argv = argv;
     request.environment = environment;
-    b->limits = request.limits;
     const pg_status status = process_run(&request, &b->run, error);
     free(argv);
     free(environment);

@@ -10,15 +10,14 @@ typedef struct builder {
     const build_options *options;
     build *built;
     source_file file;
-    text tool;             /* a list: the compiler or the interpreter, such as $CC */
-    text flags;            /* a list: the user's flags for it, such as $CFLAGS */
-    text link_flags;       /* a list: $LDFLAGS and $LDLIBS */
-    text version;          /* of the tool */
-    text command;          /* a list: what builder_run() will run */
-    text environment;      /* a list of NAME=value, for the tools */
-    process_result run;    /* of the last command */
-    process_limits limits; /* likewise */
-    text errors;           /* the words of the first command that refused the file */
+    text tool;          /* a list: the compiler or the interpreter, such as $CC */
+    text flags;         /* a list: the user's flags for it, such as $CFLAGS */
+    text link_flags;    /* a list: $LDFLAGS and $LDLIBS */
+    text version;       /* of the tool */
+    text command;       /* a list: what builder_run() will run */
+    text environment;   /* a list of NAME=value, for the tools */
+    process_result run; /* of the last command */
+    text errors;        /* the words of the first command that refused the file */
 } builder;
 
 /* ---- Files in the build's folder ---------------------------------------------------------- */

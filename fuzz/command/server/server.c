@@ -6,11 +6,12 @@
  * the sanitizers. Contest code calls its globals `open`, `read` or `wait`, which would take the
  * place of the C library's, so this file calls nothing with a name so common.
  */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -53,25 +54,42 @@ static channel *map_channel(const char *path)
     return shared;
 }
 
-/* Returns only in a child. 101 is the earliest priority that a program may take. */
+static void prepare_run(channel *shared)
+{
+    setpgid(0, 0);
+    for (int stream = 0; stream < 3; stream++) {
+        const long fd =
+            syscall(SYS_openat, AT_FDCWD, shared->streams[stream], stream ? O_WRONLY : O_RDONLY);
+        if (fd < 0 || dup2((int)fd, stream) < 0)
+            give_up(shared->streams[stream]);
+        syscall(SYS_close, fd);
+    }
+    const struct rlimit output = {CHANNEL_OUTPUT_LIMIT, CHANNEL_OUTPUT_LIMIT};
+    setrlimit(RLIMIT_FSIZE, &output);
+    counters = shared->counters;
+}
+
+/*
+ * Makes one run for each byte on stdin, and answers with a line feed. Returns only in a child. 101
+ * is the earliest priority that a program may take.
+ */
 __attribute__((constructor(101))) static void serve(void)
 {
     const char *path = getenv(CHANNEL_VARIABLE);
     if (!path)
         return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     channel *shared = map_channel(path);
     unsetenv(CHANNEL_VARIABLE);
-    for (;;) {
-        sem_post(&shared->done);
-        while (sem_wait(&shared->go) != 0)
-            continue;
+    for (char order; syscall(SYS_read, STDIN_FILENO, &order, 1) == 1;) {
         const pid_t run = fork();
-        if (run == 0)
-            break;
-        if (run < 0 || waitpid(run, &shared->wait_status, 0) < 0)
+        if (run == 0) {
+            prepare_run(shared);
+            return;
+        }
+        if (run < 0 || wait4(run, &shared->wait_status, 0, &shared->usage) < 0)
             give_up("fork");
+        killpg(run, SIGKILL); /* whatever it has left running */
+        syscall(SYS_write, STDOUT_FILENO, "\n", 1);
     }
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    counters = shared->counters;
+    _exit(EXIT_SUCCESS);
 }

@@ -1,0 +1,340 @@
+#include "compare/worker_pair.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "compare/callgrind.h"
+#include "compare/protocol.h"
+#include "process/process.h"
+#include "support/clock.h"
+#include "support/values.h"
+
+#define REPLY_SECONDS 120
+#define SAMPLE_SECONDS 0.018 /* of CPU time, for both sides together */
+#define MIN_BLOCKS 3
+#define MAX_BLOCKS 64
+
+#define THREADED_BLOCKS 4
+#define PARALLEL_SHARE 0.7 /* of the CPUs that its threads should have, a side must have had */
+
+/* What follows `word` and a space in `reply`, or NULL. */
+static const char *after(const char *word, const char *reply)
+{
+    const size_t length = strlen(word);
+    return strncmp(reply, word, length) == 0 && reply[length] == ' ' ? reply + length + 1 : NULL;
+}
+
+/* The running worker of one side. Starts as {0}. */
+typedef struct resident {
+    watched_child *running;
+    process_result said; /* its output is the last reply */
+} resident;
+
+static pg_status resident_start(const char *program, resident *worker, pg_error *error)
+{
+    const char *const argv[] = {program, "worker", NULL};
+    return process_start(&(process_request){argv, .converses = true}, &worker->said,
+                         &worker->running, error);
+}
+
+static void resident_stop(resident *worker)
+{
+    process_finish(worker->running, NULL);
+    process_result_free(&worker->said);
+    worker->running = NULL;
+}
+
+/* If no reply comes, the worker is stopped and the result is PG_SYSTEM, with how it ended. */
+static pg_status resident_ask(resident *worker, const char *request, pg_error *error)
+{
+    if (!worker->running)
+        return PG_FAIL(error, PG_SYSTEM, "is not running");
+    if (process_ask(worker->running, request, (process_limits){REPLY_SECONDS, REPLY_SECONDS}))
+        return PG_OK;
+    text how = {0};
+    pg_status status = process_finish(worker->running, error);
+    worker->running = NULL;
+    process_describe(&worker->said, &how);
+    if (status == PG_OK)
+        status = PG_FAIL(error, PG_SYSTEM, "%s", how.bytes);
+    text_free(&how);
+    resident_stop(worker);
+    return status;
+}
+
+static pg_label hello(unsigned version)
+{
+    pg_label request;
+    snprintf(request.chars, sizeof request.chars, "hello %u\n", version);
+    return request;
+}
+
+static pg_status read_greeting(const char *reply, unsigned *version, json_t **context,
+                               pg_error *error)
+{
+    const char *number = after("ok", reply);
+    char *rest = NULL;
+    const unsigned long spoken = number ? strtoul(number, &rest, 10) : 0;
+    if (spoken < 1 || spoken > PROTOCOL_VERSION)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "does not speak a version from 1 to %d of the workers' protocol",
+                       PROTOCOL_VERSION);
+    *version = (unsigned)spoken;
+    return document_parse(rest, strlen(rest), context, error);
+}
+
+pg_status worker_greet(const char *program, unsigned *version, json_t **context, pg_error *error)
+{
+    resident worker = {0};
+    PG_TRY(resident_start(program, &worker, error));
+    pg_status status = resident_ask(&worker, hello(PROTOCOL_VERSION).chars, error);
+    if (status == PG_OK)
+        status = read_greeting(text_string(&worker.said.output), version, context, error);
+    resident_stop(&worker);
+    if (status != PG_OK && status != PG_INTERRUPTED)
+        error_in_file(error, program);
+    return status;
+}
+
+/* ---- Replies ------------------------------------------------------------------------------ */
+
+static bool is_measurable(const worker_pair *bench)
+{
+    return bench->row->status == ROW_MEASURED;
+}
+
+static void add_opening(const worker_pair *bench, text *requests)
+{
+    const workload_shape *shape = &bench->shape;
+    text_format(requests, "open %s %" PRIu64 " %zu %zu\n", text_string(&bench->row->name),
+                shape->seed, shape->batch, shape->steps);
+}
+
+/* Each reply ends in a NUL or a line feed. */
+static void check_openings(row *one, const char *const replies[SIDES])
+{
+    const char *hashes[SIDES];
+    for (int side = OLD; side < SIDES; side++) {
+        hashes[side] = after("ok", replies[side]);
+        if (after("unknown", replies[side]))
+            row_refuse(one, side == OLD ? ROW_ADDED : ROW_REMOVED, "");
+        else if (!hashes[side])
+            row_fail(one, side, replies[side]);
+    }
+    if (!hashes[OLD] || !hashes[NEW])
+        return;
+    if (strncmp(hashes[OLD], hashes[NEW], strcspn(hashes[OLD], " ") + 1) != 0)
+        row_refuse(one, ROW_NOT_COMPARABLE, "the workloads differ: the sides draw other cases");
+    else if (strncmp(hashes[OLD], hashes[NEW], strcspn(hashes[OLD], "\n")) != 0)
+        row_refuse(one, ROW_ANSWERS_DIFFER, "the sides answered the same cases differently");
+}
+
+/* ---- Time --------------------------------------------------------------------------------- */
+
+/* A worker that ends or stalls fails the row, and leaves an empty reply. */
+static pg_status ask(worker_pair *bench, resident *workers, int side, const char *request,
+                     pg_error *error)
+{
+    const pg_status status = resident_ask(&workers[side], request, error);
+    if (status != PG_SYSTEM)
+        return status;
+    pg_error_prefix(error, "the worker ");
+    row_fail(bench->row, side, error->message);
+    return PG_OK;
+}
+
+static pg_status open_both(worker_pair *bench, resident *workers, int first, pg_error *error)
+{
+    text request = {0};
+    add_opening(bench, &request);
+    pg_status status = PG_OK;
+    for (int turn = 0; turn < SIDES && status == PG_OK; turn++) {
+        const int side = block_side(first, turn);
+        status = resident_start(bench->programs[side], &workers[side], error);
+        if (status == PG_OK)
+            status = ask(bench, workers, side, hello(bench->version).chars, error);
+        if (status == PG_OK)
+            status = ask(bench, workers, side, request.bytes, error);
+    }
+    text_free(&request);
+    PG_TRY(status);
+    const char *const replies[] = {text_string(&workers[OLD].said.output),
+                                   text_string(&workers[NEW].said.output)};
+    check_openings(bench->row, replies);
+    return PG_OK;
+}
+
+/* Stores the number in an "ok NUMBER" reply. Any other reply fails the row. */
+static pg_status ask_number(worker_pair *bench, resident *workers, int side, const char *request,
+                            uint64_t *number, pg_error *error)
+{
+    *number = 0;
+    PG_TRY(ask(bench, workers, side, request, error));
+    const char *reply = text_string(&workers[side].said.output);
+    const char *digits = after("ok", reply);
+    if (!digits || parse_number(digits, 0, UINT64_MAX, number, NULL) != PG_OK)
+        row_fail(bench->row, side, reply);
+    return PG_OK;
+}
+
+/* Of all its threads; 0 if the system does not tell. */
+static double cpu_seconds_of(const resident *worker)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (!worker->running || clock_getcpuclockid(process_id(worker->running), &clock) != 0 ||
+        clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+typedef struct block {
+    double seconds[SIDES];     /* what is compared: CPU time, or wall time for threads */
+    double cpu_seconds[SIDES]; /* for threads */
+} block;
+
+static pg_status run_turn(worker_pair *bench, resident *workers, int side, block *times,
+                          pg_error *error)
+{
+    const double cpu_before = bench->threads ? cpu_seconds_of(&workers[side]) : 0;
+    const double start = clock_now();
+    uint64_t nanoseconds;
+    PG_TRY(ask_number(bench, workers, side, "run 1\n", &nanoseconds, error));
+    if (nanoseconds == 0)
+        row_fail(bench->row, side, "the worker reported a time of zero");
+    times->seconds[side] += bench->threads ? clock_now() - start : (double)nanoseconds * 1e-9;
+    if (bench->threads && is_measurable(bench))
+        times->cpu_seconds[side] += cpu_seconds_of(&workers[side]) - cpu_before;
+    return PG_OK;
+}
+
+/*
+ * On a busy machine threads take turns, and a pool that runs one job at a time looks no worse than
+ * a sound one. So a block counts only if one side, either one, did run its threads at once.
+ */
+static bool block_counts(const worker_pair *bench, const block *times)
+{
+    const double cpus = fmin(bench->threads, bench->cpus);
+    for (int side = OLD; side < SIDES; side++)
+        if (times->cpu_seconds[side] >= PARALLEL_SHARE * cpus * times->seconds[side])
+            return true;
+    return false;
+}
+
+static bool wants_block(const worker_pair *bench, size_t blocks, double spent)
+{
+    if (bench->threads)
+        return blocks < THREADED_BLOCKS;
+    return blocks < MIN_BLOCKS || (blocks < MAX_BLOCKS && spent < SAMPLE_SECONDS);
+}
+
+static pg_status sample_memory(worker_pair *bench, resident *workers, pg_error *error)
+{
+    for (int side = OLD; side < SIDES && bench->version >= PROTOCOL_MEMORY_VERSION; side++) {
+        uint64_t bytes;
+        PG_TRY(ask_number(bench, workers, side, "memory\n", &bytes, error));
+        paired_add_memory(bench->samples, side, bytes, bench->row);
+    }
+    return PG_OK;
+}
+
+/* The median of the blocks, so that those which something else disturbed do not count. */
+static pg_status run_blocks(worker_pair *bench, resident *workers, pg_random *random,
+                            pg_error *error)
+{
+    double log_ratios[MAX_BLOCKS], old_seconds[MAX_BLOCKS], spent = 0;
+    size_t kept = 0;
+    for (size_t blocks = 0; wants_block(bench, blocks, spent); blocks++) {
+        const int first = random_side(random);
+        block times = {{0}};
+        for (int turn = 0; turn < BLOCK_TURNS && is_measurable(bench); turn++)
+            PG_TRY(run_turn(bench, workers, block_side(first, turn), &times, error));
+        if (!is_measurable(bench))
+            return PG_OK;
+        spent += times.seconds[OLD] + times.seconds[NEW];
+        if (block_counts(bench, &times)) {
+            log_ratios[kept] = log(times.seconds[NEW] / times.seconds[OLD]);
+            old_seconds[kept++] = times.seconds[OLD];
+        }
+    }
+    if (kept < MIN_BLOCKS) {
+        bench->samples->discarded++;
+        return PG_OK;
+    }
+    const double cases = (double)bench->shape.batch * SIDE_TURNS;
+    paired_add(bench->samples, median(old_seconds, kept) / cases, median(log_ratios, kept),
+               bench->row);
+    return sample_memory(bench, workers, error);
+}
+
+pg_status worker_pair_sample(worker_pair *bench, pg_random *random, pg_error *error)
+{
+    resident workers[SIDES] = {{0}};
+    pg_status status = open_both(bench, workers, random_side(random), error);
+    if (status == PG_OK)
+        status = run_blocks(bench, workers, random, error);
+    for (int side = OLD; side < SIDES; side++)
+        resident_stop(&workers[side]);
+    return status;
+}
+
+/* ---- Instructions ------------------------------------------------------------------------- */
+
+/* Leaves the replies to "open" and "run" in `run`. */
+static pg_status count_side(worker_pair *bench, int side, process_result *run,
+                            instruction_count *count, pg_error *error)
+{
+    text requests = {0};
+    text_add(&requests, hello(bench->version).chars);
+    add_opening(bench, &requests);
+    text_format(&requests, "run %zu\n", bench->shape.steps);
+
+    const char *const argv[] = {bench->programs[side], "worker", NULL};
+    const process_limits limits = {.cpu_seconds = REPLY_SECONDS * CALLGRIND_SLOWDOWN};
+    callgrind counter;
+    pg_status status = callgrind_prepare(argv, PROTOCOL_COUNTED_FUNCTION, &counter, error);
+    if (status == PG_OK)
+        status = process_run(
+            &(process_request){counter.argv, requests.bytes, requests.size, limits}, run, error);
+    *count = callgrind_finish(&counter);
+    if (status == PG_OK && !process_succeeded(run)) {
+        text *why = &requests;
+        text_clear(why);
+        text_add(why, "under callgrind, the worker ");
+        process_describe(run, why);
+        text_format(why, ": %.300s", text_string(&run->stderr_text));
+        row_fail(bench->row, side, text_string(why));
+    }
+    text_free(&requests);
+    return status;
+}
+
+static const char *next_line(const char *lines)
+{
+    const char *end = strchrnul(lines, '\n');
+    return *end ? end + 1 : end;
+}
+
+pg_status worker_pair_count(worker_pair *bench, pg_error *error)
+{
+    process_result runs[SIDES] = {{0}};
+    instruction_count counts[SIDES] = {{0}};
+    const char *replies[SIDES];
+    pg_status status = PG_OK;
+    for (int side = OLD; side < SIDES && status == PG_OK; side++) {
+        status = count_side(bench, side, &runs[side], &counts[side], error);
+        replies[side] = next_line(text_string(&runs[side].output));
+    }
+    if (status == PG_OK)
+        check_openings(bench->row, replies);
+    for (int side = OLD; side < SIDES; side++) {
+        if (status == PG_OK && is_measurable(bench) && !after("ok", next_line(replies[side])))
+            row_fail(bench->row, side, next_line(replies[side]));
+        process_result_free(&runs[side]);
+    }
+    row_set_counts(bench->row, counts, bench->shape.batch * bench->shape.steps);
+    return status;
+}

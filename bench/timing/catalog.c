@@ -1,0 +1,204 @@
+#include "timing/catalog.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/progress.h"
+
+/* The most that one case may cost: by default, and in a process or at a size that was asked for. */
+#define DEFAULT_LIMIT_NS 2e8
+#define HIGHER_LIMIT_NS 5e9
+
+typedef struct filling {
+    catalog *all;
+    const selection *chosen;
+    bool names_only;
+    run_timer timer;
+    pg_error *error;
+} filling;
+
+static catalog_entry *add_entry(catalog *all, timing how, const char *format, ...) PG_PRINTF(3, 4);
+
+static catalog_entry *add_entry(catalog *all, timing how, const char *format, ...)
+{
+    catalog_entry *added = &all->entries[all->count++];
+    *added = (catalog_entry){.timing = how};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(added->name, NAME_SIZE, format, arguments);
+    va_end(arguments);
+    return added;
+}
+
+static void add_note(catalog *all, const catalog_entry *about, const char *words)
+{
+    text_format(&all->notes, "%s ", about->name);
+    text_add_item(&all->notes, words);
+}
+
+static pg_status name_failure(const filling *f, const catalog_entry *entry, pg_status status)
+{
+    if (status != PG_OK && status != PG_INTERRUPTED)
+        pg_error_prefix(f->error, "%s: ", entry->name);
+    return status;
+}
+
+static double cost_limit(const filling *f, const chosen_subject *one)
+{
+    return f->chosen->sizes.min || one->timing == TIMING_CASES ? HIGHER_LIMIT_NS : DEFAULT_LIMIT_NS;
+}
+
+/* ---- A user's subjects -------------------------------------------------------------------- */
+
+/* Its whole input once in another process, where a crash or an endless loop can be reported. */
+static pg_status try_whole_pass(filling *f, catalog_entry *entry, double case_seconds)
+{
+    entry->kind.measured_cost = fmax(case_seconds * 1e9, 1);
+    const workload_shape shape = workload_shape_for(&entry->kind, PASS_SECONDS);
+    const timed_run pass = {entry->run.who, entry->run.first, shape.batch * shape.steps};
+    double seconds;
+    return timer_run(&f->timer, &pass, &seconds, f->error);
+}
+
+/* Sizes the last entry by running it, or takes it out again. */
+static pg_status size_by_trial(filling *f, double *case_seconds)
+{
+    catalog *all = f->all;
+    catalog_entry *entry = &all->entries[all->count - 1];
+    progress_phase("trying %s", entry->name);
+    text remark = {0};
+    pg_status status = timer_choose_count(&f->timer, &entry->run, case_seconds, &remark, f->error);
+    if (remark.size > 0)
+        add_note(all, entry, remark.bytes);
+    text_free(&remark);
+    if (status == PG_OK && entry->timing == TIMING_WORKLOAD) {
+        status = try_whole_pass(f, entry, *case_seconds);
+    } else if (status == PG_OK && entry->run.count == 0) {
+        add_note(all, entry, "is left out: its time is too small beside the program's start-up");
+        all->count--;
+    }
+    return name_failure(f, entry, status);
+}
+
+static void add_largest_file(filling *f, const chosen_subject *one, const timed_run *at_largest,
+                             double case_seconds)
+{
+    const double limit = subject_about(one->who)->settings.limits.cpu_seconds;
+    if (at_largest->first.family != pg_family_find(DEFAULT_FAMILY) ||
+        case_seconds * PG_JUDGE_MAX_CASES > limit / 2)
+        return;
+    add_entry(f->all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name)->run =
+        (timed_run){one->who, at_largest->first, PG_JUDGE_MAX_CASES};
+}
+
+static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const pg_family *family,
+                                    unsigned smallest)
+{
+    const subject_traits *about = subject_about(one->who);
+    double case_seconds = 0; /* at the last size, doubled for each entry since */
+    for (unsigned n = smallest; n <= about->max_n; n++) {
+        case_seconds *= 2;
+        if (!selection_has(f->chosen, family, n))
+            continue;
+        catalog_entry *added =
+            add_entry(f->all, one->timing, "solve/%s/%s/%u", one->name, pg_family_name(family), n);
+        if (case_seconds * 1e9 > cost_limit(f, one)) {
+            add_note(f->all, added, "and larger sizes are left out: a case would take too long");
+            f->all->count--;
+            break;
+        }
+        added->kind = (workload_kind){TASK_SOLVE, one->who, family, n, 1};
+        added->run = (timed_run){one->who, {family, n, WORKLOAD_SEED}};
+        if (!f->names_only)
+            PG_TRY(size_by_trial(f, &case_seconds));
+        const timed_run run = added->run;
+        if (one->timing == TIMING_CASES && n == PG_JUDGE_MAX_N)
+            add_largest_file(f, one, &run, case_seconds);
+    }
+    return PG_OK;
+}
+
+static pg_status add_program(filling *f, const chosen_subject *one)
+{
+    catalog_entry *startup = add_entry(f->all, TIMING_WHOLE_RUN, STARTUP_PREFIX "%s", one->name);
+    startup->run = startup_run(one->who);
+    double seconds;
+    if (!f->names_only)
+        PG_TRY(name_failure(f, startup, timer_run(&f->timer, &startup->run, &seconds, f->error)));
+    for (size_t i = 0; i < pg_family_count(); i++)
+        PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i), PG_JUDGE_MIN_N));
+    return PG_OK;
+}
+
+/* ---- Our own workloads -------------------------------------------------------------------- */
+
+static void add_sizes_by_cost(filling *f, const chosen_subject *one, const pg_family *family)
+{
+    for (unsigned n = 1; n <= subject_about(one->who)->max_n; n++) {
+        const workload_kind kind = {TASK_SOLVE, one->who, family, n, 1};
+        if (selection_has(f->chosen, family, n) && workload_case_cost(&kind) <= cost_limit(f, one))
+            add_entry(f->all, TIMING_BY_NAME, "solve/%s/%s/%u", one->name, pg_family_name(family),
+                      n);
+    }
+}
+
+/* Powers of two, and then every CPU. */
+static void add_pool(catalog *all, const char *solver)
+{
+    const unsigned cpus = default_threads();
+    for (unsigned threads = 1; threads < 2 * cpus; threads *= 2)
+        add_entry(all, TIMING_BY_NAME, "pool/%s/" DEFAULT_FAMILY "/%u/%u", solver, PG_JUDGE_MAX_N,
+                  threads < cpus ? threads : cpus);
+}
+
+static void add_other_tasks(catalog *all)
+{
+    add_entry(all, TIMING_BY_NAME, "parse/" DEFAULT_FAMILY "/%u", PG_JUDGE_MAX_N);
+    for (size_t i = 0; i < pg_family_count(); i++)
+        if (pg_family_min_n(pg_family_at(i)) <= PG_JUDGE_MAX_N)
+            add_entry(all, TIMING_BY_NAME, "generate/%s/%u", pg_family_name(pg_family_at(i)),
+                      PG_JUDGE_MAX_N);
+    add_pool(all, BASELINE_SOLVER);
+    add_pool(all, SUBJECT_AUTOMATIC);
+}
+
+/* ---- The whole ---------------------------------------------------------------------------- */
+
+static pg_status add_all(filling *f)
+{
+    const chosen_subject *const first = f->chosen->subjects, *const end = first + f->chosen->count;
+    for (const chosen_subject *one = first; one < end; one++)
+        if (one->timing == TIMING_CASES)
+            PG_TRY(add_program(f, one));
+    for (size_t i = 0; i < pg_family_count(); i++) {
+        for (const chosen_subject *one = first; one < end; one++) {
+            if (one->timing == TIMING_BY_NAME)
+                add_sizes_by_cost(f, one, pg_family_at(i));
+            else if (one->timing == TIMING_WORKLOAD)
+                PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i), 1));
+        }
+    }
+    if (f->chosen->default_set)
+        add_other_tasks(f->all);
+    return PG_OK;
+}
+
+pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error)
+{
+    /* The other tasks take less room than one more subject. */
+    all->entries =
+        allocate((chosen->count + 1) * (pg_family_count() * PG_MAX_N + 2), sizeof *all->entries);
+    filling f = {all, chosen, names_only, .error = error};
+    const pg_status status = add_all(&f);
+    progress_end();
+    all->wrong = f.timer.wrong;
+    attempt_free(&f.timer.last);
+    return status;
+}
+
+void catalog_free(catalog *all)
+{
+    free(all->entries);
+    text_free(&all->notes);
+}

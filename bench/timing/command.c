@@ -1,0 +1,183 @@
+/*
+ * permgame bench. Google Benchmark writes its results to a file in memory; from there they reach
+ * the user's file whole and as strict JSON, and the closing tables.
+ */
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "judge/limits.h"
+#include "support/deliver.h"
+#include "support/files.h"
+#include "support/interrupt.h"
+#include "support/messages.h"
+#include "timing/arguments.h"
+#include "timing/context.h"
+#include "timing/flags.h"
+#include "timing/measure.h"
+#include "timing/subjects.h"
+#include "timing/summary.h"
+
+typedef struct settings {
+    text solvers; /* of every --solvers, each after a comma */
+    subject_names names;
+    selection chosen;
+    flags flags;
+    bool out_is_json;
+    bool out_is_stdout;
+    bool prints_json;
+    bool prints_tables;
+    catalog listed;
+    size_t unbuilt;
+} settings;
+
+static void read_output_flags(settings *s)
+{
+    const char *format = flags_value(&s->flags, "format", "console");
+    const char *out = flags_value(&s->flags, "out", "");
+    s->names.output = out[0] ? out : NULL;
+    s->out_is_json = strcmp(flags_value(&s->flags, "out_format", "json"), "json") == 0;
+    s->out_is_stdout = out[0] && file_is_stdout(out);
+    s->prints_json = !s->out_is_stdout && s->out_is_json && strcmp(format, "json") == 0;
+    s->prints_tables = !s->out_is_stdout && strcmp(format, "console") == 0;
+}
+
+/* What is to be printed and saved, given what Google Benchmark has written. */
+static pg_status write_outputs(const settings *s, text *summary, output *saved, pg_error *error)
+{
+    PG_TRY(file_read(flags_value(&s->flags, "out", ""), UINT64_MAX, &saved->content, error));
+    if (flags_enabled(&s->flags, "list_tests"))
+        return PG_OK;
+    saved->path = s->names.output;
+    if (!s->out_is_json)
+        return PG_OK;
+    results all;
+    const pg_status status = results_parse(saved->content.bytes, saved->content.size, &all, error);
+    text_clear(&saved->content);
+    if (status == PG_OK)
+        document_write(all.document, &saved->content);
+    if (status == PG_OK && s->prints_tables)
+        summary_write(&all, &s->chosen, summary);
+    if (s->prints_json)
+        text_add(summary, text_string(&saved->content));
+    results_free(&all);
+    return status;
+}
+
+static int deliver_results(const settings *s)
+{
+    text summary = {0};
+    output saved = {0};
+    pg_error error;
+    if (write_outputs(s, &summary, &saved, &error) == PG_OK)
+        return deliver(&summary, &saved, 1, EXIT_PASS);
+    text_free(&saved.content);
+    return say_error(&error);
+}
+
+static pg_status open_subjects(settings *s, pg_error *error)
+{
+    text build_errors = {0};
+    const pg_status status =
+        subjects_open(&s->names, &s->chosen, &build_errors, &s->unbuilt, error);
+    fputs(text_string(&build_errors), stderr);
+    text_free(&build_errors);
+    return status;
+}
+
+static pg_status time_catalog(settings *s, pg_error *error)
+{
+    json_t *context = context_of_selection(&s->chosen);
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(context, next, key, value)
+    {
+        if (flags_set_context(&s->flags, key)) /* the user's value stands */
+            json_object_del(context, key);
+    }
+    const measure_options options = {s->flags.theirs, context, s->prints_json || s->out_is_stdout};
+    const pg_status status = measure_run(&s->listed, &options, error);
+    json_decref(context);
+    return status;
+}
+
+static pg_status measure(settings *s, int capture_fd, pg_error *error)
+{
+    read_output_flags(s);
+    PG_TRY(outputs_check(&s->names.output, 1, NULL, 0, error));
+    PG_TRY(flags_complete(&s->flags, capture_fd, error));
+    PG_TRY(open_subjects(s, error));
+    PG_TRY(catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error));
+    const pg_status status = time_catalog(s, error);
+    for (const char *note = NULL; (note = text_next_item(&s->listed.notes, note));)
+        say("%s", note);
+    return status;
+}
+
+static int run(void *user, const command_line *line)
+{
+    settings *s = user;
+    s->names.solutions = line->operands;
+    s->names.solution_count = line->operand_count;
+    s->names.program = line->program;
+    s->names.solvers = s->solvers.size > 0 ? s->solvers.bytes + 1 : NULL;
+    s->chosen.default_set = !line->operands[0] && !line->program && !s->names.solvers &&
+                            !s->chosen.families && !s->chosen.sizes.min;
+    interrupt_catch();
+
+    pg_error error;
+    const int capture_fd = memfd_create("results", MFD_CLOEXEC);
+    if (capture_fd < 0) {
+        pg_error_set(&error, PG_SYSTEM, errno, "cannot create a file in memory");
+        return say_error(&error);
+    }
+    const int code =
+        measure(s, capture_fd, &error) == PG_OK ? deliver_results(s) : say_error(&error);
+    const bool found = s->listed.wrong || (s->unbuilt > 0 && code == EXIT_PASS) ||
+                       (s->unbuilt > 1 && s->chosen.count == 0);
+    close(capture_fd);
+    catalog_free(&s->listed);
+    selection_close(&s->chosen);
+    return found ? EXIT_FINDING : code;
+}
+
+static const char description[] =
+    "Times each SOLUTION (a source file, an executable, or a folder of them) beside\n"
+    "the baseline and our fastest solver, with Google Benchmark, and checks its\n"
+    "answers. Without one, times our solvers, parser, generator and thread pool.\n"
+    "\n"
+    "Google Benchmark's flags work as they are, among them:\n"
+    "  --benchmark_list_tests      list the benchmarks, and run none\n"
+    "  --benchmark_filter=REGEX    run those that match\n"
+    "  --benchmark_min_time=0.1    seconds for each\n"
+    "  --benchmark_repetitions=N   samples of each; compare needs several\n"
+    "  --benchmark_out=FILE        save JSON for compare and report\n";
+
+int bench_command(const char *const *argv)
+{
+    settings s = {.names.settings.limits = {DEFAULT_TIME_LIMIT, .memory = DEFAULT_MEMORY}};
+    const option options[] = {
+        {"n", "N|A-B", parse_sizes, &s.chosen.sizes, "time these sizes (default: a few, up to 24)"},
+        {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},
+        {"solvers", "a,b,...", parse_appended, &s.solvers,
+         "time these solvers; a plug-in is a path, such as ./mine.c"},
+        {"time-limit", "SECONDS", parse_positive, &s.names.settings.limits.cpu_seconds,
+         "CPU time for one run of a solution or a plug-in (default: 30)"},
+        memory_limit_option(&s.names.settings.limits),
+        {0},
+    };
+    const command_syntax syntax = {
+        "bench [SOLUTION...] [OPTION...] [--benchmark_...] [-- PROGRAM [ARG...]]",
+        description,
+        {options},
+        SIZE_MAX,
+        .takes_program = true};
+    flags_split(argv, &s.flags);
+    const int code = command_run(&syntax, s.flags.ours, run, &s);
+    flags_free(&s.flags);
+    text_free(&s.solvers);
+    return code;
+}

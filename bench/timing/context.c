@@ -1,0 +1,107 @@
+#include "timing/context.h"
+
+#include <string.h>
+
+#include "git/git.h"
+#include "results/results.h"
+#include "system/kernel_file.h"
+
+/* Written by build_info.cmake. */
+extern const char build_commit[], build_commit_date[], build_compiler[], build_flags[];
+
+static json_t *printable(const char *string)
+{
+    json_t *valid = json_string(string);
+    return valid ? valid : string_of_bytes(string, strlen(string));
+}
+
+static const char *cpu_name(void)
+{
+    static char about[4096];
+    char *line = NULL;
+    if (pg_kernel_file_read("/proc/cpuinfo", about, sizeof about))
+        line = strstr(about, "model name");
+    char *colon = line ? strstr(line, ": ") : NULL;
+    if (!colon)
+        return "unknown";
+    colon[strcspn(colon, "\n")] = '\0';
+    return colon + 2;
+}
+
+json_t *context_of_build(void)
+{
+    /* clang-format off */
+    return json_pack("{s:s, s:s, s:o, s:s, s:o, s:o, s:s, s:o}",
+        RESULTS_FORMAT_KEY, RESULTS_FORMAT,
+        "permgame_version", pg_version(),
+        "commit", printable(build_commit),
+        "commit_date", build_commit_date,
+        "compiler", printable(build_compiler),
+        "flags", printable(build_flags),
+        "isa", pg_isa_name(pg_isa_best()),
+        "cpu", printable(cpu_name()));
+    /* clang-format on */
+}
+
+/* Appends a value to a list, unless it is there already. */
+static void add_distinct(text *list, const char *value)
+{
+    for (const char *item = NULL; (item = text_next_item(list, item));)
+        if (strcmp(item, value) == 0)
+            return;
+    text_add_item(list, value);
+}
+
+/* `toolchain` is "VERSION: FLAGS", or the version alone, or NULL. */
+static void add_toolchain(const char *toolchain, text *compilers, text *flags)
+{
+    const char *colon = toolchain ? strstr(toolchain, ": ") : NULL;
+    text version = {0};
+    if (colon)
+        text_add_bytes(&version, toolchain, (size_t)(colon - toolchain));
+    else
+        text_add(&version, toolchain ? toolchain : "unknown");
+    add_distinct(compilers, text_string(&version));
+    add_distinct(flags, colon ? colon + strlen(": ") : toolchain ? "" : "unknown");
+    text_free(&version);
+}
+
+/* Sets the member to the items with "; " between them, if there are any. Frees the list. */
+static void set_joined(json_t *context, const char *key, text *list)
+{
+    text joined = {0};
+    for (const char *item = NULL; (item = text_next_item(list, item));)
+        text_format(&joined, "%s%s", item == list->bytes ? "" : "; ", item);
+    if (list->size > 0)
+        json_object_set_new(context, key, printable(text_string(&joined)));
+    text_free(&joined);
+    text_free(list);
+}
+
+json_t *context_of_selection(const selection *chosen)
+{
+    text programs = {0}, commits = {0}, dates = {0}, compilers = {0}, flags = {0};
+    for (size_t i = 0; i < chosen->count; i++) {
+        const chosen_subject *one = &chosen->subjects[i];
+        const subject_traits *about = subject_about(one->who);
+        if (one->timing != TIMING_BY_NAME)
+            add_distinct(&programs, about->name);
+        if (one->path.size == 0)
+            continue;
+        add_distinct(&commits, git_commit_of(one->path.bytes).chars);
+        add_distinct(&dates, git_commit_date(one->path.bytes).chars);
+        add_toolchain(about->toolchain, &compilers, &flags);
+    }
+    json_t *context = context_of_build();
+    if (commits.size > 0) {
+        json_object_set_new(context, "permgame_commit", printable(build_commit));
+        json_object_set_new(context, "permgame_compiler", printable(build_compiler));
+        json_object_set_new(context, "permgame_flags", printable(build_flags));
+    }
+    set_joined(context, "program", &programs);
+    set_joined(context, "commit", &commits);
+    set_joined(context, "commit_date", &dates);
+    set_joined(context, "compiler", &compilers);
+    set_joined(context, "flags", &flags);
+    return context;
+}

@@ -1,0 +1,234 @@
+#include "timing/measure.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "process/call.h"
+#include "results/results.h"
+#include "shim/shim.h"
+#include "support/messages.h"
+#include "timing/workload.h"
+
+/* What the child shares with us. */
+typedef struct timing_state {
+    session_activity activity;
+    const catalog_entry *_Atomic entry; /* whose solver that is */
+    _Atomic double step_seconds;        /* the limit on one run of it, or 0 */
+    bool wrong;
+} timing_state;
+
+typedef struct measurement {
+    const catalog *listed;
+    const measure_options *options;
+    timing_state *shared;
+
+    /* Ours. */
+    run_result ending;
+    unsigned seen_changes;
+    pg_error unprinted;
+
+    /* The child's. */
+    const catalog_entry *open; /* whose workload is in `work`: one at a time, to bound the memory */
+    subject *solver;           /* of that workload, if it was opened by name */
+    workload work;
+    char label[48];
+    run_timer timer;
+    pg_error error;
+} measurement;
+
+/* What the shim hands back to the functions below. */
+typedef struct binding {
+    measurement *owner;
+    const catalog_entry *entry;
+} binding;
+
+static bool succeeded(const binding *bound, pg_status status)
+{
+    if (status != PG_OK)
+        pg_error_prefix(&bound->owner->error, "%s: ", bound->entry->name);
+    return status == PG_OK;
+}
+
+/* ---- A workload, in the child itself ------------------------------------------------------ */
+
+static void close_workload(measurement *all)
+{
+    workload_close(&all->work);
+    subject_close(all->solver);
+    all->solver = NULL;
+}
+
+static pg_status open_workload(measurement *all, const catalog_entry *entry)
+{
+    close_workload(all);
+    workload_kind kind = entry->kind;
+    if (entry->timing == TIMING_BY_NAME)
+        PG_TRY(workload_find(entry->name, &all->solver, &kind, &all->error));
+    const workload_shape shape = workload_shape_for(&kind, PASS_SECONDS);
+    const double limit = kind.solver ? subject_about(kind.solver)->settings.limits.cpu_seconds : 0;
+    all->shared->entry = entry;
+    all->shared->step_seconds =
+        limit > 0 ? limit + subject_allowance_at(kind.solver, kind.n, shape.batch) : 0;
+    bool checked;
+    PG_TRY(workload_open(&all->work, &kind, &shape, &all->shared->activity, &all->error));
+    PG_TRY(workload_cross_check(&all->work, &checked, &all->error));
+    PG_TRY(workload_warm_up(&all->work, &all->error));
+    if (!checked)
+        say("%s is not checked: no independent solver is fast enough", entry->name);
+    snprintf(all->label, sizeof all->label, LABEL_INPUT "%08" PRIx64 LABEL_ANSWERS "%08" PRIx64,
+             all->work.input_hash & UINT32_MAX, all->work.answer_hash & UINT32_MAX);
+    all->open = entry;
+    return PG_OK;
+}
+
+static bool prepare_workload(void *user, shim_state *state)
+{
+    const binding *bound = user;
+    measurement *all = bound->owner;
+    if (all->open != bound->entry && !succeeded(bound, open_workload(all, bound->entry)))
+        return false;
+    *state = (shim_state){all->work.count, all->label};
+    return true;
+}
+
+static bool run_workload(void *user, shim_state *state)
+{
+    const binding *bound = user;
+    workload *work = &bound->owner->work;
+    const pg_status status = workload_run(work, work->shape.steps, &bound->owner->error);
+    state->memory = workload_memory(work);
+    return succeeded(bound, status);
+}
+
+/* ---- In a process of its own -------------------------------------------------------------- */
+
+static bool prepare_process(void *user, shim_state *state)
+{
+    const catalog_entry *entry = ((const binding *)user)->entry;
+    state->items = entry->timing == TIMING_CASES ? entry->run.count : 1;
+    return true;
+}
+
+static bool run_process(void *user, shim_state *state)
+{
+    const binding *bound = user;
+    measurement *all = bound->owner;
+    const pg_status status = (bound->entry->timing == TIMING_CASES ? timer_run_cases : timer_run)(
+        &all->timer, &bound->entry->run, &state->seconds, &all->error);
+    state->seconds = fmax(state->seconds, 0); /* after a start-up that was slow by chance */
+    if (all->timer.last.run.process.peak_memory > state->memory)
+        state->memory = all->timer.last.run.process.peak_memory;
+    return succeeded(bound, status);
+}
+
+/* ---- The run ------------------------------------------------------------------------------ */
+
+static shim_benchmark benchmark_of(binding *bound)
+{
+    const catalog_entry *entry = bound->entry;
+    if (entry->timing == TIMING_WHOLE_RUN || entry->timing == TIMING_CASES)
+        return (shim_benchmark){entry->name, SHIM_MANUAL_TIME, prepare_process, run_process, bound};
+    name_parts parts;
+    const bool threaded = name_parse(entry->name, &parts) && parts.task == TASK_POOL;
+    return (shim_benchmark){entry->name, threaded ? SHIM_REAL_TIME : SHIM_CPU_TIME,
+                            prepare_workload, run_workload, bound};
+}
+
+static pg_status status_of(shim_outcome outcome, pg_error *error)
+{
+    if (outcome == SHIM_BAD_FLAG)
+        return PG_FAIL(error, PG_BAD_INPUT, "see 'permgame bench --help' for the flags");
+    if (outcome == SHIM_NO_MATCH)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "no benchmark matches; --benchmark_list_tests lists those that --n, "
+                       "--family and --solvers choose and that are affordable");
+    if (outcome == SHIM_NO_MEMORY)
+        return PG_FAIL_MEMORY(error);
+    return outcome == SHIM_FAILED ? error->status : PG_OK;
+}
+
+static void send_row(const char *line)
+{
+    dprintf(CALL_CHANNEL, "%s", line);
+}
+
+static pg_status run_in_child(void *user, void *unused, pg_error *error)
+{
+    (void)unused;
+    measurement *all = user;
+    const size_t count = all->listed->count;
+    binding *bindings = allocate(count, sizeof *bindings);
+    shim_benchmark *benchmarks = allocate(count, sizeof *benchmarks);
+    for (size_t i = 0; i < count; i++) {
+        bindings[i] = (binding){all, &all->listed->entries[i]};
+        benchmarks[i] = benchmark_of(&bindings[i]);
+    }
+    const measure_options *options = all->options;
+    shim_fact *facts = allocate(json_object_size(options->context), sizeof *facts);
+    shim_plan whole = {options->flags, benchmarks, count, facts, 0, send_row, options->quiet};
+    const char *key;
+    const json_t *value;
+    json_object_foreach(options->context, key, value) facts[whole.context_count++] =
+        (shim_fact){key, json_string_value(value)};
+    const pg_status status = status_of(shim_run(&whole), &all->error);
+    all->shared->wrong = all->work.wrong || all->timer.wrong;
+    free(facts);
+    free(benchmarks);
+    free(bindings);
+    return status == PG_OK ? PG_OK : pg_error_copy(error, &all->error);
+}
+
+/* ---- Watching it -------------------------------------------------------------------------- */
+
+static bool print_rows(measurement *all)
+{
+    text *rows = &all->ending.process.output;
+    if (rows->size > 0 && all->unprinted.status == PG_OK)
+        write_results(rows->bytes, rows->size, &all->unprinted);
+    text_clear(rows);
+    return all->unprinted.status == PG_OK;
+}
+
+static bool attend(void *user, watched_child *child)
+{
+    measurement *all = user;
+    const timing_state *shared = all->shared;
+    const unsigned changes = shared->activity.changes;
+    if (changes != all->seen_changes)
+        process_renew(child, (process_limits){shared->activity.running ? shared->step_seconds : 0});
+    all->seen_changes = changes;
+    return print_rows(all);
+}
+
+/* Only a solver that was at work is to blame, and not for SIGKILL, which comes from outside. */
+static pg_status fail_as_cut_short(measurement *all, pg_error *error)
+{
+    const process_result *ended = &all->ending.process;
+    run_result_conclude_call(&all->ending);
+    const char *detail = text_string(&all->ending.detail);
+    all->shared->wrong = all->shared->activity.running &&
+                         !(ended->end == PROCESS_SIGNALLED && ended->code == SIGKILL);
+    if (!all->shared->wrong)
+        return PG_FAIL(error, PG_SYSTEM, "the process that times the benchmarks %s", detail);
+    return PG_FAIL(error, PG_SYSTEM, "%s: %s: while it was timed, it %s", all->shared->entry->name,
+                   verdict_name(all->ending.verdict), detail);
+}
+
+pg_status measure_run(catalog *listed, const measure_options *options, pg_error *error)
+{
+    measurement all = {listed, options, allocate_shared(sizeof(timing_state))};
+    const process_call call = {run_in_child, &all, .attend = attend};
+    bool returned;
+    pg_status status = process_run_call(&call, &all.ending.process, &returned, error);
+    if (!print_rows(&all))
+        status = pg_error_copy(error, &all.unprinted);
+    else if (status == PG_OK && !returned)
+        status = fail_as_cut_short(&all, error);
+    listed->wrong = all.shared->wrong;
+    run_result_free(&all.ending);
+    free_shared(all.shared, sizeof(timing_state));
+    return status;
+}

@@ -1,0 +1,73 @@
+#include "judge/attempt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void attempt_set_cases(attempt *a, const pg_perm *cases, size_t count)
+{
+    bool same = count == a->count && !a->fact;
+    for (size_t i = 0; same && i < count; i++)
+        same = pg_perm_equal(&a->cases[i], &cases[i]);
+    a->has_expected &= same;
+    a->expected_cost = 0;
+    a->fact = NULL;
+    if (same)
+        return;
+    pg_perm *copy = memcpy(reallocate(NULL, count, sizeof *copy), cases, count * sizeof *copy);
+    free(a->cases); /* only now, for `cases` may be some of these */
+    a->cases = copy;
+    a->count = count;
+    a->expected = reallocate(a->expected, count, sizeof *a->expected);
+    a->actual = reallocate(a->actual, count, sizeof *a->actual);
+}
+
+size_t attempt_failing_case(const attempt *a)
+{
+    size_t i = a->run.verdict == VERDICT_WRONG_ANSWER ? 0 : a->count - 1;
+    while (i + 1 < a->count && a->actual[i] == a->expected[i])
+        i++;
+    return i;
+}
+
+size_t attempt_passed_cases(const attempt *a)
+{
+    if (a->run.verdict == VERDICT_WRONG_ANSWER)
+        return attempt_failing_case(a);
+    return a->run.verdict == VERDICT_PASS ? a->count : 0;
+}
+
+void attempt_add_claim(const attempt *a, const char *name, text *out)
+{
+    if (a->run.verdict != VERDICT_WRONG_ANSWER) {
+        text_format(out, "%s: %s", name, text_string(&a->run.detail));
+        return;
+    }
+    const size_t at = attempt_failing_case(a);
+    text_format(out, "%s answers %s for ", name, pg_winner_name(a->actual[at]));
+    text_add_perm(out, &a->cases[at]);
+}
+
+void attempt_add_headline(const attempt *a, const char *name, text *out)
+{
+    attempt_add_claim(a, name, out);
+    if (a->fact)
+        text_format(out, ", but %s", a->fact);
+    else if (a->run.verdict == VERDICT_WRONG_ANSWER)
+        text_format(out, ", but %s wins", pg_winner_name(a->expected[attempt_failing_case(a)]));
+}
+
+void attempt_swap(attempt *a, attempt *b)
+{
+    const attempt held = *a;
+    *a = *b;
+    *b = held;
+}
+
+void attempt_free(attempt *a)
+{
+    run_result_free(&a->run);
+    free(a->cases);
+    free(a->expected);
+    free(a->actual);
+    *a = (attempt){0};
+}

@@ -1,0 +1,55 @@
+/*
+ * Checking one solution: on a whole plan, or on one batch. `check`, `suite`, `fuzz` and the search
+ * for the slowest file all add to a solution's report through these.
+ *
+ * A failure of the solution is PG_OK, and becomes the report's finding. Any other status is what
+ * cut the work short.
+ */
+#ifndef PERMGAME_VERIFY_CHECKER_H
+#define PERMGAME_VERIFY_CHECKER_H
+
+#include "judge/solution.h"
+#include "verify/report/report.h"
+
+/* The cases of one launch, and its CPU time. */
+typedef struct timed_batch {
+    size_t count;
+    pg_perm cases[PG_JUDGE_MAX_CASES];
+    double seconds;
+} timed_batch;
+
+typedef struct checker {
+    const request *asked;
+    const subject *judged;
+    const subject *sanitized; /* or NULL */
+    report *report;
+    bool announces; /* a finding is told on stderr before it is shrunk */
+} checker;
+
+/* Builds the file to the request's limits. A lack of sanitizers becomes an item of `warnings`. */
+pg_status checker_build(const request *asked, const char *path, solution *built, text *build_errors,
+                        text *warnings, pg_error *error);
+
+/*
+ * Starts the report, and runs the plan that the request gives. If that cannot start, the report is
+ * freed. `slowest`, unless it is NULL, gets the batch that took longest.
+ */
+pg_status checker_run_plan(const checker *c, timed_batch *slowest, pg_error *error);
+
+/* The same for one batch in place of a plan. */
+pg_status checker_run_only(const checker *c, timed_batch *batch, pg_error *error);
+
+/*
+ * One more launch, whose cases are not counted as covered. Sets its time. With SUBJECT_SANITIZED, a
+ * batch that passes goes to the sanitized build too.
+ */
+pg_status checker_run_batch(const checker *c, timed_batch *batch, subject_variant builds,
+                            pg_error *error);
+
+/* Investigates a run that failed elsewhere, and takes it over. */
+pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *error);
+
+/* Says "3 of 12: PATH", and then the outcome unless that is NULL. `index` counts from 0. */
+void say_turn(size_t index, size_t count, const char *path, const char *outcome);
+
+#endif

@@ -1,0 +1,341 @@
+#include "verify/run/cross_check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "process/call.h"
+#include "support/clock.h"
+#include "support/interrupt.h"
+#include "verify/run/facts.h"
+#include "verify/run/generate.h"
+
+/* A chunk is short and always finishes, unless its cases are larger than this... */
+#define SHORT_CHUNK_N 20
+
+/* ... and then it may go on for this long once the time is up. */
+#define GRACE_SECONDS 2
+
+/* What is known of one case of the chunk. */
+typedef struct case_state {
+    uint8_t first; /* the subject that answered first, or NO_SUBJECT */
+    uint8_t answer;
+    bool cross_checked;
+    bool facts_checked;
+} case_state;
+
+struct cross_check {
+    const plan *plan;
+    session_options options;
+    pg_context *generator;
+    double deadline;
+    session *sessions[MAX_SUBJECTS];
+    uint32_t independent[MAX_SUBJECTS]; /* bit j of element i, if subjects i and j are */
+    run_result run;
+
+    chunk chunk;
+    const share *shares; /* by size */
+    chunk_result *result;
+    uint32_t answered; /* bit i, if subject i has answered its share */
+    size_t passed;     /* the cases before the failure */
+    chunk_cases made;
+    case_state states[MAX_CHUNK];
+
+    /* The cases that are put to one subject. */
+    pg_perm picked[MAX_CHUNK];
+    uint16_t origins[MAX_CHUNK];
+    pg_winner answers[MAX_CHUNK];
+};
+
+pg_status cross_check_open(const plan *p, const session_options *options, cross_check **opened,
+                           pg_error *error)
+{
+    cross_check *x = *opened = allocate(1, sizeof *x);
+    x->plan = p;
+    x->options = *options;
+    if (p->seconds > 0 && !p->finish_required)
+        x->deadline = clock_now() + p->seconds + GRACE_SECONDS;
+    const subject_list *subjects = &p->subjects;
+    for (size_t i = 0; i < subjects->count; i++) {
+        x->sessions[i] = session_open(subjects->items[i], options);
+        for (size_t j = 0; j < subjects->count; j++)
+            if (subjects_independent(subjects->items[i], subjects->items[j]))
+                x->independent[i] |= UINT32_C(1) << j;
+    }
+    return pg_context_create(NULL, &x->generator, error);
+}
+
+void cross_check_close(cross_check *x)
+{
+    for (size_t i = 0; i < x->plan->subjects.count; i++)
+        session_close(x->sessions[i]);
+    pg_context_destroy(x->generator);
+    run_result_free(&x->run);
+    free(x);
+}
+
+/* ---- Failures ----------------------------------------------------------------------------- */
+
+/* Only a case before the last failure is ever examined, so this one is the earliest so far. */
+static void note_failure(cross_check *x, verdict kind, size_t position, size_t second,
+                         bool by_facts)
+{
+    const case_state *known = &x->states[position];
+    x->result->failure = (failure){kind, position, known->first, known->answer, second, by_facts};
+    x->passed = position;
+    chunk_result_release(x->result);
+}
+
+/* The run may never fail in the same way again. */
+static void keep_run(cross_check *x, const pg_perm *cases, size_t count)
+{
+    attempt *kept = x->result->attempt = allocate(1, sizeof *kept);
+    attempt_set_cases(kept, cases, count);
+    kept->run = x->run;
+    x->run = (run_result){0};
+}
+
+/* Runs a subject afresh. Unless *answered, its failure has been noted. */
+static pg_status ask(cross_check *x, size_t who, const pg_perm *cases, size_t count, bool *answered,
+                     pg_error *error)
+{
+    PG_TRY(session_run(x->sessions[who], cases, count, x->answers, &x->run, error));
+    *answered = x->run.verdict == VERDICT_PASS;
+    if (!verdict_is_finding(x->run.verdict))
+        return PG_OK;
+    note_failure(x, x->run.verdict, 0, who, false);
+    keep_run(x, cases, count);
+    return PG_OK;
+}
+
+/* ---- Each subject's share ----------------------------------------------------------------- */
+
+static bool takes(const cross_check *x, size_t who, size_t position)
+{
+    return stride_takes(x->shares[x->made.cases[position].n].strides[who], x->made.turns[position]);
+}
+
+static bool takes_all(const cross_check *x, size_t who)
+{
+    const size_range sizes = x->chunk.segment->sizes;
+    for (unsigned n = sizes.min; n <= sizes.max; n++)
+        if (x->shares[n].strides[who] != 1)
+            return false;
+    return true;
+}
+
+static size_t pick_share(cross_check *x, size_t who)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < x->chunk.count; i++) {
+        if (takes(x, who, i)) {
+            x->picked[count] = x->made.cases[i];
+            x->origins[count++] = (uint16_t)i;
+        }
+    }
+    return count;
+}
+
+static void compare_answers(cross_check *x, size_t who, size_t count, bool all)
+{
+    const uint32_t independent = x->independent[who];
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = all ? k : x->origins[k];
+        case_state *known = &x->states[i];
+        if (i >= x->passed)
+            break;
+        if (known->first == NO_SUBJECT) {
+            *known = (case_state){(uint8_t)who, (uint8_t)x->answers[k]};
+        } else if (known->answer == x->answers[k]) {
+            known->cross_checked |= independent >> known->first & 1;
+        } else {
+            note_failure(x, VERDICT_WRONG_ANSWER, i, who, false);
+        }
+    }
+}
+
+static pg_status run_subject(cross_check *x, size_t who, pg_error *error)
+{
+    if (x->passed == 0)
+        return PG_OK;
+    const bool all = takes_all(x, who);
+    const size_t count = all ? x->chunk.count : pick_share(x, who);
+    const pg_perm *cases = all ? x->made.cases : x->picked;
+    if (count == 0)
+        return PG_OK;
+
+    bool answered;
+    PG_TRY(ask(x, who, cases, count, &answered, error));
+    if (!answered)
+        return PG_OK;
+    x->answered |= UINT32_C(1) << who;
+    compare_answers(x, who, count, all);
+    return PG_OK;
+}
+
+/* ---- Facts -------------------------------------------------------------------------------- */
+
+/* A case that only one solver saw is put to it again, mirrored. */
+static pg_status check_mirrors(cross_check *x, size_t who, pg_error *error)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < x->passed; i++) {
+        case_state *known = &x->states[i];
+        if (!known->cross_checked && known->first == who &&
+            facts_mirror(&x->made.cases[i], &x->picked[count])) {
+            known->facts_checked = true;
+            x->origins[count++] = (uint16_t)i;
+        }
+    }
+    bool answered = false;
+    if (count > 0)
+        PG_TRY(ask(x, who, x->picked, count, &answered, error));
+    for (size_t k = 0; answered && k < count && x->origins[k] < x->passed; k++)
+        if (x->answers[k] != x->states[x->origins[k]].answer)
+            note_failure(x, VERDICT_WRONG_ANSWER, x->origins[k], who, true);
+    return PG_OK;
+}
+
+static pg_status check_facts(cross_check *x, size_t position, pg_error *error)
+{
+    const pg_perm *checked = &x->made.cases[position];
+    const size_t who = x->shares[checked->n].facts_subject;
+    violation broken;
+    broken.result = &x->run;
+    PG_TRY(facts_check(x->sessions[who], checked, x->states[position].answer, &broken, error));
+    x->states[position].facts_checked = true;
+    if (broken.fact)
+        note_failure(x, VERDICT_WRONG_ANSWER, position, who, true);
+    if (x->run.verdict == VERDICT_PASS)
+        return PG_OK;
+    note_failure(x, x->run.verdict, position, who, false);
+    keep_run(x, broken.related, broken.count);
+    return PG_OK;
+}
+
+static bool all_cross_checked(const cross_check *x)
+{
+    bool all = true;
+    for (size_t i = 0; i < x->passed; i++)
+        all &= x->states[i].cross_checked;
+    return all;
+}
+
+static pg_status check_sample(cross_check *x, pg_error *error)
+{
+    if (!all_cross_checked(x))
+        for (size_t who = 0; who < x->plan->subjects.count; who++)
+            PG_TRY(check_mirrors(x, who, error));
+    /* A failure among the chunk's own cases is the easier to repeat, so no sample replaces it. */
+    const bool sampling = x->result->failure.verdict == VERDICT_PASS;
+    for (size_t i = 0; i < x->passed; i++) {
+        const bool unchecked = !x->states[i].cross_checked && !x->states[i].facts_checked;
+        const uint64_t stride = x->shares[x->made.cases[i].n].facts_stride;
+        if (unchecked || (sampling && stride_takes(stride, x->made.turns[i])))
+            PG_TRY(check_facts(x, i, error));
+    }
+    return PG_OK;
+}
+
+/* In a child process, with the solvers in it too. Fails unless every fact holds. */
+static pg_status check_sample_here(void *user, void *states, pg_error *error)
+{
+    cross_check *x = user;
+    const size_t passed = x->passed;
+    for (size_t i = 0; i < x->plan->subjects.count; i++) {
+        session_close(x->sessions[i]);
+        x->sessions[i] = session_open(x->plan->subjects.items[i], NULL);
+    }
+    PG_TRY(check_sample(x, error));
+    memcpy(states, x->states, passed * sizeof *x->states);
+    return x->passed == passed ? PG_OK : PG_FAIL(error, PG_SYSTEM, "a fact does not hold");
+}
+
+/*
+ * The facts take thousands of small runs, and a process for each would take minutes. So they are
+ * first tried all in one process, and run by run only if that goes wrong.
+ */
+static pg_status check_sample_isolated(cross_check *x, pg_error *error)
+{
+    case_state *states = allocate(1, sizeof x->states);
+    const process_call call = {check_sample_here, x, states, x->passed * sizeof *states,
+                               subject_about(x->plan->subjects.items[0])->settings.limits};
+    process_result ending = {0};
+    bool returned;
+    const bool held =
+        process_run_call(&call, &ending, &returned, &(pg_error){PG_OK}) == PG_OK && returned;
+    if (held)
+        memcpy(x->states, states, call.result_size);
+    process_result_free(&ending);
+    free(states);
+    return held ? PG_OK : check_sample(x, error);
+}
+
+/* ---- A chunk ------------------------------------------------------------------------------ */
+
+static void count_passed_cases(const cross_check *x, tally *t)
+{
+    const segment *s = x->chunk.segment;
+    const pg_perm *cases = x->made.cases;
+    for (size_t i = 0, end; i < x->passed; i = end) {
+        const unsigned n = cases[i].n;
+        size_tally size = t->sizes[n];
+        for (end = i; end < x->passed && cases[end].n == n; end++) {
+            size.alice += x->states[end].answer == PG_ALICE;
+            size.crossed += x->states[end].cross_checked;
+            size.facts += x->states[end].facts_checked;
+        }
+        size.cases += end - i;
+        size.ranked += s->kind == SEGMENT_RANKS ? end - i : 0;
+        t->sizes[n] = size;
+    }
+    for (size_t i = 0; s->kind == SEGMENT_RANDOM && i < x->passed && t->families != s->families;
+         i++)
+        t->families |= family_of_turn(families_at(s->families, cases[i].n), x->made.turns[i]);
+    for (uint32_t rest = x->answered; rest != 0; rest &= rest - 1) {
+        const size_t who = (size_t)__builtin_ctz(rest);
+        const bool all = takes_all(x, who);
+        for (unsigned n = s->sizes.min; all && n <= s->sizes.max; n++)
+            t->seen[who][n] = t->sizes[n].cases;
+        for (size_t i = 0; !all && i < x->passed; i++)
+            t->seen[who][cases[i].n] += takes(x, who, i);
+    }
+}
+
+static pg_status run_chunk(cross_check *x, pg_error *error)
+{
+    if (x->options.isolated)
+        PG_TRY(generate_isolated(x->plan, &x->chunk, &x->made, error));
+    else
+        PG_TRY(plan_cases(x->plan, &x->chunk, x->generator, x->made.cases, x->made.turns, error));
+    x->answered = 0;
+    x->passed = x->chunk.count;
+    for (size_t i = 0; i < x->chunk.count; i++)
+        x->states[i] = (case_state){NO_SUBJECT};
+    for (size_t who = 0; who < x->plan->subjects.count; who++)
+        PG_TRY(run_subject(x, who, error));
+    PG_TRY((x->options.isolated ? check_sample_isolated : check_sample)(x, error));
+    count_passed_cases(x, &x->result->tally);
+    return PG_OK;
+}
+
+void cross_check_chunk(void *user, chunk_result *result)
+{
+    cross_check *x = user;
+    x->result = result;
+    x->chunk = plan_chunk(x->plan, result->number);
+    x->shares = x->plan->shares[x->chunk.segment->kind];
+    const double deadline = x->chunk.segment->sizes.max > SHORT_CHUNK_N ? x->deadline : 0;
+    for (size_t i = 0; i < x->plan->subjects.count; i++)
+        session_set_deadline(x->sessions[i], deadline);
+    result->error.status = run_chunk(x, &result->error);
+    result->overdue = result->error.status == PG_INTERRUPTED && !interrupt_signal();
+}
+
+void cross_check_isolated(const plan *p, uint64_t number, chunk_result *result)
+{
+    cross_check *x;
+    *result = (chunk_result){number};
+    if (cross_check_open(p, &(session_options){.isolated = true}, &x, &result->error) == PG_OK)
+        cross_check_chunk(x, result);
+    cross_check_close(x);
+}
