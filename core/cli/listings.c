@@ -37,7 +37,7 @@ int solvers_command(const char *const *argv)
     const command_syntax syntax = {
         "solvers",
         "Lists the solvers, the largest n of each, and the instruction set that the vector\n"
-        "kernels use here. PERMGAME_ISA=scalar, sse2, neon or avx2 caps that.\n",
+        "kernels use here. PERMGAME_ISA=scalar, sse2, neon, avx2 or avx512 caps that.\n",
     };
     return command_run(&syntax, argv, list_solvers, NULL);
 }

@@ -2,8 +2,10 @@
 
 #include <string.h>
 #ifdef __SSE2__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
+
+#include "system/cpu.h"
 
 static char *write_number(char *text, unsigned value, char after)
 {
@@ -122,18 +124,81 @@ static inline bool read_line_end(const uint8_t **cursor)
     return *(*cursor)++ == '\n';
 }
 
-size_t pg_plain_read(const uint8_t *text, pg_perm *perm)
+typedef bool row_reader(const uint8_t *row, unsigned length, pg_perm *perm);
+
+/* Returns the length of the case, or 0 if it is not plain. */
+static inline __attribute__((always_inline)) size_t read_case(const uint8_t *text, unsigned max_n,
+                                                              row_reader *read, pg_perm *perm)
 {
     const uint8_t *row = text;
     unsigned n = 0;
     for (; row < text + 2 && *row >= '0' && *row <= '9'; row++)
         n = 10 * n + (*row - (unsigned)'0');
-    if (n < 1 || n > PG_PLAIN_MAX_N || !read_line_end(&row))
+    if (n < 1 || n > max_n || !read_line_end(&row))
         return 0;
 
     /* Known beforehand, so the processor can start on the next case without waiting for this. */
     const unsigned length = ROW_LENGTH(n);
     const uint8_t *end = row + length;
     *perm = (pg_perm){.n = (uint8_t)n};
-    return read_row(row, length, perm) && read_line_end(&end) ? (size_t)(end - text) : 0;
+    return read(row, length, perm) && read_line_end(&end) ? (size_t)(end - text) : 0;
+}
+
+static inline __attribute__((always_inline)) size_t
+read_cases(pg_plain_text *text, row_reader *read, pg_perm *cases, size_t capacity)
+{
+    const unsigned max_n = text->max_n < PG_PLAIN_MAX_N ? text->max_n : PG_PLAIN_MAX_N;
+    const uint8_t *next = text->next;
+    const uint8_t *const end = text->end;
+    size_t count = 0;
+    for (; count < capacity && end - next >= PG_PLAIN_REACH; count++) {
+        const size_t length = read_case(next, max_n, read, &cases[count]);
+        if (length == 0)
+            break;
+        next += length;
+    }
+    text->next = next;
+    return count;
+}
+
+#ifdef __x86_64__
+/* read_row() with the whole row in one vector, whose numbers one instruction packs together. */
+PG_FOR_AVX512 static inline bool read_row_512(const uint8_t *row, unsigned length, pg_perm *perm)
+{
+    const __mmask64 inside = (UINT64_C(1) << length) - 1;
+    const __m512i text = _mm512_loadu_si512(row);
+    const __m512i units = _mm512_sub_epi8(text, _mm512_set1_epi8('0'));
+    const __mmask64 digits = _mm512_mask_cmple_epu8_mask(inside, units, _mm512_set1_epi8(9));
+    const __mmask64 spaces = _mm512_mask_cmpeq_epi8_mask(inside, text, _mm512_set1_epi8(' '));
+
+    /* By a character's low four bits, which are those of '0' for a space. */
+    const __m128i times_ten =
+        _mm_setr_epi8(0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0);
+    const __m512i tens =
+        _mm512_shuffle_epi8(_mm512_broadcast_i32x4(times_ten), _mm512_loadu_si512(row - 1));
+    const __m256i entries = _mm512_castsi512_si256(
+        _mm512_maskz_compress_epi8(digits & ~(digits >> 1), _mm512_add_epi8(units, tens)));
+    _mm256_storeu_si256((__m256i *)(void *)perm->entries, entries);
+
+    const __m512i one = _mm512_set1_epi32(1);
+    __m512i bits = _mm512_sllv_epi32(one, _mm512_cvtepu8_epi32(_mm256_castsi256_si128(entries)));
+    if (length > ROW_LENGTH(16))
+        bits |= _mm512_sllv_epi32(one, _mm512_cvtepu8_epi32(_mm256_extracti128_si256(entries, 1)));
+    const uint32_t seen = (uint32_t)_mm512_reduce_or_epi32(bits) | 1; /* unused entries are 0 */
+    return (digits | spaces) == inside && seen == (UINT32_C(2) << perm->n) - 1;
+}
+
+PG_FOR_AVX512 static size_t read_cases_512(pg_plain_text *text, pg_perm *cases, size_t capacity)
+{
+    return read_cases(text, read_row_512, cases, capacity);
+}
+#endif
+
+size_t pg_plain_read(pg_plain_text *text, pg_perm *cases, size_t capacity)
+{
+#ifdef __x86_64__
+    if (pg_isa_width(text->isa) == PG_WIDTH_512)
+        return read_cases_512(text, cases, capacity);
+#endif
+    return read_cases(text, read_row, cases, capacity);
 }

@@ -228,13 +228,9 @@ static size_t read_plain_cases(pg_reader *r, pg_perm *cases, size_t capacity)
     if (r->layout != ROWS || r->strict || !pg_lexer_at_line_start(&r->lexer))
         return 0;
     pg_source *source = &r->lexer.source;
-    size_t count = 0;
-    for (; count < capacity && source->end - source->next >= PG_PLAIN_REACH; count++) {
-        const size_t length = pg_plain_read(source->next, &cases[count]);
-        if (length == 0 || cases[count].n > r->max_n)
-            break;
-        source->next += length;
-    }
+    pg_plain_text text = {source->next, source->end, r->max_n, PG_ISA_BEST};
+    const size_t count = pg_plain_read(&text, cases, capacity);
+    source->next = text.next;
     r->lexer.line += 2 * count;
     return count;
 }

@@ -129,22 +129,22 @@ static pg_status name_the_case(pg_status status, const pg_solver *solver, unsign
 
 /* The limits that do not depend on the moment. */
 static pg_status check_limits(const pg_context *context, const pg_solver *solver, unsigned n,
-                              uint64_t *needed, pg_error *error)
+                              size_t count, uint64_t *needed, pg_error *error)
 {
     if (n > solver->max_n)
         return PG_FAIL(error, PG_TOO_LARGE, "found n = %u, expected at most %u for the solver %s",
                        n, solver->max_n, solver->name);
-    *needed = pg_kernel_memory(pg_solver_kernel(solver, context->width), n);
+    *needed = pg_kernel_memory(pg_solver_kernel_for(solver, context->width, n, count), n);
     const uint64_t limit = context->options.memory_limit;
     return limit ? name_the_case(pg_memory_require(*needed, limit, error), solver, n, error)
                  : PG_OK;
 }
 
 pg_status pg_context_fits(const pg_context *context, const pg_solver *solver, unsigned n,
-                          pg_error *error)
+                          size_t count, pg_error *error)
 {
     uint64_t needed;
-    PG_TRY(check_limits(context, solver, n, &needed, error));
+    PG_TRY(check_limits(context, solver, n, count, &needed, error));
     if (needed <= ALWAYS_AVAILABLE || needed <= context->scratch_size)
         return PG_OK;
     const uint64_t available = pg_memory_available() + context->scratch_size;
@@ -155,7 +155,7 @@ pg_status pg_context_admit(const pg_context *context, unsigned n, pg_error *erro
 {
     PG_TRY(pg_size_validate(n, error));
     const pg_solver *named = context->options.solver;
-    return pg_context_fits(context, named ? named : pg_solver_fastest(n, 1), n, error);
+    return pg_context_fits(context, named ? named : pg_solver_fastest(n, 1), n, 1, error);
 }
 
 static pg_status find_state(pg_context *context, const pg_kernel *kernel, void **memory,
@@ -223,10 +223,10 @@ pg_status pg_batch_reserve(const pg_batch *batch, uint64_t size, void **scratch,
 pg_status pg_context_run(pg_context *context, const pg_solver *solver, pg_batch *batch,
                          pg_error *error)
 {
-    const pg_kernel *kernel = pg_solver_kernel(solver, context->width);
+    const pg_kernel *kernel = pg_solver_kernel_for(solver, context->width, batch->n, batch->count);
     uint64_t needed;
     PG_TRY(pg_poll(&context->options, error));
-    PG_TRY(check_limits(context, solver, batch->n, &needed, error));
+    PG_TRY(check_limits(context, solver, batch->n, batch->count, &needed, error));
     batch->options = &context->options;
     batch->siblings = context->siblings;
     batch->context = context;

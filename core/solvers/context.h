@@ -35,9 +35,9 @@ struct pg_context {
 /* Starts the pool and the helpers, unless they are running. */
 pg_status pg_context_start_threads(pg_context *context, pg_error *error);
 
-/* pg_context_admit() for a given solver. */
+/* pg_context_admit() for a given solver, and so many cases at once. */
 pg_status pg_context_fits(const pg_context *context, const pg_solver *solver, unsigned n,
-                          pg_error *error);
+                          size_t count, pg_error *error);
 
 /* Gives a batch, of which the cases and the pool are filled in, its memory, and solves it. */
 pg_status pg_context_run(pg_context *context, const pg_solver *solver, pg_batch *batch,

@@ -1,4 +1,5 @@
 /* Turns a caller's batch, of any sizes, into batches of one size for kernels, on all threads. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "solvers/context.h"
@@ -12,7 +13,10 @@
 
 #define PIECES_PER_THREAD 4
 #define LONGEST_PIECE PG_CAPACITY(4e6, 1e4) /* nanoseconds */
-#define PIECE_GRAIN PG_CAPACITY(256, 16)    /* whole vectors of cases */
+#define PIECE_GRAIN PG_CAPACITY(512, 16)    /* whole vectors of cases */
+
+#define INTAKE_PIECE PG_CAPACITY(4096, 16) /* cases */
+#define FEWEST_SHARED_PIECES 4
 
 typedef struct pg_sorter {
     pg_perm cases[PG_LANES_BATCH];
@@ -42,7 +46,7 @@ static const pg_solver *choose(const pg_context *context, unsigned n, size_t cou
     if (context->options.solver)
         return context->options.solver;
     const pg_solver *solver = pg_solver_fastest(n, count);
-    const bool fits = pg_context_fits(context, solver, n, NULL) == PG_OK;
+    const bool fits = pg_context_fits(context, solver, n, count, NULL) == PG_OK;
     return fits ? solver : pg_solver_fastest(n, 1);
 }
 
@@ -111,6 +115,45 @@ static pg_status solve_piece(void *user, uint64_t index, unsigned worker, pg_err
     return solve_alone(work->helpers[worker], &piece, error);
 }
 
+static pg_status validate(const pg_batch *whole, size_t first, size_t count, pg_error *error)
+{
+    for (size_t i = first; i < first + count; i++) {
+        const pg_status status = pg_perm_validate(&whole->cases[i], error);
+        if (status != PG_OK) {
+            if (whole->count > 1)
+                pg_error_prefix(error, "case %zu: ", i + 1);
+            return status;
+        }
+    }
+    return PG_OK;
+}
+
+/* A first pass over the cases. Left to one thread, it would take a tenth of the time at n = 15. */
+typedef struct intake {
+    const pg_batch *whole;
+    bool validates;
+    atomic_size_t counts[PG_MAX_N + 1]; /* by size */
+} intake;
+
+static pg_status take_in(void *user, uint64_t index, unsigned worker, pg_error *error)
+{
+    (void)worker;
+    intake *in = user;
+    const size_t first = (size_t)index * INTAKE_PIECE;
+    const pg_batch piece = part_of(in->whole, first, INTAKE_PIECE);
+    if (in->validates)
+        PG_TRY(validate(in->whole, first, piece.count, error));
+    size_t counts[PG_MAX_N + 1] = {0};
+    for (size_t done = 0, run; done < piece.count; done += run) {
+        run = leading_run(piece.cases + done, piece.count - done);
+        counts[piece.cases[done].n] += run;
+    }
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        if (counts[n] > 0)
+            in->counts[n] += counts[n];
+    return PG_OK;
+}
+
 /* What a batch asks of its solvers. */
 typedef struct demand {
     double cost;
@@ -119,11 +162,8 @@ typedef struct demand {
     bool one_case_at_a_time;
 } demand;
 
-static demand demand_of(const pg_context *context, const pg_batch *mixed)
+static demand demand_of(const pg_context *context, const atomic_size_t counts[PG_MAX_N + 1])
 {
-    size_t counts[PG_MAX_N + 1] = {0};
-    for (size_t i = 0; i < mixed->count; i++)
-        counts[mixed->cases[i].n]++;
     demand all = {0};
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
         if (counts[n] == 0)
@@ -131,7 +171,7 @@ static demand demand_of(const pg_context *context, const pg_batch *mixed)
         const pg_solver *solver = choose(context, n, counts[n]);
         const uint64_t memory = pg_kernel_memory(pg_solver_kernel(solver, context->width), n);
         all.cost += pg_solver_cost(solver, n, counts[n]);
-        all.fills_lanes |= pg_solver_lanes(solver, n) > 0 && counts[n] >= 4 * PIECE_GRAIN;
+        all.fills_lanes |= pg_solver_lanes(solver, n) > 0 && counts[n] >= 2 * PIECE_GRAIN;
         all.splits_cases |= solver->splits_case;
         all.one_case_at_a_time |= solver->splits_case && memory > SHARED_CASE_MEMORY;
     }
@@ -140,7 +180,9 @@ static demand demand_of(const pg_context *context, const pg_batch *mixed)
 
 static size_t piece_size(const demand *all, size_t count, unsigned threads)
 {
-    const size_t size = count / (PIECES_PER_THREAD * threads) + 1;
+    const size_t size = (count - 1) / (PIECES_PER_THREAD * threads) + 1;
+    if (all->fills_lanes && size >= PG_LANES_BATCH)
+        return PG_LANES_BATCH;
     if (all->fills_lanes)
         return (size + PIECE_GRAIN - 1) / PIECE_GRAIN * PIECE_GRAIN;
     const double most = LONGEST_PIECE / all->cost * (double)count + 1;
@@ -148,9 +190,16 @@ static size_t piece_size(const demand *all, size_t count, unsigned threads)
 }
 
 /* Threads take a piece each. Once none is left, they help with the cases that are still running. */
-static pg_status solve_together(pg_context *context, pg_batch *mixed, pg_error *error)
+static pg_status solve_together(pg_context *context, pg_batch *mixed, bool validates,
+                                pg_error *error)
 {
-    const demand all = demand_of(context, mixed);
+    intake in = {mixed, validates};
+    const size_t pieces = (mixed->count + INTAKE_PIECE - 1) / INTAKE_PIECE;
+    const bool shared = pieces >= FEWEST_SHARED_PIECES;
+    if (shared)
+        PG_TRY(pg_context_start_threads(context, error));
+    PG_TRY(pg_pool_run(shared ? context->pool : NULL, pieces, take_in, &in, error));
+    const demand all = demand_of(context, in.counts);
     if (all.cost < SHARED_BATCH_COST)
         return solve_alone(context, mixed, error);
 
@@ -163,28 +212,27 @@ static pg_status solve_together(pg_context *context, pg_batch *mixed, pg_error *
     return pg_pool_run(context->pool, (mixed->count + size - 1) / size, solve_piece, &work, error);
 }
 
+static pg_status solve_batch(pg_context *context, pg_batch mixed, bool validates, pg_error *error)
+{
+    if (context->options.threads > 1)
+        return solve_together(context, &mixed, validates, error);
+    if (validates)
+        PG_TRY(validate(&mixed, 0, mixed.count, error));
+    return solve_alone(context, &mixed, error);
+}
+
 pg_status pg_solve_valid(pg_context *context, const pg_perm *cases, size_t count,
                          pg_winner *winners, pg_error *error)
 {
-    pg_batch mixed = {.cases = cases, .count = count};
-    mixed.winners = winners;
-    if (context->options.threads > 1)
-        return solve_together(context, &mixed, error);
-    return solve_alone(context, &mixed, error);
+    return solve_batch(context, (pg_batch){.cases = cases, .count = count, .winners = winners},
+                       false, error);
 }
 
 pg_status pg_solve_batch(pg_context *context, const pg_perm *cases, size_t count,
                          pg_winner *winners, pg_error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        const pg_status status = pg_perm_validate(&cases[i], error);
-        if (status != PG_OK) {
-            if (count > 1)
-                pg_error_prefix(error, "case %zu: ", i + 1);
-            return status;
-        }
-    }
-    return pg_solve_valid(context, cases, count, winners, error);
+    return solve_batch(context, (pg_batch){.cases = cases, .count = count, .winners = winners},
+                       true, error);
 }
 
 pg_status pg_solve(pg_context *context, const pg_perm *position, pg_winner *winner, pg_error *error)

@@ -5,7 +5,8 @@
 
 /* The kernels of a file in vector/, one for each width that this architecture has. */
 #if defined(__x86_64__)
-#define EVERY_WIDTH(before, name) before name##_64, before name##_128, before name##_256
+#define EVERY_WIDTH(before, name) \
+    before name##_64, before name##_128, before name##_256, before name##_512
 #elif defined(__aarch64__)
 #define EVERY_WIDTH(before, name) before name##_64, before name##_128
 #else

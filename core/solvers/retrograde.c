@@ -19,7 +19,7 @@
 
 #include <string.h>
 
-#define TAIL 6
+#define TAIL PG_TAIL_N
 #define CHILD_BITS 24
 
 /* For each value, the first block of the child without it. */
@@ -118,7 +118,7 @@ static void solve_tail(walk *w, const children *c)
     w->out += TAIL;
 }
 
-/* Fixes the next digit, with `left` entries still open. */
+/* Fixes the next digit, with `left` entries still open. `next` may be `c`. */
 static inline void place(const walk *w, const children *c, unsigned left, unsigned digit,
                          children *next)
 {
@@ -158,22 +158,52 @@ static pg_block solve_single_block(const pg_retrograde *step)
     return losses;
 }
 
+static walk start_walk(const pg_retrograde *step, unsigned n, pg_block *out)
+{
+    walk w = {.step = step, .out = out, .blocks_of[TAIL - 1] = 1};
+    for (unsigned k = TAIL; k <= n; k++)
+        w.blocks_of[k] = k * w.blocks_of[k - 1];
+    return w;
+}
+
+/* Fixes the first digits of a rank of size n, those of `block`, until `open` entries are left. */
+static void walk_down(const walk *w, unsigned n, uint64_t block, unsigned open, children *c)
+{
+    *c = (children){0};
+    for (unsigned left = n; left > open; left--) {
+        place(w, c, left, (unsigned)(block / w->blocks_of[left - 1]), c);
+        block %= w->blocks_of[left - 1];
+    }
+}
+
 void pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice)
 {
     if (step->n < TAIL) {
         *slice = solve_single_block(step);
     } else {
-        walk w = {.step = step, .out = slice};
-        for (unsigned k = TAIL - 1; k <= step->n; k++)
-            w.blocks_of[k] = pg_factorial(k) / PG_BLOCK_RANKS;
-        children c = {0};
-        unsigned left = step->n;
-        for (; left > PG_SLICE_N; left--) {
-            const children before = c;
-            place(&w, &before, left, (unsigned)(index / pg_slice_count(left - 1) % left), &c);
-        }
-        solve_all(&w, &c, left);
+        walk w = start_walk(step, step->n, slice);
+        children c;
+        walk_down(&w, step->n, index * PG_SLICE_BLOCKS, PG_SLICE_N, &c);
+        solve_all(&w, &c, step->n < PG_SLICE_N ? step->n : PG_SLICE_N);
     }
     if (index == 0)
         set_bit(slice, 0);
+}
+
+/* Where the table below is missing, the tails that hold the children are solved first. */
+void pg_tail_solve(const pg_retrograde *step, unsigned n, uint64_t index, pg_block *tail)
+{
+    pg_block below[PG_MAX_RANK_N * TAIL];
+    const pg_retrograde from_tails = {step->spreads, n, below};
+    walk w = start_walk(n > step->n ? &from_tails : step, n, tail);
+    children c;
+    walk_down(&w, n, index * TAIL, TAIL, &c);
+    for (size_t i = 0; n > step->n && i < n; i++) {
+        uint64_t *child = i < TAIL ? &c.pending[i] : &c.placed[i - TAIL];
+        pg_tail_solve(step, n - 1, *child / TAIL, &below[i * TAIL]);
+        *child = i * TAIL + *child % TAIL;
+    }
+    solve_tail(&w, &c);
+    if (index == 0)
+        set_bit(tail, 0);
 }

@@ -12,6 +12,9 @@
 
 #define PG_BLOCK_RANKS 120
 
+/* A tail is the ranks that share all but their last six entries: six blocks. */
+#define PG_TAIL_N 6
+
 /* A slice, the unit of work, is the ranks that share all but their last nine entries. */
 #define PG_SLICE_N 9
 #define PG_SLICE_BLOCKS (9 * 8 * 7 * 6)
@@ -38,7 +41,13 @@ uint64_t pg_slice_count(unsigned n);
 /* Writes slice `index` of the table: PG_SLICE_BLOCKS blocks, or all of a smaller table. */
 void pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice);
 
-/* For a table or a slice. */
+/*
+ * Writes tail `index` of the table of size n >= step->n > PG_TAIL_N, from the table below `step`,
+ * without the tables between. Each size between multiplies the cost by about n.
+ */
+void pg_tail_solve(const pg_retrograde *step, unsigned n, uint64_t index, pg_block *tail);
+
+/* For a table, a slice or a tail. */
 static inline bool pg_table_loses(const pg_block *blocks, uint64_t rank)
 {
     const unsigned bit = (unsigned)(rank % PG_BLOCK_RANKS);

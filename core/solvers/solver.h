@@ -39,6 +39,7 @@ typedef struct pg_kernel {
     pg_status (*solve)(const pg_batch *batch, pg_error *error);
     uint64_t (*scratch_size)(unsigned n); /* NULL for none, or for pg_batch_reserve() */
     size_t state_size;
+    bool (*prefers_narrower)(unsigned n, size_t count); /* the next width down is faster; or NULL */
 } pg_kernel;
 
 /* A case of size n takes about fixed + scale * growth^n nanoseconds. */
@@ -81,6 +82,15 @@ bool pg_solvers_independent(const pg_solver *a, const pg_solver *b);
 static inline const pg_kernel *pg_solver_kernel(const pg_solver *solver, pg_width width)
 {
     return solver->kernels[width] ? solver->kernels[width] : solver->kernels[0];
+}
+
+/* The kernel that a batch runs on: of that width, unless a narrower one is faster. */
+static inline const pg_kernel *pg_solver_kernel_for(const pg_solver *solver, pg_width width,
+                                                    unsigned n, size_t count)
+{
+    const pg_kernel *kernel = pg_solver_kernel(solver, width);
+    const bool narrower = kernel->prefers_narrower && kernel->prefers_narrower(n, count);
+    return narrower ? pg_solver_kernel(solver, width - 1) : kernel;
 }
 
 /* The scratch memory that a case of size n needs. */

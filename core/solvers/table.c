@@ -2,16 +2,23 @@
  * table: looks a case up in the retrograde table of its size (see retrograde.h), or searches down
  * to the largest table there is. It shares no idea with the solvers over subsets.
  *
+ * Many cases in a row that differ only in their last six entries, as in an exhaustive sweep, are a
+ * tail of the table of their size. That tail is solved whole, even where that table is not built.
+ *
  * Tables are built on demand and shared between sibling contexts. Which one answers a case depends
  * only on its size and on the memory allowed, not on earlier cases, so a wrong bit can be replayed.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "solvers/retrograde.h"
 #include "solvers/siblings.h"
 #include "solvers/solver.h"
 #include "system/memory.h"
 
+/* A tail is solved for at least so many cases, and from a table at most so many sizes down. */
+#define FEWEST_IN_TAIL PG_CAPACITY(32, 2)
+#define DEEPEST_TAIL 3
 #define LOOK_UPS PG_CAPACITY(64, 4)
 #define DEFAULT_TABLE_MEMORY (128 * PG_MIB)
 #define ALWAYS_BUILT_N 7 /* under a kibibyte */
@@ -23,7 +30,13 @@ typedef struct search {
     const uint8_t *entries;
     const pg_block *table;
     unsigned table_n;
+    const pg_spreads *spreads;
 } search;
+
+static unsigned place_of(uint64_t places, unsigned value)
+{
+    return places >> 4 * (value - 1) & 15;
+}
 
 static uint64_t use_value(uint64_t places, unsigned value)
 {
@@ -35,7 +48,7 @@ static uint64_t rank_of(const search *s, uint32_t positions, uint64_t places)
     uint64_t rank = 0;
     for (unsigned left = s->table_n; left > 0; left--, positions &= positions - 1) {
         const unsigned value = s->entries[__builtin_ctz(positions)];
-        rank = rank * left + (places >> 4 * (value - 1) & 15);
+        rank = rank * left + place_of(places, value);
         places = use_value(places, value);
     }
     return rank;
@@ -46,7 +59,7 @@ static bool ranks_first(const search *s, uint32_t positions, uint64_t places)
 {
     for (; positions != 0; positions &= positions - 1) {
         const unsigned value = s->entries[__builtin_ctz(positions)];
-        if (places >> 4 * (value - 1) & 15)
+        if (place_of(places, value) > 0)
             return false;
         places = use_value(places, value);
     }
@@ -122,6 +135,7 @@ static pg_status find_table(const pg_batch *batch, search *s, pg_error *error)
     while (status == PG_OK && tables->largest < wanted && has_room_for(tables->largest + 1))
         status = grow(batch, tables, error);
     s->table_n = wanted < tables->largest ? wanted : tables->largest;
+    s->spreads = tables->spreads;
     s->table = tables->by_size[s->table_n];
     pthread_mutex_unlock(&tables->lock);
     return status;
@@ -139,24 +153,88 @@ static void look_up(search *s, const pg_perm *cases, size_t count, pg_winner *wi
         winners[i] = pg_table_loses(s->table, ranks[i]) ? PG_BOB : PG_ALICE;
 }
 
+static pg_status answer_apart(search *s, const pg_batch *batch, size_t first, size_t end,
+                              pg_error *error)
+{
+    if (s->table_n == batch->n) {
+        for (size_t i = first; i < end; i += LOOK_UPS)
+            look_up(s, batch->cases + i, end - i < LOOK_UPS ? end - i : LOOK_UPS,
+                    batch->winners + i);
+        return PG_OK;
+    }
+    const uint32_t all = (UINT32_C(1) << batch->n) - 1;
+    for (size_t i = first; i < end; i++) {
+        PG_TRY(pg_poll(batch->options, error));
+        s->entries = batch->cases[i].entries;
+        batch->winners[i] = loses(s, batch->n, all, ALL_PLACES) ? PG_BOB : PG_ALICE;
+    }
+    return PG_OK;
+}
+
+/* Whether they have the same entries before their last six. Those are nine at most. */
+static bool share_tail(const pg_perm *a, const pg_perm *b, unsigned n)
+{
+    static const uint8_t ones_then_zeros[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    const unsigned last = n - PG_TAIL_N - 1;
+    uint64_t words[3];
+    memcpy(&words[0], a->entries, 8);
+    memcpy(&words[1], b->entries, 8);
+    memcpy(&words[2], &ones_then_zeros[8 - last], 8);
+    return ((words[0] ^ words[1]) & words[2]) == 0 && a->entries[last] == b->entries[last];
+}
+
+/* Answers the cases from `first` on that lie in its tail, and returns where they end. */
+static size_t answer_tail(const search *s, const pg_batch *batch, size_t first)
+{
+    const unsigned n = batch->n;
+    const pg_perm *leader = &batch->cases[first];
+    uint64_t index = 0;
+    uint64_t places = ALL_PLACES;
+    for (unsigned i = 0; i < n - PG_TAIL_N; i++) {
+        index = index * (n - i) + place_of(places, leader->entries[i]);
+        places = use_value(places, leader->entries[i]);
+    }
+    pg_block solved[PG_TAIL_N];
+    const pg_block *tail = solved;
+    if (s->table_n == n)
+        tail = &s->table[index * PG_TAIL_N];
+    else
+        pg_tail_solve(&(pg_retrograde){s->spreads, s->table_n + 1, s->table}, n, index, solved);
+
+    size_t end = first;
+    for (; end < batch->count && share_tail(leader, &batch->cases[end], n); end++) {
+        const uint8_t *last = &batch->cases[end].entries[n - PG_TAIL_N];
+        uint64_t unused = places;
+        const uint64_t *block = (const uint64_t *)&tail[place_of(unused, last[0])];
+        unsigned bit = 0;
+#pragma GCC unroll 4
+        for (unsigned i = 1; i < PG_TAIL_N - 1; i++) {
+            unused = use_value(unused, last[i - 1]);
+            bit = bit * (PG_TAIL_N - i) + place_of(unused, last[i]);
+        }
+        batch->winners[end] = block[bit / 64] >> bit % 64 & 1 ? PG_BOB : PG_ALICE;
+    }
+    return end;
+}
+
 static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     search s;
     PG_TRY(find_table(batch, &s, error));
-    if (s.table_n == batch->n) {
-        for (size_t i = 0; i < batch->count; i += LOOK_UPS) {
-            const size_t left = batch->count - i;
-            look_up(&s, batch->cases + i, left < LOOK_UPS ? left : LOOK_UPS, batch->winners + i);
+    const pg_perm *cases = batch->cases;
+    const bool by_tails = s.table_n >= ALWAYS_BUILT_N && s.table_n + DEEPEST_TAIL >= batch->n;
+    size_t done = 0;
+    for (size_t next = 0; by_tails && next + FEWEST_IN_TAIL <= batch->count;) {
+        if (!share_tail(&cases[next], &cases[next + FEWEST_IN_TAIL - 1], batch->n) ||
+            !share_tail(&cases[next], &cases[next + 1], batch->n)) {
+            next += FEWEST_IN_TAIL;
+            continue;
         }
-        return PG_OK;
-    }
-    const uint32_t all = (UINT32_C(1) << batch->n) - 1;
-    for (size_t i = 0; i < batch->count; i++) {
         PG_TRY(pg_poll(batch->options, error));
-        s.entries = batch->cases[i].entries;
-        batch->winners[i] = loses(&s, batch->n, all, ALL_PLACES) ? PG_BOB : PG_ALICE;
+        PG_TRY(answer_apart(&s, batch, done, next, error));
+        done = next = answer_tail(&s, batch, next);
     }
-    return PG_OK;
+    return answer_apart(&s, batch, done, batch->count, error);
 }
 
 const pg_kernel pg_table = {solve};

@@ -54,7 +54,8 @@ double subject_cost(const subject *who, unsigned n, uint64_t count)
     if (!who->traits.reference)
         return pg_solver_cost(pg_solver_find("bottomup"), n, count);
     const pg_isa isa = who->traits.settings.isa;
-    const unsigned halvings = isa == PG_ISA_BEST ? 0 : PG_WIDTH_256 - pg_isa_width(isa);
+    const unsigned halvings =
+        isa == PG_ISA_BEST || isa == PG_ISA_AVX512 ? 0 : PG_WIDTH_256 - pg_isa_width(isa);
     return pg_solver_cost(who->solver, n, count) * (1U << halvings);
 }
 

@@ -159,7 +159,7 @@ int command_dispatch(const command *commands, size_t count, const char *const *a
     const char *cap = getenv("PERMGAME_ISA");
     pg_isa isa;
     if (cap && cap[0] && !pg_isa_parse(cap, &isa)) {
-        say("PERMGAME_ISA: found '%s', expected scalar, sse2, neon or avx2", cap);
+        say("PERMGAME_ISA: found '%s', expected scalar, sse2, neon, avx2 or avx512", cap);
         return EXIT_USAGE;
     }
     signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails like any other */

@@ -13,9 +13,9 @@ static const struct {
     const char *name;
     pg_width width;
 } isas[] = {
-    [PG_ISA_BEST] = {"best", PG_WIDTH_256}, [PG_ISA_SCALAR] = {"scalar", PG_WIDTH_64},
+    [PG_ISA_BEST] = {"best", PG_WIDTH_512}, [PG_ISA_SCALAR] = {"scalar", PG_WIDTH_64},
     [PG_ISA_SSE2] = {"sse2", PG_WIDTH_128}, [PG_ISA_NEON] = {"neon", PG_WIDTH_128},
-    [PG_ISA_AVX2] = {"avx2", PG_WIDTH_256},
+    [PG_ISA_AVX2] = {"avx2", PG_WIDTH_256}, [PG_ISA_AVX512] = {"avx512", PG_WIDTH_512},
 };
 
 const char *pg_isa_name(pg_isa isa)
@@ -42,6 +42,12 @@ static unsigned detect(void)
     found |= 1U << PG_ISA_SSE2;
     if (__builtin_cpu_supports("avx2"))
         found |= 1U << PG_ISA_AVX2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+        __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2"))
+        found |= 1U << PG_ISA_AVX512;
 #elif defined(__aarch64__)
     found |= 1U << PG_ISA_NEON;
 #endif

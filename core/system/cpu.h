@@ -4,13 +4,18 @@
 
 #include <permgame/permgame.h>
 
-/* Kernels are built for three widths; an instruction set names one of them. */
+/* Kernels are built for four widths; an instruction set names one of them. */
 typedef enum pg_width {
     PG_WIDTH_64,
     PG_WIDTH_128,
     PG_WIDTH_256,
+    PG_WIDTH_512,
     PG_WIDTH_COUNT,
 } pg_width;
+
+/* Marks a function that is called only where PG_ISA_AVX512 is available. */
+#define PG_FOR_AVX512 \
+    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,bmi,bmi2")))
 
 pg_width pg_isa_width(pg_isa isa);
 

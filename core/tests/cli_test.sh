@@ -22,7 +22,7 @@ test_every_solver_thread_count_and_level_gives_the_same_answers() {
     for solver in $(permgame solvers | awk 'NR > 1 { print $1 }'); do
         permgame solve in -j 3 --solver "$solver" | cmp - expected
     done
-    for isa in scalar sse2 neon avx2; do
+    for isa in scalar sse2 neon avx2 avx512; do
         PERMGAME_ISA=$isa permgame solve in | cmp - expected
     done
     PERMGAME_ISA=scalar expect 0 permgame solvers
@@ -103,10 +103,10 @@ test_a_case_too_large_for_the_process_is_refused() {
     } >in
     (ulimit -v 500000 && expect 3 permgame solve --solver simd in)
     equal "$(cat out)" Alice
-    grep -qE 'case 2: solving n = 36 with simd needs 2\.[0-9] GiB of memory' err
+    grep -qE 'case 2: solving n = 36 with simd needs [23]\.[0-9] GiB of memory' err
     (ulimit -v 40000 && expect 3 permgame solve -j 2 in)
     equal "$(wc -l <out)" 2
-    grep -qE 'case 3: solving n = 36 with gambit needs 2\.[0-9] GiB of memory' err
+    grep -qE 'case 3: solving n = 36 with gambit needs [1-3]\.[0-9] GiB of memory' err
 }
 
 test_workers_keep_the_order_and_stop_at_a_fault() {

@@ -236,7 +236,8 @@ TEST(the_largest_size_is_really_worked_on)
         PG_MAX_N, &perm, 1, &winner, scratch, calloc(1, kernel->state_size), .options = &options};
     assert_int_equal(kernel->solve(&batch, NULL), PG_INTERRUPTED);
     static const uint8_t untouched[4096];
-    assert_memory_not_equal(scratch + size / 2, untouched, sizeof untouched);
+    assert_memory_not_equal(scratch + sizeof untouched, untouched,
+                            sizeof untouched); /* past the first block */
     free(batch.state);
     munmap(scratch, size);
 }

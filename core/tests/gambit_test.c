@@ -247,7 +247,7 @@ TEST(batches_agree_with_simd)
     const struct {
         unsigned n;
         size_t count;
-    } batches[] = {{6, 3000}, {9, MOST_CASES}, {12, 6001}, {15, 4000}, {17, 1100}, {20, 300}};
+    } batches[] = {{6, 3000}, {9, MOST_CASES}, {12, 6001}, {15, 4000}, {17, 8192}, {20, 300}};
     for (size_t i = 0; i < PG_COUNT(batches); i++) {
         draw_cases(NULL, batches[i].n, batches[i].count);
         assert_right_at_every_width((pg_options){0}, batches[i].count, batches[i].count);
@@ -279,7 +279,7 @@ TEST(a_batch_without_room_for_vectors_is_solved_case_by_case)
     assert_right_at_every_width((pg_options){.memory_limit = 16 * PG_KIB}, 1100, 1100);
 }
 
-/* The whole game needs 52 MiB at n = 30, and 2.9 GiB at 36. */
+/* The whole game needs 52 MiB at n = 30, and 3 GiB at 36. */
 TEST(most_large_cases_need_little_memory)
 {
     draw_cases("uniform", 30, 30);
@@ -301,6 +301,17 @@ TEST(a_test_that_does_not_fit_is_passed_over)
     cases[0] = perm_of("24 16 23 18 8 17 3 19 15 4 13 6 7 20 5 21 14 22 12 11 2 9 10 1");
     expected[0] = PG_ALICE;
     assert_right_at_every_width((pg_options){.memory_limit = 64 * PG_KIB}, 1, 1);
+}
+
+/* With the first K of each size, this case needs over 512 KiB. */
+TEST(a_lost_subset_leads_to_a_better_choice)
+{
+    cases[0] =
+        perm_of("4 16 3 5 6 1 20 27 19 18 12 15 25 9 10 7 21 17 28 29 24 8 30 23 22 26 2 11 14 13");
+    pg_context *simd = context_with((pg_options){pg_solver_find("simd")});
+    assert_ok(pg_solve(simd, &cases[0], &expected[0], NULL));
+    pg_context_destroy(simd);
+    assert_right_at_every_width((pg_options){.memory_limit = 256 * PG_KIB}, 1, 1);
 }
 
 /* A batch polls once for each vector that it tests or solves whole. */
@@ -372,6 +383,7 @@ int main(void)
         cmocka_unit_test(a_batch_without_room_for_vectors_is_solved_case_by_case),
         cmocka_unit_test(most_large_cases_need_little_memory),
         cmocka_unit_test(a_test_that_does_not_fit_is_passed_over),
+        cmocka_unit_test(a_lost_subset_leads_to_a_better_choice),
         cmocka_unit_test(most_cases_of_a_batch_need_one_test),
         cmocka_unit_test(a_batch_stops_when_asked),
         cmocka_unit_test(batches_prove_most_wins_of_each_player_on_a_smaller_game),

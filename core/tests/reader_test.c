@@ -292,6 +292,21 @@ TEST(one_position_parses_without_its_size)
     assert_contains(error.message, "as entry 37, expected at most 36");
 }
 
+/* The bytes that the plain reader takes for one case, which is the same with every width. */
+static size_t plain_length(const void *text, pg_perm *perm)
+{
+    uint8_t reach[PG_PLAIN_REACH]; /* a sanitizer sees any read beyond it */
+    memcpy(reach, text, sizeof reach);
+    pg_plain_text narrow = {reach, reach + sizeof reach, PG_MAX_N, PG_ISA_SCALAR};
+    pg_plain_text wide = {reach, reach + sizeof reach, PG_MAX_N, PG_ISA_BEST};
+    pg_perm other;
+    const size_t count = pg_plain_read(&narrow, perm, 1);
+    assert_int_equal(pg_plain_read(&wide, &other, 1), count);
+    assert_ptr_equal(wide.next, narrow.next);
+    assert_true(count == 0 || memcmp(perm, &other, sizeof other) == 0);
+    return (size_t)(narrow.next - reach);
+}
+
 TEST(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit)
 {
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
@@ -300,14 +315,12 @@ TEST(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit)
         const size_t length = pg_format_case(&written, text);
         assert_int_equal(strlen(text), length);
 
-        uint8_t reach[PG_PLAIN_REACH]; /* a sanitizer sees any read beyond it */
-        memcpy(reach, text, sizeof reach);
         pg_perm back;
-        assert_int_equal(pg_plain_read(reach, &back), n <= PG_PLAIN_MAX_N ? length : 0);
+        assert_int_equal(plain_length(text, &back), n <= PG_PLAIN_MAX_N ? length : 0);
         assert_true(n > PG_PLAIN_MAX_N || pg_perm_equal(&back, &written));
     }
     pg_perm perm;
-    assert_int_equal(pg_plain_read((const uint8_t[PG_PLAIN_REACH]){"2 \r\n2 1 \r\n"}, &perm), 10);
+    assert_int_equal(plain_length((const uint8_t[PG_PLAIN_REACH]){"2 \r\n2 1 \r\n"}, &perm), 10);
 }
 
 TEST(the_plain_reader_notices_any_changed_byte_of_a_row)
@@ -319,7 +332,7 @@ TEST(the_plain_reader_notices_any_changed_byte_of_a_row)
         for (uint8_t *byte = (uint8_t *)strchr(text, '\n') + 1; *byte != '\n'; byte++) {
             const uint8_t original = *byte;
             for (++*byte; *byte != original; ++*byte)
-                assert_int_equal(pg_plain_read((const uint8_t *)text, &perm), 0);
+                assert_int_equal(plain_length(text, &perm), 0);
         }
     }
 }

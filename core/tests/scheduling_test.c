@@ -198,7 +198,7 @@ TEST(a_small_case_is_admitted_without_asking_the_system)
 /* `sliced` polls once a pass. Every case is 2 1. */
 static unsigned polls_for(pg_isa isa, size_t count)
 {
-    pg_perm cases[257];
+    pg_perm cases[513];
     pg_winner winners[PG_COUNT(cases)];
     for (size_t i = 0; i < count; i++)
         cases[i] = perm_of("2 1");
@@ -219,6 +219,21 @@ TEST(the_instruction_set_decides_how_many_cases_share_a_pass)
         assert_int_equal(polls_for(levels[level], lanes), one_pass);
         assert_int_equal(polls_for(levels[level], lanes + 1), one_pass + 1);
     }
+}
+
+TEST(threads_name_the_first_invalid_case_of_a_large_batch)
+{
+    static pg_perm cases[30000];
+    static pg_winner winners[PG_COUNT(cases)];
+    for (size_t i = 0; i < PG_COUNT(cases); i++)
+        cases[i] = pg_perm_identity(3);
+    cases[20000].entries[1] = cases[29999].n = 99;
+    pg_error error;
+    pg_context *context = context_with((pg_options){.threads = 3});
+    assert_int_equal(pg_solve_batch(context, cases, PG_COUNT(cases), winners, &error),
+                     PG_BAD_INPUT);
+    assert_contains(error.message, "case 20001: found 99 as entry 2");
+    pg_context_destroy(context);
 }
 
 TEST(a_reset_clears_the_state_of_a_kernel)
@@ -245,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_sibling_waits_until_there_is_room),
         cmocka_unit_test(a_small_case_is_admitted_without_asking_the_system),
         cmocka_unit_test(the_instruction_set_decides_how_many_cases_share_a_pass),
+        cmocka_unit_test(threads_name_the_first_invalid_case_of_a_large_batch),
         cmocka_unit_test(a_reset_clears_the_state_of_a_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 /* Every solver, at every instruction set, against known counts and against the oracle. */
 #include "game/perm.h"
+#include "solvers/context.h"
 #include "solvers/retrograde.h"
-#include "solvers/solver.h"
 #include "tests/oracle.h"
 
 typedef void solver_test(pg_context *context, const pg_solver *solver);
@@ -123,6 +123,33 @@ TEST(padding_keeps_the_winner_on_two_threads)
     }
 }
 
+/* The ranks start and end within tails, and the first of them are those of the increasing case. */
+TEST(consecutive_ranks_are_right_however_far_down_the_table_is)
+{
+    enum {
+        N = 11,
+        COUNT = 3000
+    };
+    static pg_perm cases[COUNT];
+    static pg_winner expected[COUNT];
+    static pg_winner actual[COUNT];
+    for (unsigned i = 0; i < COUNT; i++)
+        assert_ok(pg_unrank(N, i < 800 ? i : 31234567 + i + i / 2000 * 99999, &cases[i], NULL));
+    cases[1500] = cases[0];
+    pg_context *context = context_with((pg_options){pg_solver_find("bitmask")});
+    assert_ok(pg_solve_batch(context, cases, COUNT, expected, NULL));
+    pg_context_destroy(context);
+    for (unsigned table_n = N - 4; table_n <= N; table_n++) {
+        context = context_with(
+            (pg_options){pg_solver_find("table"), .table_memory = 2 * pg_table_bytes(table_n)});
+        memset(actual, 0xff, sizeof actual);
+        assert_ok(pg_solve_batch(context, cases, COUNT, actual, NULL));
+        assert_int_equal(context->siblings->tables.largest, table_n);
+        assert_memory_equal(actual, expected, sizeof actual);
+        pg_context_destroy(context);
+    }
+}
+
 /* Its state starts with the number of keys, and has nine bytes for each slot. */
 TEST(the_memo_stays_bounded_and_right_as_it_fills)
 {
@@ -206,6 +233,7 @@ int main(void)
         cmocka_unit_test(mixed_sizes_and_families_agree_with_the_oracle),
         cmocka_unit_test(sizes_with_several_blocks_agree_with_the_baseline),
         cmocka_unit_test(padding_keeps_the_winner_on_two_threads),
+        cmocka_unit_test(consecutive_ranks_are_right_however_far_down_the_table_is),
         cmocka_unit_test(the_memo_stays_bounded_and_right_as_it_fills),
         cmocka_unit_test(retrograde_tables_have_the_known_counts_and_bits),
         cmocka_unit_test(only_solvers_without_common_logic_are_independent),

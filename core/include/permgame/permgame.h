@@ -108,9 +108,10 @@ typedef enum pg_isa {
     PG_ISA_SSE2,     /* 128 bits */
     PG_ISA_NEON,     /* 128 bits */
     PG_ISA_AVX2,     /* 256 bits */
+    PG_ISA_AVX512,   /* 512 bits, with VBMI2: from Ice Lake and Zen 4 on */
 } pg_isa;
 
-/* "best", "scalar", "sse2", "neon" or "avx2"; NULL for any other value. */
+/* "best", "scalar", "sse2", "neon", "avx2" or "avx512"; NULL for any other value. */
 const char *pg_isa_name(pg_isa isa);
 
 /*

@@ -19,6 +19,9 @@ typedef struct columns {
     column at[(COLUMNS_MAX_N + 7) / 8 * 8]; /* by position; those from n on mean nothing */
 } columns;
 
+#if VECTOR_BITS < 512
+#define TURNED_AT_ONCE 8
+
 /* In every word, swaps the bytes of `a` whose number has `distance` with those of `b` that lack it.
  */
 INLINE void exchange_bytes(vec *a, vec *b, unsigned distance)
@@ -44,6 +47,64 @@ INLINE void transpose_squares(column *eight, unsigned row)
     }
 }
 
+/* Turns the entries from `first` on, as many as are turned at once. */
+INLINE void turn_entries(columns *cases, const char *entries, const uint32_t *offsets,
+                         unsigned first)
+{
+    column *eight = &cases->at[first];
+    for (size_t word = 0; word < VECTOR_BITS / 8; word++) {
+        UNROLLED
+        for (size_t i = 0; i < 8; i++)
+            memcpy(&eight[i].words[word], entries + offsets[8 * word + i], 8);
+    }
+    /* Entries from n on may be uninitialised, and a memory checker would see them spread. */
+    uint64_t wanted = 0;
+    memset(&wanted, 0xff, cases->n - first < 8 ? cases->n - first : 8);
+    for (unsigned row = 0; row < 8; row++) {
+        UNROLLED
+        for (size_t i = 0; i < 8; i++)
+            eight[i].rows[row] &= wanted;
+        transpose_squares(eight, row);
+    }
+}
+#else
+#define TURNED_AT_ONCE 16
+
+/* Each quarter of 16 vectors is a square of bytes, which four rounds of interleaving transpose. */
+INLINE void turn_entries(columns *cases, const char *entries, const uint32_t *offsets,
+                         unsigned first)
+{
+    for (unsigned row = 0; row < 8; row++, offsets += VECTOR_BYTES) {
+        __m512i rounds[5][16];
+        UNROLLED
+        for (unsigned i = 0; i < 16; i++) {
+            rounds[0][i] = _mm512_setzero_si512();
+            UNROLLED
+            for (unsigned quarter = 0; quarter < 4; quarter++) {
+                const __m128i one =
+                    _mm_loadu_si128((const void *)(entries + offsets[16 * quarter + i]));
+                rounds[0][i] =
+                    _mm512_mask_broadcast_i32x4(rounds[0][i], (__mmask16)(15 << 4 * quarter), one);
+            }
+        }
+        UNROLLED
+        for (unsigned round = 0; round < 4; round++) {
+            UNROLLED
+            for (size_t i = 0; i < 8; i++) {
+                rounds[round + 1][2 * i] =
+                    _mm512_unpacklo_epi8(rounds[round][i], rounds[round][i + 8]);
+                rounds[round + 1][2 * i + 1] =
+                    _mm512_unpackhi_epi8(rounds[round][i], rounds[round][i + 8]);
+            }
+        }
+        UNROLLED
+        for (unsigned i = 0; i < 16; i++)
+            if (first + i < COLUMNS_MAX_N)
+                cases->at[first + i].rows[row] = (vec)rounds[4][i];
+    }
+}
+#endif
+
 /*
  * Loads from 1 to VECTOR_BITS cases of one size: perms[indices[c]], or with NULL for the indices
  * perms[c]. Spare lanes repeat the last case.
@@ -56,26 +117,10 @@ static inline void columns_load(columns *cases, const pg_perm *perms, const uint
         offsets[c] = (uint32_t)sizeof *perms * (indices ? indices[c] : (uint32_t)c);
     for (size_t c = count; c < VECTOR_BITS; c++)
         offsets[c] = offsets[count - 1];
-
-    const unsigned n = cases->n = perms->n;
-    for (unsigned first = 0; first < n; first += 8) {
-        const char *entries = (const char *)perms + offsetof(pg_perm, entries) + first;
-        column *eight = &cases->at[first];
-        for (size_t word = 0; word < VECTOR_BITS / 8; word++) {
-            UNROLLED
-            for (size_t i = 0; i < 8; i++)
-                memcpy(&eight[i].words[word], entries + offsets[8 * word + i], 8);
-        }
-        /* Entries from n on may be uninitialised, and a memory checker would see them spread. */
-        uint64_t wanted = 0;
-        memset(&wanted, 0xff, n - first < 8 ? n - first : 8);
-        for (unsigned row = 0; row < 8; row++) {
-            UNROLLED
-            for (size_t i = 0; i < 8; i++)
-                eight[i].rows[row] &= wanted;
-            transpose_squares(eight, row);
-        }
-    }
+    cases->n = perms->n;
+    for (unsigned first = 0; first < cases->n; first += TURNED_AT_ONCE)
+        turn_entries(cases, (const char *)perms + offsetof(pg_perm, entries) + first, offsets,
+                     first);
 }
 
 #endif

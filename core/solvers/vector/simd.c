@@ -18,11 +18,15 @@
  *     |L| = 8     .     .     .     .    ...  H=127
  *
  * Now every child in L lies in step t - 1, one shift away, and the child without bit b of H lies
- * in the same lane of step t - 2^b. The dots hold rubbish, which feeds only other dots. A child
- * in X is the same lane and step of another block, so blocks are solved in layers of equal |X|:
- * two layers are all the memory needed, and the blocks of a layer are the work for threads.
+ * in the same lane of step t - 2^b. The dots hold rubbish, which feeds only other dots. Steps come
+ * in rounds of 16. The four low bits of H are quick; the children in its slow bits lie in earlier
+ * rounds, and are gathered for a whole round at once.
  *
- * Costs 2^(n-8) steps of about 35 + |X| operations.
+ * A child in X is the same lane and step of another block. So blocks are solved in layers of equal
+ * |X|, and those of a layer are the work for threads. They lie in a ring, which holds two layers
+ * for threads, and otherwise little more than one.
+ *
+ * Costs 2^(n-8) steps of about 30 + |X| operations, or 2^(n-9) of 20 + |X| with AVX-512.
  */
 #include "solvers/vector/simd.h"
 
@@ -30,11 +34,11 @@
 
 #define LOW VECTOR_LOG2
 #define MID (SIMD_BLOCK_N - LOW)
-#define QUICK 4
 #define MAX_OUTER (PG_MAX_N - LOW - MID)
-#define STRIDE 8
-#define STEPS ((1U << MID) + STRIDE) /* room for LOW steps of skew */
-#define LOOK_BACK (1U << (MID - 1))
+#define STEPS ((1U << MID) + LOW)
+#define QUICK 4
+#define ROUND (1U << QUICK)
+#define HALF ((LOW + 1) / 2)
 #define BLOCKS_PER_JOB PG_CAPACITY(32, 2)
 
 typedef struct block {
@@ -43,12 +47,12 @@ typedef struct block {
 
 /* The same for every case. */
 typedef struct constants {
-    vec of_size[LOW + 1]; /* the lanes with that |L| */
-    vec meeting[2][16];   /* the lanes that meet a set, given by its low and its high four bits */
+    vec of_size[LOW + 1];       /* the lanes with that |L| */
+    vec meeting[2][1U << HALF]; /* the lanes that meet a set, given by each half of its bits */
 
-    /* The lanes whose H has a bit, by step. For the quick bits that soon repeats. */
-    vec having_quick[1U << QUICK][QUICK];
-    vec having_slow[STEPS][MID - QUICK];
+    /* For step k of a round. */
+    vec having[2 * ROUND]; /* at 2^(b+1) + k % 2^(b+1): the lanes whose H has the quick bit b */
+    vec lagging[LOW];      /* the lanes whose H still has the slow bits of the round before */
 
     uint32_t choose[MAX_OUTER + 1][MAX_OUTER + 1];
     uint8_t by_size[1U << MID]; /* every H, the smaller first */
@@ -60,27 +64,29 @@ _Static_assert(sizeof(constants) <= SIMD_STATE_SIZE, "other solvers keep room fo
 /* One thread's. Between blocks it is ready for the next. */
 typedef struct workspace {
     vec unsorted[STEPS];
-    vec history[LOOK_BACK + STEPS]; /* early steps look back before the first, under a mask */
 } workspace;
 
 typedef struct game {
-    vec rising; /* the lanes whose L is increasing */
-    vec real;   /* the lanes whose L exists: not all for a small case */
+    vec real;         /* the lanes whose L exists: not all for a small case */
+    vec rising;       /* the lanes whose L is increasing */
+    unsigned longest; /* none of them has a larger |L| */
     const constants *fixed;
     const inversions *graph;
     unsigned mid;   /* positions in H: fewer than MID for a small case */
     unsigned outer; /* positions in X */
 
-    unsigned asked;   /* the size of the subsets that are asked about */
-    atomic_bool lost; /* the mover loses one of them */
+    unsigned asked;             /* the size of the subsets that are asked about */
+    atomic_uint_least64_t lost; /* one of them that the mover loses, or 0 */
+    uint32_t blocks;            /* in the layers that were begun */
 } game;
 
 typedef struct layer {
     game *game;
     const pg_options *options;
+    block *ring;
+    int32_t slots;
     unsigned size; /* |X| */
-    const block *below;
-    block *blocks; /* in the numerical order of X */
+    int32_t start; /* the slot of its first block */
 } layer;
 
 static vec lanes_having(const constants *fixed, unsigned bit, unsigned step)
@@ -94,7 +100,7 @@ static vec lanes_having(const constants *fixed, unsigned bit, unsigned step)
 
 static void prepare(constants *fixed)
 {
-    vec with[8] = {VEC_NONE}; /* the lanes whose L has that position */
+    vec with[2 * HALF] = {VEC_NONE}; /* the lanes whose L has that position */
     UNROLLED
     for (unsigned position = 0; position < LOW; position++)
         with[position] = vec_raise(VEC_ALL, position);
@@ -107,15 +113,14 @@ static void prepare(constants *fixed)
         fixed->of_size[0] &= ~with[position];
     }
     for (unsigned half = 0; half < 2; half++)
-        for (unsigned set = 1; set < 16; set++)
+        for (unsigned set = 1; set < 1U << HALF; set++)
             fixed->meeting[half][set] = fixed->meeting[half][set & (set - 1)] |
-                                        with[4 * half + (unsigned)__builtin_ctz(set)];
-    for (unsigned step = 0; step < 1U << QUICK; step++)
-        for (unsigned bit = 0; bit < QUICK; bit++)
-            fixed->having_quick[step][bit] = lanes_having(fixed, bit, step);
-    for (unsigned step = 0; step < STEPS; step++)
-        for (unsigned bit = QUICK; bit < MID; bit++)
-            fixed->having_slow[step][bit - QUICK] = lanes_having(fixed, bit, step);
+                                        with[HALF * half + (unsigned)__builtin_ctz(set)];
+    for (unsigned bit = 0; bit < QUICK; bit++)
+        for (unsigned step = 0; step < 2U << bit; step++)
+            fixed->having[(2U << bit) + step] = lanes_having(fixed, bit, step);
+    for (unsigned step = 0; step < LOW; step++)
+        fixed->lagging[step] = lanes_having(fixed, QUICK, step);
     for (unsigned from = 0; from <= MAX_OUTER; from++) {
         fixed->choose[from][0] = 1;
         for (unsigned taken = 1; taken <= from; taken++)
@@ -132,13 +137,13 @@ static void prepare(constants *fixed)
 /* The lanes whose L has one of these positions. */
 INLINE vec meeting(const constants *fixed, uint64_t positions)
 {
-    return fixed->meeting[0][positions & 15] | fixed->meeting[1][positions >> 4 & 15];
+    const unsigned half = (1U << HALF) - 1;
+    return fixed->meeting[0][positions & half] | fixed->meeting[1][positions >> HALF & half];
 }
 
 static void clear_workspace(workspace *w)
 {
     memset(w->unsorted, 0xff, sizeof w->unsorted);
-    memset(w->history, 0, LOOK_BACK * sizeof(vec));
 }
 
 static void list_inversions(const pg_perm *perm, inversions *graph)
@@ -161,16 +166,22 @@ static void find_rising(game *g)
     for (unsigned position = 1; position < LOW && position < g->graph->n; position++)
         g->rising &=
             ~(meeting(g->fixed, 1U << position) & meeting(g->fixed, g->graph->earlier[position]));
+    g->longest = g->mid < QUICK ? LOW : LOW / 2;
+    for (unsigned size = LOW / 2 + 1; g->mid >= QUICK && size <= LOW; size++)
+        g->longest += !vec_is_all(~(g->rising & g->fixed->of_size[size]));
 }
 
-/* Unmarks the increasing sets of block X: for one H they are a vector, which is then skewed. */
-static void unmark_increasing(const game *g, uint32_t outer, vec unsorted[STEPS])
+/*
+ * Unmarks the increasing sets of block X, and returns whether it has any. For one H they are a
+ * vector, which is then skewed.
+ */
+static bool unmark_increasing(const game *g, uint32_t outer, vec unsorted[STEPS])
 {
     uint64_t barred = 0;
     for (uint32_t rest = outer; rest != 0; rest &= rest - 1)
         barred |= g->graph->earlier[LOW + MID + __builtin_ctz(rest)];
     if (barred >> (LOW + MID) & outer)
-        return;
+        return false;
 
     /* Each increasing H, with the positions that it bars. Writing one too many spares a branch. */
     struct rising {
@@ -191,102 +202,157 @@ static void unmark_increasing(const game *g, uint32_t outer, vec unsorted[STEPS]
         const vec lanes = g->rising & ~meeting(g->fixed, found[i].barred);
         UNROLLED
         for (unsigned size = 0; size <= LOW; size++)
-            unsorted[(size_t)found[i].steps + size] ^= lanes & g->fixed->of_size[size];
+            if (size <= LOW / 2 || size <= g->longest)
+                unsorted[(size_t)found[i].steps + size] ^= lanes & g->fixed->of_size[size];
     }
-}
-
-/* The lanes with a losing child in the step before, as a tree: the next step waits for this. */
-INLINE vec wins_from_last(vec last, vec wins)
-{
-    vec raised[8] = {VEC_NONE};
-    UNROLLED
-    for (unsigned position = 0; position < LOW; position++)
-        raised[position] = vec_raise(last, position);
-    const vec near = vec_settled(raised[0] | raised[1]) | vec_settled(raised[2] | wins);
-    const vec far = vec_settled(raised[3] | raised[4]) | vec_settled(raised[5] | raised[6]);
-    return vec_settled(near) | vec_settled(far | raised[7]);
-}
-
-/* On entry, `out` marks the sets that have a losing child in X, unless X is empty. */
-INLINE void solve_block(const game *g, uint32_t outer, block *out, workspace *w)
-{
-    unmark_increasing(g, outer, w->unsorted);
     if (outer == 0)
-        w->unsorted[0] |= g->fixed->of_size[0]; /* the empty set loses as it is */
+        unsorted[0] = VEC_ALL; /* the empty set loses as it is */
+    return true;
+}
 
-    vec *lose = w->history + LOOK_BACK;
-    vec last = VEC_NONE;
-    for (size_t step = 0, steps = (1U << g->mid) + LOW; step < steps; step++, lose++) {
-        const vec *quick = g->fixed->having_quick[step % (1U << QUICK)];
-        const vec *slow = g->fixed->having_slow[step];
-        vec wins = outer ? out->steps[step] : VEC_NONE;
-        UNROLLED
-        for (unsigned bit = MID - 1; bit > 0; bit--)
-            wins |= *(lose - (1U << bit)) & (bit < QUICK ? quick[bit] : slow[bit - QUICK]);
-        wins = wins_from_last(last, vec_settled(wins) | (last & quick[0]));
-
-        /* An increasing set has only losing children, so it loses exactly where `wins` is set. */
-        *lose = out->steps[step] = last = wins ^ w->unsorted[step];
-        w->unsorted[step] = VEC_ALL;
+/* Adds the lanes that have a losing child in a slow bit, for `count` steps from step `first`. */
+INLINE void gather_slow(const constants *fixed, const block *own, size_t first, unsigned count,
+                        vec wins[ROUND])
+{
+    for (size_t bit = ROUND; bit <= first && bit < 1U << MID; bit *= 2) {
+        const vec *child = &own->steps[first - bit];
+        const bool now = first & bit;
+        const bool before = (first - ROUND) & bit;
+        if (now && before) {
+            UNROLLED
+            for (unsigned k = 0; k < count; k++)
+                wins[k] |= child[k];
+        } else if (now) {
+            UNROLLED
+            for (unsigned k = 0; k < count; k++)
+                wins[k] |= k < LOW ? child[k] & ~fixed->lagging[k] : child[k];
+        } else if (before) {
+            UNROLLED
+            for (unsigned k = 0; k < LOW; k++)
+                wins[k] |= child[k] & fixed->lagging[k];
+        }
     }
 }
 
-/* Notes whether the mover loses a set of the asked size in a block with that |X|. */
-static void look_for_loss(game *g, unsigned outer_size, const block *solved)
+/* The same for the children in X, but for the first two. */
+INLINE void gather_outer(const block *const *children, unsigned size, size_t first, unsigned count,
+                         vec wins[ROUND])
 {
-    vec lost = VEC_NONE;
-    const uint8_t *highs = g->fixed->by_size;
-    for (unsigned size = 0; size <= g->mid; highs += g->fixed->choose[MID][size++]) {
-        const unsigned low = g->asked - outer_size - size;
+    for (unsigned i = 2; i < size; i++) {
+        UNROLLED
+        for (unsigned k = 0; k < count; k++)
+            wins[k] |= children[i]->steps[first + k];
+    }
+}
+
+/*
+ * `children` are the blocks of X less one member, or NULL if X is empty. Two of them are read step
+ * by step, so that the wait for memory overlaps with the work.
+ */
+INLINE void solve_block(const game *g, uint32_t outer, const block *const *children,
+                        block *restrict out, workspace *restrict w)
+{
+    const bool any_increasing = unmark_increasing(g, outer, w->unsorted);
+    const constants *fixed = g->fixed;
+    const unsigned size = children ? (unsigned)__builtin_popcount(outer) : 0;
+    const block *one = children ? children[0] : NULL;
+    const block *other = children ? children[size > 1] : NULL;
+    const size_t steps = (1U << g->mid) + LOW;
+    vec last = VEC_NONE;
+    for (size_t first = 0; first < steps; first += ROUND) {
+        vec wins[ROUND] = {VEC_NONE};
+        if (first + ROUND <= STEPS) {
+            gather_outer(children, size, first, ROUND, wins);
+            gather_slow(fixed, out, first, ROUND, wins);
+        } else {
+            gather_outer(children, size, first, LOW, wins);
+            gather_slow(fixed, out, first, LOW, wins);
+        }
+        vec *lose = &out->steps[first];
+        const vec *before = first > 0 ? lose - ROUND : fixed->having; /* any will do for dots */
+        vec *unsorted = &w->unsorted[any_increasing ? first : 0];
+        UNROLLED
+        for (unsigned k = 0; k < ROUND; k++) {
+            if (__builtin_popcount((k - LOW) % ROUND) <= 1 && first + k == steps) /* 2^mid + LOW */
+                return;
+            if (children)
+                wins[k] = vec_or3(one->steps[first + k], other->steps[first + k], wins[k]);
+            UNROLLED
+            for (unsigned back = ROUND / 2; back > 1; back /= 2)
+                wins[k] =
+                    vec_or_both(wins[k], k >= back ? lose[k - back] : before[ROUND + k - back],
+                                fixed->having[2 * back + k % (2 * back)]);
+            wins[k] = vec_or_both(vec_settled(wins[k]), last, fixed->having[2 + k % 2]);
+
+            /* An increasing set has only losing children, so it loses exactly where it "wins". */
+            lose[k] = last = vec_settled(vec_or_raised(wins[k], last) ^ unsorted[k]);
+            unsorted[k] = VEC_ALL;
+        }
+    }
+}
+
+static void solve_first_block(const game *g, block *out, workspace *w)
+{
+    solve_block(g, 0, NULL, out, w);
+}
+
+/* Notes a set of the asked size that the mover loses in block X, if there is any. */
+static void look_for_loss(game *g, uint32_t outer, const block *solved)
+{
+    const constants *fixed = g->fixed;
+    const unsigned wanted = g->asked - (unsigned)__builtin_popcount(outer);
+    const uint8_t *highs = fixed->by_size;
+    for (unsigned size = 0; size <= g->mid; highs += fixed->choose[MID][size++]) {
+        const unsigned low = wanted - size;
         if (low > LOW)
             continue;
-        vec lanes = VEC_NONE;
-        for (unsigned i = 0; i < g->fixed->choose[g->mid][size]; i++)
-            lanes |= solved->steps[highs[i] + low];
-        lost |= lanes & g->fixed->of_size[low];
+        const vec *steps = &solved->steps[low];
+        vec lost = VEC_NONE;
+#pragma GCC unroll 7
+        for (unsigned i = 0; i < fixed->choose[g->mid][size]; i++)
+            lost |= steps[highs[i]];
+        lost &= fixed->of_size[low] & g->real;
+        if (vec_is_all(~lost))
+            continue;
+        const unsigned lane = vec_first_lane(lost);
+        while (!vec_lane(steps[*highs], lane))
+            highs++;
+        g->lost = (uint64_t)outer << SIMD_BLOCK_N | (unsigned)*highs << LOW | lane;
+        return;
     }
-    if (!vec_is_all(~(lost & g->real)))
-        g->lost = true;
 }
 
-/* Within a layer, the set x1 < x2 < ... has the rank C(x1, 1) + C(x2, 2) + ... */
-static uint32_t outer_of_rank(const layer *l, uint32_t rank)
+/*
+ * Within a layer, the sets x1 < x2 < ... come in the order of a dictionary. So each member x stands
+ * for the sets that come later because they have a larger one in its place.
+ */
+static uint32_t later_sets(const layer *l, unsigned x, unsigned members_from_x)
+{
+    return l->game->fixed->choose[l->game->outer - 1 - x][members_from_x];
+}
+
+/* `offset` counts from the layer's first block, and is less than the ring either way. */
+static block *block_at(const layer *l, int32_t offset)
+{
+    int32_t slot = l->start + offset;
+    slot += slot < 0 ? l->slots : slot >= l->slots ? -l->slots : 0;
+    return &l->ring[slot];
+}
+
+/* Returns the X that so many sets follow in its layer, and finds its children. */
+static uint32_t find_block(const layer *l, uint32_t later, const block **children)
 {
     uint32_t outer = 0;
-    for (unsigned position = l->game->outer, left = l->size; left > 0;) {
-        const uint32_t before = l->game->fixed->choose[--position][left];
-        if (before <= rank) {
-            outer |= UINT32_C(1) << position;
-            rank -= before;
-            left--;
-        }
+    uint32_t moved = 0; /* what the members before x add up to once x is gone */
+    for (unsigned x = 0, left = l->size; left > 0; x++) {
+        if (later_sets(l, x, left) > later)
+            continue;
+        outer |= UINT32_C(1) << x;
+        later -= later_sets(l, x, left--);
+        *children++ = block_at(l, -1 - (int32_t)(moved + later));
+        moved += later_sets(l, x, left);
     }
     return outer;
-}
-
-static void gather_children(const layer *l, uint32_t outer, uint32_t rank, block *out)
-{
-    const constants *fixed = l->game->fixed;
-    const block *children[MAX_OUTER];
-    uint32_t moved_down = 0; /* what the later members add to the rank once one before is gone */
-    for (unsigned i = l->size; i > 0; i--) {
-        const int position = 31 - __builtin_clz(outer);
-        outer ^= UINT32_C(1) << position;
-        rank -= fixed->choose[position][i];
-        children[i - 1] = &l->below[rank + moved_down];
-        moved_down += fixed->choose[position][i - 1];
-    }
-    for (unsigned step = 0; step < STEPS; step += STRIDE) {
-        vec wins[STRIDE] = {VEC_NONE};
-        for (unsigned i = 0; i < l->size; i++) {
-            UNROLLED
-            for (unsigned k = 0; k < STRIDE; k++)
-                wins[k] |= children[i]->steps[step + k];
-        }
-        UNROLLED
-        for (unsigned k = 0; k < STRIDE; k++)
-            out->steps[step + k] = wins[k];
-    }
 }
 
 static pg_status solve_blocks(void *user, uint64_t job, unsigned worker, pg_error *error)
@@ -301,11 +367,12 @@ static pg_status solve_blocks(void *user, uint64_t job, unsigned worker, pg_erro
     workspace w;
     clear_workspace(&w);
     for (uint32_t rank = first; rank < end && !l->game->lost; rank++) {
-        const uint32_t outer = outer_of_rank(l, rank);
-        gather_children(l, outer, rank, &l->blocks[rank]);
-        solve_block(l->game, outer, &l->blocks[rank], &w);
+        const block *children[MAX_OUTER] = {0};
+        const uint32_t outer = find_block(l, total - 1 - rank, children);
+        block *out = block_at(l, (int32_t)rank);
+        solve_block(l->game, outer, children, out, &w);
         if (l->size + SIMD_BLOCK_N >= l->game->asked)
-            look_for_loss(l->game, l->size, &l->blocks[rank]);
+            look_for_loss(l->game, outer, out);
     }
     return pg_poll(l->options, error);
 }
@@ -323,9 +390,23 @@ static uint64_t widest_layer(unsigned outer)
     return blocks;
 }
 
+/* No block is further from a child than the widest layers of all smaller X add up to (Harper). */
+static uint64_t fewest_slots(unsigned outer)
+{
+    uint64_t slots = 1;
+    for (unsigned smaller = 0; smaller < outer; smaller++)
+        slots += widest_layer(smaller);
+    return slots;
+}
+
+static uint64_t ring_slots(unsigned outer, bool on_threads)
+{
+    return on_threads ? 2 * widest_layer(outer) : fewest_slots(outer);
+}
+
 static uint64_t scratch_size(unsigned n)
 {
-    return 2 * widest_layer(outer_count(n)) * sizeof(block);
+    return ring_slots(outer_count(n), true) * sizeof(block);
 }
 
 static unsigned low_count(unsigned n)
@@ -347,32 +428,36 @@ static void set_up(game *g, constants *fixed, unsigned n)
 /* Solves layer after layer, until `lost` is set or no larger set is asked about. */
 static pg_status solve_layers(const pg_batch *batch, game *g, block *memory, pg_error *error)
 {
-    block *const layers[2] = {memory, memory + widest_layer(g->outer)};
-    for (unsigned size = 1; size <= g->outer && size <= g->asked && !g->lost; size++) {
-        layer l = {g, batch->options, size, layers[(size - 1) % 2], layers[size % 2]};
-        const uint32_t jobs = (g->fixed->choose[g->outer][size] - 1) / BLOCKS_PER_JOB + 1;
-        PG_TRY(pg_pool_run(batch->pool, jobs, solve_blocks, &l, error));
+    const uint64_t slots = ring_slots(g->outer, batch->pool);
+    layer l = {g, batch->options, memory, (int32_t)slots, .size = 1, .start = 1};
+    for (; l.size <= g->outer && l.size <= g->asked && !g->lost; l.size++) {
+        const uint32_t blocks = g->fixed->choose[g->outer][l.size];
+        PG_TRY(
+            pg_pool_run(batch->pool, (blocks - 1) / BLOCKS_PER_JOB + 1, solve_blocks, &l, error));
+        l.start = (l.start + (int32_t)blocks) % l.slots;
+        g->blocks += blocks;
     }
     return PG_OK;
 }
 
 pg_status pg_simd_wins_all(const pg_batch *batch, const inversions *graph, unsigned size,
-                           bool *wins, pg_error *error)
+                           simd_outcome *outcome, pg_error *error)
 {
-    game g = {.graph = graph, .asked = size};
+    game g = {.graph = graph, .asked = size, .blocks = 1};
     workspace w;
     block first;
     set_up(&g, batch->state, graph->n);
     clear_workspace(&w);
     find_rising(&g);
-    solve_block(&g, 0, &first, &w);
+    solve_first_block(&g, &first, &w);
     look_for_loss(&g, 0, &first);
     if (g.outer > 0 && !g.lost) {
         void *memory;
-        PG_TRY(pg_batch_reserve(batch, scratch_size(graph->n), &memory, error));
+        const uint64_t bytes = ring_slots(g.outer, batch->pool) * sizeof(block);
+        PG_TRY(pg_batch_reserve(batch, bytes, &memory, error));
         PG_TRY(solve_layers(batch, &g, memcpy(memory, &first, sizeof first), error));
     }
-    *wins = !g.lost;
+    *outcome = (simd_outcome){g.lost, (uint64_t)g.blocks << SIMD_BLOCK_N};
     return PG_OK;
 }
 
@@ -388,11 +473,11 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
     for (size_t i = 0; i < batch->count; i++) {
         list_inversions(&batch->cases[i], &graph);
         find_rising(&g);
-        solve_block(&g, 0, first, &w);
+        solve_first_block(&g, first, &w);
         bool lost = vec_lane(first->steps[(1U << g.mid) - 1 + low], (1U << low) - 1);
         if (g.outer > 0) {
             PG_TRY(solve_layers(batch, &g, first, error));
-            lost = atomic_exchange(&g.lost, false);
+            lost = atomic_exchange(&g.lost, 0) != 0;
         }
         batch->winners[i] = lost ? PG_BOB : PG_ALICE;
     }

@@ -19,6 +19,7 @@
 #define MAX_N COLUMNS_MAX_N
 #define LOW 4
 #define BLOCK (1U << LOW)
+#define FEWEST (LOW + 1) /* positions, as blocks come in pairs; those from n on mean nothing */
 
 typedef struct block {
     vec wins[BLOCK];
@@ -53,7 +54,7 @@ INLINE vec at_least(const column *a, const column *b)
 
 static void compare_positions(slice *s, const columns *cases)
 {
-    for (unsigned later = 1; later < cases->n || later < LOW; later++)
+    for (unsigned later = 1; later < cases->n || later < FEWEST; later++)
         for (unsigned earlier = 0; earlier < later; earlier++)
             s->inverted[later][earlier] = at_least(&cases->at[earlier], &cases->at[later]);
     for (unsigned set = 0; set < BLOCK; set++) {
@@ -65,40 +66,27 @@ static void compare_positions(slice *s, const columns *cases)
     }
 }
 
-/* ANDs together the blocks of H's children. */
-INLINE void gather_children(const slice *s, uint32_t high, vec stuck[BLOCK])
+INLINE const vec *child_without(const slice *s, uint32_t high, uint32_t moves)
 {
-    const block *child = &s->blocks[high & (high - 1) & s->slot_mask];
-    UNROLLED
-    for (unsigned low = 0; low < BLOCK; low++)
-        stuck[low] = high ? child->wins[low] : VEC_ALL;
-    for (uint32_t moves = high & (high - 1); moves != 0; moves &= moves - 1) {
-        child = &s->blocks[(high ^ (moves & -moves)) & s->slot_mask];
-        UNROLLED
-        for (unsigned low = 0; low < BLOCK; low++)
-            stuck[low] &= child->wins[low];
-    }
+    return s->blocks[(high ^ (moves & -moves)) & s->slot_mask].wins;
 }
 
-/* `d` is NULL when H has an inversion in every lane, as most large H do. */
-INLINE void solve_block(const slice *restrict s, uint32_t high, const disorder *restrict d)
+/* ANDs in the blocks of H's children that lack one of `moves`. */
+INLINE void gather_children(const slice *s, uint32_t high, uint32_t moves, vec stuck[BLOCK])
 {
-    vec stuck[BLOCK]; /* the lanes in which every move so far lets the opponent win */
-    gather_children(s, high, stuck);
-
-    vec *wins = s->blocks[high & s->slot_mask].wins;
-    vec with_high[BLOCK]; /* the lanes with an inversion that involves H */
-    with_high[0] = d ? d->within : VEC_ALL;
-    UNROLLED
-    for (unsigned low = 0; low < BLOCK; low++) {
-        if (low > 0)
-            with_high[low] = d ? with_high[low & (low - 1)] | d->with[__builtin_ctz(low)] : VEC_ALL;
+    for (; moves & (moves - 1); moves &= moves - 1) {
+        const vec *one = child_without(s, high, moves);
+        moves &= moves - 1;
+        const vec *other = child_without(s, high, moves);
         UNROLLED
-        for (unsigned position = 0; position < LOW; position++)
-            if (low >> position & 1)
-                stuck[low] &= wins[low ^ 1U << position];
-        const vec unsorted = with_high[low] | (low & (low - 1) ? s->low_disorder[low] : VEC_NONE);
-        wins[low] = vec_settled(unsorted) & ~stuck[low];
+        for (unsigned low = 0; low < BLOCK; low++)
+            stuck[low] = vec_and3(stuck[low], one[low], other[low]);
+    }
+    if (moves != 0) {
+        const vec *child = child_without(s, high, moves);
+        UNROLLED
+        for (unsigned low = 0; low < BLOCK; low++)
+            stuck[low] &= child[low];
     }
 }
 
@@ -110,21 +98,72 @@ INLINE void add_position(const slice *s, const disorder *d, unsigned added, diso
         grown->with[earlier] = d->with[earlier] | s->inverted[added][earlier];
 }
 
-/* Solves H and every set that adds to it some of its `open` first positions. */
+/* The lanes in which the set H + L has an inversion, given those of its subsets. */
+INLINE vec unsorted_with(const slice *s, const disorder *d, unsigned low, const vec unsorted[BLOCK])
+{
+    const unsigned rest = low & (low - 1);
+    if (low == 0)
+        return d->within;
+    if (rest == 0)
+        return d->within | d->with[__builtin_ctz(low)];
+    return vec_or3(unsorted[rest], unsorted[low ^ rest], s->low_disorder[low]);
+}
+
+/*
+ * On entry, `sets` has the lanes in which every move in H lets the opponent win; on return, those
+ * that the mover wins. `d` is NULL when H has an inversion in every lane.
+ */
+INLINE void finish_block(const slice *restrict s, uint32_t high, const disorder *restrict d,
+                         vec sets[BLOCK])
+{
+    vec *wins = s->blocks[high & s->slot_mask].wins;
+    vec unsorted[BLOCK];
+    UNROLLED
+    for (unsigned low = 0; low < BLOCK; low++) {
+        unsorted[low] = d ? unsorted_with(s, d, low, unsorted) : VEC_ALL;
+        vec stuck = sets[low];
+        UNROLLED
+        for (unsigned position = 0; position < LOW; position++)
+            if ((low & (low - 1)) >> position & 1)
+                stuck &= sets[low ^ 1U << position];
+        const vec last_child = low ? sets[low & (low - 1)] : VEC_ALL;
+        wins[low] = sets[low] = vec_unless_both(unsorted[low], stuck, last_child);
+    }
+}
+
+/* Solves H, which lacks its first position, and then H with it, while the block is in registers. */
+INLINE void solve_pair(const slice *restrict s, uint32_t high, const disorder *d)
+{
+    vec sets[BLOCK];
+    const vec *child = child_without(s, high, high);
+    UNROLLED
+    for (unsigned low = 0; low < BLOCK; low++)
+        sets[low] = high ? child[low] : VEC_ALL;
+    gather_children(s, high, high & (high - 1), sets);
+    finish_block(s, high, d, sets);
+
+    disorder grown;
+    if (d)
+        add_position(s, d, LOW, &grown);
+    gather_children(s, high | 1, high, sets);
+    finish_block(s, high | 1, d ? &grown : NULL, sets);
+}
+
+/* Solves H and every set that adds to it some of its `open` >= 1 first positions. */
 static void solve_from(const slice *s, uint32_t high, unsigned open, const disorder *d)
 {
     if (vec_is_all(d->within)) {
-        for (const uint32_t end = high + (UINT32_C(1) << open); high < end; high++)
-            solve_block(s, high, NULL);
+        for (const uint32_t end = high + (UINT32_C(1) << open); high < end; high += 2)
+            solve_pair(s, high, NULL);
         return;
     }
-    solve_block(s, high, d);
-    if (open == 0)
+    solve_pair(s, high, d);
+    if (open == 1)
         return;
     disorder grown;
-    add_position(s, d, LOW, &grown); /* half of all blocks, so worth sparing a call */
-    solve_block(s, high | 1, &grown);
-    for (unsigned bit = 1; bit < open; bit++) {
+    add_position(s, d, LOW + 1, &grown); /* half of all pairs, so worth sparing a call */
+    solve_pair(s, high | 2, &grown);
+    for (unsigned bit = 2; bit < open; bit++) {
         add_position(s, d, LOW + bit, &grown);
         solve_from(s, high | UINT32_C(1) << bit, bit, &grown);
     }
@@ -132,7 +171,7 @@ static void solve_from(const slice *s, uint32_t high, unsigned open, const disor
 
 static uint32_t slot_count(unsigned n)
 {
-    return n > LOW ? UINT32_C(1) << (n - LOW - 1) : 1;
+    return n > FEWEST ? UINT32_C(1) << (n - FEWEST) : 2;
 }
 
 uint64_t pg_sliced_scratch_size(unsigned n)
@@ -140,19 +179,28 @@ uint64_t pg_sliced_scratch_size(unsigned n)
     return slot_count(n) * sizeof(block);
 }
 
-/* The next larger number with as many bits. */
+/* The next larger number with as many bits. After 0 there is none. */
 static uint32_t next_of_size(uint32_t set)
 {
     const uint32_t carried = set + (set & -set);
-    return carried | (set ^ carried) >> 2 >> __builtin_ctz(set);
+    return set ? carried | (set ^ carried) >> 2 >> __builtin_ctz(set) : UINT32_MAX;
 }
 
 /* The lanes in which the mover wins all the stored sets that have `size` of the first positions. */
 static vec wins_all_stored(const slice *s, unsigned positions, unsigned size)
 {
+    const unsigned low_positions = positions < LOW ? positions : LOW;
     vec wins = VEC_ALL;
-    for (uint32_t set = (UINT32_C(1) << size) - 1; set >> positions == 0; set = next_of_size(set))
-        wins &= s->blocks[set / BLOCK].wins[set % BLOCK];
+    UNROLLED
+    for (unsigned in_low = 0; in_low <= LOW; in_low++) {
+        uint32_t high = in_low <= size ? (UINT32_C(1) << (size - in_low)) - 1 : UINT32_MAX;
+        for (; high >> (positions - low_positions) == 0; high = next_of_size(high)) {
+            UNROLLED
+            for (unsigned low = 0; low < BLOCK; low++)
+                if ((unsigned)__builtin_popcount(low) == in_low && low >> low_positions == 0)
+                    wins &= s->blocks[high].wins[low];
+        }
+    }
     return wins;
 }
 
@@ -166,8 +214,8 @@ void pg_sliced_wins_all(const columns *cases, unsigned size, void *scratch, bool
     compare_positions(&s, cases);
 
     /* The sets without the last position are read before those with it overwrite them. */
-    const unsigned stored = n > LOW ? n - 1 : n;
-    const unsigned open = n > LOW ? stored - LOW : 0;
+    const unsigned stored = n > FEWEST ? n - 1 : n;
+    const unsigned open = n > FEWEST ? stored - LOW : 1;
     solve_from(&s, 0, open, &none);
     vec lanes = wins_all_stored(&s, stored, size);
     if (stored < n) {
@@ -198,4 +246,10 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
     return PG_OK;
 }
 
-const pg_kernel KERNEL(pg_sliced) = {solve, pg_sliced_scratch_size};
+/* Half the lanes would be empty, or the state would outgrow the second-level cache. */
+static bool prefers_narrower(unsigned n, size_t count)
+{
+    return VECTOR_BITS == 512 && (count <= PG_CAPACITY(VECTOR_BITS / 2, 0) || n > 15);
+}
+
+const pg_kernel KERNEL(pg_sliced) = {solve, pg_sliced_scratch_size, 0, prefers_narrower};

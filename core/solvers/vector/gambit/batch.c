@@ -19,7 +19,7 @@
 #define GROUPS (COLUMNS_MAX_N / 2)
 #define DECIDED (GROUPS * OUTLOOKS) /* the key after all others */
 
-/* Fewer cases than this are solved sooner one by one than in a vector. */
+/* Fewer cases than this are not worth a test. */
 #define FEWEST_IN_VECTOR (VECTOR_BITS / 4)
 
 /* The cases of a batch that have the same size once their idle entries are dropped. */
@@ -100,11 +100,19 @@ static void reverse(uint16_t *indices, size_t count)
     }
 }
 
+/* Fewer cases are solved sooner one by one than in a vector, whose state outgrows the caches. */
+static size_t fewest_solved_whole(unsigned n)
+{
+    const int eighths = (int)n + 2 * VECTOR_LOG2 - 30;
+    return (size_t)(eighths < 2 ? 2 : eighths) * (VECTOR_BITS / 8);
+}
+
 static pg_status solve_whole(const group *g, pg_error *error)
 {
     const pg_batch *batch = g->batch;
     size_t done = 0;
-    for (; done + FEWEST_IN_VECTOR <= g->count; done += VECTOR_BITS) {
+    const size_t fewest = fewest_solved_whole(batch->n - g->dropped);
+    for (; done + fewest <= g->count; done += VECTOR_BITS) {
         bool wins[VECTOR_BITS];
         PG_TRY(run_test(g, (gambit){mover_at(batch->n), 0}, done, wins, error));
         for (size_t c = 0; c < lanes_for(g->count - done); c++)

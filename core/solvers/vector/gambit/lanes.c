@@ -7,7 +7,9 @@ typedef int8_t signed_bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t pairs __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t signed_pairs __attribute__((vector_size(VECTOR_BYTES)));
 
-#define URGENCY_OFFSET 64 /* brings every urgency into the signed range */
+#define URGENCY_OFFSET 64 /* brings every urgency of Even's into the signed range */
+#define LENGTH_WEIGHT 2
+#define DEGREE_WEIGHT 8
 
 /* One row of the columns. */
 typedef struct row_of_cases {
@@ -24,25 +26,83 @@ typedef struct choice {
     bytes value;
 } choice;
 
-/* All ones, which is -1, where a > b. */
-INLINE bytes above(bytes a, bytes b)
+/*
+ * The outcome of a comparison, for each case. AVX-512 has mask registers for it. Elsewhere it is a
+ * vector with all ones, which is -1, where the comparison holds.
+ */
+#if VECTOR_BITS == 512
+typedef __mmask64 flags;
+
+INLINE flags above(bytes a, bytes b)
+{
+    return _mm512_cmpgt_epi8_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE bytes either(flags condition, bytes yes, bytes no)
+{
+    return (bytes)_mm512_mask_blend_epi8(condition, (__m512i)no, (__m512i)yes);
+}
+
+INLINE bytes plus_where(flags condition, bytes sum, bytes added)
+{
+    return (bytes)_mm512_mask_add_epi8((__m512i)sum, condition, (__m512i)sum, (__m512i)added);
+}
+
+INLINE bytes counted_where(flags condition, bytes count)
+{
+    return plus_where(condition, count, (bytes){0} + 1);
+}
+
+INLINE pairs pair_plus_where_above(pairs a, pairs b, pairs sum, pairs added)
+{
+    const __mmask32 condition = _mm512_cmpgt_epi16_mask((__m512i)a, (__m512i)b);
+    return (pairs)_mm512_mask_add_epi16((__m512i)sum, condition, (__m512i)sum, (__m512i)added);
+}
+
+INLINE pairs pair_where_above(pairs a, pairs b, pairs yes, pairs no)
+{
+    const __mmask32 condition = _mm512_cmpgt_epi16_mask((__m512i)a, (__m512i)b);
+    return (pairs)_mm512_mask_blend_epi16(condition, (__m512i)no, (__m512i)yes);
+}
+#else
+typedef bytes flags;
+
+INLINE flags above(bytes a, bytes b)
 {
     return (bytes)((signed_bytes)a > (signed_bytes)b);
 }
 
-INLINE pairs pair_above(pairs a, pairs b)
-{
-    return (pairs)((signed_pairs)a > (signed_pairs)b);
-}
-
-INLINE bytes either(bytes condition, bytes yes, bytes no)
+INLINE bytes either(flags condition, bytes yes, bytes no)
 {
     return no ^ (condition & (yes ^ no));
 }
 
+INLINE bytes plus_where(flags condition, bytes sum, bytes added)
+{
+    return sum + (condition & added);
+}
+
+INLINE bytes counted_where(flags condition, bytes count)
+{
+    return count - condition;
+}
+
+INLINE pairs pair_where_above(pairs a, pairs b, pairs yes, pairs no)
+{
+    return (pairs)either((bytes)((signed_pairs)a > (signed_pairs)b), (bytes)yes, (bytes)no);
+}
+
+INLINE pairs pair_plus_where_above(pairs a, pairs b, pairs sum, pairs added)
+{
+    return sum + ((pairs)((signed_pairs)a > (signed_pairs)b) & added);
+}
+#endif
+
 INLINE bytes least(bytes a, bytes b)
 {
-#if VECTOR_BITS == 256
+#if VECTOR_BITS == 512
+    return (bytes)_mm512_min_epu8((__m512i)a, (__m512i)b);
+#elif VECTOR_BITS == 256
     return (bytes)_mm256_min_epu8((__m256i)a, (__m256i)b);
 #else
     return either(above(a, b), b, a);
@@ -64,7 +124,7 @@ static void load_row(const columns *cases, unsigned row, row_of_cases *r)
         bytes before = {0};
 #pragma GCC unroll 4
         for (unsigned u = 0; u < v; u++)
-            before -= above(r->values[u], value);
+            before = counted_where(above(r->values[u], value), before);
         note_degree(r, v, before);
     }
 }
@@ -80,11 +140,12 @@ INLINE void delete_from_row(row_of_cases *r, choice chosen)
 {
     r->n--;
     for (unsigned v = 0; v < r->n; v++) {
-        const bytes stays = above(chosen.index, (bytes){0} + (uint8_t)v);
+        const flags stays = above(chosen.index, (bytes){0} + (uint8_t)v);
         const bytes kept = either(stays, r->values[v], r->values[v + 1]);
-        const bytes larger = above(kept, chosen.value);
-        const bytes before = either(stays, r->before[v], r->before[v + 1] + ~larger);
-        r->values[v] = kept + larger;
+        const flags larger = above(kept, chosen.value);
+        const bytes before =
+            either(stays, r->before[v], counted_where(larger, r->before[v + 1] - 1));
+        r->values[v] = ~counted_where(larger, ~kept);
         note_degree(r, v, before);
     }
 }
@@ -95,7 +156,7 @@ INLINE choice most_urgent(const row_of_cases *r, const bytes *urgency)
     bytes greatest = urgency[0];
     choice best = {.value = r->values[0]};
     for (unsigned v = 1; v < r->n; v++) {
-        const bytes better = above(urgency[v], greatest);
+        const flags better = above(urgency[v], greatest);
         greatest = either(better, urgency[v], greatest);
         best.index = either(better, (bytes){0} + (uint8_t)v, best.index);
         best.value = either(better, r->values[v], best.value);
@@ -103,39 +164,66 @@ INLINE choice most_urgent(const row_of_cases *r, const bytes *urgency)
     return best;
 }
 
-/*
- * Chains need 16 bits, so the cases in the low and the high byte of each pair take turns. They can
- * overflow even so, where there are very many triples, which only makes for a poor choice. To keep
- * that rare, the weights are smaller than in position.c.
- */
-INLINE void choose_for_odd(const row_of_cases *r, unsigned shift, choice *chosen)
+/* Chains need 16 bits, so the cases in the low and in the high byte of each pair are kept apart. */
+typedef struct chains {
+    pairs values[COLUMNS_MAX_N][2];
+    pairs ending[COLUMNS_MAX_N][2];
+    pairs starting[COLUMNS_MAX_N][2];
+} chains;
+
+INLINE pairs half_of(bytes both, unsigned half)
 {
-    pairs values[COLUMNS_MAX_N];
-    pairs ending[COLUMNS_MAX_N];
-    pairs starting[COLUMNS_MAX_N];
-    for (unsigned v = 0; v < r->n; v++) {
-        const pairs value = values[v] = (pairs)r->values[v] >> shift & 0xff;
-        pairs sum = {0};
-#pragma GCC unroll 4
-        for (unsigned u = 0; u < v; u++)
-            sum += pair_above(values[u], value) & ending[u];
-        ending[v] = 1 + 2 * sum;
+    return half ? (pairs)both >> 8 : (pairs)both & 0xff;
+}
+
+/*
+ * The counts can overflow even so, where there are very many triples, which only makes for a poor
+ * choice. To keep that rare, the weights are smaller than in position.c.
+ */
+INLINE void count_chains(const row_of_cases *r, chains *c)
+{
+    for (unsigned v = 0; v < r->n; v++)
+        for (unsigned half = 0; half < 2; half++)
+            c->values[v][half] = half_of(r->values[v], half);
+    for (size_t early = 0, late = r->n - 1; early < r->n; early++, late--) {
+        pairs ends[2] = {{0}};
+        pairs starts[2] = {{0}};
+        for (size_t u = 0, w = r->n - 1; u < early; u++, w--) {
+            UNROLLED
+            for (unsigned half = 0; half < 2; half++) {
+                ends[half] = pair_plus_where_above(c->values[u][half], c->values[early][half],
+                                                   ends[half], c->ending[u][half]);
+                starts[half] = pair_plus_where_above(c->values[late][half], c->values[w][half],
+                                                     starts[half], c->starting[w][half]);
+            }
+        }
+        UNROLLED
+        for (unsigned half = 0; half < 2; half++) {
+            c->ending[early][half] = 1 + LENGTH_WEIGHT * ends[half];
+            c->starting[late][half] = 1 + LENGTH_WEIGHT * starts[half];
+        }
     }
-    pairs greatest = (pairs){0} + 0x8000; /* below every urgency, as those are odd */
-    pairs best = {0};                     /* the index, and above it the value */
+}
+
+static void delete_for_odd(row_of_cases *r)
+{
+    chains c;
+    count_chains(r, &c);
+    pairs greatest[2] = {(pairs){0} + 0x8000, (pairs){0} + 0x8000}; /* the least signed number */
+    pairs best[2] = {half_of(r->values[0], 0) << 8,
+                     half_of(r->values[0], 1) << 8}; /* the index, and above it the value */
     for (unsigned v = r->n; v-- > 0;) {
-        pairs sum = {0};
-#pragma GCC unroll 4
-        for (unsigned u = v + 1; u < r->n; u++)
-            sum += pair_above(values[v], values[u]) & starting[u];
-        starting[v] = 1 + 2 * sum;
-        const pairs urgency = ending[v] * starting[v] - 8 * ((pairs)r->degree[v] >> shift & 0xff);
-        const bytes better = (bytes)pair_above(urgency, greatest);
-        greatest = (pairs)either(better, (bytes)urgency, (bytes)greatest);
-        best = (pairs)either(better, (bytes)(values[v] << 8 | (uint16_t)v), (bytes)best);
+        UNROLLED
+        for (unsigned half = 0; half < 2; half++) {
+            const pairs urgency = c.ending[v][half] * c.starting[v][half] -
+                                  DEGREE_WEIGHT * half_of(r->degree[v], half);
+            best[half] = pair_where_above(urgency, greatest[half],
+                                          c.values[v][half] << 8 | (uint16_t)v, best[half]);
+            greatest[half] = pair_where_above(urgency, greatest[half], urgency, greatest[half]);
+        }
     }
-    chosen->index |= (bytes)((best & 0xff) << shift);
-    chosen->value |= (bytes)(best >> 8 << shift);
+    delete_from_row(r, (choice){.index = (bytes)((best[0] & 0xff) | best[1] << 8),
+                                .value = (bytes)(best[0] >> 8 | (best[1] & 0xff00))});
 }
 
 static void count_quads(const row_of_cases *r, bytes *restrict quads)
@@ -144,21 +232,13 @@ static void count_quads(const row_of_cases *r, bytes *restrict quads)
         bytes own = {0};
 #pragma GCC unroll 4
         for (unsigned u = 0; u < v; u++) {
-            const bytes inverted = above(r->values[u], r->values[v]);
+            const flags inverted = above(r->values[u], r->values[v]);
             const bytes lesser = least(r->degree[u], r->degree[v]);
-            own += lesser - (inverted & r->degree[u]);
-            quads[u] += lesser - (inverted & r->degree[v]);
+            own += lesser - plus_where(inverted, (bytes){0}, r->degree[u]);
+            quads[u] += lesser - plus_where(inverted, (bytes){0}, r->degree[v]);
         }
         quads[v] = own;
     }
-}
-
-static void delete_for_odd(row_of_cases *r)
-{
-    choice chosen = {{0}};
-    choose_for_odd(r, 0, &chosen);
-    choose_for_odd(r, 8, &chosen);
-    delete_from_row(r, chosen);
 }
 
 static void delete_for_even(row_of_cases *r)

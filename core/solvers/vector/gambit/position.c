@@ -34,24 +34,42 @@ typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t float_bits __attribute__((vector_size(VECTOR_BYTES)));
 
 #define FLOATS_PER_VECTOR (VECTOR_BYTES / 4)
+#define FLOAT_VECTORS ((PG_MAX_N + FLOATS_PER_VECTOR - 1) / FLOATS_PER_VECTOR)
 
 typedef union floats_by_entry {
-    float of[SURVEY_ROOM];
-    floats vectors[SURVEY_ROOM / FLOATS_PER_VECTOR];
+    float of[FLOAT_VECTORS * FLOATS_PER_VECTOR];
+    floats vectors[FLOAT_VECTORS];
 } floats_by_entry;
 
 static const by_entry indices = {{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
-                                  32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47}};
+                                  32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
+                                  48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63}};
 
 INLINE bool any(numbers v)
 {
     return !vec_is_all(~(vec)v);
 }
 
-INLINE floats where(float_bits condition, float count)
+/* Element i of the array, in every element of a vector. */
+INLINE floats repeated(const floats_by_entry *array, unsigned vector, unsigned i)
 {
-    return (floats)(condition & (float_bits)(count - (floats){0}));
+#if VECTOR_BITS == 512 /* without a trip through memory */
+    return (floats)_mm512_permutexvar_ps(_mm512_set1_epi32((int)i), (__m512)array->vectors[vector]);
+#else
+    return array->of[vector * FLOATS_PER_VECTOR + i] - (floats){0};
+#endif
+}
+
+INLINE floats add_where_less(floats sums, floats a, float b, floats count)
+{
+#if VECTOR_BITS == 512
+    const __mmask16 less = _mm512_cmp_ps_mask((__m512)a, _mm512_set1_ps(b), _CMP_LT_OQ);
+    return (floats)_mm512_mask3_fmadd_ps((__m512)count, _mm512_set1_ps(LENGTH_WEIGHT), (__m512)sums,
+                                         less);
+#else
+    return sums + (floats)((a < b) & (float_bits)(LENGTH_WEIGHT * count));
+#endif
 }
 
 /* A positive float's leading bits are in the same order as the floats. */
@@ -62,25 +80,41 @@ static int16_t on_log_scale(float count)
     return (int16_t)(bits >> 16);
 }
 
-/* Each count, once complete, is added to the sums of all the entries that can extend its chains. */
+/*
+ * Each count, once complete, is added to those of all the later entries that can extend its chains.
+ * The chains that start at an entry are those that end at it when the position is turned round.
+ */
 static void weigh_for_odd(const pg_perm *position, const by_entry *degree, int16_t *urgency)
 {
     const unsigned n = position->n;
-    floats_by_entry values = {{0}};
-    for (unsigned v = 0; v < n; v++)
-        values.of[v] = position->entries[v];
+    floats_by_entry values[2] = {{{0}}};
+    for (unsigned v = 0; v < n; v++) {
+        values[0].of[v] = position->entries[v];
+        values[1].of[n - 1 - v] = -values[0].of[v];
+    }
+    floats_by_entry forwards;
+    floats_by_entry backwards;
+    for (unsigned k = 0; k < FLOAT_VECTORS; k++)
+        forwards.vectors[k] = backwards.vectors[k] = 1 - (floats){0};
 
-    floats_by_entry ending_sums = {{0}};
-    floats_by_entry starting_sums = {{0}};
     float ending[PG_MAX_N];
     float starting[PG_MAX_N];
-    for (unsigned early = 0, late = n - 1; early < n; early++, late--) {
-        ending[early] = 1 + LENGTH_WEIGHT * ending_sums.of[early];
-        starting[late] = 1 + LENGTH_WEIGHT * starting_sums.of[late];
-        for (unsigned k = 0; k * FLOATS_PER_VECTOR < n; k++) {
-            const floats others = values.vectors[k];
-            ending_sums.vectors[k] += where(others < values.of[early], ending[early]);
-            starting_sums.vectors[k] += where(others > values.of[late], starting[late]);
+#pragma GCC unroll 3
+    for (unsigned k = 0; k < FLOAT_VECTORS; k++) {
+        for (unsigned i = 0, v = k * FLOATS_PER_VECTOR; i < FLOATS_PER_VECTOR && v < n; i++, v++) {
+            const floats ends = repeated(&forwards, k, i);
+            const floats starts = repeated(&backwards, k, i);
+            ending[v] = ends[0];
+            starting[n - 1 - v] = starts[0];
+#pragma GCC unroll 3
+            for (unsigned j = k; j < FLOAT_VECTORS; j++) {
+                if (j * FLOATS_PER_VECTOR >= n)
+                    break;
+                forwards.vectors[j] = add_where_less(forwards.vectors[j], values[0].vectors[j],
+                                                     values[0].of[v], ends);
+                backwards.vectors[j] = add_where_less(backwards.vectors[j], values[1].vectors[j],
+                                                      values[1].of[v], starts);
+            }
         }
     }
     for (unsigned v = 0; v < n; v++) {

@@ -11,7 +11,7 @@
 #define pg_position_delete KERNEL(pg_position_delete)
 #define pg_position_drop_idle KERNEL(pg_position_drop_idle)
 
-#define SURVEY_ROOM 48 /* PG_MAX_N, in whole vectors */
+#define SURVEY_ROOM 64 /* PG_MAX_N, in whole vectors */
 
 typedef struct survey {
     unsigned n;

@@ -40,7 +40,7 @@ static inline unsigned size_after(gambit test, unsigned n)
 /* The most entries worth deleting. Beyond it, tests of uniform input hardly ever succeed. */
 static inline unsigned most_deleted(player who, unsigned n)
 {
-    return n < 6 ? 0 : who == ODD ? (n - 1) * 3 / 10 : (n - 3) * 2 / 5;
+    return n < 6 ? 0 : who == ODD ? (n - 1) * 3 / 10 + (n > 32) : (n - 3) * 2 / 5;
 }
 
 /* The winner of a position that lacks triples, quads or both. */

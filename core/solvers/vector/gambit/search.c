@@ -12,8 +12,9 @@
 #include "game/random.h"
 #include "solvers/vector/gambit/position.h"
 
-/* A step takes as long as some 2^13 subsets do, so this allows a sixteenth of the whole game. */
+/* A step takes as long as some 2^14 subsets do, so this allows an eighth of the whole game. */
 #define SUBSETS_PER_STEP_LOG2 PG_CAPACITY(17, 12)
+#define WITHOUT_RUNS 8 /* so many times fewer: such a search ends very soon or not at all */
 #define FEWEST_STEPS 16
 #define MOST_SLOTS PG_CAPACITY(4096, 8)
 
@@ -73,7 +74,11 @@ static player winner_of(search *s, pg_perm position)
 pg_status pg_gambit_search(const pg_batch *batch, const pg_perm *position, bool *solved,
                            player *winner, pg_error *error)
 {
-    const uint32_t share = (uint32_t)(UINT64_C(1) << position->n >> SUBSETS_PER_STEP_LOG2);
+    unsigned in_runs = 0;
+    for (unsigned i = 0; i < position->n; i++)
+        in_runs += continues_run(position, i);
+    const uint32_t share = (uint32_t)(UINT64_C(1) << position->n >> SUBSETS_PER_STEP_LOG2) /
+                           (3 * in_runs < position->n ? WITHOUT_RUNS : 1);
     const uint32_t steps = share > FEWEST_STEPS ? share : FEWEST_STEPS;
     search s = {.slots = steps < MOST_SLOTS ? steps : MOST_SLOTS, .steps_left = steps};
     void *memo;
