@@ -16,8 +16,15 @@ JOBS=$(nproc)
     MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
     # COMMAND=PACKAGE, for these are often installed in other ways. See need_languages.
     LANGUAGE_PACKAGES=(python3=python3 javac=default-jdk-headless node=nodejs rustc=rustc
-        go=golang-go ruby=ruby sbcl=sbcl)
+        go=golang-go ruby=ruby sbcl=sbcl mcs=mono-mcs php=php-cli)
+    # The toolchains that Debian lacks, as PATH=PACKAGE: a command's place in conda-forge's package.
+    CONDA_LANGUAGE_PACKAGES=(bin/python2=python=2.7 libexec/kotlin/bin/kotlinc=kotlin
+        lib/dotnet/dotnet=dotnet-sdk=8)
 }
+
+# Where those go. Only the commands that we need are linked into bin/, so they hide no others.
+TOOLCHAINS=${XDG_CACHE_HOME:-${HOME:-$BUILDS}/.cache}/permgame/toolchains
+[[ ! -d $TOOLCHAINS/bin ]] || PATH=$TOOLCHAINS/bin:$PATH
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }
 
@@ -66,6 +73,26 @@ need_languages() {
         command -v "${pair%=*}" >/dev/null || missing+=("${pair#*=}")
     done
     ((${#missing[@]} == 0)) || need "${missing[@]}"
+    for pair in "${CONDA_LANGUAGE_PACKAGES[@]}"; do
+        need_from_conda "${pair%%=*}" "${pair#*=}"
+    done
+    PATH=$TOOLCHAINS/bin:$PATH
+}
+
+# need_from_conda PATH PACKAGE: installs the package in $TOOLCHAINS, unless its command works
+# already. To be on the PATH is not enough, for a version manager may put a stub there.
+need_from_conda() {
+    local name=${1##*/} option=--version
+    [[ $name != kotlinc ]] || option=-version
+    [[ ! -e $TOOLCHAINS/bin/$name ]] && ! "$name" "$option" &>/dev/null || return 0
+    command -v micromamba >/dev/null ||
+        die 3 "put $name on the PATH, or else micromamba, which can install conda-forge's $2"
+    say "installing with micromamba: $2"
+    rm -rf "${TOOLCHAINS:?}/$name"
+    mkdir -p "$TOOLCHAINS/bin"
+    quietly micromamba create --yes --prefix "$TOOLCHAINS/$name" --override-channels \
+        --channel conda-forge "$2" || die 3 "could not install $2"
+    ln -sf "$TOOLCHAINS/$name/$1" "$TOOLCHAINS/bin/$name"
 }
 
 # Runs a command, and shows its output only if it fails.

@@ -36,6 +36,7 @@ typedef struct settings {
     git_revision revision;
     text old_name;
     text build_errors;
+    solution_list found[SIDES];
     wordexp_t words[SIDES];
 } settings;
 
@@ -65,20 +66,25 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
     const method_options *o = &s->options;
     const bool whole_runs = s->programs || s->solutions;
     const bool draws = o->sizes.min || o->family || o->cases;
+    const subject_settings *given = &o->settings;
+    const bool limited =
+        given->time_rule || given->limits.memory > 0 || given->entry || given->together;
+    const bool names_one = line->operand_count == 1 || (line->operand_count > 1 && given->together);
     const struct {
         bool holds;
         const char *fault;
     } faults[] = {
         {!s->rev && line->operand_count != SIDES,
          "expected two things to compare, the old and the new"},
-        {s->rev && (line->operand_count != 1 || !s->solutions || s->since),
+        {s->rev && (!names_one || !s->solutions || s->since),
          "--rev takes one solution, and no --builds, --programs or --since"},
         {s->builds && s->programs, "expected --builds or --programs, not both"},
         {!whole_runs && !s->builds && (o->instructions || o->rounds || o->seed.given || o->confirm),
          "--instructions, --rounds, --seed and --confirm need solutions, --builds or --programs"},
         {!s->builds && o->benchmarks, "--benchmarks needs --builds"},
-        {!whole_runs && (draws || o->input || o->limits.cpu_seconds > 0 || o->limits.memory > 0),
-         "--n, --family, --cases, --input and the limits need solutions or --programs"},
+        {!whole_runs && (draws || o->input || limited),
+         "--n, --family, --cases, --input, --entry, --together and the limits need solutions or "
+         "--programs"},
         {o->input && (draws || o->seed.given), "--input has no --n, --family, --cases or --seed"},
         {s->builds && o->metric == METRIC_REAL, "--builds chooses the clock for each benchmark"},
         {o->instructions && (o->rounds || o->metric), "--instructions has no --rounds or --metric"},
@@ -93,9 +99,10 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
 /* Without an option that says what the sides are, they are solutions if either is one. */
 static bool names_solutions(const settings *s, const command_line *line)
 {
-    bool found = s->rev != NULL;
+    bool found = s->rev || s->options.settings.together;
     for (size_t i = 0; i < line->operand_count; i++)
-        found |= subject_is_solution(line->operands[i], NULL);
+        found |=
+            solution_check_path(line->operands[i], NULL) == PG_OK || is_folder(line->operands[i]);
     return found && !s->builds && !s->programs;
 }
 
@@ -113,17 +120,33 @@ static pg_status split_command(const char *line, wordexp_t *words, pg_error *err
                    line);
 }
 
-/* Makes sure that no output would replace a file that this side reads or runs. */
-static pg_status take_side(settings *s, int side, const char *operand, pg_error *error)
+static pg_status take_solution(settings *s, int side, const char *const *operands, size_t count,
+                               pg_error *error)
 {
+    solution_list *found = &s->found[side];
+    PG_TRY(solutions_choose(operands, count, &s->options.settings, found, error));
+    if (found->count > 1)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.100s holds %zu solutions, such as %.100s and %.100s, and a side is one: "
+                       "name it, or give --together if they are one; folders of our own builds "
+                       "need --builds",
+                       operands[0], found->count, found->paths[0], found->paths[1]);
+    s->result.sides[side] = found->paths[0];
+    return solutions_check_outputs(found, s->outputs, OUTPUTS, error);
+}
+
+/* Makes sure that no output would replace a file that this side reads or runs. */
+static pg_status take_side(settings *s, int side, const command_line *line, pg_error *error)
+{
+    const char *const *operands = line->operands + (s->rev ? 0 : side), *operand = operands[0];
+    if (s->solutions)
+        return take_solution(s, side, operands, s->rev ? line->operand_count : 1, error);
     s->result.sides[side] = operand;
     if (s->programs) {
         PG_TRY(split_command(operand, &s->words[side], error));
         s->options.commands[side] = (const char *const *)s->words[side].we_wordv;
         return outputs_check_command(s->outputs, OUTPUTS, s->options.commands[side], error);
     }
-    if (s->solutions && !subject_is_solution(operand, error))
-        return PG_BAD_INPUT;
     text file = {0};
     text_format(&file, "%s%s", operand, s->builds ? "/" PROTOCOL_PROGRAM : "");
     const char *const input = text_string(&file);
@@ -200,8 +223,8 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     PG_TRY(check_usage(s, line, error));
     PG_TRY(outputs_check(s->outputs, OUTPUTS, &s->options.input, 1, error));
     if (!s->rev)
-        PG_TRY(take_side(s, OLD, line->operands[0], error));
-    PG_TRY(take_side(s, NEW, line->operands[line->operand_count - 1], error));
+        PG_TRY(take_side(s, OLD, line, error));
+    PG_TRY(take_side(s, NEW, line, error));
     s->result.solution = s->solutions ? s->result.sides[NEW] : NULL;
     if (s->rev || s->since)
         PG_TRY(read_history(s, error));
@@ -228,9 +251,11 @@ static void free_settings(settings *s)
     git_revision_free(&s->revision);
     text_free(&s->old_name);
     text_free(&s->build_errors);
-    for (int side = OLD; side < SIDES; side++)
+    for (int side = OLD; side < SIDES; side++) {
+        solution_list_free(&s->found[side]);
         if (s->words[side].we_wordv)
             wordfree(&s->words[side]);
+    }
 }
 
 static const char usage[] =
@@ -242,8 +267,9 @@ static const char usage[] =
 
 static const char description[] =
     "Tells whether the new side is slower than the old, with a change and an interval\n"
-    "for each benchmark. A SOLUTION is a source file or an executable, and a .json\n"
-    "file holds Google Benchmark results. In CI, give --confirm and --ci.\n"
+    "for each benchmark. A SOLUTION is a source file, an executable, or with --together\n"
+    "a folder of sources. A .json file holds Google Benchmark results. In CI, give\n"
+    "--confirm and --ci.\n"
     "\n"
     "Exits with 0 for no regression; 1 for a regression, a failure or a wrong\n"
     "answer; 2 for bad input; 3 for no verdict.\n";
@@ -279,13 +305,12 @@ int compare_command(const char *const *argv)
          "solutions: their input (default: " DEFAULT_FAMILY ")"},
         {"cases", "T", parse_cases, &o->cases, "solutions: cases in a run (default: 100)"},
         {"input", "FILE", parse_string, &o->input, "solutions: run on the cases of this file"},
-        {"time-limit", "SECONDS", parse_positive, &o->limits.cpu_seconds,
-         "solutions: CPU time for a run (default: 30)"},
-        memory_limit_option(&o->limits),
         {"benchmarks", "NAME,...", parse_string, &o->benchmarks, "builds: what to measure"},
         {0},
     };
-    const command_syntax syntax = {usage, description, {options}, SIDES};
+    const option_group limits =
+        solution_option_group(&o->settings, "CPU time for a run (default: 30)");
+    const command_syntax syntax = {usage, description, {options, limits.rows}, SIZE_MAX};
     const int code = command_run(&syntax, argv, run, &s);
     free_settings(&s);
     return code;

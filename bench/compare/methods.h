@@ -4,7 +4,7 @@
 
 #include "compare/comparison.h"
 #include "git/git.h"
-#include "judge/limits.h"
+#include "judge/options.h"
 #include "results/results.h"
 #include "support/values.h"
 
@@ -21,7 +21,7 @@ typedef struct method_options {
     const pg_family *family;
     uint64_t cases;
     const char *input;                  /* a file of cases, in place of those four; or NULL */
-    process_limits limits;              /* zeros for the defaults */
+    subject_settings settings;          /* its limits are zeros for the defaults */
     const char *const *commands[SIDES]; /* for programs */
     const git_revision *revision;       /* for solutions: where the old side is; or NULL */
     text *build_errors;                 /* for solutions: takes the toolchain's words */

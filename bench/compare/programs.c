@@ -11,15 +11,17 @@
 
 static subject_settings settings_of(const method_options *options)
 {
-    const process_limits *asked = &options->limits;
-    return (subject_settings){
-        .limits = {asked->cpu_seconds > 0 ? asked->cpu_seconds : DEFAULT_TIME_LIMIT,
-                   .memory = asked->memory > 0 ? asked->memory : DEFAULT_MEMORY}};
+    subject_settings settings = options->settings;
+    process_limits *limits = &settings.limits;
+    limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIME_LIMIT;
+    limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
+    return settings;
 }
 
 pg_status compare_programs(const method_options *options, comparison *result, pg_error *error)
 {
     const subject_settings settings = settings_of(options);
+    PG_TRY(settings_fit_command(&settings, error));
     subject *sides[SIDES] = {NULL, NULL};
     for (int side = OLD; side < SIDES; side++)
         sides[side] = subject_open_command(options->commands[side], &settings);
@@ -49,8 +51,8 @@ static pg_status open_solution(const char *path, const char *shown, const method
 /* Puts the folder of `shown` wherever that of `copy` stands, so that messages name REV:FILE. */
 static void hide_copy(text *words, const char *copy, const char *shown)
 {
-    const size_t length = (size_t)(basename(copy) - copy);
-    const size_t shown_length = strlen(shown) - strlen(basename(copy));
+    const size_t name_length = is_folder(copy) ? 0 : strlen(basename(copy));
+    const size_t length = strlen(copy) - name_length, shown_length = strlen(shown) - name_length;
     text changed = {0};
     const char *rest = text_string(words);
     for (const char *found; (found = memmem(rest, strlen(rest), copy, length));) {
@@ -74,6 +76,15 @@ static pg_status compare_opened(subject *const sides[SIDES], const method_option
                                 comparison *result, pg_error *error)
 {
     PG_TRY(compare_runs(sides, options, result, error));
+    for (int side = OLD; side < SIDES; side++) {
+        const subject_traits *about = subject_about(sides[side]);
+        const char *which = side == OLD ? "old" : "new";
+        if (about->driven)
+            comparison_note(result, "Of the %s side, only the function was run.", which);
+        for (const char *warning = NULL;
+             side == NEW && (warning = text_next_item(&about->warnings, warning));)
+            comparison_note(result, "On the new side, %s", warning);
+    }
     if (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language)
         comparison_note(result, "Where an executable's code happens to lie can change its time by "
                                 "10%% or more. Name the source files to rule that out.");

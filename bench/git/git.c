@@ -8,6 +8,7 @@
 
 #include "process/process.h"
 #include "process/temporary.h"
+#include "subject/folder.h"
 
 #define MAX_WORDS 16
 #define OUTPUT_LIMIT (256 * PG_MIB)
@@ -58,7 +59,7 @@ static void start_from(const char *file, text *out)
 {
     if (!getenv("GIT_WORK_TREE"))
         unsetenv("GIT_DIR");
-    const size_t length = (size_t)(basename(file) - file);
+    const size_t length = is_folder(file) ? strlen(file) : (size_t)(basename(file) - file);
     text_add_bytes(out, length > 0 ? file : ".", length > 0 ? length : 1);
 }
 
@@ -104,7 +105,12 @@ static pg_status locate_file(const char *file, git_revision *found, pg_error *er
     const char *at = found->directory.bytes;
     PG_TRY(git(at, WORDS("rev-parse", "--show-toplevel"), NULL, &found->top, error));
     PG_TRY(git(at, WORDS("rev-parse", "--show-prefix"), NULL, &found->path, error));
-    text_add(&found->path, basename(file));
+    if (!is_folder(file))
+        text_add(&found->path, basename(file));
+    else if (found->path.size > 0)
+        found->path.bytes[--found->path.size] = '\0'; /* the slash at its end */
+    else
+        text_add(&found->path, ".");
     return PG_OK;
 }
 

@@ -1,4 +1,6 @@
 /* The check of several solutions: a table in which each row opens on its finding. */
+#include <string.h>
+
 #include "report/finding.h"
 #include "report/outcome.h"
 #include "report/sections.h"
@@ -15,6 +17,8 @@ static pg_status add_solution(const json_t *solution, text *out, pg_error *error
     text_add_html(out, name);
     text_format(out, "</span><span class=\"%s\">", colour_class(outcome_colour(solution)));
     add_element(out, "b", word);
+    if (strcmp(member_string(program, "entry"), "function") == 0)
+        text_add(out, " (function only)");
     text_add(out, "</span><span>");
     finding_write_brief(json_object_get(solution, "finding"), out);
     text_add(out, "</span>");
@@ -101,6 +105,10 @@ pg_status folder_section(json_t *document, draft *page, pg_error *error)
     not_passing +=
         call_attention_to(page, solutions, has_no_verdict, COLOUR_UNSURE, "no verdict on");
     call_attention_to(page, solutions, has_warning, COLOUR_UNSURE, "a warning for");
+    const json_t *left_out = json_object_get(document, "left_out");
+    if (json_array_size(left_out) > 0)
+        call_attention(page, COLOUR_UNSURE, "%zu left out, such as %s", json_array_size(left_out),
+                       member_string(json_array_get(left_out, 0), "name"));
     if (not_passing == 0 && outcome_colour(document) != COLOUR_GOOD) /* such as an interruption */
         call_attention(page, outcome_colour(document), "%s", member_string(document, "verdict"));
     return PG_OK;

@@ -31,6 +31,7 @@ static const kind *kind_of(const json_t *document)
         {"verify", NULL, "Cross-check", run_section},
         {"check", "solutions", "Solutions", folder_section},
         {"check", NULL, "Check", run_section},
+        {"fuzz", "solutions", "Fuzzed solutions", folder_section},
         {"fuzz", NULL, "Fuzzing", run_section},
     };
     for (const kind *one = kinds; one < kinds + PG_COUNT(kinds); one++)

@@ -17,6 +17,8 @@ static void add_facts(const json_t *report, text *out)
         add_fact(out, "Runs", count_label(fuzz, "runs").chars);
         add_fact(out, "Edges covered", count_label(fuzz, "edges").chars);
     }
+    if (strcmp(member_string(program, "entry"), "function") == 0)
+        add_fact(out, "Checked", "only the function, through our driver");
     if (program) {
         add_fact(out, "Slowest batch",
                  seconds_label(member_number(program, "slowest_batch_seconds")).chars);

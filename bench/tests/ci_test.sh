@@ -43,7 +43,7 @@ test_the_github_action() {
     cd ../workspace
     mv ../clone .
     export SOLUTION=clone/solution.c FUZZ_TIME=30 COMPARE_OPTIONS='--json c.json'
-    export GITHUB_STEP_SUMMARY=$PWD/summary
+    export GITHUB_STEP_SUMMARY=$PWD/summary RUNNER_TEMP=$PWD
     expect 0 action_step Check
     expect 0 action_step Fuzz
     BASE=0000000000 expect 0 action_step Compare
@@ -52,6 +52,30 @@ test_the_github_action() {
     contains summary '**Regression: 1 slower'
     json c.json .old "$base:clone/solution.c"
     equal "$(xargs <"$LOG")" 'check fuzz compare'
+}
+
+test_the_github_action_on_a_folder_of_folders() {
+    clone_slower_solution
+    mkdir -p class/{ann,bob}
+    solution class/ann/game.c 1
+    solution class/bob/game.c 1
+    echo 'int unused;' >class/bob/more.c
+    git add . && git commit -qm 'Two authors'
+    solution class/bob/game.c 40
+    export SOLUTION=class FUZZ_TIME=30 GITHUB_STEP_SUMMARY=$PWD/summary RUNNER_TEMP=$PWD
+    expect 0 action_step Check
+    expect 0 action_step Fuzz
+    contains out '2 of 2 solutions passed'
+    COMPARE_OPTIONS='--threshold 300' BASE=HEAD expect 1 action_step Compare
+    equal "$(xargs <"$LOG")" 'check fuzz compare compare'
+    equal "$(grep -c '[*]Regression: 1 slower' summary)" 1
+
+    expect 2 permgame compare --rev HEAD class
+    contains err 'class holds 2 solutions'
+    cd class/bob
+    expect 1 permgame compare --rev HEAD --together game.c more.c
+    expect 0 command permgame bench --together . --n 5 --benchmark_list_tests
+    contains out /bob/
 }
 
 test_the_gitlab_job() {

@@ -90,7 +90,8 @@ test_a_folder_is_a_table_of_rows_that_open() {
     expect 0 permgame report folder.json -o page.html
     equal "$(grep -c '<summary class="row">' page.html)" 3
     equal "$(attention)" "folder.json a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
-folder.json a warning for 1 of 3 solutions: a.c"
+folder.json a warning for 1 of 3 solutions: a.c
+folder.json 1 left out, such as notes.txt"
     local words
     for words in '250 ms' '<span>3 2 1</span>' semicolon 'notes.txt: no language' 'path/<wbr>to'; do
         contains page.html "$words"

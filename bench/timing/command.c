@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "judge/limits.h"
+#include "judge/options.h"
 #include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
+#include "support/values.h"
 #include "timing/arguments.h"
 #include "timing/context.h"
 #include "timing/flags.h"
@@ -141,6 +142,7 @@ static int run(void *user, const command_line *line)
     close(capture_fd);
     catalog_free(&s->listed);
     selection_close(&s->chosen);
+    solution_list_free(&s->names.found);
     return found ? EXIT_FINDING : code;
 }
 
@@ -164,15 +166,14 @@ int bench_command(const char *const *argv)
         {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},
         {"solvers", "a,b,...", parse_appended, &s.solvers,
          "time these solvers; a plug-in is a path, such as ./mine.c"},
-        {"time-limit", "SECONDS", parse_positive, &s.names.settings.limits.cpu_seconds,
-         "CPU time for one run of a solution or a plug-in (default: 30)"},
-        memory_limit_option(&s.names.settings.limits),
         {0},
     };
+    const option_group limits = solution_option_group(
+        &s.names.settings, "CPU time for one run of a solution or a plug-in (default: 30)");
     const command_syntax syntax = {
         "bench [SOLUTION...] [OPTION...] [--benchmark_...] [-- PROGRAM [ARG...]]",
         description,
-        {options},
+        {options, limits.rows},
         SIZE_MAX,
         .takes_program = true};
     flags_split(argv, &s.flags);

@@ -1,14 +1,17 @@
 #include "timing/subjects.h"
 
-#include "subject/folder.h"
+#include "judge/options.h"
 #include "support/files.h"
+#include "support/messages.h"
 #include "support/progress.h"
+#include "support/values.h"
+#include "text/table.h"
 #include "timing/arguments.h"
 
 #define MAX_SOLUTIONS_TIMED (MAX_SUBJECTS - 2) /* beside the baseline and our fastest */
 
 typedef struct opening {
-    const subject_names *names;
+    subject_names *names;
     selection *chosen;
     text *build_errors;
     size_t *unbuilt;
@@ -31,9 +34,18 @@ static pg_status add_solver(const char *name, void *user, pg_error *error)
     return protect(o, name, error);
 }
 
+static void say_about(const char *heading, const char *path, const char *words)
+{
+    text line = {0};
+    text_add_plain(&line, path);
+    text_add(&line, ": ");
+    text_add_plain(&line, words);
+    say("%s: %s", heading, line.bytes);
+    text_free(&line);
+}
+
 static pg_status add_solution(const opening *o, const char *path, pg_error *error)
 {
-    PG_TRY(protect(o, path, error));
     progress_phase("building %s", path);
     subject *who;
     text words = {0};
@@ -41,6 +53,9 @@ static pg_status add_solution(const opening *o, const char *path, pg_error *erro
         subject_open_solution(path, SUBJECT_AS_JUDGED, &o->names->settings, &who, &words, error);
     progress_end();
     if (status == PG_OK) {
+        const text *warnings = &subject_about(who)->warnings;
+        for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
+            say_about("warning", path, warning);
         status = selection_add(o->chosen, who, TIMING_CASES, path, error);
     } else if (words.size > 0) {
         text_format(o->build_errors, "%spermgame: %s\n", words.bytes, error->message);
@@ -53,20 +68,27 @@ static pg_status add_solution(const opening *o, const char *path, pg_error *erro
 
 static pg_status add_solutions(const opening *o, pg_error *error)
 {
-    solution_list found = {0};
-    pg_status status = solutions_find(o->names->solutions, o->names->solution_count, &found, error);
-    if (status == PG_OK && found.count > MAX_SOLUTIONS_TIMED)
-        status = PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
-                         found.count, MAX_SOLUTIONS_TIMED);
-    for (size_t i = 0; i < found.count && status == PG_OK; i++)
-        status = add_solution(o, found.paths[i], error);
-    solution_list_free(&found);
-    if (status == PG_OK && o->chosen->count == 0)
+    subject_names *names = o->names;
+    solution_list *found = &names->found;
+    PG_TRY(
+        solutions_choose(names->solutions, names->solution_count, &names->settings, found, error));
+    if (found->count > MAX_SOLUTIONS_TIMED)
+        return PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
+                       found->count, MAX_SOLUTIONS_TIMED);
+    PG_TRY(solutions_check_outputs(found, &names->output, 1, error));
+    for (const char *path = NULL, *reason = NULL;
+         (path = text_next_item(&found->left_out, reason));) {
+        reason = text_next_item(&found->left_out, path);
+        say_about("left out", path, reason);
+    }
+    for (size_t i = 0; i < found->count; i++)
+        PG_TRY(add_solution(o, found->paths[i], error));
+    if (o->chosen->count == 0)
         return PG_FAIL(error, PG_BAD_INPUT, "there is no solution to time");
-    return status;
+    return PG_OK;
 }
 
-pg_status subjects_open(const subject_names *names, selection *chosen, text *build_errors,
+pg_status subjects_open(subject_names *names, selection *chosen, text *build_errors,
                         size_t *unbuilt, pg_error *error)
 {
     opening o = {names, chosen, build_errors, unbuilt};
@@ -74,6 +96,8 @@ pg_status subjects_open(const subject_names *names, selection *chosen, text *bui
     if (names->solution_count > 0)
         PG_TRY(add_solutions(&o, error));
     if (names->program) {
+        if (names->solution_count == 0)
+            PG_TRY(settings_fit_command(&names->settings, error));
         PG_TRY(outputs_check_command(&names->output, 1, names->program, error));
         subject *who = subject_open_command(names->program, &names->settings);
         PG_TRY(selection_add(chosen, who, TIMING_CASES, NULL, error));

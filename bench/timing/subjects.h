@@ -2,11 +2,13 @@
 #ifndef PERMGAME_BENCH_TIMING_SUBJECTS_H
 #define PERMGAME_BENCH_TIMING_SUBJECTS_H
 
+#include "subject/folder.h"
 #include "timing/selection.h"
 
 typedef struct subject_names {
     const char *const *solutions; /* files and folders */
     size_t solution_count;
+    solution_list found;        /* what those stand for, once they are open */
     const char *const *program; /* NULL-terminated, or NULL */
     const char *solvers;        /* comma-separated, or NULL */
     subject_settings settings;
@@ -18,7 +20,7 @@ typedef struct subject_names {
  * the fastest, and otherwise all. The toolchain's words on a solution that does not build are
  * appended to `build_errors`. That is a failure only if no solution builds; *unbuilt counts them.
  */
-pg_status subjects_open(const subject_names *names, selection *chosen, text *build_errors,
+pg_status subjects_open(subject_names *names, selection *chosen, text *build_errors,
                         size_t *unbuilt, pg_error *error);
 
 #endif

@@ -141,6 +141,8 @@ static void add_subject(const results *all, const selection *chosen, const chose
     if (is_time(startup))
         text_format(&lines, "  The program's start-up, which the tables leave out, takes %s.\n",
                     format_seconds(startup).chars);
+    if (subject_about(one->who)->driven)
+        text_add(&lines, "  Only its function was run, through our driver.\n");
     add_speed(all, chosen, one->name, family, &lines);
     if (one->timing == TIMING_CASES)
         add_largest_file(all, one, &lines);

@@ -7,5 +7,6 @@ int explain_command(const char *const *argv);
 int gen_command(const char *const *argv);
 int solvers_command(const char *const *argv);
 int families_command(const char *const *argv);
+int languages_command(const char *const *argv);
 
 #endif

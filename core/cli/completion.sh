@@ -12,9 +12,20 @@ _permgame_words() {
         "$1" families | sed '1d; s/ .*//'
     elif [[ $3 == --solver || $3 == --solvers ]]; then
         "$1" solvers | sed '1d; s/ .*//'
-    elif [[ $3 =~ ^--[a-z-]+$ ]]; then # such as --metric cpu|real
-        "$1" help "$2" | sed -En "s/^  $3 ([a-z]+(\|[a-z]+)+)( .*)?$/\1/p" | tr '|' '\n'
+    elif [[ $3 =~ ^--[a-z-]+$ ]]; then # such as --metric cpu|real, or --time-limit SECONDS|judge
+        "$1" help "$2" | sed -En "s/^  $3 ([A-Z]+\||[a-z]+\|)([a-z|]+)( .*)?$/\1\2/p" |
+            tr '|' '\n' | grep '^[a-z]'
     fi
+}
+
+# _permgame_solutions PROGRAM WORD: the folders, executables and source files that start with WORD.
+_permgame_solutions() {
+    local extensions extension file
+    extensions=" $("$1" languages | grep -oE ' \.[^ ]+' | tr -d '\n') "
+    while IFS= read -r file; do
+        extension=.${file##*.}
+        if [[ -x $file || $extensions == *" ${extension,,} "* ]]; then printf '%s\n' "$file"; fi
+    done < <(compgen -f -- "$2")
 }
 
 _permgame() {
@@ -29,6 +40,12 @@ _permgame() {
     local words
     words=$(_permgame_words "$program" "$command" "$previous" "$word" 2>/dev/null) || true
     mapfile -t COMPREPLY < <(compgen -P "$listed" -W "$words" -- "${word##*,}" || true)
+    # An option's value may be any file, and so may every operand after --input.
+    if [[ -z $words && $command =~ ^(check|fuzz|suite|bench|run)$ && $previous != -* &&
+        " ${COMP_WORDS[*]} " != *" --input "* ]]; then
+        mapfile -t COMPREPLY < <(_permgame_solutions "$program" "$word" 2>/dev/null)
+        compopt -o filenames 2>/dev/null || true
+    fi
     [[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null || true
 }
 

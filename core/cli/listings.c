@@ -1,7 +1,8 @@
-/* permgame solvers and permgame families: the two tables, printed. */
+/* permgame solvers, families and languages: the three tables, printed. */
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "subject/language.h"
 #include "support/messages.h"
 #include "support/options.h"
 #include "text/table.h"
@@ -63,4 +64,34 @@ int families_command(const char *const *argv)
         "Lists the families of input that gen, verify and check draw from.\n",
     };
     return command_run(&syntax, argv, list_families, NULL);
+}
+
+static int list_languages(void *user, const command_line *line)
+{
+    (void)user;
+    (void)line;
+    table grid = TABLE_OF(~(1U << 2), "name", "extensions", "limit", "driver", "toolchain");
+    text extensions = {0};
+    const language *row;
+    for (size_t i = 0; (row = language_at(i)); i++) {
+        table_add(&grid, row->name);
+        for (const char *const *extension = row->extensions; *extension; extension++)
+            text_format(&extensions, "%s%s", extensions.size > 0 ? " " : "", *extension);
+        table_add_text(&grid, &extensions);
+        table_format(&grid, "%g s", row->judge_seconds);
+        table_add(&grid, row->has_driver ? "yes" : "no");
+        table_format(&grid, "%s or $%s, from %s", row->tool, row->tool_variable, row->package);
+    }
+    text_free(&extensions);
+    return print_listing(&grid);
+}
+
+int languages_command(const char *const *argv)
+{
+    const command_syntax syntax = {
+        "languages",
+        "Lists the languages that a solution may be written in, with the judge's time limit\n"
+        "for each, and whether a driver can call its permutationGame without a main part.\n",
+    };
+    return command_run(&syntax, argv, list_languages, NULL);
 }

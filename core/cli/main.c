@@ -27,6 +27,7 @@ static const struct entry {
     {{"merge"}, "join the reports of shards", "permgame-verify"},
     {{"solvers", solvers_command}, "list the solvers"},
     {{"families", families_command}, "list the families of input"},
+    {{"languages", languages_command}, "list the languages of solutions"},
 };
 
 static int print_help(void)
@@ -37,7 +38,7 @@ static int print_help(void)
          "one entry of a permutation, and whoever leaves it increasing wins.\n\n"
          "Commands:");
     for (size_t i = 0; i < PG_COUNT(entries); i++)
-        printf("  %-10s%s\n", entries[i].command.name, entries[i].summary);
+        printf("  %-11s%s\n", entries[i].command.name, entries[i].summary);
     puts("\n'permgame COMMAND --help' lists a command's options; --version names the release.\n"
          "Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, 3 no verdict.");
     return finish_results(EXIT_PASS);

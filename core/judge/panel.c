@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "judge/limits.h"
+#include "judge/options.h"
 #include "system/cpu.h"
 
 /* Nanoseconds a case: too slow to ask at all, and slow enough to look for somebody else. */

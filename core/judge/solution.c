@@ -1,8 +1,8 @@
 #include "judge/solution.h"
 
-#include "support/threads.h"
 #include "subject/program.h"
 #include "support/progress.h"
+#include "support/threads.h"
 #include "text/table.h"
 
 typedef struct opening {
@@ -18,20 +18,20 @@ static pg_status build_variant(void *user, uint64_t index, unsigned thread, pg_e
 {
     (void)thread;
     opening *o = user;
-    const subject_settings settings = {.limits = o->options->limits};
+    const subject_settings *settings = &o->options->settings;
     if (index == 0)
-        return subject_open_build(o->path, &(build_options){0}, &settings, &o->opened->judged,
+        return subject_open_build(o->path, &(build_options){0}, settings, &o->opened->judged,
                                   o->build_errors, error);
     const build_options sanitized = {.sanitized = true, .flags = o->options->sanitized_flags};
     o->sanitized_error.status = subject_open_build(
-        o->path, &sanitized, &settings, &o->opened->sanitized, NULL, &o->sanitized_error);
+        o->path, &sanitized, settings, &o->opened->sanitized, NULL, &o->sanitized_error);
     return PG_OK;
 }
 
 pg_status solution_open(const char *path, const solution_options *options, solution *opened,
                         text *build_errors, pg_error *error)
 {
-    const unsigned variants = subject_is_sanitizable(path) ? 2 : 1;
+    const unsigned variants = subject_is_sanitizable(path, &options->settings) ? 2 : 1;
     opening o = {path, options, opened, build_errors};
     progress_phase("building %s", path);
     const pg_status status =

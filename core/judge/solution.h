@@ -12,7 +12,7 @@ typedef struct solution {
 } solution;
 
 typedef struct solution_options {
-    process_limits limits;
+    subject_settings settings;
     unsigned threads;                   /* with more than one, both are built at once */
     const char *const *sanitized_flags; /* more flags for that build; NULL-terminated, or NULL */
 } solution_options;

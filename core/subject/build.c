@@ -1,9 +1,10 @@
 #include "subject/build.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "process/temporary.h"
-#include "subject/language.h"
+#include "subject/folder.h"
 #include "subject/languages/languages.h"
 #include "support/files.h"
 
@@ -20,49 +21,66 @@ uint64_t build_stack_size(const build_options *options)
     return memory > SMALLEST_STACK ? memory : SMALLEST_STACK;
 }
 
-/* Asks the tool for its version, which also shows that it is there. */
+/* The stand-in's own trouble is not told, for the first message names both toolchains. */
 static pg_status find_tool(builder *b, const language *row, pg_error *error)
 {
-    PG_TRY(words_add_tool(&b->tool, row->tool_variable, row->tool, error));
-    if (row->flags_variable)
-        PG_TRY(words_add_variable(&b->flags, row->flags_variable, error));
-    WORDS_ADD(builder_start(b), row->version_option);
-    pg_status status = builder_run(b, NULL, error);
-    if (status == PG_BAD_INPUT)
-        status = builder_fail(b, text_string(&b->tool), error);
-    if (status == PG_SYSTEM)
-        pg_error_prefix(error, "%s needs %s (on Debian, the package %s), or another named in %s: ",
-                        row->name, row->tool, row->package, row->tool_variable);
-    PG_TRY(status);
+    pg_error missing = {PG_OK};
+    missing.status = builder_use(b, row, &missing);
+    if (missing.status == PG_SYSTEM && row->stand_in &&
+        builder_use(b, language_named(row->stand_in), &(pg_error){0}) == PG_OK)
+        return PG_OK;
+    return pg_error_copy(error, &missing);
+}
 
-    const char *version = text_string(b->run.output.size ? &b->run.output : &b->run.stderr_text);
-    text_add_printable(&b->version, version, strcspn(version, "\r\n"));
-    builder_describe(b, &(text){0});
+static pg_status prepare_folder(builder *b, pg_error *error)
+{
+    build *built = b->built;
+    PG_TRY(temporary_directory_create(&built->names.folder, error));
+    const char *folder = text_string(&built->names.folder), *home = getenv("HOME");
+    text_format(&built->output, "%s/a.out", folder);
+    WORDS_FORMAT(&b->environment, "TMPDIR=%s", folder);
+    if (!getenv("XDG_CACHE_HOME") && (!home || access(home, W_OK) != 0))
+        WORDS_FORMAT(&b->environment, "XDG_CACHE_HOME=%s/cache", folder); /* Go must have one */
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++) {
+        build_names_add(&built->names, text_string(&file->absolute), text_string(&file->name));
+        text_add_item(&built->names.sources, text_string(&file->name));
+    }
     return PG_OK;
 }
 
-static pg_status build_source(builder *b, const language *row, build_step *step, pg_error *error)
+/* `steps` is NULL for those of the language. */
+static pg_status build_sources(builder *b, const char *path, build_step *steps, pg_error *error)
 {
-    build *built = b->built;
-    const char *path = text_string(&built->names.source);
-    PG_TRY(source_read(path, &b->file, error));
-    text_add(&built->names.absolute, text_string(&b->file.absolute));
-    PG_TRY(temporary_directory_create(&built->names.folder, error));
-    text_format(&built->output, "%s/a.out", text_string(&built->names.folder));
-    WORDS_FORMAT(&b->environment, "TMPDIR=%s", text_string(&built->names.folder));
-
-    pg_status status = find_tool(b, row, error);
+    pg_status status = source_set_read(path, b->options->members, &b->sources, &b->errors, error);
+    const language *row = b->sources.language;
+    if (status == PG_OK && b->options->sanitized && !row->sanitizable)
+        return PG_FAIL(error, PG_BAD_INPUT, "%s: only C and C++ are built with sanitizers", path);
     if (status == PG_OK)
-        status = step(b, error);
+        status = prepare_folder(b, error);
+    if (status == PG_OK)
+        status = find_tool(b, row, error);
+    if (status == PG_OK) {
+        b->main = b->sources.files;
+        words_add_list(&b->built->warnings, &b->sources.warnings);
+        steps = steps ? steps : row->own_steps;
+        status = steps ? steps(b, error) : build_by_templates(b, error);
+    }
     if (status == PG_BAD_INPUT && b->errors.size > 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "%s does not build", path);
+        return PG_FAIL(error, PG_BAD_INPUT, "%s does not build",
+                       strcmp(path, ".") == 0 ? "the solution" : path);
     if (status == PG_SYSTEM)
         pg_error_prefix(error, "%s: ", path);
     return status;
 }
 
-static pg_status use_executable(build *built, pg_error *error)
+static pg_status use_executable(const builder *b, pg_error *error)
 {
+    build *built = b->built;
+    if (b->options->sanitized || b->options->entry == ENTRY_FUNCTION)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%s: found an executable, expected a source file for %s",
+                       text_string(&built->names.source),
+                       b->options->sanitized ? "the sanitizers" : "--entry function");
     PG_TRY(words_add_path(&built->command, text_string(&built->names.source), error));
     text_add(&built->output, text_string(&built->command));
     return PG_OK;
@@ -78,7 +96,7 @@ static pg_status finish(builder *b, pg_status status, build **built, text *error
         if (status == PG_BAD_INPUT && b->errors.size > 0)
             text_add(errors, text_string(&b->errors));
     }
-    source_free(&b->file);
+    source_set_free(&b->sources);
     text_free(&b->tool);
     text_free(&b->flags);
     text_free(&b->link_flags);
@@ -100,13 +118,15 @@ static pg_status start(builder *b, const char *path, const build_options *option
     WORDS_ADD(&b->built->environment, "ONLINE_JUDGE=1");
     b->built->stack = build_stack_size(options);
     b->built->max_n = PG_MAX_N;
-    return solution_check_path(path, error);
+    return is_folder(path) ? PG_OK : solution_check_path(path, error);
 }
 
 pg_status build_empty(const build *like, const build_options *options, build **built,
                       pg_error *error)
 {
-    const language *row = language_of(text_string(&like->names.source));
+    const language *row = like->language;
+    const build_options plain = {options->limits, .sanitized = options->sanitized,
+                                 .flags = options->flags};
     text path = {0};
     text_format(&path, "%s/Empty%s", text_string(&like->names.folder), row->extensions[0]);
     *built = NULL;
@@ -114,9 +134,9 @@ pg_status build_empty(const build *like, const build_options *options, build **b
         file_replace(path.bytes, &(text){(char *)row->empty, strlen(row->empty)}, error);
     if (status == PG_OK) {
         builder b;
-        status = start(&b, path.bytes, options, error);
+        status = start(&b, path.bytes, &plain, error);
         if (status == PG_OK)
-            status = build_source(&b, row, row->build, error);
+            status = build_sources(&b, path.bytes, NULL, error);
         if (status == PG_BAD_INPUT)
             status = builder_fail(&b, "the toolchain cannot build even an empty program", error);
         status = finish(&b, status, built, NULL, error);
@@ -128,7 +148,7 @@ pg_status build_empty(const build *like, const build_options *options, build **b
 /* A file that was refused is to blame only if an empty program does build. */
 static pg_status assign_blame(const builder *b, pg_status status, pg_error *error)
 {
-    if (status != PG_BAD_INPUT || b->errors.size == 0)
+    if (status != PG_BAD_INPUT || b->errors.size == 0 || !b->built->language)
         return status;
     build *empty;
     status = build_empty(b->built, b->options, &empty, error);
@@ -144,21 +164,33 @@ pg_status build_plugin(const char *path, build **built, text *errors, pg_error *
     builder b;
     pg_status status = start(&b, path, &options, error);
     if (status == PG_OK)
-        status = build_source(&b, language_of(".c"), build_shared_object, error);
+        status = build_sources(&b, path, build_shared_object, error);
     return finish(&b, assign_blame(&b, status, error), built, errors, error);
 }
 
 pg_status build_solution(const char *path, const build_options *options, build **built,
                          text *errors, pg_error *error)
 {
-    const language *row = language_of(path);
     builder b;
     pg_status status = start(&b, path, options, error);
-    if (status == PG_OK && options->sanitized && !(row && row->sanitizable))
-        status = PG_FAIL(error, PG_BAD_INPUT, "%s: only C and C++ are built with sanitizers", path);
-    if (status == PG_OK)
-        status = row ? build_source(&b, row, row->build, error) : use_executable(b.built, error);
+    if (status == PG_OK && (language_of(path) || is_folder(path)))
+        status = build_sources(&b, path, NULL, error);
+    else if (status == PG_OK)
+        status = use_executable(&b, error);
     return finish(&b, assign_blame(&b, status, error), built, errors, error);
+}
+
+const language *build_language(const char *path, const text *members)
+{
+    if (!is_folder(path))
+        return language_of(path);
+    source_set sources = {0};
+    text errors = {0};
+    const bool known = source_set_read(path, members, &sources, &errors, NULL) == PG_OK;
+    const language *row = known ? sources.language : NULL;
+    source_set_free(&sources);
+    text_free(&errors);
+    return row;
 }
 
 void build_free(build *built)
@@ -169,8 +201,9 @@ void build_free(build *built)
         directory_remove(built->names.folder.bytes);
     text_free(&built->names.source);
     text_free(&built->names.folder);
-    text_free(&built->names.absolute);
-    text_free(&built->names.copy);
+    text_free(&built->names.sources);
+    text_free(&built->names.pairs);
+    text_free(&built->warnings);
     text_free(&built->output);
     text_free(&built->command);
     text_free(&built->environment);

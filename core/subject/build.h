@@ -15,13 +15,19 @@
 /* Compiles a plug-in in C to a shared object. */
 pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error);
 
-/* Makes a program that reads the judge's format, of a source file or of an executable. */
+/*
+ * Makes a program that reads the judge's format, of a source file, of an executable, or of all the
+ * sources below a folder.
+ */
 pg_status build_solution(const char *path, const build_options *options, build **built,
                          text *errors, pg_error *error);
 
 /* Builds a program that does nothing, in the language of `like` and inside its folder. */
 pg_status build_empty(const build *like, const build_options *options, build **built,
                       pg_error *error);
+
+/* What build_solution() would take the path for, without building. NULL if it cannot tell. */
+const language *build_language(const char *path, const text *members);
 
 /* As large as the memory limit, up to 1 GiB; always 1 GiB for the larger frames of sanitizers. */
 uint64_t build_stack_size(const build_options *options);

@@ -3,7 +3,8 @@
 #include <ctype.h>
 #include <regex.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "text/list.h"
 
 #define LINE_SIZE 240
 #define UBSAN_WORDS ": runtime error: "
@@ -20,6 +21,8 @@ static const char *const complaints[] = {
     "^((panic|fatal error|FATAL ERROR): .*)",                  /* Go, and Node */
     "^Caused by: (.*)",                                        /* Java */
     "^Exception in thread \"[^\"]*\" (.*)",                    /* Java */
+    "^Unhandled [Ee]xception[.:][ \n](.*)",                    /* C# */
+    "Fatal error: +(.*)",                                      /* PHP */
     "[}G]>:((\n +[^ \n].*){1,4})\n\nBacktrace for",            /* Common Lisp */
     "^(.*:[0-9]+:in .*\\([A-Z][A-Za-z:]*\\))$",                /* Ruby */
     "^([A-Za-z_.]*(Error|Exception|StopIteration)([: ].*)?)$", /* Python, and Node */
@@ -57,16 +60,23 @@ static bool find_last(const char *pattern, const text *report, regmatch_t *shown
     return found;
 }
 
+/* The length of what stands between a file's name and the number of a line; 0 if nothing does. */
+static size_t gap_size(const char *after_name)
+{
+    static const char *const gaps[] = {"\", line ", ":line ", " on line ", ":"};
+    for (size_t i = 0; i < PG_COUNT(gaps); i++)
+        if (strncmp(after_name, gaps[i], strlen(gaps[i])) == 0)
+            return strlen(gaps[i]);
+    return 0;
+}
+
 /* The line number after the next mention of the file, as in "a.c:7" or "a.py", line 7; or 0. */
 static unsigned long next_line_number(const char **from, const char *name)
 {
-    static const char python[] = "\", line ";
     for (const char *at = *from; (at = strstr(at, name));) {
         const bool whole_name = at == *from || strchr("/ (\"\t\n", at[-1]);
         at += strlen(name);
-        const size_t gap = *at == ':'                            ? 1
-                           : strncmp(at, python, strlen(python)) ? 0
-                                                                 : strlen(python);
+        const size_t gap = gap_size(at);
         if (whole_name && gap > 0 && isdigit((unsigned char)at[gap])) {
             *from = at;
             return strtoul(at + gap, NULL, 10);
@@ -75,35 +85,50 @@ static unsigned long next_line_number(const char **from, const char *name)
     return 0;
 }
 
-/* The innermost frame in the file comes first after the complaint or, in Python, last before it. */
-static void add_place(const char *report, regmatch_t shown, const char *file, text *out)
+/* A mention of a line in one of the user's files. */
+typedef struct place {
+    const char *file; /* NULL for none */
+    unsigned long line;
+    const char *at; /* where in the report */
+} place;
+
+/* The first mention from `from` on, or the last. */
+static place find_place(const char *from, const text *files, bool last)
 {
-    const char *name = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
-    const char *at = report + shown.rm_so;
-    unsigned long line = next_line_number(&at, name);
-    if (line > 0 && at <= report + shown.rm_eo)
-        return; /* the complaint names it already */
-    if (line == 0) {
-        at = report;
-        for (unsigned long next; (next = next_line_number(&at, name)) > 0;)
-            line = next;
+    place best = {0};
+    for (const char *file = NULL; (file = text_next_item(files, file));) {
+        place next = {file, .at = from};
+        while ((next.line = next_line_number(&next.at, basename(file))) > 0)
+            if (!best.file || (last ? next.at > best.at : next.at < best.at))
+                best = next;
     }
-    if (line == 0)
-        return;
-    text_add(out, ", at ");
-    text_add_printable(out, file, strlen(file));
-    text_format(out, ":%lu", line);
+    return best;
 }
 
-bool error_line_add(const text *stderr_text, const char *user_file, text *out)
+/* The user's innermost frame comes first after the complaint or, in Python, last before it. */
+static void add_place(const char *report, regmatch_t shown, const text *files, text *out)
+{
+    place found = find_place(report + shown.rm_so, files, false);
+    if (found.file && found.at <= report + shown.rm_eo)
+        return; /* the complaint names it already */
+    if (!found.file)
+        found = find_place(report, files, true);
+    if (!found.file)
+        return;
+    text_add(out, ", at ");
+    text_add_printable(out, found.file, strlen(found.file));
+    text_format(out, ":%lu", found.line);
+}
+
+bool error_line_add(const text *stderr_text, const text *user_files, text *out)
 {
     for (size_t i = 0; i < PG_COUNT(complaints) && stderr_text->size > 0; i++) {
         regmatch_t shown;
         if (!find_last(complaints[i], stderr_text, &shown))
             continue;
         add_on_one_line(out, stderr_text->bytes + shown.rm_so, (size_t)(shown.rm_eo - shown.rm_so));
-        if (user_file)
-            add_place(stderr_text->bytes, shown, user_file, out);
+        if (user_files)
+            add_place(stderr_text->bytes, shown, user_files, out);
         return true;
     }
     return false;

@@ -6,10 +6,10 @@
 
 /*
  * Appends the complaint of a sanitizer or of a language's runtime as one printable line, with the
- * place in `user_file` if the report has one. `user_file` may be NULL. Returns whether there was
- * such a complaint.
+ * place in one of `user_files` if the report has one. That is a list, or NULL. Returns whether
+ * there was such a complaint.
  */
-bool error_line_add(const text *stderr_text, const char *user_file, text *out);
+bool error_line_add(const text *stderr_text, const text *user_files, text *out);
 
 /* Appends the last line that is not blank, if any, in the same way. */
 void error_line_add_last(const text *stderr_text, text *out);

@@ -4,8 +4,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "subject/subject.h"
+#include "process/words.h"
+#include "subject/language.h"
 #include "support/files.h"
 
 static pg_status add_path(solution_list *found, const char *path, pg_error *error)
@@ -18,42 +20,187 @@ static pg_status add_path(solution_list *found, const char *path, pg_error *erro
     return PG_OK;
 }
 
-static pg_status add_entry(solution_list *found, const char *path, pg_error *error)
+/* ---- Clutter ------------------------------------------------------------------------------ */
+
+/* What archivers, package managers, build tools and we ourselves leave among people's files. */
+static bool is_clutter(const char *path, const char *name)
 {
-    pg_error why_not;
-    if (subject_is_solution(path, &why_not))
-        return add_path(found, path, error);
-    const size_t length = strlen(path);
-    const bool named =
-        strncmp(why_not.message, path, length) == 0 && why_not.message[length] == ':';
-    text_add_item(&found->left_out, path);
-    text_add_item(&found->left_out, why_not.message + (named ? length + strlen(": ") : 0));
-    return PG_OK;
+    static const char *const names[] = {"__MACOSX",  "__pycache__", "node_modules",
+                                        "Thumbs.db", "desktop.ini", DEFAULT_OUT};
+    /* A folder that holds one of these was made by CMake, Cargo, Python or .NET. */
+    static const char *const marks[] = {"cmake.check_cache", "CACHEDIR.TAG", "pyvenv.cfg",
+                                        "project.assets.json"};
+    bool clutter = name[0] == '.';
+    for (size_t i = 0; i < PG_COUNT(names); i++)
+        clutter |= strcmp(name, names[i]) == 0;
+    text mark = {0};
+    for (size_t i = 0; i < PG_COUNT(marks) && !clutter; i++) {
+        text_clear(&mark);
+        text_format(&mark, "%s/%s", path, marks[i]);
+        clutter = access(mark.bytes, F_OK) == 0;
+    }
+    text_free(&mark);
+    return clutter;
 }
 
-static int is_visible(const struct dirent *entry)
+bool is_folder(const char *path)
 {
-    return entry->d_name[0] != '.';
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
-static pg_status add_folder(solution_list *found, const char *folder, pg_error *error)
+bool is_header(const char *path)
+{
+    return strncasecmp(extension_of(path), ".h", 2) == 0 &&
+           strcmp(extension_of(path), ".html") != 0;
+}
+
+/* Adds the path of `name` in `folder` to a list. */
+static void add_inside(text *paths, const char *folder, const char *name)
+{
+    WORDS_FORMAT(paths, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+/* Adds the paths of what is directly in the folder to a list, in order and without clutter. */
+static pg_status list_folder(const char *folder, text *paths, pg_error *error)
 {
     struct dirent **entries;
-    const int count = scandir(folder, &entries, is_visible, versionsort);
+    const int count = scandir(folder, &entries, NULL, versionsort);
     if (count < 0)
         return file_fail(folder, PG_BAD_INPUT, errno, "read", error);
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    pg_status status = PG_OK;
     text path = {0};
     for (int i = 0; i < count; i++) {
         text_clear(&path);
-        text_format(&path, "%s%s%s", folder, slash, entries[i]->d_name);
-        if (status == PG_OK)
-            status = add_entry(found, path.bytes, error);
+        add_inside(&path, folder, entries[i]->d_name);
+        if (!is_clutter(path.bytes, entries[i]->d_name))
+            words_add_list(paths, &path);
         free(entries[i]);
     }
     text_free(&path);
     free(entries);
+    return PG_OK;
+}
+
+/* ---- The files of one solution ------------------------------------------------------------ */
+
+/* A link to a folder is followed only where the user named it, so there are no loops. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the folders, which the length of a path limits
+static pg_status add_files_below(const char *path, text *files, pg_error *error)
+{
+    if (!is_folder(path)) {
+        text_add_item(files, path);
+        return PG_OK;
+    }
+    text inside = {0};
+    pg_status status = list_folder(path, &inside, error);
+    for (const char *entry = NULL; status == PG_OK && (entry = text_next_item(&inside, entry));) {
+        struct stat about;
+        const bool plain_folder = lstat(entry, &about) == 0 && S_ISDIR(about.st_mode);
+        if (plain_folder || (stat(entry, &about) == 0 && S_ISREG(about.st_mode)))
+            status = add_files_below(entry, files, error);
+    }
+    text_free(&inside);
+    return status;
+}
+
+void solution_operands(const char *path, const text *members, text *operands)
+{
+    if (!members || members->size == 0) {
+        text_add_item(operands, path);
+    } else if (strcmp(path, ".") == 0) {
+        words_add_list(operands, members);
+    } else {
+        for (const char *member = NULL; (member = text_next_item(members, member));)
+            add_inside(operands, path, member);
+    }
+}
+
+pg_status solution_files(const char *path, const text *members, text *files, pg_error *error)
+{
+    text operands = {0};
+    solution_operands(path, members, &operands);
+    pg_status status = PG_OK;
+    for (const char *one = NULL; status == PG_OK && (one = text_next_item(&operands, one));)
+        if (access(one, F_OK) == 0) /* an older commit may lack one */
+            status = add_files_below(one, files, error);
+    text_free(&operands);
+    return status;
+}
+
+pg_status solutions_check_outputs(const solution_list *found, const char *const *outputs,
+                                  size_t count, pg_error *error)
+{
+    text files = {0};
+    pg_status status = PG_OK;
+    for (size_t i = 0; i < found->count && status == PG_OK; i++)
+        status = solution_files(found->paths[i], &found->members, &files, error);
+    /* Of a folder's other files, an earlier report may be one. */
+    const char **sources = words_array(&files);
+    size_t kept = 0;
+    for (size_t i = 0; sources[i]; i++)
+        if (solution_check_path(sources[i], NULL) == PG_OK || is_header(sources[i]))
+            sources[kept++] = sources[i];
+    if (status == PG_OK)
+        status = outputs_check(outputs, count, sources, kept, error);
+    free(sources);
+    text_free(&files);
+    return status;
+}
+
+/* ---- The solutions in a folder ------------------------------------------------------------ */
+
+void solution_list_leave_out(solution_list *found, const char *path, const char *reason)
+{
+    const size_t length = strlen(path);
+    const bool named = strncmp(reason, path, length) == 0 && reason[length] == ':';
+    text_add_item(&found->left_out, path);
+    text_add_item(&found->left_out, reason + (named ? length + strlen(": ") : 0));
+}
+
+/* PG_BAD_INPUT unless there is a source file among those of solution_files(). */
+static pg_status require_source(const char *folder, const text *members, pg_error *error)
+{
+    text files = {0};
+    const pg_status status = solution_files(folder, members, &files, error);
+    const char *file = NULL;
+    while ((file = text_next_item(&files, file)) && !language_of(file))
+        continue;
+    text_free(&files);
+    if (status == PG_OK && !file)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.300s: found no source file in a language that 'permgame languages' "
+                       "lists; for another, give the command that runs it: -- PROGRAM ARG...",
+                       folder);
+    return status;
+}
+
+static pg_status check_entry(const char *path, bool takes_folders, pg_error *why_not)
+{
+    if (!is_folder(path))
+        return solution_check_path(path, why_not);
+    if (takes_folders)
+        return require_source(path, NULL, why_not);
+    return PG_FAIL(why_not, PG_BAD_INPUT,
+                   "a folder is a solution only if no solution lies beside it, or with --together");
+}
+
+static pg_status add_folder(solution_list *found, const char *folder, pg_error *error)
+{
+    text inside = {0};
+    pg_status status = list_folder(folder, &inside, error);
+    bool takes_folders = true;
+    for (const char *path = NULL; takes_folders && (path = text_next_item(&inside, path));)
+        takes_folders = solution_check_path(path, NULL) != PG_OK;
+    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&inside, path));) {
+        pg_error why_not;
+        if (check_entry(path, takes_folders, &why_not) == PG_OK)
+            status = add_path(found, path, error);
+        else if (why_not.status == PG_SYSTEM)
+            status = pg_error_copy(error, &why_not);
+        else
+            solution_list_leave_out(found, path, why_not.message);
+    }
+    text_free(&inside);
     found->has_folder = true;
     return status;
 }
@@ -80,20 +227,55 @@ pg_status solutions_find(const char *const *operands, size_t count, solution_lis
                          pg_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        struct stat about;
-        if (stat(operands[i], &about) == 0 && S_ISDIR(about.st_mode))
+        if (is_folder(operands[i])) {
             PG_TRY(add_folder(found, operands[i], error));
-        else if (subject_is_solution(operands[i], error))
+        } else {
+            PG_TRY(solution_check_path(operands[i], error));
             PG_TRY(add_path(found, operands[i], error));
-        else
-            return PG_BAD_INPUT;
+        }
     }
-    if (found->count == 0)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "found no solution in %.300s; folders inside it are not searched",
-                       count == 1 ? operands[0] : "these folders");
-    sort_and_drop_repeats(found);
-    return PG_OK;
+    if (found->count > 0) {
+        sort_and_drop_repeats(found);
+        return PG_OK;
+    }
+    const char *where = count == 1 ? operands[0] : "these folders";
+    const char *first = text_next_item(&found->left_out, NULL);
+    if (!first)
+        return PG_FAIL(error, PG_BAD_INPUT, "found no solution in %.300s", where);
+    return PG_FAIL(error, PG_BAD_INPUT, "found no solution in %.100s; %.100s: %.280s", where, first,
+                   text_next_item(&found->left_out, first));
+}
+
+size_t shared_folder_size(const char *a, const char *b)
+{
+    size_t size = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        size = a[i] == '/' ? i + 1 : size;
+    return size;
+}
+
+pg_status solutions_join(const char *const *operands, size_t count, solution_list *found,
+                         pg_error *error)
+{
+    if (count == 1 && !is_folder(operands[0]))
+        return solutions_find(operands, count, found, error);
+    size_t shared = strlen(operands[0]);
+    for (size_t i = 0; i < count; i++) {
+        if (access(operands[i], R_OK) != 0)
+            return file_fail(operands[i], PG_BAD_INPUT, errno, "read", error);
+        const size_t size = shared_folder_size(operands[0], operands[i]);
+        shared = count > 1 && size < shared ? size : shared;
+    }
+    for (size_t i = 0; i < count && count > 1; i++)
+        text_add_item(&found->members, operands[i][shared] ? operands[i] + shared : ".");
+    while (shared > 1 && operands[0][shared - 1] == '/')
+        shared--;
+    char *folder = allocated(shared > 0 ? strndup(operands[0], shared) : strdup("."));
+    pg_status status = require_source(folder, &found->members, error);
+    if (status == PG_OK)
+        status = add_path(found, folder, error);
+    free(folder);
+    return status;
 }
 
 void solution_list_free(solution_list *found)
@@ -102,4 +284,5 @@ void solution_list_free(solution_list *found)
         free(found->paths[i]);
     free(found->paths);
     text_free(&found->left_out);
+    text_free(&found->members);
 }

@@ -6,21 +6,50 @@
 
 #define MAX_SOLUTIONS 10000
 
+/* Where findings are saved unless the user says otherwise. It is never taken for a solution. */
+#define DEFAULT_OUT "permgame-findings"
+
 /* Starts as {0}. */
 typedef struct solution_list {
     size_t count;
-    char **paths;    /* sorted, and each once */
+    char **paths;    /* sorted, and each once. A folder among them is one solution */
+    text members;    /* a list: if not empty, the only folder counts with just these paths in it */
     text left_out;   /* a list: each entry of a folder that is no solution, then why not */
-    bool has_folder; /* among the operands */
+    bool has_folder; /* an operand stood for the solutions in it */
 } solution_list;
 
 /*
- * A folder stands for the solutions directly in it, hidden files apart. PG_BAD_INPUT for any other
+ * A folder stands for the solutions directly in it. If it has none, each folder inside it that
+ * holds sources is one. Hidden files and other clutter do not count. PG_BAD_INPUT for any other
  * operand that is no solution, or if there is none at all. Free the list after a failure too.
  */
 pg_status solutions_find(const char *const *operands, size_t count, solution_list *found,
                          pg_error *error);
 
+/* Likewise, but all the operands are one solution, whose path is the folder that they share. */
+pg_status solutions_join(const char *const *operands, size_t count, solution_list *found,
+                         pg_error *error);
+
+/* As outputs_check(), with the sources and executables of all the solutions as the inputs. */
+pg_status solutions_check_outputs(const solution_list *found, const char *const *outputs,
+                                  size_t count, pg_error *error);
+
+void solution_list_leave_out(solution_list *found, const char *path, const char *reason);
 void solution_list_free(solution_list *found);
+
+/*
+ * Adds the files of one solution to a list: the file at `path`, or all that are below that folder,
+ * clutter apart. `members` may be NULL.
+ */
+pg_status solution_files(const char *path, const text *members, text *files, pg_error *error);
+
+/* Adds to a list what the user named for it: the path itself, or those of its members. */
+void solution_operands(const char *path, const text *members, text *operands);
+
+bool is_folder(const char *path);
+bool is_header(const char *path);
+
+/* The length of the start that two paths share, up to and including a slash. */
+size_t shared_folder_size(const char *a, const char *b);
 
 #endif

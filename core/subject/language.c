@@ -7,30 +7,157 @@
 
 #include "subject/languages/languages.h"
 
+#define HELP_WIDTH 80
+
+#define C_MAIN "\\bmain\\s*\\("
+#define PYTHON_MAIN "\\b(__name__|input|raw_input|stdin|fileinput|main)\\b|\\bopen\\(0"
+
+/* Left alone, the JVM would choose its collector and its heap by the size of the machine. */
+#define JVM_FLAGS "-XX:+UseSerialGC -Xms64m -Xmx{jvm_heap_mib}m -Xss{stack_mib}m"
+#define JVM "{runner} {flags} -XX:-UsePerfData -DONLINE_JUDGE=true"
+#define JVM_HEAP_FULL "java.lang.OutOfMemoryError: Java heap space"
+
+/* V8 must reach its own limit on the stack first, to throw an error rather than crash. */
+#define NODE \
+    "{tool} --max-old-space-size={memory_mib} --stack-size={most_stack_kib} {file:driver.cjs}"
+
+/* Without these, .NET needs the ICU library, and leaves sockets in the temporary folder. */
+#define DOTNET_ENVIRONMENT "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_EnableDiagnostics=0"
+#define EMPTY_CSHARP "class Empty { static void Main() {} }"
+#define CSHARP_MAIN "\\bMain\\s*\\("
+
 // clang-format off
 static const language languages[] = {
-    {"C", {".c"}, 2, "cc", "CC", "CFLAGS", "--version", build_c, "gcc", EMPTY_C,
-     .sanitizable = true},
-    {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, "c++", "CXX", "CXXFLAGS", "--version",
-     build_cxx, "g++", EMPTY_C, .sanitizable = true},
-    {"Python", {".py", ".py3"}, 16, "python3", "PYTHON", NULL, "--version", build_python,
-     "python3", ""},
-    {"Java", {".java"}, 5, "javac", "JAVAC", NULL, "-version", build_java, "default-jdk-headless",
-     "class Empty { public static void main(String[] words) {} }",
-     .heap_full = "java.lang.OutOfMemoryError: Java heap space"},
-    {"JavaScript", {".js", ".cjs", ".mjs"}, 16, "node", "NODE", NULL, "--version",
-     build_javascript, "nodejs", "", .heap_full = "JavaScript heap out of memory"},
-    {"Rust", {".rs"}, 0, "rustc", "RUSTC", "RUSTFLAGS", "--version", build_rust, "rustc",
-     "fn main() {}"},
-    {"Go", {".go"}, 6, "go", "GO", NULL, "version", build_go, "golang-go",
-     "package main\nfunc main() {}"},
-    {"Ruby", {".rb"}, 16, "ruby", "RUBY", NULL, "--version", build_ruby, "ruby", ""},
-    {"Common Lisp", {".lisp", ".lsp", ".cl"}, 0, "sbcl", "SBCL", NULL, "--version", build_lisp,
-     "sbcl", "", .heap_full = "Heap exhausted"},
+    {"C", {".c"}, 2, EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
+     .flags_variable = "CFLAGS", .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
+     .main_part = C_MAIN, .own_steps = build_c, .has_driver = true, .sanitizable = true},
+
+    {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, EMPTY_C, "c++", "CXX", "--version",
+     "Debian's g++",
+     .flags_variable = "CXXFLAGS",
+     .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
+     .main_part = C_MAIN, .own_steps = build_cxx, .has_driver = true, .sanitizable = true},
+
+    {"Python", {".py", ".py3"}, 10, "", "python3", "PYTHON", "--version", "Debian's python3",
+     .build = "{tool} {file:syntax.py} {main}",
+     .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
+     .driver = "{tool} {file:driver.py}",
+     .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
+
+    {"Python 2", {".py2", ".py"}, 10, "", "python2", "PYTHON2", "--version",
+     "conda-forge's python=2.7",
+     .build = "{tool} {file:syntax.py} {main}",
+     .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
+     .driver = "{tool} {file:driver.py}",
+     .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
+
+    {"Java", {".java"}, 4, "class Empty { public static void main(String[] words) {} }",
+     "javac", "JAVAC", "-version", "Debian's default-jdk-headless",
+     .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
+     .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData "
+              "-encoding UTF-8 -nowarn -proc:none -d {folder} -cp {folder} "
+              "{file:permgame/Driver.java}",
+     .run = JVM " -cp {folder}",
+     .own_steps = build_java, .has_driver = true, .heap_full = JVM_HEAP_FULL},
+
+    /* The judge states no limit for JavaScript, so this is its limit for TypeScript. */
+    {"JavaScript", {".js", ".cjs", ".mjs"}, 10, "", "node", "NODE", "--version", "Debian's nodejs",
+     .build = "{tool} {file:driver.cjs} syntax {main}",
+     .run = NODE " program {main}", .driver = NODE,
+     .main_part = "\\b(stdin|readFile|readFileSync|readSync|createInterface|main)\\b",
+     .has_driver = true, .heap_full = "JavaScript heap out of memory"},
+
+    {"Rust", {".rs"}, 5, "fn main() {}", "rustc", "RUSTC", "--version", "Debian's rustc",
+     .flags = "-Copt-level=3 -Cllvm-args=-align-all-functions=6 --cfg=ONLINE_JUDGE {version}",
+     .flags_variable = "RUSTFLAGS",
+     .versions = {"--edition=2021", "--edition=2024", "--edition=2015"},
+     .build = "{tool} {flags} -Awarnings --crate-name=solution --crate-type=bin -o {output} {main}",
+     .run = "{output}", .main_part = "\\bfn\\s+main\\s*\\("},
+
+    {"Go", {".go"}, 4, "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",
+     .build = "{tool} build -tags=ONLINE_JUDGE -buildmode=exe -o {output} {siblings}",
+     .build_environment = "GO111MODULE=auto GOTOOLCHAIN=local GOPROXY=off GOWORK=off",
+     .run = "{output}", .copies = COPIES_ALWAYS, .project_file = "go.mod",
+     .main_part = "\\bfunc\\s+main\\s*\\("},
+
+    {"C#", {".cs"}, 3, EMPTY_CSHARP, "dotnet", "DOTNET", "--version",
+     "conda-forge's dotnet-sdk, or Debian's mono-mcs", .stand_in = "C# on Mono",
+     .build = "{tool} build {file:solution.csproj} --configfile {file:nuget.config} "
+              "--configuration Release --output {folder}/out --disable-build-servers "
+              "-noAutoResponse -nologo -verbosity:quiet -consoleLoggerParameters:ErrorsOnly "
+              "-property:ImportDirectoryBuildProps=false",
+     .build_environment = DOTNET_ENVIRONMENT " DOTNET_CLI_HOME={folder} DOTNET_NOLOGO=1 "
+              "DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 "
+              "DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_ADD_GLOBAL_TOOLS_TO_PATH=false",
+     .run = "{tool} {folder}/out/solution.dll",
+     /* The youngest part of its heap would follow the processor's cache. This is 16 MiB. */
+     .run_environment = DOTNET_ENVIRONMENT " DOTNET_GCgen0size=0x1000000",
+     .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
+
+    {"C# on Mono", {".cs"}, 3, EMPTY_CSHARP, "mcs", "MCS", "--version", "Debian's mono-mcs",
+     .runner = "mono", .runner_variable = "MONO",
+     .flags = "-optimize+ -define:ONLINE_JUDGE",
+     .build = "{tool} {flags} -debug -unsafe -warn:0 -langversion:latest -r:System.Numerics "
+              "-out:{folder}/solution.exe {sources}",
+     .run = "{runner} --debug {folder}/solution.exe",
+     .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
+
+    {"Kotlin", {".kt"}, 4, "fun main() {}", "kotlinc", "KOTLINC", "-version",
+     "conda-forge's kotlin",
+     .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
+     .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -nowarn -include-runtime "
+              "-no-reflect -d {folder}/solution.jar {sources}",
+     .run = JVM " -jar {folder}/solution.jar", .copies = COPIES_ALWAYS,
+     .main_part = "\\bfun\\s+main\\s*\\(", .needs_main_part = true, .heap_full = JVM_HEAP_FULL},
+
+    {"PHP", {".php"}, 9, "", "php", "PHP", "--version", "Debian's php-cli",
+     .flags = "-dmemory_limit=-1 -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1",
+     .build = "{tool} {flags} -l {main}", .run = "{tool} {flags} {main}",
+     .copies = COPIES_IF_MARKED, .main_part = "\\b(STDIN|fopen|file|file_get_contents|readline)\\b"},
+
+    {"Ruby", {".rb"}, 10, "", "ruby", "RUBY", "--version", "Debian's ruby",
+     .build = "{tool} -W0 -c {main}",
+     .run = "{tool} {main}", .run_environment = "RUBY_THREAD_VM_STACK_SIZE={half_stack}",
+     .main_part = "\\b(gets|STDIN|stdin|ARGF|readlines?)\\b"},
+
+    /* Its collector copies, and so needs room for everything twice. */
+    {"Common Lisp", {".lisp", ".lsp", ".cl"}, 12, "", "sbcl", "SBCL", "--version", "Debian's sbcl",
+     .build = "{tool} --script {file:syntax.lisp} {main}",
+     .run = "{tool} --dynamic-space-size {twice_memory_mib}MB --control-stack-size {stack_mib}MB "
+            "--script {main}",
+     .copies = COPIES_IF_MARKED, .main_part = "\\(read\\b", .heap_full = "Heap exhausted"},
 };
 // clang-format on
 
-static const char *extension_of(const char *path)
+const language *language_at(size_t index)
+{
+    return index < PG_COUNT(languages) ? &languages[index] : NULL;
+}
+
+const language *language_named(const char *name)
+{
+    const language *row = languages;
+    while (strcmp(row->name, name) != 0)
+        row++;
+    return row;
+}
+
+void languages_describe(text *out)
+{
+    size_t line_start = out->size;
+    text_add(out, "The languages are");
+    for (size_t i = 0; i < PG_COUNT(languages); i++) {
+        if (language_of(languages[i].extensions[0]) != &languages[i])
+            continue; /* a stand-in */
+        const bool wraps = out->size - line_start + strlen(languages[i].name) > HELP_WIDTH;
+        line_start = wraps ? out->size : line_start;
+        text_format(out, "%s%s%s", wraps ? "\n" : " ", languages[i].name,
+                    i + 1 < PG_COUNT(languages) ? "," : ".");
+    }
+    text_add(out, " 'permgame languages' lists their toolchains.\n");
+}
+
+const char *extension_of(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && !strchr(dot, '/') ? dot : "";
@@ -67,8 +194,9 @@ static bool starts_like_a_program(const char *path)
 static pg_status fail_unknown(const char *path, pg_error *error)
 {
     text known = {0};
-    for (size_t i = 0; i < PG_COUNT(languages); i++)
-        text_format(&known, "%s%s", i > 0 ? " " : "", languages[i].extensions[0]);
+    for (const language *row = languages; row < languages + PG_COUNT(languages); row++)
+        if (language_of(row->extensions[0]) == row)
+            text_format(&known, "%s%s", known.size > 0 ? " " : "", row->extensions[0]);
     pg_error_set(error, PG_BAD_INPUT, 0,
                  "%.300s: expected an executable or a source file (%s); for anything else, give "
                  "the command that runs it: -- PROGRAM ARG...",

@@ -1,29 +1,72 @@
-/* The languages that a solution may be written in. */
+/* The languages that a solution may be written in. Each is a row of the table in language.c. */
 #ifndef PERMGAME_SUBJECT_LANGUAGE_H
 #define PERMGAME_SUBJECT_LANGUAGE_H
 
-#include "system/error.h"
+#include "text/text.h"
 
 struct builder;
 
+/* Whether the tools get the user's files, or copies without a byte-order mark. */
+typedef enum language_copies {
+    COPIES_NEVER,
+    COPIES_IF_MARKED, /* the files run where they are, unless one has that mark */
+    COPIES_ALWAYS,    /* the tool reads a meaning into the names of files, or writes beside them */
+} language_copies;
+
+/* A field that says "template" is written as languages/template.h describes. */
 typedef struct language {
     const char *name;
-    const char *extensions[6]; /* NULL-terminated */
-    double judge_seconds;      /* the judge's time limit; 0 if we do not know it */
-    const char *tool;          /* the compiler or the interpreter, unless tool_variable is set */
+    const char *extensions[6]; /* NULL-terminated. Of two rows with one extension, the first wins */
+    double judge_seconds;      /* the judge's time limit */
+    const char *empty; /* a program that does nothing; if that fails, the machine is at fault */
+
+    const char *tool; /* the compiler or the interpreter, unless tool_variable is set */
     const char *tool_variable;
-    const char *flags_variable; /* NULL if the tool reads one of its own */
     const char *version_option;
-    pg_status (*build)(struct builder *b, pg_error *error);
-    const char *package; /* Debian's, which has the tool */
-    const char
-        *empty; /* a program that does nothing, which shows whether the machine is at fault */
-    bool sanitizable;
+    const char *package;  /* what to install to get the tool */
+    const char *stand_in; /* the name of the row that serves if the tool is missing */
+    const char *runner;   /* what runs the compiler's output, unless runner_variable is set */
+    const char *runner_variable;
+
+    const char *flags;             /* template: those that a report shows */
+    const char *flags_variable;    /* for the user's flags, which follow ours */
+    const char *versions[6];       /* flags that choose a version of the language, tried in order */
+    const char *build;             /* template: compiles the files, or checks their syntax */
+    const char *run;               /* template: runs the whole program */
+    const char *build_environment; /* template: NAME=value for the tool */
+    const char *run_environment;   /* template: NAME=value for the program */
+    const char *project_file;      /* copied along with several sources, if their folder has it */
+
+    const char *main_part; /* a regular expression that finds one in a file's code */
+    /*
+     * Template: the driver of a script, which takes a mode and the file. The modes are "trial",
+     * "function" and "function-alone"; drivers/driver.py says what they mean.
+     */
+    const char *driver;
+
+    /* Builds the solution, where the templates alone cannot. */
+    pg_status (*own_steps)(struct builder *b, pg_error *error);
     const char *heap_full; /* what its runtime prints when the heap that we gave it is full */
+    language_copies copies;
+    bool needs_main_part; /* the compiler would not say that there is none */
+    bool has_driver;
+    bool sanitizable;
 } language;
+
+/* The rows in order, and NULL after the last. */
+const language *language_at(size_t index);
+
+/* The row of that name, which must exist. */
+const language *language_named(const char *name);
 
 /* By the extension alone. NULL if that is unknown. */
 const language *language_of(const char *path);
+
+/* Appends a paragraph for a command's help, which names them all. */
+void languages_describe(text *out);
+
+/* The end of a file's name from its last dot on, or "". */
+const char *extension_of(const char *path);
 
 /* PG_BAD_INPUT, with the reason, unless `path` is a source file that we know or an executable. */
 pg_status solution_check_path(const char *path, pg_error *error);

@@ -1,15 +1,18 @@
 /* Subjects that are programs: each run is a process, which reads the judge's format. */
 #include "subject/program.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 
 #include "process/words.h"
 #include "subject/answers.h"
 #include "subject/error_line.h"
+#include "subject/folder.h"
 #include "subject/kind.h"
 #include "subject/language.h"
 #include "support/files.h"
+#include "text/table.h"
 
 #define OUTPUT_PER_CASE 64
 #define EXECUTABLE_LIMIT (256 * PG_MIB)
@@ -23,6 +26,7 @@ typedef struct program {
     const language *language; /* NULL for a command or an executable */
     const char **command;     /* these two point into `built` */
     const char **environment;
+    text path;             /* that was built */
     build_options options; /* of that build */
     subject *empty;        /* see subject_empty_program() */
 } program;
@@ -78,19 +82,25 @@ static void add_status_hint(const program *p, const process_result *process, tex
 static void add_silence_hint(const program *p, text *hint)
 {
     text_add(hint, "It must read stdin, and answer on stdout or in the file at OUTPUT_PATH.\n");
-    if (p->language && !p->built->driven)
-        text_add(hint, "It ran as a whole program. A function alone is called only in C, C++, "
-                       "Java, Python and JavaScript, and only if it is the judge's "
-                       "permutationGame.\n");
+    if (!p->language || p->built->driven)
+        return;
+    text_add(hint, "It ran as a whole program. ");
+    if (p->language->has_driver)
+        text_add(hint, "A function is called only if it is the judge's permutationGame.");
+    else
+        text_format(hint, "In %s a function alone is not called.", p->language->name);
+    if (!is_folder(p->path.bytes))
+        text_add(hint, " " ADVICE_ON_SEVERAL_FILES);
+    text_add(hint, "\n");
 }
 
 static void explain_crash(const program *p, run_result *result)
 {
     const process_result *process = &result->process;
     text line = {0};
-    const char *file = p->language ? text_string(&p->built->names.source) : NULL;
+    const text *files = p->language ? &p->built->names.sources : NULL;
     /* After a fault such as SIGSEGV, the last line is whatever the program happened to print. */
-    if (!error_line_add(&process->stderr_text, file, &line) &&
+    if (!error_line_add(&process->stderr_text, files, &line) &&
         (process->end == PROCESS_EXITED || process->code == SIGABRT))
         error_line_add_last(&process->stderr_text, &line);
     if (line.size > 0)
@@ -202,6 +212,7 @@ static void release(void *data)
     program *p = data;
     subject_close(p->empty);
     build_free(p->built);
+    text_free(&p->path);
     free(p->command);
     free(p->environment);
     free(p);
@@ -230,14 +241,56 @@ subject *subject_open_command(const char *const *argv, const subject_settings *s
     return who;
 }
 
+static void apply_time_rule(subject_settings *settings, build *built)
+{
+    double *seconds = &settings->limits.cpu_seconds;
+    if (settings->time_rule == TIME_OF_JUDGE && !built->language)
+        WORDS_FORMAT(&built->warnings,
+                     "the judge's limit depends on the language, which an executable does not "
+                     "tell, so its limit is %g s.",
+                     *seconds);
+    else if (settings->time_rule == TIME_OF_JUDGE)
+        *seconds = built->language->judge_seconds;
+    else if (settings->time_rule == TIME_BY_DEFAULT && built->language && *seconds > 0)
+        *seconds = fmax(*seconds, built->language->judge_seconds);
+}
+
+/* As the user gave it, but the working directory goes by its own name. */
+static void add_name(const char *path, text *name)
+{
+    char *absolute = strcmp(path, ".") == 0 ? realpath(path, NULL) : NULL;
+    text_add_plain(name, absolute && absolute[1] ? basename(absolute) : path);
+    free(absolute);
+}
+
+static void add_words(const subject_traits *about, const char *path, text *words)
+{
+    const subject_settings *settings = &about->settings;
+    if (settings->entry != ENTRY_BY_RULE)
+        text_format(words, "--entry %s ",
+                    settings->entry == ENTRY_PROGRAM ? "program" : "function");
+    text_add(words, about->of_folder ? "--together " : "");
+    text operands = {0};
+    solution_operands(path, settings->members, &operands);
+    for (const char *word = NULL; (word = text_next_item(&operands, word));) {
+        text_format(words, "%s%s", word == operands.bytes ? "" : " ", word[0] == '-' ? "./" : "");
+        text_add_shell_word(words, word);
+    }
+    text_free(&operands);
+}
+
 static void adopt_build(subject *who, const char *path)
 {
     program *p = who->data;
     subject_traits *about = &who->traits;
-    p->language = language_of(path);
+    p->language = p->built->language;
     about->command = p->command = words_array(&p->built->command);
     p->environment = words_array(&p->built->environment);
     about->max_n = p->built->max_n;
+    text_add(&p->path, path);
+    apply_time_rule(&about->settings, p->built);
+    about->warnings = p->built->warnings;
+    about->of_folder = is_folder(path);
     about->driven = p->built->driven;
     if (p->language) {
         about->language = p->language->name;
@@ -248,9 +301,8 @@ static void adopt_build(subject *who, const char *path)
         about->simplest_hint = "It fails on the simplest input of all: is it the right program?";
     }
 
-    text_add_printable(&who->name, path, strlen(path));
-    text_add(&who->words, path[0] == '-' ? "./" : "");
-    text_add_shell_word(&who->words, path);
+    add_name(path, &who->name);
+    add_words(about, path, &who->words);
 }
 
 pg_status subject_open_build(const char *path, const build_options *options,
@@ -261,6 +313,8 @@ pg_status subject_open_build(const char *path, const build_options *options,
     program *p = who->data;
     p->options = *options;
     p->options.limits = who->traits.settings.limits;
+    p->options.entry = who->traits.settings.entry;
+    p->options.members = who->traits.settings.members;
     who->traits.sanitized = options->sanitized;
     pg_status status = build_solution(path, &p->options, &p->built, build_errors, error);
     if (status == PG_OK)
@@ -281,8 +335,7 @@ pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error 
     const program *p = who->data;
     build_options options = p->options;
     options.sanitized = true;
-    return subject_open_build(p->built->names.source.bytes, &options, &who->traits.settings, opened,
-                              NULL, error);
+    return subject_open_build(p->path.bytes, &options, &who->traits.settings, opened, NULL, error);
 }
 
 pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error)
@@ -303,14 +356,9 @@ pg_status subject_empty_program(const subject *who, const subject **empty, pg_er
     return PG_OK;
 }
 
-bool subject_is_solution(const char *path, pg_error *why_not)
+bool subject_is_sanitizable(const char *path, const subject_settings *settings)
 {
-    return solution_check_path(path, why_not) == PG_OK;
-}
-
-bool subject_is_sanitizable(const char *path)
-{
-    const language *row = language_of(path);
+    const language *row = build_language(path, settings->members);
     return row && row->sanitizable;
 }
 

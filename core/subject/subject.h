@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 #include "process/process.h"
+#include "subject/languages/build_types.h"
 #include "subject/verdict.h"
 
 /* The name of what `solve` runs by default: the fastest solver for each size and batch. */
@@ -17,12 +18,23 @@
 
 typedef struct subject subject;
 
+/* How a solution's time limit follows from limits.cpu_seconds and from its language. */
+typedef enum time_rule {
+    TIME_BY_DEFAULT, /* the judge's limit, where that is more */
+    TIME_AS_GIVEN,
+    TIME_OF_JUDGE,
+} time_rule;
+
 /* Zero is the default throughout. A subject ignores what does not apply to it. */
 typedef struct subject_settings {
     pg_isa isa;
     unsigned threads;
     uint64_t table_memory;
     process_limits limits; /* for one run */
+    time_rule time_rule;
+    solution_entry entry;
+    bool together;       /* the operands are one solution */
+    const text *members; /* of a solution that is a folder, as in solution_list */
 } subject_settings;
 
 /* ---- Opening. On failure *opened is NULL. ------------------------------------------------- */
@@ -44,19 +56,17 @@ typedef enum subject_variant {
 } subject_variant;
 
 /*
- * A source file, which is built now, or an executable. A file that does not build is PG_BAD_INPUT,
- * with the toolchain's words in `build_errors`, which may be NULL and is otherwise left empty. A
- * toolchain that is missing or does not work is PG_SYSTEM, and one without sanitizers PG_BAD_INPUT.
+ * A source file or a folder of one solution's sources, built now, or an executable. A file that
+ * does not build is PG_BAD_INPUT, with the toolchain's words in `build_errors`, which may be NULL
+ * and is otherwise left empty. A toolchain that is missing or does not work is PG_SYSTEM, and one
+ * without sanitizers PG_BAD_INPUT.
  */
 pg_status subject_open_solution(const char *path, subject_variant variant,
                                 const subject_settings *settings, subject **opened,
                                 text *build_errors, pg_error *error);
 
-/* Whether a file is of a kind that the function above takes. Builds nothing. */
-bool subject_is_solution(const char *path, pg_error *why_not);
-
 /* What traits.sanitizable will be, so that both variants can be built at once. */
-bool subject_is_sanitizable(const char *path);
+bool subject_is_sanitizable(const char *path, const subject_settings *settings);
 
 /* Accepts NULL. */
 void subject_close(subject *who);
@@ -86,6 +96,8 @@ typedef struct subject_traits {
     bool driven;           /* its main part is our driver */
     bool sanitizable;      /* it has the variant SUBJECT_SANITIZED */
     bool sanitized;        /* it is that variant */
+    bool of_folder;        /* its sources are those of a folder, whose name it has */
+    text warnings;         /* a list of sentences, such as on a main part that was passed over */
 
     /* Sentences for the user, or NULL: if it fails on the simplest input, or only on threads. */
     const char *simplest_hint;

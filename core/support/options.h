@@ -16,6 +16,11 @@ typedef struct option {
     char letter;
 } option;
 
+/* Options that several commands share. Ended by an empty row. */
+typedef struct option_group {
+    option rows[12];
+} option_group;
+
 typedef struct command_syntax {
     const char *usage;       /* after "permgame ": "solve [FILE] [OPTION...]" */
     const char *description; /* paragraphs for --help, ending in a line feed */

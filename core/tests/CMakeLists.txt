@@ -15,15 +15,25 @@ foreach(file ${tests})
 endforeach()
 
 if(PERMGAME_PROGRAMS)
-  # A test for each language, so that ctest names those that it skips.
+  # A test for each language's sample, so that ctest names those that it skips.
   add_executable(test-core-languages languages.c)
   target_link_libraries(test-core-languages PRIVATE PkgConfig::CMOCKA permgame-support)
   set_target_properties(test-core-languages PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  foreach(extension c cpp py java js rs go rb lisp)
+  file(GLOB samples CONFIGURE_DEPENDS solutions/template.*)
+  foreach(sample ${samples})
+    string(REGEX REPLACE "^.*[.]" "" extension ${sample})
+    set(label "")
+    if(extension MATCHES "^(cs|kt)$")
+      set(label slow-toolchain)
+    endif()
+    if(label AND PERMGAME_SANITIZE)
+      continue()
+    endif()
     add_test(NAME core.language.${extension} COMMAND test-core-languages ${extension}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(core.language.${extension} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+    set_tests_properties(core.language.${extension} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
+                         LABELS "${label}")
   endforeach()
 
   # Never built: it tells clang-tidy how these files are compiled.

@@ -7,6 +7,13 @@
 #define C_MAIN(body) \
     "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {\n" body "\nputs(\"Alice\"); }"
 #define C_FUNCTION(body) "char *permutationGame(int n, int *a) {\n" body " }"
+#define C_DEMO "int main(void) { puts(\"Bob\"); return 0; }"
+#define PYTHON_FUNCTION "def permutationGame(arr): return 'Alice'\n"
+#define JS_FUNCTION "function permutationGame(arr) { return 'Alice'; }\n"
+#define JAVA_FUNCTION "static String permutationGame(int[] arr) { return \"Alice\"; }\n"
+#define JAVA_CLASS(name, body) \
+    "class " name " { public static void main(String[] a) throws Exception {\n" body " } }\n"
+#define JAVA_READS "System.in.read(); System.out.println(\"Alice\");"
 #define JAVA_MAIN(body) \
     "public class Other { public static void main(String[] a) throws Exception {\n" body " }"
 
@@ -39,6 +46,24 @@ static const example examples[] = {
     {"status.c", C_MAIN("puts(\"Alice\"); return 7;"), "crash", "Any exit status but 0"},
     {"file.c", C_MAIN("freopen(\"output.txt\", \"w\", stdout);"), "bad-output", "on stdout"},
     {"assert.c", C_FUNCTION("assert(n == 3);"), "crash", "Assertion `n == 3' failed"},
+    {"returns.c", "int f(void) { return; }\n" C_MAIN("f();"), "pass"},
+    {"alone.c", C_MAIN("missing();"), "build-error", "name them all with --together"},
+    {"demo.c", C_FUNCTION("return \"Alice\";") "\n" C_DEMO, "pass",
+     "demo.c was passed over, for it ended without reading its input and printed \"Bob\\n\""},
+    {"demo.c", NULL, "wrong-answer", "(the program", .entry = ENTRY_PROGRAM},
+    {"reads.c", C_FUNCTION("return \"Alice\";") "\nint main(void) { getchar(); puts(\"Bob\"); }",
+     "wrong-answer", "(the program"},
+    {"reads.c", NULL, "pass", "as --entry function asks", .entry = ENTRY_FUNCTION},
+    {"sized.c", "#include <stdio.h>\n#include <unistd.h>\n" C_FUNCTION("return \"Alice\";")
+     "\nint main(void) { for (long i = lseek(0, 0, SEEK_END) / 6; i > 0; i--) puts(\"Bob\"); }",
+     "wrong-answer", "(the program"},
+    {"fails.c", C_FUNCTION("return \"Alice\";") "\nint main(void) { return 3; }", "crash"},
+    {"unbuilt.c", C_FUNCTION("return \"Alice\";") "\nint main(void) { bool b = EXIT_FAILURE + x; }",
+     "build-error"},
+    {"overrun.c", C_FUNCTION("return \"Alice\";")
+     "\nint main(void) { volatile char *a = malloc(1); a[1] = 0; }", "pass", "(the function",
+     SUBJECT_SANITIZED},
+    {"old.c", NULL, "build-error", "no function named permutationGame", .entry = ENTRY_FUNCTION},
     {"large.c", C_MAIN("volatile char table[30 << 20], *heap = calloc(2200, 1 << 20);"
                        "table[0] = heap[0] = 1;"), "pass", NULL, SUBJECT_SANITIZED, 16},
     {"past.c", C_FUNCTION("return a[n] ? \"Alice\" : \"Bob\";"), "crash",
@@ -61,6 +86,8 @@ static const example examples[] = {
     {"taken.cpp", "#include <cmath>\n#include <iostream>\nusing namespace std;\nint lerp, data;\n"
      "int main() { lerp = data; cout << \"Alice\"; }", "pass"},
     {"gets.cpp", C_MAIN("char line[9]; gets(line);"), "pass"},
+    {"demo.cpp", "#include <cstdio>\nconst char *permutationGame(int, int *) { return \"Alice\"; }\n"
+     "int main() { std::puts(\"Bob\"); }", "pass", "printed \"Bob"},
     {"typo.cpp", C_MAIN("int x = ;"), "build-error", "typo.cpp:4:"},
     {"throw.cpp", "#include <vector>\nint main() { return std::vector<int>().at(1); }", "crash",
      "out_of_range' what(): vector"},
@@ -84,7 +111,19 @@ static const example examples[] = {
      "def f(n): return f(n - 1) if n else 'Alice'\n"
      "print(f(900 if sys.hexversion >> 16 > 0x30b else 50000))",
      "pass"},
-    {"typo.py", "\nprint 'Alice'", "build-error", "\"typo.py\", line 2"},
+    {"typo.py", "\nprint('Alice'", "build-error", "\"typo.py\", line 2"},
+    {"slip.py", "input().split()\nprint 'Alice'", "build-error", "Missing parentheses"},
+    {"both.py", "try: input = raw_input\nexcept NameError: pass\nprint('Alice')", "pass",
+     "in Python)"},
+    {"alias.py", "xrange = range\nxrange(1) # raw_input()\nprint('Alice')", "pass", "in Python)"},
+    {"tests.py", PYTHON_FUNCTION "import unittest\nclass T(unittest.TestCase):\n"
+     "    def test(self): pass\nunittest.main()", "pass", "tests.py was passed over"},
+    {"never.py", PYTHON_FUNCTION "if __name__ == 'main': input()", "pass", "printed nothing"},
+    {"never.py", NULL, "bad-output", .entry = ENTRY_PROGRAM},
+    {"thread.py", PYTHON_FUNCTION "import threading\n"
+     "threading.Thread(target=lambda: inpt()).start()", "bad-output", "(the program"},
+    {"reopens.py", NULL, "pass", "(the function", .entry = ENTRY_FUNCTION},
+    {"silent.py", NULL, "pass", "(the function", .entry = ENTRY_FUNCTION},
     {"index.py", "def permutationGame(arr):\n    return arr[2]", "crash",
      "IndexError: list index out of range, at index.py:2"},
 
@@ -103,6 +142,11 @@ static const example examples[] = {
      "pass"},
     {"hidden.java", "import java.util.*;\n"
      JAVA_MAIN("System.out.println(new Stack<String>().push(\"Alice\")); }"), "pass"},
+    {"demo.java", "class A {" JAVA_FUNCTION "}\n" JAVA_CLASS("B", "System.out.print(\"Bob\");"),
+     "pass", "the main part of B was passed over"},
+    {"scratch.java", JAVA_CLASS("A", "") JAVA_CLASS("B", JAVA_READS), "pass"},
+    {"twins.java", JAVA_CLASS("A", JAVA_READS) JAVA_CLASS("B", JAVA_READS), "build-error",
+     "a main part: A, B"},
     {"unimported.java", JAVA_MAIN("List<Integer> permutationGame; }"), "build-error",
      "unimported.java:2:"},
     {"neither.java", "class A {}", "build-error", "found no class with a method main"},
@@ -116,6 +160,14 @@ static const example examples[] = {
      "if (require.main === module) { require('fs').readFileSync('/dev/stdin'); "
      "console.log('Bob'); }",
      "wrong-answer"},
+    {"reopens.js", NULL, "pass", "(the function", .entry = ENTRY_FUNCTION},
+    {"hidden.mjs", JS_FUNCTION "import 'fs';", "pass"},
+    {"module.js", "import fs from 'fs';\nconsole.log('Alice');", "pass"},
+    {"LOUD.JS", "import('os').then(() => require.main === module && console.log('Alice'));", "pass"},
+    {"exits.js", JS_FUNCTION "console.log('Bob'); process.exit(0);", "pass", "printed \"Bob"},
+    {"strict.js", "// A comment\n'use strict';\nfunction permutationGame() { return x = 'Alice'; }",
+     "crash", "x is not defined"},
+    {"typo.mjs", "import 'fs';\nlet = = 1;", "build-error", "typo.mjs:2"},
     {"deep.js", "const f = (n) => (n ? f(n - 1) + '' : 'Alice');\nconsole.log(f(500000));", "pass"},
     {"typo.js", "\nlet = = 1;", "build-error", "typo.js:2"},
     {"type.js", "function permutationGame(arr) {\nreturn arr[5].x; }", "crash",
@@ -128,19 +180,100 @@ static const example examples[] = {
 
     {"a_test.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"Alice\") }", "pass"},
     {"typo.go", "package main\nfunc main() { missing() }", "build-error", "typo.go:2:"},
-    {"library.go", "package game\nfunc main() {}", "build-error", "package main"},
+    {"library.go", "package game\nfunc main() {}", "build-error", "main package"},
     {"panic.go", "package main\nvar a []int\nfunc main() { a[1] = 1 }", "crash",
      "index out of range [1] with length 0, at panic.go:3"},
+
+    {"typo.cs", "class A {\nint x = ; }", "build-error", "typo.cs(2,"},
+    {"index.cs", "class A { static int Main(string[] a) {\nreturn a[1].Length; } }", "crash",
+     "outside the bounds of the array., at index.cs:2"},
+
+    {"function.kt", "fun permutationGame(arr: Array<Int>) = \"Alice\"", "build-error",
+     "no function named main"},
+
+    {"typo.php", "<?php\necho (;", "build-error", "typo.php on line 2"},
+    {"missing.php", "<?php\nmissing();", "crash", "undefined function missing() in missing.php:2"},
+    {"large.php", "<?php\n$table = str_repeat('x', 200 << 20); echo $none, 'Alice';", "pass"},
 
     {"deep.rb", "require_relative 'beside'\ndef f(n) n > 0 ? f(n - 1) : ANSWER end\n"
      "puts f(200_000)", "pass"},
     {"typo.rb", "\ndef f(", "build-error", "typo.rb:2"},
+    {"typo.rb", NULL, "refused", "no driver for Ruby", .entry = ENTRY_FUNCTION},
     {"nil.rb", "\nnil + 1", "crash", "(NoMethodError)"},
 
     {"deep.lisp", "(defun f (n) (if (> n 0) (1+ (f (1- n))) 0))\n(f 1000000)\n(princ \"Alice\")",
      "pass"},
     {"typo.lisp", "(princ 1)\n(princ (+ 1 2)", "build-error", "typo.lisp:2"},
     {"error.lisp", "(error \"no move\")", "crash", "status 1: no move"},
+};
+
+static const example python_2_examples[] = {
+    {"print.py", "print 'Alice'", "pass", "in Python 2"},
+    {"input.py", "raw_input() # def f() -> int\nprint('Alice')", "pass", "in Python 2"},
+    {"shebang.py", "#!/usr/bin/env python2\nprint('Alice' if 1 / 2 == 0 else 'Bob')", "pass"},
+    {"function.py", "def permutationGame(arr):\n    print arr\n    return 'Alice'", "pass",
+     "(the function, in Python 2"},
+    {"typo.py", "print 'Alice'\nx = = 1", "build-error", "\"typo.py\", line 2"},
+};
+
+#define C_CALLER "#include <stdio.h>\n#include \"game.h\"\nint main(void) { getchar(); puts(winner()); }"
+#define C_WINNER "const char *winner(void) { return \"Alice\"; }"
+#define GO_MAIN(imports, answer) \
+    "package main\nimport (\"fmt\"; " imports ")\nfunc main() { fmt.Println(" answer ") }"
+
+/* The first file of each gives its language. */
+static const folder_example folder_examples[] = {
+    {{{"src/play.c", C_CALLER}, {"src/game.c", C_WINNER}, {"include/game.h", "const char *winner();"},
+      {"test.c", "int main(void) { return 0; }"}, {"__MACOSX/game.c", "junk"}}, "pass"},
+    {{{"main.c", "#include \"game.c\"\n" C_MAIN("")}, {"game.c", C_WINNER}, {"gen.py", "print(1)"}},
+     "pass", "leaves out kim/gen.py"},
+    {{{"game.c", C_FUNCTION("return \"Alice\";")}, {"demo.c", "#include <stdio.h>\n" C_DEMO}}, "pass",
+     "kim/demo.c was passed over"},
+    {{{"game.c", C_FUNCTION("return \"Alice\";")}, {"main.c", "int main(void) { x; }"}},
+     "build-error", "kim/main.c:1:"},
+    {{{"a.c", C_MAIN("getchar();")}, {"b.c", C_MAIN("getchar();")}}, "build-error",
+     "a main part: kim/a.c, kim/b.c"},
+    {{{"a.c", C_MAIN("")}, {"b.py", "print('Alice')"}}, "build-error", "there are kim/a.c, kim/b.py"},
+    {{{"main.cpp", C_CALLER}, {"game.c", C_WINNER}, {"game.h", "const char *winner();"}}, "pass",
+     "in C++", SUBJECT_SANITIZED},
+
+    {{{"play.py", "from lib.game import permutationGame\nprint(permutationGame(input()))"},
+      {"lib/game.py", PYTHON_FUNCTION}}, "pass", "(the program"},
+    {{{"try.py", "from game import permutationGame\nprint('Bob')"}, {"game.py", PYTHON_FUNCTION}},
+     "pass", "kim/try.py was passed over"},
+    {{{"main.py", "import game\ninput()\ngame.play()"}, {"game.py", "def play():\n    [][0]"}},
+     "crash", "at kim/game.py:2"},
+    {{{"main.py", "import missing\ninput()"}, {"old.py", "input(); print('Alice')"}}, "crash",
+     "kim/old.py also reads input"},
+
+    {{{"src/a/Play.java", "package a;\n" JAVA_CLASS("Play", "System.out.println(b.Game.WINNER);")},
+      {"src/b/game.java", "package b;\npublic class Game { public static String WINNER = \"Alice\"; }"},
+      {"test/GameTest.java", "import org.junit.Test;\nclass GameTest {}"}}, "pass"},
+    {{{"A.java", JAVA_CLASS("A", "")}, {"b.java", "class B {\nint x = ; }"}}, "build-error",
+     "kim/b.java:2:"},
+
+    {{{"play.js", "require('fs').readFileSync(0); console.log(require('./game').winner);"},
+      {"game.js", "exports.winner = 'Alice';"}, {"node_modules/x/main.js", "process.stdin.x.y"}},
+     "pass"},
+    {{{"a.js", "require('fs'); console.log('Alice');"}, {"package.json", "{\"type\": \"module\"}"}},
+     "pass"},
+
+    {{{"src/game.rs", "pub const WINNER: &str = \"Alice\";"},
+      {"src/main.rs", "mod game;\nfn main() { println!(\"{}\", game::WINNER); }"}}, "pass"},
+
+    {{{"play.go", GO_MAIN("\"kim/rules\"", "winner + rules.End")}, {"go.mod", "module kim\n"},
+      {"game.go", "package main\nconst winner = \"Ali\""},
+      {"rules/rules.go", "package rules\nconst End = \"ce\""},
+      {"game_test.go", "package main\nimport \"testing\"\nfunc TestA(t *testing.T) {}"}}, "pass"},
+
+    {{{"Play.cs", "class Play { static void Main() { System.Console.Write(Game.Winner); } }"},
+      {"lib/Game.cs", "class Game { public const string Winner = \"Alice\"; }"}}, "pass"},
+
+    {{{"Play.kt", "fun main() {\nprintln(winner(1)) }"},
+      {"Game.kt", "fun winner(i: Int) = listOf(\"Alice\")[i]"}}, "crash", "at kim/Game.kt:1"},
+
+    {{{"play.php", "<?php require 'game.php'; fgets(STDIN); echo WINNER;"},
+      {"game.php", "<?php const WINNER = 'Alice';"}}, "pass"},
 };
 // clang-format on
 

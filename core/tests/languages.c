@@ -1,6 +1,7 @@
 /*
  * Usage: languages EXTENSION. Tests one language, with its real toolchain, and exits with 77 if
- * that is missing. To save time, all but C build only one file. With
+ * that is missing. Every language has a sample in solutions/ in the style of the judge's template,
+ * and may have a second in free style. To save time, all but C build only one file. With
  * PERMGAME_ALL_LANGUAGES set, nothing is left out, and a missing toolchain is a failure.
  */
 #include "tests/sources.h"
@@ -16,16 +17,18 @@
 #define SKIPPED 77
 
 static const char *extension;
+static const language *tested;
 static char *solutions; /* the folder of the files below */
 
-/* Sets `content` to one of the solutions in core/tests/solutions. */
-static void read_solution(const char *style, text *content)
+/* Sets `content` to one of the solutions in core/tests/solutions, and says whether it is there. */
+static bool read_solution(const char *style, text *content)
 {
     text path = {0};
     text_format(&path, "%s/%s.%s", solutions, style, extension);
     text_clear(content);
-    assert_ok(file_read(path.bytes, PG_MIB, content, NULL));
+    const bool found = file_read(path.bytes, PG_MIB, content, NULL) == PG_OK;
     text_free(&path);
+    return found;
 }
 
 static void replace_all(text *content, const char *old, const char *new)
@@ -90,7 +93,7 @@ static bool is_right(const char *name, const text *content, bool driven)
 TEST(takes_a_file_as_an_editor_saved_it)
 {
     text content = {0}, saved = {0};
-    read_solution("free", &content);
+    assert_true(read_solution("free", &content) || read_solution("template", &content));
     replace_all(&content, "\n", "\r\n");
     text_format(&saved, "\xef\xbb\xbf%s", content.bytes);
     assert_true(is_right("-Zo\xc3\xab's \"best\" $try* (2)", &saved, false));
@@ -101,8 +104,9 @@ TEST(takes_a_file_as_an_editor_saved_it)
 TEST(takes_the_template_with_or_without_its_main_part)
 {
     text content = {0};
-    read_solution("template", &content);
-    assert_true(is_right("whole", &content, false));
+    const bool tested_above = !read_solution("free", &content);
+    assert_true(read_solution("template", &content));
+    assert_true(tested_above || is_right("whole", &content, false));
     char *main_part = strstr(content.bytes, MAIN_PART);
     if (main_part) {
         /* The comment stays, and names a main that is not there. */
@@ -117,7 +121,8 @@ TEST(passes_on_wrong_answers)
     static const char *const styles[] = {"free", "template"};
     text content = {0};
     for (size_t i = 0; i < PG_COUNT(styles); i++) {
-        read_solution(styles[i], &content);
+        if (!read_solution(styles[i], &content))
+            continue;
         replace_all(&content, "\"Bob\"", "\"Alice\"");
         assert_false(is_right("wrong", &content, false));
     }
@@ -128,16 +133,26 @@ TEST(handles_its_examples)
 {
     for (size_t i = 0; i < PG_COUNT(neighbours); i++)
         write_file(neighbours[i].file, neighbours[i].content);
-    char wanted[16];
-    snprintf(wanted, sizeof wanted, ".%s", extension);
-    size_t checked = 0;
     for (size_t i = 0; i < PG_COUNT(examples); i++) {
-        if (language_of(examples[i].file) == language_of(wanted)) {
+        if (language_of(examples[i].file) == tested)
             check_example(&examples[i]);
-            checked++;
-        }
     }
-    assert_true(checked > 0);
+    /* Python 2 is recognised by what is in a file, whose name it shares with Python 3. */
+    for (size_t i = 0; tested == language_named("Python 2") && i < PG_COUNT(python_2_examples); i++)
+        check_example(&python_2_examples[i]);
+    for (size_t i = 0; i < PG_COUNT(folder_examples); i++)
+        if (language_of(folder_examples[i].files[0][0]) == tested)
+            check_folder_example(&folder_examples[i]);
+}
+
+/* The row's stand-in serves, right and wrong, when its own tool is missing. */
+TEST(turns_to_the_stand_in)
+{
+    assert_int_equal(setenv(tested->tool_variable, "no-such-tool", 1), 0);
+    takes_a_file_as_an_editor_saved_it(NULL);
+    passes_on_wrong_answers(NULL);
+    handles_its_examples(NULL);
+    assert_int_equal(unsetenv(tested->tool_variable), 0);
 }
 
 static bool is_installed(const language *row)
@@ -155,12 +170,13 @@ int main(int argc, char **argv)
     char suffix[16];
     extension = argv[argc - 1];
     snprintf(suffix, sizeof suffix, ".%s", extension);
-    const language *row = language_of(suffix);
+    const language *row = tested = language_of(suffix);
     solutions = realpath("solutions", NULL);
     if (!row || !solutions)
         return EXIT_FAILURE;
     const bool all = getenv("PERMGAME_ALL_LANGUAGES");
-    if (!all && !is_installed(row)) {
+    if (!all && !is_installed(row) &&
+        !(row->stand_in && is_installed(language_named(row->stand_in)))) {
         printf("skipped: %s needs %s\n", row->name, row->tool);
         return SKIPPED;
     }
@@ -173,5 +189,7 @@ int main(int argc, char **argv)
         SOURCE_TEST(passes_on_wrong_answers),
         SOURCE_TEST(handles_its_examples),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest stand_in_tests[] = {SOURCE_TEST(turns_to_the_stand_in)};
+    return cmocka_run_group_tests(tests, NULL, NULL) +
+           (row->stand_in ? cmocka_run_group_tests(stand_in_tests, NULL, NULL) : 0);
 }

@@ -9,6 +9,7 @@
 #include "process/temporary.h"
 #include "subject/subject.h"
 #include "support/files.h"
+#include "text/list.h"
 
 #define SOURCE_TEST(name) cmocka_unit_test_setup(name, enter_empty_directory)
 
@@ -36,7 +37,16 @@ typedef struct example {
     const char *words;   /* a part of the detail, of the compiler's words or of the message */
     subject_variant variant;
     unsigned mebibytes; /* the memory limit; 0 is 512 */
+    solution_entry entry;
 } example;
+
+/* The same for several files, which are one solution in a folder. */
+typedef struct folder_example {
+    const char *files[5][2]; /* a path in the folder, and the content */
+    const char *outcome;
+    const char *words;
+    subject_variant variant;
+} folder_example;
 
 static inline const char *run_example(const subject *who, text *words)
 {
@@ -49,6 +59,12 @@ static inline const char *run_example(const subject *who, text *words)
     const bool wrong = result.verdict == VERDICT_PASS && winner != PG_ALICE;
     const char *outcome = verdict_name(wrong ? VERDICT_WRONG_ANSWER : result.verdict);
     text_format(words, "%s\n%s", text_string(&result.detail), text_string(&result.hint));
+    const subject_traits *about = subject_about(who);
+    if (about->language)
+        text_format(words, "(the %s, in %s)\n", about->driven ? "function" : "program",
+                    about->language);
+    for (const char *line = NULL; (line = text_next_item(&about->warnings, line));)
+        text_format(words, "%s\n", line);
     run_result_free(&result);
     session_close(s);
     return outcome;
@@ -59,7 +75,8 @@ static inline void check_example(const example *row)
     if (row->content)
         write_file(row->file, row->content);
     const subject_settings settings = {
-        .limits = {.cpu_seconds = 10, .memory = (row->mebibytes ? row->mebibytes : 512) * PG_MIB}};
+        .limits = {.cpu_seconds = 10, .memory = (row->mebibytes ? row->mebibytes : 512) * PG_MIB},
+        .entry = row->entry};
     subject *who;
     text words = {0};
     pg_error error = {0};
@@ -77,6 +94,23 @@ static inline void check_example(const example *row)
         fail_msg("%s: a temporary file is named: %s", row->file, words.bytes);
     subject_close(who);
     text_free(&words);
+}
+
+static inline void check_folder_example(const folder_example *row)
+{
+    text path = {0};
+    directory_remove("kim");
+    for (size_t i = 0; i < PG_COUNT(row->files) && row->files[i][0]; i++) {
+        text_clear(&path);
+        text_format(&path, "kim/%s", row->files[i][0]);
+        char *slash = strrchr(path.bytes, '/');
+        *slash = '\0';
+        assert_ok(directory_create(path.bytes, NULL));
+        *slash = '/';
+        write_file(path.bytes, row->files[i][1]);
+    }
+    check_example(&(example){"kim", NULL, row->outcome, row->words, row->variant});
+    text_free(&path);
 }
 
 #endif

@@ -2,6 +2,7 @@
  */
 #include "tests/sources.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "subject/error_line.h"
@@ -16,7 +17,7 @@ TEST(says_why_a_path_is_no_solution)
     static const example rows[] = {
         {"a.hs", "main = return ()", "refused", "-- PROGRAM"},
         {"missing.c", NULL, "refused", "cannot read missing.c"},
-        {"folder.c", NULL, "refused", "found a folder"},
+        {"folder.c", NULL, "refused", "found 0 source files"},
         {"mine.so", "\177ELF", "refused", "shared library"},
         {"script", "#!/bin/sh\necho Alice", "refused", "chmod +x"},
         {"wide.py", "\xff\xfep", "refused", "UTF-16"},
@@ -27,7 +28,7 @@ TEST(says_why_a_path_is_no_solution)
 
     assert_int_equal(chmod("script", 0700) | chmod("a.hs", 0700), 0);
     check_example(&(example){"script", NULL, "pass"});
-    assert_false(subject_is_solution("a.hs", NULL));
+    assert_int_equal(solution_check_path("a.hs", NULL), PG_BAD_INPUT);
 }
 
 static void check_with_variable(const char *name, const char *value, example row)
@@ -51,6 +52,10 @@ TEST(does_not_blame_a_file_for_its_toolchain)
     check_with_variable("CC", "no-such-cc", (example){"a.c", NULL, "no-toolchain", "no-such-cc"});
     check_with_variable("RUBY", "false", (example){"a.rb", "", "no-toolchain", "Ruby needs ruby"});
     check_with_variable("GO", "no-such-go", (example){"a.go", "", "no-toolchain", "golang-go"});
+    check_with_variable("PYTHON2", "false",
+                        (example){"a.py", "print 1", "no-toolchain", "looks like Python 2"});
+    assert_int_equal(setenv("MCS", "false", 1), 0);
+    check_with_variable("DOTNET", "false", (example){"a.cs", "", "no-toolchain", "mono-mcs"});
     check_with_variable("CFLAGS", "--no-such-flag",
                         (example){"a.c", NULL, "no-toolchain", "no-such-flag"});
 
@@ -110,6 +115,16 @@ TEST(advises_on_commands)
                   "crash", "status 1: two\n");
 }
 
+TEST(has_a_sample_of_every_language)
+{
+    const language *row;
+    for (size_t i = 0; (row = language_at(i)); i++) {
+        char path[64];
+        snprintf(path, sizeof path, "solutions/template%s", row->extensions[0]);
+        assert_int_equal(access(path, R_OK), 0);
+    }
+}
+
 TEST(finds_the_error_line)
 {
     static const char *const rows[][2] = {
@@ -128,9 +143,10 @@ TEST(finds_the_error_line)
         {"thinking\n", ""},
     };
     for (size_t i = 0; i < PG_COUNT(rows); i++) {
+        const text files = {(char[]){"src/a.c"}, sizeof "src/a.c"};
         text report = {0}, line = {0};
         text_add(&report, rows[i][0]);
-        assert_int_equal(error_line_add(&report, "src/a.c", &line), rows[i][1][0] != '\0');
+        assert_int_equal(error_line_add(&report, &files, &line), rows[i][1][0] != '\0');
         assert_string_equal(text_string(&line), rows[i][1]);
         text_free(&report);
         text_free(&line);
@@ -145,6 +161,7 @@ int main(void)
     if (file_read("solutions/plugin.c", PG_MIB, &plugin_source, NULL) != PG_OK)
         return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(has_a_sample_of_every_language), /* before the others change directory */
         SOURCE_TEST(says_why_a_path_is_no_solution),
         SOURCE_TEST(honours_the_usual_variables),
         SOURCE_TEST(does_not_blame_a_file_for_its_toolchain),

@@ -4,7 +4,8 @@
 
 #include "process/temporary.h"
 #include "process/words.h"
-#include "subject/language.h"
+#include "subject/build.h"
+#include "subject/folder.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -16,14 +17,15 @@
 
 extern const embedded_file server_files[];
 
-pg_status builds_check_path(const char *path, pg_error *error)
+pg_status builds_check_path(const char *path, const subject_settings *settings, pg_error *error)
 {
-    const language *written_in = language_of(path);
-    if (written_in && written_in->sanitizable)
-        return solution_check_path(path, error);
+    const language *written_in = build_language(path, settings->members);
+    if (written_in ? written_in->sanitizable
+                   : is_folder(path)) /* its build will say what is amiss */
+        return PG_OK;
     return PG_FAIL(error, PG_BAD_INPUT,
-                   "%.300s: expected a source file in C or C++; 'permgame check' takes other "
-                   "languages, executables and folders",
+                   "%.300s: expected source files in C or C++; 'permgame check' takes other "
+                   "languages, and executables",
                    path);
 }
 
@@ -60,14 +62,15 @@ static pg_status compile_server(const language *written_in, const char *folder,
     return status;
 }
 
-static pg_status list_flags(const char *path, const char *folder, text *flags, pg_error *error)
+static pg_status list_flags(const language *written_in, const char *folder, text *flags,
+                            pg_error *error)
 {
     const char *const keep_branches[] = {KEEP_BRANCHES, NULL};
     PG_TRY(write_server_files(folder, error));
-    if (compile_server(language_of(path), folder, keep_branches, error) == PG_OK)
+    if (compile_server(written_in, folder, keep_branches, error) == PG_OK)
         words_add_array(flags, keep_branches);
     else
-        PG_TRY(compile_server(language_of(path), folder, NULL, error));
+        PG_TRY(compile_server(written_in, folder, NULL, error));
     /* With -z now, the server looks up the libraries' functions once, and no run has to. */
     WORDS_ADD(flags, "-fsanitize-coverage=trace-pc", "-Wl,-z,now");
     WORDS_FORMAT(flags, "%s/server.o", folder);
@@ -81,7 +84,9 @@ pg_status builds_open(const char *path, solution_options options, solution *open
     text flags = {0};
     PG_TRY(temporary_directory_create(&folder, error));
     pg_error no_server = {PG_OK};
-    no_server.status = list_flags(path, folder.bytes, &flags, &no_server);
+    const language *written_in = build_language(path, options.settings.members);
+    if (written_in)
+        no_server.status = list_flags(written_in, folder.bytes, &flags, &no_server);
     const char **words = words_array(&flags);
     options.sanitized_flags = words;
     /* If the compiler is missing or does not work, this says so in the usual words. */

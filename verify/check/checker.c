@@ -1,6 +1,7 @@
 #include "verify/check/checker.h"
 
 #include "judge/judge.h"
+#include "process/words.h"
 #include "support/messages.h"
 #include "support/progress.h"
 #include "text/table.h"
@@ -13,8 +14,9 @@
 pg_status checker_build(const request *asked, const char *path, solution *built, text *build_errors,
                         text *warnings, pg_error *error)
 {
-    PG_TRY(solution_open(path, &(solution_options){asked->limits, asked->threads}, built,
+    PG_TRY(solution_open(path, &(solution_options){asked->settings, asked->threads}, built,
                          build_errors, error));
+    words_add_list(warnings, &subject_about(built->judged)->warnings);
     if (built->unsanitized.size > 0) {
         text_add(warnings, "memory errors were not looked for: ");
         text_add_item(warnings, built->unsanitized.bytes);
@@ -35,7 +37,7 @@ static void start_report(const checker *c)
 {
     report *r = c->report;
     report_start(r, c->asked);
-    report_set_solution(r, subject_about(c->judged)->settings.limits);
+    report_set_solution(r, subject_about(c->judged));
     r->legal_only = !c->asked->increasing;
     judge *j = judge_open(c->judged, NULL);
     report_add_subject(r, judge_reference(j));

@@ -26,7 +26,7 @@ typedef struct checker {
     bool announces; /* a finding is told on stderr before it is shrunk */
 } checker;
 
-/* Builds the file to the request's limits. A lack of sanitizers becomes an item of `warnings`. */
+/* Builds the solution as the request says, and adds what was passed over to the list `warnings`. */
 pg_status checker_build(const request *asked, const char *path, solution *built, text *build_errors,
                         text *warnings, pg_error *error);
 

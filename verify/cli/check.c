@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
@@ -40,7 +39,7 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
     const bool takes_inputs = chosen->asked.inputs.count > 0;
     size_t count = 0;
     for (const char *const *operand = line->operands; *operand; operand++) {
-        if (takes_inputs && (line->program || !holds_solutions(*operand)))
+        if (takes_inputs && (line->program || !(is_header(*operand) || holds_solutions(*operand))))
             PG_TRY(request_add_input(&chosen->asked, *operand, error));
         else if (line->program)
             return PG_FAIL(error, PG_BAD_INPUT,
@@ -50,7 +49,7 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
             paths[count++] = *operand;
     }
     if (line->program)
-        return PG_OK;
+        return settings_fit_command(&chosen->asked.settings, error);
     if (count == 0)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
     for (size_t i = 0; takes_inputs && count > 1 && i < count; i++)
@@ -60,20 +59,15 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
                 "%.200s holds both inputs and programs, so it is ambiguous: for its inputs "
                 "give it an --input of its own, and for its programs name their files",
                 paths[i]);
-    return solutions_find(paths, count, &chosen->solutions, error);
+    return solutions_choose(paths, count, &chosen->asked.settings, &chosen->solutions, error);
 }
 
 static pg_status check_outputs(const settings *chosen, const command_line *line, pg_error *error)
 {
     const request *asked = &chosen->asked;
     const char *const outputs[] = {asked->json, asked->junit, asked->csv};
-    const char *const *inputs =
-        line->program ? line->program : (const char *const *)chosen->solutions.paths;
-    size_t count = chosen->solutions.count;
-    while (line->program && line->program[count])
-        count++;
-    PG_TRY(request_check_outputs(asked, NULL, error));
-    PG_TRY(outputs_check(outputs, PG_COUNT(outputs), inputs, count, error));
+    PG_TRY(request_check_outputs(asked, line->program, error));
+    PG_TRY(solutions_check_outputs(&chosen->solutions, outputs, PG_COUNT(outputs), error));
     return inputs_check_outputs(&asked->inputs, outputs, PG_COUNT(outputs), error);
 }
 
@@ -94,8 +88,7 @@ static pg_status open_solution(const settings *chosen, const command_line *line,
 {
     const request *asked = &chosen->asked;
     if (line->program) {
-        opened->judged =
-            subject_open_command(line->program, &(subject_settings){.limits = asked->limits});
+        opened->judged = subject_open_command(line->program, &asked->settings);
         return PG_OK;
     }
     text build_errors = {0};
@@ -139,27 +132,12 @@ static int check_one(const settings *chosen, const command_line *line)
 
 /* ---- Several ------------------------------------------------------------------------------ */
 
-static int finish_several(const settings *chosen, const folder_report *f)
-{
-    const request *asked = &chosen->asked;
-    text summary = {0};
-    folder_table(f, asked->verbose, &summary);
-    add_verdict(f->verdict, &summary);
-    folder_outcome(f, &summary);
-    output files[] = {{asked->json}, {asked->junit}, {asked->csv}};
-    if (asked->json) /* for many solutions it is large */
-        folder_json(f, &files[0].content);
-    folder_junit(f, &files[1].content);
-    folder_csv(f, &files[2].content);
-    return deliver(&summary, files, PG_COUNT(files), verdict_exit_code(f->verdict));
-}
-
 static int check_several(const settings *chosen)
 {
     folder_report f = {0};
     pg_error error;
     const int code = folder_check(&chosen->asked, &chosen->solutions, &f, &error) == PG_OK
-                         ? finish_several(chosen, &f)
+                         ? folder_finish(&f, &chosen->asked)
                          : say_error(&error);
     folder_report_free(&f);
     return code;
@@ -197,17 +175,24 @@ int check_command(const char *const *argv)
          "also print the cases of each size; for several solutions, each one's whole report", 'v'},
         {0},
     };
+    text description = {0};
+    text_add(&description,
+             "Gives a solution legal judge input, in batches of up to 100 cases, and hands back\n"
+             "the smallest input on which it fails. A SOLUTION is an executable, a source file, a\n"
+             "folder of them, or a folder with a folder for each; several get one table. The\n"
+             "default plan takes about 20 s, and findings saved earlier go first. This is not a\n"
+             "sandbox: run only what you trust.\n");
+    text_add(&description, "\n");
+    languages_describe(&description);
     const command_syntax syntax = {
         "check SOLUTION... [OPTION...]\n"
         "       permgame check [OPTION...] -- PROGRAM [ARG...]",
-        "Gives a solution legal judge input, in batches of up to 100 cases, and hands back\n"
-        "the smallest input on which it fails. A SOLUTION is an executable, a source file\n"
-        "in C, C++, Python, Java, JavaScript, Rust, Go, Ruby or Common Lisp, or a folder of\n"
-        "them; several get one table. The default plan takes about 20 s, and findings saved\n"
-        "earlier go first. This is not a sandbox: run only what you trust.\n",
+        description.bytes,
         {groups[0].rows, groups[1].rows, groups[2].rows, own},
         .max_operands = SIZE_MAX,
         .takes_program = true,
     };
-    return command_run(&syntax, argv, check, &chosen);
+    const int code = command_run(&syntax, argv, check, &chosen);
+    text_free(&description);
+    return code;
 }

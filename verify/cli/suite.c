@@ -46,7 +46,8 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
     if (!chosen->where.path)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a folder, as in 'permgame suite -o tests'");
     if (line->operand_count > 0)
-        PG_TRY(solutions_find(line->operands, line->operand_count, &chosen->solutions, error));
+        PG_TRY(solutions_choose(line->operands, line->operand_count, &chosen->asked.settings,
+                                &chosen->solutions, error));
     if (asked->seed.drawn)
         say("seed %" PRIu64, asked->seed.value);
     interrupt_catch();

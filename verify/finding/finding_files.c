@@ -12,22 +12,24 @@ typedef struct saved_file {
     const text *content; /* NULL if this finding has no such file */
 } saved_file;
 
-#define SIDE_FILES 3
+#define SIDE_FILES 4
+#define EXPLANATION ".txt"
 
 static void list_side_files(const finding *f, const investigation *how, const text *answers,
-                            saved_file files[SIDE_FILES])
+                            const text *headline, saved_file files[SIDE_FILES])
 {
     const process_result *run = &f->shown.run.process;
     files[0] = (saved_file){".ans", f->shown.has_expected ? answers : NULL};
     files[1] =
         (saved_file){".out", run->output.size > 0 || !how->among_solvers ? &run->output : NULL};
     files[2] = (saved_file){".err", run->stderr_text.size > 0 ? &run->stderr_text : NULL};
+    files[3] = (saved_file){EXPLANATION, headline};
 }
 
 void finding_add_suffixes(const finding *f, const investigation *how, text *out)
 {
     saved_file files[SIDE_FILES];
-    list_side_files(f, how, &(text){0}, files);
+    list_side_files(f, how, &(text){0}, &(text){0}, files);
     const char *separator = "";
     for (size_t i = 0; i < SIDE_FILES; i++) {
         if (files[i].content) {
@@ -56,16 +58,22 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
     text_add_cases(&input, shown->cases, shown->count);
     for (size_t i = 0; shown->has_expected && i < shown->count; i++)
         text_format(&answers, "%s\n", pg_winner_name(shown->expected[i]));
+    const subject_traits *about = subject_about(how->suspect);
+    text headline = {0}; /* until the whole explanation is known */
+    attempt_add_headline(shown, about->label, &headline);
+    text_add(&headline, "\n");
     saved_file files[SIDE_FILES + 1];
-    list_side_files(f, how, &answers, files);
+    list_side_files(f, how, &answers, &headline, files);
     files[SIDE_FILES] = (saved_file){".in", &input}; /* last: once it is there, so is the rest */
 
-    const uint64_t hash = hash_of(f, subject_about(how->suspect)->name, &input) >> 24;
+    const uint64_t hash = hash_of(f, about->name, &input) >> 24;
     pg_status status = directory_create(request_out(asked), error);
     for (size_t i = 0; status == PG_OK && i < PG_COUNT(files); i++) {
         text_clear(path);
-        text_format(path, "%s/%s-%010" PRIx64 "%s", request_out(asked), asked->command, hash,
-                    files[i].suffix);
+        text_format(path, "%s/%s-", request_out(asked), asked->command);
+        if (about->of_folder)
+            text_format(path, "%.200s-", basename(about->name));
+        text_format(path, "%010" PRIx64 "%s", hash, files[i].suffix);
         if (files[i].content)
             status = file_replace(path->bytes, files[i].content, error);
     }
@@ -73,6 +81,26 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
         text_clear(path);
     text_free(&input);
     text_free(&answers);
+    text_free(&headline);
+    return status;
+}
+
+pg_status finding_save_message(const finding *f, pg_error *error)
+{
+    const text *const inputs[] = {&f->original_path, &f->path};
+    text content = {0}, path = {0};
+    text_format(&content, "%s: %s", verdict_name(finding_verdict(f)), text_string(&f->message));
+    pg_status status = PG_OK;
+    for (size_t i = 0; i < PG_COUNT(inputs) && status == PG_OK; i++) {
+        if (inputs[i]->size == 0)
+            continue;
+        text_clear(&path);
+        text_add_bytes(&path, inputs[i]->bytes, inputs[i]->size - strlen(".in"));
+        text_add(&path, EXPLANATION);
+        status = file_replace(path.bytes, &content, error);
+    }
+    text_free(&content);
+    text_free(&path);
     return status;
 }
 
@@ -110,7 +138,7 @@ void finding_write_replay(finding *f, const investigation *how, const subject_li
         text_add(out, " --out ");
         text_add_shell_word(out, asked->out);
     }
-    request_add_limits(asked, out);
+    add_limit_options(&asked->settings, out);
     if (how->among_solvers)
         add_solver_options(subject_about(how->suspect), confirmers, out);
     else

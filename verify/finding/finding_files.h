@@ -10,6 +10,9 @@
  */
 pg_status finding_save(const finding *f, const investigation *how, text *path, pg_error *error);
 
+/* Puts f->message beside each saved input, as text. */
+pg_status finding_save_message(const finding *f, pg_error *error);
+
 /* Appends the endings of the files beside the input: ".ans, .out". */
 void finding_add_suffixes(const finding *f, const investigation *how, text *out);
 

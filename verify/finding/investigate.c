@@ -97,6 +97,8 @@ static pg_status conclude(const investigation *how, judge *j, finding *f, pg_err
     if (f->path.size > 0)
         finding_write_replay(f, how, confirmers);
     finding_write_message(f, how, confirmers);
+    if (finding_save_message(f, &unsaved) != PG_OK)
+        say("%s", unsaved.message);
     return PG_OK;
 }
 

@@ -24,6 +24,13 @@
 #define TIMINGS 3
 #define TIMING_SECONDS 0.3
 
+/* One file timed twice can differ by a fifth, so times share a rank unless they differ by more. */
+#define CLEAR_GAP 1.3
+#define WIDEST_RANK                                                              \
+    2.0 /* from the fastest to the slowest of one rank, however close the others \
+         */
+#define LAUNCH_NOISE 0.005
+
 typedef struct entry {
     folder_row *row;
     solution built; /* open for as long as it passes */
@@ -51,24 +58,30 @@ static checker turn_to(folder_run *c, const entry *e)
     return (checker){&c->asked, e->built.judged, e->built.sanitized, &e->row->report};
 }
 
-/* For a row whose plan never started. */
-static void start_row(const folder_run *c, entry *e)
+void folder_settle_row(folder_row *row, const request *asked, const pg_error *trouble,
+                       const text *build_errors)
 {
-    report *r = &e->row->report;
-    report_start(r, &c->asked);
-    report_set_solution(r, c->asked.limits);
-    r->subject_count = 1;
-    text_add_plain(&r->subjects[0].name, e->row->path);
+    report *r = &row->report;
+    if (!r->command[0]) { /* its plan never started */
+        report_start(r, asked);
+        report_set_solution(r, &(subject_traits){.settings = asked->settings});
+        r->subject_count = 1;
+        text_add_plain(&r->subjects[0].name, row->path);
+    }
+    report_settle(r, trouble);
+    if (build_errors->size > 0) {
+        r->verdict = VERDICT_BUILD_ERROR;
+        text_add(&r->message, build_errors->bytes);
+    }
 }
 
 /* ---- Each by itself ----------------------------------------------------------------------- */
 
 /* Its name says whose they are, and a hash of its path keeps equal names apart. */
-static void name_findings_folder(const folder_run *c, entry *e)
+void folder_add_findings_path(const char *out, const char *path, text *added)
 {
-    const char *path = e->row->path;
     const char *slash = strrchr(path, '/');
-    text_format(&e->out, "%s/%.200s-%06" PRIx64, c->out, slash ? slash + 1 : path,
+    text_format(added, "%s/%.200s-%06" PRIx64, out, slash ? slash + 1 : path,
                 pg_hash_bytes(0, path, strlen(path)) >> 40);
 }
 
@@ -82,13 +95,7 @@ static void build_and_check(folder_run *c, entry *e)
     const checker one = turn_to(c, e);
     if (error.status == PG_OK)
         error.status = checker_run_plan(&one, NULL, &error);
-    if (!r->command[0])
-        start_row(c, e);
-    report_settle(r, &error);
-    if (build_errors.size > 0) {
-        r->verdict = VERDICT_BUILD_ERROR;
-        text_add(&r->message, build_errors.bytes);
-    }
+    folder_settle_row(e->row, &c->asked, &error, &build_errors);
     text_free(&build_errors);
 }
 
@@ -141,11 +148,11 @@ static void check_each(folder_run *c)
 {
     for (entry *e = c->entries; e < c->entries + c->count; e++) {
         if (interrupt_signal()) {
-            start_row(c, e);
-            report_settle(&e->row->report, &(pg_error){PG_INTERRUPTED, .message = "interrupted"});
+            folder_settle_row(e->row, &c->asked,
+                              &(pg_error){PG_INTERRUPTED, .message = "interrupted"}, &(text){0});
             continue;
         }
-        name_findings_folder(c, e);
+        folder_add_findings_path(c->out, e->row->path, &e->out);
         build_and_check(c, e);
         if (passes(e))
             time_entry(c, e);
@@ -216,7 +223,7 @@ static pg_status draw_timed_batches(folder_run *c, pg_error *error)
 /* The parts of the table, from the top. */
 typedef enum group {
     GROUP_RANKED,
-    GROUP_UNTIMED, /* passed, but the run was interrupted */
+    GROUP_UNTIMED, /* passed, but was not timed */
     GROUP_FAILED,
     GROUP_NOT_BUILT,
     GROUP_NO_VERDICT,
@@ -247,19 +254,46 @@ static int in_table_order(const void *left, const void *right)
     return strverscmp(a->path, b->path);
 }
 
-static void conclude(folder_report *f)
+/* How many times as long the later row took, with the time that any launch may vary by. */
+static double slowdown(const folder_row *earlier, const folder_row *later)
+{
+    return (later->timed_seconds + LAUNCH_NOISE) / (earlier->timed_seconds + LAUNCH_NOISE);
+}
+
+/* Ranks the rows from `first` to `last`. They share one rank, or are split at their widest gap. */
+// NOLINTNEXTLINE(misc-no-recursion): each call has fewer rows
+static void assign_ranks(folder_row *rows, size_t first, size_t last)
+{
+    size_t before_gap = first;
+    for (size_t i = first; i < last; i++)
+        if (slowdown(&rows[i], &rows[i + 1]) > slowdown(&rows[before_gap], &rows[before_gap + 1]))
+            before_gap = i;
+    if (first < last && (slowdown(&rows[before_gap], &rows[before_gap + 1]) > CLEAR_GAP ||
+                         slowdown(&rows[first], &rows[last]) > WIDEST_RANK)) {
+        assign_ranks(rows, first, before_gap);
+        assign_ranks(rows, before_gap + 1, last);
+        return;
+    }
+    for (size_t i = first; i <= last; i++)
+        rows[i].rank = (unsigned)first + 1;
+}
+
+void folder_conclude(folder_report *f)
 {
     qsort(f->rows, f->count, sizeof *f->rows, in_table_order);
     f->verdict = VERDICT_PASS;
+    size_t ranked = 0;
     for (size_t i = 0; i < f->count; i++) {
         folder_row *row = &f->rows[i];
         if (group_of(row) == GROUP_RANKED)
-            row->rank = (unsigned)i + 1;
+            ranked++;
         else
             row->timed_seconds = 0;
         if (f->verdict == VERDICT_PASS)
             f->verdict = row->report.verdict;
     }
+    if (ranked > 0)
+        assign_ranks(f->rows, 0, ranked - 1);
     if (f->verdict == VERDICT_PASS && interrupt_signal())
         f->verdict = VERDICT_INCOMPLETE;
 }
@@ -284,7 +318,7 @@ static pg_status check_all(folder_run *c, folder_report *f, pg_error *error)
     check_each(c);
     for (entry *e = c->entries; e < c->entries + c->count; e++)
         check_on_failing_inputs(c, e);
-    conclude(f);
+    folder_conclude(f);
     f->seconds = clock_now() - started_at;
     return PG_OK;
 }

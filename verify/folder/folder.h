@@ -12,7 +12,7 @@ typedef struct folder_row {
     const char *path;
     report report;
     double timed_seconds; /* CPU time on the shared batches; 0 if it did not pass them */
-    unsigned rank;        /* by that time, from 1, among those that pass; else 0 */
+    unsigned rank;        /* by that time, from 1, or 0; times that are close share one */
 } folder_row;
 
 /* Starts as {0}, and borrows from the solution list. */
@@ -28,6 +28,12 @@ typedef struct folder_report {
  */
 pg_status folder_check(const request *asked, const solution_list *solutions, folder_report *f,
                        pg_error *error);
+
+/* The steps of that, for a command that examines each solution in its own way. */
+void folder_add_findings_path(const char *out, const char *path, text *added);
+void folder_settle_row(folder_row *row, const request *asked, const pg_error *trouble,
+                       const text *build_errors);
+void folder_conclude(folder_report *f); /* sorts and ranks the rows, and gives the verdict */
 
 void folder_report_free(folder_report *f);
 

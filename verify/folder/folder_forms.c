@@ -3,10 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "subject/build.h"
+#include "support/deliver.h"
 #include "text/table.h"
 #include "verify/report/report_json.h"
 #include "verify/report/report_text.h"
 
+#define LEFT_OUT "left-out" /* in place of a verdict */
 #define SHOWN_CASES 2
 #define SHOWN_LEFT_OUT 20
 
@@ -24,6 +27,23 @@ static void add_failing_input(const report *r, size_t most, text *out)
     }
 }
 
+static bool passes_as_function(const report *r)
+{
+    return r->verdict == VERDICT_PASS && report_is_of_function(r);
+}
+
+/* The line of a toolchain's words that says most. A linker's last line says only that it failed. */
+static const char *telling_line(const char *words)
+{
+    static const char *const signs[] = {"undefined reference", "multiple definition", "error"};
+    const char *found = NULL;
+    for (size_t i = 0; i < PG_COUNT(signs) && !found; i++)
+        found = strcasestr(words, signs[i]);
+    while (found && found > words && found[-1] != '\n')
+        found--;
+    return found ? found : words;
+}
+
 static void add_rows(const folder_report *f, text *out)
 {
     table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6, "rank", "solution", "verdict", "time",
@@ -33,7 +53,8 @@ static void add_rows(const folder_report *f, text *out)
         const report *r = &row->report;
         table_add(&grid, row->rank ? format_count(row->rank).chars : "");
         table_add(&grid, row->path);
-        table_add(&grid, verdict_name(r->verdict));
+        table_format(&grid, "%s%s", verdict_name(r->verdict),
+                     passes_as_function(r) ? " (function only)" : "");
         table_add(&grid, row->rank ? format_seconds(row->timed_seconds).chars : "-");
         table_add(&grid, r->tally.peak_memory ? pg_format_bytes(r->tally.peak_memory).chars : "-");
         table_add(&grid, format_count(tally_cases(&r->tally)).chars);
@@ -43,7 +64,9 @@ static void add_rows(const folder_report *f, text *out)
     text_free(&cell);
     table_finish_plain(&grid, out);
     if (f->rows[0].rank)
-        text_add(out, "Time is CPU time on the same full batches of random cases.\n");
+        text_add(out, "Time is CPU time on the same full batches of random cases. Times too close "
+                      "to tell apart\n"
+                      "share a rank.\n");
 }
 
 /* The first line of its message and how to see the rest, or with `verbose` all of it. */
@@ -64,11 +87,13 @@ static void add_details(const folder_row *row, bool verbose, text *out)
     for (const char *warning = NULL; (warning = text_next_item(&r->warnings, warning));)
         text_format(out, "  Warning: %s\n", warning);
     const char *line = text_string(&r->message);
-    const char *error = r->verdict == VERDICT_BUILD_ERROR ? strcasestr(line, "error") : NULL;
-    for (const char *c = line; error && c < error; c++)
-        line = *c == '\n' ? c + 1 : line;
+    const char *advice = strstr(line, ADVICE_ON_SEVERAL_FILES);
+    if (r->verdict == VERDICT_BUILD_ERROR)
+        line = telling_line(line);
     if (line[0])
         text_format(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
+    if (advice)
+        text_add(out, "  " ADVICE_ON_SEVERAL_FILES "\n");
     if (!r->finding)
         return;
     if (r->finding->complaint.size > 0)
@@ -119,7 +144,16 @@ void folder_left_out(const text *left_out, bool verbose, text *out)
     }
 }
 
-void folder_table(const folder_report *f, bool verbose, text *out)
+void folder_count_left_out(const text *left_out, const char *separator, text *out)
+{
+    size_t count = 0;
+    for (const char *path = NULL; (path = next_path(left_out, path));)
+        count++;
+    if (count > 0)
+        text_format(out, "%s%zu left out", separator, count);
+}
+
+static void folder_table(const folder_report *f, bool verbose, text *out)
 {
     add_rows(f, out);
     for (size_t i = 0; i < f->count; i++)
@@ -129,27 +163,32 @@ void folder_table(const folder_report *f, bool verbose, text *out)
     text_add(out, "\n");
 }
 
-void folder_outcome(const folder_report *f, text *out)
+static void folder_outcome(const folder_report *f, text *out)
 {
     size_t passed = 0;
     size_t failed = 0;
+    size_t functions = 0;
     for (size_t i = 0; i < f->count; i++) {
         passed += f->rows[i].report.verdict == VERDICT_PASS;
+        functions += passes_as_function(&f->rows[i].report);
         failed += verdict_is_finding(f->rows[i].report.verdict);
     }
     text_format(out, "%zu of %zu solution%s passed", passed, f->count, plural(f->count));
+    if (functions > 0)
+        text_format(out, " (for %zu, " FUNCTION_ONLY ")", functions);
     if (failed > 0)
         text_format(out, ", %zu failed", failed);
     if (passed + failed < f->count)
         text_format(out, ", %zu got no verdict", f->count - passed - failed);
+    folder_count_left_out(f->left_out, ", ", out);
     text_format(out, ", in %s\n", format_seconds(f->seconds).chars);
 }
 
 void folder_csv(const folder_report *f, text *out)
 {
-    table grid =
-        TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7, "rank", "solution", "verdict",
-                 "timed_seconds", "peak_memory_bytes", "cases", "failing_input", "input_file");
+    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7 | 1U << 8, "rank", "solution",
+                          "verdict", "timed_seconds", "peak_memory_bytes", "cases", "failing_input",
+                          "input_file", "note");
     text cell = {0};
     for (const folder_row *row = f->rows; row < f->rows + f->count; row++) {
         const report *r = &row->report;
@@ -168,6 +207,13 @@ void folder_csv(const folder_report *f, text *out)
         add_failing_input(r, SIZE_MAX, &cell);
         table_add_text(&grid, &cell);
         table_add(&grid, r->finding ? text_string(&r->finding->path) : "");
+        table_add(&grid, report_is_of_function(r) ? FUNCTION_ONLY : "");
+    }
+    for (const char *path = NULL; f->left_out && (path = next_path(f->left_out, path));) {
+        const char *const cells[] = {
+            "", path, LEFT_OUT, "", "", "", "", "", text_next_item(f->left_out, path)};
+        for (size_t i = 0; i < PG_COUNT(cells); i++)
+            table_add(&grid, cells[i]);
     }
     text_free(&cell);
     table_finish_csv(&grid, out);
@@ -189,7 +235,7 @@ static json_t *row_json(const folder_row *row)
     return json;
 }
 
-void folder_json(const folder_report *f, text *out)
+static void folder_json(const folder_report *f, text *out)
 {
     json_t *solutions = json_array();
     for (size_t i = 0; i < f->count; i++)
@@ -200,18 +246,35 @@ void folder_json(const folder_report *f, text *out)
         json_array_append_new(left_out, json_pack("{s:o, s:o}", "name", name_json(name), "reason",
                                                   name_json(reason)));
     }
-    json_t *json =
-        json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT, "command",
-                  "check", "version", pg_version(), "verdict", verdict_name(f->verdict), "seconds",
-                  f->seconds, "solutions", solutions, "left_out", left_out);
+    json_t *json = json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT,
+                             "command", f->rows[0].report.command, "version", pg_version(),
+                             "verdict", verdict_name(f->verdict), "seconds", f->seconds,
+                             "solutions", solutions, "left_out", left_out);
     document_write(json, out);
     json_decref(json);
 }
 
-void folder_junit(const folder_report *f, text *out)
+static void folder_junit(const folder_report *f, text *out)
 {
     junit_suite suite = {0};
     for (size_t i = 0; i < f->count; i++)
         report_add_junit_case(&f->rows[i].report, &suite);
+    for (const char *path = NULL; (path = next_path(f->left_out, path));)
+        junit_add(&suite, &(junit_case){path, JUNIT_SKIPPED, LEFT_OUT,
+                                        text_next_item(f->left_out, path), ""});
     junit_finish(&suite, "permgame", out);
+}
+
+int folder_finish(const folder_report *f, const request *asked)
+{
+    text summary = {0};
+    folder_table(f, asked->verbose, &summary);
+    add_verdict(f->verdict, &summary);
+    folder_outcome(f, &summary);
+    output files[] = {{asked->json}, {asked->junit}, {asked->csv}};
+    if (asked->json) /* for many solutions it is large */
+        folder_json(f, &files[0].content);
+    folder_junit(f, &files[1].content);
+    folder_csv(f, &files[2].content);
+    return deliver(&summary, files, PG_COUNT(files), verdict_exit_code(f->verdict));
 }

@@ -139,12 +139,6 @@ static pg_status find_files(const char *folder, const char *const *patterns, int
     return status;
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
-}
-
 static pg_status find_inputs(const char *path, text *paths, pg_error *error)
 {
     static const char *const patterns[] = {"*.in", "input*.txt", NULL};

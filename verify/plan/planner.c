@@ -22,5 +22,5 @@ segment ranks_segment(const plan *p, unsigned n)
 subject_settings solver_settings(const request *asked)
 {
     return (subject_settings){.table_memory = asked->table_memory,
-                              .limits = {.cpu_seconds = asked->limits.cpu_seconds}};
+                              .limits = {.cpu_seconds = asked->settings.limits.cpu_seconds}};
 }

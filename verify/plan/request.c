@@ -13,7 +13,7 @@ request request_defaults(const char *name)
         .seed = {DEFAULT_SEED},
         .threads = default_threads(),
         .shard = {1, 1},
-        .limits = {.cpu_seconds = DEFAULT_CPU_SECONDS, .memory = DEFAULT_MEMORY},
+        .settings.limits = {.cpu_seconds = DEFAULT_CPU_SECONDS, .memory = DEFAULT_MEMORY},
         .shrink_seconds = -1,
     };
 }
@@ -93,7 +93,7 @@ pg_status request_check_outputs(const request *asked, const char *const *operand
     size_t count = 0;
     while (operands && operands[count])
         count++;
-    const char *const outputs[] = {asked->json, asked->junit, asked->checkpoint};
+    const char *const outputs[] = {asked->json, asked->junit, asked->csv, asked->checkpoint};
     return outputs_check(outputs, PG_COUNT(outputs), operands, count, error);
 }
 
@@ -140,12 +140,4 @@ void request_describe(const request *asked, text *out)
         text_format(out, " --solver-threads %u", asked->solver_threads);
     if (asked->increasing)
         text_add(out, " --increasing");
-}
-
-void request_add_limits(const request *asked, text *out)
-{
-    if (asked->limits.cpu_seconds != DEFAULT_CPU_SECONDS)
-        text_format(out, " --time-limit %g", asked->limits.cpu_seconds);
-    if (asked->limits.memory != DEFAULT_MEMORY)
-        text_format(out, " --memory-limit %" PRIu64, asked->limits.memory / PG_MIB);
 }

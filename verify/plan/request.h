@@ -2,13 +2,12 @@
 #ifndef PERMGAME_VERIFY_REQUEST_H
 #define PERMGAME_VERIFY_REQUEST_H
 
-#include "judge/limits.h"
-#include "subject/subject.h"
+#include "judge/options.h"
+#include "support/values.h"
 
 #define MAX_INPUTS 1024
 #define MAX_SHARDS 1000000
 #define DEFAULT_SEED 1
-#define DEFAULT_OUT "permgame-findings"
 
 typedef struct amount {
     bool given;
@@ -42,8 +41,8 @@ typedef struct request {
     double seconds;
     unsigned threads;
     path_list inputs;
-    process_limits limits;
-    double shrink_seconds; /* negative for the default */
+    subject_settings settings; /* the limits, and how solutions are opened */
+    double shrink_seconds;     /* negative for the default */
 
     /* To cross-check solvers. */
     text solvers; /* a list of names; empty for all */
@@ -83,9 +82,8 @@ pg_status request_validate(const request *asked, pg_error *error);
  */
 pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error);
 
-/* Each appends options as they would be typed, a space before each: of the plan, and the limits. */
+/* Appends the options of the plan as they would be typed, a space before each. */
 void request_describe(const request *asked, text *out);
-void request_add_limits(const request *asked, text *out);
 
 /* Where findings are saved. */
 const char *request_out(const request *asked);

@@ -105,7 +105,7 @@ option_group solver_options(request *asked)
         {"solver-threads", "N", parse_threads, &asked->solver_threads,
          "threads inside each solver, as in 'solve -j N' (default: 1)"},
         table_memory_option(&asked->table_memory),
-        {"time-limit", "SECONDS", parse_positive, &asked->limits.cpu_seconds,
+        {"time-limit", "SECONDS", parse_positive, &asked->settings.limits.cpu_seconds,
          "CPU time for one batch, on top of 30 times its expected time (default: 10)"},
         shrink_time_option(asked),
         {"shard", "I/K", parse_shard, &asked->shard,
@@ -120,12 +120,14 @@ option_group solver_options(request *asked)
 
 option_group limit_options(request *asked)
 {
-    return (option_group){{
-        {"time-limit", "SECONDS", parse_positive, &asked->limits.cpu_seconds,
-         "CPU time for one batch (default: 10)"},
-        memory_limit_option(&asked->limits),
-        shrink_time_option(asked),
-    }};
+    option_group group = solution_option_group(
+        &asked->settings, "CPU time for one batch, or the judge's for each language (default: 10, "
+                          "or the judge's where that is more)");
+    option *end = group.rows;
+    while (end->name)
+        end++;
+    *end = shrink_time_option(asked);
+    return group;
 }
 
 option_group report_options(request *asked)

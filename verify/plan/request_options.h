@@ -4,11 +4,6 @@
 
 #include "verify/plan/request.h"
 
-/* Ended by an empty row. */
-typedef struct option_group {
-    option rows[12];
-} option_group;
-
 option_group plan_options(request *asked);
 option_group solver_options(request *asked);
 option_group limit_options(request *asked);

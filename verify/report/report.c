@@ -22,10 +22,17 @@ void report_add_subject(report *r, const subject *who)
     text_add(&added->name, about->name);
 }
 
-void report_set_solution(report *r, process_limits limits)
+void report_set_solution(report *r, const subject_traits *about)
 {
     r->of_solution = true;
-    r->limits = limits;
+    r->limits = about->settings.limits;
+    r->language = about->language;
+    r->entry = !about->command ? NULL : about->driven ? "function" : "program";
+}
+
+bool report_is_of_function(const report *r)
+{
+    return r->entry && strcmp(r->entry, "function") == 0;
 }
 
 void report_take_finding(report *r, finding *f)

@@ -37,6 +37,8 @@ typedef struct report {
     bool legal_only;
     bool of_solution;      /* and not of solvers that were compared with one another */
     process_limits limits; /* of that solution */
+    const char *language;  /* likewise; NULL unless it was built from source */
+    const char *entry;     /* "program" or "function"; NULL if it was not built */
     size_t subject_count;
     report_subject subjects[MAX_SUBJECTS];
     tally tally;
@@ -54,12 +56,16 @@ typedef struct report {
 
 void report_start(report *r, const request *asked);
 void report_add_subject(report *r, const subject *who);
-void report_set_solution(report *r, process_limits limits);
+void report_set_solution(report *r, const subject_traits *about);
 
 /* Gives the report that finding's verdict and message, and leaves `f` {0}. */
 void report_take_finding(report *r, finding *f);
 
 void report_free(report *r);
+
+/* Whether our driver called the solution's function, so that no main part of its own was checked.
+ */
+bool report_is_of_function(const report *r);
 
 bool report_is(const report *r, const char *command_name);
 bool report_is_exhaustive(const report *r, unsigned n);

@@ -48,7 +48,9 @@ static json_t *subject_json(const report *r, size_t index)
 static json_t *program_json(const report *r)
 {
     /* clang-format off */
-    return json_pack("{s:I, s:I, s:I, s:f, s:f, s:f, s:I, s:I}",
+    return json_pack("{s:s?, s:s?, s:I, s:I, s:I, s:f, s:f, s:f, s:I, s:I}",
+        "language", r->language,
+        "entry", r->entry,
         "launches", (json_int_t)r->tally.launches,
         "full_batches", (json_int_t)r->tally.full_batches,
         "saved_cases", (json_int_t)r->tally.saved,

@@ -10,6 +10,8 @@ void report_add_junit_case(const report *r, junit_suite *suite)
     if (r->shard.count > 1)
         text_format(&name, " shard %s", format_count(r->shard.index).chars);
     report_coverage(r, true, &coverage);
+    if (r->verdict == VERDICT_PASS)
+        report_outcome(r, &coverage);
     const junit_outcome outcome = r->verdict == VERDICT_PASS       ? JUNIT_PASSED
                                   : verdict_is_finding(r->verdict) ? JUNIT_FAILURE
                                                                    : JUNIT_ERROR;

@@ -47,7 +47,7 @@ static void add_gaps(report *r, const request *asked, const subject_traits *abou
     add_own_name(out);
     text_format(out, " check --time %.0f --seed random",
                 fmax(LONGER_RUN_SECONDS, LONGER_RUN_FACTOR * asked->seconds));
-    request_add_limits(asked, out);
+    add_limit_options(&asked->settings, out);
     text_format(out, " %s\n", about->words);
 }
 
@@ -65,10 +65,6 @@ void report_add_remarks(report *r, const request *asked, const subject *solution
     if (r->finding || !r->complete || tally_cases(&r->tally) == 0)
         return;
     const subject_traits *about = subject_about(solution);
-    if (about->driven)
-        text_add(
-            &r->remarks,
-            "The file has no main part that reads input, so our driver called its function.\n");
     add_gaps(r, asked, about);
     warn_of_judge(r, about);
 }

@@ -227,6 +227,8 @@ void report_outcome(const report *r, text *out)
     const uint64_t cases = tally_cases(&r->tally);
     text_format(out, "%s case%s in %s", format_count(cases).chars, plural(cases),
                 format_seconds(r->seconds).chars);
+    if (report_is_of_function(r))
+        text_add(out, ", but " FUNCTION_ONLY ", through our driver");
     size_t idle = 0;
     for (size_t who = 0; report_is(r, "verify") && who < r->subject_count; who++) {
         if (tally_seen(&r->tally, who) == 0) {

@@ -5,6 +5,8 @@
 #include "text/junit.h"
 #include "verify/report/report.h"
 
+#define FUNCTION_ONLY "only the function was checked"
+
 /* Appends all that comes above the verdict: a few sentences, after the tables if `verbose`. */
 void report_coverage(const report *r, bool verbose, text *out);
 

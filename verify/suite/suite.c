@@ -1,5 +1,6 @@
 #include "verify/suite/suite.h"
 
+#include "verify/report/report_text.h"
 #include <stdlib.h>
 
 #include "support/interrupt.h"
@@ -62,6 +63,8 @@ static void open_entry(const fitter *f, entry *e)
         note_verdict(e->row, build_errors.size > 0 ? VERDICT_BUILD_ERROR : VERDICT_INCOMPLETE,
                      text_string(&why));
         solution_close(&e->builds);
+    } else if (subject_about(e->builds.judged)->driven) {
+        text_add_item(&e->row->warnings, FUNCTION_ONLY ".");
     }
     text_free(&build_errors);
     text_free(&why);

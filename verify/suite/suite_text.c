@@ -110,6 +110,7 @@ void suite_describe(const suite *s, const suite_directory *where, const text *le
     if (wrong > 0)
         text_format(out, "; they catch %zu of %zu wrong or slow solution%s", caught, wrong,
                     plural(wrong));
+    folder_count_left_out(left_out, "; ", out);
     text_add(out, ".\n");
 }
 

@@ -22,10 +22,10 @@ test_each_solution_costs_only_its_own_row() {
     json r.json '.solutions | map([.name[6:], .verdict, .rank, .finding.cases])' \
         '[["right","pass",1,null],["<b>&crashes","crash",null,[[4,1,2,3]]],["parity","wrong-answer",null,[[1,3,2]]],["spins","time-limit",null,[[2,1]]],["typo.c","build-error",null,null]]'
     json r.json '[.solutions[].finding.input_file | values | sub("/[^/]*$"; "")] | unique | length' 3
-    contains out '1 of 5 solutions passed, 4 failed'
+    contains out '1 of 5 solutions passed, 4 failed, 2 left out'
     contains out 'class/typo.c:1:'
     contains out 'Left out: class/notes.txt, class/todo.txt: expected an executable'
-    equal "$(xmllint --xpath 'concat(count(//testcase), " ", //testsuite/@failures)' r.xml)" '5 4'
+    equal "$(xmllint --xpath 'concat(count(//testcase), " ", //testsuite/@failures)' r.xml)" '7 4'
     expect 1 bash -c "$(jq -r '.solutions[2].finding.replay' r.json)"
 }
 

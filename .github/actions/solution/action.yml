@@ -1,10 +1,16 @@
 name: permgame
-description: Checks and fuzzes one solution of the permutation game, and fails if it got slower.
+description: Checks and fuzzes solutions of the permutation game, and fails if one got slower.
 
 inputs:
   solution:
-    description: The path of its source file.
+    description: The path of its source file, or a folder of solutions or of folders with one each.
     required: true
+  together:
+    description: If true, all the sources below the folder are one solution.
+    default: 'false'
+  entry:
+    description: '`program` or `function`, to override the rule for what is run.'
+    default: ''
   base:
     description: The commit to compare with. By default, the base of the pull request or of the push.
     default: ${{ github.event.pull_request.base.sha || github.event.before }}
@@ -24,7 +30,8 @@ runs:
         SOLUTION: ${{ inputs.solution }}
       run: |
         source "$GITHUB_ACTION_PATH/../../../scripts/common.sh"
-        case $SOLUTION in *.c | *.C | *.cc | *.cpp | *.cxx | *.c++) need "${CLANG_PACKAGES[@]}" ;; esac
+        need jq
+        if [[ -d $SOLUTION || ${SOLUTION,,} =~ \.c(c|pp|xx|\+\+)?$ ]]; then need "${CLANG_PACKAGES[@]}"; fi
         "$ROOT/scripts/run" --version
         echo "$BUILDS/release/bin" >>"$GITHUB_PATH"
 
@@ -32,23 +39,31 @@ runs:
       shell: bash
       env:
         SOLUTION: ${{ inputs.solution }}
+        TOGETHER: ${{ inputs.together == 'true' && '--together' || '' }}
+        ENTRY: ${{ inputs.entry }}
       run: |
-        permgame check "$SOLUTION"
+        permgame check "$SOLUTION" ${TOGETHER:+--together} ${ENTRY:+--entry "$ENTRY"} \
+          --json "$RUNNER_TEMP/permgame-check.json"
 
     - name: Fuzz
       shell: bash
       env:
         SOLUTION: ${{ inputs.solution }}
+        TOGETHER: ${{ inputs.together == 'true' && '--together' || '' }}
+        ENTRY: ${{ inputs.entry }}
         FUZZ_TIME: ${{ inputs.fuzz-time }}
       run: |
-        case $SOLUTION in
-        *.c | *.C | *.cc | *.cpp | *.cxx | *.c++) permgame fuzz "$SOLUTION" --time "$FUZZ_TIME" ;;
-        esac
+        fuzzable='.solutions // [.] | any(.program.language | . == "C" or . == "C++")'
+        if [[ $(jq "$fuzzable" "$RUNNER_TEMP/permgame-check.json") == true ]]; then
+          permgame fuzz "$SOLUTION" ${TOGETHER:+--together} ${ENTRY:+--entry "$ENTRY"} --time "$FUZZ_TIME"
+        fi
 
     - name: Compare with the base
       shell: bash
       env:
         SOLUTION: ${{ inputs.solution }}
+        TOGETHER: ${{ inputs.together == 'true' && '--together' || '' }}
+        ENTRY: ${{ inputs.entry }}
         BASE: ${{ inputs.base }}
         COMPARE_OPTIONS: ${{ inputs.compare-options }}
       run: |
@@ -56,12 +71,22 @@ runs:
           echo '::warning::There is no earlier commit to compare with.'
           exit
         fi
-        repo() { git -C "$(dirname -- "$SOLUTION")" "$@"; }
+        folder=$SOLUTION solutions=("$SOLUTION")
+        if [[ ! -d $SOLUTION ]]; then
+          folder=$(dirname -- "$SOLUTION")
+        elif [[ -z $TOGETHER ]]; then
+          mapfile -t solutions < <(jq -r '.solutions[].name' "$RUNNER_TEMP/permgame-check.json")
+        fi
+        repo() { git -C "$folder" "$@"; }
         [[ $(repo rev-parse --is-shallow-repository) == false ]] || repo fetch -q --unshallow
         if ! repo cat-file -e "$BASE^{commit}" 2>/dev/null; then
           repo fetch -q --end-of-options origin "$BASE"
           BASE=FETCH_HEAD
         fi
         read -ra options <<<"$COMPARE_OPTIONS"
-        permgame compare --rev "$BASE" "$SOLUTION" --confirm --ci "${options[@]}" \
-          --markdown "$GITHUB_STEP_SUMMARY"
+        status=0
+        for solution in "${solutions[@]}"; do
+          permgame compare --rev "$BASE" --together "$solution" ${ENTRY:+--entry "$ENTRY"} \
+            --confirm --ci "${options[@]}" --markdown /dev/fd/3 3>>"$GITHUB_STEP_SUMMARY" || status=$?
+        done
+        exit "$status"

@@ -1,57 +1,106 @@
-// Usage: driver.cjs FILE [--load-only]. The main part for permutationGame(arr) in that file.
+// Usage: driver.cjs MODE FILE. Runs a file as CommonJS or as a module, whichever it is written in,
+// whatever its name and the package.json above it say.
+//
+// "syntax" only checks it, and "program" runs it. "trial" runs it with the template's import.
+// "function" then calls permutationGame(arr) for each case, exported or not. "function-alone" does
+// so too, but does not tell the file that it is the main module.
 'use strict';
 
 const fs = require('fs');
-const { createRequire } = require('module');
+const Module = require('module');
 const { dirname } = require('path');
 const { pathToFileURL } = require('url');
 const { compileFunction } = require('vm');
 
 /** @typedef {(arr: number[]) => string} Solution */
 
-/**
- * Runs the file, and returns its function, exported or not.
- * @param {string} path
- * @returns {Promise<Solution | undefined>}
- */
-async function load(path) {
-    const source = fs.readFileSync(path, 'utf8').replace(/^\uFEFF/, '').replace(/^#!/, '//');
-    const ending = '\n;return typeof permutationGame === "function" ? permutationGame : undefined;';
-    const scope = {
-        module, // so that the file finds itself to be the main module
-        exports,
-        require: createRequire(path),
-        __filename: path,
-        __dirname: dirname(path),
-    };
-    let run;
+const NO_FUNCTION_STATUS = 86;
+const STRICT = /^(\s|\/\/.*|\/\*[^]*?\*\/)*['"]use strict['"]/;
+// It goes in front of the file's first line, and so sees its names however the file ends.
+const FINDER =
+    'globalThis.permgameFind = () => typeof permutationGame === "function" && permutationGame;';
+
+const [mode, path] = process.argv.slice(2);
+const source = fs.readFileSync(path, 'utf8').replace(/^\uFEFF/, '').replace(/^#!/, '//');
+
+/** @returns {Error | undefined} why the file is not CommonJS */
+function commonJsMistake() {
     try {
-        run = compileFunction(source + ending, Object.keys(scope), { filename: path });
-    } catch {
-        // Its syntax has been checked, so it is an ECMAScript module.
-        const exported = await import(pathToFileURL(path).href);
-        return exported.permutationGame || exported.default;
+        const names = ['exports', 'require', 'module', '__filename', '__dirname'];
+        compileFunction(source, /\.mjs$/i.test(path) ? [] : names, { filename: path });
+    } catch (mistake) {
+        return mistake;
     }
-    return run(...Object.values(scope)) || module.exports.permutationGame;
+}
+
+function checkSyntax() {
+    const mistake = commonJsMistake();
+    if (!mistake) return;
+    const { status, stderr } = require('child_process').spawnSync(
+        process.execPath, ['--input-type=module', '--check'], { input: source, encoding: 'utf8' });
+    if (status === 0) return;
+    const words = /^\s*(import|export)\b/m.test(source) ? stderr : mistake.stack;
+    console.error(words.replace('[stdin]', () => path).split('\n    at ')[0]);
+    process.exitCode = 1;
 }
 
 /**
- * @param {string} path
- * @param {boolean} loadOnly
+ * Runs the file with `prefix` in front, and returns what it exports.
+ * @param {string} prefix
  */
-async function main(path, loadOnly) {
-    globalThis.fs = fs; // the template's import
-    process.argv = [process.argv[0], path];
-    const solution = await load(path);
-    if (typeof solution !== 'function') throw new Error('found no function permutationGame');
-    if (loadOnly) return;
+async function load(prefix) {
+    if (!commonJsMistake() && !/\.mjs$/i.test(path)) {
+        const own = mode === 'function-alone' ? new Module(path) : module;
+        Object.assign(own, { filename: path, paths: Module._nodeModulePaths(dirname(path)) });
+        own._compile((prefix && STRICT.test(source) ? '"use strict";' : '') + prefix + source, path);
+        return own.exports;
+    }
+    const url = pathToFileURL(path).href;
+    if (Module.register && (prefix || !path.endsWith('.mjs'))) {
+        const hook = `export const load = (url, context, next) => url === ${JSON.stringify(url)}
+            ? { format: 'module', source: ${JSON.stringify(prefix + source)}, shortCircuit: true }
+            : next(url, context);`;
+        Module.register(`data:text/javascript,${encodeURIComponent(hook)}`);
+    }
+    return import(url);
+}
 
+/** @returns {Promise<Solution | undefined>} */
+async function loadFunction() {
+    globalThis.fs = fs; // the template's import
+    let exported = {};
+    try {
+        exported = await load(FINDER);
+    } catch (thrown) {
+        // A main part that was passed over on request may fail for want of input.
+        if (mode !== 'function-alone' || !globalThis.permgameFind) throw thrown;
+    }
+    const found = [globalThis.permgameFind?.(), exported?.permutationGame, exported?.default];
+    return found.find((one) => typeof one === 'function');
+}
+
+// The input is taken first, so the file's own main part can neither read nor answer.
+async function answer() {
     const numbers = fs.readFileSync(0, 'utf8').trim().split(/\s+/).map(Number).reverse();
+    const { exit, env: { OUTPUT_PATH } } = process;
+    Object.assign(process, { exit() {} }).env.OUTPUT_PATH = '/dev/null';
+    const solution = await loadFunction();
+    process.exit = exit;
+    if (!solution) throw new Error('found no function permutationGame');
     const answers = Array.from({ length: numbers.pop() }, () => {
         const entries = Array.from({ length: numbers.pop() }, () => numbers.pop());
         return `${solution(entries)}\n`;
     });
-    fs.writeFileSync(process.env.OUTPUT_PATH || 1, answers.join(''));
+    fs.writeFileSync(OUTPUT_PATH || 1, answers.join(''));
+    process.exit(0);
 }
 
-main(process.argv[2], process.argv[3] === '--load-only');
+async function trial() {
+    if (!(await loadFunction())) process.exitCode ||= NO_FUNCTION_STATUS;
+}
+
+process.argv = [process.argv[0], path];
+if (mode === 'syntax') checkSyntax();
+else if (mode === 'program') load('');
+else if (mode === 'trial') trial();
+else answer();

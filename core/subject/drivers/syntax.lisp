@@ -2,7 +2,7 @@
 
 (let ((file (second sb-ext:*posix-argv*))
       (start 0))
-  (with-open-file (source file :external-format :latin-1)
+  (with-open-file (source (sb-ext:parse-native-namestring file) :external-format :latin-1)
     (handler-case
         (let ((*read-suppress* t))
           (when (eql (peek-char nil source nil) #\#) ; perhaps a #! line

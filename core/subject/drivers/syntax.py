@@ -1,4 +1,4 @@
-"""Usage: syntax.py FILE. Checks its syntax, and prints the path of this interpreter."""
+"""Usage: syntax.py FILE. Checks its syntax."""
 
 import sys
 import traceback
@@ -8,4 +8,3 @@ try:
         compile(source.read(), sys.argv[1], "exec")
 except (SyntaxError, ValueError) as mistake:
     sys.exit("".join(traceback.format_exception_only(type(mistake), mistake)).rstrip())
-sys.stdout.write(sys.executable or "")

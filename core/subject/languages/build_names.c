@@ -1,28 +1,43 @@
 #include "subject/languages/build_names.h"
 
-#include <string.h>
+#include "text/list.h"
 
 #define BEFORE_A_PATH " \t\n\"'`(["
 
-/* What follows `prefix` in `string`; NULL if that does not start with it, or if it is empty. */
-static const char *after(const char *string, const text *prefix)
+/* What follows `prefix` in `string`, or NULL if it does not start with that. */
+static const char *after(const char *string, const char *prefix)
 {
-    const bool found = prefix->size > 0 && strncmp(string, prefix->bytes, prefix->size) == 0;
-    return found ? string + prefix->size : NULL;
+    return strncmp(string, prefix, strlen(prefix)) == 0 ? string + strlen(prefix) : NULL;
+}
+
+static const char *skip(const char *string, const char *prefix)
+{
+    const char *rest = after(string, prefix);
+    return rest ? rest : string;
+}
+
+void build_names_add(build_names *names, const char *ours, const char *users)
+{
+    text_add_item(&names->pairs, ours);
+    text_add_item(&names->pairs, users);
 }
 
 /* If one of the names starts at `path`, writes what to show for it. Returns what is left. */
 static const char *restore_one(const build_names *names, const char *path, text *shown)
 {
-    const char *inside = after(path, &names->folder);
+    const char *inside = names->folder.size > 0 ? after(path, names->folder.bytes) : NULL;
     if (inside && *inside == '/')
-        path = inside + 1;
-    const char *rest = after(path, &names->absolute);
-    if (!rest)
-        rest = after(strncmp(path, "./", 2) == 0 ? path + 2 : path, &names->copy);
-    if (rest)
-        text_add(shown, text_string(&names->source));
-    return rest ? rest : path;
+        path = skip(inside + 1, COPIES_FOLDER "/");
+    const char *users = NULL;
+    for (const char *ours; (ours = text_next_item(&names->pairs, users));) {
+        users = text_next_item(&names->pairs, ours);
+        const char *rest = after(skip(path, "./"), ours);
+        if (rest) {
+            text_add(shown, users);
+            return rest;
+        }
+    }
+    return path;
 }
 
 void build_names_restore(const build_names *names, text *output)

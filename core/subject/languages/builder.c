@@ -1,16 +1,20 @@
 #include "subject/languages/builder.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "process/temporary.h"
 #include "subject/error_line.h"
+#include "subject/languages/template.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
 #define TOOL_SECONDS 120 /* of CPU time, and of waiting */
 #define TOOL_MEMORY (8 * PG_GIB)
 #define MEMORY_WITHOUT_LIMIT (4 * PG_GIB)
+#define TRIAL_SECONDS 10 /* at least */
 #define ERROR_LINES 60
 #define ERROR_LINE_SIZE 400
 
@@ -38,11 +42,15 @@ static pg_status write_file(const builder *b, const char *name, const text *cont
     return status;
 }
 
-pg_status builder_write_copy(builder *b, const char *name, const text *content, pg_error *error)
+pg_status builder_write_copy(builder *b, const source_file *file, const char *name,
+                             const text *content, pg_error *error)
 {
-    text_clear(&b->built->names.copy);
-    text_add(&b->built->names.copy, name);
-    return write_file(b, name, content, error);
+    build_names_add(&b->built->names, name, text_string(&file->name));
+    text path = {0};
+    text_format(&path, COPIES_FOLDER "/%s", name);
+    const pg_status status = write_file(b, path.bytes, content, error);
+    text_free(&path);
+    return status;
 }
 
 const char *driver_text(const char *name)
@@ -73,7 +81,7 @@ static void add_tool_words(text *errors, text *words)
         const size_t size = strcspn(line, "\n"), visible = strcspn(line, "\r\n");
         for (char *tab = line; (tab = memchr(tab, '\t', (size_t)(line + size - tab)));)
             *tab = ' ';
-        if (lines < ERROR_LINES) {
+        if (lines < ERROR_LINES && visible > 0) {
             text_add_printable(errors, line, visible < ERROR_LINE_SIZE ? visible : ERROR_LINE_SIZE);
             text_add(errors, visible > ERROR_LINE_SIZE ? "...\n" : "\n");
         }
@@ -160,9 +168,45 @@ pg_status builder_run(builder *b, const char *directory, pg_error *error)
         text_clear(&b->run.output);
         return builder_fail(b, "the toolchain did not finish", error);
     }
-    if (b->errors.size == 0)
+    if (b->errors.size == 0) {
+        build_names_restore(&b->built->names, &b->run.output);
         add_tool_words(&b->errors, &b->run.stderr_text);
+        add_tool_words(&b->errors, &b->run.output);
+    }
     return builder_refuse(b, "the toolchain failed, and did not say why");
+}
+
+bool builder_takes(const builder *b, const source_file *file)
+{
+    return file == b->main || !source_matches(&file->code, b->built->language->main_part);
+}
+
+pg_status builder_use(builder *b, const language *row, pg_error *error)
+{
+    b->built->language = row;
+    text_clear(&b->tool);
+    text_clear(&b->flags);
+    text_clear(&b->version);
+    PG_TRY(words_add_tool(&b->tool, row->tool_variable, row->tool, error));
+    if (row->flags_variable)
+        PG_TRY(words_add_variable(&b->flags, row->flags_variable, error));
+    PG_TRY(template_expand(b, row->build_environment, &b->environment, error));
+    WORDS_ADD(builder_start(b), row->version_option);
+    pg_status status = builder_run(b, NULL, error);
+    text_clear(&b->errors);
+    if (status == PG_BAD_INPUT)
+        status = builder_fail(b, text_string(&b->tool), error);
+    if (status == PG_SYSTEM)
+        pg_error_prefix(error, "%s needs %s (install %s), or another named in %s: ", row->name,
+                        row->tool, row->package, row->tool_variable);
+    PG_TRY(status);
+
+    const char *version = text_string(b->run.output.size ? &b->run.output : &b->run.stderr_text);
+    if (isdigit((unsigned char)version[0]))
+        text_format(&b->version, "%s ", row->tool);
+    text_add_printable(&b->version, version, strcspn(version, "\r\n"));
+    builder_describe(b, &(text){0});
+    return PG_OK;
 }
 
 uint64_t builder_memory(const builder *b)
@@ -173,7 +217,8 @@ uint64_t builder_memory(const builder *b)
 pg_status builder_try(builder *b, const char *input, pg_error *error)
 {
     /* Whether the program keeps to its limits is for its real runs to show. */
-    const process_limits limits = {.cpu_seconds = 2 * b->options->limits.cpu_seconds + 10,
+    const process_limits limits = {.cpu_seconds =
+                                       fmax(b->options->limits.cpu_seconds, TRIAL_SECONDS),
                                    .memory = 2 * builder_memory(b) + PG_GIB,
                                    .stack = b->built->stack};
     const process_request request = {

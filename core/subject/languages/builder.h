@@ -4,20 +4,23 @@
 
 #include "process/words.h"
 #include "subject/languages/build_types.h"
-#include "subject/languages/source.h"
+#include "subject/languages/source_set.h"
 
 typedef struct builder {
     const build_options *options;
     build *built;
-    source_file file;
-    text tool;          /* a list: the compiler or the interpreter, such as $CC */
-    text flags;         /* a list: the user's flags for it, such as $CFLAGS */
-    text link_flags;    /* a list: $LDFLAGS and $LDLIBS */
-    text version;       /* of the tool */
-    text command;       /* a list: what builder_run() will run */
-    text environment;   /* a list of NAME=value, for the tools */
-    process_result run; /* of the last command */
-    text errors;        /* the words of the first command that refused the file */
+    source_set sources;
+    const source_file *main;  /* the one of them that holds the entry which is being built */
+    const char *version_flag; /* the one of the language's `versions` that is being tried */
+    bool copied;              /* the tools get copies of the sources */
+    text tool;                /* a list: the compiler or the interpreter, such as $CC */
+    text flags;               /* a list: the user's flags for it, such as $CFLAGS */
+    text link_flags;          /* a list: $LDFLAGS and $LDLIBS */
+    text version;             /* of the tool */
+    text command;             /* a list: what builder_run() will run */
+    text environment;         /* a list of NAME=value, for the tools */
+    process_result run;       /* of the last command */
+    text errors;              /* the words of the first command that refused the file */
 } builder;
 
 /* ---- Files in the build's folder ---------------------------------------------------------- */
@@ -28,8 +31,9 @@ void builder_add_path(const builder *b, text *list, const char *name);
 /* `name` may have folders in it. */
 pg_status builder_write(const builder *b, const char *name, const char *content, pg_error *error);
 
-/* Writes the stand-in for the user's file. Messages will name the user's file in its place. */
-pg_status builder_write_copy(builder *b, const char *name, const text *content, pg_error *error);
+/* Writes a stand-in for a user's file, in COPIES_FOLDER. Messages will name the user's file. */
+pg_status builder_write_copy(builder *b, const source_file *file, const char *name,
+                             const text *content, pg_error *error);
 
 /* The text of a file in core/subject/drivers, or of permgame/permgame.h. */
 const char *driver_text(const char *name);
@@ -38,6 +42,12 @@ const char *driver_text(const char *name);
 pg_status builder_write_driver(const builder *b, const char *name, pg_error *error);
 
 /* ---- Tools -------------------------------------------------------------------------------- */
+
+/* Whether a source is built along with b->main: every one is, but those with another main part. */
+bool builder_takes(const builder *b, const source_file *file);
+
+/* Turns to that language, and asks its tool for its version. PG_SYSTEM if the tool is missing. */
+pg_status builder_use(builder *b, const language *row, pg_error *error);
 
 /* Starts a new command with the tool, and returns it. */
 text *builder_start(builder *b);

@@ -1,23 +1,23 @@
 /*
- * Java. javac wants a file named after its public class, so it gets a copy. Our driver then looks
- * through the compiled classes for a main, or else for the judge's function.
+ * Java. javac wants a file named after its public class, so it gets copies. Our driver then looks
+ * through the compiled classes for those with a main, and for the judge's function.
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
+#include "subject/languages/entry.h"
 #include "subject/languages/languages.h"
+#include "subject/languages/template.h"
 
 #define DRIVER "permgame.Driver"
 #define WRAPPER "Result" /* the template's class around the judge's function */
 #define BLANKS " \t\r\n\f"
 
-#define JVM_OWN_MEMORY (64 * PG_MIB) /* what it needs besides the heap */
-
 /* What the file declares at its top level. */
 typedef struct outline {
+    const source_file *file;
     text package;   /* "a.b.", or empty */
     text classes;   /* a list of names, without the package */
-    text file_name; /* of the copy */
+    text file_name; /* of the copy: that of its public class, or else of its first */
     size_t imports; /* the offset at which imports may be added */
     size_t body;    /* the offset after the last import */
     bool wrapped;   /* the judge's function is outside any class, so the copy puts one around all */
@@ -56,8 +56,10 @@ static void read_class(const char *name, bool is_public, outline *top)
     WORDS_FORMAT(&top->classes, "%.*s", size, name);
 }
 
-static void read_outline(const char *code, outline *top)
+static void read_outline(const source_file *file, outline *top)
 {
+    const char *code = text_string(&file->code);
+    top->file = file;
     int depth = 0;
     bool is_public = false;
     for (const char *at = code; *at;) {
@@ -86,6 +88,10 @@ static void read_outline(const char *code, outline *top)
         }
         at += size;
     }
+    if (top->wrapped)
+        text_clear(&top->classes); /* they become members of the wrapper */
+    if (top->classes.size == 0 && top->wrapped)
+        read_class(WRAPPER, true, top);
 }
 
 /* ---- Compiling ---------------------------------------------------------------------------- */
@@ -99,26 +105,34 @@ static void add_source(text *copy, const source_file *file, size_t from, size_t 
     }
 }
 
-/* What is added takes no line of its own, so that javac's line numbers are the user's. */
-static pg_status write_copy(builder *b, const outline *top, bool imports, pg_error *error)
+/*
+ * Adds the copy to the command. What is added to its text takes no line of its own, so that javac's
+ * line numbers are the user's. Each copy has a folder, for two may need the same name.
+ */
+static pg_status add_copy(builder *b, const outline *top, bool imports, pg_error *error)
 {
-    text copy = {0};
-    add_source(&copy, &b->file, 0, top->imports);
+    text copy = {0}, name = {0};
+    add_source(&copy, top->file, 0, top->imports);
     for (const char *at = imports ? driver_text("imports.java") : ""; *at; at++)
         text_add_bytes(&copy, *at == '\n' ? " " : at, 1);
-    add_source(&copy, &b->file, top->imports, top->body);
+    add_source(&copy, top->file, top->imports, top->body);
     text_add(&copy, top->wrapped ? "class " WRAPPER " { " : "");
-    add_source(&copy, &b->file, top->body, b->file.content.size);
+    add_source(&copy, top->file, top->body, top->file->content.size);
     text_add(&copy, top->wrapped ? "\n}\n" : "");
-    const pg_status status = builder_write_copy(b, text_string(&top->file_name), &copy, error);
+    text_format(&name, "%td/%s", top->file - b->sources.files, text_string(&top->file_name));
+    build_names_add(&b->built->names, text_string(&top->file_name), text_string(&top->file->name));
+    WORDS_FORMAT(&b->command, "%s/" COPIES_FOLDER "/%s", text_string(&b->built->names.folder),
+                 name.bytes);
+    const pg_status status = builder_write_copy(b, top->file, name.bytes, &copy, error);
     text_free(&copy);
+    text_free(&name);
     return status;
 }
 
 /* Other classes are beside the file, whose folder may be named after its package. */
 static void add_source_path(builder *b, const outline *top)
 {
-    const char *folder = text_string(&b->file.folder);
+    const char *folder = text_string(&top->file->folder);
     WORDS_ADD(&b->command, "-sourcepath");
     text_format(&b->command, "%s:%s", folder, folder);
     for (const char *at = text_string(&top->package); *at; at++)
@@ -126,91 +140,114 @@ static void add_source_path(builder *b, const outline *top)
     text_add_item(&b->command, "");
 }
 
-static pg_status compile(builder *b, const outline *top, const attempt *how, pg_error *error)
+static pg_status compile(builder *b, const outline *tops, size_t count, attempt how,
+                         pg_error *error)
 {
-    PG_TRY(write_copy(b, top, how->imports, error));
-    WORDS_ADD(builder_start(b), "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1",
-              "-J-XX:-UsePerfData", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", ".", "-cp",
-              ".");
-    if (!how->alone)
-        add_source_path(b, top);
-    WORDS_ADD(&b->command, text_string(&top->file_name), "permgame/Driver.java");
+    text_clear(&b->command);
+    PG_TRY(template_expand(b, b->built->language->build, &b->command, error));
+    if (!how.alone)
+        add_source_path(b, tops);
+    for (size_t i = 0; i < count; i++)
+        if (tops[i].classes.size > 0)
+            PG_TRY(add_copy(b, &tops[i], how.imports, error));
     return builder_run(b, text_string(&b->built->names.folder), error);
 }
 
 /* ---- Running ------------------------------------------------------------------------------ */
 
-/* Left alone, the JVM would choose its collector and its heap by the size of the machine. */
-static pg_status add_jvm(builder *b, text *command, pg_error *error)
+static pg_status make_command(builder *b, const entry_point *at, entry_way way, void *user,
+                              pg_error *error)
 {
-    const uint64_t memory = builder_memory(b);
-    const uint64_t heap = memory > 2 * JVM_OWN_MEMORY ? memory - JVM_OWN_MEMORY : JVM_OWN_MEMORY;
-    text flags = {0};
-    WORDS_ADD(&flags, "-XX:+UseSerialGC", "-Xms64m");
-    WORDS_FORMAT(&flags, "-Xmx%" PRIu64 "m", heap / PG_MIB);
-    WORDS_FORMAT(&flags, "-Xss%" PRIu64 "m", b->built->stack / PG_MIB);
-    builder_describe(b, &flags);
-
-    const pg_status status = words_add_tool(command, "JAVA", "java", error);
-    words_add_list(command, &flags);
-    WORDS_ADD(command, "-XX:-UsePerfData", "-DONLINE_JUDGE=true", "-cp",
-              text_string(&b->built->names.folder));
-    text_free(&flags);
-    return status;
-}
-
-/* The driver prints "main CLASS", "function CLASS" or nothing. */
-static pg_status choose_class(builder *b, const outline *top, bool imports, pg_error *error)
-{
-    text *command = &b->built->command;
-    PG_TRY(add_jvm(b, command, error));
-    text_clear(&b->command);
-    words_add_list(&b->command, command);
-    WORDS_ADD(&b->command, DRIVER, "--find");
-    for (const char *name = NULL; (name = text_next_item(&top->classes, name));)
-        WORDS_FORMAT(&b->command, "%s%s", text_string(&top->package), name);
-    const pg_status status = builder_run(b, NULL, error);
-    PG_TRY(status == PG_BAD_INPUT ? builder_fail(b, "java does not start", error) : status);
-
-    const char *found = text_string(&b->run.output);
-    const char *name = strchr(found, ' ');
-    b->built->driven = is_word(found, "function");
-    /* A whole program that compiled only with our imports keeps the errors that it had without. */
-    if (!name || (imports && !b->built->driven))
-        return builder_refuse(b, "found no class with a method main or " JUDGE_FUNCTION);
-    if (b->built->driven)
-        WORDS_ADD(command, DRIVER);
-    WORDS_ADD(command, name + 1);
+    (void)user;
+    PG_TRY(template_expand(b, b->built->language->run, &b->built->command, error));
+    if (way == WAY_FUNCTION)
+        WORDS_ADD(&b->built->command, DRIVER);
+    WORDS_ADD(&b->built->command, at->name);
     return PG_OK;
 }
 
-static pg_status build_outlined(builder *b, outline *top, pg_error *error)
+/* Has the driver print a line for each class with an entry: see Driver.java. */
+static pg_status list_classes(builder *b, const outline *tops, size_t count, pg_error *error)
 {
-    const char *code = text_string(&b->file.code);
-    const bool has_function = source_find_word(code, JUDGE_FUNCTION);
-    if (top->wrapped)
-        text_clear(&top->classes); /* they become members of the wrapper */
-    if (top->classes.size == 0)
-        read_class(WRAPPER, true, top);
-    PG_TRY(builder_write_driver(b, "permgame/Driver.java", error));
+    text_clear(&b->command);
+    PG_TRY(template_expand(b, b->built->language->run, &b->command, error));
+    WORDS_ADD(&b->command, DRIVER, "--find");
+    for (const outline *top = tops; top < tops + count; top++)
+        for (const char *name = NULL; (name = text_next_item(&top->classes, name));)
+            WORDS_FORMAT(&b->command, "%zu:%s%s", (size_t)(top->file - b->sources.files),
+                         text_string(&top->package), name);
+    const pg_status status = builder_run(b, NULL, error);
+    return status == PG_BAD_INPUT ? builder_fail(b, "java does not start", error) : status;
+}
 
-    const bool guess = has_function && !source_find_word(code, "main");
-    const attempt attempts[] = {{guess}, {guess, .alone = true}, {!guess}};
-    for (size_t i = 0; i < PG_COUNT(attempts) - !has_function; i++) {
-        const pg_status status = compile(b, top, &attempts[i], error);
-        if (status != PG_BAD_INPUT)
-            return status == PG_OK ? choose_class(b, top, attempts[i].imports, error) : status;
+static pg_status choose_class(builder *b, bool imports, pg_error *error)
+{
+    text lines = b->run.output;
+    b->run.output = (text){0};
+    entry_point *points = allocate(lines.size, sizeof *points), *at = points;
+    bool has_main = false;
+    char *rest = lines.bytes;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        char *traits;
+        const size_t file = strtoul(line, &traits, 10);
+        if (traits == line || file >= source_set_count(&b->sources) || !strrchr(line, ' '))
+            continue; /* a remark of the JVM's own */
+        const char *name = strrchr(line, ' ') + 1, *dot = strrchr(name, '.');
+        const bool lone_public = source_set_count(&b->sources) == 1 && strstr(traits, " public ");
+        *at = (entry_point){name, &b->sources.files[file], strstr(traits, " main "),
+                            strstr(traits, " function "),
+                            .likely = lone_public || entry_is_usual_name(dot ? dot + 1 : name)};
+        has_main |= at++->has_main;
+    }
+    /* A whole program that compiled only with our imports keeps the errors that it had without. */
+    const bool refused =
+        at == points || (imports && has_main && b->options->entry != ENTRY_FUNCTION);
+    const pg_status status =
+        refused ? builder_refuse(b, "found no class with a method main or " JUDGE_FUNCTION)
+                : entry_choose(b, points, (size_t)(at - points), make_command, NULL, error);
+    free(points);
+    text_free(&lines);
+    return status;
+}
+
+static pg_status build_outlined(builder *b, const outline *tops, size_t count, pg_error *error)
+{
+    bool has_function = false, has_main = false;
+    for (size_t i = 0; i < count; i++) {
+        has_function |= source_find_word(text_string(&tops[i].file->code), JUDGE_FUNCTION) != NULL;
+        has_main |= source_find_word(text_string(&tops[i].file->code), "main") != NULL;
+    }
+    const bool guess = has_function && !has_main, several = source_set_count(&b->sources) > 1;
+    const attempt attempts[] = {{guess}, {guess, .alone = true}, {!guess, .alone = several}};
+    for (size_t i = several; i < PG_COUNT(attempts) - !has_function; i++) {
+        const pg_status status = compile(b, tops, count, attempts[i], error);
+        if (status == PG_BAD_INPUT)
+            continue;
+        PG_TRY(status);
+        PG_TRY(list_classes(b, tops, count, error));
+        return choose_class(b, attempts[i].imports, error);
     }
     return PG_BAD_INPUT;
 }
 
 pg_status build_java(builder *b, pg_error *error)
 {
-    outline top = {0};
-    read_outline(text_string(&b->file.code), &top);
-    const pg_status status = build_outlined(b, &top, error);
-    text_free(&top.package);
-    text_free(&top.classes);
-    text_free(&top.file_name);
+    PG_TRY(template_describe(b, error));
+    outline *tops = allocate(source_set_count(&b->sources), sizeof *tops);
+    size_t count = 0;
+    /* Unit tests beside a solution need a library that the judge does not have. */
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
+        if (source_set_count(&b->sources) == 1 || !strstr(text_string(&file->code), "org.junit"))
+            read_outline(file, &tops[count++]);
+    /* javac has the last word on a lone file in which we see no class. */
+    if (count == 1 && tops->classes.size == 0)
+        read_class(WRAPPER, true, tops);
+    const pg_status status = build_outlined(b, tops, count, error);
+    for (size_t i = 0; i < count; i++) {
+        text_free(&tops[i].package);
+        text_free(&tops[i].classes);
+        text_free(&tops[i].file_name);
+    }
+    free(tops);
     return status;
 }

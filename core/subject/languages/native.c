@@ -5,6 +5,8 @@
  */
 #include <stdlib.h>
 
+#include "subject/folder.h"
+#include "subject/languages/entry.h"
 #include "subject/languages/languages.h"
 
 /* Otherwise moving unchanged code by a few bytes shifts its time by up to a fifth. */
@@ -26,22 +28,18 @@ typedef struct form {
 } form;
 
 typedef struct dialect {
-    const char *name;         /* for -x */
-    const char *standards[5]; /* to be tried in this order; NULL-terminated */
-    const char *leniency[5];  /* allows what the judge's compiler only warns of */
+    const char *name;        /* for -x */
+    const char *leniency[6]; /* allows what the judge's compiler only warns of */
     form function;
 } dialect;
 
-static const dialect c_dialect = {
-    "c",
-    {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
-    {"-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-type"},
-    {"imports.h", "judge.h", "function.h"}};
+static const dialect c_dialect = {"c",
+                                  {"-Wno-implicit", "-Wno-int-conversion",
+                                   "-Wno-incompatible-pointer-types", "-Wno-return-type",
+                                   "-fpermissive"},
+                                  {"imports.h", "judge.h", "function.h"}};
 static const dialect cxx_dialect = {
-    "c++",
-    {"-std=gnu++20", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
-    {"-Wno-narrowing", "-Wno-register"},
-    {"imports.hpp", "judge.h", "function.hpp"}};
+    "c++", {"-Wno-narrowing", "-Wno-register"}, {"imports.hpp", "judge.h", "function.hpp"}};
 
 static const form whole_program = {0};
 static const form plugin = {NULL, "judge.h", "plugin.h"};
@@ -50,6 +48,8 @@ typedef struct compilation {
     builder *b;
     const dialect *dialect;
     bool poisons_stack; /* the compiler is new enough to */
+    bool sanitized;     /* this attempt; a trial may do without */
+    bool hides_main;    /* this attempt renames the user's main, to make room for the driver's */
 } compilation;
 
 /* ---- Commands ----------------------------------------------------------------------------- */
@@ -79,26 +79,53 @@ static void add_flags(const compilation *c, const char *standard, text *flags)
 {
     WORDS_ADD(flags, standard, "-O2", ALIGNED, "-DONLINE_JUDGE");
     words_add_list(flags, &c->b->flags);
-    if (c->b->options->sanitized)
+    if (c->sanitized)
         add_sanitizer_flags(c, flags);
 }
 
-/* Ends the command, which has its flags, and runs it. `input` is in the folder, or NULL. */
-static pg_status compile(builder *b, const dialect *language, const char *input, pg_error *error)
+/* Whether another file has it in an #include, so that it must not be compiled by itself. */
+static bool is_included(const source_set *sources, const source_file *file)
 {
-    text *command = &b->command;
-    words_add_array(command, language->leniency);
-    WORDS_ADD(command, "-w", "-pthread", "-I", text_string(&b->built->names.folder), "-iquote",
-              text_string(&b->file.folder), "-o", text_string(&b->built->output), "-x",
-              language->name);
-    if (input)
-        builder_add_path(b, command, input);
-    else
-        WORDS_ADD(command, text_string(&b->file.path));
-    WORDS_ADD(command, "-x", "none");
-    words_add_list(command, &b->link_flags);
-    words_add_array(command, b->options->flags);
-    WORDS_ADD(command, "-lm");
+    text ending = {0};
+    text_format(&ending, "%s\"", strrchr(text_string(&file->absolute), '/') + 1);
+    bool included = false;
+    for (const source_file *other = sources->files; other < sources->end; other++) {
+        const char *at = strstr(text_string(&other->content), ending.bytes);
+        included |= other != file && at && at > other->content.bytes && strchr("\"/", at[-1]) &&
+                    other->code.bytes[at - other->content.bytes] == '"';
+    }
+    text_free(&ending);
+    return included;
+}
+
+/* The other sources of the solution, and the folders that hold its headers. */
+static void add_other_files(builder *b)
+{
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
+        if (file != b->main && builder_takes(b, file) && !is_included(&b->sources, file))
+            WORDS_ADD(&b->command, text_string(&file->path));
+    for (const char *path = NULL; (path = text_next_item(&b->sources.other_files, path));)
+        if (is_header(path) && strchr(path, '/'))
+            WORDS_FORMAT(&b->command, "-idirafter%.*s/", (int)(strrchr(path, '/') - path), path);
+}
+
+/* Adds what every command has between its flags and its files. */
+static text *add_options(builder *b, const dialect *written_in)
+{
+    words_add_array(&b->command, written_in->leniency);
+    WORDS_ADD(&b->command, "-w", "-pthread", "-I", text_string(&b->built->names.folder), "-iquote",
+              text_string(&b->main->folder), "-o", text_string(&b->built->output), "-x",
+              written_in->name);
+    return &b->command;
+}
+
+/* Ends the command, which has its files, and runs it. `with_options` adds build_options.flags. */
+static pg_status compile(builder *b, bool with_options, pg_error *error)
+{
+    WORDS_ADD(&b->command, "-x", "none");
+    words_add_list(&b->command, &b->link_flags);
+    words_add_array(&b->command, with_options ? b->options->flags : NULL);
+    WORDS_ADD(&b->command, "-lm");
     return builder_run(b, NULL, error);
 }
 
@@ -106,12 +133,13 @@ static pg_status compile(builder *b, const dialect *language, const char *input,
 
 static pg_status compile_empty_program(const compilation *c, pg_error *error)
 {
-    const char *const *standard = c->dialect->standards;
+    const char *const *standard = c->b->built->language->versions;
     while (standard[1])
         standard++;
     PG_TRY(builder_write(c->b, "empty.c", EMPTY_C, error));
     add_flags(c, *standard, builder_start(c->b));
-    return compile(c->b, c->dialect, "empty.c", error);
+    builder_add_path(c->b, add_options(c->b, c->dialect), "empty.c");
+    return compile(c->b, true, error);
 }
 
 /* A toolchain without sanitizers is a fact about the machine, and no trouble that will pass. */
@@ -138,7 +166,7 @@ static pg_status check_sanitizers(compilation *c, pg_error *error)
 
     WORDS_ADD(&b->built->environment, ASAN_OPTIONS, UBSAN_OPTIONS);
     text_clear(&b->command);
-    words_add_list(&b->command, &b->built->command);
+    WORDS_ADD(&b->command, text_string(&b->built->output));
     PG_TRY(builder_try(b, "", error));
     if (!process_succeeded(&b->run))
         return lacks_sanitizers(b, "sanitizers do not start on this machine", error);
@@ -170,15 +198,18 @@ static void add_driver(const builder *b, text *out, const char *name)
 }
 
 /* One file holds all, so that the driver can call a static function, and adapt to its type. */
-static pg_status write_with_driver(builder *b, const form *shape, pg_error *error)
+static pg_status write_with_driver(const compilation *c, const form *shape, pg_error *error)
 {
+    builder *b = c->b;
     text all = {0};
     add_driver(b, &all, shape->imports);
     add_driver(b, &all, shape->opening);
-    add_line_directive(&all, text_string(&b->file.path));
-    text_add_bytes(&all, text_string(&b->file.content), b->file.content.size);
+    text_add(&all, c->hides_main ? "#define main permgame_unused_main" : "");
+    add_line_directive(&all, text_string(&b->main->path));
+    text_add_bytes(&all, text_string(&b->main->content), b->main->content.size);
+    text_add(&all, c->hides_main ? "\n\n#undef main" : "");
     add_driver(b, &all, shape->closing);
-    const pg_status status = builder_write_copy(b, DRIVEN_COPY, &all, error);
+    const pg_status status = builder_write_copy(b, b->main, DRIVEN_COPY, &all, error);
     text_free(&all);
     return status;
 }
@@ -189,13 +220,19 @@ static pg_status attempt(const compilation *c, const form *shape, const char *st
     builder *b = c->b;
     b->built->driven = shape->closing != NULL;
     if (b->built->driven)
-        PG_TRY(write_with_driver(b, shape, error));
+        PG_TRY(write_with_driver(c, shape, error));
     text flags = {0};
     add_flags(c, standard, &flags);
     builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
     text_free(&flags);
-    return compile(b, c->dialect, b->built->driven ? DRIVEN_COPY : NULL, error);
+    add_options(b, c->dialect);
+    if (b->built->driven)
+        builder_add_path(b, &b->command, COPIES_FOLDER "/" DRIVEN_COPY);
+    else
+        WORDS_ADD(&b->command, text_string(&b->main->path));
+    add_other_files(b);
+    return compile(b, c->sanitized == b->options->sanitized, error);
 }
 
 static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
@@ -214,16 +251,17 @@ static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
 }
 
 /* The forms that the file may have, the likeliest first. Returns how many. */
-static size_t list_forms(const compilation *c, bool is_plugin, form forms[static 3])
+static size_t list_forms(const compilation *c, const entry_point *at, entry_way way,
+                         form forms[static 3])
 {
-    const char *code = text_string(&c->b->file.code);
-    const bool has_main = source_find_word(code, "main");
+    const char *code = text_string(&at->file->code);
+    const solution_entry asked = c->b->options->entry;
     size_t count = 0;
-    if (has_main)
+    if (way != WAY_FUNCTION)
         forms[count++] = whole_program;
-    if (is_plugin) {
+    if (at->has_function && source_find_word(code, PLUGIN_SYMBOL)) {
         forms[count++] = plugin;
-    } else if (source_find_word(code, JUDGE_FUNCTION)) {
+    } else if (at->has_function) {
         /*
          * A file with imports of its own may use names that the template's would take. In C++
          * it also builds several times faster without them.
@@ -234,36 +272,54 @@ static size_t list_forms(const compilation *c, bool is_plugin, form forms[static
         forms[count++] = bare_first ? bare : with_imports;
         forms[count++] = bare_first ? with_imports : bare;
     }
-    if (!has_main)
+    if (way == WAY_FUNCTION && !at->has_main && asked != ENTRY_FUNCTION)
         forms[count++] = whole_program;
     return count;
 }
 
-static pg_status build_program(builder *b, const dialect *language, pg_error *error)
+static void add_advice(builder *b, const entry_point *at)
 {
-    compilation c = {b, language};
-    WORDS_ADD(&b->built->command, text_string(&b->built->output));
-    PG_TRY(prepare(b, error));
-    if (b->options->sanitized)
-        PG_TRY(check_sanitizers(&c, error));
+    const bool lone = b->sources.end == b->sources.files + 1;
+    if (!at->has_main && !at->has_function)
+        text_add(&b->errors, "found no function named main or " JUDGE_FUNCTION "\n");
+    if (lone && strstr(text_string(&b->errors), "undefined reference"))
+        text_add(&b->errors, ADVICE_ON_SEVERAL_FILES "\n");
+}
 
-    const char *code = text_string(&b->file.code);
-    const bool is_plugin = source_find_word(code, "permgame_plugin");
-    form forms[3];
-    const size_t count = list_forms(&c, is_plugin, forms);
+static pg_status make_program(builder *b, const entry_point *at, entry_way way, void *user,
+                              pg_error *error)
+{
+    compilation c = *(const compilation *)user;
+    c.sanitized &= way != WAY_PLAIN_PROGRAM;
+    c.hides_main = way == WAY_FUNCTION && (at->has_main || b->options->entry == ENTRY_FUNCTION);
+    WORDS_ADD(&b->built->command, text_string(&b->built->output));
+
+    const char *const *standards = b->built->language->versions;
+    form forms[3] = {{0}};
+    const size_t count = list_forms(&c, at, way, forms);
     pg_status status = PG_BAD_INPUT;
     for (size_t i = 0; i < count && status == PG_BAD_INPUT; i++)
-        status = attempt(&c, &forms[i], language->standards[0], error);
-    for (size_t i = 1; language->standards[i] && status == PG_BAD_INPUT; i++)
-        status = attempt(&c, &forms[0], language->standards[i], error);
+        status = attempt(&c, &forms[i], standards[0], error);
+    for (size_t i = 1; standards[i] && status == PG_BAD_INPUT; i++)
+        status = attempt(&c, &forms[0], standards[i], error);
 
-    if (status == PG_BAD_INPUT && count == 1 && !source_find_word(code, "main"))
-        text_add(&b->errors, "found no function named main or " JUDGE_FUNCTION "\n");
-    if (status == PG_OK && is_plugin && b->built->driven) {
+    if (status == PG_BAD_INPUT)
+        add_advice(b, at);
+    if (status == PG_OK && b->built->driven &&
+        source_find_word(text_string(&at->file->code), PLUGIN_SYMBOL)) {
         text_clear(&b->errors);
         return ask_plugin_for_max_n(b, error);
     }
     return status;
+}
+
+static pg_status build_program(builder *b, const dialect *written_in, pg_error *error)
+{
+    compilation c = {b, written_in, .sanitized = b->options->sanitized};
+    PG_TRY(prepare(b, error));
+    if (c.sanitized)
+        PG_TRY(check_sanitizers(&c, error));
+    return entry_choose_file(b, make_program, &c, error);
 }
 
 pg_status build_c(builder *b, pg_error *error)
@@ -288,6 +344,6 @@ pg_status build_shared_object(builder *b, pg_error *error)
     words_add_list(builder_start(b), &flags);
     text_free(&flags);
 
-    WORDS_ADD(&b->command, "-shared");
-    return compile(b, &c_dialect, NULL, error);
+    WORDS_ADD(add_options(b, &c_dialect), "-shared", text_string(&b->main->path));
+    return compile(b, true, error);
 }

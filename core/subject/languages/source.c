@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +38,16 @@ const char *source_find_word(const char *code, const char *word)
         code += size > 0 ? size : 1;
     }
     return NULL;
+}
+
+bool source_matches(const text *code, const char *pattern)
+{
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        allocated(NULL); /* the patterns are our own, so only memory can be lacking */
+    const bool found = regexec(&compiled, text_string(code), 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return found;
 }
 
 /* The length of the comment that starts at `code`; 0 if none does. */
@@ -78,8 +89,9 @@ static pg_status find_names(const char *path, source_file *file, pg_error *error
 {
     char *absolute = realpath(path, NULL);
     if (!absolute)
-        return PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno, "cannot read %s", path);
+        return file_fail(path, PG_BAD_INPUT, errno, "read", error);
     const size_t slash = (size_t)(strrchr(absolute, '/') - absolute);
+    text_add(&file->name, path);
     text_format(&file->path, "%s%s", strchr("-@", path[0]) ? "./" : "", path);
     text_add(&file->absolute, absolute);
     text_add_bytes(&file->folder, absolute, slash > 0 ? slash : 1);
@@ -109,6 +121,7 @@ pg_status source_read(const char *path, source_file *file, pg_error *error)
 
 void source_free(source_file *file)
 {
+    text_free(&file->name);
     text_free(&file->path);
     text_free(&file->absolute);
     text_free(&file->folder);

@@ -5,9 +5,11 @@
 #include "text/text.h"
 
 #define JUDGE_FUNCTION "permutationGame"
+#define PLUGIN_SYMBOL "permgame_plugin"
 
 typedef struct source_file {
-    text path;     /* as the user gave it, but such that no tool takes it for an option */
+    text name;     /* as the user gave it */
+    text path;     /* the same, but such that no tool takes it for an option */
     text absolute; /* with links resolved */
     text folder;   /* where its headers and modules are; absolute */
     text content;  /* without a byte-order mark */
@@ -28,5 +30,8 @@ size_t source_word_size(const char *code);
 
 /* The first place from `code` on where `word` stands as a whole word, or NULL. */
 const char *source_find_word(const char *code, const char *word);
+
+/* Whether an extended regular expression matches anywhere in `code`. */
+bool source_matches(const text *code, const char *pattern);
 
 #endif

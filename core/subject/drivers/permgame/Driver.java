@@ -13,13 +13,17 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * "Driver CLASS" is the main part for the permutationGame of that class. "Driver --find CLASS..."
- * prints which of them, or of the classes in them, has a main, or else that function.
+ * "Driver CLASS" is the main part for the permutationGame of that class.
+ * "Driver --find FILE:CLASS..." prints a line for each of them, and of the classes in them, that
+ * has a main or that function.
  */
 public final class Driver {
     public static void main(String[] arguments) throws Throwable {
         if (arguments[0].equals("--find")) {
-            System.out.print(find(Arrays.copyOfRange(arguments, 1, arguments.length)));
+            for (String argument : Arrays.copyOfRange(arguments, 1, arguments.length)) {
+                String[] parts = argument.split(":");
+                describe(parts[0], Class.forName(parts[1], false, Driver.class.getClassLoader()));
+            }
             return;
         }
         try {
@@ -29,23 +33,16 @@ public final class Driver {
         }
     }
 
-    private static String find(String[] names) throws ClassNotFoundException {
-        List<Class<?>> classes = new ArrayList<>();
-        for (String name : names) {
-            Class<?> type = Class.forName(name, false, Driver.class.getClassLoader());
-            boolean likeliest = Modifier.isPublic(type.getModifiers())
-                || type.getSimpleName().equals("Solution") || type.getSimpleName().equals("Main");
-            classes.add(likeliest ? 0 : classes.size(), type);
-        }
-        for (int i = 0; i < classes.size(); i++)
-            classes.addAll(Arrays.asList(classes.get(i).getDeclaredClasses()));
-        for (Class<?> type : classes)
-            if (method(type, "main", String[].class) != null)
-                return "main " + type.getName();
-        for (Class<?> type : classes)
-            if (function(type) != null)
-                return "function " + type.getName();
-        return "";
+    /** Prints the number of the file, the words that apply, and the name: "0 main public a.B". */
+    private static void describe(String file, Class<?> type) {
+        Method main = method(type, "main", String[].class);
+        String traits = (main != null ? " main" : "")
+            + (function(type) != null ? " function" : "");
+        boolean isPublic = Modifier.isPublic(type.getModifiers()) && !type.isMemberClass();
+        if (!traits.isEmpty())
+            System.out.println(file + traits + (isPublic ? " public " : " ") + type.getName());
+        for (Class<?> inner : type.getDeclaredClasses())
+            describe(file, inner);
     }
 
     /** The method of that name that takes one such argument, or null. */

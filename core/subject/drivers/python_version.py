@@ -1,0 +1,44 @@
+"""Usage: python_version.py FILE...
+
+Under Python 3, prints "2" if a file is written in Python 2. Otherwise it prints the path of this
+interpreter.
+"""
+
+import ast
+import re
+import sys
+
+SHEBANG = br"(\xef\xbb\xbf)?#![^\n]*(python2|pypy2)"
+OLD_SYNTAX = br"""(?m)(^|:)[ \t]*print[ \t]*[\w"'>\[]|\b(raw_input|xrange)\s*\("""
+NEW_HABITS = br"""\binput\(\)\.|[\s(=]f["']|\bdef .*\)\s*->|\bnonlocal\b|\blru_cache\b"""
+WORKS_IN_BOTH = br"\b(NameError|version_info|PY2|PY3)\b"
+
+
+def is_python_2(source):
+    # type: (bytes) -> bool
+    if re.match(SHEBANG, source):
+        return True
+    code = re.sub(br"#.*", b"", source)
+    if re.search(NEW_HABITS, code):
+        return False
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return bool(re.search(OLD_SYNTAX, code))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    defined = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+    defined |= {getattr(node, field, "") for node in nodes for field in ("name", "asname")}
+    return bool({"raw_input", "xrange"} & used - defined) and not re.search(WORKS_IN_BOTH, code)
+
+
+def read(path):
+    # type: (str) -> bytes
+    with open(path, "rb") as source:
+        return source.read()
+
+
+if sys.version_info[0] > 2 and any(is_python_2(read(path)) for path in sys.argv[1:]):
+    sys.stdout.write("2")
+else:
+    sys.stdout.write(sys.executable or "")

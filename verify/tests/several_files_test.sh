@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Solutions as they were written: several files, a folder for each author, and a stated entry.
+# shellcheck source=verify/tests/common.sh
+source "$(dirname "$0")/common.sh"
+
+FUNCTION=$(sed '/main part/,$d; s/^static //' "$SOURCE_DIR/core/tests/solutions/template.c")
+
+# author FOLDER [SED_SCRIPT]: a main part in one file, and the function in another.
+author() {
+    mkdir -p "$1"
+    sed "${2:-}" <<<"$FUNCTION" >"$1/game.c"
+    cat >"$1/play.c" <<'END'
+#include <stdio.h>
+const char *permutationGame(int n, int *entries);
+int main(void) {
+    int left, n, entries[64];
+    for (scanf("%d", &left); left > 0 && scanf("%d", &n) == 1; left--) {
+        for (int i = 0; i < n; i++) scanf("%d", &entries[i]);
+        puts(permutationGame(n, entries));
+    }
+}
+END
+}
+
+demo() { printf '%s\nint main(void) { puts("an example"); }\n' "$FUNCTION" >"$1"; }
+
+test_a_folder_of_folders_leaves_nobody_out() {
+    author class/ann
+    author class/bob/src 's/"Bob"/"Alice"/'
+    mkdir -p class/{cy,dee,__MACOSX/ann,.git,permgame-findings}
+    echo 'print("Alice")' | tee class/{cy/main.swift,__MACOSX/ann/a.py,.git/a.py} >class/permgame-findings/a.py
+    demo class/dee/demo.c
+    expect 1 permgame check class --exhaustive 4 --n 4 --random 1 --json r.json --csv r.csv --junit r.xml
+    json r.json '.solutions | sort_by(.name) | map([.name, .verdict, .program.entry])' \
+        '[["class/ann","pass","program"],["class/bob","wrong-answer","program"],["class/dee","pass","function"]]'
+    json r.json '.left_out | map(.name)' '["class/cy"]'
+    contains out '2 of 3 solutions passed (for 1, only the function was checked), 1 failed, 1 left out'
+    contains out 'pass (function only)'
+    grep -q '^,class/cy,left-out,.*-- PROGRAM' r.csv
+    grep -q ',class/dee,pass,.*,only the function was checked' r.csv
+    equal "$(xmllint --xpath 'string(//testcase[skipped]/@name)' r.xml)" class/cy
+
+    local input
+    input=$(jq -r '.solutions[2].finding.input_file' r.json)
+    [[ $input == permgame-findings/bob-*/check-bob-*.in ]]
+    contains "${input%.in}.txt" 'wrong-answer: class/bob answers Alice'
+    contains "${input%.in}.txt" 'Replay: '
+    expect 1 bash -c "$(jq -r '.solutions[2].finding.replay' r.json)"
+    contains out 'class/bob answers Alice'
+}
+
+test_files_side_by_side_are_one_solution_only_on_request() {
+    author kim 's/"Bob"/"Alice"/'
+    expect 1 permgame check kim --exhaustive 3
+    contains out "undefined reference to \`permutationGame'"
+    contains out 'name them all with --together'
+    expect 2 permgame check --together kim --json kim/game.c
+
+    cd kim
+    cp game.c second.c # which would be defined twice
+    expect 1 permgame check --together play.c game.c --exhaustive 3 --json r.json
+    contains out 'wrong-answer: kim answers'
+    expect 1 replay r.json
+    rm second.c
+    expect 0 permgame suite --together . -o tests --time 0.1
+    contains out 'they catch 1 of 1'
+}
+
+test_a_pass_says_when_only_the_function_was_checked() {
+    demo demo.c
+    expect 0 permgame check demo.c --exhaustive 3 --json r.json --junit r.xml
+    [[ $(tail -1 out) == 'pass: '*'only the function was checked'* ]]
+    contains r.xml 'only the function was checked'
+    json r.json '[.program.entry, (.warnings[0] | contains("printed \"an example"))]' '["function",true]'
+    expect 1 permgame check demo.c --entry program --json r.json
+    json r.json '[.verdict, .program.entry]' '["bad-output","program"]'
+    expect 1 replay r.json
+    expect 2 permgame check --entry function -- "$SOLUTION"
+    expect 2 permgame check --entry main demo.c
+}
+
+test_each_language_may_have_the_limit_of_the_judge() {
+    command -v python3 >/dev/null || skip 'needs python3'
+    mkdir class
+    cp "$SOURCE_DIR"/core/tests/solutions/template.{c,py} "$SOLUTION" class
+    local options=(--exhaustive 3 --n 3 --random 1 --json r.json)
+    local limits='.solutions | sort_by(.name) | map(.program.time_limit_seconds)'
+    expect 0 permgame check class "${options[@]}" --time-limit judge
+    json r.json "$limits" '[10,2,10]'
+    contains out 'which an executable does not tell'
+    expect 0 permgame check class/template.c "${options[@]}"
+    json r.json .program.time_limit_seconds 10
+    expect 2 permgame check --time-limit judge -- "$SOLUTION"
+
+    command -v sbcl >/dev/null || return 0
+    expect 0 permgame check "$SOURCE_DIR/core/tests/solutions/free.lisp" "${options[@]}"
+    json r.json .program.time_limit_seconds 12
+    expect 0 permgame check "$SOURCE_DIR/core/tests/solutions/free.lisp" "${options[@]}" --time-limit 10
+    json r.json .program.time_limit_seconds 10
+}
+
+run_tests
