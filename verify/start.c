@@ -3,10 +3,7 @@
 #include <inttypes.h>
 
 #include "game/random.h"
-#include "support/files.h"
 #include "support/messages.h"
-#include "text/list.h"
-#include "verify/plan/plan_inputs.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/plan_match.h"
 #include "verify/plan/planner.h"
@@ -28,17 +25,6 @@ static pg_status make_fresh_plan(const request *asked, plan *p, json_t **json, u
     *hash = 0;
     json_dump_callback(*json, add_to_hash, hash, 0);
     return PG_OK;
-}
-
-/* No output may be a file that the plan reads: of cases, of a plug-in, or the stored plan. */
-static pg_status check_outputs(const request *asked, pg_error *error)
-{
-    const char *const outputs[] = {asked->json, asked->junit, asked->checkpoint};
-    PG_TRY(inputs_check_outputs(&asked->inputs, outputs, PG_COUNT(outputs), error));
-    for (const char *name = NULL; (name = text_next_item(&asked->solvers, name));)
-        if (strchr(name, '/'))
-            PG_TRY(outputs_check(outputs, PG_COUNT(outputs), &name, 1, error));
-    return request_check_outputs(asked, (const char *const[]){asked->stored_plan, NULL}, error);
 }
 
 static pg_status adopt_plan(const request *asked, const report *stored, plan *p, report *r,
@@ -94,7 +80,7 @@ static pg_status load_stored(request *asked, stored_reports *stored, pg_error *e
 static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, report *r,
                              uint64_t *fresh_plan_hash, pg_error *error)
 {
-    PG_TRY(check_outputs(asked, error));
+    PG_TRY(request_check_outputs(asked, NULL, error));
     PG_TRY(load_stored(asked, stored, error));
     report_start(r, asked);
     PG_TRY(make_fresh_plan(asked, p, &r->plan, fresh_plan_hash, error));

@@ -8,7 +8,6 @@
 #include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
-#include "timing/arguments.h"
 #include "timing/shape.h"
 
 /* In percent. Whole processes, and runs in sequence, are noisier than resident workers. */
@@ -145,12 +144,12 @@ static pg_status take_side(settings *s, int side, const command_line *line, pg_e
     if (s->programs) {
         PG_TRY(split_command(operand, &s->words[side], error));
         s->options.commands[side] = (const char *const *)s->words[side].we_wordv;
-        return outputs_check_command(s->outputs, OUTPUTS, s->options.commands[side], error);
+        return outputs_check(s->outputs, OUTPUTS, s->options.commands[side], error);
     }
     text file = {0};
     text_format(&file, "%s%s", operand, s->builds ? "/" PROTOCOL_PROGRAM : "");
-    const char *const input = text_string(&file);
-    const pg_status status = outputs_check(s->outputs, OUTPUTS, &input, 1, error);
+    const pg_status status =
+        outputs_check(s->outputs, OUTPUTS, (const char *const[]){file.bytes, NULL}, error);
     text_free(&file);
     return status;
 }
@@ -221,7 +220,8 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
 {
     s->solutions = names_solutions(s, line);
     PG_TRY(check_usage(s, line, error));
-    PG_TRY(outputs_check(s->outputs, OUTPUTS, &s->options.input, 1, error));
+    PG_TRY(
+        outputs_check(s->outputs, OUTPUTS, (const char *const[]){s->options.input, NULL}, error));
     if (!s->rev)
         PG_TRY(take_side(s, OLD, line, error));
     PG_TRY(take_side(s, NEW, line, error));

@@ -12,13 +12,6 @@ static const char *const units[QUANTITY_COUNT] = {
     [QUANTITY_BYTE_RATE] = "bytes/s",
 };
 
-/* Paths and programs' output need not be UTF-8, as JSON must. */
-static json_t *string_of(const char *bytes)
-{
-    json_t *string = json_string(bytes);
-    return string ? string : string_of_bytes(bytes, strlen(bytes));
-}
-
 static json_t *row_to_json(const row *one)
 {
     /* clang-format off */
@@ -43,11 +36,9 @@ static json_t *row_to_json(const row *one)
 
 void comparison_write_json(const comparison *result, text *out)
 {
-    json_t *rows = json_array(), *notes = json_array();
+    json_t *rows = json_array();
     for (size_t i = 0; i < result->count; i++)
         json_array_append_new(rows, row_to_json(&result->rows[i]));
-    for (const char *note = NULL; (note = text_next_item(&result->notes, note));)
-        json_array_append_new(notes, string_of(note));
     /* clang-format off */
     json_t *document = json_pack("{s:i, s:s, s:s, s:s, s:o, s:o, s:f, s:o, s:o}",
         "format", FORMAT,
@@ -58,7 +49,7 @@ void comparison_write_json(const comparison *result, text *out)
         "new", string_of(result->sides[NEW]),
         "threshold", result->threshold,
         "benchmarks", rows,
-        "notes", notes);
+        "notes", array_of_list(&result->notes));
     /* clang-format on */
     if (result->memory_threshold > 0)
         json_object_set_new(document, "memory_threshold", json_real(result->memory_threshold));

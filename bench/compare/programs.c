@@ -7,13 +7,12 @@
 #include "subject/program.h"
 #include "support/files.h"
 #include "support/progress.h"
-#include "timing/arguments.h"
 
 static subject_settings settings_of(const method_options *options)
 {
     subject_settings settings = options->settings;
     process_limits *limits = &settings.limits;
-    limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIME_LIMIT;
+    limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIMED_CPU_SECONDS;
     limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
     return settings;
 }

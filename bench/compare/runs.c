@@ -6,9 +6,9 @@
 #include "compare/callgrind.h"
 #include "compare/paired.h"
 #include "judge/judge.h"
+#include "support/cases.h"
 #include "support/clock.h"
 #include "support/progress.h"
-#include "timing/cases.h"
 #include "timing/shape.h"
 
 /*
@@ -30,8 +30,7 @@ typedef struct runs {
     attempt last;
 
     row *row; /* the one that is being measured; the rest is its input */
-    size_t count;
-    pg_perm *cases;
+    case_list input;
 } runs;
 
 static void refuse_side(const runs *r, int side, const char *why)
@@ -52,7 +51,7 @@ static void refuse_side(const runs *r, int side, const char *why)
 static pg_status run_side(runs *r, int side, const subject *who, pg_error *error)
 {
     judge *j = judge_open(who, NULL);
-    pg_status status = judge_batch(j, r->cases, r->count, &r->last, error);
+    pg_status status = judge_batch(j, r->input.cases, r->input.count, &r->last, error);
     if (status == PG_OK && r->last.run.verdict != VERDICT_PASS) {
         status = judge_explain(j, &r->last, r->result->sides[side], error);
         if (status == PG_OK)
@@ -154,7 +153,7 @@ static pg_status measure_row(runs *r, size_t index, pg_error *error)
 {
     r->row = &r->result->rows[index];
     if (!r->options->input)
-        PG_TRY(draw_cases(draw_of_row(r->options, index), r->cases, r->count, error));
+        PG_TRY(draw_cases(draw_of_row(r->options, index), r->input.cases, r->input.count, error));
     for (int side = OLD; side < SIDES; side++) /* not timed: this loads their files from disk */
         PG_TRY(run_side(r, side, r->sides[side], error));
     return r->options->instructions ? count_instructions(r, error)
@@ -181,15 +180,18 @@ static pg_status add_rows(runs *r, pg_error *error)
     comparison_reserve(r->result, PG_MAX_N);
     if (options->input) {
         text_add(&comparison_add(r->result, "run/")->name, basename(options->input));
-        return read_cases(options->input, WORKLOAD_MAX_CASES, &r->cases, &r->count, error);
+        PG_TRY(read_cases(options->input, WORKLOAD_MAX_CASES, &r->input, NULL, error));
+        return r->input.count > 0 ? PG_OK
+                                  : PG_FAIL(error, PG_BAD_INPUT,
+                                            "%.300s: expected at least one case", options->input);
     }
     for (size_t i = 0; i <= options->sizes.max - options->sizes.min; i++) {
         const pg_draw first = draw_of_row(options, i);
         text_format(&comparison_add(r->result, "run/")->name, "%s/%u", pg_family_name(first.family),
                     first.n);
     }
-    r->count = options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES;
-    r->cases = allocate(r->count, sizeof *r->cases);
+    r->input.count = options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES;
+    r->input.cases = allocate(r->input.count, sizeof *r->input.cases);
     return PG_OK;
 }
 
@@ -197,7 +199,7 @@ static pg_status measure(runs *r, pg_error *error)
 {
     PG_TRY(add_rows(r, error));
     comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
-                    r->count, plural(r->count));
+                    r->input.count, plural(r->input.count));
     if (r->options->instructions)
         return measure_rows(r, error);
     const sampler source = {measure_rows, r, r->samples, r->options->rounds == 0,
@@ -210,7 +212,7 @@ pg_status compare_runs(subject *const sides[SIDES], const method_options *option
 {
     runs r = {sides, options, result, .random = {draw_seed()}};
     const pg_status status = measure(&r, error);
-    free(r.cases);
+    free(r.input.cases);
     attempt_free(&r.last);
     return status;
 }

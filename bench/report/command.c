@@ -48,7 +48,7 @@ static pg_status report(const char *output, const command_line *line, text *out,
     const char *extension = strrchr(output, '.');
     if (extension && strcmp(extension, ".json") == 0) /* most likely meant as an input */
         return PG_FAIL(error, PG_BAD_INPUT, "-o: found a .json file, expected .html or .svg");
-    PG_TRY(outputs_check(&output, 1, line->operands, line->operand_count, error));
+    PG_TRY(outputs_check(&output, 1, line->operands, error));
     if (extension && strcmp(extension, ".svg") == 0)
         PG_TRY(write_chart(line, out, error));
     else

@@ -51,16 +51,6 @@ static double cost_limit(const filling *f, const chosen_subject *one)
 
 /* ---- A user's subjects -------------------------------------------------------------------- */
 
-/* Its whole input once in another process, where a crash or an endless loop can be reported. */
-static pg_status try_whole_pass(filling *f, catalog_entry *entry, double case_seconds)
-{
-    entry->kind.measured_cost = fmax(case_seconds * 1e9, 1);
-    const workload_shape shape = workload_shape_for(&entry->kind, PASS_SECONDS);
-    const timed_run pass = {entry->run.who, entry->run.first, shape.batch * shape.steps};
-    double seconds;
-    return timer_run(&f->timer, &pass, &seconds, f->error);
-}
-
 /* Sizes the last entry by running it, or takes it out again. */
 static pg_status size_by_trial(filling *f, double *case_seconds)
 {
@@ -72,9 +62,8 @@ static pg_status size_by_trial(filling *f, double *case_seconds)
     if (remark.size > 0)
         add_note(all, entry, remark.bytes);
     text_free(&remark);
-    if (status == PG_OK && entry->timing == TIMING_WORKLOAD) {
-        status = try_whole_pass(f, entry, *case_seconds);
-    } else if (status == PG_OK && entry->run.count == 0) {
+    entry->kind.measured_cost = fmax(*case_seconds * 1e9, 1);
+    if (status == PG_OK && entry->timing == TIMING_CASES && entry->run.count == 0) {
         add_note(all, entry, "is left out: its time is too small beside the program's start-up");
         all->count--;
     }

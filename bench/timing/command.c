@@ -14,7 +14,6 @@
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/values.h"
-#include "timing/arguments.h"
 #include "timing/context.h"
 #include "timing/flags.h"
 #include "timing/measure.h"
@@ -108,7 +107,7 @@ static pg_status time_catalog(settings *s, pg_error *error)
 static pg_status measure(settings *s, int capture_fd, pg_error *error)
 {
     read_output_flags(s);
-    PG_TRY(outputs_check(&s->names.output, 1, NULL, 0, error));
+    PG_TRY(outputs_check(&s->names.output, 1, NULL, error));
     PG_TRY(flags_complete(&s->flags, capture_fd, error));
     PG_TRY(open_subjects(s, error));
     PG_TRY(catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error));
@@ -160,7 +159,7 @@ static const char description[] =
 
 int bench_command(const char *const *argv)
 {
-    settings s = {.names.settings.limits = {DEFAULT_TIME_LIMIT, .memory = DEFAULT_MEMORY}};
+    settings s = {.names.settings.limits = {DEFAULT_TIMED_CPU_SECONDS, .memory = DEFAULT_MEMORY}};
     const option options[] = {
         {"n", "N|A-B", parse_sizes, &s.chosen.sizes, "time these sizes (default: a few, up to 24)"},
         {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},

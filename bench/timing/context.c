@@ -9,12 +9,6 @@
 /* Written by build_info.cmake. */
 extern const char build_commit[], build_commit_date[], build_compiler[], build_flags[];
 
-static json_t *printable(const char *string)
-{
-    json_t *valid = json_string(string);
-    return valid ? valid : string_of_bytes(string, strlen(string));
-}
-
 static const char *cpu_name(void)
 {
     static char about[4096];
@@ -34,22 +28,13 @@ json_t *context_of_build(void)
     return json_pack("{s:s, s:s, s:o, s:s, s:o, s:o, s:s, s:o}",
         RESULTS_FORMAT_KEY, RESULTS_FORMAT,
         "permgame_version", pg_version(),
-        "commit", printable(build_commit),
+        "commit", string_of(build_commit),
         "commit_date", build_commit_date,
-        "compiler", printable(build_compiler),
-        "flags", printable(build_flags),
+        "compiler", string_of(build_compiler),
+        "flags", string_of(build_flags),
         "isa", pg_isa_name(pg_isa_best()),
-        "cpu", printable(cpu_name()));
+        "cpu", string_of(cpu_name()));
     /* clang-format on */
-}
-
-/* Appends a value to a list, unless it is there already. */
-static void add_distinct(text *list, const char *value)
-{
-    for (const char *item = NULL; (item = text_next_item(list, item));)
-        if (strcmp(item, value) == 0)
-            return;
-    text_add_item(list, value);
 }
 
 /* `toolchain` is "VERSION: FLAGS", or the version alone, or NULL. */
@@ -61,8 +46,8 @@ static void add_toolchain(const char *toolchain, text *compilers, text *flags)
         text_add_bytes(&version, toolchain, (size_t)(colon - toolchain));
     else
         text_add(&version, toolchain ? toolchain : "unknown");
-    add_distinct(compilers, text_string(&version));
-    add_distinct(flags, colon ? colon + strlen(": ") : toolchain ? "" : "unknown");
+    text_add_new_item(compilers, text_string(&version));
+    text_add_new_item(flags, colon ? colon + strlen(": ") : toolchain ? "" : "unknown");
     text_free(&version);
 }
 
@@ -70,10 +55,9 @@ static void add_toolchain(const char *toolchain, text *compilers, text *flags)
 static void set_joined(json_t *context, const char *key, text *list)
 {
     text joined = {0};
-    for (const char *item = NULL; (item = text_next_item(list, item));)
-        text_format(&joined, "%s%s", item == list->bytes ? "" : "; ", item);
+    text_add_joined(&joined, list, "; ");
     if (list->size > 0)
-        json_object_set_new(context, key, printable(text_string(&joined)));
+        json_object_set_new(context, key, string_of(text_string(&joined)));
     text_free(&joined);
     text_free(list);
 }
@@ -85,18 +69,18 @@ json_t *context_of_selection(const selection *chosen)
         const chosen_subject *one = &chosen->subjects[i];
         const subject_traits *about = subject_about(one->who);
         if (one->timing != TIMING_BY_NAME)
-            add_distinct(&programs, about->name);
+            text_add_new_item(&programs, about->name);
         if (one->path.size == 0)
             continue;
-        add_distinct(&commits, git_commit_of(one->path.bytes).chars);
-        add_distinct(&dates, git_commit_date(one->path.bytes).chars);
+        text_add_new_item(&commits, git_commit_of(one->path.bytes).chars);
+        text_add_new_item(&dates, git_commit_date(one->path.bytes).chars);
         add_toolchain(about->toolchain, &compilers, &flags);
     }
     json_t *context = context_of_build();
     if (commits.size > 0) {
-        json_object_set_new(context, "permgame_commit", printable(build_commit));
-        json_object_set_new(context, "permgame_compiler", printable(build_compiler));
-        json_object_set_new(context, "permgame_flags", printable(build_flags));
+        json_object_set_new(context, "permgame_commit", string_of(build_commit));
+        json_object_set_new(context, "permgame_compiler", string_of(build_compiler));
+        json_object_set_new(context, "permgame_flags", string_of(build_flags));
     }
     set_joined(context, "program", &programs);
     set_joined(context, "commit", &commits);

@@ -6,7 +6,6 @@
 #include "support/progress.h"
 #include "support/values.h"
 #include "text/table.h"
-#include "timing/arguments.h"
 
 #define MAX_SOLUTIONS_TIMED (MAX_SUBJECTS - 2) /* beside the baseline and our fastest */
 
@@ -19,7 +18,7 @@ typedef struct opening {
 
 static pg_status protect(const opening *o, const char *input, pg_error *error)
 {
-    return outputs_check(&o->names->output, 1, &input, 1, error);
+    return outputs_check(&o->names->output, 1, (const char *const[]){input, NULL}, error);
 }
 
 static pg_status add_solver(const char *name, void *user, pg_error *error)
@@ -98,7 +97,7 @@ pg_status subjects_open(subject_names *names, selection *chosen, text *build_err
     if (names->program) {
         if (names->solution_count == 0)
             PG_TRY(settings_fit_command(&names->settings, error));
-        PG_TRY(outputs_check_command(&names->output, 1, names->program, error));
+        PG_TRY(outputs_check(&names->output, 1, names->program, error));
         subject *who = subject_open_command(names->program, &names->settings);
         PG_TRY(selection_add(chosen, who, TIMING_CASES, NULL, error));
     }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "judge/judge.h"
-#include "timing/cases.h"
+#include "support/cases.h"
 
 #define MAX_COUNT 100000
 #define AMPLE_SECONDS 0.03 /* of work, once it also exceeds the start-up */

@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "judge/judge.h"
+#include "support/cases.h"
 #include "support/interrupt.h"
-#include "timing/cases.h"
 
 #define CROSS_CHECK_SECONDS 0.1
 #define SLOWEST_CHECK_SECONDS 10 /* for a single case */

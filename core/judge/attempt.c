@@ -36,7 +36,7 @@ size_t attempt_passed_cases(const attempt *a)
     return a->run.verdict == VERDICT_PASS ? a->count : 0;
 }
 
-void attempt_add_claim(const attempt *a, const char *name, text *out)
+void attempt_add_headline(const attempt *a, const char *name, text *out)
 {
     if (a->run.verdict != VERDICT_WRONG_ANSWER) {
         text_format(out, "%s: %s", name, text_string(&a->run.detail));
@@ -45,15 +45,10 @@ void attempt_add_claim(const attempt *a, const char *name, text *out)
     const size_t at = attempt_failing_case(a);
     text_format(out, "%s answers %s for ", name, pg_winner_name(a->actual[at]));
     text_add_perm(out, &a->cases[at]);
-}
-
-void attempt_add_headline(const attempt *a, const char *name, text *out)
-{
-    attempt_add_claim(a, name, out);
     if (a->fact)
         text_format(out, ", but %s", a->fact);
-    else if (a->run.verdict == VERDICT_WRONG_ANSWER)
-        text_format(out, ", but %s wins", pg_winner_name(a->expected[attempt_failing_case(a)]));
+    else
+        text_format(out, ", but %s wins", pg_winner_name(a->expected[at]));
 }
 
 void attempt_swap(attempt *a, attempt *b)

@@ -26,8 +26,7 @@ size_t attempt_failing_case(const attempt *a);
 /* How many cases, from the first on, are known to have been answered rightly. */
 size_t attempt_passed_cases(const attempt *a);
 
-/* Each appends one line, without its end: what the subject did; and that with what is right. */
-void attempt_add_claim(const attempt *a, const char *name, text *out);
+/* Appends one line, without its end: what the subject did, and what is right. */
 void attempt_add_headline(const attempt *a, const char *name, text *out);
 
 void attempt_swap(attempt *a, attempt *b);

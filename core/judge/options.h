@@ -8,6 +8,7 @@
 #include "support/options.h"
 
 #define DEFAULT_CPU_SECONDS 10
+#define DEFAULT_TIMED_CPU_SECONDS 30 /* for bench and compare, whose runs may be far longer */
 #define DEFAULT_MEMORY (512 * PG_MIB)
 
 /* --entry, --together, --time-limit and --memory-limit. `time_help` states the command's default.

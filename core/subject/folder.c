@@ -140,8 +140,9 @@ pg_status solutions_check_outputs(const solution_list *found, const char *const 
     for (size_t i = 0; sources[i]; i++)
         if (solution_check_path(sources[i], NULL) == PG_OK || is_header(sources[i]))
             sources[kept++] = sources[i];
+    sources[kept] = NULL;
     if (status == PG_OK)
-        status = outputs_check(outputs, count, sources, kept, error);
+        status = outputs_check(outputs, count, sources, error);
     free(sources);
     text_free(&files);
     return status;

@@ -33,7 +33,6 @@ struct subject {
 struct session {
     const subject *subject;
     session_options options;
-    double deadline;
     double time_limit;
     pg_context *context; /* a solver's, made on first use */
     uint64_t peak_memory;

@@ -4,15 +4,8 @@
 #include "process/call.h"
 #include "subject/kind.h"
 #include "subject/plugin.h"
-#include "support/clock.h"
 #include "support/interrupt.h"
 #include "support/values.h"
-
-static bool should_stop(void *user)
-{
-    const session *s = user;
-    return interrupt_signal() || (s->deadline > 0 && clock_now() > s->deadline);
-}
 
 static pg_status need_context(session *s, pg_error *error)
 {
@@ -24,8 +17,8 @@ static pg_status need_context(session *s, pg_error *error)
                                 .threads = settings->threads,
                                 .table_memory = settings->table_memory,
                                 .sibling = s->options.sibling,
-                                .should_stop = s->options.ignores_interrupt ? NULL : should_stop,
-                                .user = s};
+                                .should_stop =
+                                    s->options.ignores_interrupt ? NULL : interrupt_should_stop};
     return pg_context_create(&options, &s->context, error);
 }
 

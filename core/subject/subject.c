@@ -139,11 +139,6 @@ pg_status session_admit(session *s, unsigned n, pg_error *error)
     return s->subject->kind->admit ? s->subject->kind->admit(s, n, error) : PG_OK;
 }
 
-void session_set_deadline(session *s, double deadline)
-{
-    s->deadline = deadline;
-}
-
 void session_set_time_limit(session *s, double seconds)
 {
     s->time_limit = seconds;

@@ -171,9 +171,6 @@ const subject *session_subject(const session *s);
 /* Fails now if a case of size n would be refused, for its size or for lack of memory. */
 pg_status session_admit(session *s, unsigned n, pg_error *error);
 
-/* From that clock_now() on, a solver in our process stops with PG_INTERRUPTED. 0 for never. */
-void session_set_deadline(session *s, double deadline);
-
 /* CPU seconds for later runs, in place of the subject's own limit. 0 goes back to that. */
 void session_set_time_limit(session *s, double seconds);
 

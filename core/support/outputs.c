@@ -282,7 +282,7 @@ static pg_status check_input(const char *output, const char *input, pg_error *er
 }
 
 pg_status outputs_check(const char *const *outputs, size_t output_count, const char *const *inputs,
-                        size_t input_count, pg_error *error)
+                        pg_error *error)
 {
     for (size_t i = 0; i < output_count; i++) {
         const char *output = outputs[i];
@@ -291,9 +291,8 @@ pg_status outputs_check(const char *const *outputs, size_t output_count, const c
         for (size_t j = 0; j < i; j++)
             if (outputs[j])
                 PG_TRY(check_two_outputs(output, outputs[j], error));
-        for (size_t j = 0; j < input_count; j++)
-            if (inputs[j])
-                PG_TRY(check_input(output, inputs[j], error));
+        for (size_t j = 0; inputs && inputs[j]; j++)
+            PG_TRY(check_input(output, inputs[j], error));
         if (file_is_same(output, "/proc/self/fd/0"))
             return fail_to_overwrite(output, "the file on stdin", error);
         PG_TRY(check_writable(output, error));

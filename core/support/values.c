@@ -12,7 +12,7 @@
 #include "pool/pool.h"
 #include "system/cpu.h"
 #include "system/memory.h"
-#include "text/allocate.h"
+#include "text/text.h"
 
 /* Reads the digits at *cursor and moves past them. */
 static bool take_number(const char **cursor, uint64_t *number)
@@ -41,6 +41,13 @@ pg_status parse_string(const char *word, void *target, pg_error *error)
 {
     *(const char **)target = word;
     return word[0] ? PG_OK : PG_FAIL(error, PG_BAD_INPUT, "found nothing, expected a value");
+}
+
+pg_status parse_appended(const char *word, void *target, pg_error *error)
+{
+    PG_TRY(parse_string(word, &word, error));
+    text_format(target, ",%s", word);
+    return PG_OK;
 }
 
 pg_status parse_count(const char *word, void *target, pg_error *error)

@@ -15,9 +15,10 @@ typedef struct seed_choice {
     bool drawn; /* the word was "random" */
 } seed_choice;
 
-option_parser parse_string;       /* const char *: anything but nothing */
-option_parser parse_count;        /* uint64_t: 0 or more */
-option_parser parse_positive;     /* double: above 0 and at most 10^9, such as seconds or percent */
+option_parser parse_string;   /* const char *: anything but nothing */
+option_parser parse_appended; /* text: for an option that may repeat, a comma and then each value */
+option_parser parse_count;    /* uint64_t: 0 or more */
+option_parser parse_positive; /* double: above 0 and at most 10^9, such as seconds or percent */
 option_parser parse_non_negative; /* double: likewise, or 0 */
 option_parser parse_threads;      /* unsigned: 1 to PG_MAX_THREADS */
 option_parser parse_megabytes;    /* uint64_t: the bytes in that many units of 2^20 */

@@ -98,8 +98,7 @@ static pg_status explain(const explainer *e, const pg_perm *position, const uint
     add_first_moves(e, &start, "Losing", ~winning);
     if (!winning)
         PG_TRY(add_replies(e, &start, error));
-    PG_TRY(add_best_play(e, &start, error));
-    return PG_OK;
+    return add_best_play(e, &start, error);
 }
 
 pg_status explain_position(pg_context *context, const pg_perm *position, const char *indent,

@@ -92,16 +92,17 @@ double member_number(const json_t *object, const char *key)
     return json_is_number(value) ? json_number_value(value) : (double)NAN;
 }
 
-json_t *string_of_text(const text *printable)
+json_t *string_of(const char *string)
 {
-    return json_string(text_string(printable));
+    json_t *valid = json_string(string);
+    return valid ? valid : string_of_bytes(string, strlen(string));
 }
 
 json_t *string_of_bytes(const void *bytes, size_t size)
 {
     text escaped = {0};
     text_add_printable(&escaped, bytes, size);
-    json_t *string = string_of_text(&escaped);
+    json_t *string = json_string(text_string(&escaped));
     text_free(&escaped);
     return string;
 }
@@ -116,7 +117,7 @@ json_t *array_of_list(const text *list)
 {
     json_t *array = json_array();
     for (const char *item = NULL; (item = text_next_item(list, item));)
-        json_array_append_new(array, json_string(item));
+        json_array_append_new(array, string_of(item));
     return array;
 }
 

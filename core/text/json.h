@@ -33,8 +33,8 @@ pg_status member_count(const json_t *object, const char *key, uint64_t most, uin
 const char *member_string(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 
-/* From text that is valid UTF-8 already. Keeps its line feeds. */
-json_t *string_of_text(const text *printable);
+/* The string as it is if it is valid UTF-8, as JSON must be, and otherwise as below. */
+json_t *string_of(const char *string);
 
 /* From any bytes, such as a path, escaped as by text_add_printable(). */
 json_t *string_of_bytes(const void *bytes, size_t size);
@@ -42,7 +42,7 @@ json_t *string_of_bytes(const void *bytes, size_t size);
 /* The same from the first 4,096 bytes. */
 json_t *string_of_excerpt(const text *raw);
 
-/* From a list of such texts, in the sense of text/list.h. */
+/* From a list of strings, in the sense of text/list.h. */
 json_t *array_of_list(const text *list);
 
 /* The decimal digits: many readers of JSON keep only 53 bits of a number. */

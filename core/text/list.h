@@ -19,4 +19,23 @@ static inline const char *text_next_item(const text *list, const char *item)
     return at < list->size ? list->bytes + at : NULL;
 }
 
+/* Adds the string as an item, unless the list has it already. Returns whether it was new. */
+static inline bool text_add_new_item(text *list, const char *string)
+{
+    for (const char *item = NULL; (item = text_next_item(list, item));)
+        if (strcmp(item, string) == 0)
+            return false;
+    text_add_item(list, string);
+    return true;
+}
+
+/* Appends the items with that separator between them or, for NULL, as in "a, b and c". */
+static inline void text_add_joined(text *out, const text *list, const char *separator)
+{
+    for (const char *item = NULL; (item = text_next_item(list, item));) {
+        const char *in_words = text_next_item(list, item) ? ", " : " and ";
+        text_format(out, "%s%s", item == list->bytes ? "" : separator ? separator : in_words, item);
+    }
+}
+
 #endif

@@ -214,11 +214,6 @@ pg_label format_seconds(double seconds)
     return label;
 }
 
-const char *list_separator(size_t index, size_t count)
-{
-    return index == 0 ? "" : index + 1 < count ? ", " : " and ";
-}
-
 const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

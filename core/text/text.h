@@ -50,9 +50,6 @@ pg_label format_count(uint64_t count);
 /* About three digits: "2.21 ns", "180 us", "9.40 s", "12.0 min". */
 pg_label format_seconds(double seconds);
 
-/* What comes before item `index` of `count` in a sentence: "", ", " or " and ". */
-const char *list_separator(size_t index, size_t count);
-
 /* "" for 1, otherwise "s". */
 const char *plural(uint64_t count);
 

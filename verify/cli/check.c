@@ -67,8 +67,7 @@ static pg_status check_outputs(const settings *chosen, const command_line *line,
     const request *asked = &chosen->asked;
     const char *const outputs[] = {asked->json, asked->junit, asked->csv};
     PG_TRY(request_check_outputs(asked, line->program, error));
-    PG_TRY(solutions_check_outputs(&chosen->solutions, outputs, PG_COUNT(outputs), error));
-    return inputs_check_outputs(&asked->inputs, outputs, PG_COUNT(outputs), error);
+    return solutions_check_outputs(&chosen->solutions, outputs, PG_COUNT(outputs), error);
 }
 
 static pg_status prepare(settings *chosen, const command_line *line, pg_error *error)

@@ -5,6 +5,7 @@
 
 #include "subject/answers.h"
 #include "text/explanation.h"
+#include "text/list.h"
 #include "verify/finding/finding_files.h"
 #include "verify/finding/shrink.h"
 
@@ -209,9 +210,11 @@ static void add_confirmation(const subject *suspect, const subject_list *confirm
 {
     text_add(out, subject_about(suspect)->reference ? "\nIt is the odd one out against "
                                                     : "\nThe expected answer is confirmed by ");
+    text labels = {0};
     for (size_t i = 0; i < confirmers->count; i++)
-        text_format(out, "%s%s", list_separator(i, confirmers->count),
-                    subject_about(confirmers->items[i])->label);
+        text_add_item(&labels, subject_about(confirmers->items[i])->label);
+    text_add_joined(out, &labels, NULL);
+    text_free(&labels);
     text_add(out, ".\n");
 }
 

@@ -65,7 +65,7 @@ static pg_status confirm(const investigation *how, judge *j, finding *f, pg_erro
     if (judge_confirm(j, &f->shown, error) == PG_OK)
         return PG_OK;
     text claim = {0};
-    attempt_add_claim(&f->shown, subject_about(how->suspect)->label, &claim);
+    attempt_add_headline(&f->shown, subject_about(how->suspect)->label, &claim);
     pg_error_prefix(error, "unconfirmed: %.200s (%s%.100s), as ", claim.bytes,
                     f->original_path.size > 0 ? "saved as " : "not saved",
                     text_string(&f->original_path));

@@ -208,14 +208,12 @@ static pg_status try_plan(request asked, pg_error *error)
 static pg_status draw_timed_batches(folder_run *c, pg_error *error)
 {
     const unsigned asked_max = c->asked.sizes.max;
-    const unsigned largest =
-        asked_max > 0 && asked_max < PG_JUDGE_MAX_N ? asked_max : PG_JUDGE_MAX_N;
-    for (; c->timed_count < PG_COUNT(c->timed) && largest - c->timed_count >= PG_JUDGE_MIN_N;
-         c->timed_count++) {
-        pg_draw draw = {.n = largest - (unsigned)c->timed_count, .seed = c->asked.seed.value};
-        for (timed_batch *batch = &c->timed[c->timed_count]; batch->count < PG_JUDGE_MAX_CASES;
-             draw.index++)
-            PG_TRY(pg_generate(NULL, &draw, &batch->cases[batch->count++], error));
+    unsigned n = asked_max > 0 && asked_max < PG_JUDGE_MAX_N ? asked_max : PG_JUDGE_MAX_N;
+    for (; c->timed_count < PG_COUNT(c->timed) && n >= PG_JUDGE_MIN_N; n--) {
+        timed_batch *batch = &c->timed[c->timed_count++];
+        batch->count = PG_JUDGE_MAX_CASES;
+        PG_TRY(
+            draw_cases((pg_draw){NULL, n, c->asked.seed.value}, batch->cases, batch->count, error));
     }
     return PG_OK;
 }

@@ -14,7 +14,7 @@ void plan_free(plan *p)
     if (!p->borrows_subjects)
         subject_list_close(&p->subjects);
     free(p->segments);
-    free(p->listed);
+    free(p->listed.cases);
     text_free(&p->paths);
 }
 
@@ -125,7 +125,7 @@ static pg_draw draw_of(uint64_t families, unsigned n, uint64_t seed, uint64_t tu
  * Every size comes once a turn, in a shuffled order. An odd turn goes back the way that the one
  * before it came, so that a size also follows itself:  9 4 7 2 | 2 7 4 9 | 7 2 9 4 | 4 9 ...
  */
-static pg_status draw_cases(const chunk *c, pg_context *context, pg_perm *cases, uint64_t *turns,
+static pg_status draw_in_turns(const chunk *c, pg_context *context, pg_perm *cases, uint64_t *turns,
                             pg_error *error)
 {
     const size_range sizes = c->segment->sizes;
@@ -174,7 +174,7 @@ pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm
 {
     const segment *s = c->segment;
     if (s->kind == SEGMENT_RANDOM)
-        return draw_cases(c, context, cases, turns, error);
+        return draw_in_turns(c, context, cases, turns, error);
 
     for (size_t i = 0; i < c->count; i++)
         turns[i] = c->offset + i;
@@ -184,6 +184,6 @@ pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm
         case_source source = {context, {pg_hash(c->seed, c->offset)}, PG_OK, error};
         return batch_make(&source, s->recipe, s->sizes, cases, c->count);
     }
-    memcpy(cases, p->listed + s->first + c->offset, c->count * sizeof *cases);
+    memcpy(cases, p->listed.cases + s->first + c->offset, c->count * sizeof *cases);
     return PG_OK;
 }

@@ -8,6 +8,7 @@
 #define PERMGAME_VERIFY_PLAN_H
 
 #include "subject/references.h"
+#include "support/cases.h"
 #include "verify/plan/batches.h"
 #include "verify/plan/request.h"
 
@@ -55,8 +56,7 @@ typedef struct plan {
     segment *segments;
     size_t segment_count;
     size_t repeated; /* so many of the last segments repeat for ever, with new draws */
-    pg_perm *listed;
-    size_t listed_count;
+    case_list listed;
     text paths; /* a list: the files that the listed cases come from */
 
     uint64_t required_chunks; /* a run that stops before these are done has no verdict */

@@ -12,17 +12,14 @@
 #include "support/messages.h"
 #include "text/list.h"
 
-/* More than any file within the judge's limits has. */
-#define JUDGE_FILE_SIZE (PG_JUDGE_MAX_CASES * PG_CASE_TEXT_SIZE)
-
 /* The segment of the listed cases from `first` on. */
 static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
 {
     segment s = {SEGMENT_LISTED,           {PG_MAX_N, 1},
-                 .first = first,           .count = p->listed_count - first,
+                 .first = first,           .count = p->listed.count - first,
                  .chunk_size = chunk_size, .path_at = SIZE_MAX};
-    for (size_t i = first; i < p->listed_count; i++) {
-        const unsigned n = p->listed[i].n;
+    for (size_t i = first; i < p->listed.count; i++) {
+        const unsigned n = p->listed.cases[i].n;
         s.sizes.min = n < s.sizes.min ? n : s.sizes.min;
         s.sizes.max = n > s.sizes.max ? n : s.sizes.max;
     }
@@ -32,40 +29,12 @@ static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
 static bool has_increasing_case(const plan *p, const segment *s)
 {
     for (uint64_t i = 0; i < s->count; i++)
-        if (pg_perm_is_increasing(&p->listed[s->first + i]))
+        if (pg_perm_is_increasing(&p->listed.cases[s->first + i]))
             return true;
     return false;
 }
 
 /* ---- One file ----------------------------------------------------------------------------- */
-
-typedef struct input_file {
-    int fd;
-    text start; /* its first bytes */
-} input_file;
-
-static int read_and_keep_start(void *user, void *buffer, size_t capacity, size_t *size)
-{
-    input_file *file = user;
-    const int code = file_read_some(&file->fd, buffer, capacity, size);
-    if (file->start.size <= JUDGE_FILE_SIZE)
-        text_add_bytes(&file->start, buffer, *size);
-    return code;
-}
-
-static pg_status read_cases(plan *p, pg_reader *reader, pg_error *error)
-{
-    size_t capacity = p->listed_count;
-    for (size_t count = 1; count > 0; p->listed_count += count) {
-        if (capacity == p->listed_count) {
-            capacity += capacity / 2 + PG_JUDGE_MAX_CASES;
-            p->listed = reallocate(p->listed, capacity, sizeof *p->listed);
-        }
-        PG_TRY(pg_reader_read(reader, p->listed + p->listed_count, capacity - p->listed_count,
-                              &count, error));
-    }
-    return PG_OK;
-}
 
 /* Whether the judge could have sent those very bytes. */
 static bool is_exact(const plan *p, const text *bytes, const segment *s)
@@ -73,7 +42,7 @@ static bool is_exact(const plan *p, const text *bytes, const segment *s)
     if (s->count > PG_JUDGE_MAX_CASES || s->sizes.max > PG_JUDGE_MAX_N || has_increasing_case(p, s))
         return false;
     text exact = {0};
-    text_add_cases(&exact, p->listed + s->first, (size_t)s->count);
+    text_add_cases(&exact, p->listed.cases + s->first, (size_t)s->count);
     const bool same =
         exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
     text_free(&exact);
@@ -84,24 +53,15 @@ static bool is_exact(const plan *p, const text *bytes, const segment *s)
 static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segment *s,
                            pg_error *error)
 {
-    const size_t first = p->listed_count;
-    input_file file = {0};
-    PG_TRY(file_open(path, &file.fd, error));
-    pg_reader *reader;
-    const pg_reader_options source = {.read = read_and_keep_start, .user = &file};
-    pg_status status = pg_reader_create(&source, &reader, error);
-    if (status == PG_OK)
-        status = read_cases(p, reader, error);
-    pg_reader_destroy(reader);
-    close(file.fd);
+    const size_t first = p->listed.count;
+    text start = {0};
+    const pg_status status = read_cases(path, SIZE_MAX, &p->listed, &start, error);
 
     *s = listed_segment(p, first, chunk_size);
     s->path_at = p->paths.size;
     text_add_item(&p->paths, path);
-    s->exact = status == PG_OK && is_exact(p, &file.start, s);
-    text_free(&file.start);
-    if (status != PG_OK)
-        error_in_file(error, path);
+    s->exact = status == PG_OK && is_exact(p, &start, s);
+    text_free(&start);
     return status;
 }
 
@@ -164,28 +124,17 @@ bool holds_inputs(const char *path)
     return holds;
 }
 
-static pg_status find_all_inputs(const path_list *inputs, text *paths, pg_error *error)
+pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error)
 {
     for (size_t i = 0; i < inputs->count; i++)
         PG_TRY(find_inputs(inputs->paths[i], paths, error));
     return PG_OK;
 }
 
-pg_status inputs_check_outputs(const path_list *inputs, const char *const *outputs, size_t count,
-                               pg_error *error)
-{
-    text paths = {0};
-    pg_status status = find_all_inputs(inputs, &paths, error);
-    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));)
-        status = outputs_check(outputs, count, &path, 1, error);
-    text_free(&paths);
-    return status;
-}
-
 pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size, pg_error *error)
 {
     text paths = {0};
-    pg_status status = find_all_inputs(inputs, &paths, error);
+    pg_status status = list_input_files(inputs, &paths, error);
     for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));) {
         segment file;
         status = read_file(p, path, chunk_size, &file, error);

@@ -10,9 +10,8 @@
  */
 pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size, pg_error *error);
 
-/* outputs_check() against every one of those files. */
-pg_status inputs_check_outputs(const path_list *inputs, const char *const *outputs, size_t count,
-                               pg_error *error);
+/* Appends the paths of those files to a list. */
+pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error);
 
 /* A segment for each finding in the folder that suits the plan, the shortest first. */
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);

@@ -34,7 +34,7 @@ static json_t *shares_json(const plan *p, const segment *s)
         for (size_t who = 0; who < p->subjects.count; who++)
             text_format(&line, "%" PRIu64 " ", shared->strides[who]);
         text_format(&line, "facts %" PRIu64 " by %zu", shared->facts_stride, shared->facts_subject);
-        json_array_append_new(shares, string_of_text(&line));
+        json_array_append_new(shares, string_of(text_string(&line)));
     }
     text_free(&line);
     return shares;
@@ -60,8 +60,8 @@ static json_t *segment_json(const plan *p, const segment *s)
 static json_t *listed_hash(const plan *p)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < p->listed_count; i++)
-        hash = pg_hash_bytes(hash, p->listed[i].entries, p->listed[i].n) + 1;
+    for (size_t i = 0; i < p->listed.count; i++)
+        hash = pg_hash_bytes(hash, p->listed.cases[i].entries, p->listed.cases[i].n) + 1;
     return string_of_number(hash);
 }
 
@@ -211,9 +211,10 @@ static bool holds_real_cases(const plan *p, const segment *s)
         return families_at(s->families, s->sizes.min) != 0;
     if (s->kind == SEGMENT_RANKS)
         return s->sizes.min == s->sizes.max && s->first + s->count <= pg_factorial(s->sizes.min);
-    if (s->kind != SEGMENT_LISTED || s->first + s->count > p->listed_count)
+    if (s->kind != SEGMENT_LISTED || s->first + s->count > p->listed.count)
         return false;
-    for (const pg_perm *c = p->listed + s->first; c < p->listed + s->first + s->count; c++)
+    for (const pg_perm *c = p->listed.cases + s->first; c < p->listed.cases + s->first + s->count;
+         c++)
         if (c->n < s->sizes.min || c->n > s->sizes.max)
             return false;
     return true;
@@ -222,7 +223,7 @@ static bool holds_real_cases(const plan *p, const segment *s)
 static bool lists_size(const plan *p, const segment *s, unsigned n)
 {
     for (uint64_t i = 0; s->kind == SEGMENT_LISTED && i < s->count; i++)
-        if (p->listed[s->first + i].n == n)
+        if (p->listed.cases[s->first + i].n == n)
             return true;
     return s->kind != SEGMENT_LISTED;
 }

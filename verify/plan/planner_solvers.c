@@ -141,8 +141,8 @@ static pg_status add_inputs(const request *asked, plan *p, pg_error *error)
 {
     PG_TRY(plan_add_inputs(p, &asked->inputs, MAX_CHUNK, error));
     uint64_t counts[PG_MAX_N + 1] = {0};
-    for (size_t i = 0; i < p->listed_count; i++)
-        counts[p->listed[i].n]++;
+    for (size_t i = 0; i < p->listed.count; i++)
+        counts[p->listed.cases[i].n]++;
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
         const demand wanted = {n, counts[n], 1, allowance_for(asked, SEGMENT_LISTED)};
         if (counts[n] > 0)

@@ -1,10 +1,12 @@
 #include "verify/plan/request.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "process/words.h"
 #include "support/files.h"
-#include "text/list.h"
+#include "verify/plan/plan_inputs.h"
 
 request request_defaults(const char *name)
 {
@@ -90,18 +92,26 @@ pg_status request_check_outputs(const request *asked, const char *const *operand
 {
     if (asked->out)
         PG_TRY(directory_create(asked->out, error));
-    size_t count = 0;
-    while (operands && operands[count])
-        count++;
+    text inputs = {0};
+    words_add_array(&inputs, operands);
+    words_add_array(&inputs, (const char *const[]){asked->stored_plan, NULL});
+    for (const char *name = NULL; (name = text_next_item(&asked->solvers, name));)
+        if (strchr(name, '/'))
+            text_add_item(&inputs, name);
+    pg_status status = list_input_files(&asked->inputs, &inputs, error);
+    const char **read = words_array(&inputs);
     const char *const outputs[] = {asked->json, asked->junit, asked->csv, asked->checkpoint};
-    return outputs_check(outputs, PG_COUNT(outputs), operands, count, error);
+    if (status == PG_OK)
+        status = outputs_check(outputs, PG_COUNT(outputs), read, error);
+    free(read);
+    text_free(&inputs);
+    return status;
 }
 
 static void add_list(const char *name, const text *items, text *out)
 {
     text joined = {0};
-    for (const char *item = NULL; (item = text_next_item(items, item));)
-        text_format(&joined, joined.size > 0 ? ",%s" : "%s", item);
+    text_add_joined(&joined, items, ",");
     if (joined.size > 0) {
         text_format(out, " --%s ", name);
         text_add_shell_word(out, joined.bytes);

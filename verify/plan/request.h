@@ -77,8 +77,8 @@ pg_status request_add_input(request *asked, const char *path, pg_error *error);
 pg_status request_validate(const request *asked, pg_error *error);
 
 /*
- * Fails now if a report could not be written later, or would overwrite another output or a file
- * among the NULL-terminated `operands`, which may be NULL.
+ * Fails now if a report could not be written later, or would overwrite another output, a file that
+ * the request reads, or one among the NULL-terminated `operands`, which may be NULL.
  */
 pg_status request_check_outputs(const request *asked, const char *const *operands, pg_error *error);
 

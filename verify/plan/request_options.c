@@ -26,11 +26,8 @@ static pg_status parse_random(const char *word, void *target, pg_error *error)
 static pg_status add_solver(const char *word, void *target, pg_error *error)
 {
     text *names = target;
-    for (const char *name = NULL; (name = text_next_item(names, name));)
-        if (strcmp(name, word) == 0)
-            return PG_FAIL(error, PG_BAD_INPUT, "found %.200s twice, expected each solver once",
-                           word);
-    text_add_item(names, word);
+    if (!text_add_new_item(names, word))
+        return PG_FAIL(error, PG_BAD_INPUT, "found %.200s twice, expected each solver once", word);
     return PG_OK;
 }
 

@@ -58,13 +58,13 @@ json_t *finding_json(const finding *f)
         "depends_on_place", f->depends_on_place,
         "confirmed_by", array_of_list(&f->confirmed_by),
         "fact", shown->fact,
-        "reason", string_of_text(&f->reason),
-        "detail", string_of_text(&shown->run.detail),
+        "reason", string_of(text_string(&f->reason)),
+        "detail", string_of(text_string(&shown->run.detail)),
         "sanitizer", f->complaint.bytes,
         "output", string_of_excerpt(&shown->run.process.output),
         "stderr", stderr_json(&shown->run.process.stderr_text),
         "input_file", string_of_excerpt(&f->path),
         "original_file", string_of_excerpt(&f->original_path),
-        "replay", string_of_text(&f->replay));
+        "replay", string_of(text_string(&f->replay)));
     /* clang-format on */
 }

@@ -35,8 +35,8 @@ static json_t *subject_json(const report *r, size_t index)
         if (seen[n] > 0)
             json_array_append_new(sizes,
                                   json_pack("{s:i, s:I}", "n", n, "cases", (json_int_t)seen[n]));
-    json_t *json = json_pack("{s:o, s:s, s:I, s:o}", "name", string_of_text(&who->name), "isa",
-                             pg_isa_name(who->settings.isa), "cases",
+    json_t *json = json_pack("{s:o, s:s, s:I, s:o}", "name", string_of(text_string(&who->name)),
+                             "isa", pg_isa_name(who->settings.isa), "cases",
                              (json_int_t)tally_seen(&r->tally, index), "sizes", sizes);
     if (who->settings.threads > 1)
         json_object_set_new(json, "threads", json_integer(who->settings.threads));
@@ -113,7 +113,7 @@ json_t *report_document(const report *r)
                         r->finding          ? finding_json(r->finding)
                         : r->stored_finding ? json_incref(r->stored_finding)
                                             : json_null());
-    json_object_set_new(json, "message", string_of_text(&r->message));
+    json_object_set_new(json, "message", string_of(text_string(&r->message)));
     json_object_set_new(json, "shard", shard_json(r));
     json_object_set_new(json, "plan", r->plan ? json_incref(r->plan) : json_null());
     return json;

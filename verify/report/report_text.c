@@ -67,42 +67,26 @@ static void add_covered(const report *r, text *out)
 
 /* ---- Solvers ------------------------------------------------------------------------------ */
 
-static void add_distinct(text *list, size_t *count, const char *item)
-{
-    for (const char *known = NULL; (known = text_next_item(list, known));)
-        if (strcmp(known, item) == 0)
-            return;
-    text_add_item(list, item);
-    ++*count;
-}
-
-/* Frees the list. */
-static void add_joined(text *list, size_t count, text *out)
-{
-    const char *item = NULL;
-    for (size_t i = 0; (item = text_next_item(list, item)); i++)
-        text_format(out, "%s%s", list_separator(i, count), item);
-    text_free(list);
-}
-
 static void add_compared(const report *r, text *out)
 {
     text names = {0}, levels = {0};
-    size_t name_count = 0, level_count = 0;
+    size_t name_count = 0;
     unsigned threads = 1;
     for (size_t who = 0; who < r->subject_count; who++) {
         const report_subject *one = &r->subjects[who];
         if (tally_seen(&r->tally, who) == 0)
             continue;
-        add_distinct(&names, &name_count, text_string(&one->name));
+        name_count += text_add_new_item(&names, text_string(&one->name));
         if (one->settings.isa != PG_ISA_BEST)
-            add_distinct(&levels, &level_count, pg_isa_name(one->settings.isa));
+            text_add_new_item(&levels, pg_isa_name(one->settings.isa));
         threads = one->settings.threads > threads ? one->settings.threads : threads;
     }
     text_add(out, name_count > 1 ? "Compared with one another: " : "Ran one solver: ");
-    add_joined(&names, name_count, out);
-    text_add(out, level_count > 0 ? ".\nInstruction sets of the vector solvers: " : "");
-    add_joined(&levels, level_count, out);
+    text_add_joined(out, &names, NULL);
+    text_add(out, levels.size > 0 ? ".\nInstruction sets of the vector solvers: " : "");
+    text_add_joined(out, &levels, NULL);
+    text_free(&names);
+    text_free(&levels);
     text_add(out, ".\n");
     if (threads > 1)
         text_format(out, "Threads inside one solver: up to %u.\n", threads);

@@ -30,7 +30,6 @@ typedef struct stall {
 typedef struct chunk_result {
     uint64_t number;
     pg_error error; /* if not PG_OK, the chunk was not finished */
-    bool overdue;   /* the error is only that time ran out */
     tally tally;    /* of the cases before the failure */
     failure failure;
     stall stall;

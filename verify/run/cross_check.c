@@ -4,16 +4,8 @@
 #include <string.h>
 
 #include "process/call.h"
-#include "support/clock.h"
-#include "support/interrupt.h"
 #include "verify/run/facts.h"
 #include "verify/run/generate.h"
-
-/* A chunk is short and always finishes, unless its cases are larger than this... */
-#define SHORT_CHUNK_N 20
-
-/* ... and then it may go on for this long once the time is up. */
-#define GRACE_SECONDS 2
 
 /* What is known of one case of the chunk. */
 typedef struct case_state {
@@ -27,7 +19,6 @@ struct cross_check {
     const plan *plan;
     session_options options;
     pg_context *generator;
-    double deadline;
     session *sessions[MAX_SUBJECTS];
     uint32_t independent[MAX_SUBJECTS]; /* bit j of element i, if subjects i and j are */
     run_result run;
@@ -52,8 +43,6 @@ pg_status cross_check_open(const plan *p, const session_options *options, cross_
     cross_check *x = *opened = allocate(1, sizeof *x);
     x->plan = p;
     x->options = *options;
-    if (p->seconds > 0 && !p->finish_required)
-        x->deadline = clock_now() + p->seconds + GRACE_SECONDS;
     const subject_list *subjects = &p->subjects;
     for (size_t i = 0; i < subjects->count; i++) {
         x->sessions[i] = session_open(subjects->items[i], options);
@@ -324,11 +313,7 @@ void cross_check_chunk(void *user, chunk_result *result)
     x->result = result;
     x->chunk = plan_chunk(x->plan, result->number);
     x->shares = x->plan->shares[x->chunk.segment->kind];
-    const double deadline = x->chunk.segment->sizes.max > SHORT_CHUNK_N ? x->deadline : 0;
-    for (size_t i = 0; i < x->plan->subjects.count; i++)
-        session_set_deadline(x->sessions[i], deadline);
     result->error.status = run_chunk(x, &result->error);
-    result->overdue = result->error.status == PG_INTERRUPTED && !interrupt_signal();
 }
 
 void cross_check_isolated(const plan *p, uint64_t number, chunk_result *result)

@@ -21,6 +21,10 @@
 #define STALL_SECONDS 3  /* in one run, on top of the allowance of its chunk */
 #define RUNS_PER_SHARE 4 /* the facts that are checked on a share may cost more than the share */
 
+/* Chunks of larger cases than this may take long, and are dropped so long after the time is up. */
+#define SHORT_CHUNK_N 20
+#define GRACE_SECONDS 2
+
 typedef struct slot {
     atomic_bool asking;
     bool has_result;
@@ -48,6 +52,8 @@ typedef struct guard {
         *sibling; /* solves nothing; through it the child's threads share tables and memory */
     run_result ending;
     double attended_at;
+    double seconds; /* since the start */
+    bool dropped;   /* we ended the child, as only long chunks were left when the time was up */
 } guard;
 
 /* ---- The child ---------------------------------------------------------------------------- */
@@ -185,16 +191,21 @@ static bool attend(void *user, watched_child *pool)
     }
     const double limit = subject_about(g->plan->subjects.items[0])->settings.limits.cpu_seconds;
     double seconds = 0;
+    bool awaited = false;
     for (slot *s = g->slots; s < end; s++) {
         if (s->waiting && !stalled) {
             send_assignment(g, s);
             moved |= s->busy;
         }
         seconds += s->busy ? limit + s->allowance : 0;
+        awaited |=
+            s->busy && plan_chunk(g->plan, s->next.chunk).segment->sizes.max <= SHORT_CHUNK_N;
     }
     if (moved)
         process_renew(pool, (process_limits){.cpu_seconds = seconds});
-    return true;
+    g->seconds += lap;
+    g->dropped = g->plan->seconds > 0 && g->seconds > g->plan->seconds + GRACE_SECONDS && !awaited;
+    return !g->dropped;
 }
 
 /* ---- After it has died or hung ------------------------------------------------------------ */
@@ -288,7 +299,7 @@ pg_status sweep_guarded(const plan *p, unsigned threads, chunk_source from, pg_e
     const process_call call = {run_pool, &g, .attend = attend};
     bool returned;
     pg_status status = process_run_call(&call, &g.ending.process, &returned, error);
-    if (status == PG_OK && !returned)
+    if (status == PG_OK && !returned && !g.dropped)
         status = recover(&g, error);
     run_result_free(&g.ending);
     free_shared(g.slots, threads * sizeof(slot));

@@ -68,10 +68,6 @@ static void warn_of_stall(scheduler *s, const stall *seen)
 
 static void accept_result(scheduler *s, chunk_result *done)
 {
-    if (done->overdue) {
-        s->limit = 0;
-        return;
-    }
     if (done->error.status != PG_OK) {
         fail(s, &done->error);
         chunk_result_release(done);

@@ -1,0 +1,60 @@
+#include "support/cases.h"
+
+#include <unistd.h>
+
+#include "support/files.h"
+#include "support/interrupt.h"
+#include "support/messages.h"
+
+/* More than any file within the judge's limits has. */
+#define JUDGE_FILE_SIZE (PG_JUDGE_MAX_CASES * PG_CASE_TEXT_SIZE)
+
+pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *error)
+{
+    pg_context *context;
+    PG_TRY(pg_context_create(&(pg_options){.should_stop = interrupt_should_stop}, &context, error));
+    pg_status status = PG_OK;
+    for (size_t i = 0; i < count && status == PG_OK; i++, first.index++)
+        status = pg_generate(context, &first, &cases[i], error);
+    pg_context_destroy(context);
+    return status;
+}
+
+typedef struct input_file {
+    int fd;
+    text *start;
+} input_file;
+
+static int read_and_keep_start(void *user, void *buffer, size_t capacity, size_t *size)
+{
+    input_file *file = user;
+    const int code = file_read_some(&file->fd, buffer, capacity, size);
+    if (file->start && file->start->size <= JUDGE_FILE_SIZE)
+        text_add_bytes(file->start, buffer, *size);
+    return code;
+}
+
+pg_status read_cases(const char *path, size_t most, case_list *list, text *start, pg_error *error)
+{
+    input_file file = {.start = start};
+    PG_TRY(file_open(path, &file.fd, error));
+    pg_reader *reader;
+    pg_status status =
+        pg_reader_create(&(pg_reader_options){read_and_keep_start, &file}, &reader, error);
+    for (size_t got = 1, capacity = list->count; status == PG_OK && got > 0; list->count += got) {
+        if (capacity == list->count) {
+            capacity += capacity / 2 + PG_JUDGE_MAX_CASES;
+            list->cases = reallocate(list->cases, capacity, sizeof *list->cases);
+        }
+        status =
+            pg_reader_read(reader, list->cases + list->count, capacity - list->count, &got, error);
+        if (status == PG_OK && got > most - list->count)
+            status =
+                PG_FAIL(error, PG_TOO_LARGE, "expected at most %s cases", format_count(most).chars);
+    }
+    pg_reader_destroy(reader);
+    close(file.fd);
+    if (status != PG_OK)
+        error_in_file(error, path);
+    return status;
+}
