@@ -124,13 +124,13 @@ static pg_status take_solution(settings *s, int side, const char *const *operand
 {
     solution_list *found = &s->found[side];
     PG_TRY(solutions_choose(operands, count, &s->options.settings, found, error));
-    if (found->count > 1)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "%.100s holds %zu solutions, such as %.100s and %.100s, and a side is one: "
-                       "name it, or give --together if they are one; folders of our own builds "
-                       "need --builds",
-                       operands[0], found->count, found->paths[0], found->paths[1]);
-    s->result.sides[side] = found->paths[0];
+    for (size_t i = 0; i < found->count; i++)
+        if (strcmp(basename(found->paths[i]), PROTOCOL_PROGRAM) == 0)
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "found %.300s, expected a solution; to compare our own builds, give "
+                           "--builds",
+                           found->paths[i]);
+    s->result.sides[side] = found->has_folder ? operands[0] : found->paths[0];
     return solutions_check_outputs(found, s->outputs, OUTPUTS, error);
 }
 
@@ -152,6 +152,26 @@ static pg_status take_side(settings *s, int side, const command_line *line, pg_e
         outputs_check(s->outputs, OUTPUTS, (const char *const[]){file.bytes, NULL}, error);
     text_free(&file);
     return status;
+}
+
+/* Two folders are compared solution by solution, unless each stands for just one. */
+static pg_status match_sides(settings *s, pg_error *error)
+{
+    const solution_list *earlier = &s->found[OLD], *later = &s->found[NEW];
+    if (later->has_folder &&
+        (s->rev || (earlier->has_folder && earlier->count + later->count > SIDES))) {
+        s->options.several = later;
+        return PG_OK;
+    }
+    for (int side = s->rev ? NEW : OLD; side < SIDES; side++) {
+        if (s->found[side].count > 1)
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "%.200s holds %zu solutions, and the other side is one: name one of "
+                           "them, or give --together if they are one",
+                           s->result.sides[side], s->found[side].count);
+        s->result.sides[side] = s->found[side].paths[0];
+    }
+    return PG_OK;
 }
 
 static pg_status read_history(settings *s, pg_error *error)
@@ -225,6 +245,8 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     if (!s->rev)
         PG_TRY(take_side(s, OLD, line, error));
     PG_TRY(take_side(s, NEW, line, error));
+    if (s->solutions)
+        PG_TRY(match_sides(s, error));
     s->result.solution = s->solutions ? s->result.sides[NEW] : NULL;
     if (s->rev || s->since)
         PG_TRY(read_history(s, error));
@@ -267,9 +289,9 @@ static const char usage[] =
 
 static const char description[] =
     "Tells whether the new side is slower than the old, with a change and an interval\n"
-    "for each benchmark. A SOLUTION is a source file, an executable, or with --together\n"
-    "a folder of sources. A .json file holds Google Benchmark results. In CI, give\n"
-    "--confirm and --ci.\n"
+    "for each benchmark. A SOLUTION is a source file, an executable, or a folder, whose\n"
+    "solutions are paired by name. A .json file holds Google Benchmark results. In CI,\n"
+    "give --confirm and --ci.\n"
     "\n"
     "Exits with 0 for no regression; 1 for a regression, a failure or a wrong\n"
     "answer; 2 for bad input; 3 for no verdict.\n";

@@ -75,15 +75,12 @@ static pg_status compare_opened(subject *const sides[SIDES], const method_option
                                 comparison *result, pg_error *error)
 {
     PG_TRY(compare_runs(sides, options, result, error));
-    for (int side = OLD; side < SIDES; side++) {
-        const subject_traits *about = subject_about(sides[side]);
-        const char *which = side == OLD ? "old" : "new";
-        if (about->driven)
-            comparison_note(result, "Of the %s side, only the function was run.", which);
-        for (const char *warning = NULL;
-             side == NEW && (warning = text_next_item(&about->warnings, warning));)
-            comparison_note(result, "On the new side, %s", warning);
-    }
+    for (int side = OLD; side < SIDES; side++)
+        if (subject_about(sides[side])->driven)
+            comparison_note(result, "Of %s, only the function was run.", result->sides[side]);
+    const text *warnings = &subject_about(sides[NEW])->warnings;
+    for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
+        comparison_note(result, "In %s, %s", result->sides[NEW], warning);
     if (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language)
         comparison_note(result, "Where an executable's code happens to lie can change its time by "
                                 "10%% or more. Name the source files to rule that out.");
@@ -127,31 +124,126 @@ static pg_status compare_with_copy(subject *sides[SIDES], const method_options *
     return compare_opened(sides, options, result, error);
 }
 
+/* `copy` is where the old side lies, or NULL if that is not in git. */
 static pg_status open_and_compare(subject *sides[SIDES], const method_options *options,
-                                  comparison *result, pg_error *error)
+                                  comparison *result, const git_copy *copy, pg_error *error)
 {
     PG_TRY(open_solution(result->sides[NEW], result->sides[NEW], options, &sides[NEW], error));
-    if (!options->revision) {
-        PG_TRY(open_solution(result->sides[OLD], result->sides[OLD], options, &sides[OLD], error));
-        return compare_opened(sides, options, result, error);
+    if (copy)
+        return compare_with_copy(sides, options, result, copy, error);
+    PG_TRY(open_solution(result->sides[OLD], result->sides[OLD], options, &sides[OLD], error));
+    return compare_opened(sides, options, result, error);
+}
+
+/* Among `several`, a solution that does not build costs only its own row. */
+static pg_status compare_pair(const method_options *options, comparison *result,
+                              const git_copy *copy, pg_error *error)
+{
+    subject *sides[SIDES] = {NULL, NULL};
+    pg_status status = open_and_compare(sides, options, result, copy, error);
+    if (status == PG_BAD_INPUT && options->several && !(sides[OLD] && sides[NEW])) {
+        comparison_reserve(result, 1);
+        row_fail(comparison_add(result, "run"), sides[NEW] ? OLD : NEW, error->message);
+        status = PG_OK;
     }
-    git_copy copy = {0};
-    pg_status status = git_export(options->revision, &copy, error);
-    if (status == PG_OK) {
-        status = compare_with_copy(sides, options, result, &copy, error);
-        hide_copy(options->build_errors, copy.file.bytes, result->sides[OLD]);
-        for (size_t i = 0; i < result->count; i++)
-            hide_copy(&result->rows[i].detail, copy.file.bytes, result->sides[OLD]);
+    for (int side = OLD; side < SIDES; side++)
+        subject_close(sides[side]);
+    return status;
+}
+
+/* ---- Folders of solutions ----------------------------------------------------------------- */
+
+static const char *find_namesake(const solution_list *found, const char *path)
+{
+    for (size_t i = 0; i < found->count; i++)
+        if (strcmp(basename(found->paths[i]), basename(path)) == 0)
+            return found->paths[i];
+    return NULL;
+}
+
+/* Moves the rows over, each with the solution's name in front, and the notes that are new. */
+static void absorb(comparison *result, comparison *part, const char *name)
+{
+    for (row *one = part->rows; one < part->rows + part->count; one++) {
+        text named = {0};
+        text_format(&named, "%s/%s", name, text_string(&one->name));
+        text_free(&one->name);
+        one->name = named;
+        result->rows[result->count++] = *one;
     }
-    git_copy_free(&copy);
+    for (const char *note = NULL; (note = text_next_item(&part->notes, note));)
+        if (!memmem(text_string(&result->notes), result->notes.size, note, strlen(note) + 1))
+            text_add_item(&result->notes, note);
+    part->count = 0;
+    comparison_free(part);
+}
+
+static pg_status compare_namesakes(const method_options *options, comparison *result,
+                                   const git_copy *copy, const char *const paths[SIDES],
+                                   pg_error *error)
+{
+    text shown = {0};
+    git_copy inside = {.working_directory = copy ? copy->working_directory : (text){0}};
+    text_add(&inside.file, paths[OLD]);
+    text_format(&shown, "%s/%s", result->sides[OLD], basename(paths[OLD]));
+    comparison part = *result;
+    part.sides[OLD] = copy ? shown.bytes : paths[OLD];
+    part.sides[NEW] = paths[NEW];
+    part.notes = (text){0};
+    part.rows = NULL;
+    part.count = 0;
+    const pg_status status = compare_pair(options, &part, copy ? &inside : NULL, error);
+    absorb(result, &part, basename(paths[NEW]));
+    text_free(&inside.file);
+    text_free(&shown);
+    return status;
+}
+
+/* Each solution of the new folder is compared with the one of its name in the old. */
+static pg_status compare_folders(const method_options *options, comparison *result,
+                                 const git_copy *copy, pg_error *error)
+{
+    const solution_list *current = options->several;
+    const char *const old_folder = copy ? copy->file.bytes : result->sides[OLD];
+    solution_list earlier = {0};
+    pg_status status = solutions_find(&old_folder, 1, &earlier, error);
+    if (status == PG_BAD_INPUT && copy) {
+        add_missing_side(result, "that commit has no solution in this folder");
+        solution_list_free(&earlier);
+        return PG_OK;
+    }
+    comparison_reserve(result, current->count * PG_MAX_N + earlier.count);
+    for (size_t i = 0; i < current->count && status == PG_OK; i++) {
+        const char *const paths[SIDES] = {find_namesake(&earlier, current->paths[i]),
+                                          current->paths[i]};
+        if (paths[OLD])
+            status = compare_namesakes(options, result, copy, paths, error);
+        else
+            comparison_add(result, basename(paths[NEW]))->status = ROW_ADDED;
+    }
+    for (size_t i = 0; i < earlier.count; i++)
+        if (!find_namesake(current, earlier.paths[i]))
+            comparison_add(result, basename(earlier.paths[i]))->status = ROW_REMOVED;
+    for (left_out_entry out = {0}; solution_list_next_left_out(current, &out);)
+        comparison_note(result, "Left out: %s: %s", out.path, out.reason);
+    solution_list_free(&earlier);
     return status;
 }
 
 pg_status compare_solutions(const method_options *options, comparison *result, pg_error *error)
 {
-    subject *sides[SIDES] = {NULL, NULL};
-    const pg_status status = open_and_compare(sides, options, result, error);
-    for (int side = OLD; side < SIDES; side++)
-        subject_close(sides[side]);
+    pg_status (*const compare)(const method_options *, comparison *, const git_copy *, pg_error *) =
+        options->several ? compare_folders : compare_pair;
+    if (!options->revision)
+        return compare(options, result, NULL, error);
+    git_copy copy = {0};
+    pg_status status = git_export(options->revision, &copy, error);
+    if (status == PG_OK) {
+        status = compare(options, result, &copy, error);
+        hide_copy(options->build_errors, copy.file.bytes, result->sides[OLD]);
+        for (size_t i = 0; i < result->count; i++)
+            hide_copy(&result->rows[i].detail, copy.file.bytes, result->sides[OLD]);
+    }
+    git_copy_free(&copy);
     return status;
 }

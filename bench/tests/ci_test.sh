@@ -66,12 +66,23 @@ test_the_github_action_on_a_folder_of_folders() {
     expect 0 action_step Check
     expect 0 action_step Fuzz
     contains out '2 of 2 solutions passed'
-    COMPARE_OPTIONS='--threshold 300' BASE=HEAD expect 1 action_step Compare
-    equal "$(xargs <"$LOG")" 'check fuzz compare compare'
-    equal "$(grep -c '[*]Regression: 1 slower' summary)" 1
+    cp -r class/ann class/cy
+    COMPARE_OPTIONS='--threshold 300 --json c.json' BASE=HEAD expect 1 action_step Compare
+    equal "$(xargs <"$LOG")" 'check fuzz compare'
+    contains summary '**Regression: 1 slower'
+    json c.json '.benchmarks | map([.name, .status == "slower", .status == "added"])' \
+        '[["ann/run/uniform/12",false,false],["bob/run/uniform/12",true,false],["cy",false,true]]'
 
-    expect 2 permgame compare --rev HEAD class
-    contains err 'class holds 2 solutions'
+    cp -r class next
+    echo 'int broken = ;' >next/ann/more.c
+    rm -r next/bob
+    expect 1 permgame compare class next --threshold 300
+    contains out 'next/ann does not build'
+    grep -q '^bob .* removed' out
+    expect 2 permgame compare class class/ann/game.c
+    contains err 'class holds 3 solutions'
+    expect 2 permgame compare "$BUILD_DIR/bin" "$BUILD_DIR/bin"
+    contains err 'give --builds'
     cd class/bob
     expect 1 permgame compare --rev HEAD --together game.c more.c
     expect 0 command permgame bench --together . --n 5 --benchmark_list_tests

@@ -75,11 +75,8 @@ static pg_status add_solutions(const opening *o, pg_error *error)
         return PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
                        found->count, MAX_SOLUTIONS_TIMED);
     PG_TRY(solutions_check_outputs(found, &names->output, 1, error));
-    for (const char *path = NULL, *reason = NULL;
-         (path = text_next_item(&found->left_out, reason));) {
-        reason = text_next_item(&found->left_out, path);
-        say_about("left out", path, reason);
-    }
+    for (left_out_entry out = {0}; solution_list_next_left_out(found, &out);)
+        say_about("left out", out.path, out.reason);
     for (size_t i = 0; i < found->count; i++)
         PG_TRY(add_solution(o, found->paths[i], error));
     if (o->chosen->count == 0)

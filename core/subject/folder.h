@@ -35,6 +35,21 @@ pg_status solutions_check_outputs(const solution_list *found, const char *const 
                                   size_t count, pg_error *error);
 
 void solution_list_leave_out(solution_list *found, const char *path, const char *reason);
+
+/* Starts as {0}. */
+typedef struct left_out_entry {
+    const char *path;
+    const char *reason;
+} left_out_entry;
+
+/* Moves on to the next entry of what was left out, and says whether there is one. */
+static inline bool solution_list_next_left_out(const solution_list *found, left_out_entry *entry)
+{
+    entry->path = text_next_item(&found->left_out, entry->reason);
+    entry->reason = entry->path ? entry->path + strlen(entry->path) + 1 : NULL;
+    return entry->path != NULL;
+}
+
 void solution_list_free(solution_list *found);
 
 /*

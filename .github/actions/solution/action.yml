@@ -71,12 +71,8 @@ runs:
           echo '::warning::There is no earlier commit to compare with.'
           exit
         fi
-        folder=$SOLUTION solutions=("$SOLUTION")
-        if [[ ! -d $SOLUTION ]]; then
-          folder=$(dirname -- "$SOLUTION")
-        elif [[ -z $TOGETHER ]]; then
-          mapfile -t solutions < <(jq -r '.solutions[].name' "$RUNNER_TEMP/permgame-check.json")
-        fi
+        folder=$SOLUTION
+        [[ -d $folder ]] || folder=$(dirname -- "$SOLUTION")
         repo() { git -C "$folder" "$@"; }
         [[ $(repo rev-parse --is-shallow-repository) == false ]] || repo fetch -q --unshallow
         if ! repo cat-file -e "$BASE^{commit}" 2>/dev/null; then
@@ -84,9 +80,5 @@ runs:
           BASE=FETCH_HEAD
         fi
         read -ra options <<<"$COMPARE_OPTIONS"
-        status=0
-        for solution in "${solutions[@]}"; do
-          permgame compare --rev "$BASE" --together "$solution" ${ENTRY:+--entry "$ENTRY"} \
-            --confirm --ci "${options[@]}" --markdown /dev/fd/3 3>>"$GITHUB_STEP_SUMMARY" || status=$?
-        done
-        exit "$status"
+        permgame compare --rev "$BASE" "$SOLUTION" ${TOGETHER:+--together} ${ENTRY:+--entry "$ENTRY"} \
+          --confirm --ci "${options[@]}" --markdown "$GITHUB_STEP_SUMMARY"
