@@ -23,8 +23,6 @@ static pg_status solve(workload *work, size_t first, pg_winner *winners, pg_erro
 {
     const pg_perm *cases = work->cases + first;
     const size_t batch = work->shape.batch;
-    for (size_t i = 0; i < batch; i++) /* a solver's time is that of pg_solve_batch(), with this */
-        PG_TRY(pg_perm_validate(&cases[i], error));
     /* Each pass starts afresh, or a memo table would know every case by the second. */
     PG_TRY((first == 0 ? session_run : session_continue)(work->session, cases, batch, winners,
                                                          &work->last, error));
@@ -116,7 +114,8 @@ static pg_status first_pass(workload *work, session_activity *activity, pg_error
         PG_TRY(pg_context_create(&options, &work->generator, error));
         return workload_run(work, work->shape.steps, error);
     }
-    work->session = session_open(work->kind.solver, &(session_options){.activity = activity});
+    work->session = session_open(work->kind.solver,
+                                 &(session_options){.validates = true, .activity = activity});
     for (size_t first = 0; first < work->count; first += work->shape.batch)
         PG_TRY(solve(work, first, work->expected + first, error));
     return PG_OK;

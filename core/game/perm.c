@@ -117,3 +117,32 @@ bool pg_perm_next(pg_perm *perm)
     pg_perm_reverse(perm, tail, perm->n);
     return true;
 }
+
+/* Where the last four entries rise, the next 24 ranks only reorder them, which needs no search. */
+void pg_perm_list(pg_perm first, pg_perm *perms, size_t count)
+{
+    enum {
+        MOVED = 4,
+        ORDERS = 24
+    };
+    uint8_t orders[ORDERS][MOVED];
+    pg_perm order = pg_perm_identity(MOVED);
+    for (unsigned k = 0; k < ORDERS; k++, pg_perm_next(&order))
+        memcpy(orders[k], order.entries, MOVED);
+
+    const size_t fixed = first.n > MOVED ? first.n - MOVED : 0;
+    const uint8_t *last = &first.entries[fixed];
+    for (size_t done = 0; done < count; pg_perm_next(&first)) {
+        if (fixed == 0 || count - done < ORDERS || last[0] > last[1] || last[1] > last[2] ||
+            last[2] > last[3]) {
+            perms[done++] = first;
+            continue;
+        }
+        for (unsigned k = 0; k < ORDERS; k++, done++) {
+            perms[done] = first;
+            for (unsigned i = 0; i < MOVED; i++)
+                perms[done].entries[fixed + i] = last[orders[k][i] - 1];
+        }
+        pg_perm_reverse(&first, (unsigned)fixed, first.n);
+    }
+}

@@ -20,6 +20,9 @@ void pg_perm_reverse(pg_perm *perm, unsigned from, unsigned to);
 /* Steps to the next rank. False, and unchanged, at the last. */
 bool pg_perm_next(pg_perm *perm);
 
+/* Writes `count` consecutive ranks, from that of `first` on. There must be so many. */
+void pg_perm_list(pg_perm first, pg_perm *perms, size_t count);
+
 static inline void pg_perm_swap(pg_perm *perm, unsigned i, unsigned j)
 {
     const uint8_t held = perm->entries[i];

@@ -34,7 +34,8 @@ static pg_status solve_here(session *s, const run_request *asked, pg_winner *win
     if (s->context && asked->afresh)
         pg_context_reset(s->context);
     PG_TRY(need_context(s, error));
-    return pg_solve_valid(s->context, asked->cases, asked->count, winners, error);
+    return (s->options.validates ? pg_solve_batch : pg_solve_valid)(s->context, asked->cases,
+                                                                    asked->count, winners, error);
 }
 
 typedef struct child_work {

@@ -147,7 +147,8 @@ typedef struct session_options {
      * runs in the caller's, which is faster, but which for a plug-in must be a watched child.
      */
     bool isolated;
-    bool ignores_interrupt;     /* a solver finishes what it starts, even after Ctrl-C */
+    bool ignores_interrupt; /* a solver finishes what it starts, even after Ctrl-C */
+    bool validates; /* a solver checks its cases, and so takes as long as pg_solve_batch() */
     const pg_context *sibling;  /* as in pg_options */
     session_activity *activity; /* kept up to date, unless it is NULL */
 } session_options;

@@ -184,9 +184,27 @@ TEST(uniform_is_even_and_balanced_is_fair)
     pg_context_destroy(context);
 }
 
+TEST(a_list_of_ranks_may_start_and_end_anywhere)
+{
+    pg_perm listed[100];
+    for (unsigned n = 1; n <= 7; n++) {
+        for (uint64_t first = 0, total = pg_factorial(n); first < total; first += 1 + first / 16) {
+            const size_t count = total - first < 100 ? (size_t)(total - first) : 100;
+            pg_perm perm;
+            assert_ok(pg_unrank(n, first, &perm, NULL));
+            pg_perm_list(perm, listed, count);
+            for (size_t i = 0; i < count; i++) {
+                assert_ok(pg_unrank(n, first + i, &perm, NULL));
+                assert_true(pg_perm_equal(&listed[i], &perm));
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_list_of_ranks_may_start_and_end_anywhere),
         cmocka_unit_test(positions_transform_as_defined),
         cmocka_unit_test(ranks_count_in_lexicographic_order),
         cmocka_unit_test(ranks_end_at_twenty),

@@ -6,6 +6,7 @@
 #include "judge/panel.h"
 #include "verify/finding/investigate.h"
 #include "verify/run/cross_check.h"
+#include "verify/run/fact_batch.h"
 #include "verify/run/facts.h"
 #include "verify/run/generate.h"
 
@@ -15,6 +16,8 @@ typedef struct failed_chunk {
     panel voters; /* its suspect is the one that is blamed */
     chunk chunk;
     chunk_cases made;
+    fact_batch facts;
+    pg_winner answers[MAX_CHUNK]; /* to those */
 } failed_chunk;
 
 /* Makes the subject's share of the chunk the finding's input. Returns the failing case's place. */
@@ -47,16 +50,16 @@ void blame_for_one(finding *f, const pg_perm *position, pg_winner answer)
     shown->has_expected = true;
 }
 
-/* Its other answers were not kept, and are taken to be right. */
-static pg_status blame_for_share(failed_chunk *c, size_t who, pg_winner answer, finding *f,
-                                 pg_error *error)
+/* For one of the finding's cases. Its other answers were not kept, and are taken to be right. */
+static pg_status blame_among(failed_chunk *c, size_t failing, pg_winner answer, finding *f,
+                             pg_error *error)
 {
     attempt *shown = &f->shown;
-    const size_t failing = take_share(c, who, f);
+    const pg_perm position = shown->cases[failing];
     if (shown->count > 1)
         PG_TRY(panel_answer(&c->voters, shown, error));
     if (!shown->has_expected) {
-        blame_for_one(f, &c->made.cases[c->failure->position], answer);
+        blame_for_one(f, &position, answer);
         return PG_OK;
     }
     memcpy(shown->actual, shown->expected, shown->count * sizeof(pg_winner));
@@ -65,27 +68,78 @@ static pg_status blame_for_share(failed_chunk *c, size_t who, pg_winner answer, 
     return PG_OK;
 }
 
+static pg_status blame_for_share(failed_chunk *c, size_t who, pg_winner answer, finding *f,
+                                 pg_error *error)
+{
+    return blame_among(c, take_share(c, who, f), answer, f, error);
+}
+
+/* The first of the cases from `first` to `end` whose answer the vote is against; or `end`. */
+static size_t first_outvoted(failed_chunk *c, const pg_perm *cases, const pg_winner *answers,
+                             size_t first, size_t end)
+{
+    for (; first < end; first++) {
+        const vote v = panel_vote(&c->voters, &cases[first]);
+        if (v.lead > 0 && v.winner != answers[first])
+            break;
+    }
+    return first;
+}
+
+/* An answer may be wrong only among those that it was asked with. Sets *blamed if it is again. */
+static pg_status blame_for_fact_batch(failed_chunk *c, session *solver, finding *f, bool *blamed,
+                                      pg_error *error)
+{
+    fact_batch *batch = &c->facts;
+    const size_t position = c->failure->position;
+    while (batch->next <= position &&
+           fact_batch_next(c->plan, &c->chunk, &c->made, c->failure->second, batch))
+        continue;
+    size_t k = 0;
+    while (k < batch->sampled && batch->positions[k] != position)
+        k++;
+    if (k == batch->sampled)
+        return PG_OK;
+
+    const size_t count = batch->starts[batch->sampled];
+    run_result run = {0};
+    const pg_status status = session_run(solver, batch->related, count, c->answers, &run, error);
+    const bool answered = status == PG_OK && run.verdict == VERDICT_PASS;
+    run_result_free(&run);
+    if (!answered)
+        return status;
+    const size_t wrong =
+        first_outvoted(c, batch->related, c->answers, batch->starts[k], batch->starts[k + 1]);
+    *blamed = wrong < batch->starts[k + 1];
+    if (!*blamed)
+        return PG_OK;
+    attempt_set_cases(&f->shown, batch->related, count);
+    return blame_among(c, wrong, c->answers[wrong], f, error);
+}
+
 /* The answer to the case itself may be right, and the wrong one be to a related position. */
 static pg_status blame_by_facts(failed_chunk *c, finding *f, pg_error *error)
 {
     const pg_perm *position = &c->made.cases[c->failure->position];
     const pg_winner claimed = c->failure->first_answer;
     c->voters.suspect = c->plan->subjects.items[c->failure->second];
-    session *solver;
+    session *solver = session_open(c->voters.suspect, &(session_options){.isolated = true});
     run_result run = {0};
     violation broken = {&run};
-    solver = session_open(c->voters.suspect, &(session_options){.isolated = true});
-    const pg_status status = facts_check(solver, position, claimed, &broken, error);
+    bool blamed = false;
+    pg_status status = facts_check(solver, position, claimed, &broken, error);
+    if (status == PG_OK && !broken.fact)
+        status = blame_for_fact_batch(c, solver, f, &blamed, error);
     session_close(solver);
     run_result_free(&run);
-    PG_TRY(status);
+    if (status != PG_OK || blamed)
+        return status;
 
-    for (size_t i = 0; broken.fact && i < broken.count; i++) {
-        const vote v = panel_vote(&c->voters, &broken.related[i]);
-        if (v.lead > 0 && v.winner != broken.answers[i]) {
-            blame_for_one(f, &broken.related[i], broken.answers[i]);
-            return PG_OK;
-        }
+    const size_t asked = broken.fact ? broken.count : 0;
+    const size_t wrong = first_outvoted(c, broken.related, broken.answers, 0, asked);
+    if (wrong < asked) {
+        attempt_set_cases(&f->shown, broken.related, asked);
+        return blame_among(c, wrong, broken.answers[wrong], f, error);
     }
     blame_for_one(f, position, claimed);
     f->shown.fact = broken.fact;

@@ -150,12 +150,9 @@ static pg_status draw_in_turns(const chunk *c, pg_context *context, pg_perm *cas
 static pg_status rank_cases(const chunk *c, pg_perm *cases, pg_error *error)
 {
     const segment *s = c->segment;
-    pg_perm next;
-    PG_TRY(pg_unrank(s->sizes.min, s->first + c->offset, &next, error));
-    for (size_t i = 0; i < c->count; i++) {
-        cases[i] = next;
-        pg_perm_next(&next);
-    }
+    pg_perm first;
+    PG_TRY(pg_unrank(s->sizes.min, s->first + c->offset, &first, error));
+    pg_perm_list(first, cases, c->count);
     return PG_OK;
 }
 

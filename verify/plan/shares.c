@@ -5,6 +5,7 @@
 #define FACTS_ALLOWANCE 2e7  /* but at least these nanoseconds */
 #define SLOWEST_REPEATED 1e9 /* nanoseconds a case */
 #define CHUNK_COST 2e7
+#define TAIL_COST 30 /* nanoseconds a case, for a table that is given consecutive ranks */
 
 static const subject *cheapest(const plan *p, wanted_subject wanted)
 {
@@ -91,7 +92,10 @@ uint64_t chunk_size_for(const plan *p, const segment *s)
             if (shared->strides[i] == 0)
                 continue;
             const subject *who = p->subjects.items[i];
-            turn_cost += subject_cost(who, n, MAX_CHUNK) / MAX_CHUNK / (double)shared->strides[i];
+            const bool by_tails = s->kind == SEGMENT_RANKS && shared->strides[i] == 1 &&
+                                  subject_about(who)->builds_table;
+            const double cost = by_tails ? TAIL_COST : subject_cost(who, n, MAX_CHUNK) / MAX_CHUNK;
+            turn_cost += cost / (double)shared->strides[i];
             if (subject_lanes(who, n) > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
                 grain = subject_lanes(who, n);
         }

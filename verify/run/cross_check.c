@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "process/call.h"
+#include "verify/run/fact_batch.h"
 #include "verify/run/facts.h"
 #include "verify/run/generate.h"
 
@@ -35,6 +36,7 @@ struct cross_check {
     pg_perm picked[MAX_CHUNK];
     uint16_t origins[MAX_CHUNK];
     pg_winner answers[MAX_CHUNK];
+    fact_batch facts;
 };
 
 pg_status cross_check_open(const plan *p, const session_options *options, cross_check **opened,
@@ -201,6 +203,25 @@ static pg_status check_facts(cross_check *x, size_t position, pg_error *error)
     return PG_OK;
 }
 
+static pg_status check_fact_batches(cross_check *x, size_t who, pg_error *error)
+{
+    const subject *asked = x->plan->subjects.items[who];
+    fact_batch *batch = &x->facts;
+    batch->next = 0;
+    while (batch->next < x->passed && fact_batch_next(x->plan, &x->chunk, &x->made, who, batch)) {
+        bool answered;
+        PG_TRY(ask(x, who, batch->related, batch->starts[batch->sampled], &answered, error));
+        for (size_t k = 0; answered && k < batch->sampled && batch->positions[k] < x->passed; k++) {
+            const size_t i = batch->positions[k];
+            x->states[i].facts_checked = true;
+            if (facts_broken(asked, &x->made.cases[i], x->states[i].answer,
+                             &x->answers[batch->starts[k]]))
+                note_failure(x, VERDICT_WRONG_ANSWER, i, who, true);
+        }
+    }
+    return PG_OK;
+}
+
 static bool all_cross_checked(const cross_check *x)
 {
     bool all = true;
@@ -211,17 +232,16 @@ static bool all_cross_checked(const cross_check *x)
 
 static pg_status check_sample(cross_check *x, pg_error *error)
 {
-    if (!all_cross_checked(x))
-        for (size_t who = 0; who < x->plan->subjects.count; who++)
-            PG_TRY(check_mirrors(x, who, error));
+    const bool all_crossed = all_cross_checked(x);
+    for (size_t who = 0; !all_crossed && who < x->plan->subjects.count; who++)
+        PG_TRY(check_mirrors(x, who, error));
     /* A failure among the chunk's own cases is the easier to repeat, so no sample replaces it. */
     const bool sampling = x->result->failure.verdict == VERDICT_PASS;
-    for (size_t i = 0; i < x->passed; i++) {
-        const bool unchecked = !x->states[i].cross_checked && !x->states[i].facts_checked;
-        const uint64_t stride = x->shares[x->made.cases[i].n].facts_stride;
-        if (unchecked || (sampling && stride_takes(stride, x->made.turns[i])))
+    for (size_t who = 0; sampling && who < x->plan->subjects.count; who++)
+        PG_TRY(check_fact_batches(x, who, error));
+    for (size_t i = 0; !all_crossed && i < x->passed; i++)
+        if (!x->states[i].cross_checked && !x->states[i].facts_checked)
             PG_TRY(check_facts(x, i, error));
-    }
     return PG_OK;
 }
 

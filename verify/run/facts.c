@@ -15,11 +15,14 @@ bool facts_mirror(const pg_perm *position, pg_perm *image)
 /* Bit j of edges[i] is set when entries i and j form an inversion. */
 static void find_inversions(const pg_perm *perm, uint64_t edges[PG_MAX_N])
 {
-    for (unsigned i = 0; i < perm->n; i++) {
-        edges[i] = 0;
-        for (unsigned j = 0; j < perm->n; j++)
-            edges[i] |= (uint64_t)((i < j) != (perm->entries[i] <= perm->entries[j]) && i != j)
-                        << j;
+    uint8_t place_of[PG_MAX_N];
+    for (unsigned i = 0; i < perm->n; i++)
+        place_of[perm->entries[i] - 1] = (uint8_t)i;
+    uint64_t smaller = 0;
+    for (unsigned value = 0; value < perm->n; value++) {
+        const uint64_t own = UINT64_C(1) << place_of[value];
+        edges[place_of[value]] = smaller ^ (own - 1); /* smaller or earlier, but not both */
+        smaller |= own;
     }
 }
 
@@ -49,18 +52,19 @@ static bool has_crossing_pattern(const uint64_t *edges, unsigned n, unsigned a, 
 
 static outline outline_of(const pg_perm *perm)
 {
-    uint64_t edges[PG_MAX_N];
+    uint64_t edges[PG_MAX_N] = {0};
     find_inversions(perm, edges);
     outline o = {.increasing = true};
     uint64_t in_every_inversion = UINT64_MAX;
     for (unsigned a = 0; a < perm->n; a++) {
-        for (unsigned b = a + 1; b < perm->n; b++) {
-            if (!(edges[a] >> b & 1))
-                continue;
+        for (uint64_t later = edges[a] >> a << a; later != 0; later &= later - 1) {
+            const unsigned b = (unsigned)__builtin_ctzll(later);
             o.increasing = false;
             in_every_inversion &= UINT64_C(1) << a | UINT64_C(1) << b;
             o.falling_triple |= (edges[a] & edges[b]) != 0;
             o.crossing_pattern = o.crossing_pattern || has_crossing_pattern(edges, perm->n, a, b);
+            if (o.falling_triple && o.crossing_pattern)
+                return o; /* no one entry is in every inversion of either */
         }
     }
     o.ends_at_once = in_every_inversion != 0;
@@ -83,72 +87,71 @@ static const char *broken_closed_form(const pg_perm *position, pg_winner claimed
     return NULL;
 }
 
-static bool is_settled(const violation *found)
+/* ---- Related positions: the two mirror images, then the children, then the padded one ------- */
+
+#define MIRRORS 2
+
+typedef struct relatives {
+    unsigned children;
+    bool padded;
+} relatives;
+
+static relatives relatives_of(const subject *who, const pg_perm *position)
 {
-    return found->fact || found->result->verdict != VERDICT_PASS;
+    const bool costly = subject_cost(who, position->n, 1) > COSTLY;
+    pg_perm image;
+    const bool childless =
+        pg_perm_is_increasing(position) || (costly && facts_mirror(position, &image));
+    return (relatives){childless ? 0 : position->n,
+                       !costly && position->n + 2U <= subject_about(who)->max_n};
 }
 
-static pg_status ask_related(session *solver, violation *found, pg_error *error)
+size_t facts_relate(const subject *who, const pg_perm *position,
+                    pg_perm related[FACTS_MOST_RELATED])
 {
-    return session_continue(solver, found->related, found->count, found->answers, found->result,
-                            error);
+    const relatives wanted = relatives_of(who, position);
+    size_t count = 0;
+    related[count++] = pg_perm_inverse(position);
+    related[count++] = pg_perm_reverse_complement(position);
+    for (unsigned i = 0; i < wanted.children; i++)
+        related[count++] = pg_perm_delete(position, i);
+    if (wanted.padded)
+        related[count++] = pg_perm_pad(position, 1, 1);
+    return count;
 }
 
-static pg_status expect_same(session *solver, pg_winner claimed, const char *fact, violation *found,
-                             pg_error *error)
+const char *facts_broken(const subject *who, const pg_perm *position, pg_winner claimed,
+                         const pg_winner *answers)
 {
-    PG_TRY(ask_related(solver, found, error));
-    for (size_t i = 0; i < found->count && !is_settled(found); i++)
-        if (found->answers[i] != claimed)
-            found->fact = fact;
-    return PG_OK;
-}
-
-static pg_status check_moves(session *solver, const pg_perm *position, pg_winner claimed,
-                             violation *found, pg_error *error)
-{
-    found->count = position->n;
-    for (unsigned i = 0; i < position->n; i++)
-        found->related[i] = pg_perm_delete(position, i);
-    PG_TRY(ask_related(solver, found, error));
-    if (is_settled(found))
-        return PG_OK;
+    const char *closed_form = broken_closed_form(position, claimed);
+    if (closed_form)
+        return closed_form;
+    if (answers[0] != claimed || answers[1] != claimed)
+        return "the inverse and the reverse-complement have the same winner";
+    const relatives asked = relatives_of(who, position);
+    if (asked.padded && answers[MIRRORS + asked.children] != claimed)
+        return "two entries that invert with nothing keep the winner";
     bool wins = false;
-    for (unsigned i = 0; i < position->n; i++)
-        wins |= found->answers[i] == PG_BOB;
-    if (wins != (claimed == PG_ALICE))
-        found->fact = "a position is won exactly when some move leads to a lost one";
-    return PG_OK;
+    for (unsigned i = 0; i < asked.children; i++)
+        wins |= answers[MIRRORS + i] == PG_BOB;
+    if (asked.children > 0 && wins != (claimed == PG_ALICE))
+        return "a position is won exactly when some move leads to a lost one";
+    return NULL;
 }
 
 pg_status facts_check(session *solver, const pg_perm *position, pg_winner claimed, violation *found,
                       pg_error *error)
 {
+    const subject *who = session_subject(solver);
     found->count = 0;
     found->result->verdict = VERDICT_PASS;
     found->fact = broken_closed_form(position, claimed);
     if (found->fact)
         return PG_OK;
-
-    found->count = 2;
-    found->related[0] = pg_perm_inverse(position);
-    found->related[1] = pg_perm_reverse_complement(position);
-    PG_TRY(expect_same(solver, claimed,
-                       "the inverse and the reverse-complement have the same winner", found,
-                       error));
-    const subject *who = session_subject(solver);
-    const bool costly = subject_cost(who, position->n, 1) > COSTLY;
-    pg_perm image;
-    if (is_settled(found) || (costly && facts_mirror(position, &image)))
-        return PG_OK;
-
-    if (!costly && position->n + 2U <= subject_about(who)->max_n) {
-        found->count = 1;
-        found->related[0] = pg_perm_pad(position, 1, 1);
-        PG_TRY(expect_same(solver, claimed, "two entries that invert with nothing keep the winner",
-                           found, error));
-    }
-    if (is_settled(found) || pg_perm_is_increasing(position))
-        return PG_OK;
-    return check_moves(solver, position, claimed, found, error);
+    found->count = facts_relate(who, position, found->related);
+    PG_TRY(session_continue(solver, found->related, found->count, found->answers, found->result,
+                            error));
+    if (found->result->verdict == VERDICT_PASS)
+        found->fact = facts_broken(who, position, claimed, found->answers);
+    return PG_OK;
 }

@@ -4,13 +4,15 @@
 
 #include "subject/subject.h"
 
+#define FACTS_MOST_RELATED (PG_MAX_N + 3)
+
 /* Starts with only `result` set. */
 typedef struct violation {
     run_result *result; /* of the solver's last run; if that is no pass, no fact is decided */
     const char *fact;   /* in words; NULL if every fact held */
     size_t count;       /* of the related positions that the solver was asked about */
-    pg_perm related[PG_MAX_N];
-    pg_winner answers[PG_MAX_N];
+    pg_perm related[FACTS_MOST_RELATED];
+    pg_winner answers[FACTS_MOST_RELATED];
 } violation;
 
 /*
@@ -20,6 +22,14 @@ typedef struct violation {
  */
 pg_status facts_check(session *solver, const pg_perm *position, pg_winner claimed, violation *found,
                       pg_error *error);
+
+/* facts_check() in two halves, so that one run can serve many positions. Returns their number. */
+size_t facts_relate(const subject *who, const pg_perm *position,
+                    pg_perm related[FACTS_MOST_RELATED]);
+
+/* Given that subject's answers for those, a fact that does not hold, in words; or NULL. */
+const char *facts_broken(const subject *who, const pg_perm *position, pg_winner claimed,
+                         const pg_winner *answers);
 
 /* Another position with the same winner. False if it is its own mirror image both ways. */
 bool facts_mirror(const pg_perm *position, pg_perm *image);

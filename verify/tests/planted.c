@@ -95,6 +95,14 @@ BUG(after_larger)
     return flip_if(wrong, right);
 }
 
+/* Wrong on a padded case of 9 once the process has met more cases of 7 than the facts alone ask. */
+BUG(worn)
+{
+    static unsigned sevens;
+    sevens += perm->n == 7;
+    return flip_if(perm->n == 9 && sevens > 120, right);
+}
+
 /* The same for a position and its mirror images, so only the other facts can tell. */
 BUG(large)
 {
@@ -155,7 +163,7 @@ BUG(last_lane)
 static const pg_solver planted[] = {
     PLANTED(rare),  PLANTED(at_fifteen), PLANTED(pattern),      PLANTED(stale),
     PLANTED(large), PLANTED(once),       PLANTED(crashes),      PLANTED(crashes_once),
-    PLANTED(spins), PLANTED(last_lane),  PLANTED(after_larger),
+    PLANTED(spins), PLANTED(last_lane),  PLANTED(after_larger), PLANTED(worn),
 };
 
 /* A right solver that the real table lacks, and cheap enough to change every plan. */

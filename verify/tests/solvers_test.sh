@@ -131,9 +131,15 @@ test_a_bug_that_does_not_recur_is_flaky() {
     json r.json '[.verdict, .finding.subject, (.finding.cases | length)]' '["flaky","once",120]'
 }
 
-test_a_broken_fact_that_does_not_recur_saves_the_true_answer() {
+test_an_answer_that_is_wrong_only_in_a_batch_of_facts_can_be_replayed() {
     expect 1 "$PLANTED" verify --solvers after_larger,simd --random 50 --n 7 --json r.json
-    json r.json '[.verdict, .finding.subject]' '["flaky","after_larger"]'
+    json r.json '[.verdict, .finding.subject, (.finding.cases | length)]' '["wrong-answer","after_larger",2]'
+    expect 1 "$PLANTED" verify --solvers after_larger,simd --input "$(jq -r .finding.input_file r.json)"
+}
+
+test_a_broken_fact_that_does_not_recur_saves_the_true_answer() {
+    expect 1 "$PLANTED" verify --solvers worn,simd --random 50 --n 7 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["flaky","worn"]'
     permgame solve "$(jq -r .finding.input_file r.json)" >right
     equal "$(cat permgame-findings/*.ans)" "$(cat right)"
 }
