@@ -32,9 +32,14 @@ static bool passes_as_function(const report *r)
     return r->verdict == VERDICT_PASS && report_is_of_function(r);
 }
 
-/* The line of a toolchain's words that says most. A linker's last line says only that it failed. */
+/*
+ * The line that says most about a failed build. The first says only that it failed, and so does a
+ * linker's last.
+ */
 static const char *telling_line(const char *words)
 {
+    const char *second = strchr(words, '\n');
+    words = second && second[1] ? second + 1 : words;
     static const char *const signs[] = {"undefined reference", "multiple definition", "error"};
     const char *found = NULL;
     for (size_t i = 0; i < PG_COUNT(signs) && !found; i++)

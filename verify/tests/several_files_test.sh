@@ -66,6 +66,13 @@ test_files_side_by_side_are_one_solution_only_on_request() {
     contains out 'they catch 1 of 1'
 }
 
+test_the_table_names_the_files_between_which_the_entry_is_unclear() {
+    author class/kim
+    cp class/kim/play.c class/kim/again.c
+    expect 1 permgame check class --exhaustive 3
+    contains out 'a main part: class/kim/again.c, class/kim/play.c'
+}
+
 test_a_pass_says_when_only_the_function_was_checked() {
     demo demo.c
     expect 0 permgame check demo.c --exhaustive 3 --json r.json --junit r.xml
