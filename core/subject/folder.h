@@ -61,6 +61,9 @@ pg_status solution_files(const char *path, const text *members, text *files, pg_
 /* Adds to a list what the user named for it: the path itself, or those of its members. */
 void solution_operands(const char *path, const text *members, text *operands);
 
+/* Appends the path, printable. The working directory goes by its own name. */
+void solution_add_name(const char *path, text *name);
+
 bool is_folder(const char *path);
 bool is_header(const char *path);
 

@@ -12,7 +12,6 @@
 #include "subject/kind.h"
 #include "subject/language.h"
 #include "support/files.h"
-#include "text/table.h"
 
 #define OUTPUT_PER_CASE 64
 #define EXECUTABLE_LIMIT (256 * PG_MIB)
@@ -255,14 +254,6 @@ static void apply_time_rule(subject_settings *settings, build *built)
         *seconds = fmax(*seconds, built->language->judge_seconds);
 }
 
-/* As the user gave it, but the working directory goes by its own name. */
-static void add_name(const char *path, text *name)
-{
-    char *absolute = strcmp(path, ".") == 0 ? realpath(path, NULL) : NULL;
-    text_add_plain(name, absolute && absolute[1] ? basename(absolute) : path);
-    free(absolute);
-}
-
 static void add_words(const subject_traits *about, const char *path, text *words)
 {
     const subject_settings *settings = &about->settings;
@@ -301,7 +292,7 @@ static void adopt_build(subject *who, const char *path)
         about->simplest_hint = "It fails on the simplest input of all: is it the right program?";
     }
 
-    add_name(path, &who->name);
+    solution_add_name(path, &who->name);
     add_words(about, path, &who->words);
 }
 

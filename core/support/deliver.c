@@ -15,7 +15,8 @@ int deliver(text *summary, output *files, size_t count, int code)
     if (!stdout_taken && write_results(text_string(summary), summary->size, &error) != PG_OK)
         code = say_error(&error);
     text_free(summary);
-    for (output *file = files; file < files + count; file++) {
+    for (size_t i = 0; i < count; i++) {
+        output *file = &files[i];
         if (file->path && file_replace(file->path, &file->content, &error) != PG_OK) {
             const int failed = say_error(&error);
             code = code == EXIT_PASS ? failed : code;

@@ -54,7 +54,8 @@ static void add_solutions(const suite *s, suite_layout layout, text *out)
     grid.wrap = true;
     text cell = {0};
     for (size_t i = 0; i < s->tests.solution_count; i++) {
-        table_add(&grid, s->rows[i].path);
+        solution_add_name(s->rows[i].path, &cell);
+        table_add_text(&grid, &cell);
         table_add(&grid, verdict_name(add_failed_files(s, i, layout, &cell)));
         table_add_text(&grid, &cell);
     }

@@ -64,6 +64,7 @@ test_files_side_by_side_are_one_solution_only_on_request() {
     rm second.c
     expect 0 permgame suite --together . -o tests --time 0.1
     contains out 'they catch 1 of 1'
+    grep -q '^kim  *wrong-answer' out
 }
 
 test_the_table_names_the_files_between_which_the_entry_is_unclear() {
