@@ -62,11 +62,32 @@ static size_t break_even(gambit test, unsigned n)
     return n - test.deleted <= 12 ? VECTOR_BITS / 2 : VECTOR_BITS / 3;
 }
 
+/* Copies the indices without a win to `kept`, which is not after them. Returns their number. */
+static size_t keep_unproved(const uint16_t *indices, const bool *wins, size_t count, uint16_t *kept)
+{
+    size_t total = 0;
+    size_t c = 0;
+#if VECTOR_BITS == 512
+    for (; c + 32 <= count; c += 32) {
+        const __m256i flags = _mm256_loadu_si256((const void *)(wins + c));
+        const __mmask32 open = _mm256_testn_epi8_mask(flags, flags);
+        _mm512_storeu_si512(kept + total, _mm512_maskz_compress_epi16(open, _mm512_loadu_si512(indices + c)));
+        total += (size_t)__builtin_popcount(open);
+    }
+#endif
+#pragma GCC unroll 4
+    for (; c < count; c++) {
+        kept[total] = indices[c];
+        total += !wins[c];
+    }
+    return total;
+}
+
 /* Runs a test from the front of the group while it pays, and keeps the order of what stays open. */
 static pg_status sweep(group *g, gambit test, pg_error *error)
 {
-    const pg_winner winner = as_winner(test.who, g->batch->n);
     pg_winner *winners = g->batch->winners;
+    const pg_winner by_outcome[] = {as_winner(ODD, g->batch->n), as_winner(EVEN, g->batch->n)};
     uint16_t *open = g->open;
     size_t tested = 0;
     size_t kept = 0;
@@ -75,13 +96,9 @@ static pg_status sweep(group *g, gambit test, pg_error *error)
         PG_TRY(run_test(g, test, tested, wins, error));
         const size_t count = lanes_for(g->count - tested);
         const size_t kept_before = kept;
-#pragma GCC unroll 4
-        for (size_t c = 0; c < count; c++) {
-            const uint16_t index = open[tested + c];
-            winners[index] = winner; /* replaced later if it stays open */
-            open[kept] = index;
-            kept += !wins[c];
-        }
+        for (size_t c = 0; test.who == EVEN && c < count; c++)
+            winners[open[tested + c]] = by_outcome[wins[c]];
+        kept += keep_unproved(open + tested, wins, count, open + kept);
         tested += count;
         const size_t proved = count - (kept - kept_before);
         pays = proved >= break_even(test, g->batch->n - g->dropped);
@@ -146,7 +163,7 @@ static pg_status solve_group(group *g, pg_error *error)
     return solve_whole(g, error);
 }
 
-/* Gives each case its key for sorting, and its winner if the key is DECIDED. */
+/* Gives each case its key for sorting, and its winner: Odd for now, unless the key is DECIDED. */
 static void survey_vector(const pg_batch *batch, size_t first, uint16_t *restrict keys)
 {
     const unsigned n = batch->n;
@@ -155,13 +172,14 @@ static void survey_vector(const pg_batch *batch, size_t first, uint16_t *restric
     lanes_survey found;
     columns_load(&cases, batch->cases + first, NULL, count);
     pg_lanes_survey(&cases, &found);
-    pg_winner *winners = batch->winners + first;
+    pg_winner *restrict winners = batch->winners + first;
     for (size_t c = 0; c < count; c++) {
         const int triples = found.triples[c];
         const int quads = found.quads[c];
         const int outlook = (int)((float)(OUTLOOKS * quads) / (float)(quads + 2 * triples + 1));
         const int key = found.idle[c] / 2 * OUTLOOKS + outlook;
-        keys[c] = (uint16_t)(triples * quads > 0 ? key : DECIDED);
+        keys[c] = (uint16_t)(key + (triples * quads == 0) * (DECIDED - key)); /* without a branch */
+        winners[c] = as_winner(ODD, n);
     }
     for (size_t c = 0; c < count; c++) {
         if (keys[c] != DECIDED)
