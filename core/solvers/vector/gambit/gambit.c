@@ -63,12 +63,15 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
     return PG_OK;
 }
 
-/* The tests of a batch waste about a vector each, and that weighs more the larger the game is. */
+/*
+ * The tests of a batch waste about a vector each, which weighs more the larger the game is. From
+ * n = 17 the state of the costly ones also outgrows the second-level cache.
+ */
 static bool prefers_narrower(unsigned n, size_t count)
 {
     if (VECTOR_BITS < 512 || n > COLUMNS_MAX_N || count < VECTOR_BITS / 2)
         return false;
-    return count < (size_t)VECTOR_BITS << PG_CAPACITY(n < 15 ? 0 : n - 13, 0);
+    return n > 16 || count < (size_t)VECTOR_BITS << PG_CAPACITY(n < 15 ? 0 : n - 13, 0);
 }
 
 const pg_kernel KERNEL(pg_gambit) = {solve, NULL, SIMD_STATE_SIZE, prefers_narrower};

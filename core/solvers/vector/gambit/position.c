@@ -18,6 +18,7 @@
 
 #define LENGTH_WEIGHT 8.0F /* the most chains, 9^35, still fit a float */
 #define DEGREE_WEIGHT 2000.0F
+#define FEW_CHAINS 4e6F /* through one entry: a little less than one chain of eight entries has */
 
 /* A vector of numbers, one for each of several entries. A comparison gives -1 or 0. */
 typedef int16_t numbers __attribute__((vector_size(VECTOR_BYTES)));
@@ -182,6 +183,11 @@ bool pg_survey_decides(const survey *found, player *winner)
     *winner =
         winner_by_patterns(found->n, found->has_inversion, found->has_triple, found->has_quad);
     return !(found->has_triple && found->has_quad);
+}
+
+bool pg_survey_has_few_chains(const survey *found)
+{
+    return found->urgency[ODD][most_urgent(found, ODD)] < on_log_scale(FEW_CHAINS);
 }
 
 void pg_position_delete(pg_perm *position, unsigned index)

@@ -8,6 +8,7 @@
 #define pg_survey_take KERNEL(pg_survey_take)
 #define pg_survey_rank KERNEL(pg_survey_rank)
 #define pg_survey_decides KERNEL(pg_survey_decides)
+#define pg_survey_has_few_chains KERNEL(pg_survey_has_few_chains)
 #define pg_position_delete KERNEL(pg_position_delete)
 #define pg_position_drop_idle KERNEL(pg_position_drop_idle)
 
@@ -28,6 +29,9 @@ void pg_survey_rank(const survey *found, player who, uint8_t order[PG_MAX_N]);
 
 /* Whether the patterns alone tell the winner, and if so who it is. */
 bool pg_survey_decides(const survey *found, player *winner);
+
+/* Whether its decreasing subsequences are short enough to give Odd a chance. */
+bool pg_survey_has_few_chains(const survey *found);
 
 void pg_position_delete(pg_perm *position, unsigned index);
 

@@ -16,7 +16,7 @@
 #define SUBSETS_PER_STEP_LOG2 PG_CAPACITY(17, 12)
 #define WITHOUT_RUNS 8 /* so many times fewer: such a search ends very soon or not at all */
 #define FEWEST_STEPS 16
-#define MOST_SLOTS PG_CAPACITY(4096, 8)
+#define MOST_SLOTS PG_CAPACITY(16384, 8)
 
 typedef struct memo_entry {
     pg_perm position; /* of size 0 while the entry is free */
@@ -32,6 +32,14 @@ typedef struct search {
 static bool continues_run(const pg_perm *position, unsigned i)
 {
     return i > 0 && abs(position->entries[i] - position->entries[i - 1]) == 1;
+}
+
+unsigned pg_gambit_runs(const pg_perm *position)
+{
+    unsigned runs = 0;
+    for (unsigned i = 0; i < position->n; i++)
+        runs += !continues_run(position, i);
+    return runs;
 }
 
 static memo_entry *slot_of(const search *s, const pg_perm *position)
@@ -71,20 +79,16 @@ static player winner_of(search *s, pg_perm position)
     return winner;
 }
 
-pg_status pg_gambit_search(const pg_batch *batch, const pg_perm *position, bool *solved,
-                           player *winner, pg_error *error)
+bool pg_gambit_search(const pg_batch *batch, const pg_perm *position, player *winner)
 {
-    unsigned in_runs = 0;
-    for (unsigned i = 0; i < position->n; i++)
-        in_runs += continues_run(position, i);
     const uint32_t share = (uint32_t)(UINT64_C(1) << position->n >> SUBSETS_PER_STEP_LOG2) /
-                           (3 * in_runs < position->n ? WITHOUT_RUNS : 1);
+                           (3 * pg_gambit_runs(position) > 2U * position->n ? WITHOUT_RUNS : 1);
     const uint32_t steps = share > FEWEST_STEPS ? share : FEWEST_STEPS;
     search s = {.slots = steps < MOST_SLOTS ? steps : MOST_SLOTS, .steps_left = steps};
     void *memo;
-    PG_TRY(pg_batch_reserve(batch, s.slots * sizeof(memo_entry), &memo, error));
+    if (pg_batch_reserve(batch, s.slots * sizeof(memo_entry), &memo, NULL) != PG_OK)
+        return false;
     s.memo = memset(memo, 0, s.slots * sizeof(memo_entry));
     *winner = winner_of(&s, *position);
-    *solved = s.steps_left > 0;
-    return PG_OK;
+    return s.steps_left > 0;
 }

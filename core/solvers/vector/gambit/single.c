@@ -27,6 +27,7 @@
 
 /* The search comes before Odd's test with this m, where the tests begin to be costly. */
 #define SEARCH_AT 3
+#define SEARCHED_EARLY_FROM 30 /* from this size, it comes sooner if the runs are long */
 
 /* Another K is tried from this m up, and while the failures have cost under this part of a test. */
 #define RETRIED_FROM PG_CAPACITY(5, 2)
@@ -176,10 +177,19 @@ static pg_status test_next(const pg_batch *batch, series *s, bool *proved, pg_er
     pg_error failure;
     pg_status status =
         wins_all(batch, game, s->who, size_after(test, s->games[0].position.n), &outcome, &failure);
-    if (status == PG_OK && outcome.lost && s->who == ODD && test.deleted >= RETRIED_FROM)
+    if (status == PG_OK && outcome.lost && s->who == ODD && test.deleted >= RETRIED_FROM && pg_survey_has_few_chains(&game->found))
         status = retry(batch, &s->games[0], game, &outcome, &failure);
     *proved = status == PG_OK && !outcome.lost;
     return status == PG_OK || status == PG_NO_MEMORY ? PG_OK : pg_error_copy(error, &failure);
+}
+
+/* The m of Odd's test before which the search comes; 0 for no search. */
+static unsigned search_at(const pg_perm *position)
+{
+    const unsigned n = position->n;
+    if (n >= SEARCHED_EARLY_FROM && 4 * pg_gambit_runs(position) <= n)
+        return most_deleted(ODD, n) - 2;
+    return n >= SEARCHED_FROM ? SEARCH_AT : 0;
 }
 
 /* Even's test with m = 1 is left out: it hardly ever succeeds where the others have failed. */
@@ -190,9 +200,10 @@ static pg_status try_shortcuts(const pg_batch *batch, const smaller_game *whole,
     series even;
     start_series(&odd, ODD, whole);
     start_series(&even, EVEN, whole);
+    const unsigned searched_at = search_at(&whole->position);
     for (unsigned round = 1; !*solved && (odd.next > 0 || even.next > 1); round++) {
-        if (odd.next == SEARCH_AT && whole->position.n >= SEARCHED_FROM)
-            PG_TRY(pg_gambit_search(batch, &whole->position, solved, winner, error));
+        if (odd.next > 0 && odd.next == searched_at)
+            *solved = pg_gambit_search(batch, &whole->position, winner);
         if (!*solved && odd.next > 0) {
             *winner = ODD;
             PG_TRY(test_next(batch, &odd, solved, error));
