@@ -12,8 +12,8 @@
 static const struct {
     const char *solver;
     unsigned n;
-} released[] = {{"memo", 9},  {"bitmask", 11}, {"bottomup", 12}, {"simd", 15},
-                {"simd", 20}, {"sliced", 15},  {"table", 9}};
+} released[] = {{"memo", 9},    {"bitmask", 11}, {"bottomup", 12}, {"simd", 15},  {"simd", 20},
+                {"sliced", 15}, {"table", 9},    {"gambit", 15},   {"gambit", 26}};
 
 static void add_name(const char *solver, unsigned n, text *names)
 {

@@ -20,10 +20,17 @@ static const struct sizing {
     unsigned max_n;
     double fixed, scale, growth;
 } released_sizing[] = {
-    {"rules", 12, 20, 0.1, 4.3}, {"memo", 16, 25, 0.2, 2.3},
-    {"bitmask", 30, 20, 7, 2},   {"bottomup", 32, 20, 6, 2},
-    {"simd", 36, 140, 0.028, 2}, {"sliced", 20, 18, 0.0025, 2.17},
-    {"table", 15, 30, 8e-8, 6},  {SUBJECT_AUTOMATIC, 20, 18, 0.0025, 2.17},
+    {"rules", 12, 20, 0.1, 4.3},
+    {"memo", 16, 25, 0.2, 2.3},
+    {"bitmask", 30, 20, 7, 2},
+    {"bottomup", 32, 20, 6, 2},
+    {"simd", 36, 140, 0.028, 2},
+    {"sliced", 20, 18, 0.0025, 2.17},
+    {"table", 15, 30, 8e-8, 6},
+    {SUBJECT_AUTOMATIC, 20, 18, 0.0025, 2.17},
+    {"gambit", 20, 30, 0.0165, 1.85},
+    {"gambit", 36, 8000, 0.95, 1.53},
+    {SUBJECT_AUTOMATIC, 36, 8000, 0.95, 1.53},
 };
 
 static pg_status check_kind(const name_parts *parts, subject **solver, workload_kind *kind,

@@ -16,23 +16,26 @@
 extern const pg_kernel pg_rules, pg_memo, pg_bitmask, pg_bottomup, pg_table;
 extern const pg_kernel EVERY_WIDTH(, pg_simd), EVERY_WIDTH(, pg_sliced), EVERY_WIDTH(, pg_gambit);
 
-/* The costs are means over uniform input with AVX2, all on the scale of one machine. */
+/*
+ * The costs are means over uniform input with AVX2, all on the scale of one machine. AVX-512 gains
+ * about as much for each of the three that have it, so the same choices suit it.
+ */
 static const pg_solver solvers[] = {
     /* clang-format off */
     {"rules",    "the game tree, literally, with no memo", 12, {20, 0.1, 4.3},     {&pg_rules}},
     {"memo",     "recursion on lists, with a hash table",  16, {25, 0.2, 2.3},     {&pg_memo}},
     {"bitmask",  "top-down over subsets",                  30, {20, 7, 2},         {&pg_bitmask}},
     {"bottomup", "bottom-up over subsets: the baseline",   32, {20, 6, 2},         {&pg_bottomup}},
-    {"simd",     "hundreds of subsets an instruction",     36, {140, 0.028, 2},
+    {"simd",     "hundreds of subsets an instruction",     36, {90, 0.026, 2},
                  {EVERY_WIDTH(&, pg_simd)}, .splits_case = true},
-    {"sliced",   "hundreds of cases at once, one a bit",   20, {5, 0.0027, 2.19},
+    {"sliced",   "hundreds of cases at once, one a bit",   20, {8, 0.005, 2.11},
                  {EVERY_WIDTH(&, pg_sliced)}, .lanes = 256},
     {"table",    "retrograde tables of all permutations",  15, {30, 8e-8, 6},      {&pg_table},
                  .warms_up = true},
-    {"gambit",   "proves the win on a smaller game",       36, {30, 0.0165, 1.85},
+    {"gambit",   "proves the win on a smaller game",       36, {50, 0.0165, 1.83},
                  {EVERY_WIDTH(&, pg_gambit)}, .lanes = 1024, .splits_case = true,
                  .built_on = {"simd", "sliced"},
-                 .lanes_max_n = 20, .single_cost = {8000, 0.95, 1.53}},
+                 .lanes_max_n = 20, .single_cost = {8000, 0.55, 1.53}},
     /* clang-format on */
 };
 

@@ -247,7 +247,8 @@ TEST(batches_agree_with_simd)
     const struct {
         unsigned n;
         size_t count;
-    } batches[] = {{6, 3000}, {9, MOST_CASES}, {12, 6001}, {15, 4000}, {16, 4096}, {17, 1100}, {20, 300}};
+    } batches[] = {{6, 3000},  {9, MOST_CASES}, {12, 6001}, {15, 4000},
+                   {16, 4096}, {17, 1100},      {20, 300}};
     for (size_t i = 0; i < PG_COUNT(batches); i++) {
         draw_cases(NULL, batches[i].n, batches[i].count);
         assert_right_at_every_width((pg_options){0}, batches[i].count, batches[i].count);

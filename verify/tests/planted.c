@@ -152,12 +152,12 @@ BUG(last_lane)
     return flip_if(kept->place % 256 == 255, right);
 }
 
-#define PLANTED(name)                    \
-    {                                    \
-#name, "", 36, {140, 0.028, 2 }, \
-        {                                \
-            &name##_kernel               \
-        }                                \
+#define PLANTED(name)                   \
+    {                                   \
+#name, "", 36, {90, 0.026, 2 }, \
+        {                               \
+            &name##_kernel              \
+        }                               \
     }
 
 static const pg_solver planted[] = {

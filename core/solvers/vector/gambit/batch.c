@@ -71,7 +71,8 @@ static size_t keep_unproved(const uint16_t *indices, const bool *wins, size_t co
     for (; c + 32 <= count; c += 32) {
         const __m256i flags = _mm256_loadu_si256((const void *)(wins + c));
         const __mmask32 open = _mm256_testn_epi8_mask(flags, flags);
-        _mm512_storeu_si512(kept + total, _mm512_maskz_compress_epi16(open, _mm512_loadu_si512(indices + c)));
+        _mm512_storeu_si512(kept + total,
+                            _mm512_maskz_compress_epi16(open, _mm512_loadu_si512(indices + c)));
         total += (size_t)__builtin_popcount(open);
     }
 #endif

@@ -177,7 +177,8 @@ static pg_status test_next(const pg_batch *batch, series *s, bool *proved, pg_er
     pg_error failure;
     pg_status status =
         wins_all(batch, game, s->who, size_after(test, s->games[0].position.n), &outcome, &failure);
-    if (status == PG_OK && outcome.lost && s->who == ODD && test.deleted >= RETRIED_FROM && pg_survey_has_few_chains(&game->found))
+    if (status == PG_OK && outcome.lost && s->who == ODD && test.deleted >= RETRIED_FROM &&
+        pg_survey_has_few_chains(&game->found))
         status = retry(batch, &s->games[0], game, &outcome, &failure);
     *proved = status == PG_OK && !outcome.lost;
     return status == PG_OK || status == PG_NO_MEMORY ? PG_OK : pg_error_copy(error, &failure);
