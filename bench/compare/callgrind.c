@@ -10,9 +10,11 @@
 #include <stdlib.h>
 
 #include "process/temporary.h"
+#include "process/words.h"
 #include "support/files.h"
 #include "system/kernel_file.h"
 
+#define COUNTS "/counts"
 #define LOG_PREFIX "log."
 
 pg_status callgrind_prepare(const char *const *program, const char *function, callgrind *counter,
@@ -20,25 +22,15 @@ pg_status callgrind_prepare(const char *const *program, const char *function, ca
 {
     *counter = (callgrind){0};
     PG_TRY(temporary_directory_create(&counter->directory, error));
-    text *options = counter->options;
-    text_format(&options[0], "--callgrind-out-file=%s/counts", counter->directory.bytes);
-    text_format(&options[1], "--log-file=%s/" LOG_PREFIX "%%p", counter->directory.bytes);
+    text *words = &counter->words;
+    /* The first option keeps VALGRIND_OPTS and .valgrindrc out. */
+    WORDS_ADD(words, "valgrind", "--command-line-only=yes", "--tool=callgrind", "--vgdb=no");
+    WORDS_FORMAT(words, "--callgrind-out-file=%s" COUNTS, counter->directory.bytes);
+    WORDS_FORMAT(words, "--log-file=%s/" LOG_PREFIX "%%p", counter->directory.bytes);
     if (function)
-        text_format(&options[2], "--toggle-collect=%s", function);
-    else
-        text_add(&options[2], "--collect-atstart=yes");
-
-    const char *const prefix[] = {
-        "valgrind",         "--command-line-only=yes", /* no VALGRIND_OPTS or .valgrindrc */
-        "--tool=callgrind", "--vgdb=no",
-        options[0].bytes,   options[1].bytes,
-        options[2].bytes};
-    size_t words = 0;
-    while (program[words])
-        words++;
-    counter->argv = allocate(PG_COUNT(prefix) + words + 1, sizeof *counter->argv);
-    memcpy(counter->argv, prefix, sizeof prefix);
-    memcpy(counter->argv + PG_COUNT(prefix), program, words * sizeof *program);
+        WORDS_FORMAT(words, "--toggle-collect=%s", function);
+    words_add_array(words, program);
+    counter->argv = words_array(words);
     return PG_OK;
 }
 
@@ -57,15 +49,15 @@ instruction_count callgrind_finish(callgrind *counter)
 {
     instruction_count count = {0};
     if (counter->argv) {
-        const char *file = strchr(text_string(&counter->options[0]), '=');
-        const bool summed =
-            file && pg_kernel_file_number(file + 1, "summary:", &count.instructions);
+        text file = {0};
+        text_format(&file, "%s" COUNTS, counter->directory.bytes);
+        const bool summed = pg_kernel_file_number(file.bytes, "summary:", &count.instructions);
+        text_free(&file);
         count.partial = !summed || count_logs(counter->directory.bytes) > 1;
         directory_remove(counter->directory.bytes);
     }
     text_free(&counter->directory);
-    for (size_t i = 0; i < PG_COUNT(counter->options); i++)
-        text_free(&counter->options[i]);
+    text_free(&counter->words);
     free(counter->argv);
     return count;
 }

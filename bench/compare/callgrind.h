@@ -9,13 +9,12 @@
 typedef struct callgrind {
     const char **argv; /* the command to run in place of the program */
     text directory;    /* where each of its processes leaves its files */
-    text options[3];
+    text words;        /* the list that `argv` points into */
 } callgrind;
 
 typedef struct instruction_count {
     uint64_t instructions;
-    bool
-        partial; /* the program forked, or replaced itself with another, so this is not its total */
+    bool partial; /* the program forked or called exec, so this is not its total */
 } instruction_count;
 
 /* Counts only within `function`, unless that is NULL. Call callgrind_finish() in any case. */

@@ -16,38 +16,8 @@
 
 #include "support/files.h"
 
-static size_t length_of(const char *const *list)
-{
-    size_t length = 0;
-    while (list && list[length])
-        length++;
-    return length;
-}
-
-static bool sets_same_name(const char *const *variables, const char *variable)
-{
-    for (size_t i = 0; variables && variables[i]; i++)
-        if (strncmp(variables[i], variable, strcspn(variable, "=") + 1) == 0)
-            return true;
-    return false;
-}
-
-char **environment_with(const char *const *added)
-{
-    const size_t inherited = length_of((const char *const *)environ);
-    char **entries = allocate(inherited + length_of(added) + 1, sizeof *entries);
-    size_t count = 0;
-    for (size_t i = 0; i < inherited; i++)
-        if (!sets_same_name(added, environ[i]))
-            entries[count++] = environ[i];
-    for (size_t i = 0; added && added[i]; i++)
-        if (!sets_same_name(added + i + 1, added[i]))
-            entries[count++] = (char *)added[i];
-    return entries;
-}
-
 /* This and fork_function() return 0 or an errno value. */
-static int spawn_program(const child_plan *plan, char **environment, pid_t *pid)
+static int spawn_program(const child_plan *plan, pid_t *pid)
 {
     sigset_t all, none;
     sigfillset(&all);
@@ -67,7 +37,7 @@ static int spawn_program(const child_plan *plan, char **environment, pid_t *pid)
         code = posix_spawn_file_actions_adddup2(&actions, plan->streams[stream], stream);
     if (code == 0)
         code = posix_spawnp(pid, plan->executable ? plan->executable : plan->argv[0], &actions,
-                            &attributes, (char *const *)plan->argv, environment);
+                            &attributes, (char *const *)plan->argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return code;
@@ -108,16 +78,14 @@ static _Noreturn void run_function(const child_plan *plan)
     _exit(status);
 }
 
-static int fork_function(const child_plan *plan, char **environment, pid_t *pid)
+static int fork_function(const child_plan *plan, pid_t *pid)
 {
     sigset_t all, before; /* so that no handler of ours runs in the child */
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     *pid = fork();
-    if (*pid == 0) {
-        environ = environment;
+    if (*pid == 0)
         run_function(plan);
-    }
     const int code = *pid < 0 ? errno : 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return code;
@@ -159,10 +127,8 @@ pg_status child_start(const child_plan *plan, pid_t *started, pg_error *error)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, keep_exit_statuses);
 
-    char **environment = environment_with(plan->environment);
     pid_t pid = 0;
-    const int code = (plan->function ? fork_function : spawn_program)(plan, environment, &pid);
-    free(environment);
+    const int code = (plan->function ? fork_function : spawn_program)(plan, &pid);
     if (code != 0 && plan->function)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, code, "cannot start a process");
     if (code != 0)

@@ -8,10 +8,9 @@
 #include "system/error.h"
 
 typedef struct child_plan {
-    const char *const *argv;        /* argv[0] is looked up on the PATH; NULL for a function */
-    int streams[3];                 /* become its stdin, stdout and stderr */
-    const char *const *environment; /* NULL-terminated "NAME=value", added to ours; or NULL */
-    const char *executable;         /* the file to run, if it is not argv[0] */
+    const char *const *argv; /* argv[0] is looked up on the PATH; NULL for a function */
+    int streams[3];          /* become its stdin, stdout and stderr */
+    const char *executable;  /* the file to run, if it is not argv[0] */
     /*
      * Runs in a forked copy of us that has the calling thread alone, and no open file but its three
      * streams. The result is the exit status.
@@ -28,9 +27,6 @@ pg_status child_start(const child_plan *plan, pid_t *started, pg_error *error);
 
 /* Kills it and its process group, waits for it, and sets *running to 0. */
 void child_finish(pid_t *running);
-
-/* Our environment with `added` set. The caller frees the array, and not the strings. */
-char **environment_with(const char *const *added);
 
 double usage_cpu_seconds(const struct rusage *usage);
 uint64_t usage_peak_memory(const struct rusage *usage);

@@ -194,30 +194,23 @@ static bool open_streams(watched_child *running, int streams[3])
 static pg_status start_child(watched_child *running, pg_error *error)
 {
     const process_request *request = &running->request;
-    text variables = {0};
-    if (running->output_path.size > 0)
-        WORDS_FORMAT(&variables, "OUTPUT_PATH=%s", running->output_path.bytes);
-    words_add_array(&variables, request->environment);
-    const char **environment = words_array(&variables);
-    child_plan plan = {request->argv,
-                       {-1, -1, -1},
-                       environment,
-                       .function = request->function,
-                       .user = request->user};
+    child_plan plan = {
+        request->argv, {-1, -1, -1}, .function = request->function, .user = request->user};
     /* Well past our own limit, the kernel's ends a program that spins while we are suspended. */
     const double seconds = request->limits.cpu_seconds;
-    const kernel_limits limits = {request->limits.stack,
-                                  seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0};
-    const char *directory =
-        request->private_directory ? running->private_directory.bytes : request->directory;
+    child_setting setting = {
+        request->private_directory ? running->private_directory.bytes : request->directory,
+        .limits = {request->limits.stack, seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0}};
+    if (running->output_path.size > 0)
+        WORDS_FORMAT(&setting.variables, "OUTPUT_PATH=%s", running->output_path.bytes);
+    words_add_array(&setting.variables, request->environment);
     const pg_status status =
         open_streams(running, plan.streams)
-            ? supervisor_start_program(running->supervisor, &plan, directory, limits, error)
+            ? supervisor_start_program(running->supervisor, &plan, &setting, error)
             : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
     for (size_t i = 0; i < PG_COUNT(plan.streams); i++)
         close_descriptor(&plan.streams[i]);
-    free(environment);
-    text_free(&variables);
+    text_free(&setting.variables);
     return status;
 }
 
@@ -309,8 +302,8 @@ bool process_ask(watched_child *running, const char *line, process_limits limits
     text *reply = &running->result->output;
     text_clear(reply);
     process_renew(running, limits);
-    send(running->out.fd, line, strlen(line),
-         MSG_NOSIGNAL); /* if it is gone, the wait will show that */
+    /* If it is gone, the wait will show that. */
+    send(running->out.fd, line, strlen(line), MSG_NOSIGNAL);
     bool goes_on = true;
     while (reply->size == 0 || reply->bytes[reply->size - 1] != '\n') {
         if (!goes_on)
@@ -349,8 +342,8 @@ static pg_status collect_output(watched_child *running, pg_error *error)
     check_pipes(running);
     if (running->request.writes_output_path || output_file_size(running) > 0)
         return read_output_file(running, error);
-    if (!running->request
-             .function) /* only now is it known that stdout was the output, and not debug text */
+    /* Only now is it known that stdout was the output, and not debug text. */
+    if (!running->request.function)
         check_size(running, PROCESS_STDOUT, running->out.total, running->result->limits.output);
     return PG_OK;
 }

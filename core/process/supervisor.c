@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "process/supervisor_main.h"
-#include "text/text.h"
+#include "process/words.h"
 
 #define SUPERVISOR_NAME "permgame: supervisor"
 
@@ -53,13 +53,23 @@ static pg_status fail_as_killed(supervisor *s, pg_error *error)
     return PG_FAIL(error, PG_SYSTEM, "the process that supervises the program was killed");
 }
 
-/* Returns how many there are. */
-static size_t add_words(text *out, const char *const *words)
+/* Whether an item of the list that comes after `item` sets the same name as `variable`. */
+static bool is_set_later(const text *list, const char *item, const char *variable)
 {
-    size_t count = 0;
-    for (; words && words[count]; count++)
-        text_add_bytes(out, words[count], strlen(words[count]) + 1);
-    return count;
+    while ((item = text_next_item(list, item)))
+        if (strncmp(item, variable, strcspn(variable, "=") + 1) == 0)
+            return true;
+    return false;
+}
+
+static void add_environment(text *words, const text *added)
+{
+    for (char **variable = environ; variable && *variable; variable++)
+        if (!is_set_later(added, NULL, *variable))
+            text_add_item(words, *variable);
+    for (const char *variable = NULL; (variable = text_next_item(added, variable));)
+        if (!is_set_later(added, variable, variable))
+            text_add_item(words, variable);
 }
 
 static bool send_order(int socket, order *sent, const int descriptors[ORDER_DESCRIPTORS])
@@ -77,18 +87,19 @@ static bool send_order(int socket, order *sent, const int descriptors[ORDER_DESC
     return sendmsg(socket, &message, MSG_NOSIGNAL) == sizeof *sent;
 }
 
-static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limits limits,
+static pg_status place_order(supervisor *s, const child_plan *plan, const child_setting *setting,
                              int directory, pg_error *error)
 {
-    char **environment = environment_with(plan->environment);
     text words = {0};
-    order sent = {
-        .function = plan->function, .user = plan->user, .limits = limits, .sender = getpid()};
-    sent.argument_count = add_words(&words, plan->argv);
-    sent.variable_count = add_words(&words, (const char *const *)environment);
+    order sent = {.function = plan->function,
+                  .user = plan->user,
+                  .limits = setting->limits,
+                  .sender = getpid()};
+    words_add_array(&words, plan->argv);
+    sent.argument_bytes = words.size;
+    add_environment(&words, &setting->variables);
     sent.word_bytes = words.size;
     sched_getaffinity(0, sizeof sent.cpus, &sent.cpus);
-    free(environment);
 
     const int descriptors[] = {plan->streams[0], plan->streams[1], plan->streams[2], directory};
     order_reply reply;
@@ -99,9 +110,7 @@ static pg_status place_order(supervisor *s, const child_plan *plan, kernel_limit
     if (!answered)
         return fail_as_killed(s, error);
     s->tree = reply.tree;
-    if (reply.error.status != PG_OK && error)
-        *error = reply.error;
-    return reply.error.status;
+    return pg_error_copy(error, &reply.error);
 }
 
 static bool is_readable(const supervisor *s)
@@ -109,18 +118,17 @@ static bool is_readable(const supervisor *s)
     return poll(&(struct pollfd){s->socket, POLLIN}, 1, 0) > 0;
 }
 
-pg_status supervisor_start_program(supervisor *s, const child_plan *plan, const char *path,
-                                   kernel_limits limits, pg_error *error)
+pg_status supervisor_start_program(supervisor *s, const child_plan *plan, const child_setting *setting, pg_error *error)
 {
     if (s->pid != 0 && is_readable(s))
         supervisor_stop(s); /* between programs, that can only be its end */
     if (s->pid == 0)
         PG_TRY(start_supervisor(s, plan, error));
-    path = path ? path : ".";
+    const char *path = setting->directory ? setting->directory : ".";
     const int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter the directory %.300s", path);
-    const pg_status status = place_order(s, plan, limits, directory, error);
+    const pg_status status = place_order(s, plan, setting, directory, error);
     close(directory);
     return status;
 }

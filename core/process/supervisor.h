@@ -12,6 +12,7 @@
 
 #include "process/child.h"
 #include "process/tree.h"
+#include "text/text.h"
 
 /* Starts as {0}, and serves one thread at a time. */
 typedef struct supervisor {
@@ -27,6 +28,13 @@ typedef struct kernel_limits {
     uint64_t cpu_seconds;
 } kernel_limits;
 
+/* What a child gets in place of what it would inherit from us. */
+typedef struct child_setting {
+    const char *directory; /* NULL for ours */
+    text variables;        /* a list of "NAME=value", added to our environment */
+    kernel_limits limits;
+} child_setting;
+
 /* Of a program and all that it started. */
 typedef struct program_totals {
     int wait_status;
@@ -39,11 +47,11 @@ typedef struct program_totals {
 supervisor *supervisor_of_thread(void);
 
 /*
- * As child_start(), in that directory, or in ours if it is NULL. Starts the supervisor too, if that
- * is not running. A function sees our memory as it was then, so it needs a new supervisor.
+ * As child_start(). Starts the supervisor too, if that is not running. A function sees our memory
+ * as it was then, so it needs a new supervisor.
  */
-pg_status supervisor_start_program(supervisor *s, const child_plan *plan, const char *directory,
-                                   kernel_limits limits, pg_error *error);
+pg_status supervisor_start_program(supervisor *s, const child_plan *plan,
+                                   const child_setting *setting, pg_error *error);
 
 /* What the program has used so far. */
 tree_usage supervisor_measure(const supervisor *s);

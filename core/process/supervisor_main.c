@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "process/words.h"
 #include "support/clock.h"
 #include "system/memory.h"
-#include "text/allocate.h"
 
 #define SOCKET STDIN_FILENO
 #define KILL_ROUNDS 1000
@@ -24,7 +24,8 @@ typedef struct job {
     order order;
     int descriptors[ORDER_DESCRIPTORS];
     char *bytes;
-    char **words;  /* the arguments, NULL, the environment, NULL */
+    const char **arguments; /* these two point into `bytes` */
+    const char **environment;
     int signals;   /* a signalfd */
     pid_t program; /* 0 once it is reaped */
     double started_at;
@@ -67,18 +68,12 @@ static bool receive_order(job *j)
         return false;
     memcpy(j->descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof j->descriptors);
 
-    const size_t count = j->order.argument_count + 1 + j->order.variable_count;
-    j->bytes = allocate(j->order.word_bytes, 1);
-    j->words = allocate(count + 1, sizeof *j->words);
-    if (!socket_receive(SOCKET, j->bytes, j->order.word_bytes))
+    const size_t size = j->order.word_bytes, split = j->order.argument_bytes;
+    j->bytes = allocate(size, 1);
+    if (!socket_receive(SOCKET, j->bytes, size))
         return false;
-    char *word = j->bytes;
-    for (size_t i = 0; i < count; i++) {
-        if (i == j->order.argument_count)
-            continue;
-        j->words[i] = word;
-        word += strlen(word) + 1;
-    }
+    j->arguments = words_array(&(text){j->bytes, split});
+    j->environment = words_array(&(text){j->bytes + split, size - split});
     return true;
 }
 
@@ -102,9 +97,9 @@ static pg_status start_program(job *j, pg_error *error)
     const struct rlimit stack = set_soft_limit(RLIMIT_STACK, j->order.limits.stack);
     const struct rlimit cpu = set_soft_limit(RLIMIT_CPU, j->order.limits.cpu_seconds);
     char **const own_environment = environ;
-    environ = j->words + j->order.argument_count + 1;
+    environ = (char **)j->environment;
 
-    const child_plan plan = {(const char *const *)j->words,
+    const child_plan plan = {j->arguments,
                              {j->descriptors[0], j->descriptors[1], j->descriptors[2]},
                              .function = j->order.function,
                              .user = j->order.user};
@@ -228,7 +223,8 @@ int supervisor_serve(void *unused)
         job j = {.signals = signals};
         more = receive_order(&j) && carry_out(&j);
         free(j.bytes);
-        free(j.words);
+        free(j.arguments);
+        free(j.environment);
     }
     return EXIT_SUCCESS;
 }

@@ -15,8 +15,7 @@ enum {
 
 /* Sent with its descriptors, and followed by its words: the arguments, then the environment. */
 typedef struct order {
-    size_t argument_count;
-    size_t variable_count;
+    size_t argument_bytes;
     size_t word_bytes;           /* each word ends in a NUL */
     int (*function)(void *user); /* in place of the arguments, for a supervisor that is our fork */
     void *user;

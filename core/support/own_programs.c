@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "process/words.h"
+
 pg_status own_program_path(const char *name, text *path, pg_error *error)
 {
     char self[PATH_MAX];
@@ -20,20 +22,15 @@ pg_status own_program_path(const char *name, text *path, pg_error *error)
 
 pg_status own_program_exec(const char *name, const char *const *arguments, pg_error *error)
 {
-    size_t count = 1; /* with the NULL */
-    while (arguments[count - 1])
-        count++;
-    text path = {0};
-    const char **argv = allocate(count + 1, sizeof *argv);
-    pg_status status = own_program_path(name, &path, error);
-    if (status == PG_OK) {
-        argv[0] = text_string(&path);
-        memcpy(argv + 1, arguments, count * sizeof *argv);
-        execv(argv[0], (char *const *)argv);
-        status = PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno,
-                               "%.300s: cannot run this part of permgame", argv[0]);
-    }
+    text words = {0};
+    PG_TRY(own_program_path(name, &words, error));
+    text_add_item(&words, "");
+    words_add_array(&words, arguments);
+    const char **argv = words_array(&words);
+    execv(argv[0], (char *const *)argv);
+    const pg_status status = PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno,
+                                           "%.300s: cannot run this part of permgame", argv[0]);
     free(argv);
-    text_free(&path);
+    text_free(&words);
     return status;
 }

@@ -35,7 +35,6 @@ struct fork_server {
     const subject *program;
     int files[FILE_COUNT];
     channel *shared;
-    text directory;
     watched_child *running; /* NULL until a run needs it */
     process_result replies;
 };
@@ -71,7 +70,6 @@ pg_status fork_server_open(const subject *program, fork_server **opened, pg_erro
 
 static pg_status start(fork_server *server, pg_error *error)
 {
-    PG_TRY(temporary_directory_create(&server->directory, error));
     const build *built = subject_build(server->program);
     text variables = {0};
     /* Recording where each block was allocated is slow, and a failing input is run again anyway. */
@@ -85,7 +83,7 @@ static pg_status start(fork_server *server, pg_error *error)
     const process_request request = {.argv = subject_about(server->program)->command,
                                      .limits.stack = built->stack,
                                      .environment = environment,
-                                     .directory = server->directory.bytes,
+                                     .private_directory = true,
                                      .converses = true};
     const pg_status status = process_start(&request, &server->replies, &server->running, error);
     free(environment);
@@ -96,8 +94,6 @@ static pg_status start(fork_server *server, pg_error *error)
 static pg_status stop(fork_server *server, pg_error *error)
 {
     const pg_status status = process_finish(server->running, error);
-    if (server->running)
-        directory_remove(server->directory.bytes);
     server->running = NULL;
     return status;
 }
@@ -110,7 +106,6 @@ void fork_server_close(fork_server *server)
     for (file which = 0; which < FILE_COUNT; which++)
         close_descriptor(&server->files[which]);
     process_result_free(&server->replies);
-    text_free(&server->directory);
     free(server);
 }
 
@@ -163,7 +158,9 @@ static bool collect(const fork_server *server, process_result *result)
 /* Whether a run left a file for the next to find. */
 static bool left_files(const fork_server *server)
 {
-    DIR *listing = opendir(server->directory.bytes);
+    pg_label directory;
+    snprintf(directory.chars, sizeof directory.chars, "/proc/%d/cwd", process_id(server->running));
+    DIR *listing = opendir(directory.chars);
     size_t entries = 0;
     while (listing && readdir(listing))
         entries++;
