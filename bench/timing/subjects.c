@@ -49,7 +49,7 @@ static pg_status add_solution(const opening *o, const char *path, pg_error *erro
     subject *who;
     text words = {0};
     pg_status status =
-        subject_open_solution(path, SUBJECT_AS_JUDGED, &o->names->settings, &who, &words, error);
+        subject_open_solution(path, &(build_options){0}, &o->names->settings, &who, &words, error);
     progress_end();
     if (status == PG_OK) {
         const text *warnings = &subject_about(who)->warnings;

@@ -20,10 +20,10 @@ static pg_status build_variant(void *user, uint64_t index, unsigned thread, pg_e
     opening *o = user;
     const subject_settings *settings = &o->options->settings;
     if (index == 0)
-        return subject_open_build(o->path, &(build_options){0}, settings, &o->opened->judged,
+        return subject_open_solution(o->path, &(build_options){0}, settings, &o->opened->judged,
                                   o->build_errors, error);
     const build_options sanitized = {.sanitized = true, .flags = o->options->sanitized_flags};
-    o->sanitized_error.status = subject_open_build(
+    o->sanitized_error.status = subject_open_solution(
         o->path, &sanitized, settings, &o->opened->sanitized, NULL, &o->sanitized_error);
     return PG_OK;
 }

@@ -15,9 +15,8 @@ typedef struct run_request {
 
 typedef struct subject_kind {
     pg_status (*run)(session *s, const run_request *asked, pg_error *error);
-    pg_status (*admit)(session *s, unsigned n,
-                       pg_error *error); /* NULL if size is all that counts */
-    void (*release)(void *data);         /* NULL if there is no need */
+    pg_status (*admit)(session *s, unsigned n, pg_error *error); /* NULL if only n counts */
+    void (*release)(void *data);
 } subject_kind;
 
 struct subject {
@@ -35,7 +34,6 @@ struct session {
     session_options options;
     double time_limit;
     pg_context *context; /* a solver's, made on first use */
-    uint64_t peak_memory;
 };
 
 /* A subject with its kind and settings, and no limit on n. `settings` may be NULL. */

@@ -56,16 +56,14 @@ static pg_status describe(void *user, void *result, pg_error *error)
     return PG_OK;
 }
 
-static pg_status load_once(plugin *p, pg_error *error)
+/* Several threads may do this at once, for dlopen() gives each the same library. */
+static pg_status load_to_solve(plugin *p, pg_error *error)
 {
-    pg_error cause = {PG_OK};
-    pthread_mutex_lock(&p->loading);
-    if (!p->exported)
-        load(p, &cause);
-    pthread_mutex_unlock(&p->loading);
-    if (cause.status != PG_OK) /* it did load before, so this is no fault of its answers */
-        return PG_FAIL(error, PG_SYSTEM, "%.100s: %.300s", p->solver.name, cause.message);
-    return PG_OK;
+    pg_error cause;
+    if (p->exported || load(p, &cause) == PG_OK)
+        return PG_OK;
+    /* It did load before, so this is no fault of its answers. */
+    return PG_FAIL(error, PG_SYSTEM, "%.100s: %.300s", p->solver.name, cause.message);
 }
 
 static uint64_t scratch_size(unsigned n)
@@ -89,8 +87,7 @@ static pg_status require_answers(const plugin *p, const pg_winner *winners, size
 static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     plugin *p = (plugin *)batch->options->solver;
-    if (!p->exported)
-        PG_TRY(load_once(p, error));
+    PG_TRY(load_to_solve(p, error));
     for (size_t done = 0; done < batch->count; done += CASES_PER_CALL) {
         const size_t left = batch->count - done;
         const size_t count = left < CASES_PER_CALL ? left : CASES_PER_CALL;
@@ -141,7 +138,7 @@ static pg_status ask_for_description(plugin *p, process_limits limits, pg_error 
     return status;
 }
 
-static pg_status prepare(plugin *p, const char *path, process_limits limits, pg_error *error)
+pg_status plugin_open(plugin *p, const char *path, process_limits limits, pg_error *error)
 {
     PG_TRY(hash_file(path, &p->file_hash, error));
     const char *extension = strrchr(path, '.');
@@ -164,24 +161,9 @@ static pg_status prepare(plugin *p, const char *path, process_limits limits, pg_
     return PG_OK;
 }
 
-pg_status plugin_open(const char *path, process_limits limits, plugin **opened, pg_error *error)
-{
-    *opened = allocate(1, sizeof **opened);
-    pthread_mutex_init(&(*opened)->loading, NULL);
-    const pg_status status = prepare(*opened, path, limits, error);
-    if (status != PG_OK) {
-        plugin_close(*opened);
-        *opened = NULL;
-    }
-    return status;
-}
-
 void plugin_close(void *opened)
 {
     plugin *p = opened;
-    if (!p)
-        return;
-    pthread_mutex_destroy(&p->loading);
     build_free(p->built);
     text_free(&p->library_path);
     free(p);

@@ -5,8 +5,6 @@
 #ifndef PERMGAME_SUBJECT_PLUGIN_H
 #define PERMGAME_SUBJECT_PLUGIN_H
 
-#include <pthread.h>
-
 #include "process/process.h"
 #include "solvers/solver.h"
 
@@ -24,17 +22,16 @@ typedef struct plugin {
     struct build *built; /* NULL if the file was a shared object already */
     text library_path;
     uint64_t file_hash;
-    pthread_mutex_t loading;
     const pg_plugin *_Atomic exported; /* NULL until this process has loaded it */
 } plugin;
 
 /*
  * Takes a shared object, or compiles a C file. Loading it must keep to the limits. Solving with it
- * fails with PG_BAD_INPUT if it leaves a case without a valid answer. On failure *opened is NULL.
+ * fails with PG_BAD_INPUT if it leaves a case without a valid answer. `p` starts as {0}.
  */
-pg_status plugin_open(const char *path, process_limits limits, plugin **opened, pg_error *error);
+pg_status plugin_open(plugin *p, const char *path, process_limits limits, pg_error *error);
 
-/* Takes a plugin, or NULL. */
+/* Frees an allocated plugin, whether or not it could be opened. */
 void plugin_close(void *opened);
 
 #endif

@@ -296,7 +296,7 @@ static void adopt_build(subject *who, const char *path)
     add_words(about, path, &who->words);
 }
 
-pg_status subject_open_build(const char *path, const build_options *options,
+pg_status subject_open_solution(const char *path, const build_options *options,
                              const subject_settings *settings, subject **opened, text *build_errors,
                              pg_error *error)
 {
@@ -313,20 +313,12 @@ pg_status subject_open_build(const char *path, const build_options *options,
     return subject_finish(opened, status);
 }
 
-pg_status subject_open_solution(const char *path, subject_variant variant,
-                                const subject_settings *settings, subject **opened,
-                                text *build_errors, pg_error *error)
-{
-    const build_options options = {.sanitized = variant == SUBJECT_SANITIZED};
-    return subject_open_build(path, &options, settings, opened, build_errors, error);
-}
-
 pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error *error)
 {
     const program *p = who->data;
     build_options options = p->options;
     options.sanitized = true;
-    return subject_open_build(p->path.bytes, &options, &who->traits.settings, opened, NULL, error);
+    return subject_open_solution(p->path.bytes, &options, &who->traits.settings, opened, NULL, error);
 }
 
 pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error)

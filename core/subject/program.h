@@ -8,12 +8,6 @@
 /* A sanitized build gets this many times the time limit of its session. */
 #define SANITIZED_TIME_FACTOR 10
 
-/* subject_open_solution() with any options. The limits, the entry and the members are
- * taken from `settings`. */
-pg_status subject_open_build(const char *path, const build_options *options,
-                             const subject_settings *settings, subject **opened, text *build_errors,
-                             pg_error *error);
-
 /* NULL unless the subject is a solution. */
 const build *subject_build(const subject *who);
 

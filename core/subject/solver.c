@@ -88,9 +88,8 @@ static pg_status find_solver(subject *who, const char *name, pg_error *error)
 {
     subject_traits *about = &who->traits;
     if (strchr(name, '/')) {
-        plugin *loaded;
-        PG_TRY(plugin_open(name, about->settings.limits, &loaded, error));
-        who->data = loaded;
+        plugin *loaded = who->data = allocate(1, sizeof *loaded);
+        PG_TRY(plugin_open(loaded, name, about->settings.limits, error));
         who->solver = &loaded->solver;
         about->identity = loaded->file_hash;
         about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "

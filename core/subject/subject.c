@@ -36,7 +36,7 @@ void subject_close(subject *who)
 {
     if (!who)
         return;
-    if (who->data && who->kind->release)
+    if (who->data)
         who->kind->release(who->data);
     text_free(&who->name);
     text_free(&who->label);
@@ -171,7 +171,6 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     note_running(s->options.activity, s->subject);
     const pg_status status = s->subject->kind->run(s, asked, error);
     note_running(s->options.activity, NULL);
-    s->peak_memory = result->process.peak_memory;
     return status;
 }
 
@@ -189,7 +188,7 @@ pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_wi
 
 uint64_t session_memory(const session *s)
 {
-    return s->context ? pg_context_memory(s->context) : s->peak_memory;
+    return s->context ? pg_context_memory(s->context) : 0;
 }
 
 void run_result_conclude(run_result *result)

@@ -46,26 +46,20 @@ pg_status subject_open_solver(const char *name, const subject_settings *settings
 /* A program and its arguments, NULL-terminated, which must outlive the subject. */
 subject *subject_open_command(const char *const *argv, const subject_settings *settings);
 
-typedef enum subject_variant {
-    SUBJECT_AS_JUDGED,
-    /*
-     * With AddressSanitizer and UBSan, and with new memory poisoned. It is not held to the limits
-     * of time and memory: a run that passes many times those has VERDICT_INCOMPLETE.
-     */
-    SUBJECT_SANITIZED,
-} subject_variant;
-
 /*
  * A source file or a folder of one solution's sources, built now, or an executable. A file that
  * does not build is PG_BAD_INPUT, with the toolchain's words in `build_errors`, which may be NULL
  * and is otherwise left empty. A toolchain that is missing or does not work is PG_SYSTEM, and one
- * without sanitizers PG_BAD_INPUT.
+ * without sanitizers PG_BAD_INPUT. The limits, the entry and the members are those of `settings`.
+ *
+ * A sanitized build has AddressSanitizer and UBSan, and its new memory is poisoned. It is not held
+ * to the limits of time and memory: a run that passes many times those has VERDICT_INCOMPLETE.
  */
-pg_status subject_open_solution(const char *path, subject_variant variant,
+pg_status subject_open_solution(const char *path, const build_options *options,
                                 const subject_settings *settings, subject **opened,
                                 text *build_errors, pg_error *error);
 
-/* What traits.sanitizable will be, so that both variants can be built at once. */
+/* What traits.sanitizable will be, so that both builds can be made at once. */
 bool subject_is_sanitizable(const char *path, const subject_settings *settings);
 
 /* Accepts NULL. */
@@ -94,8 +88,8 @@ typedef struct subject_traits {
     const char *toolchain; /* its version and flags */
     double judge_seconds;  /* the judge's time limit for the language; 0 if unknown */
     bool driven;           /* its main part is our driver */
-    bool sanitizable;      /* it has the variant SUBJECT_SANITIZED */
-    bool sanitized;        /* it is that variant */
+    bool sanitizable;      /* it can be built with sanitizers */
+    bool sanitized;        /* it is that build */
     bool of_folder;        /* its sources are those of a folder, whose name it has */
     text warnings;         /* a list of sentences, such as on a main part that was passed over */
 
@@ -186,7 +180,7 @@ pg_status session_run(session *s, const pg_perm *cases, size_t count, pg_winner 
 pg_status session_continue(session *s, const pg_perm *cases, size_t count, pg_winner *winners,
                            run_result *result, pg_error *error);
 
-/* The bytes that a solver holds or last borrowed; for a program, its last run's peak. */
+/* The bytes that a solver in our process holds or last borrowed. */
 uint64_t session_memory(const session *s);
 
 /* Sets the verdict and the detail for a solver's process that ended, or was ended, in mid-run. */

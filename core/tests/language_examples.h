@@ -62,17 +62,17 @@ static const example examples[] = {
      "build-error"},
     {"overrun.c", C_FUNCTION("return \"Alice\";")
      "\nint main(void) { volatile char *a = malloc(1); a[1] = 0; }", "pass", "(the function",
-     SUBJECT_SANITIZED},
+     SANITIZED},
     {"old.c", NULL, "build-error", "no function named permutationGame", .entry = ENTRY_FUNCTION},
     {"large.c", C_MAIN("volatile char table[30 << 20], *heap = calloc(2200, 1 << 20);"
-                       "table[0] = heap[0] = 1;"), "pass", NULL, SUBJECT_SANITIZED, 16},
+                       "table[0] = heap[0] = 1;"), "pass", NULL, SANITIZED, 16},
     {"past.c", C_FUNCTION("return a[n] ? \"Alice\" : \"Bob\";"), "crash",
-     "AddressSanitizer: heap-buffer-overflow, at past.c:2", SUBJECT_SANITIZED},
+     "AddressSanitizer: heap-buffer-overflow, at past.c:2", SANITIZED},
     {"overflow.c", C_FUNCTION("return a[0] * INT_MAX == 7 - n ? \"Bob\" : \"Alice\";"), "crash",
-     "signed integer overflow", SUBJECT_SANITIZED},
+     "signed integer overflow", SANITIZED},
     {"heap.c", C_FUNCTION("volatile char *memo = malloc(1 << 16);"
                           "return memo[60000] ? \"Bob\" : \"Alice\";"),
-     "wrong-answer", NULL, SUBJECT_SANITIZED},
+     "wrong-answer", NULL, SANITIZED},
 
     {"imports.cpp", "#define int long long\n"
      "string permutationGame(vector<int> a) { return \"Alice\"; }",
@@ -93,7 +93,7 @@ static const example examples[] = {
      "out_of_range' what(): vector"},
     {"index.cpp", "#include <vector>\nint main() { std::vector<int> v(1); v.reserve(9);\n"
      "return v[1]; }",
-     "crash", "failed, at index.cpp:3", SUBJECT_SANITIZED},
+     "crash", "failed, at index.cpp:3", SANITIZED},
 
     {"imports.py", "from beside import ANSWER\nsys.setrecursionlimit(9999)\n"
      "def permutationGame(arr): print('debug'); return ANSWER\n"
@@ -235,7 +235,7 @@ static const folder_example folder_examples[] = {
      "a main part: kim/a.c, kim/b.c"},
     {{{"a.c", C_MAIN("")}, {"b.py", "print('Alice')"}}, "build-error", "there are kim/a.c, kim/b.py"},
     {{{"main.cpp", C_CALLER}, {"game.c", C_WINNER}, {"game.h", "const char *winner();"}}, "pass",
-     "in C++", SUBJECT_SANITIZED},
+     "in C++", SANITIZED},
 
     {{{"play.py", "from lib.game import permutationGame\nprint(permutationGame(input()))"},
       {"lib/game.py", PYTHON_FUNCTION}}, "pass", "(the program"},

@@ -70,7 +70,7 @@ static bool is_right(const char *name, const text *content, bool driven)
     subject *who;
     pg_error error;
     const subject_settings settings = {.limits = {.cpu_seconds = 20, .memory = 512 * PG_MIB}};
-    if (subject_open_solution(path.bytes, SUBJECT_AS_JUDGED, &settings, &who, &errors, &error))
+    if (subject_open_solution(path.bytes, &(build_options){0}, &settings, &who, &errors, &error))
         fail_msg("%s\n%s", error.message, text_string(&errors));
     assert_string_equal(subject_about(who)->name, path.bytes);
     assert_int_equal(subject_about(who)->driven, driven);

@@ -29,13 +29,18 @@ static inline void write_file(const char *name, const char *content)
     text_free(&bytes);
 }
 
+typedef enum build_variant {
+    AS_JUDGED,
+    SANITIZED,
+} build_variant;
+
 /* What becomes of a file that is asked about "2 1", which Alice wins. */
 typedef struct example {
     const char *file;
     const char *content; /* NULL if the file is there already */
     const char *outcome; /* a verdict, "build-error", "refused" or "no-toolchain" */
     const char *words;   /* a part of the detail, of the compiler's words or of the message */
-    subject_variant variant;
+    build_variant variant;
     unsigned mebibytes; /* the memory limit; 0 is 512 */
     solution_entry entry;
 } example;
@@ -45,7 +50,7 @@ typedef struct folder_example {
     const char *files[5][2]; /* a path in the folder, and the content */
     const char *outcome;
     const char *words;
-    subject_variant variant;
+    build_variant variant;
 } folder_example;
 
 static inline const char *run_example(const subject *who, text *words)
@@ -81,7 +86,7 @@ static inline void check_example(const example *row)
     text words = {0};
     pg_error error = {0};
     const pg_status status =
-        subject_open_solution(row->file, row->variant, &settings, &who, &words, &error);
+        subject_open_solution(row->file, &(build_options){.sanitized = row->variant == SANITIZED}, &settings, &who, &words, &error);
     const char *outcome = status == PG_OK       ? run_example(who, &words)
                           : status == PG_SYSTEM ? "no-toolchain"
                           : words.size > 0      ? "build-error"

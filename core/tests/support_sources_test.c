@@ -21,7 +21,7 @@ TEST(says_why_a_path_is_no_solution)
         {"mine.so", "\177ELF", "refused", "shared library"},
         {"script", "#!/bin/sh\necho Alice", "refused", "chmod +x"},
         {"wide.py", "\xff\xfep", "refused", "UTF-16"},
-        {"a.py", "", "refused", "only C and C++", SUBJECT_SANITIZED},
+        {"a.py", "", "refused", "only C and C++", SANITIZED},
     };
     for (size_t i = 0; i < PG_COUNT(rows); i++)
         check_example(&rows[i]);
@@ -63,17 +63,17 @@ TEST(does_not_blame_a_file_for_its_toolchain)
     assert_int_equal(chmod("plain-cc", 0700), 0);
     check_with_variable(
         "CC", "./plain-cc",
-        (example){"a.c", NULL, "refused", "cannot build with sanitizers", SUBJECT_SANITIZED});
+        (example){"a.c", NULL, "refused", "cannot build with sanitizers", SANITIZED});
     write_file("stop.h", "__attribute__((constructor)) static void f(void) { __builtin_trap(); }");
     check_with_variable("CFLAGS", "-include stop.h",
-                        (example){"a.c", NULL, "refused", "do not start", SUBJECT_SANITIZED});
+                        (example){"a.c", NULL, "refused", "do not start", SANITIZED});
 }
 
 TEST(takes_a_plugin_as_a_solver_and_as_a_solution)
 {
     check_example(&(example){"mine.c", plugin_source.bytes, "pass"});
     subject *who;
-    assert_ok(subject_open_solution("mine.c", SUBJECT_AS_JUDGED, NULL, &who, NULL, NULL));
+    assert_ok(subject_open_solution("mine.c", &(build_options){0}, NULL, &who, NULL, NULL));
     assert_int_equal(subject_about(who)->max_n, 16);
     subject_close(who);
 

@@ -86,7 +86,7 @@ pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *erro
 /* ---- One batch ---------------------------------------------------------------------------- */
 
 /* The cases that pass are added to `covered`. */
-static pg_status run_batch(const checker *c, timed_batch *batch, subject_variant builds,
+static pg_status run_batch(const checker *c, timed_batch *batch, build_choice builds,
                            tally *covered, pg_error *error)
 {
     judge *j = judge_open(c->judged, &(judge_options){c->sanitized});
@@ -96,7 +96,7 @@ static pg_status run_batch(const checker *c, timed_batch *batch, subject_variant
     batch->seconds = a.run.process.cpu_seconds;
     if (status == PG_OK)
         tally_add_launch(&c->report->tally, &a);
-    if (status == PG_OK && builds == SUBJECT_SANITIZED)
+    if (status == PG_OK && builds == BOTH_BUILDS)
         status = judge_sanitized(j, &a, &passed_sanitized, error);
     judge_close(j);
     if (status == PG_OK)
@@ -107,7 +107,7 @@ static pg_status run_batch(const checker *c, timed_batch *batch, subject_variant
     return status;
 }
 
-pg_status checker_run_batch(const checker *c, timed_batch *batch, subject_variant builds,
+pg_status checker_run_batch(const checker *c, timed_batch *batch, build_choice builds,
                             pg_error *error)
 {
     return run_batch(c, batch, builds, &(tally){0}, error);
@@ -117,7 +117,7 @@ pg_status checker_run_only(const checker *c, timed_batch *batch, pg_error *error
 {
     start_report(c);
     c->report->complete = true;
-    return run_batch(c, batch, SUBJECT_SANITIZED, &c->report->tally, error);
+    return run_batch(c, batch, BOTH_BUILDS, &c->report->tally, error);
 }
 
 /* ---- A plan ------------------------------------------------------------------------------- */

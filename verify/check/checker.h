@@ -18,6 +18,11 @@ typedef struct timed_batch {
     double seconds;
 } timed_batch;
 
+typedef enum build_choice {
+    JUDGED_BUILD,
+    BOTH_BUILDS, /* a batch that passes goes to the sanitized build too */
+} build_choice;
+
 typedef struct checker {
     const request *asked;
     const subject *judged;
@@ -39,11 +44,8 @@ pg_status checker_run_plan(const checker *c, timed_batch *slowest, pg_error *err
 /* The same for one batch in place of a plan. */
 pg_status checker_run_only(const checker *c, timed_batch *batch, pg_error *error);
 
-/*
- * One more launch, whose cases are not counted as covered. Sets its time. With SUBJECT_SANITIZED, a
- * batch that passes goes to the sanitized build too.
- */
-pg_status checker_run_batch(const checker *c, timed_batch *batch, subject_variant builds,
+/* One more launch, whose cases are not counted as covered. Sets its time. */
+pg_status checker_run_batch(const checker *c, timed_batch *batch, build_choice builds,
                             pg_error *error);
 
 /* Investigates a run that failed elsewhere, and takes it over. */

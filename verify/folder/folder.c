@@ -103,7 +103,7 @@ static void build_and_check(folder_run *c, entry *e)
  * One more batch for a solution that passes, less any cases that are too large for it. Returns its
  * CPU time. A failure becomes the row's, with a remark that it came from `origin`.
  */
-static double check_batch(const checker *one, const timed_batch *batch, subject_variant builds,
+static double check_batch(const checker *one, const timed_batch *batch, build_choice builds,
                           const char *origin)
 {
     report *r = one->report;
@@ -137,7 +137,7 @@ static void time_entry(folder_run *c, entry *e)
         for (unsigned run = 0; run < TIMINGS && (run == 0 || best < TIMING_SECONDS) && passes(e);
              run++)
             best = fmin(
-                best, check_batch(&one, &c->timed[i], SUBJECT_AS_JUDGED, "a batch that times it"));
+                best, check_batch(&one, &c->timed[i], JUDGED_BUILD, "a batch that times it"));
         total += best;
     }
     if (passes(e) && !interrupt_signal())
@@ -171,7 +171,7 @@ static void check_on_failing_inputs(folder_run *c, entry *e)
 {
     const checker one = turn_to(c, e);
     for (size_t i = 0; i < c->broke.count && passes(e) && !interrupt_signal(); i++)
-        check_batch(&one, &c->broke.batches[i], SUBJECT_SANITIZED, "an input that broke another");
+        check_batch(&one, &c->broke.batches[i], BOTH_BUILDS, "an input that broke another");
     if (passes(e) && c->broke.count > 0 && interrupt_signal())
         text_add_item(&e->row->report.warnings,
                       "it may not have had every input that broke another solution.");

@@ -59,7 +59,7 @@ static pg_status run_batch(slowest_finder *s, timed_batch *b, pg_error *error)
         return PG_OK;
     progress_phase("looking for the slowest file: %s so far",
                    format_seconds(s->slowest.seconds).chars);
-    const pg_status status = checker_run_batch(s->checker, b, SUBJECT_AS_JUDGED, error);
+    const pg_status status = checker_run_batch(s->checker, b, JUDGED_BUILD, error);
     s->runs++;
     s->spent += b->seconds;
     if (b->seconds > s->slowest.seconds)

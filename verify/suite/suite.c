@@ -93,7 +93,7 @@ static verdict run_file(const fitter *f, entry *e, const test_file *test)
     memcpy(batch.cases, test->cases, sizeof batch.cases);
     pg_error trouble = {PG_OK};
     const checker c = {&asked, e->builds.judged, e->builds.sanitized, &r};
-    trouble.status = checker_run_batch(&c, &batch, SUBJECT_AS_JUDGED, &trouble);
+    trouble.status = checker_run_batch(&c, &batch, JUDGED_BUILD, &trouble);
     if (trouble.status != PG_OK || r.finding)
         settle(e, &r, &trouble);
     const verdict seen = r.verdict;
