@@ -8,14 +8,15 @@
 #include <stdlib.h>
 
 #include "game/random.h"
+#include "judge/panel.h"
 #include "solvers/retrograde.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
+#include "support/threads.h"
 #include "verify/finding/blame.h"
 #include "verify/finding/investigate.h"
-#include "judge/panel.h"
 
 #define SLICES_PER_JOB 16
 #define SAMPLE 256 /* cases a job, which is one in 22,680 of the large sizes */
@@ -131,7 +132,7 @@ static pg_status count_slices(void *user, uint64_t job, unsigned thread, pg_erro
     return interrupt_check(error);
 }
 
-static pg_status count_sizes(census *c, pg_pool *pool, unsigned largest, pg_error *error)
+static pg_status count_sizes(census *c, unsigned largest, pg_error *error)
 {
     void *below = NULL;
     pg_status status = PG_OK;
@@ -142,7 +143,7 @@ static pg_status count_sizes(census *c, pg_pool *pool, unsigned largest, pg_erro
         c->step = (pg_retrograde){&c->spreads, n, below};
         c->table = table;
         if (status == PG_OK)
-            status = pg_pool_run(pool, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1, count_slices,
+            status = run_on_threads(c->asked->threads, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1, count_slices,
                                  c, error);
         free(below);
         below = table;
@@ -151,17 +152,13 @@ static pg_status count_sizes(census *c, pg_pool *pool, unsigned largest, pg_erro
     return status;
 }
 
-static pg_status count_on_pool(census *c, unsigned largest, pg_error *error)
+static pg_status count_with_checkers(census *c, unsigned largest, pg_error *error)
 {
     const unsigned threads = c->asked->threads;
-    pg_pool *pool = NULL;
     c->counters = allocate(threads, sizeof *c->counters);
     for (unsigned i = 0; i < threads; i++)
         c->counters[i].checker = session_open(c->checker, NULL);
-    pg_status status = pg_pool_create(threads, &pool, error);
-    if (status == PG_OK)
-        status = count_sizes(c, pool, largest, error);
-    pg_pool_destroy(pool);
+    const pg_status status = count_sizes(c, largest, error);
     for (unsigned i = 0; i < threads; i++)
         session_close(c->counters[i].checker);
     free(c->counters);
@@ -191,12 +188,11 @@ static pg_status report_dispute(census *c, pg_error *error)
 /* What one thread's checker works in: it solves one case to show. */
 static pg_status measure_checker(const census *c, unsigned n, uint64_t *bytes, pg_error *error)
 {
-    session *s;
     run_result run = {0};
     pg_perm position;
     pg_winner winner;
     PG_TRY(pg_unrank(n, 0, &position, error));
-    s = session_open(c->checker, NULL);
+    session *s = session_open(c->checker, NULL);
     const pg_status status = session_run(s, &position, 1, &winner, &run, error);
     *bytes = session_memory(s);
     session_close(s);
@@ -236,7 +232,7 @@ static pg_status count(census *c, unsigned largest, pg_error *error)
     }
     interrupt_catch();
     const double started_at = clock_now();
-    const pg_status status = count_on_pool(c, largest, error);
+    const pg_status status = count_with_checkers(c, largest, error);
     c->report->complete = status == PG_OK && !c->disputed;
     c->report->seconds = clock_now() - started_at;
     return c->disputed ? report_dispute(c, error) : status;

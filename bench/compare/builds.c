@@ -81,7 +81,7 @@ static pg_status add_pair(const char *name, void *user, pg_error *error)
     return PG_OK;
 }
 
-static pg_status add_named_trials(gate *g, const char *names, pg_error *error)
+static pg_status add_named_pairs(gate *g, const char *names, pg_error *error)
 {
     size_t count = 1;
     for (const char *c = names; *c; c++)
@@ -101,14 +101,13 @@ static pg_status add_named_trials(gate *g, const char *names, pg_error *error)
     return PG_OK;
 }
 
-static pg_status add_trials(gate *g, pg_error *error)
+static pg_status add_pairs(gate *g, pg_error *error)
 {
     if (g->options->benchmarks)
-        return add_named_trials(g, g->options->benchmarks, error);
+        return add_named_pairs(g, g->options->benchmarks, error);
     text names = {0};
-    pg_status status = default_set_list(!g->options->instructions, &names, error);
-    if (status == PG_OK)
-        status = add_named_trials(g, names.bytes, error);
+    default_set_list(!g->options->instructions, &names);
+    const pg_status status = add_named_pairs(g, names.bytes, error);
     text_free(&names);
     return status;
 }
@@ -144,7 +143,7 @@ static pg_status measure(gate *g, pg_error *error)
 {
     const method_options *options = g->options;
     PG_TRY(greet_both(g, error));
-    PG_TRY(add_trials(g, error));
+    PG_TRY(add_pairs(g, error));
     if (!options->instructions) {
         choose_cpu(g);
         const sampler source = {run_rounds, g, g->samples, options->rounds == 0, options->confirm};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "results/name.h"
-#include "subject/subject.h"
+#include "solvers/solver.h"
 #include "system/cpu.h"
 
 #define SMALLEST_STEP_NS 1e5 /* the most that one case, or one vector of cases, may cost */
@@ -21,21 +21,17 @@ static void add_name(const char *solver, unsigned n, text *names)
 }
 
 /* The largest size that is quick enough; and the judge's largest too, if that is smaller. */
-static pg_status add_by_cost(const char *solver, text *names, pg_error *error)
+static void add_by_cost(const pg_solver *solver, text *names)
 {
-    subject *who;
-    PG_TRY(subject_open_solver(solver, NULL, &who, error));
-    unsigned n = subject_about(who)->max_n;
-    while (n > PG_JUDGE_MIN_N && subject_cost(who, n, 1) > SMALLEST_STEP_NS)
+    unsigned n = pg_solver_max_n(solver);
+    while (n > PG_JUDGE_MIN_N && pg_solver_cost(solver, n, 1) > SMALLEST_STEP_NS)
         n--;
-    subject_close(who);
     if (n > PG_JUDGE_MAX_N)
-        add_name(solver, PG_JUDGE_MAX_N, names);
-    add_name(solver, n, names);
-    return PG_OK;
+        add_name(pg_solver_name(solver), PG_JUDGE_MAX_N, names);
+    add_name(pg_solver_name(solver), n, names);
 }
 
-pg_status default_set_list(bool with_threads, text *names, pg_error *error)
+void default_set_list(bool with_threads, text *names)
 {
     for (size_t i = 0; i < pg_solver_count(); i++) {
         const char *solver = pg_solver_name(pg_solver_at(i));
@@ -44,10 +40,9 @@ pg_status default_set_list(bool with_threads, text *names, pg_error *error)
             if (strcmp(released[k].solver, solver) == 0)
                 add_name(solver, released[k].n, names);
         if (names->size == before)
-            PG_TRY(add_by_cost(solver, names, error));
+            add_by_cost(pg_solver_at(i), names);
     }
     text_format(names, "parse/" DEFAULT_FAMILY "/%u", PG_JUDGE_MAX_N);
     if (with_threads && pg_cpu_count() > 1)
         text_format(names, ",pool/" BASELINE_SOLVER "/" DEFAULT_FAMILY "/%u/2", PG_JUDGE_MAX_N);
-    return PG_OK;
 }

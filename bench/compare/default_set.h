@@ -5,6 +5,6 @@
 #include "text/text.h"
 
 /* Appends comma-separated names: every solver of the table, the parser, and perhaps the pool. */
-pg_status default_set_list(bool with_threads, text *names, pg_error *error);
+void default_set_list(bool with_threads, text *names);
 
 #endif

@@ -70,13 +70,12 @@ static pg_status count_side(runs *r, int side, instruction_count *count, pg_erro
     settings.limits.cpu_seconds *= CALLGRIND_SLOWDOWN;
     settings.limits.memory = 0; /* it has kept to that limit without callgrind */
     callgrind counter;
-    subject *counted = NULL;
     pg_status status = callgrind_prepare(about->command, NULL, &counter, error);
-    if (status == PG_OK)
-        counted = subject_open_command(counter.argv, &settings);
-    if (status == PG_OK)
+    if (status == PG_OK) {
+        subject *counted = subject_open_command(counter.argv, &settings);
         status = run_side(r, side, counted, error);
-    subject_close(counted);
+        subject_close(counted);
+    }
     *count = callgrind_finish(&counter);
     return status;
 }

@@ -69,10 +69,8 @@ static pg_status add_sample(series *one, const json_t *row, pg_error *error)
         one->error = member_string(row, "error_message");
     if (json_is_true(json_object_get(row, "skipped")))
         one->skipped = member_string(row, "skip_message");
-    if ((one->count & (one->count - 1)) == 0) { /* full at every power of two */
-        sample *grown = reallocate(one->samples, 2 * one->count + 1, sizeof *grown);
-        one->samples = grown;
-    }
+    if ((one->count & (one->count - 1)) == 0) /* full at every power of two */
+        one->samples = reallocate(one->samples, 2 * one->count + 1, sizeof *one->samples);
     PG_TRY(read_sample(row, &one->samples[one->count], error));
     one->count++;
     return PG_OK;
@@ -243,16 +241,6 @@ pg_status results_read(json_t *document, results *out, pg_error *error)
     row_key *keys = allocate(json_array_size(rows) + 1, sizeof *keys);
     const pg_status status = add_rows(out, rows, keys, error);
     free(keys);
-    return status;
-}
-
-pg_status results_parse(const void *bytes, size_t size, results *out, pg_error *error)
-{
-    *out = (results){0};
-    json_t *document;
-    PG_TRY(document_parse(bytes, size, &document, error));
-    const pg_status status = results_read(document, out, error);
-    json_decref(document);
     return status;
 }
 

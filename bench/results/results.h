@@ -53,7 +53,6 @@ typedef struct results {
 
 /* Each leaves *out to be freed, even after a failure. The first two touch no file. */
 pg_status results_read(json_t *document, results *out, pg_error *error);
-pg_status results_parse(const void *bytes, size_t size, results *out, pg_error *error);
 pg_status results_load(const char *path, results *out, pg_error *error);
 
 void results_free(results *all);

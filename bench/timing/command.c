@@ -53,8 +53,11 @@ static pg_status write_outputs(const settings *s, text *summary, output *saved, 
     saved->path = s->names.output;
     if (!s->out_is_json)
         return PG_OK;
+    json_t *document;
+    PG_TRY(document_parse(saved->content.bytes, saved->content.size, &document, error));
     results all;
-    const pg_status status = results_parse(saved->content.bytes, saved->content.size, &all, error);
+    const pg_status status = results_read(document, &all, error);
+    json_decref(document);
     text_clear(&saved->content);
     if (status == PG_OK)
         document_write(all.document, &saved->content);

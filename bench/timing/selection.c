@@ -91,8 +91,5 @@ bool selection_has(const selection *chosen, const pg_family *family, unsigned n)
     if (chosen->families == 0)
         return family == pg_family_find(DEFAULT_FAMILY) ||
                (chosen->default_set && n == PG_JUDGE_MAX_N);
-    for (size_t i = 0; i < pg_family_count(); i++)
-        if (pg_family_at(i) == family)
-            return chosen->families >> i & 1;
-    return false;
+    return chosen->families & family_bit(family);
 }

@@ -100,9 +100,8 @@ static void write_files(workload *work)
 {
     const size_t batch = work->shape.batch;
     work->files = allocate(work->shape.steps, sizeof *work->files);
-    for (size_t step = 0; step < work->shape.steps; step++) {
+    for (size_t step = 0; step < work->shape.steps; step++)
         text_add_cases(&work->files[step], work->cases + step * batch, batch);
-    }
 }
 
 static pg_status first_pass(workload *work, session_activity *activity, pg_error *error)

@@ -18,6 +18,7 @@
 
 #include "solvers/solver.h"
 #include "support/messages.h"
+#include "text/allocate.h"
 
 #define WINDOW PG_CAPACITY(16384, 4)
 #define MOST_WORKERS PG_CAPACITY(16, 3) /* any more would only wait to read */
@@ -212,9 +213,7 @@ pg_status answer_all(pg_reader *reader, const char *name, const pg_options *opti
     for (unsigned n = 1; n <= PG_MAX_N; n++)
         input.cost_of[n] = pg_solver_cost(options->solver, n, WINDOW) / WINDOW;
     const unsigned count = options->threads < MOST_WORKERS ? options->threads : MOST_WORKERS;
-    worker *workers = calloc(count, sizeof *workers);
-    if (!workers)
-        return PG_FAIL_MEMORY(error);
+    worker *workers = allocate(count, sizeof *workers);
     workers[0].input = &input;
     pg_status status = pg_context_create(options, &input.shared, error);
     if (status == PG_OK)

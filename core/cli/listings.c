@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "subject/language.h"
+#include "support/deliver.h"
 #include "support/messages.h"
 #include "support/options.h"
 #include "text/table.h"
@@ -12,10 +13,7 @@ static int print_listing(table *grid)
     grid->wrap = isatty(STDOUT_FILENO); /* a script gets one line for each row */
     text out = {0};
     table_finish_plain(grid, &out);
-    pg_error error;
-    pg_status status = write_results(out.bytes, out.size, &error);
-    text_free(&out);
-    return status == PG_OK ? EXIT_PASS : say_error(&error);
+    return deliver(&out, NULL, 0, EXIT_PASS);
 }
 
 static int list_solvers(void *user, const command_line *line)

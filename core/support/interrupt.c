@@ -7,10 +7,8 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "support/messages.h"
 #include "system/error.h"
-
-/* Plus the signal: the exit status by which a shell or a JVM reports one. */
-#define SIGNAL_STATUS 128
 
 static atomic_int first_signal;
 static atomic_llong first_signal_ms;
@@ -30,7 +28,7 @@ static void on_signal(int signal_number)
     /* The delay is there because `timeout` and shells send one signal twice. */
     if (!atomic_compare_exchange_strong(&first_signal_ms, &earlier_ms, now_ms) &&
         now_ms - earlier_ms > 1000)
-        _exit(SIGNAL_STATUS + signal_number);
+        _exit(EXIT_SIGNAL + signal_number);
     interrupt_record(signal_number);
 }
 
@@ -61,7 +59,7 @@ pg_status interrupt_check(pg_error *error)
 pg_status interrupt_check_after_child(int wait_status, pg_error *error)
 {
     const int cause =
-        WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status) - SIGNAL_STATUS;
+        WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status) - EXIT_SIGNAL;
     if (cause == SIGINT || cause == SIGTERM || cause == SIGQUIT || cause == SIGHUP)
         for (int naps = 0; naps < 50 && !interrupt_signal(); naps++)
             clock_nap(0.01);

@@ -182,13 +182,19 @@ pg_status parse_family(const char *word, void *target, pg_error *error)
     return family ? PG_OK : fail_choice(word, pg_family_count(), family_name_at, error);
 }
 
+uint64_t family_bit(const pg_family *family)
+{
+    size_t i = 0;
+    while (pg_family_at(i) != family)
+        i++;
+    return UINT64_C(1) << i;
+}
+
 static pg_status add_family(const char *word, void *mask, pg_error *error)
 {
     const pg_family *family;
     PG_TRY(parse_family(word, &family, error));
-    for (size_t i = 0; i < pg_family_count(); i++)
-        if (pg_family_at(i) == family)
-            *(uint64_t *)mask |= UINT64_C(1) << i;
+    *(uint64_t *)mask |= family_bit(family);
     return PG_OK;
 }
 

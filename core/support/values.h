@@ -28,6 +28,9 @@ option_parser parse_solver;       /* const pg_solver * */
 option_parser parse_family;       /* const pg_family * */
 option_parser parse_family_mask;  /* uint64_t: a list; sets bit i for pg_family_at(i) */
 
+/* The family's bit in such a mask. */
+uint64_t family_bit(const pg_family *family);
+
 /* For parsers of other kinds: a whole number from `min` to `max`. */
 pg_status parse_number(const char *word, uint64_t min, uint64_t max, uint64_t *number,
                        pg_error *error);

@@ -69,6 +69,11 @@ pg_status document_unpack(const json_t *value, pg_error *error, const char *form
     return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", %s", key, fault.text);
 }
 
+pg_status malformed(const char *field, const char *expected, pg_error *error)
+{
+    return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", expected %s", field, expected);
+}
+
 pg_status member_count(const json_t *object, const char *key, uint64_t most, uint64_t *count,
                        pg_error *error)
 {

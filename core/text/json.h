@@ -19,11 +19,14 @@ pg_status document_load(const char *path, json_t **document, pg_error *error);
 /* For what we wrote ourselves: refuses all but valid JSON, and a repeated key or a NUL in it. */
 pg_status document_parse_strict(const void *bytes, size_t size, json_t **document, pg_error *error);
 
-/* Appends the document and a line feed.  */
+/* Appends the document and a line feed. */
 void document_write(const json_t *document, text *out);
 
 /* json_unpack(), with an error that names the field. Write every key as "s:" or "s?". */
 pg_status document_unpack(const json_t *value, pg_error *error, const char *format, ...);
+
+/* PG_BAD_INPUT, saying what was expected in that field. */
+pg_status malformed(const char *field, const char *expected, pg_error *error);
 
 /* A member that must be a whole number from 0 to `most`. An error names it. */
 pg_status member_count(const json_t *object, const char *key, uint64_t most, uint64_t *count,

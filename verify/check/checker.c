@@ -49,15 +49,6 @@ static void start_report(const checker *c)
 
 /* ---- Failures ----------------------------------------------------------------------------- */
 
-/* Up to which size every case has passed already. */
-static unsigned cleared_size(const report *r)
-{
-    unsigned n = r->legal_only;
-    while (n < PG_MAX_RANK_N && report_is_exhaustive(r, n + 1))
-        n++;
-    return n;
-}
-
 /* `f` says where the run was found, and is freed. */
 static pg_status report_failure(const checker *c, attempt *failed, finding *f, pg_error *error)
 {
@@ -67,7 +58,7 @@ static pg_status report_failure(const checker *c, attempt *failed, finding *f, p
         .sanitized = c->sanitized,
         .announces = c->announces,
         .legal_only = c->report->legal_only,
-        .cleared_upto = failed->sanitized ? 0 : cleared_size(c->report),
+        .cleared_upto = failed->sanitized ? 0 : report_exhaustive_size(c->report),
     };
     attempt_swap(&f->shown, failed);
     c->report->complete = false;

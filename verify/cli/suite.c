@@ -65,7 +65,6 @@ static int run_suite(void *user, const command_line *line)
     suite s = {{0}};
     pg_error error;
     const pg_status status = make_suite(chosen, line, &s, &error);
-    progress_end();
     text out = {0};
     if (status == PG_OK)
         suite_describe(&s, &chosen->where, &chosen->solutions.left_out, &out);

@@ -93,11 +93,6 @@ json_t *plan_json(const plan *p)
 
 /* ---- Reading ------------------------------------------------------------------------------ */
 
-static pg_status malformed(const char *field, const char *expected, pg_error *error)
-{
-    return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", expected %s", field, expected);
-}
-
 pg_status families_parse(const json_t *names, uint64_t *families, pg_error *error)
 {
     for (size_t i = 0; i < json_array_size(names); i++) {

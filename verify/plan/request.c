@@ -25,14 +25,6 @@ void request_free(request *asked)
     text_free(&asked->solvers);
 }
 
-uint64_t family_bit(const pg_family *family)
-{
-    size_t i = 0;
-    while (pg_family_at(i) != family)
-        i++;
-    return UINT64_C(1) << i;
-}
-
 pg_status request_add_input(request *asked, const char *path, pg_error *error)
 {
     path_list *list = &asked->inputs;

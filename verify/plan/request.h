@@ -68,9 +68,6 @@ typedef struct request {
 request request_defaults(const char *name);
 void request_free(request *asked);
 
-/* The family as a mask like request.families. */
-uint64_t family_bit(const pg_family *family);
-
 pg_status request_add_input(request *asked, const char *path, pg_error *error);
 
 /* Refuses options that contradict one another. */

@@ -75,6 +75,14 @@ bool report_is_exhaustive(const report *r, unsigned n)
     return r->tally.sizes[n].ranked == population(n, r->legal_only);
 }
 
+unsigned report_exhaustive_size(const report *r)
+{
+    unsigned n = r->legal_only; /* n = 1 has no legal case */
+    while (n < PG_MAX_RANK_N && report_is_exhaustive(r, n + 1))
+        n++;
+    return n;
+}
+
 uint64_t report_distinct(const report *r, unsigned n)
 {
     /* Random cases are never increasing, but those of a file may be. */

@@ -70,6 +70,9 @@ bool report_is_of_function(const report *r);
 bool report_is(const report *r, const char *command_name);
 bool report_is_exhaustive(const report *r, unsigned n);
 
+/* The size up to which every case has passed. */
+unsigned report_exhaustive_size(const report *r);
+
 /* A bound on how many of the cases of size n differ. */
 uint64_t report_distinct(const report *r, unsigned n);
 

@@ -10,11 +10,6 @@
 #include "verify/plan/plan_json.h"
 #include "verify/report/report_json.h"
 
-static pg_status malformed(const char *field, const char *expected, pg_error *error)
-{
-    return PG_FAIL(error, PG_BAD_INPUT, "in the field \"%s\", expected %s", field, expected);
-}
-
 static pg_status parse_size(const json_t *json, uint64_t *room, tally *t, pg_error *error)
 {
     uint64_t n;

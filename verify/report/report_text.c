@@ -32,19 +32,9 @@ static void add_range(const case_range *range, text *out)
         text_format(out, " to %u", range->sizes.max);
 }
 
-/* Up to which size every case was run; `legal_only` if there is none, as n = 1 has no legal case.
- */
-static unsigned exhaustive_size(const report *r)
-{
-    unsigned upto = r->legal_only;
-    while (upto < PG_MAX_N && report_is_exhaustive(r, upto + 1))
-        upto++;
-    return upto;
-}
-
 static void add_covered(const report *r, text *out)
 {
-    const unsigned upto = exhaustive_size(r);
+    const unsigned upto = report_exhaustive_size(r);
     const bool any_in_full = upto > (unsigned)r->legal_only;
     case_range others = {0};
     uint64_t distinct = 0;
@@ -121,7 +111,7 @@ static void add_not_covered(const report *r, text *out)
     unsigned largest = PG_MAX_N;
     while (r->tally.sizes[largest].cases == 0)
         largest--;
-    const unsigned upto = exhaustive_size(r);
+    const unsigned upto = report_exhaustive_size(r);
     text_add(out, "Not covered: ");
     if (upto < largest)
         text_format(out, "the other cases%s", upto > 0 ? " of those larger sizes" : "");

@@ -7,13 +7,12 @@
 
 void test_list_add(test_list *tests, const test_file *added)
 {
-    test_file *files = reallocate(tests->files, tests->count + 1, sizeof *files);
-    tests->files = files;
+    tests->files = reallocate(tests->files, tests->count + 1, sizeof *added);
     verdict *verdicts = allocate(tests->solution_count + 1, sizeof *verdicts);
     for (size_t i = 0; i < tests->solution_count; i++)
         verdicts[i] = VERDICT_INCOMPLETE;
-    files[tests->count] = *added;
-    files[tests->count++].verdicts = verdicts;
+    tests->files[tests->count] = *added;
+    tests->files[tests->count++].verdicts = verdicts;
 }
 
 static void test_list_remove(test_list *tests, size_t index)
