@@ -116,7 +116,7 @@ static void add_place(const char *report, regmatch_t shown, const text *files, t
     if (!found.file)
         return;
     text_add(out, ", at ");
-    text_add_printable(out, found.file, strlen(found.file));
+    text_add_plain(out, found.file);
     text_format(out, ":%lu", found.line);
 }
 

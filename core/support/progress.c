@@ -96,7 +96,7 @@ static void give_notice_if_due(void)
         return;
     display.noticed_at = now;
     text phase = {0};
-    text_add_printable(&phase, display.phase, strlen(display.phase));
+    text_add_plain(&phase, display.phase);
     fprintf(stderr, "permgame: still %s, after %.0f s\n", text_string(&phase),
             now - display.started_at);
     text_free(&phase);
@@ -114,7 +114,7 @@ static void draw_if_due(void)
 
     const double elapsed = now - display.started_at;
     text line = {0};
-    text_add_printable(&line, display.phase, strlen(display.phase));
+    text_add_plain(&line, display.phase);
     text_add(&line, line.size > 0 ? "  " : "");
     if (display.fraction > 0 && elapsed > 0)
         add_bar(&line, elapsed);

@@ -115,7 +115,7 @@ static pg_status fail_as_jansson(source from, const json_error_t *fault, text *s
     translate(&from, fault->position > 0 ? (size_t)fault->position - 1 : 0, strict);
     text expected = {0};
     text_add(&expected, "valid JSON (");
-    text_add_printable(&expected, fault->text, strlen(fault->text));
+    text_add_plain(&expected, fault->text);
     text_add(&expected, ")");
     const pg_status status = fail_at(&from, text_string(&expected), error);
     text_free(&expected);

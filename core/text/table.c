@@ -34,11 +34,6 @@ void table_add_text(table *grid, text *cell)
     text_clear(cell);
 }
 
-void text_add_plain(text *out, const char *string)
-{
-    text_add_printable(out, string, strlen(string));
-}
-
 void text_add_markdown(text *out, const char *string)
 {
     text plain = {0};

@@ -39,7 +39,4 @@ void text_add_markdown(text *out, const char *string);
 /* Any string as HTML text. A word too long for a phone, such as a path, may break after / or _. */
 void text_add_html(text *out, const char *string);
 
-/* Any string as printable text on one line. */
-void text_add_plain(text *out, const char *string);
-
 #endif

@@ -107,6 +107,11 @@ void text_add_printable(text *out, const void *bytes, size_t size)
     }
 }
 
+void text_add_plain(text *out, const char *string)
+{
+    text_add_printable(out, string, strlen(string));
+}
+
 void text_add_markup(text *out, const char *string)
 {
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "\n"};

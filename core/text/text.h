@@ -34,6 +34,7 @@ void text_add_cases(text *out, const pg_perm *cases, size_t count);
 
 /* Any bytes as printable UTF-8 on one line: the rest becomes \n, \t, \r or \xNN. */
 void text_add_printable(text *out, const void *bytes, size_t size);
+void text_add_plain(text *out, const char *string);
 
 /* Any string as XML or HTML text, safe in a quoted attribute too. Keeps its line feeds. */
 void text_add_markup(text *out, const char *string);

@@ -99,7 +99,7 @@ void report_settle(report *r, const pg_error *trouble)
     r->verdict = VERDICT_INCOMPLETE;
     text_clear(&r->message);
     if (trouble->status != PG_OK)
-        text_add_printable(&r->message, trouble->message, strlen(trouble->message));
+        text_add_plain(&r->message, trouble->message);
     else if (!r->complete)
         text_add(&r->message, "time ran out before the plan was done");
     else if (tally_cases(&r->tally) == 0)

@@ -33,7 +33,7 @@ static pg_status parse_subject(const json_t *json, report *r, pg_error *error)
     uint64_t *seen = r->tally.seen[r->subject_count];
     report_subject *who = &r->subjects[r->subject_count++];
     const char *name = member_string(json, "name");
-    text_add_printable(&who->name, name, strlen(name));
+    text_add_plain(&who->name, name);
     const json_t *sizes = json_object_get(json, "sizes");
     if (!name[0] || !pg_isa_parse(member_string(json, "isa"), &who->settings.isa) ||
         !json_is_array(sizes))
@@ -121,7 +121,7 @@ static pg_status parse_report(const json_t *json, report *r, pg_error *error)
     snprintf(r->version, sizeof r->version, "%.*s", (int)strspn(version, "0123456789."), version);
     const char *options = member_string(json, "options");
     text_add(&r->options, options[0] ? " " : "");
-    text_add_printable(&r->options, options, strlen(options));
+    text_add_plain(&r->options, options);
     if (parse_number(member_string(json, "seed"), 0, UINT64_MAX, &r->seed, NULL) != PG_OK)
         return malformed("seed", "a whole number in a string", error);
     r->seconds = json_number_value(json_object_get(json, "seconds"));
