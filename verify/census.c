@@ -143,8 +143,8 @@ static pg_status count_sizes(census *c, unsigned largest, pg_error *error)
         c->step = (pg_retrograde){&c->spreads, n, below};
         c->table = table;
         if (status == PG_OK)
-            status = run_on_threads(c->asked->threads, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1, count_slices,
-                                 c, error);
+            status = run_on_threads(c->asked->threads, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1,
+                                    count_slices, c, error);
         free(below);
         below = table;
     }

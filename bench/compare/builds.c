@@ -70,12 +70,12 @@ static pg_status add_pair(const char *name, void *user, pg_error *error)
 
     const size_t index = g->result->count;
     g->pairs[index] = (worker_pair){.programs = {g->programs[OLD].bytes, g->programs[NEW].bytes},
-                               .version = g->version,
-                               .shape = shape,
-                               .threads = threads,
-                               .cpus = pg_cpu_count(),
-                               .row = comparison_add(g->result, name),
-                               .samples = &g->samples[index]};
+                                    .version = g->version,
+                                    .shape = shape,
+                                    .threads = threads,
+                                    .cpus = pg_cpu_count(),
+                                    .row = comparison_add(g->result, name),
+                                    .samples = &g->samples[index]};
     if (threads)
         g->pairs[index].row->least_threshold = THREADED_THRESHOLD;
     return PG_OK;

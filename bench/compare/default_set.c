@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "results/name.h"
-#include "solvers/solver.h"
 #include "system/cpu.h"
 
 #define SMALLEST_STEP_NS 1e5 /* the most that one case, or one vector of cases, may cost */

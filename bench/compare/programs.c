@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "compare/runs.h"
-#include "subject/program.h"
 #include "support/files.h"
 #include "support/progress.h"
 
@@ -41,8 +40,8 @@ static pg_status open_solution(const char *path, const char *shown, const method
     static const char *const aligned[] = {"-falign-loops=64", "-falign-jumps=64", NULL};
     const subject_settings settings = settings_of(options);
     progress_phase("building %s", shown);
-    const pg_status status = subject_open_solution(path, &(build_options){.flags = aligned}, &settings,
-                                                opened, options->build_errors, error);
+    const pg_status status = subject_open_solution(path, &(build_options){.flags = aligned},
+                                                   &settings, opened, options->build_errors, error);
     progress_end();
     return status;
 }

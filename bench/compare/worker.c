@@ -9,7 +9,6 @@
 #include "support/messages.h"
 #include "support/values.h"
 #include "text/json.h"
-#include "text/table.h"
 #include "timing/context.h"
 #include "timing/workload.h"
 

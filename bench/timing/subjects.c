@@ -5,7 +5,6 @@
 #include "support/messages.h"
 #include "support/progress.h"
 #include "support/values.h"
-#include "text/table.h"
 
 #define MAX_SOLUTIONS_TIMED (MAX_SUBJECTS - 2) /* beside the baseline and our fastest */
 

@@ -1,9 +1,7 @@
 #include "judge/solution.h"
 
-#include "subject/program.h"
 #include "support/progress.h"
 #include "support/threads.h"
-#include "text/table.h"
 
 typedef struct opening {
     const char *path;
@@ -21,7 +19,7 @@ static pg_status build_variant(void *user, uint64_t index, unsigned thread, pg_e
     const subject_settings *settings = &o->options->settings;
     if (index == 0)
         return subject_open_solution(o->path, &(build_options){0}, settings, &o->opened->judged,
-                                  o->build_errors, error);
+                                     o->build_errors, error);
     const build_options sanitized = {.sanitized = true, .flags = o->options->sanitized_flags};
     o->sanitized_error.status = subject_open_solution(
         o->path, &sanitized, settings, &o->opened->sanitized, NULL, &o->sanitized_error);

@@ -118,7 +118,8 @@ static bool is_readable(const supervisor *s)
     return poll(&(struct pollfd){s->socket, POLLIN}, 1, 0) > 0;
 }
 
-pg_status supervisor_start_program(supervisor *s, const child_plan *plan, const child_setting *setting, pg_error *error)
+pg_status supervisor_start_program(supervisor *s, const child_plan *plan,
+                                   const child_setting *setting, pg_error *error)
 {
     if (s->pid != 0 && is_readable(s))
         supervisor_stop(s); /* between programs, that can only be its end */

@@ -297,8 +297,8 @@ static void adopt_build(subject *who, const char *path)
 }
 
 pg_status subject_open_solution(const char *path, const build_options *options,
-                             const subject_settings *settings, subject **opened, text *build_errors,
-                             pg_error *error)
+                                const subject_settings *settings, subject **opened,
+                                text *build_errors, pg_error *error)
 {
     subject *who = *opened = create(settings);
     program *p = who->data;
@@ -318,7 +318,8 @@ pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error 
     const program *p = who->data;
     build_options options = p->options;
     options.sanitized = true;
-    return subject_open_solution(p->path.bytes, &options, &who->traits.settings, opened, NULL, error);
+    return subject_open_solution(p->path.bytes, &options, &who->traits.settings, opened, NULL,
+                                 error);
 }
 
 pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error)

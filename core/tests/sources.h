@@ -86,7 +86,8 @@ static inline void check_example(const example *row)
     text words = {0};
     pg_error error = {0};
     const pg_status status =
-        subject_open_solution(row->file, &(build_options){.sanitized = row->variant == SANITIZED}, &settings, &who, &words, &error);
+        subject_open_solution(row->file, &(build_options){.sanitized = row->variant == SANITIZED},
+                              &settings, &who, &words, &error);
     const char *outcome = status == PG_OK       ? run_example(who, &words)
                           : status == PG_SYSTEM ? "no-toolchain"
                           : words.size > 0      ? "build-error"

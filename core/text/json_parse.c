@@ -1,6 +1,5 @@
 /* Bytes into jansson's values, with errors that name the line and the column. */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/encoding.h"

@@ -12,11 +12,9 @@
 
 #include "fuzz/command/server/channel.h"
 #include "process/child.h"
-#include "process/temporary.h"
 #include "process/words.h"
 #include "subject/program.h"
 #include "support/clock.h"
-#include "support/files.h"
 
 /* A run is abandoned after this much time, or with this much more memory than its limit. */
 #define RUN_SECONDS 5

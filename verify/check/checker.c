@@ -4,7 +4,6 @@
 #include "process/words.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "text/table.h"
 #include "verify/check/solution_sweep.h"
 #include "verify/finding/investigate.h"
 #include "verify/plan/plan_json.h"

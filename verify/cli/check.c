@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "verify/cli/commands.h"
@@ -11,7 +10,6 @@
 #include "verify/plan/request_options.h"
 #include "verify/report/report_finish.h"
 #include "verify/report/report_remarks.h"
-#include "verify/report/report_text.h"
 #include "verify/slow/slowest.h"
 
 #define EXAMPLES "as in 'permgame check solution.cpp' or 'permgame check -- python3 solution.py'"

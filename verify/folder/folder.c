@@ -8,7 +8,6 @@
 #include "game/random.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "text/table.h"
 #include "verify/folder/failing_inputs.h"
 #include "verify/plan/planner.h"
 #include "verify/report/report_remarks.h"
@@ -136,8 +135,8 @@ static void time_entry(folder_run *c, entry *e)
         double best = INFINITY;
         for (unsigned run = 0; run < TIMINGS && (run == 0 || best < TIMING_SECONDS) && passes(e);
              run++)
-            best = fmin(
-                best, check_batch(&one, &c->timed[i], JUDGED_BUILD, "a batch that times it"));
+            best =
+                fmin(best, check_batch(&one, &c->timed[i], JUDGED_BUILD, "a batch that times it"));
         total += best;
     }
     if (passes(e) && !interrupt_signal())

@@ -1,6 +1,5 @@
 #include "verify/report/report_json.h"
 
-#include "text/list.h"
 #include "verify/plan/plan_json.h"
 
 static json_t *sizes_json(const report *r)

@@ -6,7 +6,6 @@
 #include "support/messages.h"
 #include "support/values.h"
 #include "system/cpu.h"
-#include "text/table.h"
 #include "verify/plan/plan_json.h"
 #include "verify/report/report_json.h"
 

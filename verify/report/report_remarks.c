@@ -1,7 +1,6 @@
 #include "verify/report/report_remarks.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "text/list.h"
 #include "verify/report/own_name.h"

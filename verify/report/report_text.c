@@ -1,10 +1,8 @@
 #include "verify/report/report_text.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "support/messages.h"
-#include "text/table.h"
 #include "verify/report/report_tables.h"
 
 /* Without `verbose`, the summary of solvers leaves out a longer table of files. */

@@ -14,7 +14,6 @@
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/progress.h"
-#include "text/table.h"
 #include "verify/slow/hard_cases.h"
 
 #define NEAR_LIMIT (1.0 / 3) /* of the time limit */

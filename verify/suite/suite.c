@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "support/interrupt.h"
-#include "text/table.h"
 #include "verify/report/report_remarks.h"
 #include "verify/slow/slowest.h"
 #include "verify/suite/standard_tests.h"
