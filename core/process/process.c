@@ -279,12 +279,18 @@ pid_t process_id(const watched_child *running)
 
 /* ---- Watching ----------------------------------------------------------------------------- */
 
+/*
+ * The limits are checked before the wait and not after it. If we are suspended in the wait while
+ * the child works on, the caller can then renew them before that work is held against it.
+ */
 bool process_wait(watched_child *running)
 {
+    if (!running->ended && clock_now() - running->checked_at >= CHECK_MS * 1e-3)
+        check_limits(running);
     struct pollfd waits[] = {{running->out.fd, POLLIN},
                              {running->err.fd, POLLIN},
                              {running->supervisor->socket, POLLIN}};
-    poll(waits, PG_COUNT(waits), CHECK_MS);
+    poll(waits, PG_COUNT(waits), within_limits(running) ? CHECK_MS : 0);
     if (waits[0].revents)
         capture_some(&running->out);
     if (waits[1].revents)
@@ -292,8 +298,6 @@ bool process_wait(watched_child *running)
     check_pipes(running);
     progress_tick();
     running->ended |= waits[2].revents != 0;
-    if (!running->ended && clock_now() - running->checked_at >= CHECK_MS * 1e-3)
-        check_limits(running);
     return !running->ended && within_limits(running) && !interrupt_signal();
 }
 
