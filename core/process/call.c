@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* Memory that the child shares with us. */
@@ -16,8 +17,10 @@ static int call_in_child(void *user)
 {
     mailbox *shared = user;
     const process_call *call = shared->call;
-    if (call->attend)
+    if (call->attend) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
+        shutdown(CALL_CHANNEL, SHUT_RD); /* it is stdin too, which is empty in any other call */
+    }
     shared->error.status = call->function(call->user, shared->result, &shared->error);
     shared->returned = true;
     return 0;

@@ -92,6 +92,11 @@ END
     all_gone sleepers
 }
 
+test_its_stdin_is_empty() {
+    planted mine.c 'if (system("cat") != 0) abort();'
+    expect 0 permgame verify --solvers ./mine.c,simd --exhaustive 1 --time-limit 0.2
+}
+
 test_one_that_no_case_fits_leaves_no_verdict() {
     variant mine.c 's/MAX_N 20/MAX_N 5/'
     expect 3 permgame verify --solvers ./mine.c,simd,bottomup --random 10 --n 8 --junit r.xml
