@@ -124,9 +124,11 @@ static void add_solvers(const report *r, bool verbose, text *out)
     add_covered(r, out);
     add_checks(r, out);
     add_not_covered(r, out);
-    if (!verbose)
-        text_add(out,
-                 "A slow solver sees only a share of the larger cases; -v prints the tables.\n");
+    bool sampled = false;
+    for (size_t who = 0; who < r->subject_count; who++)
+        sampled |= tally_seen(&r->tally, who) < tally_cases(&r->tally);
+    if (sampled && !verbose)
+        text_add(out, "Some solvers saw only a share of the cases; -v prints the tables.\n");
 }
 
 /* ---- A solution --------------------------------------------------------------------------- */
