@@ -68,6 +68,7 @@ test_too_few_descriptors_give_a_pass_or_no_verdict() {
         (ulimit -n "$limit" && exec permgame check -j 2 --exhaustive 3 --json - "$RIGHT/free.c") \
             >out 2>err || code=$?
         [[ $code == [03] ]] || fail "exit $code with $limit descriptors"
+        lacks err '(install'
         ((code == 3)) || json out .warnings '[]'
         verdicts+=$code
     done

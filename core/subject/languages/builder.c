@@ -145,10 +145,10 @@ static pg_status run(builder *b, process_request request, const text *variables,
 }
 
 /* A tool that ran out of room removes what it had written, so only its words show the cause. */
-static bool tells_of_shortage(const text *words)
+static bool tells_of_shortage(const char *words)
 {
     for (int code = 1; code <= EDQUOT; code++)
-        if (is_shortage(code) && strstr(text_string(words), strerror(code)))
+        if (is_shortage(code) && strstr(words, strerror(code)))
             return true;
     return false;
 }
@@ -161,7 +161,7 @@ pg_status builder_run(builder *b, const char *directory, pg_error *error)
     if (process_succeeded(&b->run))
         return PG_OK;
     PG_TRY(temporary_check_space(error));
-    if (tells_of_shortage(&b->run.stderr_text))
+    if (tells_of_shortage(text_string(&b->run.stderr_text)))
         return builder_fail(b, "the toolchain ran out of disk space, memory or open files", error);
     if (b->run.end != PROCESS_EXITED && b->run.end != PROCESS_OUTPUT_LIMIT) {
         text_clear(&b->run.stderr_text);
@@ -196,7 +196,7 @@ pg_status builder_use(builder *b, const language *row, pg_error *error)
     text_clear(&b->errors);
     if (status == PG_BAD_INPUT)
         status = builder_fail(b, text_string(&b->tool), error);
-    if (status == PG_SYSTEM)
+    if (status == PG_SYSTEM && error && !tells_of_shortage(error->message))
         pg_error_prefix(error, "%s needs %s (install %s), or another named in %s: ", row->name,
                         row->tool, row->package, row->tool_variable);
     PG_TRY(status);
