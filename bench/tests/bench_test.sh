@@ -192,6 +192,30 @@ test_a_plugin_that_hangs_while_it_is_timed_is_stopped() {
     interrupt $!
 }
 
+test_a_plugin_is_not_blamed_for_our_suspension() {
+    plugin mine.c 'work_on()'
+    sed -i '/^#define MAX_N/r /dev/stdin' mine.c <<'END'
+#include <time.h>
+static void work_on(void)
+{
+    static long calls;
+    static clock_t stopped_at;
+    if (++calls == 1000 && system("sleep 0.1; kill -STOP $(cat pid)") == 0)
+        stopped_at = clock();
+    if (stopped_at && clock() - stopped_at > CLOCKS_PER_SEC / 2 && system("touch worked") == 0)
+        stopped_at = 0;
+}
+END
+    PLANTED_CASE_SECONDS=1e-3 "$BUILD_DIR/planted/permgame-bench" bench --solvers ./mine.c --n 6 \
+        --time-limit 0.3 --benchmark_min_time=100 >out 2>err &
+    echo $! >pid
+    eventually test -e worked
+    kill -CONT $!
+    sleep 0.2 # a false verdict would come at once
+    interrupt $!
+    lacks err time-limit
+}
+
 test_a_plugin_cannot_touch_the_results() {
     plugin mine.c 'static int calls; if (calls++ == 0) system("echo noise; sleep 600 & echo $! >>sleepers")'
     echo '__attribute__((destructor)) static void end(void) { _Exit(7); }' >>mine.c
