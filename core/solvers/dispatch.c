@@ -50,12 +50,19 @@ static const pg_solver *choose(const pg_context *context, unsigned n, size_t cou
     return fits ? solver : pg_solver_fastest(n, 1);
 }
 
+static pg_status solve_one_size(pg_context *context, const pg_batch *alike, pg_error *error)
+{
+    pg_batch run = *alike;
+    run.n = run.cases[0].n;
+    return pg_context_run(context, choose(context, run.n, run.count), &run, error);
+}
+
 static pg_status solve_in_order(pg_context *context, const pg_batch *mixed, pg_error *error)
 {
     for (size_t done = 0; done < mixed->count;) {
-        pg_batch run = part_of(mixed, done, leading_run(mixed->cases + done, mixed->count - done));
-        run.n = run.cases[0].n;
-        PG_TRY(pg_context_run(context, choose(context, run.n, run.count), &run, error));
+        const pg_batch run =
+            part_of(mixed, done, leading_run(mixed->cases + done, mixed->count - done));
+        PG_TRY(solve_one_size(context, &run, error));
         done += run.count;
     }
     return PG_OK;
@@ -97,7 +104,7 @@ static pg_status solve_alone(pg_context *context, const pg_batch *mixed, pg_erro
     for (size_t done = 0; done < mixed->count; done += PG_LANES_BATCH) {
         const pg_batch window = part_of(mixed, done, PG_LANES_BATCH);
         const bool one_size = leading_run(window.cases, window.count) == window.count;
-        PG_TRY((one_size ? solve_in_order : solve_sorted)(context, &window, error));
+        PG_TRY((one_size ? solve_one_size : solve_sorted)(context, &window, error));
     }
     return PG_OK;
 }

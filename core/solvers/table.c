@@ -171,16 +171,35 @@ static pg_status answer_apart(search *s, const pg_batch *batch, size_t first, si
     return PG_OK;
 }
 
-/* Whether they have the same entries before their last six. Those are nine at most. */
+/* Whether their first `count` <= 16 entries are the same. */
+static inline bool start_alike(const pg_perm *a, const pg_perm *b, unsigned count)
+{
+    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
+    uint64_t x[2], y[2], mask[2];
+    memcpy(x, a->entries, sizeof x);
+    memcpy(y, b->entries, sizeof y);
+    memcpy(mask, (const char *)ones_then_zeros + sizeof mask - count, sizeof mask);
+    return (((x[0] ^ y[0]) & mask[0]) | ((x[1] ^ y[1]) & mask[1])) == 0;
+}
+
 static bool share_tail(const pg_perm *a, const pg_perm *b, unsigned n)
 {
-    static const uint8_t ones_then_zeros[16] = {255, 255, 255, 255, 255, 255, 255, 255};
-    const unsigned last = n - PG_TAIL_N - 1;
-    uint64_t words[3];
-    memcpy(&words[0], a->entries, 8);
-    memcpy(&words[1], b->entries, 8);
-    memcpy(&words[2], &ones_then_zeros[8 - last], 8);
-    return ((words[0] ^ words[1]) & words[2]) == 0 && a->entries[last] == b->entries[last];
+    return start_alike(a, b, n - PG_TAIL_N);
+}
+
+/* Answers the cases from `first` on that differ only in their last three entries, from six bits. */
+static size_t answer_triples(const pg_batch *batch, size_t first, unsigned losses)
+{
+    const pg_perm *cases = batch->cases;
+    pg_winner *winners = batch->winners;
+    const unsigned head = batch->n - 3;
+    size_t end = first;
+    do {
+        const uint8_t *last = &cases[end].entries[head];
+        const int rank = 2 * ((last[0] > last[1]) + (last[0] > last[2])) + (last[1] > last[2]);
+        winners[end++] = losses >> rank & 1 ? PG_BOB : PG_ALICE;
+    } while (end < batch->count && start_alike(&cases[first], &cases[end], head));
+    return end;
 }
 
 /* Answers the cases from `first` on that lie in its tail, and returns where they end. */
@@ -202,17 +221,15 @@ static size_t answer_tail(const search *s, const pg_batch *batch, size_t first)
         pg_tail_solve(&(pg_retrograde){s->spreads, s->table_n + 1, s->table}, n, index, solved);
 
     size_t end = first;
-    for (; end < batch->count && share_tail(leader, &batch->cases[end], n); end++) {
+    while (end < batch->count && share_tail(leader, &batch->cases[end], n)) {
         const uint8_t *last = &batch->cases[end].entries[n - PG_TAIL_N];
-        uint64_t unused = places;
-        const uint64_t *block = (const uint64_t *)&tail[place_of(unused, last[0])];
-        unsigned bit = 0;
-#pragma GCC unroll 4
-        for (unsigned i = 1; i < PG_TAIL_N - 1; i++) {
-            unused = use_value(unused, last[i - 1]);
-            bit = bit * (PG_TAIL_N - i) + place_of(unused, last[i]);
-        }
-        batch->winners[end] = block[bit / 64] >> bit % 64 & 1 ? PG_BOB : PG_ALICE;
+        const uint64_t after_one = use_value(places, last[0]);
+        const unsigned bit = 24 * place_of(after_one, last[1]) +
+                             6 * place_of(use_value(after_one, last[1]), last[2]);
+        const pg_block *block = &tail[place_of(places, last[0])];
+        const uint64_t low = (*block)[bit / 64] >> bit % 64;
+        /* The six ranks from 60 on straddle the two words of a block. */
+        end = answer_triples(batch, end, (unsigned)(bit == 60 ? low | (*block)[1] << 4 : low));
     }
     return end;
 }
