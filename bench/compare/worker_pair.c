@@ -42,9 +42,8 @@ static pg_status resident_start(const char *program, resident *worker, pg_error 
 
 static void resident_stop(resident *worker)
 {
-    process_finish(worker->running, NULL);
+    process_finish(&worker->running, NULL);
     process_result_free(&worker->said);
-    worker->running = NULL;
 }
 
 /* If no reply comes, the worker is stopped and the result is PG_SYSTEM, with how it ended. */
@@ -55,8 +54,7 @@ static pg_status resident_ask(resident *worker, const char *request, pg_error *e
     if (process_ask(worker->running, request, (process_limits){REPLY_SECONDS, REPLY_SECONDS}))
         return PG_OK;
     text how = {0};
-    pg_status status = process_finish(worker->running, error);
-    worker->running = NULL;
+    pg_status status = process_finish(&worker->running, error);
     process_describe(&worker->said, &how);
     if (status == PG_OK)
         status = PG_FAIL(error, PG_SYSTEM, "%s", how.bytes);

@@ -30,7 +30,6 @@ typedef struct settings {
     bool prints_json;
     bool prints_tables;
     catalog listed;
-    size_t unbuilt;
 } settings;
 
 static void read_output_flags(settings *s)
@@ -80,16 +79,6 @@ static int deliver_results(const settings *s)
     return say_error(&error);
 }
 
-static pg_status open_subjects(settings *s, pg_error *error)
-{
-    text build_errors = {0};
-    const pg_status status =
-        subjects_open(&s->names, &s->chosen, &build_errors, &s->unbuilt, error);
-    fputs(text_string(&build_errors), stderr);
-    text_free(&build_errors);
-    return status;
-}
-
 static pg_status time_catalog(settings *s, pg_error *error)
 {
     json_t *context = context_of_selection(&s->chosen);
@@ -112,7 +101,7 @@ static pg_status measure(settings *s, int capture_fd, pg_error *error)
     read_output_flags(s);
     PG_TRY(outputs_check(&s->names.output, 1, NULL, error));
     PG_TRY(flags_complete(&s->flags, capture_fd, error));
-    PG_TRY(open_subjects(s, error));
+    PG_TRY(subjects_open(&s->names, &s->chosen, error));
     PG_TRY(catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error));
     const pg_status status = time_catalog(s, error);
     for (const char *note = NULL; (note = text_next_item(&s->listed.notes, note));)
@@ -139,8 +128,8 @@ static int run(void *user, const command_line *line)
     }
     const int code =
         measure(s, capture_fd, &error) == PG_OK ? deliver_results(s) : say_error(&error);
-    const bool found = s->listed.wrong || (s->unbuilt > 0 && code == EXIT_PASS) ||
-                       (s->unbuilt > 1 && s->chosen.count == 0);
+    const bool found = s->listed.wrong || (s->names.unbuilt > 0 && code == EXIT_PASS) ||
+                       (s->names.unbuilt > 1 && s->chosen.count == 0);
     close(capture_fd);
     catalog_free(&s->listed);
     selection_close(&s->chosen);

@@ -1,5 +1,7 @@
 #include "timing/subjects.h"
 
+#include <stdio.h>
+
 #include "judge/options.h"
 #include "support/files.h"
 #include "support/messages.h"
@@ -11,8 +13,6 @@
 typedef struct opening {
     subject_names *names;
     selection *chosen;
-    text *build_errors;
-    size_t *unbuilt;
 } opening;
 
 static pg_status protect(const opening *o, const char *input, pg_error *error)
@@ -56,8 +56,8 @@ static pg_status add_solution(const opening *o, const char *path, pg_error *erro
             say_about("warning", path, warning);
         status = selection_add(o->chosen, who, TIMING_CASES, path, error);
     } else if (words.size > 0) {
-        text_format(o->build_errors, "%spermgame: %s\n", words.bytes, error->message);
-        ++*o->unbuilt;
+        fprintf(stderr, "%spermgame: %s\n", words.bytes, error->message);
+        o->names->unbuilt++;
         status = PG_OK;
     }
     text_free(&words);
@@ -83,11 +83,9 @@ static pg_status add_solutions(const opening *o, pg_error *error)
     return PG_OK;
 }
 
-pg_status subjects_open(subject_names *names, selection *chosen, text *build_errors,
-                        size_t *unbuilt, pg_error *error)
+pg_status subjects_open(subject_names *names, selection *chosen, pg_error *error)
 {
-    opening o = {names, chosen, build_errors, unbuilt};
-    *unbuilt = 0;
+    opening o = {names, chosen};
     if (names->solution_count > 0)
         PG_TRY(add_solutions(&o, error));
     if (names->program) {

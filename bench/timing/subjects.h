@@ -9,6 +9,7 @@ typedef struct subject_names {
     const char *const *solutions; /* files and folders */
     size_t solution_count;
     solution_list found;        /* what those stand for, once they are open */
+    size_t unbuilt;             /* how many of them do not build */
     const char *const *program; /* NULL-terminated, or NULL */
     const char *solvers;        /* comma-separated, or NULL */
     subject_settings settings;
@@ -18,9 +19,8 @@ typedef struct subject_names {
 /*
  * Adds them all to the selection. Without `solvers` it adds ours: beside solutions the baseline and
  * the fastest, and otherwise all. The toolchain's words on a solution that does not build are
- * appended to `build_errors`. That is a failure only if no solution builds; *unbuilt counts them.
+ * printed on stderr. That is a failure only if no solution builds.
  */
-pg_status subjects_open(subject_names *names, selection *chosen, text *build_errors,
-                        size_t *unbuilt, pg_error *error);
+pg_status subjects_open(subject_names *names, selection *chosen, pg_error *error);
 
 #endif

@@ -97,7 +97,7 @@ static int explain(void *user, const command_line *line)
     if (status == PG_OK && !pg_perm_is_increasing(&position))
         status = pg_context_admit(context, position.n, &error);
     if (status == PG_OK)
-        status = explain_labelled(context, &position, labels, &out, &error);
+        status = explain_position(context, &position, labels, "", &out, &error);
     if (status == PG_OK)
         status = write_results(out.bytes, out.size, &error);
     text_free(&out);

@@ -30,8 +30,7 @@ void judge_close(judge *j);
 /* Runs the cases in a process of their own, and compares the answers with the right ones. */
 pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 
-/* The two halves of that, for a caller that runs the subject or knows the answers by other means.
- */
+/* Its two halves, for a caller that runs the subject or knows the answers by other means. */
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 pg_status judge_answers(judge *j, attempt *a, pg_error *error);
 

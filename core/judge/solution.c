@@ -36,8 +36,7 @@ pg_status solution_open(const char *path, const solution_options *options, solut
         run_on_threads(options->threads > 1 ? variants : 1, variants, build_variant, &o, error);
     progress_end();
     PG_TRY(status);
-    /* A compiler may lack sanitizers. Any other failure is the machine's, and must not be a pass.
-     */
+    /* A compiler may lack sanitizers. Any other failure is the machine's, and is no pass. */
     if (o.sanitized_error.status != PG_BAD_INPUT)
         return pg_error_copy(error, &o.sanitized_error);
     text_add_plain(&opened->unsanitized, o.sanitized_error.message);

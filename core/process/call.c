@@ -41,7 +41,7 @@ pg_status process_run_call(const process_call *call, process_result *ending, boo
     while (running && process_wait(running) && (!call->attend || call->attend(call->user, running)))
         continue;
     if (running)
-        status = process_finish(running, error);
+        status = process_finish(&running, error);
     *returned = status == PG_OK && shared->returned && process_succeeded(ending);
     if (*returned && call->result_size > 0)
         memcpy(call->result, shared->result, call->result_size);

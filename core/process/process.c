@@ -382,12 +382,13 @@ static pg_status complete_result(watched_child *running, pg_error *error)
     return check_disk(running, error);
 }
 
-pg_status process_finish(watched_child *running, pg_error *error)
+pg_status process_finish(watched_child **running, pg_error *error)
 {
-    if (!running)
+    if (!*running)
         return PG_OK;
-    const pg_status status = complete_result(running, error);
-    release(running);
+    const pg_status status = complete_result(*running, error);
+    release(*running);
+    *running = NULL;
     return status;
 }
 
@@ -397,5 +398,5 @@ pg_status process_run(const process_request *request, process_result *result, pg
     PG_TRY(process_start(request, result, &running, error));
     while (process_wait(running))
         continue;
-    return process_finish(running, error);
+    return process_finish(&running, error);
 }

@@ -94,8 +94,8 @@ void process_result_free(process_result *result);
 typedef struct watched_child watched_child;
 
 /* `result` gains what the child prints, as that comes. On failure *started is NULL. */
-pg_status process_start(const process_request *request, process_result *result, watched_child **started,
-                        pg_error *error);
+pg_status process_start(const process_request *request, process_result *result,
+                        watched_child **started, pg_error *error);
 
 /*
  * Waits until the child prints something, or for a fiftieth of a second. False once it has ended
@@ -103,8 +103,7 @@ pg_status process_start(const process_request *request, process_result *result, 
  */
 bool process_wait(watched_child *running);
 
-/* From now on these limits hold, and the time and the output that it has used so far are forgotten.
- */
+/* From now on these limits hold, and the time and the output so far are forgotten. */
 void process_renew(watched_child *running, process_limits limits);
 
 /*
@@ -115,8 +114,8 @@ bool process_ask(watched_child *running, const char *line, process_limits limits
 
 pid_t process_id(const watched_child *running);
 
-/* Kills the child if it still runs, completes the result, and frees `running`. Accepts NULL. */
-pg_status process_finish(watched_child *running, pg_error *error);
+/* Kills the child if it still runs, and completes the result. *running may be NULL, and ends so. */
+pg_status process_finish(watched_child **running, pg_error *error);
 
 /* ---- How it ended -------------------------------------------------------------------------- */
 

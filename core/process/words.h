@@ -23,8 +23,7 @@ pg_status words_add_path(text *list, const char *path, pg_error *error);
 /* Adds the command in that variable, such as "ccache gcc", or else `usual`. */
 pg_status words_add_tool(text *list, const char *variable, const char *usual, pg_error *error);
 
-/* A NULL-terminated array that points into the list, for the caller to free.
- */
+/* A NULL-terminated array that points into the list, for the caller to free. */
 const char **words_array(const text *list);
 
 #endif

@@ -315,7 +315,7 @@ TEST(a_conversation_lasts_until_the_child_ends_or_passes_a_limit)
         assert_true(process_ask(running, "one\n", (process_limits){60}));
         assert_string_equal(text_string(&result.output), "<one>");
         assert_false(process_ask(running, rows[i].line, rows[i].limits));
-        assert_ok(process_finish(running, NULL));
+        assert_ok(process_finish(&running, NULL));
         assert_described_as(rows[i].ending);
     }
 }

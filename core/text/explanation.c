@@ -77,10 +77,10 @@ static pg_status add_best_play(const explainer *e, const board *start, pg_error 
     return PG_OK;
 }
 
-/* Without `labels`, each value stands for itself. */
-static pg_status explain(const explainer *e, const pg_perm *position, const uint64_t *labels,
-                         pg_error *error)
+pg_status explain_position(pg_context *context, const pg_perm *position, const uint64_t *labels,
+                           const char *indent, text *out, pg_error *error)
 {
+    const explainer *e = &(explainer){context, indent, out};
     uint64_t winning;
     PG_TRY(pg_winning_moves(e->context, position, &winning, error));
     board start = {*position};
@@ -99,16 +99,4 @@ static pg_status explain(const explainer *e, const pg_perm *position, const uint
     if (!winning)
         PG_TRY(add_replies(e, &start, error));
     return add_best_play(e, &start, error);
-}
-
-pg_status explain_position(pg_context *context, const pg_perm *position, const char *indent,
-                           text *out, pg_error *error)
-{
-    return explain(&(explainer){context, indent, out}, position, NULL, error);
-}
-
-pg_status explain_labelled(pg_context *context, const pg_perm *position, const uint64_t *labels,
-                           text *out, pg_error *error)
-{
-    return explain(&(explainer){context, "", out}, position, labels, error);
 }

@@ -75,8 +75,7 @@ static pg_status wait_for(const campaign *c, fuzzer_process *one, pg_error *erro
 {
     while (!c->state->ended && process_wait(one->running))
         show_progress(c);
-    const pg_status status = process_finish(one->running, error);
-    one->running = NULL;
+    const pg_status status = process_finish(&one->running, error);
     if (status != PG_OK || c->state->ended || process_succeeded(&one->ending))
         return status;
     text why = {0};
@@ -105,7 +104,7 @@ pg_status campaign_run(const campaign_settings *settings, campaign_result *resul
     const pg_status status = conduct(&c, error);
     progress_end();
     for (unsigned i = 0; i < c.count; i++) {
-        process_finish(c.fuzzers[i].running, NULL);
+        process_finish(&c.fuzzers[i].running, NULL);
         process_result_free(&c.fuzzers[i].ending);
     }
     memcpy(&result->totals, &c.state->totals, sizeof result->totals);

@@ -89,16 +89,9 @@ static pg_status start(fork_server *server, pg_error *error)
     return status;
 }
 
-static pg_status stop(fork_server *server, pg_error *error)
-{
-    const pg_status status = process_finish(server->running, error);
-    server->running = NULL;
-    return status;
-}
-
 void fork_server_close(fork_server *server)
 {
-    stop(server, NULL);
+    process_finish(&server->running, NULL);
     if (server->shared)
         munmap(server->shared, sizeof *server->shared);
     for (file which = 0; which < FILE_COUNT; which++)
@@ -181,5 +174,5 @@ pg_status fork_server_run(fork_server *server, const pg_perm *cases, size_t coun
     result->verdict = VERDICT_INCOMPLETE;
     if (answered && collect(server, &result->process))
         program_conclude(server->program, winners, count, result);
-    return !answered || left_files(server) ? stop(server, error) : PG_OK;
+    return !answered || left_files(server) ? process_finish(&server->running, error) : PG_OK;
 }

@@ -30,8 +30,7 @@ typedef struct campaign_totals {
 
 #define RUN_TEXTS 5
 
-/* An attempt, without pointers. It is kept whole because it may never fail in the same way again.
- */
+/* An attempt, without pointers. It is kept whole, as it may never fail in this way again. */
 typedef struct shared_failure {
     games input;
     attempt fields; /* its pointers mean nothing in another process */

@@ -37,7 +37,9 @@ static pg_status run_clang(loader *l, const char *const *argv, pg_error *error)
     return PG_SYSTEM;
 }
 
-/* Its folder and the end of its name vary, but always as those of a library that clang will name.
+/*
+ * clang does not tell where libFuzzer is, but it does print the path of its library of builtins.
+ * The two lie in one folder, and their names differ only in that word.
  */
 static pg_status find_archive(loader *l, pg_error *error)
 {

@@ -201,7 +201,7 @@ static void add_reason(const finding *f, const subject_list *confirmers, text *o
     const subject *by = confirmers->items[0];
     const pg_options options = {subject_solver(by), subject_about(by)->settings.isa};
     if (pg_context_create(&options, &context, NULL) != PG_OK ||
-        explain_position(context, position, "  ", out, NULL) != PG_OK)
+        explain_position(context, position, NULL, "  ", out, NULL) != PG_OK)
         text_clear(out); /* the finding stands without it */
     pg_context_destroy(context);
 }
