@@ -3,6 +3,11 @@ file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c finding/*.c folder/*.c plan/*.
 add_library(permgame-verify-lib STATIC ${sources})
 target_include_directories(permgame-verify-lib PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(permgame-verify-lib PUBLIC permgame-json)
+permgame_embed(permgame-verify-lib collisions_file collisions.in=plan/collisions.in)
+
+# What scripts/find-collisions runs to write that file.
+add_executable(find-collisions EXCLUDE_FROM_ALL ../scripts/find_collisions.c)
+target_link_libraries(find-collisions PRIVATE permgame-static permgame-internal)
 
 if(PERMGAME_MPI)
   find_package(MPI QUIET COMPONENTS C)

@@ -11,6 +11,7 @@
 #include "support/files.h"
 #include "support/messages.h"
 #include "text/list.h"
+#include "verify/plan/collisions.h"
 
 /* The segment of the listed cases from `first` on. */
 static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
@@ -24,6 +25,19 @@ static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
         s.sizes.max = n > s.sizes.max ? n : s.sizes.max;
     }
     return s;
+}
+
+void plan_add_collisions(plan *p, size_range sizes)
+{
+    const size_t first = p->listed.count;
+    p->listed.count += PG_JUDGE_MAX_CASES;
+    p->listed.cases = reallocate(p->listed.cases, p->listed.count, sizeof *p->listed.cases);
+    collisions_read(p->listed.cases + first);
+    const segment s = listed_segment(p, first, PG_JUDGE_MAX_CASES);
+    if (s.sizes.min >= sizes.min && s.sizes.max <= sizes.max)
+        plan_add(p, s);
+    else
+        p->listed.count = first;
 }
 
 static bool has_increasing_case(const plan *p, const segment *s)

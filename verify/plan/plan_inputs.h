@@ -1,4 +1,4 @@
-/* Segments of listed cases: from the user's files, and from earlier findings. */
+/* Segments of listed cases: from the user's files, from earlier findings, and our own. */
 #ifndef PERMGAME_VERIFY_PLAN_INPUTS_H
 #define PERMGAME_VERIFY_PLAN_INPUTS_H
 
@@ -15,6 +15,9 @@ pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error
 
 /* A segment for each finding in the folder that suits the plan, the shortest first. */
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);
+
+/* The cases of collisions.h as one chunk, unless some are of other sizes than these. */
+void plan_add_collisions(plan *p, size_range sizes);
 
 /* Whether `path` is a folder that holds such files. */
 bool holds_inputs(const char *path);

@@ -112,6 +112,8 @@ static void add_minimum(const request *asked, plan *p, segment random)
     if (random.families & extremes.families)
         add_batches(p, extremes, span * PG_EXTREME_COUNT);
 
+    if (asked->families == 0)
+        plan_add_collisions(p, random.sizes);
     if (allows_recipes(asked, random.sizes)) {
         for (size_t i = 0; i < PG_COUNT(minimum_rows); i++)
             add_row(p, &minimum_rows[i], random.sizes, 1);

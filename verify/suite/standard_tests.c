@@ -6,6 +6,7 @@
 #include "support/interrupt.h"
 #include "support/progress.h"
 #include "verify/plan/batches.h"
+#include "verify/plan/collisions.h"
 #include "verify/slow/hard_cases.h"
 
 #define TINY_N 4
@@ -172,7 +173,13 @@ pg_status standard_tests_add(test_list *tests, uint64_t seed, pg_error *error)
     if (status == PG_OK)
         status = add_slips(tests, &source, error);
     pg_context_destroy(source.context);
-    return status == PG_OK ? add_hard_files(tests, seed, error) : status;
+    PG_TRY(status);
+    PG_TRY(add_hard_files(tests, seed, error));
+    test_file hashed = {TEST_ESSENTIAL, "collisions", "rows that have the same hash",
+                        PG_JUDGE_MAX_CASES};
+    collisions_read(hashed.cases);
+    test_list_add(tests, &hashed);
+    return PG_OK;
 }
 
 static pg_status answer_file(panel *voters, test_file *test, pg_error *error)

@@ -43,19 +43,19 @@ END
     contains out 'A judge could not catch: class/overrun.c: built with sanitizers'
     contains out 'Left out: class/notes.txt'
     grep -qE 'class/on-sample +crash +00-sample.in' out
-    grep -qE 'class/same-case +bad-output +22-added.in$' out
-    grep -qE 'class/two-cases +crash +23-added.in$' out
+    grep -qE 'class/same-case +bad-output +23-added.in$' out
+    grep -qE 'class/two-cases +crash +24-added.in$' out
     equal "$(echo ./* tests/*)" './class ./err ./out ./r.json ./standard ./tests tests/sample tests/secret'
 
     local files=(tests/*/*.in) file
-    equal "${#files[@]}" 24
-    cat "${files[@]:0:22}" | cmp - standard
+    equal "${#files[@]}" 25
+    cat "${files[@]:0:23}" | cmp - standard
     for file in "${files[@]}"; do
         permgame solve --strict "$file" | cmp - "${file%.in}.ans"
     done
-    equal "$(xargs <tests/secret/23-added.in)" '2 5 4 1 3 2 5 5 4 1 3 5 2'
+    equal "$(xargs <tests/secret/24-added.in)" '2 5 4 1 3 2 5 5 4 1 3 5 2'
     expect 0 permgame verify --solvers sliced --input tests --json r.json
-    json r.json '[.inputs[].exact] | [length, all]' '[24,true]'
+    json r.json '[.inputs[].exact] | [length, all]' '[25,true]'
 }
 
 test_bad_usage() {

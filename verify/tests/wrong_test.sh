@@ -43,4 +43,29 @@ test_the_default_plan_catches_every_one() {
     done
 }
 
+# fails_collisions BASE MODULUS [WORD...]
+fails_collisions() {
+    ./hashed "$@" <"$SOURCE_DIR/verify/plan/collisions.in" >actual
+    expect 1 cmp actual expected
+}
+
+test_the_collisions_fail_every_hash_that_they_were_made_for() {
+    local base modulus words word=$((1 << 32))
+    "$CC" -O2 "$SOURCE_DIR/verify/tests/hashed.c" -o hashed
+    permgame solve --strict "$SOURCE_DIR/verify/plan/collisions.in" >expected
+    ./hashed 16 $((1 << 60)) <"$SOURCE_DIR/verify/plan/collisions.in" | cmp - expected # no hash, but a key
+    for words in {,text}\ {,right}\ {,renumber}; do
+        # shellcheck disable=SC2086
+        fails_collisions 31 $word forget $words
+    done
+    fails_collisions 31 $word text tight
+    for base in 17 31 33 37 101 131 233 257; do
+        for modulus in $word 1000000007 1000000009 998244353; do
+            fails_collisions $base "$modulus"
+        done
+    done
+    expect 1 permgame check --time 0.001 --shrink-time 0 --json r.json -- ./hashed 31 $word forget
+    json r.json .verdict wrong-answer
+}
+
 run_tests
