@@ -4,6 +4,7 @@
 
 #include "game/random.h"
 #include "support/messages.h"
+#include "verify/plan/limit_cases.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/plan_match.h"
 #include "verify/plan/planner.h"
@@ -106,6 +107,7 @@ pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_plan_has
     PG_TRY(status);
     for (size_t i = 0; i < p->subjects.count; i++)
         report_add_subject(r, p->subjects.items[i]);
+    PG_TRY(plan_fit_memory(p, pg_memory_available(), &r->warnings, error));
     return sweep_admit(p, error);
 }
 
@@ -122,5 +124,11 @@ pg_status start_follower(const request *asked, const json_t *leader_plan, uint64
     if (status == PG_OK && !json_equal(fresh, leader_plan))
         status = plan_restore(asked, leader_plan, p, error);
     json_decref(fresh);
+    text warning = {0};
+    if (status == PG_OK)
+        status = plan_fit_memory(p, pg_memory_available(), &warning, error);
+    if (warning.size > 0)
+        say("on one rank, %s", warning.bytes);
+    text_free(&warning);
     return status == PG_OK ? sweep_admit(p, error) : status;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "judge/options.h"
+#include "subject/runs.h"
 #include "system/cpu.h"
 
 /* Nanoseconds a case: too slow to ask at all, and slow enough to look for somebody else. */
@@ -17,6 +18,7 @@ void panel_open(panel *voters, const subject *suspect, bool isolated)
     subject_list *members = &voters->members;
     voters->suspect = suspect;
     references_open(members);
+    subject_list_open(members, runs_solver.name, NULL, NULL);
     voters->reference_count = members->count;
 
     pg_isa levels[PG_WIDTH_COUNT];
@@ -46,6 +48,13 @@ static uint32_t references_of(const panel *voters)
     return (UINT32_C(1) << voters->reference_count) - 1;
 }
 
+/* The member `runs` if the position is one for it, and otherwise members.count. */
+static size_t choose_runs(const panel *voters, const pg_perm *position)
+{
+    const bool fits = position->n > QUICKLY_CONFIRMED_N && runs_can_answer(position);
+    return fits ? voters->reference_count - 1 : voters->members.count;
+}
+
 /* The cheapest member that is wanted and not too slow; members.count for none. */
 static size_t choose(const panel *voters, wanted_subject wanted)
 {
@@ -70,12 +79,16 @@ static vote hold_vote(panel *voters, const pg_perm *position)
 {
     const size_t nobody = voters->members.count;
     const uint32_t references = references_of(voters);
+    const size_t runs = choose_runs(voters, position);
     vote v = {0};
     uint32_t votes[2] = {0, 0};
     uint32_t asked = 0;
     int lead = 0;
     while (lead > -2 && lead < 2) {
-        size_t who = choose(voters, (wanted_subject){position->n, 1, NULL, asked | ~references});
+        size_t who =
+            asked == 0 && runs != nobody
+                ? runs
+                : choose(voters, (wanted_subject){position->n, 1, NULL, asked | ~references});
         if (who == nobody && __builtin_popcount(asked & references) < 2)
             who = choose(voters, (wanted_subject){position->n, 1, NULL, asked});
         if (who == nobody)
@@ -87,6 +100,8 @@ static vote hold_vote(panel *voters, const pg_perm *position)
             lead += answer == PG_ALICE ? 1 : -1;
         }
     }
+    if (lead == 0 && runs != nobody)
+        lead = (int)(votes[PG_ALICE] >> runs & 1) - (int)(votes[PG_BOB] >> runs & 1);
     if (lead != 0)
         v.winner = lead > 0 ? PG_ALICE : PG_BOB;
     v.lead = (unsigned)(lead > 0 ? lead : -lead);
@@ -142,12 +157,17 @@ pg_status panel_answer(panel *voters, attempt *a, pg_error *error)
     for (size_t first = 0, end; first < a->count; first = end) {
         /* One solver takes a whole stretch of small cases, whatever their sizes. */
         unsigned n = a->cases[first].n;
-        for (end = first;
-             end < a->count &&
-             (a->cases[end].n == n || (n <= PG_JUDGE_MAX_N && a->cases[end].n <= PG_JUDGE_MAX_N));
-             end++)
-            n = a->cases[end].n > n ? a->cases[end].n : n;
-        const size_t who = choose_second_opinion(voters, n, end - first);
+        size_t who = choose_runs(voters, &a->cases[first]);
+        if (who < voters->members.count && subject_solver(voters->suspect) != &runs_solver) {
+            end = first + 1;
+        } else {
+            for (end = first;
+                 end < a->count && (a->cases[end].n == n ||
+                                    (n <= PG_JUDGE_MAX_N && a->cases[end].n <= PG_JUDGE_MAX_N));
+                 end++)
+                n = a->cases[end].n > n ? a->cases[end].n : n;
+            who = choose_second_opinion(voters, n, end - first);
+        }
         if (who == voters->members.count)
             return PG_OK;
         PG_TRY(ask(voters, who, a->cases + first, end - first, a->expected + first, error));

@@ -13,7 +13,8 @@ typedef struct vote {
     pg_error absence;  /* why a member could not vote, if one could not */
 } vote;
 
-/* The references at their best instruction set, then the vector kernels at the others. */
+/* The references at their best instruction set, then `runs`, then the vector kernels at the others.
+ */
 typedef struct panel {
     const subject *suspect; /* whose answers are in question, or NULL */
     subject_list members;
@@ -35,6 +36,9 @@ void panel_close(panel *voters);
 /*
  * Asks one solver after another, cheapest first, until an answer leads by two. Where too few reach
  * the size, their other instruction sets are asked too. A tie goes to the last one asked.
+ *
+ * For a large position of few runs, `runs` is asked first, and wins a tie by a lead of one: it is
+ * the plainest solver, and above n = 32 the only one beside `simd`.
  */
 vote panel_vote(panel *voters, const pg_perm *position);
 

@@ -29,7 +29,8 @@ typedef struct wanted_subject {
     uint32_t left_out;             /* bit i for list->items[i] */
 } wanted_subject;
 
-/* The index of the cheapest for those cases among those that reach n; list->count for none. */
+/* The index of the cheapest for those cases among those that take any case of size n; list->count
+ * for none. */
 size_t cheapest_subject(const subject_list *list, const wanted_subject *wanted);
 
 #endif

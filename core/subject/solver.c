@@ -4,6 +4,7 @@
 #include "process/call.h"
 #include "subject/kind.h"
 #include "subject/plugin.h"
+#include "subject/runs.h"
 #include "support/interrupt.h"
 #include "support/values.h"
 
@@ -73,7 +74,10 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         isolated ? solve_isolated(s, asked, &fault) : solve_here(s, asked, asked->winners, &fault);
     if (status == PG_OK)
         return PG_OK;
-    if (status != PG_BAD_INPUT || s->subject->traits.reference) {
+    /* These two tell of a bad answer by failing. */
+    const bool checks_answers =
+        !s->subject->traits.reference || s->subject->solver == &moves_solver;
+    if (status != PG_BAD_INPUT || !checks_answers) {
         fault.status = status;
         return pg_error_copy(error, &fault);
     }
@@ -97,6 +101,11 @@ static pg_status find_solver(subject *who, const char *name, pg_error *error)
         return PG_OK;
     }
     about->reference = true;
+    if (strcmp(name, runs_solver.name) == 0 || strcmp(name, moves_solver.name) == 0) {
+        who->solver = strcmp(name, runs_solver.name) == 0 ? &runs_solver : &moves_solver;
+        about->needs_few_runs = true;
+        return PG_OK;
+    }
     if (strcmp(name, SUBJECT_AUTOMATIC) == 0 || parse_solver(name, &who->solver, error) == PG_OK)
         return PG_OK;
     pg_error_append(error, ", " SUBJECT_AUTOMATIC ", or a plug-in's path such as ./mine.c");

@@ -4,6 +4,7 @@
 
 #include "solvers/solver.h"
 #include "subject/kind.h"
+#include "subject/runs.h"
 
 #define ALLOWANCE_PER_COST 30
 #define TABLE_BIT_COST 0.3 /* nanoseconds to build a table's bit for one permutation */
@@ -97,10 +98,16 @@ void subject_add_label(text *out, const char *name, const subject_settings *sett
         text_format(out, "/%u-threads", settings->threads);
 }
 
+/* NULL is the automatic choice. */
+static const pg_solver *game_logic_of(const subject *who)
+{
+    return who->solver == &moves_solver ? NULL : who->solver;
+}
+
 bool subjects_independent(const subject *a, const subject *b)
 {
     if (a->traits.reference && b->traits.reference)
-        return pg_solvers_independent(a->solver, b->solver);
+        return pg_solvers_independent(game_logic_of(a), game_logic_of(b));
     return a != b && (a->traits.identity == 0 || a->traits.identity != b->traits.identity);
 }
 

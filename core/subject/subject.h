@@ -73,13 +73,14 @@ typedef struct subject_traits {
     const char *words; /* what names it in a shell command: "simd", "-- python3 a.py" */
     subject_settings settings;
     unsigned max_n;
-    size_t max_batch;  /* the cases that one run is sure to take; 0 for any number */
-    bool reference;    /* it is ours, so its answer may confirm an expected one */
-    bool vectorized;   /* settings.isa makes a difference */
-    bool wraps_others; /* it does its work through other solvers, so it confirms nothing */
-    bool splits_case;  /* settings.threads can work on one case together */
-    bool builds_table; /* its first answers take far longer than its cost says */
-    uint64_t identity; /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
+    size_t max_batch;    /* the cases that one run is sure to take; 0 for any number */
+    bool reference;      /* it is ours, so its answer may confirm an expected one */
+    bool vectorized;     /* settings.isa makes a difference */
+    bool wraps_others;   /* it does its work through other solvers, so it confirms nothing */
+    bool needs_few_runs; /* it refuses most large positions; see runs.h */
+    bool splits_case;    /* settings.threads can work on one case together */
+    bool builds_table;   /* its first answers take far longer than its cost says */
+    uint64_t identity;   /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
 
     const char *const *command; /* what a run of a program starts; NULL for a solver */
 

@@ -6,6 +6,7 @@
  *   - What the strict reader accepts, the lenient one reads alike, and it is within the limits.
  *   - An error is printable and points inside the input.
  *   - A read that fails is never taken for the end of the input.
+ *   - The fast path reads the same cases at every instruction-set level.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -14,6 +15,8 @@
 
 #include "fuzz/input_mutate.h"
 #include "game/random.h"
+#include "io/plain.h"
+#include "system/cpu.h"
 #include "text/text.h"
 
 /* How the bytes reach the reader, and how the cases leave it. */
@@ -241,6 +244,26 @@ static void check_single_row(span input)
     free(string);
 }
 
+/* A reader takes the fast path of the best instruction set, so the others are compared with that.
+ */
+static void check_fast_paths(span input)
+{
+    while (input.size > 0 && take_byte(&input) != '\n')
+        continue;
+    pg_isa levels[PG_WIDTH_COUNT];
+    const size_t level_count = pg_isa_levels(levels);
+    pg_perm cases[2][8];
+    pg_plain_text best = {input.data, input.data + input.size, PG_MAX_N, levels[0]};
+    const size_t count = pg_plain_read(&best, cases[0], PG_COUNT(cases[0]));
+    for (size_t level = 1; level < level_count; level++) {
+        pg_plain_text other = {input.data, best.end, PG_MAX_N, levels[level]};
+        REQUIRE(pg_plain_read(&other, cases[1], PG_COUNT(cases[1])) == count &&
+                other.next == best.next);
+        for (size_t i = 0; i < count; i++)
+            REQUIRE(pg_perm_equal(&cases[0][i], &cases[1][i]));
+    }
+}
+
 void test_input(const uint8_t *data, size_t size)
 {
     const span input = {data, size};
@@ -262,6 +285,7 @@ void test_input(const uint8_t *data, size_t size)
     check_strict(input, &whole);
     check_failing_read(input, &whole, random);
     check_single_row(input);
+    check_fast_paths(input);
     free(whole.cases);
 }
 

@@ -97,7 +97,8 @@ static int verify_command(const char *const *argv)
         "verify [OPTION...]",
         "Cross-checks the solvers against one another and against facts that need no\n"
         "reference, and shrinks any disagreement. The default plan takes about 10 s on two\n"
-        "cores: every permutation up to n=9, every family up to 21, and some up to 30.\n",
+        "cores: every permutation up to n=9, every family up to 21, some up to 30, and\n"
+        "cases with a known winner up to 36.\n",
         {groups[0].rows, groups[1].rows, groups[2].rows, own},
         .max_operands = SIZE_MAX,
     };

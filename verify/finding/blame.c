@@ -28,7 +28,7 @@ static size_t take_share(failed_chunk *c, size_t who, finding *f)
     size_t failing = 0;
     c->voters.suspect = c->plan->subjects.items[who];
     for (size_t i = 0; i < c->chunk.count; i++) {
-        const share *shared = &c->plan->shares[c->chunk.segment->kind][c->made.cases[i].n];
+        const share *shared = &c->chunk.segment->shares[c->made.cases[i].n];
         if (i == c->failure->position)
             failing = count;
         if (stride_takes(shared->strides[who], c->made.turns[i]))

@@ -39,13 +39,25 @@ static pg_status expect_by_facts(trials *t, attempt *a, pg_error *error)
     return status;
 }
 
+/* Tables are built anew for each run, at under 1 ns a permutation. That of n = 13 needs a GiB. */
+static double table_cost(const subject *who, unsigned n)
+{
+    const subject_traits *about = subject_about(who);
+    const unsigned largest = about->settings.table_memory >= PG_GIB ? 13 : 12;
+    return about->builds_table ? 0.1 * (double)pg_factorial(n < largest ? n : largest) : 0;
+}
+
 static void spend(trials *t, const attempt *a, double seconds)
 {
     const subject *who = t->suspect;
     if (subject_about(who)->reference && a->run.verdict != VERDICT_TIME_LIMIT) {
-        t->spent += RUN_OVERHEAD + 1e-9 * subject_cost(who, a->cases[0].n, a->count);
-        if (subject_about(who)->builds_table) /* anew for each run, at under 1 ns a permutation */
-            t->spent += 1e-10 * (double)pg_factorial(a->cases[0].n < 12 ? a->cases[0].n : 12);
+        uint64_t counts[PG_MAX_N + 1] = {0};
+        for (size_t i = 0; i < a->count; i++)
+            counts[a->cases[i].n]++;
+        t->spent += RUN_OVERHEAD;
+        for (unsigned n = 1; n <= PG_MAX_N; n++)
+            if (counts[n] > 0)
+                t->spent += 1e-9 * (subject_cost(who, n, counts[n]) + table_cost(who, n));
         return;
     }
     /* A probe that the limit stopped took that long, however busy the machine was. */

@@ -5,12 +5,20 @@
 
 #include "game/perm.h"
 #include "game/random.h"
+#include "verify/plan/few_runs.h"
 
 /* Its multiples meet every remainder once, modulo any smaller count: up to n = 12. */
 #define SCATTER_PRIME UINT64_C(2654435761)
 
+void plan_drop_segments(plan *p)
+{
+    while (p->segment_count > 0)
+        free(p->segments[--p->segment_count].shares);
+}
+
 void plan_free(plan *p)
 {
+    plan_drop_segments(p);
     if (!p->borrows_subjects)
         subject_list_close(&p->subjects);
     free(p->segments);
@@ -18,13 +26,14 @@ void plan_free(plan *p)
     text_free(&p->paths);
 }
 
-void plan_add(plan *p, segment added)
+segment *plan_add(plan *p, segment added)
 {
     if (added.count == 0)
-        return;
-    segment *segments = reallocate(p->segments, p->segment_count + 1, sizeof *segments);
-    p->segments = segments;
-    p->segments[p->segment_count++] = added;
+        return NULL;
+    added.shares = allocate(added.sizes.max + 1, sizeof *added.shares);
+    p->segments = reallocate(p->segments, p->segment_count + 1, sizeof *p->segments);
+    p->segments[p->segment_count] = added;
+    return &p->segments[p->segment_count++];
 }
 
 void plan_give_all_cases_to(plan *p, const subject *const *subjects, size_t count)
@@ -34,17 +43,18 @@ void plan_give_all_cases_to(plan *p, const subject *const *subjects, size_t coun
         p->subjects.items[p->subjects.count++] = (subject *)subjects[who];
         for (const segment *s = p->segments; s < p->segments + p->segment_count; s++)
             for (unsigned n = s->sizes.min; n <= s->sizes.max; n++)
-                p->shares[s->kind][n].strides[who] = 1;
+                s->shares[n].strides[who] = 1;
     }
 }
 
 unsigned plan_largest_size_for(const plan *p, size_t who)
 {
-    for (unsigned n = PG_MAX_N; n > 0; n--)
-        for (size_t kind = 0; kind < SEGMENT_KINDS; kind++)
-            if (p->shares[kind][n].strides[who] != 0)
-                return n;
-    return 0;
+    unsigned largest = 0;
+    for (const segment *s = p->segments; s < p->segments + p->segment_count; s++)
+        for (unsigned n = largest + 1; n <= s->sizes.max; n++)
+            if (s->shares[n].strides[who] != 0)
+                largest = n;
+    return largest;
 }
 
 const char *plan_path(const plan *p, const segment *s)
@@ -85,7 +95,8 @@ chunk plan_chunk(const plan *p, uint64_t number)
             round = number / round_chunks;
             number %= round_chunks;
         }
-        /* Only segments that draw change the seed, so that saved findings move no draw. */
+        /* No other kind changes the seed, so that adding one, as for a saved finding, moves no
+         * draw. */
         if (s->kind == SEGMENT_RANDOM || s->kind == SEGMENT_BATCHES)
             seed = pg_hash(seed, s->sizes.max);
         if (number < chunks_in(s))
@@ -126,7 +137,7 @@ static pg_draw draw_of(uint64_t families, unsigned n, uint64_t seed, uint64_t tu
  * before it came, so that a size also follows itself:  9 4 7 2 | 2 7 4 9 | 7 2 9 4 | 4 9 ...
  */
 static pg_status draw_in_turns(const chunk *c, pg_context *context, pg_perm *cases, uint64_t *turns,
-                            pg_error *error)
+                               pg_error *error)
 {
     const size_range sizes = c->segment->sizes;
     const unsigned span = sizes.max - sizes.min + 1;
@@ -141,6 +152,10 @@ static pg_status draw_in_turns(const chunk *c, pg_context *context, pg_perm *cas
         if (i == 0 || place == 0)
             PG_TRY(pg_generate(NULL, &(pg_draw){NULL, span, c->seed, turn / 2}, &order, error));
         const unsigned n = sizes.min - 1 + order.entries[turn % 2 ? span - 1 - place : place];
+        if (c->segment->kind == SEGMENT_FEW_RUNS) {
+            cases[i] = few_runs_draw(&(few_runs){n, c->segment->core_n, c->seed, turn});
+            continue;
+        }
         const pg_draw draw = draw_of(families[n], n, c->seed, turn);
         PG_TRY(pg_generate(context, &draw, &cases[i], error));
     }
@@ -170,7 +185,7 @@ pg_status plan_cases(const plan *p, const chunk *c, pg_context *context, pg_perm
                      uint64_t *turns, pg_error *error)
 {
     const segment *s = c->segment;
-    if (s->kind == SEGMENT_RANDOM)
+    if (s->kind == SEGMENT_RANDOM || s->kind == SEGMENT_FEW_RUNS)
         return draw_in_turns(c, context, cases, turns, error);
 
     for (size_t i = 0; i < c->count; i++)

@@ -12,16 +12,26 @@
 #include "verify/plan/batches.h"
 #include "verify/plan/request.h"
 
-#define MAX_CHUNK 16384
+/* One context answers a chunk. Only those that are meant to fill its caches are this long. */
+#define MAX_CHUNK 131072
+#define USUAL_CHUNK 16384
 #define ENDLESS UINT64_MAX
 
 typedef enum segment_kind {
-    SEGMENT_RANKS,   /* a range of ranks of one size */
-    SEGMENT_RANDOM,  /* seeded draws, over sizes and families in turn */
-    SEGMENT_LISTED,  /* the cases of a file */
-    SEGMENT_BATCHES, /* each chunk is made as a whole, to a recipe; for check alone */
+    SEGMENT_RANKS,    /* a range of ranks of one size */
+    SEGMENT_RANDOM,   /* seeded draws, over sizes and families in turn */
+    SEGMENT_LISTED,   /* the cases of a file */
+    SEGMENT_BATCHES,  /* each chunk is made as a whole, to a recipe; for check alone */
+    SEGMENT_FEW_RUNS, /* seeded draws that the solver `runs` can answer, over sizes in turn */
     SEGMENT_KINDS,
 } segment_kind;
+
+/* Who sees the cases of one size in a segment. */
+typedef struct share {
+    uint64_t strides[MAX_SUBJECTS]; /* a subject sees one case in so many; 0 for none */
+    uint64_t facts_stride;
+    size_t facts_subject;
+} share;
 
 typedef struct segment {
     segment_kind kind;
@@ -30,7 +40,9 @@ typedef struct segment {
     uint64_t first;    /* rank, or place in the plan's list */
     uint64_t count;
     uint64_t chunk_size;
+    share *shares;       /* by size; plan_add() makes them */
     batch_recipe recipe; /* of a segment of batches */
+    unsigned core_n;     /* of a segment of few runs; see few_runs.h */
     bool scattered; /* its ranks come out of order, so that a part is a fair sample; for check alone
                      */
     bool saved;     /* an earlier finding, which is not counted as coverage */
@@ -38,20 +50,13 @@ typedef struct segment {
     bool exact;     /* ... and whether the judge could have sent that file, byte for byte */
 } segment;
 
-/* Who sees the cases of one size and one kind of segment. */
-typedef struct share {
-    uint64_t strides[MAX_SUBJECTS]; /* a subject sees one case in so many; 0 for none */
-    uint64_t facts_stride;
-    size_t facts_subject;
-} share;
-
 typedef struct plan {
     uint64_t seed;
+    bool thorough;
     bool legal_only; /* no case is increasing, unless a file or --n 1 asked for it */
 
     subject_list subjects;
     bool borrows_subjects; /* they are not the plan's to close */
-    share shares[SEGMENT_KINDS][PG_MAX_N + 1];
 
     segment *segments;
     size_t segment_count;
@@ -75,8 +80,10 @@ typedef struct chunk {
 
 void plan_free(plan *p);
 
-/* Appends a segment, unless it is empty. */
-void plan_add(plan *p, segment added);
+/* Appends a segment whose cases nobody sees yet, and returns it; or NULL, if it is empty. */
+segment *plan_add(plan *p, segment added);
+
+void plan_drop_segments(plan *p);
 
 /* The file that a listed segment comes from; NULL for any other segment. */
 const char *plan_path(const plan *p, const segment *s);

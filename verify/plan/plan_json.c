@@ -10,7 +10,8 @@
 #include "text/list.h"
 #include "verify/plan/planner.h"
 
-static const char *const kinds[SEGMENT_KINDS] = {"ranks", "random", "listed", "batches"};
+static const char *const kinds[SEGMENT_KINDS] = {"ranks", "random", "listed", "batches",
+                                                 "few-runs"};
 
 /* ---- Writing ------------------------------------------------------------------------------ */
 
@@ -29,7 +30,7 @@ static json_t *shares_json(const plan *p, const segment *s)
     json_t *shares = json_array();
     text line = {0};
     for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
-        const share *shared = &p->shares[s->kind][n];
+        const share *shared = &s->shares[n];
         text_clear(&line);
         for (size_t who = 0; who < p->subjects.count; who++)
             text_format(&line, "%" PRIu64 " ", shared->strides[who]);
@@ -51,6 +52,8 @@ static json_t *segment_json(const plan *p, const segment *s)
         json_object_set_new(json, "content", json_string(batch_content_name(s->recipe.content)));
         json_object_set_new(json, "order", json_string(batch_order_name(s->recipe.order)));
     }
+    if (s->kind == SEGMENT_FEW_RUNS)
+        json_object_set_new(json, "core_n", json_integer(s->core_n));
     if (s->scattered)
         json_object_set_new(json, "scattered", json_true());
     json_object_set_new(json, "strides", shares_json(p, s));
@@ -85,6 +88,8 @@ json_t *plan_json(const plan *p)
     json_t *json = json_pack("{s:o, s:o, s:o, s:I, s:o}", "seed", string_of_number(p->seed),
                              "subjects", subjects, "segments", segments, "repeated",
                              (json_int_t)p->repeated, "listed_hash", listed_hash(p));
+    if (p->thorough)
+        json_object_set_new(json, "thorough", json_true());
     if (detailed)
         json_object_set_new(json, "subject_details", json_incref(details));
     json_decref(details);
@@ -127,7 +132,7 @@ static pg_status find_name(const request *asked, const char *stored, const char 
 static pg_status restore_subject(const request *asked, char *stored, const json_t *details, plan *p,
                                  pg_error *error)
 {
-    subject_settings settings = solver_settings(asked);
+    subject_settings settings = solver_settings(asked, p);
     char *slash = strrchr(stored, '/');
     if (!slash || !pg_isa_parse(slash + 1, &settings.isa))
         return malformed("subjects", "a solver and an instruction set for each", error);
@@ -204,6 +209,8 @@ static bool holds_real_cases(const plan *p, const segment *s)
         return false;
     if (s->kind == SEGMENT_RANDOM)
         return families_at(s->families, s->sizes.min) != 0;
+    if (s->kind == SEGMENT_FEW_RUNS)
+        return s->core_n > 0;
     if (s->kind == SEGMENT_RANKS)
         return s->sizes.min == s->sizes.max && s->first + s->count <= pg_factorial(s->sizes.min);
     if (s->kind != SEGMENT_LISTED || s->first + s->count > p->listed.count)
@@ -230,23 +237,27 @@ static pg_status restore_segment(const json_t *json, plan *p, pg_error *error)
         s.kind++;
     uint64_t min_n;
     uint64_t max_n;
+    uint64_t core_n = 0;
     PG_TRY(member_count(json, "min_n", PG_MAX_N, &min_n, error));
     PG_TRY(member_count(json, "max_n", PG_MAX_N, &max_n, error));
     PG_TRY(member_count(json, "first", INT64_MAX, &s.first, error));
     PG_TRY(member_count(json, "cases", INT64_MAX, &s.count, error));
     PG_TRY(member_count(json, "chunk", MAX_CHUNK, &s.chunk_size, error));
     PG_TRY(families_parse(json_object_get(json, "families"), &s.families, error));
+    if (s.kind == SEGMENT_FEW_RUNS)
+        PG_TRY(member_count(json, "core_n", PG_MAX_N, &core_n, error));
+    s.core_n = (unsigned)core_n;
     s.sizes = (size_range){(unsigned)min_n, (unsigned)max_n};
     if (s.kind == SEGMENT_KINDS || !holds_real_cases(p, &s))
         return malformed("segments", "cases that exist", error);
 
+    share *shares = plan_add(p, s)->shares;
     const json_t *lines = json_object_get(json, "strides");
     for (unsigned n = s.sizes.min; n <= s.sizes.max; n++) {
         const char *line = json_string_value(json_array_get(lines, n - s.sizes.min));
-        if (lists_size(p, &s, n) && !read_share(p, line ? line : "", n, &p->shares[s.kind][n]))
+        if (lists_size(p, &s, n) && !read_share(p, line ? line : "", n, &shares[n]))
             return malformed("strides", "a solver for every case", error);
     }
-    plan_add(p, s);
     return PG_OK;
 }
 
@@ -258,11 +269,11 @@ pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_e
     if (!same_listed)
         return PG_FAIL(error, PG_BAD_INPUT, "its plan has other --input files");
     PG_TRY(parse_number(member_string(stored, "seed"), 0, UINT64_MAX, &p->seed, error));
+    p->thorough = json_is_true(json_object_get(stored, "thorough"));
     PG_TRY(restore_subjects(asked, stored, p, error));
 
     const json_t *segments = json_object_get(stored, "segments");
-    p->segment_count = 0;
-    memset(p->shares, 0, sizeof p->shares);
+    plan_drop_segments(p);
     for (size_t i = 0; i < json_array_size(segments); i++)
         PG_TRY(restore_segment(json_array_get(segments, i), p, error));
     uint64_t repeated;

@@ -132,21 +132,36 @@ static bool same_segment(const request *asked, const json_t *fresh, const json_t
            (asked->random.given ? same_member(fresh, stored, "cases") : is_sized_by_cost(stored));
 }
 
+/* The next segment from *index on that options shape, or NULL. Older plans have no few runs. */
+static const json_t *next_segment(const json_t *plan, size_t *index)
+{
+    const json_t *segment;
+    do
+        segment = json_array_get(json_object_get(plan, "segments"), (*index)++);
+    while (segment && strcmp(member_string(segment, "kind"), "few-runs") == 0);
+    return segment;
+}
+
 static bool same_cases(const request *asked, const json_t *fresh, const json_t *stored)
 {
-    const json_t *ours = json_object_get(fresh, "segments");
-    const json_t *theirs = json_object_get(stored, "segments");
-    const size_t count = json_array_size(theirs);
-    const size_t common = count < json_array_size(ours) ? count : json_array_size(ours);
-    for (size_t i = 0; i < common; i++)
-        if (!same_segment(asked, json_array_get(ours, i), json_array_get(theirs, i)))
+    if (json_object_get(fresh, "thorough") || json_object_get(stored, "thorough"))
+        return same_member(fresh, stored, "thorough"); /* no option changes its cases */
+    size_t ours_at = 0;
+    size_t theirs_at = 0;
+    const json_t *ours = next_segment(fresh, &ours_at);
+    const json_t *theirs = next_segment(stored, &theirs_at);
+    bool last_is_random = false;
+    for (; ours && theirs;
+         ours = next_segment(fresh, &ours_at), theirs = next_segment(stored, &theirs_at)) {
+        if (!same_segment(asked, ours, theirs))
             return false;
+        last_is_random = is_random(theirs);
+    }
 
     /* The costs also decide how far the default plan's random sizes go. */
-    const bool open_ended = request_is_default(asked) && asked->sizes.min == 0 && common > 0 &&
-                            is_random(json_array_get(theirs, common - 1));
+    const bool open_ended = request_is_default(asked) && asked->sizes.min == 0 && last_is_random;
     const bool repeats = json_integer_value(json_object_get(stored, "repeated")) > 0;
-    return (count == json_array_size(ours) || open_ended) && repeats == request_is_endless(asked) &&
+    return ((!ours && !theirs) || open_ended) && repeats == request_is_endless(asked) &&
            same_member(fresh, stored, "listed_hash");
 }
 

@@ -19,8 +19,9 @@ segment ranks_segment(const plan *p, unsigned n)
         SEGMENT_RANKS, {n, n}, .first = p->legal_only, .count = pg_factorial(n) - p->legal_only};
 }
 
-subject_settings solver_settings(const request *asked)
+subject_settings solver_settings(const request *asked, const plan *p)
 {
-    return (subject_settings){.table_memory = asked->table_memory,
+    const uint64_t usual = p->thorough ? PG_GIB : 0; /* which holds the table of n = 13 */
+    return (subject_settings){.table_memory = asked->table_memory ? asked->table_memory : usual,
                               .limits = {.cpu_seconds = asked->settings.limits.cpu_seconds}};
 }

@@ -10,7 +10,7 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error);
 pg_status plan_for_solution(const request *asked, plan *p, pg_error *error);
 
 /* The settings that every solver of the request has. */
-subject_settings solver_settings(const request *asked);
+subject_settings solver_settings(const request *asked, const plan *p);
 
 /* For those two: the families asked for, and the sizes asked for at which any of them exists. */
 pg_status random_segment(const request *asked, size_range usual, segment *random, pg_error *error);

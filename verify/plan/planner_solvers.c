@@ -2,8 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "subject/runs.h"
 #include "system/cpu.h"
 #include "text/list.h"
+#include "verify/plan/limit_cases.h"
 #include "verify/plan/plan_inputs.h"
 #include "verify/plan/planner.h"
 #include "verify/plan/shares.h"
@@ -25,16 +27,13 @@
 /* An endless plan goes round in short rounds, so that a short run meets every size. */
 #define ROUNDS_PER_DEFAULT 16
 
-/* Ranks that differ by a multiple of this end in the same pattern of three. */
-#define RANKS_CYCLE 6
-
 /* Once, or once for each instruction set that was asked for. */
 static pg_status add_solver(const request *asked, plan *p, const char *name, pg_error *error)
 {
     pg_isa levels[PG_WIDTH_COUNT] = {asked->isa.level};
     const bool all = asked->isa.given ? asked->isa.all : request_is_default(asked);
     const size_t level_count = all ? pg_isa_levels(levels) : 1;
-    subject_settings settings = solver_settings(asked);
+    subject_settings settings = solver_settings(asked, p);
     settings.threads = asked->solver_threads;
     for (size_t level = 0; level < level_count; level++) {
         settings.isa = levels[level];
@@ -48,7 +47,7 @@ static pg_status add_solver(const request *asked, plan *p, const char *name, pg_
 /* What `solve` runs: the automatic choice on threads, and each kernel that splits a case. */
 static pg_status add_threaded(const request *asked, plan *p, pg_error *error)
 {
-    subject_settings settings = solver_settings(asked);
+    subject_settings settings = solver_settings(asked, p);
     settings.threads = SOLVER_THREADS;
     const size_t count = p->subjects.count;
     const char *previous = "";
@@ -73,6 +72,21 @@ static pg_status add_subjects(const request *asked, plan *p, pg_error *error)
     return request_is_default(asked) && !on_threads_already ? add_threaded(asked, p, error) : PG_OK;
 }
 
+/* Those that see only the cases of few runs. `moves` tests the library, and so goes with all of it.
+ */
+static pg_status add_few_runs_solvers(const request *asked, plan *p, pg_error *error)
+{
+    const subject_settings settings = solver_settings(asked, p);
+    for (size_t i = 0; i < p->subjects.count; i++)
+        if (subject_about(p->subjects.items[i])->needs_few_runs)
+            return PG_OK;
+    if (asked->solvers.size == 0 || p->thorough)
+        PG_TRY(subject_list_open(&p->subjects, runs_solver.name, &settings, error));
+    if (asked->solvers.size == 0)
+        PG_TRY(subject_list_open(&p->subjects, moves_solver.name, &settings, error));
+    return PG_OK;
+}
+
 static double allowance_for(const request *asked, segment_kind kind)
 {
     if (asked->solvers.size > 0 && !request_is_default(asked))
@@ -84,19 +98,23 @@ static double allowance_for(const request *asked, segment_kind kind)
     return request_is_default(asked) ? DEFAULT_ALLOWANCE : ASKED_ALLOWANCE;
 }
 
-static pg_status add_segment(const request *asked, plan *p, segment s, pg_error *error)
+static pg_status add_segment(const request *asked, plan *p, segment added, pg_error *error)
 {
-    const unsigned span = s.sizes.max - s.sizes.min + 1;
-    if (s.count == 0)
+    segment *s = plan_add(p, added);
+    if (!s)
         return PG_OK;
-    for (unsigned n = s.sizes.min; n <= s.sizes.max; n++) {
-        const unsigned families = (unsigned)__builtin_popcountll(families_at(s.families, n));
-        const demand wanted = {n, (s.count - 1) / span + 1, families ? families : RANKS_CYCLE,
-                               allowance_for(asked, s.kind), request_is_endless(asked)};
-        PG_TRY(share_out(p, &wanted, &p->shares[s.kind][n], error));
+    const unsigned span = s->sizes.max - s->sizes.min + 1;
+    for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
+        const unsigned families = (unsigned)__builtin_popcountll(families_at(s->families, n));
+        const demand wanted = {n,
+                               (s->count - 1) / span + 1,
+                               families ? families : RANKS_CYCLE,
+                               allowance_for(asked, s->kind),
+                               request_is_endless(asked),
+                               .has_few_runs = !request_is_default(asked)};
+        PG_TRY(share_out(p, &wanted, &s->shares[n], error));
     }
-    s.chunk_size = chunk_size_for(p, &s);
-    plan_add(p, s);
+    s->chunk_size = chunk_size_for(p, s);
     return PG_OK;
 }
 
@@ -144,9 +162,14 @@ static pg_status add_inputs(const request *asked, plan *p, pg_error *error)
     for (size_t i = 0; i < p->listed.count; i++)
         counts[p->listed.cases[i].n]++;
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
-        const demand wanted = {n, counts[n], 1, allowance_for(asked, SEGMENT_LISTED)};
+        const demand wanted = {n, counts[n], 1, allowance_for(asked, SEGMENT_LISTED),
+                               .has_few_runs = true};
+        share shared = {0};
         if (counts[n] > 0)
-            PG_TRY(share_out(p, &wanted, &p->shares[SEGMENT_LISTED][n], error));
+            PG_TRY(share_out(p, &wanted, &shared, error));
+        for (segment *s = p->segments; s < p->segments + p->segment_count; s++)
+            if (n >= s->sizes.min && n <= s->sizes.max)
+                s->shares[n] = shared;
     }
     return PG_OK;
 }
@@ -168,14 +191,22 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
     const bool by_default = request_is_default(asked);
     p->seed = asked->seed.value;
     p->seconds = asked->seconds;
+    p->thorough = asked->thorough;
     PG_TRY(add_subjects(asked, p, error));
+    const bool to_the_limits = by_default && asked->sizes.min == 0 && asked->families == 0;
+    if (to_the_limits)
+        PG_TRY(add_few_runs_solvers(asked, p, error));
 
     segment random;
     const size_range judged = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N};
     PG_TRY(random_segment(asked, by_default ? default_sizes(p) : judged, &random, error));
     PG_TRY(add_inputs(asked, p, error));
+    if (p->thorough)
+        PG_TRY(plan_add_thorough_cases(p, error));
     PG_TRY(add_ranks(asked, p,
                      by_default ? DEFAULT_EXHAUSTIVE_N : (unsigned)asked->exhaustive.value, error));
+    if (to_the_limits)
+        PG_TRY(plan_add_every_size(p, error));
     if (by_default || asked->random.given || request_is_endless(asked))
         PG_TRY(add_random(asked, p, random, error));
 

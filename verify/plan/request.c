@@ -41,12 +41,12 @@ static bool is_counted(const request *asked)
 
 bool request_is_default(const request *asked)
 {
-    return !is_counted(asked) && asked->seconds == 0;
+    return asked->thorough || (!is_counted(asked) && asked->seconds == 0);
 }
 
 bool request_is_endless(const request *asked)
 {
-    return !is_counted(asked) && asked->seconds > 0;
+    return !asked->thorough && !is_counted(asked) && asked->seconds > 0;
 }
 
 const char *request_out(const request *asked)
@@ -59,6 +59,9 @@ static const char *find_contradiction(const request *asked)
     if (asked->checkpoint && file_is_stdout(asked->checkpoint))
         return "--checkpoint needs a file of its own";
     const bool shapes_random = asked->sizes.min != 0 || asked->families != 0;
+    if (asked->thorough && (is_counted(asked) || shapes_random || asked->stored_plan))
+        return "--thorough takes the place of --exhaustive, --random, --n, --family, --input and "
+               "--plan";
     if (asked->inputs.count > 0 &&
         (asked->exhaustive.given || asked->random.given || shapes_random))
         return "--input takes the place of --exhaustive, --random, --n and --family";
@@ -113,6 +116,8 @@ static void add_list(const char *name, const text *items, text *out)
 
 void request_describe(const request *asked, text *out)
 {
+    if (asked->thorough)
+        text_add(out, " --thorough");
     if (asked->exhaustive.given)
         text_format(out, " --exhaustive %" PRIu64, asked->exhaustive.value);
     if (asked->random.given)

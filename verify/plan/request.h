@@ -49,6 +49,7 @@ typedef struct request {
     isa_choice isa;
     unsigned solver_threads;
     uint64_t table_memory;
+    bool thorough;
     shard shard;
     const char *stored_plan;
     const char *checkpoint;
@@ -85,7 +86,7 @@ void request_describe(const request *asked, text *out);
 /* Where findings are saved. */
 const char *request_out(const request *asked);
 
-/* Whether nothing says what to run, or for how long. */
+/* Whether nothing says what to run, or for how long. The thorough plan extends the default one. */
 bool request_is_default(const request *asked);
 
 /* Whether only --time does. */

@@ -94,6 +94,9 @@ option_group plan_options(request *asked)
 option_group solver_options(request *asked)
 {
     return (option_group){{
+        {"thorough", NULL, NULL, &asked->thorough,
+         "add whole games up to n=36, the table of n=13, and contexts that fill their caches; it "
+         "takes about a minute, and 4 GiB"},
         {"solvers", "A,B,...", parse_solvers, &asked->solvers,
          "only these: names, auto, or plug-ins such as ./mine.c; with a count, each sees every "
          "case up to its largest n"},

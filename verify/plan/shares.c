@@ -51,21 +51,25 @@ static double facts_cost(const subject *s, unsigned n)
 pg_status share_out(const plan *p, const demand *wanted, share *shared, pg_error *error)
 {
     const unsigned n = wanted->n;
-    const subject *first = leading_subject(p, n, wanted->count);
+    const subject *first = wanted->any_may_lead ? cheapest(p, (wanted_subject){n, wanted->count})
+                                                : leading_subject(p, n, wanted->count);
     if (!first)
         return PG_FAIL(error, PG_TOO_LARGE,
                        "found n = %u, which none of these solvers reaches; see 'permgame solvers'",
                        n);
     const subject *second = cheapest(p, (wanted_subject){n, wanted->count, first, wrappers(p)});
     double base = subject_cost(first, n, wanted->count);
-    if (second && subject_cost(second, n, wanted->count) <= FAR_SLOWER * base)
+    if (second && !wanted->any_may_lead &&
+        subject_cost(second, n, wanted->count) <= FAR_SLOWER * base)
         base += subject_cost(second, n, wanted->count);
 
     const double budget = base > wanted->allowance ? base : wanted->allowance;
     const double slowest = wanted->repeats && budget < SLOWEST_REPEATED ? SLOWEST_REPEATED : budget;
     for (size_t i = 0; i < p->subjects.count; i++) {
         const subject *s = p->subjects.items[i];
-        if (n > subject_about(s)->max_n || subject_cost(s, n, 1) > slowest)
+        if (subject_about(s)->needs_few_runs)
+            shared->strides[i] = wanted->has_few_runs;
+        else if (n > subject_about(s)->max_n || subject_cost(s, n, 1) > slowest)
             shared->strides[i] = 0;
         else if (subject_lanes(s, n)) /* fewer cases would only leave lanes empty */
             shared->strides[i] = 1;
@@ -87,21 +91,22 @@ uint64_t chunk_size_for(const plan *p, const segment *s)
     double turn_cost = 0; /* of one case of each size */
     uint64_t grain = 1;
     for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
-        const share *shared = &p->shares[s->kind][n];
+        const share *shared = &s->shares[n];
         for (size_t i = 0; i < p->subjects.count; i++) {
             if (shared->strides[i] == 0)
                 continue;
             const subject *who = p->subjects.items[i];
             const bool by_tails = s->kind == SEGMENT_RANKS && shared->strides[i] == 1 &&
                                   subject_about(who)->builds_table;
-            const double cost = by_tails ? TAIL_COST : subject_cost(who, n, MAX_CHUNK) / MAX_CHUNK;
+            const double cost =
+                by_tails ? TAIL_COST : subject_cost(who, n, USUAL_CHUNK) / USUAL_CHUNK;
             turn_cost += cost / (double)shared->strides[i];
             if (subject_lanes(who, n) > grain && subject_cost(who, n, 1) > CHUNK_COST / 1000)
                 grain = subject_lanes(who, n);
         }
     }
     const uint64_t span = s->sizes.max - s->sizes.min + 1;
-    const uint64_t most = MAX_CHUNK / span;
+    const uint64_t most = USUAL_CHUNK / span;
     const uint64_t turns =
         turn_cost * (double)most > CHUNK_COST ? (uint64_t)(CHUNK_COST / turn_cost) : most;
     return span * (turns < grain ? grain : turns - turns % grain);

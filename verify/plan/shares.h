@@ -4,13 +4,18 @@
 
 #include "verify/plan/plan.h"
 
-/* The cases of one size in one kind of segment. */
+/* Ranks that differ by a multiple of this end in the same pattern of three. */
+#define RANKS_CYCLE 6
+
+/* The cases of one size in one segment. */
 typedef struct demand {
     unsigned n;
     uint64_t count;
-    uint64_t cycle;   /* a stride must be coprime to this, or it would meet only some families */
-    double allowance; /* nanoseconds that any solver may spend on them; INFINITY for no limit */
-    bool repeats;     /* there is no end to them, so even a solver that is very slow gets some */
+    uint64_t cycle;    /* a stride must be coprime to this, or it would meet only some families */
+    double allowance;  /* nanoseconds that any solver may spend on them; INFINITY for no limit */
+    bool repeats;      /* there is no end to them, so even a solver that is very slow gets some */
+    bool any_may_lead; /* only the cheapest subject must see them all, even if it wraps others */
+    bool has_few_runs; /* they are put to a subject that needs that, too */
 } demand;
 
 /* The cheapest for those cases, preferring one that wraps no other. NULL if none reaches n. */

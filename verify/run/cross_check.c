@@ -34,7 +34,7 @@ struct cross_check {
 
     /* The cases that are put to one subject. */
     pg_perm picked[MAX_CHUNK];
-    uint16_t origins[MAX_CHUNK];
+    uint32_t origins[MAX_CHUNK];
     pg_winner answers[MAX_CHUNK];
     fact_batch facts;
 };
@@ -120,7 +120,7 @@ static size_t pick_share(cross_check *x, size_t who)
     for (size_t i = 0; i < x->chunk.count; i++) {
         if (takes(x, who, i)) {
             x->picked[count] = x->made.cases[i];
-            x->origins[count++] = (uint16_t)i;
+            x->origins[count++] = (uint32_t)i;
         }
     }
     return count;
@@ -174,7 +174,7 @@ static pg_status check_mirrors(cross_check *x, size_t who, pg_error *error)
         if (!known->cross_checked && known->first == who &&
             facts_mirror(&x->made.cases[i], &x->picked[count])) {
             known->facts_checked = true;
-            x->origins[count++] = (uint16_t)i;
+            x->origins[count++] = (uint32_t)i;
         }
     }
     bool answered = false;
@@ -332,7 +332,7 @@ void cross_check_chunk(void *user, chunk_result *result)
     cross_check *x = user;
     x->result = result;
     x->chunk = plan_chunk(x->plan, result->number);
-    x->shares = x->plan->shares[x->chunk.segment->kind];
+    x->shares = x->chunk.segment->shares;
     result->error.status = run_chunk(x, &result->error);
 }
 

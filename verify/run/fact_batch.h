@@ -9,11 +9,11 @@
 
 /* The first of a chunk starts with `next` at 0. */
 typedef struct fact_batch {
-    size_t next;                        /* the position in the chunk from which to go on */
-    size_t sampled;                     /* the cases that it serves */
-    uint16_t positions[MAX_CHUNK / 2];  /* of each of them, in the chunk */
-    uint16_t starts[MAX_CHUNK / 2 + 1]; /* of the positions related to each; then their number */
-    pg_perm related[MAX_CHUNK];
+    size_t next;                          /* the position in the chunk from which to go on */
+    size_t sampled;                       /* the cases that it serves */
+    uint32_t positions[USUAL_CHUNK / 2];  /* of each of them, in the chunk */
+    uint16_t starts[USUAL_CHUNK / 2 + 1]; /* of the positions related to each; then their number */
+    pg_perm related[USUAL_CHUNK];
 } fact_batch;
 
 /* Makes the next batch for the plan's subject `who`. False if there is none. */

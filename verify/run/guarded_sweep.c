@@ -117,7 +117,7 @@ static double allowance_for(const plan *p, uint64_t number)
     const size_range sizes = c.segment->sizes;
     double seconds = 0;
     for (unsigned n = sizes.min; n <= sizes.max; n++) {
-        const uint64_t *strides = p->shares[c.segment->kind][n].strides;
+        const uint64_t *strides = c.segment->shares[n].strides;
         const uint64_t count =
             c.segment->kind == SEGMENT_LISTED ? c.count : c.count / (sizes.max - sizes.min + 1);
         for (size_t who = 0; who < p->subjects.count; who++)

@@ -16,7 +16,7 @@ set_target_properties(solution PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_options(solution PRIVATE -fno-sanitize=all)
 target_link_options(solution PRIVATE -fno-sanitize=all)
 
-foreach(name ranks hard_cases suite_files shrink facts plan batches)
+foreach(name ranks hard_cases suite_files shrink facts plan limits batches)
   permgame_unit_test(verify ${name} permgame-verify-lib)
 endforeach()
 foreach(name solvers survival plugins released programs machine folder several_files faults

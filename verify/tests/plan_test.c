@@ -11,12 +11,17 @@ TEST(the_default_plan_gives_every_solver_a_share_of_every_size_it_can_afford)
     static plan p;
     const request asked = request_defaults("verify");
     assert_ok(plan_for_solvers(&asked, &p, NULL));
-    for (size_t who = 0; who < p.subjects.count; who++) {
-        for (unsigned n = 1; n <= 20 && n <= subject_about(p.subjects.items[who])->max_n; n++) {
-            const uint64_t stride =
-                p.shares[n <= 9 ? SEGMENT_RANKS : SEGMENT_RANDOM][n].strides[who];
-            assert_true(n <= 8 ? stride == 1 : stride > 0);
-            assert_true(stride == 1 || stride % (n <= 9 ? 2 : pg_family_count()) != 0);
+    for (const segment *s = p.segments; s < p.segments + p.segment_count; s++) {
+        for (size_t who = 0; s->kind != SEGMENT_FEW_RUNS && who < p.subjects.count; who++) {
+            const subject_traits *about = subject_about(p.subjects.items[who]);
+            const unsigned max_n = about->needs_few_runs ? 0
+                                   : about->max_n < 20   ? about->max_n
+                                                         : 20;
+            for (unsigned n = s->sizes.min; n <= s->sizes.max && n <= max_n; n++) {
+                const uint64_t stride = s->shares[n].strides[who];
+                assert_true(n <= 8 ? stride == 1 : stride > 0);
+                assert_true(stride == 1 || stride % (n <= 9 ? 2 : pg_family_count()) != 0);
+            }
         }
     }
     uint64_t index = 0;

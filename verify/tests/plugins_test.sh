@@ -69,6 +69,15 @@ test_one_that_hangs_late_in_every_run_is_a_finding() {
     contains out 'This time-limit did not happen when the same input was run again'
 }
 
+test_the_thorough_plan_finds_a_count_that_overflows() {
+    planted mine.c 'if (++((uint16_t *)state)[1 << MAX_N] == 0) winners[i] = !winners[i];'
+    sed -i 's/define MAX_N .*/define MAX_N 10/; s/1 << MAX_N, solve/4 << MAX_N, solve/' mine.c
+    expect 1 permgame verify --thorough --solvers ./mine.c,memo -j 1 --shrink-time 0 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["wrong-answer","./mine.c"]'
+    expect 1 replay r.json --shrink-time 0
+    expect 2 permgame verify --thorough --exhaustive 3
+}
+
 test_a_single_stall_is_a_warning() {
     variant mine.c '1a #include <sys/stat.h>\n#include <unistd.h>
 /winners\[i\] = /a if (cases[i].n == 3 && mkdir("stalled", 0700) == 0) sleep(4);'

@@ -1,0 +1,196 @@
+#include "verify/plan/limit_cases.h"
+
+#include <string.h>
+
+#include "text/list.h"
+#include "verify/plan/shares.h"
+
+/* Nanoseconds: the most that any solver may spend on one size of a row. */
+#define SLOWEST 1.5e10
+
+/* `moves` solves each of a case's children, so it sees only the cases that are quickly solved. */
+#define MOVES_CORE_N 24
+
+/* The first size at which a set of positions needs more than 32 bits. */
+#define WIDE_N 33
+
+/* With less memory than this, the default plan solves no whole game above that size. */
+#define DEFAULT_MEMORY_NEEDED PG_GIB
+#define SMALL_GAME_N 30
+
+/* `simd` at n = 36 and the table of n = 13 may be in memory together. */
+#define THOROUGH_MEMORY_NEEDED (3900 * PG_MIB)
+
+typedef struct limit_row {
+    size_range sizes;
+    uint64_t turns;     /* the cases of each size */
+    double allowance;   /* as in a demand */
+    unsigned core_n;    /* of cases of few runs; 0 for those of a family */
+    const char *family; /* NULL for all */
+    bool one_chunk;
+
+    /* Beyond the allowance, the fastest solver of whole games sees every so many cases... */
+    uint64_t whole_stride;
+    unsigned whole_n;   /* ... up to this size, */
+    bool largest_sizes; /* and any other may see one case: see gets_one_case() */
+} limit_row;
+
+static const limit_row every_size = {{1, PG_MAX_N}, 8, 1e6, 20, .whole_stride = 8, WIDE_N};
+
+/*
+ * Two threads stay within 4 GiB. All that needs a GiB or more is one chunk, and so runs on one of
+ * them. The other is done with the next two rows before it builds the table of n = 13.
+ */
+static const limit_row thorough_rows[] = {
+    {{31, PG_MAX_N}, 2, 1e8, PG_MAX_N, .one_chunk = true, 1, PG_MAX_N, .largest_sizes = true},
+    {{21, 30}, 16, 1e8, PG_MAX_N, .largest_sizes = true},
+    {{31, PG_MAX_N}, 16, 1e7, .family = "uniform", .whole_stride = 16, WIDE_N},
+
+    /* Contexts that live long enough to fill a cache, and to overflow a count of 16 bits. */
+    {{7, 12}, MAX_CHUNK / 6, 1e9, .one_chunk = true},
+    {{10, 10}, MAX_CHUNK, 1e9, .one_chunk = true},
+    {{16, 16}, 1024, 5e8, .one_chunk = true},
+};
+
+static bool affords(const subject *who, unsigned n, uint64_t count)
+{
+    return n <= subject_about(who)->max_n && subject_cost(who, n, count) <= SLOWEST;
+}
+
+/* The largest of the row's sizes or below that any of the plan's solvers can afford. */
+static unsigned largest_size(const plan *p, const limit_row *row)
+{
+    unsigned n = row->sizes.max;
+    for (; n > 1; n--) {
+        const size_t who = cheapest_subject(&p->subjects, &(wanted_subject){n, row->turns});
+        if (who < p->subjects.count && affords(p->subjects.items[who], n, row->turns))
+            break;
+    }
+    return n;
+}
+
+/*
+ * A kernel of another width gets a case of WIDE_N. Any other solver gets the largest that it can
+ * afford, except that ours change nothing between the sizes that they see anyway and n = 30.
+ */
+static bool gets_one_case(const subject *who, unsigned n)
+{
+    const subject_traits *about = subject_about(who);
+    if (about->vectorized)
+        return n == WIDE_N && affords(who, n, 1);
+    return affords(who, n, 1) && !affords(who, n + 1, 1) && (n > SMALL_GAME_N || !about->reference);
+}
+
+static void go_beyond_allowance(const plan *p, const limit_row *row, unsigned n, share *shared)
+{
+    const subject *leading = leading_subject(p, n, 1);
+    for (size_t i = 0; i < p->subjects.count; i++) {
+        const subject *who = p->subjects.items[i];
+        const subject_traits *about = subject_about(who);
+        uint64_t *stride = &shared->strides[i];
+        if (about->needs_few_runs && row->core_n > 0)
+            *stride = !about->wraps_others || n <= MOVES_CORE_N || row->core_n <= MOVES_CORE_N;
+        else if (who == leading && n <= row->whole_n && affords(who, n, 1))
+            *stride = *stride == 0 || *stride > row->whole_stride ? row->whole_stride : *stride;
+        else if (*stride == 0 && row->largest_sizes && gets_one_case(who, n))
+            *stride = row->turns;
+    }
+    if (row->core_n > 0)
+        shared->facts_stride = 0; /* `runs` tells more, and sooner */
+}
+
+static pg_status add_row(plan *p, const limit_row *row, pg_error *error)
+{
+    const unsigned max_n = largest_size(p, row);
+    const bool needs_its_sizes = row->core_n > 0 || !row->one_chunk;
+    if (max_n < row->sizes.min && needs_its_sizes)
+        return PG_OK;
+    const size_range sizes = {row->sizes.min < max_n ? row->sizes.min : max_n, max_n};
+    const uint64_t families =
+        row->family ? family_bit(pg_family_find(row->family)) : families_at(UINT64_MAX, PG_MAX_N);
+    segment *s = plan_add(p, (segment){row->core_n > 0 ? SEGMENT_FEW_RUNS : SEGMENT_RANDOM, sizes,
+                                       families, .count = row->turns * (sizes.max - sizes.min + 1),
+                                       .core_n = row->core_n});
+    for (unsigned n = sizes.min; n <= sizes.max; n++) {
+        const uint64_t cycle = row->core_n > 0 ? 2 : (uint64_t)__builtin_popcountll(families);
+        const demand wanted = {n, row->turns, cycle, row->allowance, .any_may_lead = true};
+        PG_TRY(share_out(p, &wanted, &s->shares[n], error));
+        go_beyond_allowance(p, row, n, &s->shares[n]);
+    }
+    s->chunk_size = row->one_chunk ? s->count : chunk_size_for(p, s);
+    return PG_OK;
+}
+
+/* `table` answers consecutive ranks together, in a way that depends on the tables that it has. */
+static pg_status add_ranks(plan *p, unsigned n, pg_error *error)
+{
+    if (!leading_subject(p, n, 1))
+        return PG_OK;
+    segment *s = plan_add(p, (segment){SEGMENT_RANKS,
+                                       {n, n},
+                                       .first = pg_factorial(n) / 7 * 5 + 1,
+                                       .count = USUAL_CHUNK,
+                                       .chunk_size = USUAL_CHUNK});
+    return share_out(p, &(demand){n, s->count, RANKS_CYCLE, 1e8}, &s->shares[n], error);
+}
+
+pg_status plan_add_every_size(plan *p, pg_error *error)
+{
+    for (size_t i = 0; i < p->subjects.count; i++)
+        if (subject_about(p->subjects.items[i])->needs_few_runs)
+            return add_row(p, &every_size, error);
+    return PG_OK;
+}
+
+pg_status plan_add_thorough_cases(plan *p, pg_error *error)
+{
+    for (size_t i = 0; i < PG_COUNT(thorough_rows); i++)
+        PG_TRY(add_row(p, &thorough_rows[i], error));
+    for (unsigned n = 13; n <= PG_JUDGE_MAX_N; n++)
+        PG_TRY(add_ranks(p, n, error));
+    return PG_OK;
+}
+
+/* Returns whether it left any out. */
+static bool leave_out_large_games(const plan *p, segment *s)
+{
+    bool any = false;
+    for (size_t i = 0; i < p->subjects.count; i++) {
+        const subject_traits *about = subject_about(p->subjects.items[i]);
+        if (about->wraps_others || about->needs_few_runs)
+            continue;
+        for (unsigned n = SMALL_GAME_N + 1; n <= s->sizes.max; n++) {
+            any |= s->shares[n].strides[i] != 0;
+            s->shares[n].strides[i] = 0;
+        }
+    }
+    return any;
+}
+
+static bool builds_largest_table(const plan *p)
+{
+    for (size_t i = 0; i < p->subjects.count; i++)
+        if (subject_about(p->subjects.items[i])->builds_table)
+            return true;
+    return false;
+}
+
+pg_status plan_fit_memory(plan *p, uint64_t available, text *warnings, pg_error *error)
+{
+    static const char warning[] =
+        "less than 1 GiB of memory is available, so the whole games above n = 30 were left out.";
+    if (p->thorough) { /* a solver asks for its own memory, but `table` would do with less */
+        if (!builds_largest_table(p) ||
+            pg_memory_require(THOROUGH_MEMORY_NEEDED, available, error) == PG_OK)
+            return PG_OK;
+        pg_error_prefix(error, "the thorough plan ");
+        return PG_NO_MEMORY;
+    }
+    bool any = false;
+    for (segment *s = p->segments; s < p->segments + p->segment_count; s++)
+        if (s->kind == SEGMENT_FEW_RUNS && available < DEFAULT_MEMORY_NEEDED)
+            any |= leave_out_large_games(p, s);
+    if (any && !memmem(text_string(warnings), warnings->size, warning, sizeof warning))
+        text_add_item(warnings, warning);
+    return PG_OK;
+}
