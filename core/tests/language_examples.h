@@ -113,6 +113,9 @@ static const example examples[] = {
      "pass"},
     {"typo.py", "\nprint('Alice'", "build-error", "\"typo.py\", line 2"},
     {"slip.py", "input().split()\nprint 'Alice'", "build-error", "Missing parentheses"},
+    {"stated.py", "#!/bin/python3\nxrange(1)\nprint('Alice')", "crash", "NameError"},
+    {"stated.py3", "xrange(1)\nprint('Alice')", "crash", "NameError"},
+    {"prefix.py", "print_it(1)\nf(1 = 2)", "build-error", "expression cannot contain assignment"},
     {"both.py", "try: input = raw_input\nexcept NameError: pass\nprint('Alice')", "pass",
      "in Python)"},
     {"alias.py", "xrange = range\nxrange(1) # raw_input()\nprint('Alice')", "pass", "in Python)"},
@@ -245,6 +248,15 @@ static const folder_example folder_examples[] = {
      "crash", "at kim/game.py:2"},
     {{{"main.py", "import missing\ninput()"}, {"old.py", "input(); print('Alice')"}}, "crash",
      "kim/old.py also reads input"},
+    {{{"new.py", "import missing\ninput()"}, {"old.py", "input(); print('Alice')"}}, "pass",
+     "kim/new.py fails"},
+    {{{"go.py", "import game\ngame.play()"}, {"game.py", "def play(): input(); print('Alice')"}},
+     "pass"},
+    {{{"main.py", "import gmae"}, {"game.py", "def play(): input()"}}, "crash", "gmae"},
+    {{{"game.py", PYTHON_FUNCTION}, {"test_game.py", "import missing\npermutationGame([1])"}},
+     "pass", "kim/test_game.py fails"},
+    {{{"play.py", "input(); print('Alice')"}, {"test_play.py", "import play # its main part"},
+      {"gen.py", "print 1"}}, "pass", "in Python)"},
 
     {{{"src/a/Play.java", "package a;\n" JAVA_CLASS("Play", "System.out.println(b.Game.WINNER);")},
       {"src/b/game.java", "package b;\npublic class Game { public static String WINNER = \"Alice\"; }"},
@@ -255,6 +267,8 @@ static const folder_example folder_examples[] = {
     {{{"play.js", "require('fs').readFileSync(0); console.log(require('./game').winner);"},
       {"game.js", "exports.winner = 'Alice';"}, {"node_modules/x/main.js", "process.stdin.x.y"}},
      "pass"},
+    {{{"game.js", JS_FUNCTION}, {"game.test.js", "const permutationGame = 1; test();"}}, "pass",
+     "(the function"},
     {{{"a.js", "require('fs'); console.log('Alice');"}, {"package.json", "{\"type\": \"module\"}"}},
      "pass"},
 
@@ -271,6 +285,9 @@ static const folder_example folder_examples[] = {
 
     {{{"Play.kt", "fun main() {\nprintln(winner(1)) }"},
       {"Game.kt", "fun winner(i: Int) = listOf(\"Alice\")[i]"}}, "crash", "at kim/Game.kt:1"},
+
+    {{{"go.rb", "require_relative 'game'\nplay"}, {"game.rb", "def play() gets; puts 'Alice' end"}},
+     "pass"},
 
     {{{"play.php", "<?php require 'game.php'; fgets(STDIN); echo WINNER;"},
       {"game.php", "<?php const WINNER = 'Alice';"}}, "pass"},

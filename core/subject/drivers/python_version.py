@@ -1,25 +1,27 @@
 """Usage: python_version.py FILE...
 
-Under Python 3, prints "2" if a file is written in Python 2. Otherwise it prints the path of this
-interpreter.
+Under Python 3, prints "2" if the solution is written in Python 2. Otherwise it prints the path of
+this interpreter.
 """
 
 import ast
 import re
 import sys
 
-SHEBANG = br"(\xef\xbb\xbf)?#![^\n]*(python2|pypy2)"
-OLD_SYNTAX = br"""(?m)(^|:)[ \t]*print[ \t]*[\w"'>\[]|\b(raw_input|xrange)\s*\("""
+OLD_SHEBANG = br"(\xef\xbb\xbf)?#![^\n]*(python2|pypy2)"
+NEW_SHEBANG = br"(\xef\xbb\xbf)?#![^\n]*(python3|pypy3)"
+PART_OF_A_SOLUTION = br"Alice|permutationGame|input\s*\(|stdin"
+OLD_SYNTAX = br"""(?m)(^|:)[ \t]*print\b[ \t]*[\w"'>\[]|\b(raw_input|xrange)\s*\("""
 NEW_HABITS = br"""\binput\(\)\.|[\s(=]f["']|\bdef .*\)\s*->|\bnonlocal\b|\blru_cache\b"""
 WORKS_IN_BOTH = br"\b(NameError|version_info|PY2|PY3)\b"
 
 
 def is_python_2(source):
     # type: (bytes) -> bool
-    if re.match(SHEBANG, source):
+    if re.match(OLD_SHEBANG, source):
         return True
     code = re.sub(br"#.*", b"", source)
-    if re.search(NEW_HABITS, code):
+    if re.match(NEW_SHEBANG, source) or re.search(NEW_HABITS, code):
         return False
     try:
         nodes = list(ast.walk(ast.parse(source)))
@@ -38,7 +40,10 @@ def read(path):
         return source.read()
 
 
-if sys.version_info[0] > 2 and any(is_python_2(read(path)) for path in sys.argv[1:]):
+SOURCES = [read(path) for path in sys.argv[1:] if not path.lower().endswith(".py3")]
+# A script beside the solution, such as one that generates cases, has no say.
+PARTS = [source for source in SOURCES if re.search(PART_OF_A_SOLUTION, source)] or SOURCES
+if sys.version_info[0] > 2 and any(is_python_2(source) for source in PARTS):
     sys.stdout.write("2")
 else:
     sys.stdout.write(sys.executable or "")

@@ -22,7 +22,9 @@
     "(def|function)\\s+" JUDGE_FUNCTION "\\b|\\b" JUDGE_FUNCTION \
     "\\s*(=[^=]|\\([^(){};]*\\)\\s*\\{)"
 
-/* What a main part did on the sample. The later has the better claim to be the program. */
+#define NAME_OF_A_TEST "(^|[._-])([Tt]ests?|spec)[._-]|[a-z]Tests?\\."
+
+/* What a main part did on the sample. */
 typedef enum conduct {
     CONDUCT_IDLE,
     CONDUCT_FAILS,
@@ -31,6 +33,7 @@ typedef enum conduct {
 
 typedef struct candidate {
     entry_point point;
+    bool is_test; /* one of several files, and named as unit tests are */
     conduct did;
     text printed; /* the start of its output on the sample */
     text errors;  /* if it does not build */
@@ -128,14 +131,20 @@ static pg_status try_main_part(chooser *c, candidate *one, entry_way way, pg_err
     return one->did == CONDUCT_IDLE && one->point.has_main ? run_on_file(b, one, error) : PG_OK;
 }
 
+/* The top level of a script is a main part, whatever its text looks like. */
+static bool has_scripts(const chooser *c)
+{
+    const char *run = c->b->built->language->run;
+    return run && strstr(run, "{main}");
+}
+
 static pg_status try_main_parts(chooser *c, pg_error *error)
 {
-    const bool script = c->b->built->language->driver;
+    const entry_way way = c->b->built->language->driver ? WAY_SCRIPT_TRIAL : WAY_PROGRAM;
     for (candidate *one = c->first; one < c->end; one++) {
-        /* The top level of a script is a main part, whatever its text looks like. */
-        if (!one->point.has_main && !(script && one->point.has_function))
+        if (!one->point.has_main && !has_scripts(c))
             continue;
-        PG_TRY(try_main_part(c, one, script ? WAY_SCRIPT_TRIAL : WAY_PROGRAM, error));
+        PG_TRY(try_main_part(c, one, way, error));
         /* Both builds of a solution must start at one place, so the sanitizers get no say. */
         if (one->did == CONDUCT_FAILS && one->errors.size == 0 && c->b->options->sanitized)
             PG_TRY(try_main_part(c, one, WAY_PLAIN_PROGRAM, error));
@@ -148,21 +157,32 @@ static pg_status try_main_parts(chooser *c, pg_error *error)
 /* How good a claim a candidate has to be the entry; 0 for none. */
 typedef unsigned claim(const candidate *one);
 
+/* Unit tests fail for want of their library, and a module may fail when it is run by itself. */
+static bool fails_as_program(const candidate *one)
+{
+    return one->did == CONDUCT_FAILS && !one->is_test &&
+           (one->point.has_main || one->point.has_function);
+}
+
 static unsigned as_program(const candidate *one)
 {
-    return one->did == CONDUCT_IDLE ? 0 : one->did + CONDUCT_READS * one->point.likely;
+    const bool reads = one->did == CONDUCT_READS;
+    if (!reads && !fails_as_program(one))
+        return 0;
+    /* Each sign outweighs all those after it. */
+    return 8U * one->point.likely + 4U * reads + 2U * !one->is_test + one->point.has_main;
 }
 
 static unsigned as_function(const candidate *one)
 {
-    if (!one->point.has_function)
+    if (!one->point.has_function || one->did == CONDUCT_FAILS)
         return 0;
     return 1U + one->point.likely + 2U * source_matches(&one->point.file->code, DEFINITION);
 }
 
-static unsigned as_idle_program(const candidate *one)
+static unsigned as_last_resort(const candidate *one)
 {
-    return one->point.has_main ? 1U + one->point.likely : 0;
+    return one->point.has_main || one->did == CONDUCT_FAILS ? 1U + one->point.likely : 0;
 }
 
 /* Sets *best to the candidate with the best claim, or NULL. PG_BAD_INPUT if two share it. */
@@ -203,15 +223,18 @@ static void warn_of_passed_over(const chooser *c, const candidate *chosen)
     text *warnings = &built->warnings;
     for (const candidate *one = c->first; one < c->end; one++) {
         const bool had_main = one->point.has_main || one->printed.size > 0;
-        if (built->driven ? !had_main : one == chosen || one->did != CONDUCT_READS)
+        if (built->driven ? !had_main : one == chosen || as_program(one) == 0)
             continue;
         text_add(warnings, "the main part of ");
         text_add_printable(warnings, one->point.name, strlen(one->point.name));
         if (!built->driven) {
-            text_add(warnings, " also reads input, but the one that was run is that of ");
+            text_add(warnings, one->did == CONDUCT_READS ? " also reads input" : " fails");
+            text_add(warnings, ", but the one that was run is that of ");
             text_add_printable(warnings, chosen->point.name, strlen(chosen->point.name));
         } else if (c->b->options->entry == ENTRY_FUNCTION) {
             text_add(warnings, " was passed over, as --entry function asks");
+        } else if (one->did == CONDUCT_FAILS) {
+            text_add(warnings, " fails, but was passed over as a test or a module");
         } else {
             text_add(warnings,
                      " was passed over, for it ended without reading its input and printed ");
@@ -240,7 +263,7 @@ static bool needs_trials(const chooser *c)
 {
     size_t mains = 0, functions = 0;
     for (const candidate *one = c->first; one < c->end; one++) {
-        mains += one->point.has_main;
+        mains += one->point.has_main || has_scripts(c);
         functions += one->point.has_function;
     }
     return c->b->options->entry != ENTRY_FUNCTION && (mains > 1 || functions > 0);
@@ -261,7 +284,7 @@ static pg_status choose(chooser *c, pg_error *error)
     if (!chosen && b->options->entry == ENTRY_FUNCTION)
         return builder_refuse(b, "found no function named " JUDGE_FUNCTION);
     if (!chosen)
-        PG_TRY(find_best(c, as_idle_program, &chosen));
+        PG_TRY(find_best(c, as_last_resort, &chosen));
     if (!chosen)
         chosen = likeliest(c);
 
@@ -284,6 +307,9 @@ pg_status entry_choose(builder *b, const entry_point *points, size_t count, entr
     for (c.end = c.first; c.end < c.first + count; c.end++) {
         c.end->point = *points++;
         c.end->point.has_function &= b->options->entry != ENTRY_PROGRAM;
+        char *name = basename(c.end->point.file->name.bytes);
+        c.end->is_test = source_set_count(&b->sources) > 1 &&
+                         source_matches(&(text){name, strlen(name)}, NAME_OF_A_TEST);
     }
     const pg_status status = choose(&c, error);
     for (candidate *one = c.first; one < c.end; one++) {

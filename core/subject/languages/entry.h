@@ -6,7 +6,8 @@
  * a warning says what the main part did. build_options.entry overrides the rule.
  *
  * Among several main parts, one that is named `main` or `solution` comes first, and then one that
- * reads. If that leaves two, the solution is refused with their names.
+ * reads. If that leaves two, the solution is refused with their names. A file of unit tests is no
+ * program just because it fails.
  */
 #ifndef PERMGAME_SUBJECT_LANGUAGES_ENTRY_H
 #define PERMGAME_SUBJECT_LANGUAGES_ENTRY_H
