@@ -15,7 +15,8 @@ add_custom_target(permgame-build-info BYPRODUCTS ${build_info} VERBATIM
           "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
           -P ${CMAKE_CURRENT_SOURCE_DIR}/build_info.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS compare/*.c git/*.c report/*.c results/*.c timing/*.c)
+file(GLOB sources CONFIGURE_DEPENDS compare/*.c git/*.c profile/*.c report/*.c results/*.c
+     timing/*.c)
 add_library(permgame-bench-lib STATIC ${sources} ${build_info})
 add_dependencies(permgame-bench-lib permgame-build-info)
 target_include_directories(permgame-bench-lib PUBLIC .)

@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c finding/*.c folder/*.c plan/*.c report/*.c run/*.c slow/*.c
-     suite/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c cause/*.c check/*.c finding/*.c folder/*.c plan/*.c report/*.c
+     run/*.c slow/*.c suite/*.c)
 add_library(permgame-verify-lib STATIC ${sources})
 target_include_directories(permgame-verify-lib PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(permgame-verify-lib PUBLIC permgame-json)
@@ -17,12 +17,12 @@ endif()
 # back in `programs`.
 function(verify_programs target)
   set(cli ${PROJECT_SOURCE_DIR}/verify/cli)
-  add_executable(${target} ${cli}/main.c ${cli}/check.c ${cli}/suite.c ${ARGN})
+  set(commands ${cli}/main.c ${cli}/check.c ${cli}/run.c ${cli}/suite.c ${ARGN})
+  add_executable(${target} ${commands})
   target_link_libraries(${target} PRIVATE permgame-verify-lib)
   set(programs ${target} PARENT_SCOPE)
   if(PERMGAME_MPI AND MPI_C_FOUND)
-    add_executable(${target}-mpi ${cli}/main.c ${cli}/check.c ${cli}/suite.c
-                   ${cli}/cluster_mpi.c ${ARGN})
+    add_executable(${target}-mpi ${commands} ${cli}/cluster_mpi.c)
     target_compile_definitions(${target}-mpi PRIVATE PERMGAME_WITH_MPI)
     target_link_libraries(${target}-mpi PRIVATE permgame-verify-lib MPI::MPI_C)
     set(programs ${target} ${target}-mpi PARENT_SCOPE)

@@ -157,10 +157,25 @@ static pg_status measure(gate *g, pg_error *error)
     return PG_OK;
 }
 
+/* Of the benchmarks on one thread, the one whose time rose most, or else fell least. */
+static void profile_worst(const gate *g)
+{
+    const worker_pair *worst = NULL;
+    for (const worker_pair *bench = g->pairs; bench < g->pairs + g->result->count; bench++)
+        if (!bench->threads && bench->row->samples > 0 &&
+            (!worst || bench->row->log_ratio.value > worst->row->log_ratio.value))
+            worst = bench;
+    progress_phase("profiling");
+    if (worst)
+        worker_pair_profile(*worst, g->result->profile);
+}
+
 pg_status compare_builds(const method_options *options, comparison *result, pg_error *error)
 {
     gate g = {options, result, .random = {draw_seed()}};
     const pg_status status = measure(&g, error);
+    if (status == PG_OK && result->profile)
+        profile_worst(&g);
     progress_end();
     free(g.samples);
     free(g.pairs);

@@ -26,6 +26,7 @@ typedef struct settings {
     comparison result;
     bool builds;
     bool programs;
+    bool profiles;
     bool solutions; /* found from the operands */
     const char *rev;
     const char *since;
@@ -80,6 +81,8 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
         {s->builds && s->programs, "expected --builds or --programs, not both"},
         {!whole_runs && !s->builds && (o->instructions || o->rounds || o->seed.given || o->confirm),
          "--instructions, --rounds, --seed and --confirm need solutions, --builds or --programs"},
+        {!whole_runs && !s->builds && s->profiles,
+         "--profile needs solutions, --builds or --programs"},
         {!s->builds && o->benchmarks, "--benchmarks needs --builds"},
         {!whole_runs && (draws || o->input || limited),
          "--n, --family, --cases, --input, --entry, --together and the limits need solutions or "
@@ -226,6 +229,7 @@ static pg_status measure(settings *s, pg_error *error)
         result->threshold =
             s->builds || s->options.instructions ? FINE_THRESHOLD : COARSE_THRESHOLD;
     result->allowed = s->allowed.size > 0 ? s->allowed.bytes + 1 : NULL;
+    result->profile = s->profiles ? json_pack("{s:[]}", "profile") : NULL;
     const named_method chosen = method_of(s);
     result->method = chosen.name;
     if (chosen.run != compare_files)
@@ -268,6 +272,7 @@ static int run(void *user, const command_line *line)
 
 static void free_settings(settings *s)
 {
+    json_decref(s->result.profile);
     comparison_free(&s->result);
     text_free(&s->allowed);
     git_revision_free(&s->revision);
@@ -320,6 +325,8 @@ int compare_command(const char *const *argv)
         {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "as JUnit XML"},
         {"metric", "cpu|real", parse_metric, &o->metric, "the clock to go by"},
         {"instructions", NULL, NULL, &o->instructions, "count instructions with callgrind instead"},
+        {"profile", NULL, NULL, &s.profiles,
+         "also list the functions and lines that changed most (needs Valgrind)"},
         {"rounds", "N", parse_rounds, &o->rounds, "samples of each benchmark"},
         {"seed", "S", parse_seed, &o->seed, "draw other cases"},
         {"n", "N|A-B", parse_sizes, &o->sizes, "solutions: a row for each size (default: 15)"},

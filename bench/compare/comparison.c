@@ -136,6 +136,27 @@ void row_set_memory(row *one, const moments logs[SIDES])
     one->memory_log_ratio = estimate_difference(&logs[OLD], &logs[NEW]);
 }
 
+void row_set_counts(row *one, const instruction_count counts[SIDES], size_t cases)
+{
+    one->quantity = QUANTITY_INSTRUCTIONS;
+    if (one->status != ROW_MEASURED)
+        return;
+    if (counts[OLD].partial || counts[NEW].partial) {
+        row_refuse(one, ROW_INVALID,
+                   "a side starts another program or process, which callgrind miscounts; name the "
+                   "program itself rather than a wrapper, or compare times");
+        return;
+    }
+    if (counts[OLD].instructions == 0 || counts[NEW].instructions == 0) {
+        row_refuse(one, ROW_INVALID, "callgrind counted nothing; is a program stripped?");
+        return;
+    }
+    for (int side = OLD; side < SIDES; side++)
+        one->values[side] = (double)counts[side].instructions / (double)cases;
+    one->samples = 1;
+    one->log_ratio = (estimate){log(one->values[NEW] / one->values[OLD])};
+}
+
 bool row_is_regression(const row *one)
 {
     return one->status == ROW_SLOWER || one->status == ROW_MORE_MEMORY;

@@ -3,15 +3,11 @@
 #define PERMGAME_BENCH_COMPARE_COMPARISON_H
 
 #include "compare/statistics.h"
+#include "profile/callgrind.h"
+#include "profile/costs.h"
 #include "support/messages.h"
 #include "text/json.h"
 #include "text/table.h"
-
-enum {
-    OLD,
-    NEW,
-    SIDES
-};
 
 typedef enum row_status {
     ROW_MEASURED, /* and not judged yet */
@@ -71,6 +67,7 @@ typedef struct comparison {
     bool ci;                 /* no verdict is let pass */
     bool confounded;         /* the sides differ in more than their code */
     text notes;              /* a list */
+    json_t *profile;         /* as in profile/profile.h; NULL unless it was asked for */
     row *rows;
     size_t count;
 } comparison;
@@ -94,6 +91,9 @@ void row_fail(row *one, int side, const char *why);
 
 /* Sets the memory of both sides from the logarithms of their samples, if both have any. */
 void row_set_memory(row *one, const moments logs[SIDES]);
+
+/* Makes a row of two counts, each for that many cases. */
+void row_set_counts(row *one, const instruction_count counts[SIDES], size_t cases);
 
 /* Whether it is slower or takes more memory, and that was not allowed. */
 bool row_is_regression(const row *one);

@@ -53,6 +53,7 @@ void comparison_write_json(const comparison *result, text *out)
     /* clang-format on */
     if (result->memory_threshold > 0)
         json_object_set_new(document, "memory_threshold", json_real(result->memory_threshold));
+    json_object_update(document, result->profile);
     document_write(document, out);
     json_decref(document);
 }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "profile/profile_rows.h"
+
 #define LEAST_SHOWN 0.05 /* percent: anything less rounds to zero */
 
 static const struct {
@@ -211,6 +213,7 @@ void comparison_write_plain(const comparison *result, text *out)
     table grid = comparison_table(result);
     table_finish_plain(&grid, out);
     add_lines(result, "", text_add_plain, out);
+    profile_write(result->profile, PROFILE_PLAIN, out);
     text_format(out, "\n%s", colour_code(colours[comparison_exit_code(result)]));
     comparison_headline(result, out);
     text_format(out, "%s\n", colour_code(COLOUR_PLAIN));
@@ -224,4 +227,5 @@ void comparison_write_markdown(const comparison *result, text *out)
     table grid = comparison_table(result);
     table_finish_markdown(&grid, out);
     add_lines(result, "- ", text_add_markdown, out);
+    profile_write(result->profile, PROFILE_MARKDOWN, out);
 }

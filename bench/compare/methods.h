@@ -25,6 +25,7 @@ typedef struct method_options {
     const char *const *commands[SIDES]; /* for programs */
     const git_revision *revision;       /* for solutions: where the old side is; or NULL */
     const solution_list *several;       /* for solutions: those of the new folder; NULL for one */
+    build_purpose purpose;              /* for solutions */
     text *build_errors;                 /* for solutions: takes the toolchain's words */
 } method_options;
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "compare/runs.h"
+#include "profile/profile.h"
 #include "support/files.h"
 #include "support/progress.h"
 
@@ -24,6 +25,8 @@ pg_status compare_programs(const method_options *options, comparison *result, pg
     for (int side = OLD; side < SIDES; side++)
         sides[side] = subject_open_command(options->commands[side], &settings);
     const pg_status status = compare_runs(sides, options, result, error);
+    if (status == PG_OK && result->profile)
+        profile_runs(sides, options, result);
     for (int side = OLD; side < SIDES; side++)
         subject_close(sides[side]);
     return status;
@@ -40,8 +43,9 @@ static pg_status open_solution(const char *path, const char *shown, const method
     static const char *const aligned[] = {"-falign-loops=64", "-falign-jumps=64", NULL};
     const subject_settings settings = settings_of(options);
     progress_phase("building %s", shown);
-    const pg_status status = subject_open_solution(path, &(build_options){.flags = aligned},
-                                                   &settings, opened, options->build_errors, error);
+    const pg_status status =
+        subject_open_solution(path, &(build_options){.purpose = options->purpose, .flags = aligned},
+                              &settings, opened, options->build_errors, error);
     progress_end();
     return status;
 }
@@ -134,12 +138,36 @@ static pg_status open_and_compare(subject *sides[SIDES], const method_options *o
     return compare_opened(sides, options, result, error);
 }
 
+/* The sides are built again, so that what was timed is as the judge would build it. */
+static void profile_pair(subject *const timed[SIDES], method_options options,
+                         const comparison *result, const git_copy *copy)
+{
+    if (!profile_accepts(timed[NEW], result->profile) ||
+        !profile_accepts(timed[OLD], result->profile))
+        return;
+    options.purpose = BUILD_TO_PROFILE;
+    options.build_errors = NULL;
+    subject *sides[SIDES] = {NULL, NULL};
+    const char *const *names = result->sides;
+    pg_error error;
+    if (open_solution(names[NEW], names[NEW], &options, &sides[NEW], &error) == PG_OK &&
+        (copy ? open_copy(copy, names[OLD], &options, &sides[OLD], &error)
+              : open_solution(names[OLD], names[OLD], &options, &sides[OLD], &error)) == PG_OK)
+        profile_runs(sides, &options, result);
+    else
+        profile_note_failure(names[NEW], &error, result->profile);
+    for (int side = OLD; side < SIDES; side++)
+        subject_close(sides[side]);
+}
+
 /* Among `several`, a solution that does not build costs only its own row. */
 static pg_status compare_pair(const method_options *options, comparison *result,
                               const git_copy *copy, pg_error *error)
 {
     subject *sides[SIDES] = {NULL, NULL};
     pg_status status = open_and_compare(sides, options, result, copy, error);
+    if (status == PG_OK && result->profile && sides[OLD])
+        profile_pair(sides, *options, result, copy);
     if (status == PG_BAD_INPUT && options->several && !(sides[OLD] && sides[NEW])) {
         comparison_reserve(result, 1);
         row_fail(comparison_add(result, "run"), sides[NEW] ? OLD : NEW, error->message);

@@ -3,10 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compare/callgrind.h"
 #include "compare/paired.h"
 #include "judge/judge.h"
-#include "support/cases.h"
+#include "profile/profile.h"
 #include "support/clock.h"
 #include "support/progress.h"
 #include "timing/shape.h"
@@ -65,17 +64,12 @@ static pg_status run_side(runs *r, int side, const subject *who, pg_error *error
 
 static pg_status count_side(runs *r, int side, instruction_count *count, pg_error *error)
 {
-    const subject_traits *about = subject_about(r->sides[side]);
-    subject_settings settings = about->settings;
-    settings.limits.cpu_seconds *= CALLGRIND_SLOWDOWN;
-    settings.limits.memory = 0; /* it has kept to that limit without callgrind */
-    callgrind counter;
-    pg_status status = callgrind_prepare(about->command, NULL, &counter, error);
-    if (status == PG_OK) {
-        subject *counted = subject_open_command(counter.argv, &settings);
+    callgrind counter = {0};
+    subject *counted = NULL;
+    pg_status status = callgrind_open(&counter, r->sides[side], &counted, error);
+    if (status == PG_OK)
         status = run_side(r, side, counted, error);
-        subject_close(counted);
-    }
+    subject_close(counted);
     *count = callgrind_finish(&counter);
     return status;
 }
@@ -204,6 +198,24 @@ static pg_status measure(runs *r, pg_error *error)
     const sampler source = {measure_rows, r, r->samples, r->options->rounds == 0,
                             r->options->confirm};
     return paired_measure(&source, r->result, error);
+}
+
+void profile_runs(subject *const sides[SIDES], const method_options *options,
+                  const comparison *result)
+{
+    comparison scratch = {0};
+    runs r = {sides, options, &scratch};
+    pg_error error;
+    pg_status status = add_rows(&r, &error);
+    if (status == PG_OK && !options->input)
+        status = draw_cases(draw_of_row(options, scratch.count - 1), r.input.cases, r.input.count,
+                            &error);
+    if (status == PG_OK)
+        profile_subjects(result->sides[NEW], sides, &r.input, result->profile);
+    else
+        profile_note_failure(result->sides[NEW], &error, result->profile);
+    free(r.input.cases);
+    comparison_free(&scratch);
 }
 
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,

@@ -8,4 +8,8 @@
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
                        comparison *result, pg_error *error);
 
+/* Adds to result->profile, from the input of the last row. */
+void profile_runs(subject *const sides[SIDES], const method_options *options,
+                  const comparison *result);
+
 #endif

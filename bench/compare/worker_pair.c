@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "compare/callgrind.h"
 #include "compare/protocol.h"
 #include "process/process.h"
+#include "profile/profile.h"
 #include "support/clock.h"
 #include "support/values.h"
 
@@ -281,9 +281,9 @@ pg_status worker_pair_sample(worker_pair *bench, pg_random *random, pg_error *er
 
 /* ---- Instructions ------------------------------------------------------------------------- */
 
-/* Leaves the replies to "open" and "run" in `run`. */
-static pg_status count_side(worker_pair *bench, int side, process_result *run,
-                            instruction_count *count, pg_error *error)
+/* Leaves the replies to "open" and "run" in `run`. `profile` is as in struct callgrind. */
+static pg_status count_side(const worker_pair *bench, int side, process_result *run,
+                            instruction_count *count, text *profile, pg_error *error)
 {
     text requests = {0};
     text_add(&requests, hello(bench->version).chars);
@@ -292,8 +292,8 @@ static pg_status count_side(worker_pair *bench, int side, process_result *run,
 
     const char *const argv[] = {bench->programs[side], "worker", NULL};
     const process_limits limits = {.cpu_seconds = REPLY_SECONDS * CALLGRIND_SLOWDOWN};
-    callgrind counter;
-    pg_status status = callgrind_prepare(argv, PROTOCOL_COUNTED_FUNCTION, &counter, error);
+    callgrind counter = {PROTOCOL_COUNTED_FUNCTION, profile};
+    pg_status status = callgrind_prepare(&counter, argv, error);
     if (status == PG_OK)
         status = process_run(
             &(process_request){counter.argv, requests.bytes, requests.size, limits}, run, error);
@@ -310,6 +310,30 @@ static pg_status count_side(worker_pair *bench, int side, process_result *run,
     return status;
 }
 
+void worker_pair_profile(worker_pair bench, json_t *results)
+{
+    const char *name = text_string(&bench.row->name);
+    row trouble = {{0}}; /* the real row has its verdict already */
+    bench.row = &trouble;
+    text files[SIDES] = {{0}};
+    process_result run = {0};
+    pg_error error = {PG_OK};
+    for (int side = OLD; side < SIDES && error.status == PG_OK; side++) {
+        error.status =
+            count_side(&bench, side, &run, &(instruction_count){0}, &files[side], &error);
+        if (error.status == PG_OK && trouble.status != ROW_MEASURED)
+            pg_error_set(&error, PG_SYSTEM, 0, "%.400s", text_string(&trouble.detail));
+    }
+    if (error.status == PG_OK)
+        profile_files(name, "one pass over its cases", files, results);
+    else
+        profile_note_failure(name, &error, results);
+    process_result_free(&run);
+    text_free(&trouble.detail);
+    text_free(&files[OLD]);
+    text_free(&files[NEW]);
+}
+
 static const char *next_line(const char *lines)
 {
     const char *end = strchrnul(lines, '\n');
@@ -323,7 +347,7 @@ pg_status worker_pair_count(worker_pair *bench, pg_error *error)
     const char *replies[SIDES];
     pg_status status = PG_OK;
     for (int side = OLD; side < SIDES && status == PG_OK; side++) {
-        status = count_side(bench, side, &runs[side], &counts[side], error);
+        status = count_side(bench, side, &runs[side], &counts[side], NULL, error);
         replies[side] = next_line(text_string(&runs[side].output));
     }
     if (status == PG_OK)

@@ -28,4 +28,7 @@ pg_status worker_greet(const char *program, unsigned *version, json_t **context,
 pg_status worker_pair_sample(worker_pair *bench, pg_random *random, pg_error *error);
 pg_status worker_pair_count(worker_pair *bench, pg_error *error);
 
+/* Adds to `results` as profile/profile.h describes. */
+void worker_pair_profile(worker_pair bench, json_t *results);
+
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "compare/comparison.h"
+#include "profile/profile_rows.h"
 #include "report/sections.h"
 
 /* The percent at either end of a track. Past 100, an interval is cut off rather than shrink all. */
@@ -82,6 +83,7 @@ pg_status comparison_section(json_t *document, draft *page, pg_error *error)
     if (status == PG_OK) {
         add_headline(&result, page);
         add_rows(&result, &page->body);
+        profile_write(document, PROFILE_HTML, &page->body);
     }
     comparison_free(&result);
     return status;

@@ -109,7 +109,8 @@ static pg_status add_input(const json_t *finding, text *out, pg_error *error)
 
 pg_status finding_write(const json_t *finding, text *out, pg_error *error)
 {
-    static const char *const parts[][2] = {{"reason", "Reason"}, {"replay", "Replay"}};
+    static const char *const parts[][2] = {
+        {"reason", "Reason"}, {"replay", "Replay"}, {"run", "Run or debug it"}};
     PG_TRY(add_input(finding, out, error));
     for (size_t i = 0; i < PG_COUNT(parts); i++) {
         if (!member_string(finding, parts[i][0])[0])
@@ -118,6 +119,11 @@ pg_status finding_write(const json_t *finding, text *out, pg_error *error)
         add_element(out, "pre", member_string(finding, parts[i][0]));
     }
     return PG_OK;
+}
+
+const char *finding_cause(const json_t *finding)
+{
+    return member_string(json_object_get(finding, "cause"), "text");
 }
 
 void finding_write_brief(const json_t *finding, text *out)

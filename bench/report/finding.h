@@ -10,4 +10,7 @@ pg_status finding_write(const json_t *finding, text *out, pg_error *error);
 /* The input in a few words: the case if there is one, or how many there are. */
 void finding_write_brief(const json_t *finding, text *out);
 
+/* One sentence, or "". */
+const char *finding_cause(const json_t *finding);
+
 #endif

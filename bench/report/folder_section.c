@@ -25,6 +25,8 @@ static pg_status add_solution(const json_t *solution, text *out, pg_error *error
     add_element(out, "span", count_label(solution, "rank").chars);
     add_element(out, "span", seconds_label(member_number(program, "timed_seconds")).chars);
     add_element(out, "span", bytes_label(member_number(program, "peak_memory_bytes")).chars);
+    if (finding_cause(json_object_get(solution, "finding"))[0])
+        add_element(out, "small", finding_cause(json_object_get(solution, "finding")));
     text_add(out, "</summary>\n<div>\n");
     PG_TRY(outcome_write(solution, out, error));
     if (json_object_get(solution, "cases"))

@@ -55,6 +55,8 @@ pg_status outcome_write(const json_t *report, text *out, pg_error *error)
         text_add(out, "</p>\n");
     }
     const json_t *finding = json_object_get(report, "finding");
+    if (finding_cause(finding)[0])
+        add_element(out, "p", finding_cause(finding));
     if (json_is_object(finding))
         PG_TRY(finding_write(finding, out, error));
 

@@ -1,6 +1,7 @@
 /* Benchmark results: charts of ours, and a table of anyone's. */
 #include <stdio.h>
 
+#include "profile/profile_rows.h"
 #include "report/chart.h"
 #include "report/sections.h"
 #include "report/spread.h"
@@ -138,6 +139,7 @@ pg_status results_section(json_t *document, draft *page, pg_error *error)
                     all.count, plural(all.count));
         add_listing(&all, out);
         text_add(out, "</details>\n");
+        profile_write(document, PROFILE_HTML, out);
     }
     results_free(&all);
     return status;

@@ -9,6 +9,7 @@
 
 #include "commands.h"
 #include "judge/options.h"
+#include "profile/profile_rows.h"
 #include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -17,6 +18,7 @@
 #include "timing/context.h"
 #include "timing/flags.h"
 #include "timing/measure.h"
+#include "timing/profiling.h"
 #include "timing/subjects.h"
 #include "timing/summary.h"
 
@@ -25,6 +27,7 @@ typedef struct settings {
     subject_names names;
     selection chosen;
     flags flags;
+    bool profiles;
     bool out_is_json;
     bool out_is_stdout;
     bool prints_json;
@@ -58,10 +61,14 @@ static pg_status write_outputs(const settings *s, text *summary, output *saved, 
     const pg_status status = results_read(document, &all, error);
     json_decref(document);
     text_clear(&saved->content);
+    if (status == PG_OK && s->profiles)
+        selection_profile(&s->chosen, all.document);
     if (status == PG_OK)
         document_write(all.document, &saved->content);
-    if (status == PG_OK && s->prints_tables)
+    if (status == PG_OK && s->prints_tables) {
         summary_write(&all, &s->chosen, summary);
+        profile_write(all.document, PROFILE_PLAIN, summary);
+    }
     if (s->prints_json)
         text_add(summary, text_string(&saved->content));
     results_free(&all);
@@ -157,6 +164,8 @@ int bench_command(const char *const *argv)
         {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},
         {"solvers", "a,b,...", parse_appended, &s.solvers,
          "time these solvers; a plug-in is a path, such as ./mine.c"},
+        {"profile", NULL, NULL, &s.profiles,
+         "also list the costliest functions and lines (needs Valgrind)"},
         {0},
     };
     const option_group limits = solution_option_group(

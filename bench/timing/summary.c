@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "results/matrix.h"
+#include "text/growth.h"
 
 /* ---- Tables ------------------------------------------------------------------------------- */
 
@@ -133,6 +134,14 @@ static void add_largest_file(const results *all, const chosen_subject *one, text
     text_format(out, " %s limit of %g s.\n", judged > 0 ? "the judge's" : "the", limit);
 }
 
+static void add_growth(const results *all, const char *name, const char *family, text *out)
+{
+    double seconds[PG_MAX_N + 1];
+    for (unsigned n = 0; n <= PG_MAX_N; n++)
+        seconds[n] = case_seconds(all, name, family, n);
+    growth_describe(growth_of(seconds), "  ", out);
+}
+
 static void add_subject(const results *all, const selection *chosen, const chosen_subject *one,
                         const char *family, text *out)
 {
@@ -144,6 +153,7 @@ static void add_subject(const results *all, const selection *chosen, const chose
     if (subject_about(one->who)->driven)
         text_add(&lines, "  Only its function was run, through our driver.\n");
     add_speed(all, chosen, one->name, family, &lines);
+    add_growth(all, one->name, family, &lines);
     if (one->timing == TIMING_CASES)
         add_largest_file(all, one, &lines);
     if (lines.size > 0)

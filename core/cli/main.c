@@ -14,6 +14,7 @@ static const struct entry {
     const char *program; /* the one that has the command, if this one does not */
 } entries[] = {
     {{"check"}, "check your own solution, in any language", "permgame-verify"},
+    {{"run"}, "run or debug your own solution on one input", "permgame-verify"},
     {{"fuzz"}, "fuzz your own solution in C or C++", "permgame-fuzz"},
     {{"bench"}, "time the solvers, or your own solution", "permgame-bench"},
     {{"compare"}, "tell a regression from noise", "permgame-bench"},

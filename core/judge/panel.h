@@ -59,6 +59,6 @@ pg_status panel_answer(panel *voters, attempt *a, pg_error *error);
  * Puts the expected answers to the vote. Those who agree on the failing case become the confirmers.
  * Fails if that answer stays in doubt, and the verdict depends on it.
  */
-pg_status panel_confirm(panel *voters, const attempt *a, pg_error *error);
+pg_status panel_confirm(panel *voters, const attempt *shown, pg_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "process/temporary.h"
 #include "subject/folder.h"
 #include "subject/languages/languages.h"
+#include "subject/languages/template.h"
 #include "support/files.h"
 
 #define SMALLEST_STACK (8 * PG_MIB)
@@ -55,16 +56,24 @@ static pg_status build_sources(builder *b, const char *path, build_step *steps, 
     const language *row = b->sources.language;
     if (status == PG_OK && b->options->sanitized && !row->sanitizable)
         return PG_FAIL(error, PG_BAD_INPUT, "%s: only C and C++ are built with sanitizers", path);
+    if (status == PG_OK && b->options->purpose == BUILD_TO_DEBUG && !row->debugger)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%s: --debug is for C, C++, Rust and Python, and this is %s", path,
+                       row->name);
     if (status == PG_OK)
         status = prepare_folder(b, error);
     if (status == PG_OK)
         status = find_tool(b, row, error);
+    if (status == PG_OK)
+        status = template_expand(b, row->purpose_flags[b->options->purpose], &b->flags, error);
     if (status == PG_OK) {
         b->main = b->sources.files;
         words_add_list(&b->built->warnings, &b->sources.warnings);
         steps = steps ? steps : row->own_steps;
         status = steps ? steps(b, error) : build_by_templates(b, error);
     }
+    if (status == PG_OK && b->options->purpose == BUILD_TO_DEBUG)
+        status = template_expand(b, b->built->language->debugger, &b->built->debugger, error);
     if (status == PG_BAD_INPUT && b->errors.size > 0)
         return PG_FAIL(error, PG_BAD_INPUT, "%s does not build",
                        strcmp(path, ".") == 0 ? "the solution" : path);
@@ -76,11 +85,15 @@ static pg_status build_sources(builder *b, const char *path, build_step *steps, 
 static pg_status use_executable(const builder *b, pg_error *error)
 {
     build *built = b->built;
-    if (b->options->sanitized || b->options->entry == ENTRY_FUNCTION)
+    const build_options *asked = b->options;
+    const char *needs_source = asked->sanitized                   ? "the sanitizers"
+                               : asked->entry == ENTRY_FUNCTION   ? "--entry function"
+                               : asked->purpose == BUILD_TO_DEBUG ? "--debug"
+                                                                  : NULL;
+    if (needs_source)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%s: found an executable, expected a source file for %s",
-                       text_string(&built->names.source),
-                       b->options->sanitized ? "the sanitizers" : "--entry function");
+                       text_string(&built->names.source), needs_source);
     PG_TRY(words_add_path(&built->command, text_string(&built->names.source), error));
     text_add(&built->output, text_string(&built->command));
     return PG_OK;
@@ -207,6 +220,7 @@ void build_free(build *built)
     text_free(&built->output);
     text_free(&built->command);
     text_free(&built->environment);
+    text_free(&built->debugger);
     text_free(&built->toolchain);
     free(built);
 }

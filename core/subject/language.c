@@ -26,29 +26,47 @@
 #define EMPTY_CSHARP "class Empty { static void Main() {} }"
 #define CSHARP_MAIN "\\bMain\\s*\\("
 
+/*
+ * A profile names a function only if it was not inlined. Those that are declared inline, as most
+ * of a library's are, still may be. Valgrind cannot read all of DWARF 5.
+ */
+#define C_PURPOSES                                                                          \
+    {                                                                                       \
+        [BUILD_TO_DEBUG] = "-O0 -g3",                                                       \
+        [BUILD_TO_PROFILE] = "-gdwarf-4 -fno-inline-functions -fno-inline-small-functions " \
+                             "-fno-inline-functions-called-once"                            \
+    }
+
+/* A tab separates the words of one of gdb's commands. */
+#define GDB "gdb -quiet -x {file:debug.gdb}"
+#define C_DEBUGGER GDB " -ex tbreak\t{entry} -ex run"
+#define PDB "{tool} {file:debug.py}"
+
 // clang-format off
 static const language languages[] = {
     {"C", {".c"}, 2, EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
      .flags_variable = "CFLAGS", .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
+     .purpose_flags = C_PURPOSES, .debugger = C_DEBUGGER,
      .main_part = C_MAIN, .own_steps = build_c, .has_driver = true, .sanitizable = true},
 
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, EMPTY_C, "c++", "CXX", "--version",
      "Debian's g++",
      .flags_variable = "CXXFLAGS",
      .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
+     .purpose_flags = C_PURPOSES, .debugger = C_DEBUGGER,
      .main_part = C_MAIN, .own_steps = build_cxx, .has_driver = true, .sanitizable = true},
 
     {"Python", {".py", ".py3"}, 10, "", "python3", "PYTHON", "--version", "Debian's python3",
      .build = "{tool} {file:syntax.py} {main}",
      .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
-     .driver = "{tool} {file:driver.py}",
+     .driver = "{tool} {file:driver.py}", .debugger = PDB,
      .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
 
     {"Python 2", {".py2", ".py"}, 10, "", "python2", "PYTHON2", "--version",
      "conda-forge's python=2.7",
      .build = "{tool} {file:syntax.py} {main}",
      .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
-     .driver = "{tool} {file:driver.py}",
+     .driver = "{tool} {file:driver.py}", .debugger = PDB,
      .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
 
     {"Java", {".java"}, 4, "class Empty { public static void main(String[] words) {} }",
@@ -72,6 +90,9 @@ static const language languages[] = {
      .flags_variable = "RUSTFLAGS",
      .versions = {"--edition=2021", "--edition=2024", "--edition=2015"},
      .build = "{tool} {flags} -Awarnings --crate-name=solution --crate-type=bin -o {output} {main}",
+     .purpose_flags = {[BUILD_TO_DEBUG] = "-Copt-level=0 -g -Cdebug-assertions=no",
+                       [BUILD_TO_PROFILE] = "-g -Cllvm-args=-inline-threshold=-15000"},
+     .debugger = GDB " -iex set\tauto-load\tpython-scripts\toff -ex start",
      .run = "{output}", .main_part = "\\bfn\\s+main\\s*\\("},
 
     {"Go", {".go"}, 4, "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",

@@ -13,6 +13,13 @@ typedef enum language_copies {
     COPIES_ALWAYS,    /* the tool reads a meaning into the names of files, or writes beside them */
 } language_copies;
 
+typedef enum build_purpose {
+    BUILD_TO_JUDGE,
+    BUILD_TO_DEBUG,
+    BUILD_TO_PROFILE,
+    BUILD_PURPOSES,
+} build_purpose;
+
 /* A field that says "template" is written as languages/template.h describes. */
 typedef struct language {
     const char *name;
@@ -35,7 +42,9 @@ typedef struct language {
     const char *run;               /* template: runs the whole program */
     const char *build_environment; /* template: NAME=value for the tool */
     const char *run_environment;   /* template: NAME=value for the program */
-    const char *project_file;      /* copied along with several sources, if their folder has it */
+    const char *purpose_flags[BUILD_PURPOSES]; /* template: they follow the user's flags */
+    const char *debugger;     /* template: what goes before the command that runs the program */
+    const char *project_file; /* copied along with several sources, if their folder has it */
 
     const char *main_part; /* a regular expression that finds one in a file's code */
     /*

@@ -6,7 +6,6 @@
 #include "process/temporary.h"
 #include "subject/error_line.h"
 #include "support/clock.h"
-#include "support/files.h"
 #include "support/progress.h"
 
 typedef struct fuzzer_process {
@@ -22,32 +21,6 @@ typedef struct campaign {
     unsigned count;
     fuzzer_process *fuzzers;
 } campaign;
-
-static pg_status add_to_corpus(const campaign *c, const games *input, pg_error *error)
-{
-    uint8_t bytes[sizeof *input];
-    const size_t size = games_encode(input, bytes, sizeof bytes);
-    text path = {0};
-    text_format(&path, "%s/%zu-bytes", c->corpus.bytes, size);
-    pg_status status = file_replace(path.bytes, &(text){(char *)bytes, size}, error);
-    text_free(&path);
-    return status;
-}
-
-/* A random case of each size, and one sequence: the largest of those, then the smallest. */
-static pg_status start_corpus(campaign *c, pg_error *error)
-{
-    const games_domain *domain = &c->settings->domain;
-    PG_TRY(temporary_directory_create(&c->corpus, error));
-    games sequence = {.count = 2, .cases[1] = {2, {2, 1}}};
-    for (unsigned n = domain->min_n; n <= domain->max_n; n++) {
-        games one = {.count = 1};
-        PG_TRY(pg_generate(NULL, &(pg_draw){NULL, n, c->settings->seed}, one.cases, error));
-        PG_TRY(add_to_corpus(c, &one, error));
-        sequence.cases[0] = one.cases[0];
-    }
-    return add_to_corpus(c, &sequence, error);
-}
 
 static pg_status start_fuzzers(campaign *c, pg_error *error)
 {
@@ -87,21 +60,23 @@ static pg_status wait_for(const campaign *c, fuzzer_process *one, pg_error *erro
     return PG_SYSTEM;
 }
 
-static pg_status conduct(campaign *c, pg_error *error)
+static pg_status conduct(campaign *c, const corpus *starts, pg_error *error)
 {
-    PG_TRY(start_corpus(c, error));
+    PG_TRY(temporary_directory_create(&c->corpus, error));
+    PG_TRY(corpus_write(starts, CORPUS_BYTES, c->corpus.bytes, error));
     PG_TRY(start_fuzzers(c, error));
     for (unsigned i = 0; i < c->count; i++)
         PG_TRY(wait_for(c, &c->fuzzers[i], error));
     return c->state->ended ? pg_error_copy(error, &c->state->error) : PG_OK;
 }
 
-pg_status campaign_run(const campaign_settings *settings, campaign_result *result, pg_error *error)
+pg_status campaign_run(const campaign_settings *settings, const corpus *starts,
+                       campaign_result *result, pg_error *error)
 {
     campaign c = {settings, allocate_shared(sizeof *c.state), .started_at = clock_now()};
     c.count = settings->seconds > 0 ? settings->fuzzers : 1;
     c.fuzzers = allocate(c.count, sizeof *c.fuzzers);
-    const pg_status status = conduct(&c, error);
+    const pg_status status = conduct(&c, starts, error);
     progress_end();
     for (unsigned i = 0; i < c.count; i++) {
         process_finish(&c.fuzzers[i].running, NULL);
@@ -109,8 +84,11 @@ pg_status campaign_run(const campaign_settings *settings, campaign_result *resul
     }
     memcpy(&result->totals, &c.state->totals, sizeof result->totals);
     result->seconds = clock_now() - c.started_at;
-    if (c.state->ended && c.state->error.status == PG_OK)
+    corpus_read(&result->kept, &settings->domain, text_string(&c.corpus), NULL);
+    if (c.state->ended && c.state->error.status == PG_OK) {
         shared_failure_take(&c.state->failure, &result->failed);
+        corpus_add(&result->kept, &c.state->failure.input);
+    }
     free(c.fuzzers);
     free_shared(c.state, sizeof *c.state);
     text_free(&c.corpus);

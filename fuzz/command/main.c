@@ -9,8 +9,10 @@
 
 #include "fuzz/command/builds.h"
 #include "fuzz/command/campaign.h"
+#include "fuzz/command/coverage.h"
 #include "process/words.h"
 #include "support/clock.h"
+#include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
@@ -21,7 +23,6 @@
 #include "verify/report/report_finish.h"
 
 #define DEFAULT_SECONDS 30
-#define LARGEST_SAVED_INPUT PG_MIB
 
 /* Saved inputs depend on this to decode as they did. */
 static const games_domain legal_files = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N, 8, .legal_only = true};
@@ -30,6 +31,9 @@ typedef struct fuzzing {
     request asked;
     double seconds;
     const char *replay;
+    const char *corpus_folder;
+    const char *coverage_file;
+    text *lcov; /* of all the solutions */
     solution built;
     text build_errors;
     campaign_result result;
@@ -78,6 +82,37 @@ static void report_campaign(const fuzzing *f, report *r)
                          (json_int_t)totals->abandoned_runs);
 }
 
+/* With a corpus the random starts are always the same, so that each run does not add its own. */
+static pg_status run_campaign(fuzzing *f, const campaign_settings *settings, report *r,
+                              pg_error *error)
+{
+    corpus starts = {0};
+    pg_status status = f->corpus_folder ? directory_create(f->corpus_folder, error) : PG_OK;
+    if (status == PG_OK && f->corpus_folder)
+        status = corpus_read(&starts, &settings->domain, f->corpus_folder, error);
+    const size_t stored = starts.count;
+    corpus_add_starts(&starts, &settings->domain, f->corpus_folder ? 1 : settings->seed);
+    if (status == PG_OK) {
+        status = campaign_run(settings, &starts, &f->result, error);
+        report_campaign(f, r);
+    }
+    free(starts.inputs);
+    if (f->corpus_folder && f->result.kept.count > 0)
+        text_format(&r->remarks, "It started from %zu input%s of the corpus.\n", stored,
+                    plural(stored));
+    return status;
+}
+
+static pg_status write_extras(const fuzzing *f, const char *path, report *r, pg_error *error)
+{
+    const corpus *kept = &f->result.kept;
+    if (f->corpus_folder)
+        PG_TRY(corpus_write(kept, CORPUS_JUDGE, f->corpus_folder, error));
+    if (f->coverage_file && kept->count > 0 && !interrupt_signal())
+        return coverage_measure(path, f->built.judged, kept, f->lcov, &r->remarks, error);
+    return PG_OK;
+}
+
 static pg_status fuzz_file(fuzzing *f, const char *path, report *r, pg_error *error)
 {
     campaign_settings settings = {.domain = legal_files,
@@ -96,8 +131,14 @@ static pg_status fuzz_file(fuzzing *f, const char *path, report *r, pg_error *er
     if (max_n < legal_files.max_n)
         settings.domain.max_n = max_n;
 
-    const pg_status status = campaign_run(&settings, &f->result, error);
-    report_campaign(f, r);
+    pg_status status = run_campaign(f, &settings, r, error);
+    pg_error trouble;
+    if (write_extras(f, path, r, &trouble) != PG_OK) {
+        if (status == PG_OK && f->result.failed.count == 0)
+            status = pg_error_copy(error, &trouble);
+        else
+            say("%s", trouble.message);
+    }
     const checker c = checker_for(f, r);
     if (f->result.failed.count > 0)
         return checker_take_failure(&c, &f->result.failed, error);
@@ -109,19 +150,12 @@ static pg_status fuzz_file(fuzzing *f, const char *path, report *r, pg_error *er
 
 /* ---- Replaying ---------------------------------------------------------------------------- */
 
-static bool names_judge_format(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && (strcmp(dot, ".in") == 0 || strcmp(dot, ".txt") == 0);
-}
-
 static pg_status replay_bytes(const checker *c, const char *path, pg_error *error)
 {
-    text bytes = {0};
-    const pg_status status = file_read(path, LARGEST_SAVED_INPUT, &bytes, error);
-    const games input =
-        games_decode(&legal_files, (span){(const uint8_t *)bytes.bytes, bytes.size});
-    text_free(&bytes);
+    corpus read = {0};
+    const pg_status status = corpus_read_file(&read, &legal_files, path, error);
+    const games input = read.inputs[0];
+    free(read.inputs);
     PG_TRY(status);
     timed_batch batch = {input.count};
     memcpy(batch.cases, input.cases, input.count * sizeof *input.cases);
@@ -132,7 +166,7 @@ static pg_status replay_file(fuzzing *f, const char *path, report *r, pg_error *
 {
     PG_TRY(build_both(f, path, r, error));
     const checker c = checker_for(f, r);
-    if (!names_judge_format(f->replay))
+    if (corpus_format_of(f->replay) == CORPUS_BYTES)
         return replay_bytes(&c, f->replay, error);
     PG_TRY(request_add_input(&f->asked, f->replay, error));
     return checker_run_plan(&c, NULL, error);
@@ -147,6 +181,8 @@ static pg_status prepare(fuzzing *f, const command_line *line, solution_list *fo
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected a file in C or C++, as in 'permgame fuzz solution.cpp'; "
                        "'permgame check' takes other programs");
+    if (f->replay && (f->corpus_folder || f->coverage_file))
+        return PG_FAIL(error, PG_BAD_INPUT, "--replay has no --corpus or --coverage");
     PG_TRY(solutions_choose(line->operands, line->operand_count, &f->asked.settings, found, error));
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
@@ -160,12 +196,13 @@ static pg_status prepare(fuzzing *f, const command_line *line, solution_list *fo
     }
     if ((found->count = kept) == 0)
         return PG_BAD_INPUT;
-    const char *const outputs[] = {f->asked.json, f->asked.junit};
+    const char *const outputs[] = {f->asked.json, f->asked.junit, f->coverage_file};
     PG_TRY(request_check_outputs(&f->asked, (const char *const[]){f->replay, NULL}, error));
     PG_TRY(solutions_check_outputs(found, outputs, PG_COUNT(outputs), error));
     if (!f->asked.seed.given)
         f->asked.seed.value = draw_seed();
-    f->asked.seed.drawn = false; /* our own summary names it */
+    f->asked.verbose = f->coverage_file != NULL; /* so that several each show their lines */
+    f->asked.seed.drawn = false;                 /* our own summary names it */
     interrupt_catch();
     return PG_OK;
 }
@@ -177,6 +214,7 @@ static pg_error examine(fuzzing *f, const char *path, report *r)
     if (!interrupt_signal())
         error.status = (f->replay ? replay_file : fuzz_file)(f, path, r, &error);
     attempt_free(&f->result.failed);
+    free(f->result.kept.inputs);
     solution_close(&f->built);
     return error;
 }
@@ -202,15 +240,19 @@ static int fuzz_several(const fuzzing *shared, const solution_list *found)
     for (size_t i = 0; i < all.count; i++) {
         folder_row *row = &all.rows[i];
         fuzzing f = *shared;
-        text out = {0};
+        text out = {0}, own_corpus = {0};
         row->path = found->paths[i];
         folder_add_findings_path(request_out(&shared->asked), row->path, &out);
         f.asked.out = out.bytes;
+        if (shared->corpus_folder)
+            folder_add_findings_path(shared->corpus_folder, row->path, &own_corpus);
+        f.corpus_folder = own_corpus.bytes;
         const pg_error error = examine(&f, row->path, &row->report);
         folder_settle_row(row, &f.asked, &error, &f.build_errors);
         say_turn(i, all.count, row->path, verdict_name(row->report.verdict));
         text_free(&f.build_errors);
         text_free(&out);
+        text_free(&own_corpus);
     }
     folder_conclude(&all);
     all.seconds = clock_now() - started_at;
@@ -221,17 +263,21 @@ static int fuzz_several(const fuzzing *shared, const solution_list *found)
 
 static int fuzz(void *user, const command_line *line)
 {
+    fuzzing *f = user;
     solution_list found = {0};
+    output lcov = {0};
+    f->lcov = &lcov.content;
     pg_error error;
     int code;
-    if (prepare(user, line, &found, &error) != PG_OK)
+    if (prepare(f, line, &found, &error) != PG_OK)
         code = say_error(&error);
     else if (found.count > 1 || found.has_folder || found.left_out.size > 0)
-        code = fuzz_several(user, &found);
+        code = fuzz_several(f, &found);
     else
-        code = fuzz_one(user, found.paths[0]);
+        code = fuzz_one(f, found.paths[0]);
     solution_list_free(&found);
-    return code;
+    lcov.path = f->coverage_file;
+    return lcov.content.size > 0 ? deliver(&(text){0}, &lcov, 1, code) : code;
 }
 
 static int fuzz_command(const char *const *argv)
@@ -242,6 +288,10 @@ static int fuzz_command(const char *const *argv)
          "how long to fuzz each solution (default: 30); 0 runs only the starting inputs"},
         {"seed", "S", parse_seed, &f.asked.seed, "a number (default: a new one)"},
         threads_option(&f.asked.threads),
+        {"corpus", "DIR", parse_string, &f.corpus_folder,
+         "start from the inputs in this folder, and add new ones to it"},
+        {"coverage", "FILE", parse_string, &f.coverage_file,
+         "write line coverage in lcov's format, and print the lines that no input reached"},
         {"replay", "FILE", parse_string, &f.replay,
          "run one saved input instead: the judge's format (.in, .txt), or libFuzzer's bytes"},
         {0},

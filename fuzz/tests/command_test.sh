@@ -24,6 +24,33 @@ test_coverage_leads_through_nested_tests() {
     grep -Eq '^4 [0-9]+ 9 1 [0-9]+ 7 [0-9]+ 2 [0-9]+ 5$' permgame-findings/*.in
 }
 
+test_a_corpus_is_started_from_and_added_to() {
+    need_libfuzzer
+    function_in_c 'if (n == 5 && !memcmp(a, (int[]){3, 5, 1, 4, 2}, 5 * sizeof *a)) return "Carol"' >rare.c
+    expect 0 permgame fuzz rare.c --time 0 --corpus kept
+    local first=(kept/*.in)
+    expect 0 permgame fuzz rare.c --time 0 --corpus kept
+    contains out "from ${#first[@]} inputs of the corpus"
+    equal "$(echo kept/*)" "${first[*]}"
+    printf '1\r\n5\r\n3 5 1 4 2' >kept/mine.txt
+    expect 1 permgame fuzz rare.c --time 0 --corpus kept --shrink-time 0
+    grep -qx '3 5 1 4 2' kept/*.in
+    echo '1 2 1 2' >kept/mine.txt
+    expect 2 permgame fuzz rare.c --time 0 --corpus kept
+    contains err 'kept/mine.txt: in case 1'
+}
+
+test_coverage_names_the_lines_that_no_input_reached() {
+    need_libfuzzer
+    function_in_c $'if (n > 15)\n puts("too large");\n n += 0' >right.c
+    expect 0 permgame fuzz right.c --time 0 --coverage lcov.info
+    local line
+    line=$(grep -n 'too large' right.c | cut -d: -f1)
+    equal "$(grep '^  right.c:' out)" "  right.c:$line: puts(\"too large\");"
+    equal "$(grep -e '^SF:' -e ',0$' lcov.info)" "SF:$(realpath right.c)"$'\n'"DA:$line,0"
+    equal "$(find . -name '*.gc*')" ''
+}
+
 test_what_cannot_be_fuzzed_is_told_why() {
     echo 'print("Bob")' >script.py
     expect 2 permgame fuzz script.py

@@ -3,6 +3,7 @@
 #define PERMGAME_VERIFY_COMMANDS_H
 
 int check_command(const char *const *argv);
+int run_command(const char *const *argv);
 int suite_command(const char *const *argv);
 
 #endif

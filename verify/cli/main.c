@@ -181,8 +181,8 @@ static int merge_command(const char *const *argv)
 int main(int argc, char **argv)
 {
     static const command commands[] = {
-        {"verify", verify_command}, {"check", check_command}, {"suite", suite_command},
-        {"census", census_command}, {"merge", merge_command},
+        {"verify", verify_command}, {"check", check_command},   {"run", run_command},
+        {"suite", suite_command},   {"census", census_command}, {"merge", merge_command},
     };
     return command_dispatch(commands, PG_COUNT(commands), (const char *const *)argv + (argc > 0));
 }

@@ -3,6 +3,7 @@
 #define PERMGAME_VERIFY_FINDING_H
 
 #include "judge/attempt.h"
+#include "text/growth.h"
 
 /* Starts as {0}. It outlives the subjects that it is about, so it holds their names. */
 typedef struct finding {
@@ -20,13 +21,18 @@ typedef struct finding {
     bool depends_on_place; /* ... but not after so many copies of itself */
     bool cannot_start;     /* it exits with an error on the simplest input, and prints no answer */
     text complaint;        /* of the sanitized build on the same input: one line, or empty */
+    text cause_id;         /* both are empty unless an experiment showed a cause */
+    text cause;            /* one sentence */
+    growth growth;         /* of the time, after a time-limit */
     text notes;            /* whole lines for the user */
     text confirmed_by;     /* a list: the solvers that agree on the expected answer */
     text reason;           /* why that answer is right, in whole lines */
     text path;             /* of the saved input; empty if it was not saved */
     text original_path;    /* the same, before shrinking */
     text replay;           /* a shell command */
-    text message;          /* all of this in words */
+    text run_line;   /* another, for `permgame run`; empty unless the subject is a source file */
+    bool run_debugs; /* that one has --debug */
+    text message;    /* all of this in words */
 } finding;
 
 static inline verdict finding_verdict(const finding *f)
@@ -39,7 +45,8 @@ static inline void finding_free(finding *f)
 {
     text *const texts[] = {&f->source_file,  &f->subject, &f->complaint, &f->notes,
                            &f->confirmed_by, &f->reason,  &f->path,      &f->original_path,
-                           &f->replay,       &f->message};
+                           &f->replay,       &f->message, &f->cause_id,  &f->cause,
+                           &f->run_line};
     for (size_t i = 0; i < PG_COUNT(texts); i++)
         text_free(texts[i]);
     attempt_free(&f->shown);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "game/random.h"
+#include "subject/program.h"
 #include "support/files.h"
 #include "verify/report/own_name.h"
 
@@ -127,9 +128,25 @@ static void add_solver_options(const subject_traits *about, const subject_list *
     }
 }
 
+static void write_run_line(finding *f, const investigation *how)
+{
+    const build *built = subject_build(how->suspect);
+    if (!built || !built->language)
+        return;
+    add_own_name(&f->run_line);
+    f->run_debugs = built->language->debugger != NULL;
+    text_format(&f->run_line, " run%s%s", f->run_debugs ? " --debug" : "",
+                f->shown.sanitized || f->complaint.size > 0 ? " --sanitizers" : "");
+    add_limit_options(&how->asked->settings, &f->run_line);
+    text_format(&f->run_line, " %s %s", subject_about(how->suspect)->words,
+                f->path.bytes[0] == '-' ? "./" : "");
+    text_add_shell_word(&f->run_line, f->path.bytes);
+}
+
 void finding_write_replay(finding *f, const investigation *how, const subject_list *confirmers)
 {
     const request *asked = how->asked;
+    write_run_line(f, how);
     text *out = &f->replay;
     add_own_name(out);
     text_add(out, how->among_solvers ? " verify --input " : " check --input ");

@@ -233,6 +233,8 @@ static void add_files(const finding *f, const investigation *how, text *out)
         text_add(out, " (before shrinking)\n");
     }
     text_format(out, "Replay: %s\n", text_string(&f->replay));
+    if (f->run_line.size > 0)
+        text_format(out, "%s %s\n", f->run_debugs ? "Debug: " : "Run:   ", f->run_line.bytes);
 }
 
 void finding_write_message(finding *f, const investigation *how, const subject_list *confirmers)
@@ -241,6 +243,8 @@ void finding_write_message(finding *f, const investigation *how, const subject_l
     attempt_add_headline(&f->shown, subject_about(how->suspect)->label, out);
     text_add(out, "\n");
     add_sanitizers(f, out);
+    text_format(out, f->cause.size > 0 ? "%s\n" : "%s", text_string(&f->cause));
+    growth_describe(f->growth, "", out);
     if (f->flaky)
         text_format(out, "This %s did not happen when the same input was run again.\n",
                     verdict_name(f->shown.run.verdict));

@@ -5,6 +5,7 @@
 #include "support/messages.h"
 #include "support/progress.h"
 #include "text/list.h"
+#include "verify/cause/cause.h"
 #include "verify/finding/finding_files.h"
 #include "verify/finding/finding_text.h"
 #include "verify/finding/reduce.h"
@@ -12,6 +13,7 @@
 /* Seconds of shrinking: for one of our own solvers, and for anything else. */
 #define SOLVER_BUDGET 4
 #define PROGRAM_BUDGET 15
+#define CAUSE_PART 0.3 /* of the budget, which shrinking a wrong answer leaves for its cause */
 
 void finding_locate(finding *f, const plan *p, const chunk_result *failed)
 {
@@ -51,11 +53,20 @@ static void reduce(const investigation *how, trials *t)
     for (size_t i = 0; i < shown->count; i++)
         rules.legal_only &= !pg_perm_is_increasing(&shown->cases[i]);
     rules.cleared_upto = rules.legal_only == how->legal_only ? how->cleared_upto : 0;
-    t->budget = budget_for(how, t->finding);
+    const double budget = budget_for(how, t->finding);
+    const bool seeks_why =
+        budget > 0 && !subject_about(how->suspect)->reference && !shown->sanitized;
+    const bool seeks_cause = seeks_why && shown->run.verdict == VERDICT_WRONG_ANSWER;
+    t->budget = seeks_cause ? (1 - CAUSE_PART) * budget : budget;
     if (shown->run.verdict == VERDICT_TIME_LIMIT)
         reduce_time_limit(t, &rules, subject_about(how->suspect)->settings.limits.cpu_seconds);
     else
         reduce_finding(t, &rules);
+    t->budget = budget;
+    if (seeks_cause && finding_verdict(t->finding) == VERDICT_WRONG_ANSWER && shown->count == 1)
+        find_cause(t);
+    if (seeks_why && finding_verdict(t->finding) == VERDICT_TIME_LIMIT)
+        find_growth(t);
     if (t->trouble.status != PG_OK)
         say("shrinking stopped: %s", t->trouble.message);
 }

@@ -129,6 +129,15 @@ trial_outcome trial_run(trials *t, const pg_perm *cases, size_t count)
     return t->spent >= t->budget ? TRIAL_REFUSED : trial_run_anyway(t, cases, count);
 }
 
+bool trial_probe(trials *t, const pg_perm *cases, size_t count, double seconds)
+{
+    session_set_time_limit(judge_session(t->judge), seconds);
+    if (t->trouble.status == PG_OK)
+        t->trouble.status = judge_run(t->judge, cases, count, &t->latest, &t->trouble);
+    session_set_time_limit(judge_session(t->judge), 0);
+    return t->trouble.status == PG_OK && t->latest.run.verdict == VERDICT_PASS;
+}
+
 static trial_outcome run(void *user, const pg_perm *cases, size_t count)
 {
     return trial_run(user, cases, count);

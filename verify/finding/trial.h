@@ -32,6 +32,9 @@ trial_outcome trial_run(trials *t, const pg_perm *cases, size_t count);
 /* The same, whatever has been spent. */
 trial_outcome trial_run_anyway(trials *t, const pg_perm *cases, size_t count);
 
+/* Runs the cases for an experiment, within so many seconds. True if t->latest has its answers. */
+bool trial_probe(trials *t, const pg_perm *cases, size_t count, double seconds);
+
 /* Rules for shrink() that use these trials. */
 shrink_rules trial_rules(trials *t);
 

@@ -51,8 +51,8 @@ static const char *telling_line(const char *words)
 
 static void add_rows(const folder_report *f, text *out)
 {
-    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6, "rank", "solution", "verdict", "time",
-                          "memory", "cases", "smallest failing input");
+    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7, "rank", "solution", "verdict",
+                          "time", "memory", "cases", "smallest failing input", "cause");
     text cell = {0};
     for (const folder_row *row = f->rows; row < f->rows + f->count; row++) {
         const report *r = &row->report;
@@ -65,6 +65,7 @@ static void add_rows(const folder_report *f, text *out)
         table_add(&grid, format_count(tally_cases(&r->tally)).chars);
         add_failing_input(r, SHOWN_CASES, &cell);
         table_add_text(&grid, &cell);
+        table_add(&grid, r->finding ? text_string(&r->finding->cause_id) : "");
     }
     text_free(&cell);
     table_finish_plain(&grid, out);
@@ -103,6 +104,9 @@ static void add_details(const folder_row *row, bool verbose, text *out)
         return;
     if (r->finding->complaint.size > 0)
         text_format(out, "  Built with sanitizers, it %s\n", r->finding->complaint.bytes);
+    if (r->finding->cause.size > 0)
+        text_format(out, "  %s\n", r->finding->cause.bytes);
+    growth_describe(r->finding->growth, "  ", out);
     if (r->remarks.size > 0)
         text_format(out, "  %s", r->remarks.bytes);
     if (r->finding->replay.size > 0)
@@ -191,9 +195,9 @@ static void folder_outcome(const folder_report *f, text *out)
 
 void folder_csv(const folder_report *f, text *out)
 {
-    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7 | 1U << 8, "rank", "solution",
-                          "verdict", "timed_seconds", "peak_memory_bytes", "cases", "failing_input",
-                          "input_file", "note");
+    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7 | 1U << 8 | 1U << 9, "rank",
+                          "solution", "verdict", "timed_seconds", "peak_memory_bytes", "cases",
+                          "failing_input", "input_file", "note", "cause");
     text cell = {0};
     for (const folder_row *row = f->rows; row < f->rows + f->count; row++) {
         const report *r = &row->report;
@@ -213,10 +217,11 @@ void folder_csv(const folder_report *f, text *out)
         table_add_text(&grid, &cell);
         table_add(&grid, r->finding ? text_string(&r->finding->path) : "");
         table_add(&grid, report_is_of_function(r) ? FUNCTION_ONLY : "");
+        table_add(&grid, r->finding ? text_string(&r->finding->cause_id) : "");
     }
     for (const char *path = NULL; f->left_out && (path = next_path(f->left_out, path));) {
         const char *const cells[] = {
-            "", path, LEFT_OUT, "", "", "", "", "", text_next_item(f->left_out, path)};
+            "", path, LEFT_OUT, "", "", "", "", "", text_next_item(f->left_out, path), ""};
         for (size_t i = 0; i < PG_COUNT(cells); i++)
             table_add(&grid, cells[i]);
     }

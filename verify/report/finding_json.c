@@ -38,13 +38,28 @@ static json_t *stderr_json(const text *printed)
     return string_of_bytes(text_string(printed) + printed->size - size, size);
 }
 
+static json_t *cause_json(const finding *f)
+{
+    if (f->cause.size == 0)
+        return json_null();
+    return json_pack("{s:s, s:s}", "id", f->cause_id.bytes, "text", f->cause.bytes);
+}
+
+static json_t *growth_json(growth measured)
+{
+    if (measured.factor == 0)
+        return json_null();
+    return json_pack("{s:i, s:i, s:f}", "from_n", (int)measured.from_n, "to_n", (int)measured.to_n,
+                     "factor", measured.factor);
+}
+
 json_t *finding_json(const finding *f)
 {
     const attempt *shown = &f->shown;
     const size_t answers = shown->run.verdict == VERDICT_WRONG_ANSWER ? shown->count : 0;
     /* clang-format off */
     return json_pack("{s:s, s:s, s:b, s:I, s:o, s:o, s:o, s:o, s:b, s:b, s:b, s:o, s:s?,"
-                     " s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o}",
+                     " s:o, s:o, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}",
         "subject", text_string(&f->subject),
         "isa", pg_isa_name(f->isa),
         "sanitized", shown->sanitized,
@@ -59,12 +74,15 @@ json_t *finding_json(const finding *f)
         "confirmed_by", array_of_list(&f->confirmed_by),
         "fact", shown->fact,
         "reason", string_of(text_string(&f->reason)),
+        "cause", cause_json(f),
+        "growth", growth_json(f->growth),
         "detail", string_of(text_string(&shown->run.detail)),
         "sanitizer", f->complaint.bytes,
         "output", string_of_excerpt(&shown->run.process.output),
         "stderr", stderr_json(&shown->run.process.stderr_text),
         "input_file", string_of_excerpt(&f->path),
         "original_file", string_of_excerpt(&f->original_path),
-        "replay", string_of(text_string(&f->replay)));
+        "replay", string_of(text_string(&f->replay)),
+        "run", string_of(text_string(&f->run_line)));
     /* clang-format on */
 }

@@ -19,9 +19,11 @@ typedef enum solution_entry {
 typedef struct build_options {
     process_limits limits; /* of its runs: some runtimes must be told how much memory they have */
     solution_entry entry;
+    build_purpose purpose;
     const text *members; /* of a folder, as in solution_list */
 
     /* The rest is for C and C++ alone. */
+    const char *tool; /* in place of the language's compiler, and of the one in its variable */
     bool sanitized;
     const char *const *flags; /* flags, objects and libraries to come last; NULL-terminated */
 } build_options;
@@ -32,6 +34,7 @@ typedef struct build {
     text output;              /* the path of what was made: an executable, or a shared object */
     text command;             /* a list: what runs it, from any directory */
     text environment;         /* a list of NAME=value, for those runs */
+    text debugger;            /* a list: the words before `command`, with BUILD_TO_DEBUG */
     text toolchain;           /* its version, and the flags that it was given */
     uint64_t stack;           /* the bytes of stack for those runs */
     bool driven;              /* its main part is our driver */

@@ -187,7 +187,9 @@ pg_status builder_use(builder *b, const language *row, pg_error *error)
     text_clear(&b->tool);
     text_clear(&b->flags);
     text_clear(&b->version);
-    PG_TRY(words_add_tool(&b->tool, row->tool_variable, row->tool, error));
+    WORDS_ADD(&b->tool, b->options->tool);
+    if (!b->options->tool)
+        PG_TRY(words_add_tool(&b->tool, row->tool_variable, row->tool, error));
     if (row->flags_variable)
         PG_TRY(words_add_variable(&b->flags, row->flags_variable, error));
     PG_TRY(template_expand(b, row->build_environment, &b->environment, error));

@@ -64,7 +64,9 @@ static pg_status prepare(builder *b, pg_error *error)
 
 static void add_sanitizer_flags(const compilation *c, text *flags)
 {
-    WORDS_ADD(flags, "-O1", "-g1", "-fno-omit-frame-pointer", "-fsanitize=address,undefined",
+    if (c->b->options->purpose != BUILD_TO_DEBUG)
+        WORDS_ADD(flags, "-O1", "-g1");
+    WORDS_ADD(flags, "-fno-omit-frame-pointer", "-fsanitize=address,undefined",
               "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS");
     /* An empty array, and a copy of nothing from NULL, work with every compiler. */
     WORDS_ADD(flags, "-fno-sanitize=vla-bound,nonnull-attribute");
@@ -164,7 +166,9 @@ static pg_status check_sanitizers(compilation *c, pg_error *error)
     PG_TRY(status);
     text_clear(&b->errors);
 
-    WORDS_ADD(&b->built->environment, ASAN_OPTIONS, UBSAN_OPTIONS);
+    const int aborts = b->options->purpose == BUILD_TO_DEBUG; /* so that the debugger stops there */
+    WORDS_FORMAT(&b->built->environment, ASAN_OPTIONS ":abort_on_error=%d", aborts);
+    WORDS_FORMAT(&b->built->environment, UBSAN_OPTIONS ":abort_on_error=%d", aborts);
     text_clear(&b->command);
     WORDS_ADD(&b->command, text_string(&b->built->output));
     PG_TRY(builder_try(b, "", error));

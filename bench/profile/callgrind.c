@@ -1,0 +1,77 @@
+/*
+ * Only a single process can be counted: under callgrind a forked child starts with its parent's
+ * count, and exec discards what came before. Each process opens a log of its own, which shows a
+ * fork; and one that calls exec leaves no summary.
+ */
+#include "profile/callgrind.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+
+#include "process/temporary.h"
+#include "process/words.h"
+#include "support/files.h"
+#include "system/kernel_file.h"
+
+#define LOG_PREFIX "log."
+#define COUNTS_FILE "%s/counts"
+
+pg_status callgrind_prepare(callgrind *counter, const char *const *program, pg_error *error)
+{
+    PG_TRY(temporary_directory_create(&counter->directory, error));
+    text *words = &counter->words;
+    WORDS_ADD(words, "valgrind", "--command-line-only=yes", /* no VALGRIND_OPTS or .valgrindrc */
+              "--tool=callgrind", "--vgdb=no");
+    WORDS_FORMAT(words, "--callgrind-out-file=" COUNTS_FILE, counter->directory.bytes);
+    WORDS_FORMAT(words, "--log-file=%s/" LOG_PREFIX "%%p", counter->directory.bytes);
+    if (counter->function)
+        WORDS_FORMAT(words, "--toggle-collect=%s", counter->function);
+    if (counter->profile) /* with the same caches on every machine */
+        WORDS_ADD(words, "--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64",
+                  "--LL=2097152,16,64", "--branch-sim=yes", "--separate-recs=1",
+                  "--compress-strings=no", "--compress-pos=no");
+    words_add_array(words, program);
+    counter->argv = words_array(words);
+    return PG_OK;
+}
+
+pg_status callgrind_open(callgrind *counter, const subject *program, subject **counted,
+                         pg_error *error)
+{
+    subject_settings settings = subject_about(program)->settings;
+    settings.limits.cpu_seconds *= CALLGRIND_SLOWDOWN;
+    settings.limits.memory = 0; /* it has kept to that limit without callgrind */
+    PG_TRY(callgrind_prepare(counter, subject_about(program)->command, error));
+    *counted = subject_open_command(counter->argv, &settings);
+    return PG_OK;
+}
+
+static size_t count_logs(const char *directory)
+{
+    size_t count = 0;
+    DIR *files = opendir(directory);
+    for (const struct dirent *entry; files && (entry = readdir(files));)
+        count += strncmp(entry->d_name, LOG_PREFIX, strlen(LOG_PREFIX)) == 0;
+    if (files)
+        closedir(files);
+    return count;
+}
+
+instruction_count callgrind_finish(callgrind *counter)
+{
+    instruction_count count = {0};
+    if (counter->argv) {
+        text path = {0};
+        text_format(&path, COUNTS_FILE, counter->directory.bytes);
+        const bool summed = pg_kernel_file_number(path.bytes, "summary:", &count.instructions) &&
+                            (!counter->profile ||
+                             file_read(path.bytes, UINT64_MAX, counter->profile, NULL) == PG_OK);
+        count.partial = !summed || count_logs(counter->directory.bytes) > 1;
+        directory_remove(counter->directory.bytes);
+        text_free(&path);
+    }
+    text_free(&counter->directory);
+    text_free(&counter->words);
+    free(counter->argv);
+    return count;
+}

@@ -1,0 +1,33 @@
+/* Running a program under Valgrind's callgrind. */
+#ifndef PERMGAME_BENCH_CALLGRIND_H
+#define PERMGAME_BENCH_CALLGRIND_H
+
+#include "subject/subject.h"
+
+#define CALLGRIND_SLOWDOWN 100 /* what to multiply a time limit by */
+
+/* Starts as {0}, but for the first two fields. */
+typedef struct callgrind {
+    const char *function; /* only what happens within it is counted; NULL for all */
+    text *profile; /* unless NULL, caches and branches are simulated too, and this gets the file */
+    const char **argv; /* the command to run in place of the program */
+    text words;
+    text directory; /* where each of its processes leaves its files */
+} callgrind;
+
+typedef struct instruction_count {
+    uint64_t instructions;
+    bool partial; /* the program forked, or became another, so this is not its total */
+} instruction_count;
+
+/* Sets `argv`. Call callgrind_finish() in any case. */
+pg_status callgrind_prepare(callgrind *counter, const char *const *program, pg_error *error);
+
+/* The same, and opens that command as a subject, with limits that allow for callgrind. */
+pg_status callgrind_open(callgrind *counter, const subject *program, subject **counted,
+                         pg_error *error);
+
+/* Reads the count and the profile, and removes the files. */
+instruction_count callgrind_finish(callgrind *counter);
+
+#endif

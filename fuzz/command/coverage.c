@@ -1,0 +1,158 @@
+#include "fuzz/command/coverage.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "judge/judge.h"
+#include "process/words.h"
+#include "subject/error_line.h"
+#include "subject/program.h"
+#include "support/progress.h"
+#include "text/table.h"
+
+#define SHOWN_LINES 40
+#define LARGEST_LISTING (256 * PG_MIB)
+#define SOURCE_KEY "Source:"
+
+/* Going through gcov's listing, whose lines are COUNT:NUMBER:TEXT. */
+typedef struct listing {
+    const build_names *names;
+    text *lcov;
+    const char *file; /* NULL within one that is not the user's */
+    unsigned long last_number;
+    size_t lines[2]; /* with code: in this file, and in all */
+    size_t reached[2];
+    text unreached;
+} listing;
+
+/* The sources, and any header that is named relative to here or lies beside or below one. */
+static bool is_users(const build_names *names, const char *name, const char *absolute)
+{
+    bool found = name[0] != '/';
+    for (const char *source = NULL; !found && (source = text_next_item(&names->sources, source));) {
+        char *own = realpath(source, NULL);
+        found = own && strncmp(own, absolute, (size_t)(basename(own) - own)) == 0;
+        free(own);
+    }
+    return found;
+}
+
+/* `name` is that of the next file, or NULL at the end. */
+static void turn_to(listing *l, const char *name)
+{
+    if (l->file)
+        text_format(l->lcov, "LF:%zu\nLH:%zu\nend_of_record\n", l->lines[0], l->reached[0]);
+    char *absolute = name ? realpath(name, NULL) : NULL;
+    l->file = absolute && is_users(l->names, name, absolute) ? name : NULL;
+    l->last_number = l->lines[0] = l->reached[0] = 0;
+    if (l->file)
+        text_format(l->lcov, "TN:\nSF:%s\n", absolute);
+    free(absolute);
+}
+
+static void read_line(listing *l, char *line)
+{
+    const char *count = strsep(&line, ":");
+    const unsigned long number = line ? strtoul(strsep(&line, ":"), NULL, 10) : 0;
+    if (line && number == 0 && strncmp(line, SOURCE_KEY, strlen(SOURCE_KEY)) == 0)
+        turn_to(l, line + strlen(SOURCE_KEY));
+    /* After a template's total, its lines come again for each instance. */
+    if (!line || !l->file || number <= l->last_number || strchr(count, '-'))
+        return;
+    l->last_number = number;
+    const unsigned long long runs = strtoull(count, NULL, 10); /* "#####" is 0 */
+    line[strcspn(line, "\r")] = '\0';
+    line += strspn(line, " \t");
+    if (runs == 0 && strcmp(line, "}") == 0) /* C++ cleans up there after an exception */
+        return;
+    text_format(l->lcov, "DA:%lu,%llu\n", number, runs);
+    for (size_t i = 0; i < PG_COUNT(l->lines); i++) {
+        l->lines[i]++;
+        l->reached[i] += runs > 0;
+    }
+    if (runs == 0 && l->lines[1] - l->reached[1] <= SHOWN_LINES) {
+        text_add(&l->unreached, "  ");
+        text_add_plain(&l->unreached, l->file);
+        text_format(&l->unreached, ":%lu: ", number);
+        text_add_plain(&l->unreached, line);
+        text_add(&l->unreached, "\n");
+    }
+}
+
+static pg_status read_listing(const build_names *names, text *printed, text *lcov, text *remarks,
+                              pg_error *error)
+{
+    listing l = {names, lcov};
+    build_names_restore(names, printed);
+    for (char *rest = printed->bytes; rest;)
+        read_line(&l, strsep(&rest, "\n"));
+    turn_to(&l, NULL);
+    if (l.lines[1] == 0)
+        return PG_FAIL(error, PG_SYSTEM, "gcov listed no line of %.300s", names->source.bytes);
+    const size_t missed = l.lines[1] - l.reached[1];
+    text_format(remarks, "The inputs reached %zu of %zu lines%s\n%s", l.reached[1], l.lines[1],
+                missed > 0 ? ". None reached:" : ".", text_string(&l.unreached));
+    if (missed > SHOWN_LINES)
+        text_format(remarks, "  and %zu more\n", missed - SHOWN_LINES);
+    text_free(&l.unreached);
+    return PG_OK;
+}
+
+static pg_status run_gcov(const char *folder, process_result *run, pg_error *error)
+{
+    text words = {0};
+    pg_status status = words_add_tool(&words, "GCOV", "gcov", error);
+    WORDS_ADD(&words, "--stdout");
+    DIR *files = opendir(folder);
+    for (const struct dirent *entry; files && (entry = readdir(files));)
+        if (strcmp(extension_of(entry->d_name), ".gcno") == 0)
+            WORDS_FORMAT(&words, "%s/%s", folder, entry->d_name);
+    if (files)
+        closedir(files);
+    const char **argv = words_array(&words);
+    if (status == PG_OK)
+        status =
+            process_run(&(process_request){argv, .limits.output = LARGEST_LISTING}, run, error);
+    if (status == PG_OK && !process_succeeded(run)) {
+        text_clear(&words);
+        error_line_add_last(&run->stderr_text, &words);
+        status = PG_FAIL(error, PG_BAD_INPUT, "gcov failed: %.300s", text_string(&words));
+    }
+    free(argv);
+    text_free(&words);
+    if (status != PG_BAD_INPUT)
+        return status;
+    pg_error_append(error, "; set GCOV to the gcov of your compiler");
+    return error->status = PG_SYSTEM;
+}
+
+pg_status coverage_measure(const char *path, const subject *judged, const corpus *all, text *lcov,
+                           text *remarks, pg_error *error)
+{
+    static const char *const flags[] = {"-O0", "--coverage", NULL};
+    const subject_traits *about = subject_about(judged);
+    /* clang would leave its notes in the working directory. */
+    const char *gcc = strcmp(about->language, "C") == 0 ? "gcc" : "g++";
+    const build_options options = {.flags = flags,
+                                   .tool = strstr(about->toolchain, "clang") ? gcc : NULL};
+    subject *counted;
+    progress_phase("measuring coverage");
+    PG_TRY(subject_open_solution(path, &options, &about->settings, &counted, NULL, error));
+    judge *j = judge_open(counted, NULL);
+    attempt a = {0};
+    pg_status status = PG_OK;
+    for (size_t i = 0; i < all->count && status == PG_OK; i++)
+        status = judge_run(j, all->inputs[i].cases, all->inputs[i].count, &a, error);
+    const build_names *names = &subject_build(counted)->names;
+    process_result listed = {0};
+    if (status == PG_OK)
+        status = run_gcov(names->folder.bytes, &listed, error);
+    if (status == PG_OK)
+        status = read_listing(names, &listed.output, lcov, remarks, error);
+    process_result_free(&listed);
+    attempt_free(&a);
+    judge_close(j);
+    subject_close(counted);
+    return status;
+}

@@ -1,0 +1,180 @@
+#include "verify/cause/cause.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "game/perm.h"
+#include "support/cases.h"
+#include "support/clock.h"
+#include "support/progress.h"
+#include "verify/cause/wrong_ideas.h"
+
+#define SMALL_N 6          /* up to here, every case is asked */
+#define LEAST_SMALL_N 5    /* if the budget ends sooner, no idea is named */
+#define FULL_BATCH_N 10    /* up to here, a full batch of random cases of each size is asked */
+#define FEW_CASES 20       /* at the finding's size, if that is larger */
+#define LARGER_SECONDS 0.5 /* for each of those batches, and for all but the last together */
+#define MOST_CASES 1500
+
+/* An idea that explains fewer wrong answers than this may fit them by chance. */
+#define LEAST_EXPLAINED 8
+
+/* What the suspect has answered. The finding's case is the first. */
+typedef struct evidence {
+    pg_perm cases[MOST_CASES];
+    pg_winner answers[MOST_CASES];
+    size_t count;
+    size_t pending;      /* cases after those, not yet asked */
+    unsigned complete_n; /* every case up to this size is among them */
+    size_t complete_count;
+    double deadline;
+} evidence;
+
+/* ---- Asking -------------------------------------------------------------------------------- */
+
+static void add_pending(evidence *e, pg_perm position)
+{
+    if (!pg_perm_is_increasing(&position))
+        e->cases[e->count + e->pending++] = position;
+}
+
+/* False if the time is up, or if a run gives no answers. */
+static bool ask_pending(trials *t, evidence *e, double seconds)
+{
+    while (e->pending > 0) {
+        const size_t count = e->pending < PG_JUDGE_MAX_CASES ? e->pending : PG_JUDGE_MAX_CASES;
+        const double left = e->deadline - clock_now();
+        if (left <= t->quickest_run ||
+            !trial_probe(t, e->cases + e->count, count, fmin(left, seconds)))
+            break;
+        memcpy(e->answers + e->count, t->latest.actual, count * sizeof(pg_winner));
+        e->count += count;
+        e->pending -= count;
+    }
+    const bool asked = e->pending == 0;
+    e->pending = 0;
+    return asked;
+}
+
+static bool ask_every_case(trials *t, evidence *e, unsigned largest)
+{
+    for (unsigned n = e->complete_n + 1; n <= largest; n++)
+        for (pg_perm position = pg_perm_identity(n); pg_perm_next(&position);)
+            add_pending(e, position);
+    if (!ask_pending(t, e, INFINITY))
+        return false;
+    e->complete_n = largest;
+    e->complete_count = e->count - 1;
+    return true;
+}
+
+/* Random cases of the next sizes, and then what is near the finding's case. */
+static void ask_larger_cases(trials *t, evidence *e)
+{
+    const pg_perm *failing = &e->cases[0];
+    const double limit = LARGER_SECONDS + 2 * t->quickest_run;
+    for (unsigned i = 0; failing->n > SMALL_N + 1 && i < failing->n; i++)
+        add_pending(e, pg_perm_delete(failing, i));
+    double stop_at = clock_now() + LARGER_SECONDS;
+    for (unsigned n = SMALL_N + 1; ask_pending(t, e, limit) && n <= VARIANT_MAX_N; n++) {
+        stop_at += t->quickest_run;
+        if (clock_now() < stop_at && (n <= FULL_BATCH_N || n == failing->n)) {
+            e->pending = n <= FULL_BATCH_N ? PG_JUDGE_MAX_CASES : FEW_CASES;
+            draw_cases((pg_draw){.n = n}, e->cases + e->count, e->pending, NULL);
+        }
+    }
+}
+
+/* ---- A wrong idea -------------------------------------------------------------------------- */
+
+static bool fits(const variant *rules, const void *user)
+{
+    const evidence *e = user;
+    for (size_t i = 1; i <= e->count; i++) /* the first may be large, so it comes last */
+        if (variant_winner(rules, &e->cases[i % e->count]) != e->answers[i % e->count])
+            return false;
+    return true;
+}
+
+static bool has_enough_wrong_answers(const evidence *e)
+{
+    size_t wrong = 0;
+    for (size_t i = 1; i < e->count && wrong < LEAST_EXPLAINED; i++)
+        wrong += variant_winner(&(variant){0}, &e->cases[i]) != e->answers[i];
+    return wrong == LEAST_EXPLAINED;
+}
+
+static bool name_idea(const evidence *e, finding *f)
+{
+    wrong_idea idea;
+    if (e->complete_n < LEAST_SMALL_N || !has_enough_wrong_answers(e) ||
+        !wrong_idea_find(fits, e, &idea))
+        return false;
+    const size_t larger = e->count - 1 - e->complete_count;
+    f->cause_id = idea.id;
+    text_format(&f->cause,
+                "It answers exactly like a solver that %s, on all %zu cases up to n = %u",
+                idea.words.bytes, e->complete_count, e->complete_n);
+    text_format(&f->cause, larger > 0 ? " and on %zu larger ones." : ".", larger);
+    text_free(&idea.words);
+    return true;
+}
+
+/* ---- A contradiction ----------------------------------------------------------------------- */
+
+static bool answered(const evidence *e, const pg_perm *position, pg_winner winner)
+{
+    for (size_t i = 0; i < e->count; i++)
+        if (pg_perm_equal(&e->cases[i], position))
+            return e->answers[i] == winner;
+    return false;
+}
+
+static bool add_contradiction(const evidence *e, size_t index, text *out)
+{
+    const pg_perm *position = &e->cases[index];
+    const bool won = e->answers[index] == PG_ALICE;
+    unsigned i = 0;
+    pg_perm after;
+    for (; i < position->n; i++) {
+        after = pg_perm_delete(position, i);
+        if (won ? !answered(e, &after, PG_ALICE) : answered(e, &after, PG_BOB))
+            break;
+    }
+    if (won != (i == position->n))
+        return false;
+    text_add(out, "It contradicts itself: it calls ");
+    text_add_perm(out, position);
+    if (won) {
+        text_add(out, " won for the player to move, yet by its own answers every move leaves a "
+                      "position that is won for the other player.");
+        return true;
+    }
+    text_format(out,
+                " lost for the player to move, yet by its own answer deleting %u wins, for it "
+                "calls what is left, ",
+                position->entries[i]);
+    text_add_perm(out, &after);
+    text_add(out, " when renumbered, lost too.");
+    return true;
+}
+
+void find_cause(trials *t)
+{
+    finding *f = t->finding;
+    if (f->shown.cases[0].n > VARIANT_MAX_N)
+        return;
+    progress_phase("looking for the cause");
+    evidence *e = allocate(1, sizeof *e);
+    e->cases[0] = f->shown.cases[0];
+    e->answers[e->count++] = f->shown.actual[0];
+    e->deadline = clock_now() + t->budget - t->spent;
+    if (ask_every_case(t, e, LEAST_SMALL_N) && ask_every_case(t, e, SMALL_N))
+        ask_larger_cases(t, e);
+    if (!name_idea(e, f))
+        for (size_t i = 0; i < e->count && f->cause.size == 0; i++)
+            if (add_contradiction(e, i, &f->cause))
+                text_add(&f->cause_id, "contradiction");
+    free(e);
+}

@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Why a solution fails: its wrong idea, a contradiction, or how its time grows.
+# shellcheck source=verify/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# search FILE FIRST [SKIP]: a plain search. FIRST is a statement that precedes it in each position,
+# and SKIP a condition under which entry i is not tried.
+search() {
+    cat >"$1" <<EOF
+static int sorted(int n, const int *a, int sign)
+{
+    for (int i = 1; i < n; i++) if (sign * a[i - 1] > sign * a[i]) return 0;
+    return 1;
+}
+static int wins(int n, const int *a, int depth)
+{
+    $2;
+    if (sorted(n, a, 1)) return 0;
+    for (int i = 0, b[16]; i < n; i++) {
+        if (${3:-0}) continue;
+        for (int k = 0; k < n - 1; k++) b[k] = a[k + (k >= i)];
+        if (!wins(n - 1, b, depth + 1)) return 1;
+    }
+    return 0;
+}
+char *permutationGame(int n, int *a) { return wins(n, a, 0) ? "Alice" : "Bob"; }
+EOF
+}
+
+test_each_kind_of_wrong_idea_is_named_in_every_form() {
+    mkdir wrong
+    search wrong/a.c 'if (sorted(n, a, 1)) return 1'
+    search wrong/b.c 'if (depth > 0 && sorted(n, a, -1)) return 0'
+    search wrong/c.c 'if (depth == 2) return 0'
+    search wrong/d.c 'int odd = 0; for (int i = 1; i < n; i++) odd ^= a[i - 1] > a[i]; return odd'
+    search wrong/e.c 'int top = 0; for (int i = 0; i < n; i++) if (a[i] > a[top]) top = i' 'i != top'
+    search wrong/f.c '' 'i == 0'
+    expect 1 permgame check wrong --n 2-7 --json report.json --csv table.csv
+    json report.json '[.solutions | sort_by(.name)[] | .finding.cause.id] | join(" ")' \
+        'sorter-loses decreasing-ends-too limited-look-ahead parity-of-descents always-largest never-first'
+    local words='like a solver that always deletes the largest entry, on all 867 cases up to n = 6'
+    contains out "$words"
+    grep -q 'wrong/e.c .* always-largest$' out
+    grep -q 'wrong/e.c.*,always-largest' table.csv
+    expect 0 permgame report report.json -o page.html
+    contains page.html "$words"
+}
+
+test_an_idea_that_misses_one_answer_is_not_named() {
+    search almost.c 'if (depth == 0 && n == 6 && sorted(n, a, -1)) return 0; return n % 2 == 0'
+    expect 1 permgame check almost.c --n 2-6 --json report.json
+    json report.json .finding.cause.id contradiction
+}
+
+test_a_lone_mistake_is_a_contradiction_and_no_idea() {
+    search lone.c 'if (depth == 0 && n == 8 && sorted(n, a, -1)) return 0'
+    printf '1\n8\n8 7 6 5 4 3 2 1\n' >input.txt
+    expect 1 permgame check lone.c --input input.txt --json report.json
+    json report.json .finding.cause.id contradiction
+    contains out 'calls 8 7 6 5 4 3 2 1 lost for the player to move'
+    contains out 'deleting 8 wins'
+}
+
+test_without_an_experiment_there_is_no_cause() {
+    search leftover.c 'static int calls; if (depth == 0 && calls++ > 0) return 1'
+    expect 1 permgame check leftover.c --n 2-5 --json report.json
+    json report.json '.finding | [has("cause"), .cause]' '[true,null]'
+    search misere.c 'if (sorted(n, a, 1)) return 1'
+    expect 1 permgame check misere.c --n 2-5 --shrink-time 0 --json report.json
+    json report.json .finding.cause null
+}
+
+test_a_time_limit_says_how_the_time_grows() {
+    search slow.c 'if (depth == 0) for (volatile long i = 0; i < 1L << 2 * n; i++) {}
+        if (n > 9) return 0'
+    expect 1 permgame check slow.c --n 15 --time-limit 0.2 --shrink-time 0.1 --json report.json
+    json report.json '[.verdict, .finding.growth.to_n > .finding.growth.from_n]' '["time-limit",true]'
+    contains out 'a memo of subsets would give about 2'
+}
+
+run_tests
