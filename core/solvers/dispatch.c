@@ -188,10 +188,9 @@ static demand demand_of(const pg_context *context, const atomic_size_t counts[PG
 static size_t piece_size(const demand *all, size_t count, unsigned threads)
 {
     const size_t size = (count - 1) / (PIECES_PER_THREAD * threads) + 1;
-    if (all->fills_lanes && size >= PG_LANES_BATCH)
-        return PG_LANES_BATCH;
+    const size_t in_vectors = (size + PIECE_GRAIN - 1) / PIECE_GRAIN * PIECE_GRAIN;
     if (all->fills_lanes)
-        return (size + PIECE_GRAIN - 1) / PIECE_GRAIN * PIECE_GRAIN;
+        return in_vectors < PG_LANES_BATCH ? in_vectors : PG_LANES_BATCH;
     const double most = LONGEST_PIECE / all->cost * (double)count + 1;
     return (double)size < most ? size : (size_t)most;
 }

@@ -21,13 +21,13 @@
 
 /* Smaller games are solved whole sooner than a survey is taken, than K is chosen, or than searched.
  */
-#define SURVEYED_FROM PG_CAPACITY(SIMD_BLOCK_N - 2, 1)
+#define SURVEYED_FROM PG_CAPACITY(SIMD_BLOCK_N - 2, 3)
 #define TESTED_FROM PG_CAPACITY(SIMD_BLOCK_N + 2, 1)
 #define SEARCHED_FROM PG_CAPACITY(SIMD_BLOCK_N + 5, 1)
 
 /* The search comes before Odd's test with this m, where the tests begin to be costly. */
 #define SEARCH_AT 3
-#define SEARCHED_EARLY_FROM 30 /* from this size, it comes sooner if the runs are long */
+#define SEARCHED_EARLY_FROM PG_CAPACITY(30, 12) /* there it comes sooner if the runs are long */
 
 /* Another K is tried from this m up, and while the failures have cost under this part of a test. */
 #define RETRIED_FROM PG_CAPACITY(5, 2)
