@@ -34,7 +34,7 @@ size_t cheapest_subject(const subject_list *list, const wanted_subject *wanted)
     for (size_t i = 0; i < list->count; i++) {
         const subject *who = list->items[i];
         if ((wanted->left_out >> i & 1) || wanted->n > subject_about(who)->max_n ||
-            subject_about(who)->needs_few_runs ||
+            (subject_about(who)->needs_few_runs && !wanted->few_runs) ||
             (wanted->independent_of && !subjects_independent(who, wanted->independent_of)))
             continue;
         const double cost = subject_cost(who, wanted->n, wanted->count);

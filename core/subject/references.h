@@ -27,9 +27,10 @@ typedef struct wanted_subject {
     uint64_t count;
     const subject *independent_of; /* may be NULL */
     uint32_t left_out;             /* bit i for list->items[i] */
+    bool few_runs; /* the cases have few runs, so a subject that needs that will do */
 } wanted_subject;
 
-/* The index of the cheapest for those cases among those that take any case of size n; list->count
+/* The index of the cheapest for those cases among those that take such cases; list->count
  * for none. */
 size_t cheapest_subject(const subject_list *list, const wanted_subject *wanted);
 

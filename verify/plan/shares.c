@@ -53,6 +53,9 @@ pg_status share_out(const plan *p, const demand *wanted, share *shared, pg_error
     const unsigned n = wanted->n;
     const subject *first = wanted->any_may_lead ? cheapest(p, (wanted_subject){n, wanted->count})
                                                 : leading_subject(p, n, wanted->count);
+    const bool only_by_runs = !first && wanted->has_few_runs;
+    if (only_by_runs)
+        first = cheapest(p, (wanted_subject){n, wanted->count, .few_runs = true});
     if (!first)
         return PG_FAIL(error, PG_TOO_LARGE,
                        "found n = %u, which none of these solvers reaches; see 'permgame solvers'",
@@ -78,7 +81,8 @@ pg_status share_out(const plan *p, const demand *wanted, share *shared, pg_error
                 stride_within(subject_cost(s, n, wanted->count), budget, wanted->cycle);
     }
 
-    shared->facts_subject = cheapest_subject(&p->subjects, &(wanted_subject){n, 1});
+    shared->facts_subject =
+        cheapest_subject(&p->subjects, &(wanted_subject){n, 1, .few_runs = only_by_runs});
     const subject *for_facts = p->subjects.items[shared->facts_subject];
     const double least = wanted->repeats ? 0 : FACTS_ALLOWANCE;
     shared->facts_stride = stride_within(facts_cost(for_facts, n) * (double)wanted->count,

@@ -208,4 +208,14 @@ test_time_bounds_even_one_large_case() {
     contains out 'nothing was checked'
 }
 
+# As the replay of a finding in pg_winning_moves does.
+test_the_solvers_of_few_runs_need_no_other_beside_them() {
+    echo "1 34 $(seq -s ' ' 31) 34 33 32" >few
+    expect 0 permgame verify --input few --solvers moves --json r.json
+    json r.json '.sizes | map([.n, .alice])' '[[34,1]]'
+    permgame gen --n 30 >many
+    expect 2 permgame verify --input many --solvers runs
+    contains err 'expected fewer for the solver runs'
+}
+
 run_tests
