@@ -51,6 +51,18 @@ static void check_damaged(const pg_perm *position, span *input)
     require_printable(error.message);
 }
 
+static void check_listing(const pg_perm *position, uint64_t rank)
+{
+    pg_perm listed[60];
+    const uint64_t left = pg_factorial(position->n) - rank;
+    const size_t count = left < PG_COUNT(listed) ? (size_t)left : PG_COUNT(listed);
+    pg_perm_list(*position, listed, count);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t found;
+        REQUIRE(pg_rank(&listed[i], &found, NULL) == PG_OK && found == rank + i);
+    }
+}
+
 static void check_rank(const pg_perm *position)
 {
     uint64_t rank = 0;
@@ -60,6 +72,8 @@ static void check_rank(const pg_perm *position)
     REQUIRE(pg_unrank(position->n, rank, &back, NULL) == expected);
     REQUIRE(expected != PG_OK || pg_perm_equal(&back, position));
     REQUIRE(pg_unrank(position->n, pg_factorial(position->n), &back, NULL) != PG_OK);
+    if (expected == PG_OK)
+        check_listing(position, rank);
 }
 
 /* Whether a call succeeded. If not, one of the options must be the cause. */

@@ -25,8 +25,8 @@ typedef struct limit_row {
     size_range sizes;
     uint64_t turns;     /* the cases of each size */
     double allowance;   /* as in a demand */
-    unsigned core_n;    /* of cases of few runs; 0 for those of a family */
     const char *family; /* NULL for all */
+    unsigned core_n;    /* if not 0, the cases are of few runs instead */
     bool one_chunk;
 
     /* Beyond the allowance, the fastest solver of whole games sees every so many cases... */
@@ -35,15 +35,23 @@ typedef struct limit_row {
     bool largest_sizes; /* and any other may see one case: see gets_one_case() */
 } limit_row;
 
-static const limit_row every_size = {{1, PG_MAX_N}, 8, 1e6, 20, .whole_stride = 8, WIDE_N};
+static const limit_row every_size = {{1, PG_MAX_N},     8,     1e6, .core_n = 20,
+                                     .whole_stride = 8, WIDE_N};
 
 /*
  * Two threads stay within 4 GiB. All that needs a GiB or more is one chunk, and so runs on one of
  * them. The other is done with the next two rows before it builds the table of n = 13.
  */
 static const limit_row thorough_rows[] = {
-    {{31, PG_MAX_N}, 2, 1e8, PG_MAX_N, .one_chunk = true, 1, PG_MAX_N, .largest_sizes = true},
-    {{21, 30}, 16, 1e8, PG_MAX_N, .largest_sizes = true},
+    {{31, PG_MAX_N},
+     2,
+     1e8,
+     .core_n = PG_MAX_N,
+     .one_chunk = true,
+     .whole_stride = 1,
+     PG_MAX_N,
+     .largest_sizes = true},
+    {{21, 30}, 16, 1e8, .core_n = PG_MAX_N, .largest_sizes = true},
     {{31, PG_MAX_N}, 16, 1e7, .family = "uniform", .whole_stride = 16, WIDE_N},
 
     /* Contexts that live long enough to fill a cache, and to overflow a count of 16 bits. */
