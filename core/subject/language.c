@@ -10,7 +10,7 @@
 #define HELP_WIDTH 80
 
 #define C_MAIN "\\bmain\\s*\\("
-#define PYTHON_MAIN "\\b(__name__|input|raw_input|stdin|fileinput|main)\\b|\\bopen\\(0"
+#define PYTHON_MAIN "(^|\n)[^#\n]*\\b(__name__|input|raw_input|stdin|fileinput|main|open\\(0)\\b"
 
 /* Left alone, the JVM would choose its collector and its heap by the size of the machine. */
 #define JVM_FLAGS "-XX:+UseSerialGC -Xms64m -Xmx{jvm_heap_mib}m -Xss{stack_mib}m"

@@ -87,6 +87,13 @@ test_a_pass_says_when_only_the_function_was_checked() {
     expect 2 permgame check --entry main demo.c
 }
 
+test_a_comment_is_no_main_part() {
+    command -v python3 >/dev/null || skip 'needs python3'
+    sed '/main part/q' "$SOURCE_DIR/core/tests/solutions/template.py" >function.py
+    expect 0 permgame check function.py --exhaustive 3 --json r.json
+    json r.json '[.program.entry, .warnings]' '["function",[]]'
+}
+
 test_each_language_may_have_the_limit_of_the_judge() {
     command -v python3 >/dev/null || skip 'needs python3'
     mkdir class

@@ -85,16 +85,24 @@ static void add_flags(const compilation *c, const char *standard, text *flags)
         add_sanitizer_flags(c, flags);
 }
 
-/* Whether another file has it in an #include, so that it must not be compiled by itself. */
-static bool is_included(const source_set *sources, const source_file *file)
+/* A main that stands right after an #if is taken for a test, which the compiler will not see. */
+static bool is_wanted(const builder *b, const source_file *file)
 {
+    return builder_takes(b, file) ||
+           source_matches(&file->code, "#\\s*if(def)?\\s([^#]|#\\s*include)*\\bmain\\s*\\(");
+}
+
+/* Whether another file of the build has it in an #include, so that it is compiled already. */
+static bool is_included(const builder *b, const source_file *file)
+{
+    const source_set *sources = &b->sources;
     text ending = {0};
     text_format(&ending, "%s\"", strrchr(text_string(&file->absolute), '/') + 1);
     bool included = false;
     for (const source_file *other = sources->files; other < sources->end; other++) {
         const char *at = strstr(text_string(&other->content), ending.bytes);
         included |= other != file && at && at > other->content.bytes && strchr("\"/", at[-1]) &&
-                    other->code.bytes[at - other->content.bytes] == '"';
+                    other->code.bytes[at - other->content.bytes] == '"' && is_wanted(b, other);
     }
     text_free(&ending);
     return included;
@@ -104,11 +112,15 @@ static bool is_included(const source_set *sources, const source_file *file)
 static void add_other_files(builder *b)
 {
     for (const source_file *file = b->sources.files; file < b->sources.end; file++)
-        if (file != b->main && builder_takes(b, file) && !is_included(&b->sources, file))
+        if (file != b->main && is_wanted(b, file) && !is_included(b, file))
             WORDS_ADD(&b->command, text_string(&file->path));
-    for (const char *path = NULL; (path = text_next_item(&b->sources.other_files, path));)
-        if (is_header(path) && strchr(path, '/'))
-            WORDS_FORMAT(&b->command, "-idirafter%.*s/", (int)(strrchr(path, '/') - path), path);
+    for (const char *path = NULL; (path = text_next_item(&b->sources.other_files, path));) {
+        if (!is_header(path) || !strchr(path, '/'))
+            continue;
+        const int folder = (int)(strrchr(path, '/') - path);
+        WORDS_FORMAT(&b->command, "-idirafter%.*s/", folder, path);
+        WORDS_FORMAT(&b->command, "-idirafter%.*s/..", folder, path); /* for "game/rules.h" */
+    }
 }
 
 /* Adds what every command has between its flags and its files. */
