@@ -213,6 +213,7 @@ static const example examples[] = {
 static const example python_2_examples[] = {
     {"print.py", "print 'Alice'", "pass", "in Python 2"},
     {"input.py", "raw_input() # def f() -> int\nprint('Alice')", "pass", "in Python 2"},
+    {"xrange.py", "xrange(1)\nprint('Alice')", "pass", "looks like Python 2, and was run as that"},
     {"shebang.py", "#!/usr/bin/env python2\nprint('Alice' if 1 / 2 == 0 else 'Bob')", "pass"},
     {"function.py", "def permutationGame(arr):\n    print arr\n    return 'Alice'", "pass",
      "(the function, in Python 2"},

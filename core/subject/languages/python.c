@@ -21,6 +21,8 @@ pg_status build_python(builder *b, pg_error *error)
         if (status == PG_SYSTEM)
             pg_error_prefix(error, "this looks like Python 2, and ");
         PG_TRY(status);
+        WORDS_ADD(&b->built->warnings, "this looks like Python 2, and was run as that. Name it "
+                                       ".py2 or .py3 to leave no doubt.");
         PG_TRY(ask_for_version(b, error));
     }
     /* The tool may be a version manager's wrapper, which would slow every run. */
