@@ -17,7 +17,7 @@
 /* Nanoseconds. What each solver may spend on one size... */
 #define RANKS_ALLOWANCE 1.5e9
 #define ASKED_ALLOWANCE 5e8
-#define DEFAULT_ALLOWANCE 1e8
+#define DEFAULT_ALLOWANCE 8e7
 
 /* ... and what the fastest spends on it where the request gives no count. */
 #define SIZE_COST 4e7
