@@ -251,7 +251,7 @@ static pg_status compare_folders(const method_options *options, comparison *resu
     for (size_t i = 0; i < earlier.count; i++)
         if (!find_namesake(current, earlier.paths[i]))
             comparison_add(result, basename(earlier.paths[i]))->status = ROW_REMOVED;
-    for (left_out_entry out = {0}; solution_list_next_left_out(current, &out);)
+    for (left_out_entry out = {0}; left_out_next(&current->left_out, &out);)
         comparison_note(result, "Left out: %s: %s", out.path, out.reason);
     solution_list_free(&earlier);
     return status;

@@ -74,7 +74,7 @@ static pg_status add_solutions(const opening *o, pg_error *error)
         return PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
                        found->count, MAX_SOLUTIONS_TIMED);
     PG_TRY(solutions_check_outputs(found, &names->output, 1, error));
-    for (left_out_entry out = {0}; solution_list_next_left_out(found, &out);)
+    for (left_out_entry out = {0}; left_out_next(&found->left_out, &out);)
         say_about("left out", out.path, out.reason);
     for (size_t i = 0; i < found->count; i++)
         PG_TRY(add_solution(o, found->paths[i], error));

@@ -42,10 +42,10 @@ typedef struct left_out_entry {
     const char *reason;
 } left_out_entry;
 
-/* Moves on to the next entry of what was left out, and says whether there is one. */
-static inline bool solution_list_next_left_out(const solution_list *found, left_out_entry *entry)
+/* Moves on to the next entry of solution_list.left_out, and says whether there is one. */
+static inline bool left_out_next(const text *left_out, left_out_entry *entry)
 {
-    entry->path = text_next_item(&found->left_out, entry->reason);
+    entry->path = text_next_item(left_out, entry->reason);
     entry->reason = entry->path ? entry->path + strlen(entry->path) + 1 : NULL;
     return entry->path != NULL;
 }

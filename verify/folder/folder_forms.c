@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "subject/build.h"
+#include "subject/folder.h"
 #include "support/deliver.h"
 #include "text/table.h"
 #include "verify/report/report_json.h"
@@ -113,28 +114,22 @@ static void add_details(const folder_row *row, bool verbose, text *out)
         text_format(out, "  Replay: %s\n", r->finding->replay.bytes);
 }
 
-/* A list of what was left out has each path followed by its reason. */
-static const char *next_path(const text *left_out, const char *path)
+/* Moves on to the next entry that has this reason, and says whether there is one. */
+static bool next_with_reason(const text *left_out, const char *reason, left_out_entry *entry)
 {
-    return text_next_item(left_out, path ? text_next_item(left_out, path) : NULL);
-}
-
-/* The first path after `path`, or of all if that is NULL, that has this reason. */
-static const char *next_with_reason(const text *left_out, const char *path, const char *reason)
-{
-    do
-        path = next_path(left_out, path);
-    while (path && strcmp(text_next_item(left_out, path), reason) != 0);
-    return path;
+    while (left_out_next(left_out, entry))
+        if (strcmp(entry->reason, reason) == 0)
+            return true;
+    return false;
 }
 
 static void add_left_out_for(const text *left_out, const char *reason, size_t most, text *out)
 {
     size_t count = 0;
-    for (const char *path = NULL; (path = next_with_reason(left_out, path, reason)); count++) {
+    for (left_out_entry one = {0}; next_with_reason(left_out, reason, &one); count++) {
         if (count < most) {
             text_add(out, count == 0 ? "Left out: " : ", ");
-            text_add_plain(out, path);
+            text_add_plain(out, one.path);
         }
     }
     if (count > most)
@@ -146,17 +141,17 @@ static void add_left_out_for(const text *left_out, const char *reason, size_t mo
 
 void folder_left_out(const text *left_out, bool verbose, text *out)
 {
-    for (const char *path = NULL; (path = next_path(left_out, path));) {
-        const char *reason = text_next_item(left_out, path);
-        if (path == next_with_reason(left_out, NULL, reason))
-            add_left_out_for(left_out, reason, verbose ? SIZE_MAX : SHOWN_LEFT_OUT, out);
+    for (left_out_entry one = {0}; left_out_next(left_out, &one);) {
+        left_out_entry first = {0};
+        if (next_with_reason(left_out, one.reason, &first) && first.path == one.path)
+            add_left_out_for(left_out, one.reason, verbose ? SIZE_MAX : SHOWN_LEFT_OUT, out);
     }
 }
 
 void folder_count_left_out(const text *left_out, const char *separator, text *out)
 {
     size_t count = 0;
-    for (const char *path = NULL; (path = next_path(left_out, path));)
+    for (left_out_entry one = {0}; left_out_next(left_out, &one);)
         count++;
     if (count > 0)
         text_format(out, "%s%zu left out", separator, count);
@@ -219,9 +214,8 @@ void folder_csv(const folder_report *f, text *out)
         table_add(&grid, report_is_of_function(r) ? FUNCTION_ONLY : "");
         table_add(&grid, r->finding ? text_string(&r->finding->cause_id) : "");
     }
-    for (const char *path = NULL; f->left_out && (path = next_path(f->left_out, path));) {
-        const char *const cells[] = {
-            "", path, LEFT_OUT, "", "", "", "", "", text_next_item(f->left_out, path), ""};
+    for (left_out_entry one = {0}; f->left_out && left_out_next(f->left_out, &one);) {
+        const char *const cells[] = {"", one.path, LEFT_OUT, "", "", "", "", "", one.reason, ""};
         for (size_t i = 0; i < PG_COUNT(cells); i++)
             table_add(&grid, cells[i]);
     }
@@ -251,11 +245,9 @@ static void folder_json(const folder_report *f, text *out)
     for (size_t i = 0; i < f->count; i++)
         json_array_append_new(solutions, row_json(&f->rows[i]));
     json_t *left_out = json_array();
-    for (const char *name = NULL; (name = next_path(f->left_out, name));) {
-        const char *reason = text_next_item(f->left_out, name);
-        json_array_append_new(left_out, json_pack("{s:o, s:o}", "name", name_json(name), "reason",
-                                                  name_json(reason)));
-    }
+    for (left_out_entry one = {0}; left_out_next(f->left_out, &one);)
+        json_array_append_new(left_out, json_pack("{s:o, s:o}", "name", name_json(one.path),
+                                                  "reason", name_json(one.reason)));
     json_t *json = json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT,
                              "command", f->rows[0].report.command, "version", pg_version(),
                              "verdict", verdict_name(f->verdict), "seconds", f->seconds,
@@ -269,9 +261,8 @@ static void folder_junit(const folder_report *f, text *out)
     junit_suite suite = {0};
     for (size_t i = 0; i < f->count; i++)
         report_add_junit_case(&f->rows[i].report, &suite);
-    for (const char *path = NULL; (path = next_path(f->left_out, path));)
-        junit_add(&suite, &(junit_case){path, JUNIT_SKIPPED, LEFT_OUT,
-                                        text_next_item(f->left_out, path), ""});
+    for (left_out_entry one = {0}; left_out_next(f->left_out, &one);)
+        junit_add(&suite, &(junit_case){one.path, JUNIT_SKIPPED, LEFT_OUT, one.reason, ""});
     junit_finish(&suite, "permgame", out);
 }
 
