@@ -38,22 +38,21 @@
     }
 
 /* A tab separates the words of one of gdb's commands. */
-#define GDB "gdb -quiet -x {file:debug.gdb}"
-#define C_DEBUGGER GDB " -ex tbreak\t{entry} -ex run"
+#define GDB "gdb -quiet -x {file:debug.gdb} -ex start-{kind}"
 #define PDB "{tool} {file:debug.py}"
 
 // clang-format off
 static const language languages[] = {
     {"C", {".c"}, 2, EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
      .flags_variable = "CFLAGS", .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
-     .purpose_flags = C_PURPOSES, .debugger = C_DEBUGGER,
+     .purpose_flags = C_PURPOSES, .debugger = GDB,
      .main_part = C_MAIN, .own_steps = build_c, .has_driver = true, .sanitizable = true},
 
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, EMPTY_C, "c++", "CXX", "--version",
      "Debian's g++",
      .flags_variable = "CXXFLAGS",
      .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
-     .purpose_flags = C_PURPOSES, .debugger = C_DEBUGGER,
+     .purpose_flags = C_PURPOSES, .debugger = GDB,
      .main_part = C_MAIN, .own_steps = build_cxx, .has_driver = true, .sanitizable = true},
 
     {"Python", {".py", ".py3"}, 10, "", "python3", "PYTHON", "--version", "Debian's python3",
@@ -92,7 +91,7 @@ static const language languages[] = {
      .build = "{tool} {flags} -Awarnings --crate-name=solution --crate-type=bin -o {output} {main}",
      .purpose_flags = {[BUILD_TO_DEBUG] = "-Copt-level=0 -g -Cdebug-assertions=no",
                        [BUILD_TO_PROFILE] = "-g -Cllvm-args=-inline-threshold=-15000"},
-     .debugger = GDB " -iex set\tauto-load\tpython-scripts\toff -ex start",
+     .debugger = GDB " -iex set\tauto-load\tpython-scripts\toff",
      .run = "{output}", .main_part = "\\bfn\\s+main\\s*\\("},
 
     {"Go", {".go"}, 4, "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",

@@ -15,6 +15,7 @@
 #define FULL_BATCH_N 10    /* up to here, a full batch of random cases of each size is asked */
 #define FEW_CASES 20       /* at the finding's size, if that is larger */
 #define LARGER_SECONDS 0.5 /* for each of those batches, and for all but the last together */
+#define RUNS_ALONE 6       /* time is kept for so many, to confirm a contradiction */
 #define MOST_CASES 1500
 
 /* An idea that explains fewer wrong answers than this may fit them by chance. */
@@ -131,33 +132,65 @@ static bool answered(const evidence *e, const pg_perm *position, pg_winner winne
     return false;
 }
 
-static bool add_contradiction(const evidence *e, size_t index, text *out)
+/*
+ * Whether the answer disagrees with those after each move. If it is that Bob wins, `move` gets the
+ * place of an entry whose deletion refutes that.
+ */
+static bool is_contradicted(const evidence *e, size_t index, unsigned *move)
 {
     const pg_perm *position = &e->cases[index];
     const bool won = e->answers[index] == PG_ALICE;
-    unsigned i = 0;
-    pg_perm after;
-    for (; i < position->n; i++) {
-        after = pg_perm_delete(position, i);
+    for (*move = 0; *move < position->n; ++*move) {
+        const pg_perm after = pg_perm_delete(position, *move);
         if (won ? !answered(e, &after, PG_ALICE) : answered(e, &after, PG_BOB))
-            break;
+            return !won;
     }
-    if (won != (i == position->n))
-        return false;
+    return won;
+}
+
+static bool answers_alone(trials *t, const evidence *e, pg_perm position, pg_winner winner)
+{
+    const double left = e->deadline - clock_now();
+    return left > 0 && trial_probe(t, &position, 1, left) && t->latest.actual[0] == winner;
+}
+
+/* What one case leaves behind can change the next answer, so each is asked for again by itself. */
+static bool holds_alone(trials *t, const evidence *e, size_t index, unsigned move)
+{
+    const pg_perm *position = &e->cases[index];
+    const pg_winner winner = e->answers[index];
+    bool holds = index == 0 || answers_alone(t, e, *position, winner);
+    for (unsigned i = 0; holds && i < position->n; i++)
+        if (winner == PG_ALICE || i == move)
+            holds = answers_alone(t, e, pg_perm_delete(position, i), winner);
+    return holds;
+}
+
+static void name_contradiction(trials *t, const evidence *e)
+{
+    size_t index = 0;
+    unsigned move = 0;
+    while (index < e->count && !is_contradicted(e, index, &move))
+        index++;
+    if (index == e->count || !holds_alone(t, e, index, move))
+        return;
+    const pg_perm *position = &e->cases[index];
+    text *out = &t->finding->cause;
+    text_add(&t->finding->cause_id, "contradiction");
     text_add(out, "It contradicts itself: it calls ");
     text_add_perm(out, position);
-    if (won) {
+    if (e->answers[index] == PG_ALICE) {
         text_add(out, " won for the player to move, yet by its own answers every move leaves a "
                       "position that is won for the other player.");
-        return true;
+        return;
     }
+    const pg_perm after = pg_perm_delete(position, move);
     text_format(out,
                 " lost for the player to move, yet by its own answer deleting %u wins, for it "
                 "calls what is left, ",
-                position->entries[i]);
+                position->entries[move]);
     text_add_perm(out, &after);
     text_add(out, " when renumbered, lost too.");
-    return true;
 }
 
 void find_cause(trials *t)
@@ -169,12 +202,14 @@ void find_cause(trials *t)
     evidence *e = allocate(1, sizeof *e);
     e->cases[0] = f->shown.cases[0];
     e->answers[e->count++] = f->shown.actual[0];
-    e->deadline = clock_now() + t->budget - t->spent;
-    if (ask_every_case(t, e, LEAST_SMALL_N) && ask_every_case(t, e, SMALL_N))
-        ask_larger_cases(t, e);
+    const double deadline = e->deadline = clock_now() + t->budget - t->spent;
+    if (ask_every_case(t, e, LEAST_SMALL_N)) {
+        e->deadline -= RUNS_ALONE * t->quickest_run;
+        if (ask_every_case(t, e, SMALL_N))
+            ask_larger_cases(t, e);
+    }
+    e->deadline = deadline;
     if (!name_idea(e, f))
-        for (size_t i = 0; i < e->count && f->cause.size == 0; i++)
-            if (add_contradiction(e, i, &f->cause))
-                text_add(&f->cause_id, "contradiction");
+        name_contradiction(t, e);
     free(e);
 }

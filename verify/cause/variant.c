@@ -70,7 +70,7 @@ static bool decide(game *g, unsigned left)
     const row_left row = row_of(g, left, places);
     const unsigned moves = g->start->n - row.n;
     if ((moves > 0 || !rules->start_never_ends) &&
-        (rules->ends ? rules->ends(&row) : increases(&row, 0, row.n)))
+        (rules->ends && row.n > 0 ? rules->ends(&row) : increases(&row, 0, row.n)))
         return rules->ender_loses;
     if (rules->wins_at_once && can_win_at_once(g, left))
         return true;

@@ -28,7 +28,7 @@ typedef enum move_choice {
 
 /* {0} is the real game. */
 typedef struct variant {
-    row_test *ends;        /* in place of being increasing */
+    row_test *ends;        /* in place of being increasing; an empty row always ends */
     bool start_never_ends; /* `ends` is asked only after a move */
     bool ender_loses;
     entry_test *kind;

@@ -24,7 +24,7 @@ static bool is_consecutive(const row_left *row)
 
 static bool is_identity(const row_left *row)
 {
-    return row->n == 0 || (is_consecutive(row) && row->at[0] == 1);
+    return is_consecutive(row) && row->at[0] == 1;
 }
 
 static bool increases_after_first(const row_left *row)
@@ -268,7 +268,6 @@ static bool passes(const idea_search *s, variant rules)
     rules.start_never_ends = additions[s->addition].start_never_ends;
     rules.wins_at_once = additions[s->addition].wins_at_once;
     rules.exchanged ^= additions[s->addition].exchanged;
-    s->idea->rules = rules;
     return s->test(&rules, s->user);
 }
 

@@ -6,7 +6,6 @@
 #include "verify/cause/variant.h"
 
 typedef struct wrong_idea {
-    variant rules;
     text id;    /* "always-largest" */
     text words; /* what follows "a solver that": "always deletes the largest entry" */
 } wrong_idea;

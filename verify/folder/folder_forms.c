@@ -112,6 +112,8 @@ static void add_details(const folder_row *row, bool verbose, text *out)
         text_format(out, "  %s", r->remarks.bytes);
     if (r->finding->replay.size > 0)
         text_format(out, "  Replay: %s\n", r->finding->replay.bytes);
+    if (r->finding->run_debugs)
+        text_format(out, "  Debug:  %s\n", r->finding->run_line.bytes);
 }
 
 /* Moves on to the next entry that has this reason, and says whether there is one. */

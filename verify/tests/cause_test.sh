@@ -61,6 +61,14 @@ test_a_lone_mistake_is_a_contradiction_and_no_idea() {
     contains out 'deleting 8 wins'
 }
 
+test_answers_that_earlier_cases_changed_are_no_contradiction() {
+    search both.c 'static int calls; if (depth == 0 && n == 8) return 0;
+        if (depth == 0 && calls++ > 0) return a[0] > 1'
+    printf '1\n8\n2 1 3 4 5 6 7 8\n' >input.txt
+    expect 1 permgame check both.c --input input.txt --json report.json
+    json report.json '.finding | [(.cases | length), .cause]' '[1,null]'
+}
+
 test_without_an_experiment_there_is_no_cause() {
     search leftover.c 'static int calls; if (depth == 0 && calls++ > 0) return 1'
     expect 1 permgame check leftover.c --n 2-5 --json report.json

@@ -43,6 +43,9 @@ test_the_line_of_a_finding_stops_gdb_at_the_fault() {
     expect 0 sh -c "$(jq -r .finding.run report.json) <commands"
     contains out '= 202'
     grep -q "^#.* in permutationGame (n=2" out
+    echo '1 3 2 3 1' >input.txt
+    expect 0 permgame run "$SOURCE_DIR/docs/example/plugin.c" input.txt --debug <<<'print cases->n * 111'
+    contains out '= 333'
 }
 
 test_pdb_stops_in_the_function_and_at_an_exception() {

@@ -13,6 +13,7 @@ typedef struct builder {
     const source_file *main;  /* the one of them that holds the entry which is being built */
     const char *version_flag; /* the one of the language's `versions` that is being tried */
     bool copied;              /* the tools get copies of the sources */
+    bool is_plugin;           /* our driver calls its permgame_plugin */
     text tool;                /* a list: the compiler or the interpreter, such as $CC */
     text flags;               /* a list: the user's flags for it, such as $CFLAGS */
     text link_flags;          /* a list: $LDFLAGS and $LDLIBS */

@@ -324,6 +324,7 @@ static pg_status make_program(builder *b, const entry_point *at, entry_way way, 
     if (status == PG_OK && b->built->driven &&
         source_find_word(text_string(&at->file->code), PLUGIN_SYMBOL)) {
         text_clear(&b->errors);
+        b->is_plugin = true;
         return ask_plugin_for_max_n(b, error);
     }
     return status;

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "subject/languages/entry.h"
-
 #define JVM_OWN_MEMORY (64 * PG_MIB) /* what it needs besides the heap */
 #define FILE_PREFIX "file:"
 
@@ -67,8 +65,8 @@ static pg_status add_value(const builder *b, const char *name, text *out, pg_err
         text_add(out, folder);
     else if (strcmp(name, "output") == 0)
         text_add(out, text_string(&b->built->output));
-    else if (strcmp(name, "entry") == 0)
-        text_add(out, b->built->driven ? JUDGE_FUNCTION : "main");
+    else if (strcmp(name, "kind") == 0)
+        text_add(out, b->is_plugin ? "plugin" : b->built->driven ? "function" : "program");
     else
         text_format(out, "%" PRIu64, size_named(b, name));
     return PG_OK;

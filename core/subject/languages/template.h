@@ -13,8 +13,8 @@
  *
  *   {folder}         the build's temporary folder
  *   {output}         a path in it for an executable
- *   {entry}          the first of the user's functions to be called
- *   {file:NAME}       the path of a file from core/subject/drivers, which is written to that folder
+ *   {kind}           what the solution is: "program", "function" or "plugin"
+ *   {file:NAME}      the path of a file from core/subject/drivers, which is written to that folder
  *   {memory_mib}     the memory limit; template.c lists the other sizes of heaps and stacks
  */
 #ifndef PERMGAME_SUBJECT_LANGUAGES_TEMPLATE_H
