@@ -313,7 +313,7 @@ static pg_status count_side(const worker_pair *bench, int side, process_result *
 void worker_pair_profile(worker_pair bench, json_t *results)
 {
     const char *name = text_string(&bench.row->name);
-    row trouble = {{0}}; /* the real row has its verdict already */
+    row trouble = {.name = bench.row->name}; /* the real row has its verdict already */
     bench.row = &trouble;
     text files[SIDES] = {{0}};
     process_result run = {0};

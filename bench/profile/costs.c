@@ -24,6 +24,7 @@ typedef struct reading {
     const char *function;
     const char *function_file;
     const char *line_file; /* differs within inlined code */
+    cost_list lines;       /* of this side alone, by their numbers */
     json_t *sources;       /* the lines of each file that has been read, by its path */
 } reading;
 
@@ -50,10 +51,12 @@ static const char *source_of(const reading *r, unsigned long line)
     return json_string_value(json_array_get(json_object_get(r->sources, r->line_file), line - 1));
 }
 
-static cost *find(cost_list *list, const char *function, const char *source, const char *path)
+/* `number` tells apart the lines of a function that have the same text. */
+static cost *find(cost_list *list, const char *function, const char *source, unsigned long number,
+                  const char *path)
 {
     text key = {0};
-    text_format(&key, "%s\n%s", function, source);
+    text_format(&key, "%s\n%s\n%lu", function, source, number);
     list->places = list->places ? list->places : json_object();
     if (!json_object_get(list->places, key.bytes)) {
         json_object_set_new_nocheck(list->places, key.bytes, json_integer((json_int_t)list->count));
@@ -70,15 +73,15 @@ static cost *find(cost_list *list, const char *function, const char *source, con
     return found;
 }
 
-static void add_counts(const reading *r, char *numbers)
+static void add_counts(reading *r, char *numbers)
 {
     const unsigned long line = strtoul(numbers, &numbers, 10);
     const bool has_file = strcmp(r->function_file, UNKNOWN_FILE) != 0;
     cost *function =
-        find(&r->all->functions, r->function, "", has_file ? r->function_file : r->object);
+        find(&r->all->functions, r->function, "", 0, has_file ? r->function_file : r->object);
     const char *source = source_of(r, line);
     cost unread = {{0}};
-    cost *in_line = source ? find(&r->all->lines, r->function, source, r->line_file) : &unread;
+    cost *in_line = source ? find(&r->lines, r->function, source, line, r->line_file) : &unread;
     in_line->line = (unsigned)line;
     for (size_t i = 0; i < PG_COUNT(columns); i++) {
         const uint64_t count = strtoull(numbers, &numbers, 10);
@@ -104,9 +107,42 @@ static bool has_key(const char *line, const char *key)
     return strncmp(line, key, strlen(key)) == 0;
 }
 
+static void free_list(cost_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        text_free(&list->items[i].function);
+        text_free(&list->items[i].file);
+        text_free(&list->items[i].source);
+    }
+    free(list->items);
+    json_decref(list->places);
+}
+
+static int by_line(const void *a, const void *b)
+{
+    const cost *first = a, *second = b;
+    return (first->line > second->line) - (first->line < second->line);
+}
+
+/* Within a function, the lines that have the same text are paired in their order. */
+static void pair_lines(const reading *r)
+{
+    cost *lines = r->lines.items;
+    if (r->lines.count > 0)
+        qsort(lines, r->lines.count, sizeof *lines, by_line);
+    for (size_t i = 0; i < r->lines.count; i++) {
+        cost *pair = NULL;
+        for (unsigned k = 0; !pair || pair->counts[r->side][INSTRUCTIONS] > 0; k++)
+            pair = find(&r->all->lines, text_string(&lines[i].function),
+                        text_string(&lines[i].source), k, text_string(&lines[i].file));
+        pair->line = lines[i].line;
+        memcpy(pair->counts[r->side], lines[i].counts[r->side], sizeof pair->counts[r->side]);
+    }
+}
+
 void costs_add(costs *all, int side, const text *callgrind_file)
 {
-    reading r = {all, side, UNKNOWN_FILE, "", UNKNOWN_FILE, UNKNOWN_FILE, json_object()};
+    reading r = {all, side, UNKNOWN_FILE, "", UNKNOWN_FILE, UNKNOWN_FILE, .sources = json_object()};
     char *copy = allocated(strdup(text_string(callgrind_file)));
     for (char *rest = copy; rest;) {
         char *line = strsep(&rest, "\n");
@@ -124,19 +160,10 @@ void costs_add(costs *all, int side, const text *callgrind_file)
         else if (has_key(line, "fn="))
             r.function = without_clone_suffix(value);
     }
+    pair_lines(&r);
+    free_list(&r.lines);
     free(copy);
     json_decref(r.sources);
-}
-
-static void free_list(cost_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        text_free(&list->items[i].function);
-        text_free(&list->items[i].file);
-        text_free(&list->items[i].source);
-    }
-    free(list->items);
-    json_decref(list->places);
 }
 
 void costs_free(costs *all)

@@ -1,13 +1,13 @@
 #include "profile/profile.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "judge/judge.h"
 #include "profile/callgrind.h"
 #include "profile/profile_rows.h"
+#include "subject/folder.h"
 #include "subject/program.h"
 #include "support/files.h"
 #include "support/progress.h"
@@ -67,11 +67,17 @@ void profile_files(const char *name, const char *input, const text files[SIDES],
     costs all = {{0}};
     for (int side = OLD; side < SIDES; side++)
         costs_add(&all, side, &files[side]);
+    const bool counted = all.functions.count > 0;
     profile_add_rows(name, &all, compared, results);
     costs_free(&all);
 
     text line = {0};
     pg_error error;
+    if (!counted) {
+        pg_error_set(&error, PG_SYSTEM, 0, "callgrind counted nothing, as in a stripped program");
+        profile_note_failure(name, &error, results);
+        return;
+    }
     text_format(&line, "The profile of %s is of %s. For KCachegrind:", name, input);
     if (!compared || keep_file(name, ".old", &files[OLD], &line, &error) == PG_OK)
         keep_file(name, compared ? ".new" : "", &files[NEW], &line, &error);
@@ -115,7 +121,7 @@ static pg_status fit_input(const subject *who, case_list *input, attempt *a, pg_
 }
 
 static pg_status record(const subject *who, const case_list *input, attempt *a, text *file,
-                        pg_error *error)
+                        bool *forks, pg_error *error)
 {
     callgrind counter = {.profile = file};
     subject *counted = NULL;
@@ -123,13 +129,13 @@ static pg_status record(const subject *who, const case_list *input, attempt *a, 
     if (status == PG_OK)
         status = run(counted, input, 0, a, error);
     subject_close(counted);
-    const bool partial = callgrind_finish(&counter).partial;
+    *forks |= callgrind_finish(&counter).partial;
     PG_TRY(status);
     if (a->run.verdict != VERDICT_PASS)
         return PG_FAIL(error, PG_SYSTEM, "under callgrind, it %.300s", text_string(&a->run.detail));
-    return partial
-               ? PG_FAIL(error, PG_SYSTEM, "it starts another process, which callgrind miscounts")
-               : PG_OK;
+    return file->size > 0
+               ? PG_OK
+               : PG_FAIL(error, PG_SYSTEM, "it becomes another program; name that one instead");
 }
 
 void profile_subjects(const char *name, subject *const sides[SIDES], case_list *input,
@@ -138,19 +144,20 @@ void profile_subjects(const char *name, subject *const sides[SIDES], case_list *
     const int first = sides[OLD] ? OLD : NEW;
     text files[SIDES] = {{0}}, words = {0};
     attempt a = {0};
+    bool forks = false;
     pg_error error = {PG_OK};
     progress_phase("profiling %s", name);
     for (int side = first; side < SIDES && error.status == PG_OK; side++)
         error.status = fit_input(sides[side], input, &a, &error);
     for (int side = first; side < SIDES && error.status == PG_OK; side++)
-        error.status = record(sides[side], input, &a, &files[side], &error);
+        error.status = record(sides[side], input, &a, &files[side], &forks, &error);
     progress_end();
 
     unsigned n = 0;
     for (size_t i = 0; i < input->count; i++)
         n = input->cases[i].n > n ? input->cases[i].n : n;
-    text_format(&words, "%s case%s up to n = %u", format_count(input->count).chars,
-                plural(input->count), n);
+    text_format(&words, "%s case%s up to n = %u%s", format_count(input->count).chars,
+                plural(input->count), n, forks ? ", in its first process alone" : "");
     if (error.status == PG_OK)
         profile_files(name, words.bytes, files, results);
     else

@@ -8,11 +8,8 @@
 #define PERMGAME_BENCH_PROFILE_H
 
 #include "profile/costs.h"
-#include "support/cases.h"
-
 #include "subject/subject.h"
-
-#define PROFILE_FOLDER "permgame-profiles"
+#include "support/cases.h"
 
 /* Whether `who` can be profiled. If not, a note says why. */
 bool profile_accepts(const subject *who, json_t *results);

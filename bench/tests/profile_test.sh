@@ -60,6 +60,27 @@ test_bench_lists_the_costliest_function_and_line() {
     contains page.html 'The costliest lines of'
 }
 
+test_lines_with_the_same_text_keep_their_own_counts() {
+    need_valgrind
+    printf '%s\n' 'char *permutationGame(int n, int *a) { volatile int k = 9000;' \
+        'while (k > 0) k--;' 'k = 3000;' 'while (k > 0) k--;' 'return "Alice"; }' >old.c
+    sed '1s/9000;/20000;\n/' old.c >new.c
+    expect 1 permgame compare old.c new.c --n 2 --instructions --profile --json c.json
+    json c.json '[.profile_lines[] | [.line, .new > 2 * .old, .old > 0]]' '[[3,true,true]]'
+}
+
+test_a_plug_in_and_our_own_builds_are_profiled() {
+    need_valgrind
+    [[ -z $SANITIZE ]] || skip 'Valgrind cannot run a sanitized build'
+    "$CC" -O2 -g -shared -fPIC -I"$SOURCE_DIR/core/include" "$SOURCE_DIR/docs/example/plugin.c" -o mine.so
+    expect 0 permgame bench --solvers ./mine.so --n 5 --profile --benchmark_filter=solve/ \
+        --benchmark_min_time=0.01 --benchmark_out=b.json
+    json b.json '.profile[0].file' plugin.c
+    expect 0 permgame compare --builds "$BUILD_DIR/bin" "$BUILD_DIR/bin" --benchmarks solve/bottomup/uniform/5 \
+        --instructions --profile
+    contains permgame-profiles/callgrind.out.solve-bottomup-uniform-5.new 'fn=worker_counted_steps'
+}
+
 test_what_cannot_be_profiled_keeps_its_verdict() {
     five_steps mine.c 1000 2
     "$CC" -w mine.c -o mine

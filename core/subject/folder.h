@@ -6,8 +6,9 @@
 
 #define MAX_SOLUTIONS 10000
 
-/* Where findings are saved unless the user says otherwise. It is never taken for a solution. */
+/* Where findings, by default, and profiles are saved. Neither is taken for a solution. */
 #define DEFAULT_OUT "permgame-findings"
+#define PROFILE_FOLDER "permgame-profiles"
 
 /* Starts as {0}. */
 typedef struct solution_list {
