@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "subject/folder.h"
@@ -18,7 +18,8 @@
 corpus_format corpus_format_of(const char *path)
 {
     const char *end = extension_of(path);
-    return strcmp(end, ".in") == 0 || strcmp(end, ".txt") == 0 ? CORPUS_JUDGE : CORPUS_BYTES;
+    return strcasecmp(end, ".in") == 0 || strcasecmp(end, ".txt") == 0 ? CORPUS_JUDGE
+                                                                       : CORPUS_BYTES;
 }
 
 void corpus_add(corpus *all, const games *input)

@@ -142,8 +142,16 @@ pg_status coverage_measure(const char *path, const subject *judged, const corpus
     judge *j = judge_open(counted, NULL);
     attempt a = {0};
     pg_status status = PG_OK;
-    for (size_t i = 0; i < all->count && status == PG_OK; i++)
+    size_t killed = 0;
+    for (size_t i = 0; i < all->count && status == PG_OK; i++) {
         status = judge_run(j, all->inputs[i].cases, all->inputs[i].count, &a, error);
+        killed += a.run.process.end != PROCESS_EXITED;
+    }
+    if (killed > 0)
+        text_format(remarks,
+                    "Coverage leaves out %zu input%s on which it crashed or was stopped, so a line "
+                    "below may have been reached there.\n",
+                    killed, plural(killed));
     const build_names *names = &subject_build(counted)->names;
     process_result listed = {0};
     if (status == PG_OK)

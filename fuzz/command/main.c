@@ -201,8 +201,7 @@ static pg_status prepare(fuzzing *f, const command_line *line, solution_list *fo
     PG_TRY(solutions_check_outputs(found, outputs, PG_COUNT(outputs), error));
     if (!f->asked.seed.given)
         f->asked.seed.value = draw_seed();
-    f->asked.verbose = f->coverage_file != NULL; /* so that several each show their lines */
-    f->asked.seed.drawn = false;                 /* our own summary names it */
+    f->asked.seed.drawn = false; /* our own summary names it */
     interrupt_catch();
     return PG_OK;
 }
@@ -256,7 +255,9 @@ static int fuzz_several(const fuzzing *shared, const solution_list *found)
     }
     folder_conclude(&all);
     all.seconds = clock_now() - started_at;
-    const int code = folder_finish(&all, &shared->asked);
+    request shown = shared->asked;
+    shown.verbose = shared->coverage_file != NULL; /* so that each shows its lines */
+    const int code = folder_finish(&all, &shown);
     folder_report_free(&all);
     return code;
 }

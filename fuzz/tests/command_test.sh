@@ -49,6 +49,9 @@ test_coverage_names_the_lines_that_no_input_reached() {
     equal "$(grep '^  right.c:' out)" "  right.c:$line: puts(\"too large\");"
     equal "$(grep -e '^SF:' -e ',0$' lcov.info)" "SF:$(realpath right.c)"$'\n'"DA:$line,0"
     equal "$(find . -name '*.gc*')" ''
+    function_in_c $'if (n == 3)\n abort()' >crash.c
+    expect 1 permgame fuzz crash.c --time 0 --coverage lcov.info --shrink-time 0
+    contains out 'Coverage leaves out'
 }
 
 test_what_cannot_be_fuzzed_is_told_why() {
