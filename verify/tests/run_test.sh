@@ -56,6 +56,11 @@ test_pdb_stops_in_the_function_and_at_an_exception() {
     expect 0 permgame run mine.py input.txt --debug <commands
     contains out '[2, 3, 1]'
     contains out '(Pdb) 33'
+    if command -v python2 >/dev/null; then
+        cp mine.py mine.py2
+        expect 0 permgame run mine.py2 input.txt --debug <commands
+        contains out '-> return arr[beyond]'
+    fi
     printf 'first = input()\nprint("Alice")\n' >whole.py
     printf '%s\n' 'tbreak 2' continue 'p first * 3' continue >commands
     expect 0 permgame run whole.py input.txt --debug <commands

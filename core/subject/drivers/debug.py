@@ -19,6 +19,9 @@ if MYPY:  # Python 2 has no such module
 def main(command):
     # type: (list[str]) -> None
     debugger = pdb.Pdb(stdin=os.fdopen(os.dup(0)), stdout=sys.stdout)
+    if sys.version_info < (3, 10):
+        # With no breakpoint, `continue` ends tracing, and an exception then names the wrong line.
+        debugger.breaks["<no file>"] = []
     os.dup2(os.open(os.environ["PERMGAME_INPUT"], os.O_RDONLY), 0)
     sys.argv = command
     sys.path[0] = os.path.dirname(command[0])
@@ -42,6 +45,8 @@ def main(command):
         traceback.print_exc()
         debugger.reset()
         debugger.interaction(None, sys.exc_info()[2])
+    finally:
+        sys.settrace(None)
 
 
 main(sys.argv[2:])
