@@ -167,9 +167,9 @@ static pg_status add_inputs(const request *asked, plan *p, pg_error *error)
         share shared = {0};
         if (counts[n] > 0)
             PG_TRY(share_out(p, &wanted, &shared, error));
-        for (segment *s = p->segments; s < p->segments + p->segment_count; s++)
-            if (n >= s->sizes.min && n <= s->sizes.max)
-                s->shares[n] = shared;
+        for (size_t i = 0; i < p->segment_count; i++)
+            if (n >= p->segments[i].sizes.min && n <= p->segments[i].sizes.max)
+                p->segments[i].shares[n] = shared;
     }
     return PG_OK;
 }
