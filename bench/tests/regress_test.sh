@@ -76,7 +76,7 @@ test_the_calibration_copies_all_that_the_build_reads() {
     for part in CMakeLists.txt bench core docs fuzz verify; do
         cp -r "$SOURCE_DIR/$part" repo
     done
-    cp -r "$SOURCE_DIR"/scripts/{calibrate-gate,common.sh,cmake} repo/scripts
+    cp -r "$SOURCE_DIR"/scripts/{calibrate-gate,common.sh,cmake,find_collisions.c} repo/scripts
     cat >>repo/scripts/common.sh <<'EOF'
 need() { :; }
 build_for_gate() {

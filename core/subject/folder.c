@@ -8,6 +8,7 @@
 
 #include "process/words.h"
 #include "subject/language.h"
+#include "subject/languages/entry.h"
 #include "support/files.h"
 
 static pg_status add_path(solution_list *found, const char *path, pg_error *error)
@@ -166,6 +167,27 @@ void solution_list_leave_out(solution_list *found, const char *path, const char 
     text_add_item(&found->left_out, reason + (named ? length + strlen(": ") : 0));
 }
 
+static bool names_a_winner(const char *path)
+{
+    text content = {0};
+    file_read(path, PG_MIB, &content, NULL);
+    const bool found = memmem(text_string(&content), content.size, "Alice", strlen("Alice"));
+    text_free(&content);
+    return found;
+}
+
+/* Such as main.swift beside gen.py: only a file that we cannot run looks like a solution. */
+static bool is_in_unknown_language(const text *files)
+{
+    bool found = false;
+    for (const char *file = NULL; (file = text_next_item(files, file));)
+        found |= !language_of(file) && !is_header(file) && extension_of(file)[0] &&
+                 entry_is_usual_name(basename(file)) && names_a_winner(file);
+    for (const char *file = NULL; found && (file = text_next_item(files, file));)
+        found = !((language_of(file) || is_header(file)) && names_a_winner(file));
+    return found;
+}
+
 /* PG_BAD_INPUT unless there is a source file among those of solution_files(). */
 static pg_status require_source(const char *folder, const text *members, pg_error *error)
 {
@@ -174,10 +196,11 @@ static pg_status require_source(const char *folder, const text *members, pg_erro
     const char *file = NULL;
     while ((file = text_next_item(&files, file)) && !language_of(file))
         continue;
+    const bool has_source = file && !is_in_unknown_language(&files);
     text_free(&files);
-    if (status == PG_OK && !file)
+    if (status == PG_OK && !has_source)
         return PG_FAIL(error, PG_BAD_INPUT,
-                       "%.300s: found no source file in a language that 'permgame languages' "
+                       "%.300s: found no solution in a language that 'permgame languages' "
                        "lists; for another, give the command that runs it: -- PROGRAM ARG...",
                        folder);
     return status;

@@ -100,8 +100,8 @@ pg_status corpus_read(corpus *all, const games_domain *domain, const char *folde
 pg_status corpus_write(const corpus *all, corpus_format format, const char *folder, pg_error *error)
 {
     pg_status status = PG_OK;
-    for (const games *input = all->inputs; input < all->inputs + all->count && status == PG_OK;
-         input++) {
+    for (size_t i = 0; i < all->count && status == PG_OK; i++) {
+        const games *input = &all->inputs[i];
         text lines = {0}, path = {0};
         uint8_t bytes[sizeof *input];
         const text encoded = {(char *)bytes, games_encode(input, bytes, sizeof bytes)};

@@ -29,6 +29,7 @@ test_a_folder_of_folders_leaves_nobody_out() {
     author class/bob/src 's/"Bob"/"Alice"/'
     mkdir -p class/{cy,dee,__MACOSX/ann,.git,permgame-findings}
     echo 'print("Alice")' | tee class/{cy/main.swift,__MACOSX/ann/a.py,.git/a.py} >class/permgame-findings/a.py
+    echo 'print(1, 2, 2, 1)' >class/cy/gen.py
     demo class/dee/demo.c
     expect 1 permgame check class --exhaustive 4 --n 4 --random 1 --json r.json --csv r.csv --junit r.xml
     json r.json '.solutions | sort_by(.name) | map([.name, .verdict, .program.entry])' \
@@ -85,6 +86,15 @@ test_a_pass_says_when_only_the_function_was_checked() {
     expect 1 replay r.json
     expect 2 permgame check --entry function -- "$SOLUTION"
     expect 2 permgame check --entry main demo.c
+}
+
+test_a_module_that_fails_alone_is_not_the_program() {
+    command -v python3 >/dev/null || skip 'no python3'
+    mkdir -p kim/pkg
+    echo 'WINNER = "Alice"' >kim/pkg/names.py
+    printf 'from .names import WINNER\ndef permutationGame(arr): return WINNER\n' >kim/pkg/solution.py
+    printf 'from pkg import solution\nfor _ in range(int(input())): print(solution.WINNER)\n' >kim/run.py
+    expect 0 permgame check --together kim --exhaustive 2
 }
 
 test_a_comment_is_no_main_part() {

@@ -169,8 +169,9 @@ static unsigned as_program(const candidate *one)
     const bool reads = one->did == CONDUCT_READS;
     if (!reads && !fails_as_program(one))
         return 0;
-    /* Each sign outweighs all those after it. */
-    return 8U * one->point.likely + 4U * reads + 2U * !one->is_test + one->point.has_main;
+    /* Each sign outweighs all those after it. A module's name is none, if it only fails. */
+    const bool likely = one->point.likely && (reads || one->point.has_main);
+    return 8U * likely + 4U * reads + 2U * !one->is_test + one->point.has_main;
 }
 
 static unsigned as_function(const candidate *one)
