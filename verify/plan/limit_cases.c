@@ -1,7 +1,5 @@
 #include "verify/plan/limit_cases.h"
 
-#include <string.h>
-
 #include "text/list.h"
 #include "verify/plan/shares.h"
 
@@ -29,14 +27,18 @@ typedef struct limit_row {
     unsigned core_n;    /* if not 0, the cases are of few runs instead */
     bool one_chunk;
 
+    /* If not 0, the row ends where even the cheapest solver would spend more than this on a size. */
+    double slowest;
+
     /* Beyond the allowance, the fastest solver of whole games sees every so many cases... */
     uint64_t whole_stride;
     unsigned whole_n;   /* ... up to this size, */
     bool largest_sizes; /* and any other may see one case: see gets_one_case() */
 } limit_row;
 
-static const limit_row every_size = {{1, PG_MAX_N},     8,     1e6, .core_n = 20,
-                                     .whole_stride = 8, WIDE_N};
+static const limit_row every_size = {
+    {1, PG_MAX_N}, 8, 1e6, .core_n = 20, .slowest = 2e9, .whole_stride = 8, WIDE_N,
+};
 
 /*
  * Two threads stay within 4 GiB. All that needs a GiB or more is one chunk, and so runs on one of
@@ -52,7 +54,7 @@ static const limit_row thorough_rows[] = {
      PG_MAX_N,
      .largest_sizes = true},
     {{21, 30}, 16, 1e8, .core_n = PG_MAX_N, .largest_sizes = true},
-    {{31, PG_MAX_N}, 16, 1e7, .family = "uniform", .whole_stride = 16, WIDE_N},
+    {{31, PG_MAX_N}, 16, 1e7, .family = "uniform", .slowest = 5e8, .whole_stride = 16, WIDE_N},
 
     /* Contexts that live long enough to fill a cache, and to overflow a count of 16 bits. */
     {{7, 12}, MAX_CHUNK / 6, 1e9, .one_chunk = true},
@@ -60,18 +62,19 @@ static const limit_row thorough_rows[] = {
     {{16, 16}, 1024, 5e8, .one_chunk = true},
 };
 
-static bool affords(const subject *who, unsigned n, uint64_t count)
+static bool affords_one(const subject *who, unsigned n)
 {
-    return n <= subject_about(who)->max_n && subject_cost(who, n, count) <= SLOWEST;
+    return n <= subject_about(who)->max_n && subject_cost(who, n, 1) <= SLOWEST;
 }
 
 /* The largest of the row's sizes or below that any of the plan's solvers can afford. */
 static unsigned largest_size(const plan *p, const limit_row *row)
 {
+    const double slowest = row->slowest > 0 ? row->slowest : SLOWEST;
     unsigned n = row->sizes.max;
     for (; n > 1; n--) {
         const size_t who = cheapest_subject(&p->subjects, &(wanted_subject){n, row->turns});
-        if (who < p->subjects.count && affords(p->subjects.items[who], n, row->turns))
+        if (who < p->subjects.count && subject_cost(p->subjects.items[who], n, row->turns) <= slowest)
             break;
     }
     return n;
@@ -85,8 +88,8 @@ static bool gets_one_case(const subject *who, unsigned n)
 {
     const subject_traits *about = subject_about(who);
     if (about->vectorized)
-        return n == WIDE_N && affords(who, n, 1);
-    return affords(who, n, 1) && !affords(who, n + 1, 1) && (n > SMALL_GAME_N || !about->reference);
+        return n == WIDE_N && affords_one(who, n);
+    return affords_one(who, n) && !affords_one(who, n + 1) && (n > SMALL_GAME_N || !about->reference);
 }
 
 static void go_beyond_allowance(const plan *p, const limit_row *row, unsigned n, share *shared)
@@ -98,7 +101,7 @@ static void go_beyond_allowance(const plan *p, const limit_row *row, unsigned n,
         uint64_t *stride = &shared->strides[i];
         if (about->needs_few_runs && row->core_n > 0)
             *stride = !about->wraps_others || n <= MOVES_CORE_N || row->core_n <= MOVES_CORE_N;
-        else if (who == leading && n <= row->whole_n && affords(who, n, 1))
+        else if (who == leading && n <= row->whole_n && affords_one(who, n))
             *stride = *stride == 0 || *stride > row->whole_stride ? row->whole_stride : *stride;
         else if (*stride == 0 && row->largest_sizes && gets_one_case(who, n))
             *stride = row->turns;
@@ -198,7 +201,7 @@ pg_status plan_fit_memory(plan *p, uint64_t available, text *warnings, pg_error 
     for (segment *s = p->segments; s < p->segments + p->segment_count; s++)
         if (s->kind == SEGMENT_FEW_RUNS && available < DEFAULT_MEMORY_NEEDED)
             any |= leave_out_large_games(p, s);
-    if (any && !memmem(text_string(warnings), warnings->size, warning, sizeof warning))
-        text_add_item(warnings, warning);
+    if (any)
+        text_add_new_item(warnings, warning);
     return PG_OK;
 }

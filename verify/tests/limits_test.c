@@ -2,18 +2,30 @@
 #include "game/perm.h"
 #include "subject/runs.h"
 #include "tests/oracle.h"
+#include "text/list.h"
 #include "verify/plan/few_runs.h"
 #include "verify/plan/limit_cases.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/planner.h"
 
-static plan open_plan(bool thorough)
+/* With that solver and `runs`, or with all of them for NULL. */
+static plan open_plan_for(const char *solver, bool thorough)
 {
     plan p = {0};
     request asked = request_defaults("verify");
     asked.thorough = thorough;
+    if (solver) {
+        text_add_item(&asked.solvers, solver);
+        text_add_item(&asked.solvers, "runs");
+    }
     assert_ok(plan_for_solvers(&asked, &p, NULL));
+    text_free(&asked.solvers);
     return p;
+}
+
+static plan open_plan(bool thorough)
+{
+    return open_plan_for(NULL, thorough);
 }
 
 /* The first of that name, which has the widest instruction set. */
@@ -121,6 +133,17 @@ TEST(the_thorough_plan_goes_to_the_limits_or_fails)
     plan_free(&p);
 }
 
+TEST(simd_is_not_left_with_the_large_cases_that_are_meant_for_gambit)
+{
+    plan p = open_plan_for("simd", false);
+    assert_in_range(largest_size(&p, "simd"), 31, 33);
+    plan_free(&p);
+    p = open_plan_for("simd", true);
+    for (size_t i = 0; i < p.segment_count; i++)
+        assert_true(p.segments[i].kind == SEGMENT_FEW_RUNS || p.segments[i].sizes.max <= 30);
+    plan_free(&p);
+}
+
 TEST(a_stored_thorough_plan_needs_no_option)
 {
     plan p = open_plan(true);
@@ -146,6 +169,7 @@ int main(void)
         cmocka_unit_test(the_default_plan_mixes_every_size_and_has_both_winners_of_the_largest),
         cmocka_unit_test(short_memory_costs_the_default_plan_its_largest_games_and_one_warning),
         cmocka_unit_test(the_thorough_plan_goes_to_the_limits_or_fails),
+        cmocka_unit_test(simd_is_not_left_with_the_large_cases_that_are_meant_for_gambit),
         cmocka_unit_test(a_stored_thorough_plan_needs_no_option),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
