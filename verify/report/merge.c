@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/messages.h"
+#include "text/list.h"
 #include "verify/plan/plan_match.h"
 #include "verify/report/report_json.h"
 
@@ -63,7 +64,8 @@ static void absorb(report *whole, report *part)
     whole->chunks_done += part->chunks_done;
     whole->complete &= part->complete;
     whole->seconds += part->seconds;
-    text_add_bytes(&whole->warnings, part->warnings.bytes, part->warnings.size);
+    for (const char *warning = NULL; (warning = text_next_item(&part->warnings, warning));)
+        text_add_new_item(&whole->warnings, warning);
     if (part->stored_finding &&
         (!whole->stored_finding || part->finding_index < whole->finding_index)) {
         json_decref(whole->stored_finding);

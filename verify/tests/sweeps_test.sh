@@ -14,6 +14,12 @@ test_shards_merge_to_the_whole() {
     expect 0 permgame merge 3.json 1.json 2.json --json merged.json --junit merged.xml
     equal "$(essence merged.json)" "$(essence whole.json)"
 
+    for i in 1 2 3; do
+        jq '.warnings = ["memory is short."]' "$i.json" >"warned-$i.json"
+    done
+    expect 0 permgame merge warned-[123].json --json merged.json
+    json merged.json .warnings '["memory is short."]'
+
     expect 2 permgame merge 1.json 3.json
     contains err 'gap: shard 2/3'
     expect 2 permgame merge 1.json 2.json 3.json 2.json
