@@ -74,8 +74,10 @@ static void add_share(const report *r, size_t who, text *out)
         const bool all = seen[n] == sizes[n].cases;
         for (unsigned k = n; all && k <= PG_MAX_N && seen[k] == sizes[k].cases; k++)
             last = seen[k] > 0 ? k : last;
-        text_format(out, "%s%s at n=%u", out->size > 0 ? ", " : "",
-                    all ? "all" : format_count(seen[n]).chars, n);
+        while (!all && last < PG_MAX_N && seen[last + 1] == seen[n])
+            last++;
+        text_format(out, "%s%s%s at n=%u", out->size > 0 ? ", " : "",
+                    all ? "all" : format_count(seen[n]).chars, !all && last > n ? " each" : "", n);
         if (last > n)
             text_format(out, "-%u", last);
     }
