@@ -27,7 +27,7 @@ typedef struct limit_row {
     unsigned core_n;    /* if not 0, the cases are of few runs instead */
     bool one_chunk;
 
-    /* If not 0, the row ends where even the cheapest solver would spend more than this on a size. */
+    /* If not 0, the row ends before a size that would cost even the cheapest solver more. */
     double slowest;
 
     /* Beyond the allowance, the fastest solver of whole games sees every so many cases... */
@@ -74,7 +74,8 @@ static unsigned largest_size(const plan *p, const limit_row *row)
     unsigned n = row->sizes.max;
     for (; n > 1; n--) {
         const size_t who = cheapest_subject(&p->subjects, &(wanted_subject){n, row->turns});
-        if (who < p->subjects.count && subject_cost(p->subjects.items[who], n, row->turns) <= slowest)
+        if (who < p->subjects.count &&
+            subject_cost(p->subjects.items[who], n, row->turns) <= slowest)
             break;
     }
     return n;
@@ -89,7 +90,8 @@ static bool gets_one_case(const subject *who, unsigned n)
     const subject_traits *about = subject_about(who);
     if (about->vectorized)
         return n == WIDE_N && affords_one(who, n);
-    return affords_one(who, n) && !affords_one(who, n + 1) && (n > SMALL_GAME_N || !about->reference);
+    return affords_one(who, n) && !affords_one(who, n + 1) &&
+           (n > SMALL_GAME_N || !about->reference);
 }
 
 static void go_beyond_allowance(const plan *p, const limit_row *row, unsigned n, share *shared)
@@ -147,10 +149,7 @@ static pg_status add_ranks(plan *p, unsigned n, pg_error *error)
 
 pg_status plan_add_every_size(plan *p, pg_error *error)
 {
-    for (size_t i = 0; i < p->subjects.count; i++)
-        if (subject_about(p->subjects.items[i])->needs_few_runs)
-            return add_row(p, &every_size, error);
-    return PG_OK;
+    return add_row(p, &every_size, error);
 }
 
 pg_status plan_add_thorough_cases(plan *p, pg_error *error)

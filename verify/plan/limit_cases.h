@@ -4,7 +4,7 @@
 
 #include "verify/plan/plan.h"
 
-/* For the default plan: batches that mix every size, if `runs` is there to check them. */
+/* For the default plan: batches that mix every size, for `runs` to check. */
 pg_status plan_add_every_size(plan *p, pg_error *error);
 
 /* What the thorough plan adds to that. It goes first, because its first chunk is the longest. */

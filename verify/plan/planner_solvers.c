@@ -72,14 +72,18 @@ static pg_status add_subjects(const request *asked, plan *p, pg_error *error)
     return request_is_default(asked) && !on_threads_already ? add_threaded(asked, p, error) : PG_OK;
 }
 
-/* Those that see only the cases of few runs. `moves` tests the library, and so goes with all of it.
- */
+static bool has_few_runs_solver(const plan *p)
+{
+    for (size_t i = 0; i < p->subjects.count; i++)
+        if (subject_about(p->subjects.items[i])->needs_few_runs)
+            return true;
+    return false;
+}
+
+/* `moves` tests the whole library, and so is left out if the user named some solvers. */
 static pg_status add_few_runs_solvers(const request *asked, plan *p, pg_error *error)
 {
     const subject_settings settings = solver_settings(asked, p);
-    for (size_t i = 0; i < p->subjects.count; i++)
-        if (subject_about(p->subjects.items[i])->needs_few_runs)
-            return PG_OK;
     if (asked->solvers.size == 0 || p->thorough)
         PG_TRY(subject_list_open(&p->subjects, runs_solver.name, &settings, error));
     if (asked->solvers.size == 0)
@@ -194,8 +198,13 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
     p->thorough = asked->thorough;
     PG_TRY(add_subjects(asked, p, error));
     const bool to_the_limits = by_default && asked->sizes.min == 0 && asked->families == 0;
-    if (to_the_limits)
+    if (to_the_limits && !has_few_runs_solver(p))
         PG_TRY(add_few_runs_solvers(asked, p, error));
+    const bool every_size = by_default && has_few_runs_solver(p);
+    if (every_size && (!to_the_limits || !leading_subject(p, 1, 1)))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "in the default plan, runs and moves need another solver beside them, and "
+                       "no --n or --family; or give them --exhaustive, --random or --input");
 
     segment random;
     const size_range judged = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N};
@@ -205,7 +214,7 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
         PG_TRY(plan_add_thorough_cases(p, error));
     PG_TRY(add_ranks(asked, p,
                      by_default ? DEFAULT_EXHAUSTIVE_N : (unsigned)asked->exhaustive.value, error));
-    if (to_the_limits)
+    if (every_size)
         PG_TRY(plan_add_every_size(p, error));
     if (by_default || asked->random.given || request_is_endless(asked))
         PG_TRY(add_random(asked, p, random, error));

@@ -218,4 +218,11 @@ test_the_solvers_of_few_runs_need_no_other_beside_them() {
     contains err 'expected fewer for the solver runs'
 }
 
+test_the_default_plan_says_when_it_has_no_cases_for_runs() {
+    expect 2 permgame verify --solvers runs
+    contains err 'need another solver beside them'
+    expect 2 permgame verify --solvers runs,simd --n 10
+    contains err 'no --n or --family'
+}
+
 run_tests
