@@ -151,14 +151,16 @@ static void require_inside(const pg_error *error, span input)
     }
 }
 
-/* The next run of digits, or UINT64_MAX. */
+/* The next run of digits, or UINT64_MAX. A number stops growing before it would wrap around. */
 static uint64_t take_number(span *input)
 {
     uint64_t number = UINT64_MAX;
     while (input->size > 0) {
         const unsigned digit = take_byte(input) - (unsigned)'0';
-        if (digit <= 9)
-            number = (number == UINT64_MAX ? 0 : 10 * number) + digit;
+        if (digit <= 9 && number == UINT64_MAX)
+            number = digit;
+        else if (digit <= 9)
+            number = number > UINT32_MAX ? number : 10 * number + digit;
         else if (number != UINT64_MAX)
             break;
     }

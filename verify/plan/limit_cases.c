@@ -15,6 +15,7 @@
 /* With less memory than this, the default plan solves no whole game above that size. */
 #define DEFAULT_MEMORY_NEEDED PG_GIB
 #define SMALL_GAME_N 30
+#define RANK_RANGES 8 /* of each size, spread over all its ranks */
 
 /* `simd` at n = 36 and the table of n = 13 may be in memory together. */
 #define THOROUGH_MEMORY_NEEDED (3900 * PG_MIB)
@@ -135,16 +136,18 @@ static pg_status add_row(plan *p, const limit_row *row, pg_error *error)
 }
 
 /* `table` answers consecutive ranks together, in a way that depends on the tables that it has. */
-static pg_status add_ranks(plan *p, unsigned n, pg_error *error)
+static pg_status add_ranks(plan *p, unsigned n, uint64_t first, pg_error *error)
 {
     if (!leading_subject(p, n, 1))
         return PG_OK;
-    segment *s = plan_add(p, (segment){SEGMENT_RANKS,
-                                       {n, n},
-                                       .first = pg_factorial(n) / 7 * 5 + 1,
-                                       .count = USUAL_CHUNK,
-                                       .chunk_size = USUAL_CHUNK});
-    return share_out(p, &(demand){n, s->count, RANKS_CYCLE, 1e8}, &s->shares[n], error);
+    const uint64_t count = USUAL_CHUNK / RANK_RANGES;
+    segment *s = plan_add(
+        p, (segment){SEGMENT_RANKS, {n, n}, .first = first, .count = count, .chunk_size = count});
+    PG_TRY(share_out(p, &(demand){n, count, RANKS_CYCLE, 1e8 / RANK_RANGES}, &s->shares[n], error));
+    for (size_t i = 0; i < p->subjects.count; i++)
+        if (subject_about(p->subjects.items[i])->builds_table)
+            s->shares[n].strides[i] = 1; /* a sample would not be consecutive */
+    return PG_OK;
 }
 
 pg_status plan_add_every_size(plan *p, pg_error *error)
@@ -157,7 +160,8 @@ pg_status plan_add_thorough_cases(plan *p, pg_error *error)
     for (size_t i = 0; i < PG_COUNT(thorough_rows); i++)
         PG_TRY(add_row(p, &thorough_rows[i], error));
     for (unsigned n = 13; n <= PG_JUDGE_MAX_N; n++)
-        PG_TRY(add_ranks(p, n, error));
+        for (unsigned k = 1; k <= RANK_RANGES; k++)
+            PG_TRY(add_ranks(p, n, pg_factorial(n) / (2 * RANK_RANGES + 1) * (2 * k - 1), error));
     return PG_OK;
 }
 
