@@ -23,10 +23,10 @@ typedef struct outline {
     bool wrapped;   /* the judge's function is outside any class, so the copy puts one around all */
 } outline;
 
-typedef struct attempt {
+typedef struct arrangement {
     bool imports; /* with those of the judge's template */
     bool alone;   /* blind to the files beside it, whose classes may hide the library's */
-} attempt;
+} arrangement;
 
 /* ---- Reading the top level ---------------------------------------------------------------- */
 
@@ -140,7 +140,7 @@ static void add_source_path(builder *b, const outline *top)
     text_add_item(&b->command, "");
 }
 
-static pg_status compile(builder *b, const outline *tops, size_t count, attempt how,
+static pg_status compile(builder *b, const outline *tops, size_t count, arrangement how,
                          pg_error *error)
 {
     text_clear(&b->command);
@@ -218,14 +218,15 @@ static pg_status build_outlined(builder *b, const outline *tops, size_t count, p
         has_main |= source_find_word(text_string(&tops[i].file->code), "main") != NULL;
     }
     const bool guess = has_function && !has_main, several = source_set_count(&b->sources) > 1;
-    const attempt attempts[] = {{guess}, {guess, .alone = true}, {!guess, .alone = several}};
-    for (size_t i = several; i < PG_COUNT(attempts) - !has_function; i++) {
-        const pg_status status = compile(b, tops, count, attempts[i], error);
+    const arrangement arrangements[] = {
+        {guess}, {guess, .alone = true}, {!guess, .alone = several}};
+    for (size_t i = several; i < PG_COUNT(arrangements) - !has_function; i++) {
+        const pg_status status = compile(b, tops, count, arrangements[i], error);
         if (status == PG_BAD_INPUT)
             continue;
         PG_TRY(status);
         PG_TRY(list_classes(b, tops, count, error));
-        return choose_class(b, attempts[i].imports, error);
+        return choose_class(b, arrangements[i].imports, error);
     }
     return PG_BAD_INPUT;
 }

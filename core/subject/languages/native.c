@@ -48,8 +48,8 @@ typedef struct compilation {
     builder *b;
     const dialect *dialect;
     bool poisons_stack; /* the compiler is new enough to */
-    bool sanitized;     /* this attempt; a trial may do without */
-    bool hides_main;    /* this attempt renames the user's main, to make room for the driver's */
+    bool sanitized;     /* this compilation; a trial may do without */
+    bool hides_main; /* this compilation renames the user's main, to make room for the driver's */
 } compilation;
 
 /* ---- Commands ----------------------------------------------------------------------------- */
@@ -230,8 +230,8 @@ static pg_status write_with_driver(const compilation *c, const form *shape, pg_e
     return status;
 }
 
-static pg_status attempt(const compilation *c, const form *shape, const char *standard,
-                         pg_error *error)
+static pg_status compile_as(const compilation *c, const form *shape, const char *standard,
+                            pg_error *error)
 {
     builder *b = c->b;
     b->built->driven = shape->closing != NULL;
@@ -315,9 +315,9 @@ static pg_status make_program(builder *b, const entry_point *at, entry_way way, 
     const size_t count = list_forms(&c, at, way, forms);
     pg_status status = PG_BAD_INPUT;
     for (size_t i = 0; i < count && status == PG_BAD_INPUT; i++)
-        status = attempt(&c, &forms[i], standards[0], error);
+        status = compile_as(&c, &forms[i], standards[0], error);
     for (size_t i = 1; standards[i] && status == PG_BAD_INPUT; i++)
-        status = attempt(&c, &forms[0], standards[i], error);
+        status = compile_as(&c, &forms[0], standards[i], error);
 
     if (status == PG_BAD_INPUT)
         add_advice(b, at);
