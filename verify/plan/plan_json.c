@@ -137,7 +137,8 @@ static pg_status restore_subject(const request *asked, char *stored, const json_
     if (!slash || !pg_isa_parse(slash + 1, &settings.isa))
         return malformed("subjects", "a solver and an instruction set for each", error);
     if (!pg_isa_available(settings.isa))
-        return PG_FAIL(error, PG_BAD_INPUT, "its plan needs %s, which this processor lacks",
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "its plan needs %s, which this processor lacks or PERMGAME_ISA rules out",
                        pg_isa_name(settings.isa));
     *slash = '\0';
     uint64_t threads = 0;

@@ -83,6 +83,12 @@ test_a_stored_plan_that_leaves_cases_unchecked_is_refused() {
     done
 }
 
+test_a_stored_plan_says_why_its_instruction_set_may_be_missing() {
+    jq '.plan.subjects[0] = "simd/avx512"' "$RELEASED/shard-1-of-2.json" >wide.json
+    PERMGAME_ISA=avx2 expect 2 permgame verify --plan wide.json
+    contains err 'needs avx512, which this processor lacks or PERMGAME_ISA rules out'
+}
+
 test_the_report_of_a_folder_opens() {
     command -v permgame-bench >/dev/null || skip "report is not built"
     expect 0 permgame report "$SAMPLES/folder.v1.json" -o page.html
