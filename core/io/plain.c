@@ -83,8 +83,7 @@ static inline void scan_row(const uint8_t *row, unsigned length, scan *found)
     found->spaces = spaces;
 }
 
-/* 1 << value where that fits, and otherwise 0. A look-up is quicker than the shift and its check.
- */
+/* 1 << value where that fits, or else 0. A look-up is quicker than the shift and its check. */
 #define FOUR_BITS(from) 1U << (from), 2U << (from), 4U << (from), 8U << (from)
 static const uint32_t bit_of[UINT8_MAX + 1] = {
     FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),

@@ -22,8 +22,7 @@ typedef struct columns {
 #if VECTOR_BITS < 512
 #define TURNED_AT_ONCE 8
 
-/* In every word, swaps the bytes of `a` whose number has `distance` with those of `b` that lack it.
- */
+/* In every word, swaps byte k + distance of `a` with byte k of `b`, where k lacks that bit. */
 INLINE void exchange_bytes(vec *a, vec *b, unsigned distance)
 {
     vec *high = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? a : b;

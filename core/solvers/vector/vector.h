@@ -94,6 +94,7 @@ INLINE vec vec_and3(vec a, vec b, vec c)
 #endif
 }
 
+/* a | (b & c) */
 INLINE vec vec_or_both(vec a, vec b, vec c)
 {
 #if VECTOR_BITS == 512

@@ -19,8 +19,7 @@
 /* Odd wins most large games, so Even's tests start only once this many of Odd's have failed. */
 #define HEAD_START 3
 
-/* Smaller games are solved whole sooner than a survey is taken, than K is chosen, or than searched.
- */
+/* The least n for a survey, the tests and the search. Below it, the whole game takes less time. */
 #define SURVEYED_FROM PG_CAPACITY(SIMD_BLOCK_N - 2, 3)
 #define TESTED_FROM PG_CAPACITY(SIMD_BLOCK_N + 2, 1)
 #define SEARCHED_FROM PG_CAPACITY(SIMD_BLOCK_N + 5, 1)
