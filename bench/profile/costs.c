@@ -77,8 +77,10 @@ static void add_counts(reading *r, char *numbers)
 {
     const unsigned long line = strtoul(numbers, &numbers, 10);
     const bool has_file = strcmp(r->function_file, UNKNOWN_FILE) != 0;
-    cost *function =
-        find(&r->all->functions, r->function, "", 0, has_file ? r->function_file : r->object);
+    /* A plug-in's function may have the name of one in the program that loads it. */
+    const bool in_library = strstr(basename(r->object), ".so") != NULL;
+    cost *function = find(&r->all->functions, r->function, "", in_library,
+                          has_file ? r->function_file : r->object);
     const char *source = source_of(r, line);
     cost unread = {{0}};
     cost *in_line = source ? find(&r->lines, r->function, source, line, r->line_file) : &unread;

@@ -38,7 +38,7 @@ test_a_counted_plan_resumes() {
 }
 
 test_the_default_plan_resumes() {
-    permgame solvers | grep -q avx2 || skip "the plan has AVX2 kernels"
+    grep -qw avx2 /proc/cpuinfo || skip "the plan has AVX2 kernels"
     moves_on "$RELEASED/default-plan.checkpoint" 1260053
 }
 

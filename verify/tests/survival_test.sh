@@ -39,7 +39,7 @@ test_a_kernel_that_is_wrong_at_every_width_is_not_its_own_second_opinion() {
     echo "1 25 7 $(seq -s ' ' 25 -1 8) 1 2 3 4 5 6" >in
     PLANT=large expect 1 "$PLANTED" verify --solvers simd --input in --shrink-time 0 --json r.json
     json r.json '[.verdict, .finding.subject, .finding.confirmed_by]' \
-        '["wrong-answer","simd",["bitmask","bottomup"]]'
+        '["wrong-answer","simd",["bitmask","bottomup","runs"]]'
 }
 
 test_a_bad_lane_depends_on_the_place_in_the_batch() {
