@@ -201,9 +201,9 @@ pg_status plan_fit_memory(plan *p, uint64_t available, text *warnings, pg_error 
         return PG_NO_MEMORY;
     }
     bool any = false;
-    for (segment *s = p->segments; s < p->segments + p->segment_count; s++)
+    for (size_t i = 0; i < p->segment_count; i++)
         if (s->kind == SEGMENT_FEW_RUNS && available < DEFAULT_MEMORY_NEEDED)
-            any |= leave_out_large_games(p, s);
+            any |= leave_out_large_games(p, &p->segments[i]);
     if (any)
         text_add_new_item(warnings, warning);
     return PG_OK;

@@ -75,7 +75,7 @@ char *permutationGame(int n, int *a) { puts("Alice"); exit(0); }' >quits.c
 }
 
 test_an_answer_is_not_cut_at_a_nul() {
-    echo '#include <string>
+    printf '%s\n' '#include <string>
 #include <vector>
 std::string permutationGame(std::vector<int>) { return std::string("Alice\0junk", 10); }' >nul.cpp
     expect 1 permgame check --exhaustive 2 --shrink-time 0 --json r.json nul.cpp
