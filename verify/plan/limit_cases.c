@@ -202,7 +202,7 @@ pg_status plan_fit_memory(plan *p, uint64_t available, text *warnings, pg_error 
     }
     bool any = false;
     for (size_t i = 0; i < p->segment_count; i++)
-        if (s->kind == SEGMENT_FEW_RUNS && available < DEFAULT_MEMORY_NEEDED)
+        if (p->segments[i].kind == SEGMENT_FEW_RUNS && available < DEFAULT_MEMORY_NEEDED)
             any |= leave_out_large_games(p, &p->segments[i]);
     if (any)
         text_add_new_item(warnings, warning);
