@@ -140,7 +140,7 @@ static pg_status add_ranks(plan *p, unsigned n, uint64_t first, pg_error *error)
 {
     if (!leading_subject(p, n, 1))
         return PG_OK;
-    const uint64_t count = USUAL_CHUNK / RANK_RANGES;
+    const uint64_t count = USUAL_CHUNK / 4; /* enough for the widest kernels of gambit */
     segment *s = plan_add(
         p, (segment){SEGMENT_RANKS, {n, n}, .first = first, .count = count, .chunk_size = count});
     PG_TRY(share_out(p, &(demand){n, count, RANKS_CYCLE, 1e8 / RANK_RANGES}, &s->shares[n], error));

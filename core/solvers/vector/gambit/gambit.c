@@ -65,13 +65,13 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
 
 /*
  * The tests of a batch waste about a vector each, which weighs more the larger the game is. From
- * n = 17 the state of the costly ones also outgrows the second-level cache.
+ * n = 16 the state of the costly ones also outgrows the second-level cache.
  */
 static bool prefers_narrower(unsigned n, size_t count)
 {
     if (VECTOR_BITS < 512 || n > COLUMNS_MAX_N || count < VECTOR_BITS / 2)
         return false;
-    return n > 16 || count < (size_t)VECTOR_BITS << PG_CAPACITY(n < 15 ? 0 : n - 13, 0);
+    return n > 15 || count < (size_t)VECTOR_BITS << PG_CAPACITY(n < 15 ? 0 : 3, 0);
 }
 
 const pg_kernel KERNEL(pg_gambit) = {solve, NULL, SIMD_STATE_SIZE, prefers_narrower};
