@@ -247,7 +247,7 @@ TEST(batches_agree_with_simd)
     const struct {
         unsigned n;
         size_t count;
-    } batches[] = {{6, 3000},  {9, MOST_CASES}, {12, 6001}, {15, 4000},
+    } batches[] = {{6, 3000},  {9, MOST_CASES}, {12, 6001}, {15, 4200},
                    {16, 4096}, {17, 1100},      {20, 300}};
     for (size_t i = 0; i < PG_COUNT(batches); i++) {
         draw_cases(NULL, batches[i].n, batches[i].count);

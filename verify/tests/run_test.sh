@@ -56,7 +56,7 @@ test_pdb_stops_in_the_function_and_at_an_exception() {
     expect 0 permgame run mine.py input.txt --debug <commands
     contains out '[2, 3, 1]'
     contains out '(Pdb) 33'
-    if command -v python2 >/dev/null; then
+    if "${PYTHON2:-python2}" --version &>/dev/null; then
         cp mine.py mine.py2
         expect 0 permgame run mine.py2 input.txt --debug <commands
         contains out '-> return arr[beyond]'
