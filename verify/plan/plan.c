@@ -41,18 +41,18 @@ void plan_give_all_cases_to(plan *p, const subject *const *subjects, size_t coun
     p->borrows_subjects = true;
     for (size_t who = 0; who < count; who++) {
         p->subjects.items[p->subjects.count++] = (subject *)subjects[who];
-        for (const segment *s = p->segments; s < p->segments + p->segment_count; s++)
-            for (unsigned n = s->sizes.min; n <= s->sizes.max; n++)
-                s->shares[n].strides[who] = 1;
+        for (size_t i = 0; i < p->segment_count; i++)
+            for (unsigned n = p->segments[i].sizes.min; n <= p->segments[i].sizes.max; n++)
+                p->segments[i].shares[n].strides[who] = 1;
     }
 }
 
 unsigned plan_largest_size_for(const plan *p, size_t who)
 {
     unsigned largest = 0;
-    for (const segment *s = p->segments; s < p->segments + p->segment_count; s++)
-        for (unsigned n = largest + 1; n <= s->sizes.max; n++)
-            if (s->shares[n].strides[who] != 0)
+    for (size_t i = 0; i < p->segment_count; i++)
+        for (unsigned n = largest + 1; n <= p->segments[i].sizes.max; n++)
+            if (p->segments[i].shares[n].strides[who] != 0)
                 largest = n;
     return largest;
 }

@@ -199,7 +199,8 @@ pg_status plan_for_solution(const request *asked, plan *p, pg_error *error)
     if (p->repeated == 0)
         p->required_chunks = plan_chunk_count(p);
 
-    for (const segment *s = p->segments; s < p->segments + p->segment_count; s++) {
+    for (size_t i = 0; i < p->segment_count; i++) {
+        const segment *s = &p->segments[i];
         if (s->sizes.max > max_n)
             return PG_FAIL(error, PG_TOO_LARGE,
                            "found n = %u, expected at most %u, so that two solvers can confirm an "

@@ -16,7 +16,8 @@ void report_add_inputs(report *r, const request *asked, const plan *p)
     const uint64_t passed = tally_cases(&r->tally);
     uint64_t before = 0;
     r->inputs = allocate(p->segment_count, sizeof *r->inputs);
-    for (const segment *s = p->segments; s < p->segments + p->segment_count; s++) {
+    for (size_t i = 0; i < p->segment_count; i++) {
+        const segment *s = &p->segments[i];
         const char *path = plan_path(p, s);
         const bool failed =
             r->finding && r->finding_index >= before && r->finding_index < before + s->count;
