@@ -11,7 +11,7 @@ JOBS=$(nproc)
 {
     BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libpopt-dev libjansson-dev
         libbenchmark-dev)
-    TEST_PACKAGES=(libcmocka-dev jq libxml2-utils procps git valgrind gdb locales bsdutils)
+    TEST_PACKAGES=(libcmocka-dev jq libxml2-utils procps git git-lfs valgrind gdb locales bsdutils)
     CLANG_PACKAGES=(clang libclang-rt-dev llvm)
     MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
     # COMMAND=PACKAGE, for these are often installed in other ways. See need_languages.

@@ -1,4 +1,5 @@
 /* permgame compare. */
+#include <stdlib.h>
 #include <wordexp.h>
 
 #include "commands.h"
@@ -13,6 +14,8 @@
 /* In percent. Whole processes, and runs in sequence, are noisier than resident workers. */
 #define FINE_THRESHOLD 2.5
 #define COARSE_THRESHOLD 5
+
+#define ROW_SECONDS 5
 
 typedef enum output_form {
     OUTPUT_JSON,
@@ -33,8 +36,8 @@ typedef struct settings {
     const char *outputs[OUTPUTS];
 
     text allowed; /* the patterns, each after a comma */
-    git_revision revision;
-    text old_name;
+    git_checkout checkout;
+    text commits[SIDES];
     text build_errors;
     solution_list found[SIDES];
     wordexp_t words[SIDES];
@@ -157,11 +160,21 @@ static pg_status take_side(settings *s, int side, const command_line *line, pg_e
     return status;
 }
 
+static bool is_range(const settings *s)
+{
+    return s->rev && strstr(s->rev, "..");
+}
+
 /* Two folders are compared solution by solution, unless each stands for just one. */
 static pg_status match_sides(settings *s, pg_error *error)
 {
     const solution_list *earlier = &s->found[OLD], *later = &s->found[NEW];
-    if (later->has_folder &&
+    if (is_range(s) && later->count > 1)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.200s holds %zu solutions, and a range of commits takes one: name one of "
+                       "them, or give --together if they are one",
+                       s->result.sides[NEW], later->count);
+    if (later->has_folder && !is_range(s) &&
         (s->rev || (earlier->has_folder && earlier->count + later->count > SIDES))) {
         s->options.several = later;
         return PG_OK;
@@ -177,20 +190,34 @@ static pg_status match_sides(settings *s, pg_error *error)
     return PG_OK;
 }
 
+/* As in git, an end that is left out of A..B is HEAD. */
+static pg_status find_range(settings *s, pg_error *error)
+{
+    const char *dots = strstr(s->rev, ".."), *top = s->checkout.top.bytes;
+    if (dots[2] == '.')
+        return PG_FAIL(error, PG_BAD_INPUT, "found three dots, expected A..B");
+    text first = {0};
+    text_add_bytes(&first, s->rev, (size_t)(dots - s->rev));
+    const pg_status status =
+        git_commit_find(top, first.size ? first.bytes : "HEAD", &s->commits[OLD], error);
+    text_free(&first);
+    PG_TRY(status);
+    return git_commit_find(top, dots[2] ? dots + 2 : "HEAD", &s->commits[NEW], error);
+}
+
 static pg_status read_history(settings *s, pg_error *error)
 {
-    const char *solution = s->rev ? s->result.sides[NEW] : NULL;
-    if (git_revision_find(s->rev ? s->rev : s->since, solution, &s->revision, error) != PG_OK) {
-        pg_error_prefix(error, s->rev ? "--rev: " : "--since: ");
-        return error->status;
-    }
     if (s->rev) {
-        s->options.revision = &s->revision;
-        s->result.solution = s->revision.path.bytes;
-        text_format(&s->old_name, "%s:%s", s->rev, solution);
-        s->result.sides[OLD] = s->old_name.bytes;
+        PG_TRY(git_checkout_find(s->result.sides[NEW], &s->checkout, error));
+        s->result.solution = s->checkout.path.bytes;
     }
-    return git_allowed_regressions(&s->revision, &s->allowed, error);
+    if (is_range(s))
+        return find_range(s, error);
+    const char *directory = s->rev ? s->checkout.top.bytes : ".";
+    PG_TRY(git_commit_find(directory, s->rev ? s->rev : s->since, &s->commits[OLD], error));
+    if (s->rev)
+        comparison_name_commit(&s->result, OLD, s->rev, s->result.sides[NEW]);
+    return git_allowed_regressions(directory, s->commits[OLD].bytes, "HEAD", &s->allowed, error);
 }
 
 static int deliver_result(const settings *s, int code)
@@ -218,8 +245,27 @@ static named_method method_of(const settings *s)
     if (s->programs)
         return (named_method){"programs", compare_programs};
     if (s->solutions)
-        return (named_method){"solutions", compare_solutions};
+        return (named_method){"solutions", is_range(s) ? compare_range : compare_solutions};
     return (named_method){"files", compare_files};
+}
+
+static pg_status complete_options(settings *s, pg_error *error)
+{
+    method_options *o = &s->options;
+    process_limits *limits = &o->settings.limits;
+    limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIMED_CPU_SECONDS;
+    limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
+    o->row_seconds = ROW_SECONDS;
+    o->build_errors = &s->build_errors;
+    o->checkout = &s->checkout;
+    for (int side = OLD; side < SIDES && s->rev; side++)
+        o->commits[side] = s->commits[side].bytes;
+    if (!o->input)
+        return PG_OK;
+    PG_TRY(read_cases(o->input, WORKLOAD_MAX_CASES, &o->input_cases, NULL, error));
+    return o->input_cases.count > 0
+               ? PG_OK
+               : PG_FAIL(error, PG_BAD_INPUT, "%.300s: expected at least one case", o->input);
 }
 
 static pg_status measure(settings *s, pg_error *error)
@@ -228,16 +274,14 @@ static pg_status measure(settings *s, pg_error *error)
     if (result->threshold == 0)
         result->threshold =
             s->builds || s->options.instructions ? FINE_THRESHOLD : COARSE_THRESHOLD;
-    result->allowed = s->allowed.size > 0 ? s->allowed.bytes + 1 : NULL;
+    result->allowed = text_string(&s->allowed);
     result->profile = s->profiles ? json_pack("{s:[]}", "profile") : NULL;
     const named_method chosen = method_of(s);
     result->method = chosen.name;
     if (chosen.run != compare_files)
         interrupt_catch();
-    s->options.build_errors = &s->build_errors;
-    const pg_status status = chosen.run(&s->options, result, error);
-    fputs(text_string(&s->build_errors), stderr);
-    return status == PG_OK ? comparison_judge(result, error) : status;
+    PG_TRY(chosen.run(&s->options, result, error));
+    return comparison_judge(result, error);
 }
 
 static pg_status compare(settings *s, const command_line *line, pg_error *error)
@@ -252,9 +296,27 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     if (s->solutions)
         PG_TRY(match_sides(s, error));
     s->result.solution = s->solutions ? s->result.sides[NEW] : NULL;
-    if (s->rev || s->since)
-        PG_TRY(read_history(s, error));
+    if ((s->rev || s->since) && read_history(s, error) != PG_OK) {
+        pg_error_prefix(error, s->rev ? "--rev: " : "--since: ");
+        return error->status;
+    }
+    PG_TRY(complete_options(s, error));
     return measure(s, error);
+}
+
+/* Prints a workflow command, which GitHub shows on the page of a job even if the job passes. */
+static void annotate_missing_verdict(const comparison *result, const row *one)
+{
+    text words = {0}, line = {0};
+    text_format(&words, "%s, %s: ", result->sides[NEW], text_string(&one->name));
+    row_describe(one, &words);
+    text_add_plain(&line, words.bytes);
+    fputs("::warning::permgame compare has no verdict on ", stderr);
+    for (const char *c = line.bytes; *c; c++)
+        fprintf(stderr, *c == '%' ? "%c25" : "%c", *c);
+    fputs("\n", stderr);
+    text_free(&line);
+    text_free(&words);
 }
 
 static int run(void *user, const command_line *line)
@@ -264,6 +326,9 @@ static int run(void *user, const command_line *line)
     if (compare(s, line, &error) != PG_OK)
         return say_error(&error);
     const exit_code code = comparison_exit_code(&s->result);
+    for (size_t i = 0; s->result.ci && getenv("GITHUB_ACTIONS") && i < s->result.count; i++)
+        if (s->result.rows[i].status >= ROW_SKIPPED && s->result.rows[i].status <= ROW_INVALID)
+            annotate_missing_verdict(&s->result, &s->result.rows[i]);
     if (code != EXIT_NO_VERDICT || !s->result.ci)
         return deliver_result(s, (int)code);
     say("warning: there is no verdict, which --ci lets pass");
@@ -275,10 +340,11 @@ static void free_settings(settings *s)
     json_decref(s->result.profile);
     comparison_free(&s->result);
     text_free(&s->allowed);
-    git_revision_free(&s->revision);
-    text_free(&s->old_name);
+    git_checkout_free(&s->checkout);
+    free(s->options.input_cases.cases);
     text_free(&s->build_errors);
     for (int side = OLD; side < SIDES; side++) {
+        text_free(&s->commits[side]);
         solution_list_free(&s->found[side]);
         if (s->words[side].we_wordv)
             wordfree(&s->words[side]);
@@ -288,6 +354,7 @@ static void free_settings(settings *s)
 static const char usage[] =
     "compare OLD_SOLUTION NEW_SOLUTION [OPTION...]\n"
     "       permgame compare --rev REV SOLUTION [OPTION...]\n"
+    "       permgame compare --rev A..B SOLUTION [OPTION...]\n"
     "       permgame compare --programs 'OLD COMMAND' 'NEW COMMAND' [OPTION...]\n"
     "       permgame compare --builds OLD_BIN_DIR NEW_BIN_DIR [OPTION...]\n"
     "       permgame compare OLD.json NEW.json [OPTION...]";
@@ -306,7 +373,9 @@ int compare_command(const char *const *argv)
     settings s = {0};
     method_options *o = &s.options;
     const option options[] = {
-        {"rev", "REV", parse_string, &s.rev, "the old side is SOLUTION as of this git commit"},
+        {"rev", "REV", parse_string, &s.rev,
+         "the old side is SOLUTION as of this git commit; A..B compares each commit of that range "
+         "with the one before"},
         {"programs", NULL, NULL, &s.programs, "the sides are commands"},
         {"builds", NULL, NULL, &s.builds, "the sides are folders that hold permgame-bench"},
         {"threshold", "PERCENT", parse_positive, &s.result.threshold,
@@ -318,28 +387,40 @@ int compare_command(const char *const *argv)
         {"allow", "PATTERN,...", parse_appended, &s.allowed,
          "benchmarks that may regress, such as 'solve/*/uniform/15'"},
         {"since", "REV", parse_string, &s.since,
-         "also what later commits' Allow-Regression lines name; --rev implies it"},
+         "obey the Allow-Regression lines of the commits after REV, as --rev does"},
         {"json", "FILE", parse_string, &s.outputs[OUTPUT_JSON], "also write the result as JSON"},
         {"markdown", "FILE", parse_string, &s.outputs[OUTPUT_MARKDOWN],
-         "as Markdown, for a pull request"},
-        {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "as JUnit XML"},
-        {"metric", "cpu|real", parse_metric, &o->metric, "the clock to go by"},
-        {"instructions", NULL, NULL, &o->instructions, "count instructions with callgrind instead"},
+         "also write it as Markdown, for a pull request"},
+        {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "also write it as JUnit XML"},
+        {"metric", "cpu|real", parse_metric, &o->metric,
+         "compare CPU time, or the time on the clock"},
+        {"instructions", NULL, NULL, &o->instructions,
+         "compare counts of instructions, not times (needs Valgrind)"},
         {"profile", NULL, NULL, &s.profiles,
          "also list the functions and lines that changed most (needs Valgrind)"},
-        {"rounds", "N", parse_rounds, &o->rounds, "samples of each benchmark"},
-        {"seed", "S", parse_seed, &o->seed, "draw other cases"},
-        {"n", "N|A-B", parse_sizes, &o->sizes, "solutions: a row for each size (default: 15)"},
+        {"rounds", "N", parse_rounds, &o->rounds,
+         "take exactly this many samples of each benchmark"},
+        {"seed", "S", parse_seed, &o->seed, "the seed of the random cases (default: 1)"},
+        {"n", "N|A-B", parse_sizes, &o->sizes,
+         "the sizes of the cases, with a row for each (default: 15)"},
         {"family", "NAME", parse_family, &o->family,
-         "solutions: their input (default: " DEFAULT_FAMILY ")"},
-        {"cases", "T", parse_cases, &o->cases, "solutions: cases in a run (default: 100)"},
-        {"input", "FILE", parse_string, &o->input, "solutions: run on the cases of this file"},
-        {"benchmarks", "NAME,...", parse_string, &o->benchmarks, "builds: what to measure"},
+         "the kind of random cases (default: " DEFAULT_FAMILY ")"},
+        {"cases", "T", parse_cases, &o->cases, "the number of cases in a run (default: 100)"},
+        {"input", "FILE", parse_string, &o->input,
+         "run on the cases of this file, not on random ones"},
+        {"benchmarks", "NAME,...", parse_string, &o->benchmarks,
+         "with --builds, the benchmarks to measure"},
         {0},
     };
     const option_group limits =
         solution_option_group(&o->settings, "CPU time for a run (default: 30)");
-    const command_syntax syntax = {usage, description, {options, limits.rows}, SIZE_MAX};
+    const command_syntax syntax = {usage,
+                                   description,
+                                   {options, limits.rows},
+                                   SIZE_MAX,
+                                   .examples = {"compare old.cpp new.cpp",
+                                                "compare --rev main solution.cpp --confirm --ci",
+                                                "compare --rev HEAD~20..HEAD solution.cpp"}};
     const int code = command_run(&syntax, argv, run, &s);
     free_settings(&s);
     return code;

@@ -13,6 +13,19 @@
 
 const char *const side_names[SIDES] = {"old", "new"};
 
+comparison comparison_like(const comparison *model, const char *old_side, const char *new_side)
+{
+    return (comparison){
+        model->method,  {old_side, new_side}, model->threshold, model->memory_threshold,
+        model->allowed, model->solution,      model->ci,        .profile = model->profile};
+}
+
+void comparison_name_commit(comparison *result, int side, const char *commit, const char *path)
+{
+    text_format(&result->commit_names[side], "%s:%s", commit, path);
+    result->sides[side] = result->commit_names[side].bytes;
+}
+
 void comparison_reserve(comparison *result, size_t capacity)
 {
     result->rows = allocate(capacity, sizeof *result->rows);
@@ -36,12 +49,24 @@ void comparison_note(comparison *result, const char *format, ...)
     text_add_item(&result->notes, "");
 }
 
+static void row_free(row *one)
+{
+    text_free(&one->name);
+    text_free(&one->detail);
+}
+
 void comparison_free(comparison *result)
 {
-    for (size_t i = 0; i < result->count; i++) {
-        text_free(&result->rows[i].name);
-        text_free(&result->rows[i].detail);
+    for (size_t i = 0; i < result->count; i++)
+        row_free(&result->rows[i]);
+    for (size_t i = 0; i < result->commit_count; i++) {
+        text_free(&result->commits[i].commit);
+        text_free(&result->commits[i].subject);
+        row_free(&result->commits[i].row);
     }
+    for (int side = OLD; side < SIDES; side++)
+        text_free(&result->commit_names[side]);
+    free(result->commits);
     free(result->rows);
     text_free(&result->notes);
 }
@@ -72,6 +97,13 @@ static bool is_same(const json_t *a, const json_t *b)
     return a == b || json_equal(a, b);
 }
 
+/* Release 0.2.0 stored "unknown" for the compiler and the flags of a plug-in. */
+static bool is_known(const json_t *value)
+{
+    return json_is_string(value) ? strcmp(json_string_value(value), "unknown") != 0
+                                 : value && !json_is_null(value);
+}
+
 void comparison_note_contexts(comparison *result, const json_t *const contexts[SIDES], bool builds)
 {
     const struct {
@@ -93,8 +125,7 @@ void comparison_note_contexts(comparison *result, const json_t *const contexts[S
     for (size_t i = 0; i < PG_COUNT(facts); i++) {
         const json_t *before = json_object_get(contexts[OLD], facts[i].key);
         const json_t *after = json_object_get(contexts[NEW], facts[i].key);
-        if (!before || !after || json_is_null(before) || json_is_null(after) ||
-            is_same(before, after))
+        if (!is_known(before) || !is_known(after) || is_same(before, after))
             continue;
         result->confounded |= facts[i].confounds;
         text_format(&result->notes, "The sides differ in the %s", facts[i].name);
@@ -119,12 +150,17 @@ void row_refuse(row *one, row_status status, const char *detail)
     text_add(&one->detail, detail);
 }
 
-void row_fail(row *one, int side, const char *why)
+void row_refuse_side(row *one, int side, row_status status, const char *why)
 {
     text detail = {0};
     text_format(&detail, "on the %s side: %s", side_names[side], why);
-    row_refuse(one, side == NEW ? ROW_FAILED : ROW_INVALID, text_string(&detail));
+    row_refuse(one, status, text_string(&detail));
     text_free(&detail);
+}
+
+void row_fail(row *one, int side, const char *why)
+{
+    row_refuse_side(one, side, side == NEW ? ROW_FAILED : ROW_INVALID, why);
 }
 
 void row_set_memory(row *one, const moments logs[SIDES])
@@ -176,7 +212,7 @@ static size_t count_common(const comparison *result)
 }
 
 /* A pattern may name the benchmark or the solution: as it was given, by its path or by its name. */
-static bool is_allowed(const comparison *result, const row *one)
+bool row_is_allowed(const comparison *result, const row *one)
 {
     const char *path = result->solution ? result->solution : "";
     const char *const names[] = {text_string(&one->name), result->sides[NEW], path, basename(path)};
@@ -187,7 +223,8 @@ static bool is_allowed(const comparison *result, const row *one)
     for (char *rest = patterns.bytes; rest && !found;) {
         const char *pattern = strsep(&rest, ",");
         for (size_t i = 0; i < count; i++)
-            found |= fnmatch(pattern, names[i], 0) == 0;
+            found |= pattern[0] &&
+                     (strcmp(pattern, names[i]) == 0 || fnmatch(pattern, names[i], 0) == 0);
     }
     text_free(&patterns);
     return found;
@@ -219,7 +256,7 @@ static row_status judge_time(row *one, const comparison *result, double tail)
     if (result->confounded)
         return ROW_NOT_COMPARABLE;
     if (one->low > 0 && one->change > threshold)
-        return is_allowed(result, one) ? ROW_ALLOWED : ROW_SLOWER;
+        return row_is_allowed(result, one) ? ROW_ALLOWED : ROW_SLOWER;
     if (one->high < 0 && one->change < -threshold)
         return ROW_FASTER;
     if (one->change > threshold || one->high > NOISE_PER_THRESHOLD * threshold)
@@ -234,7 +271,7 @@ static row_status judge_memory(const row *one, const comparison *result, double 
     if (result->memory_threshold == 0 || result->confounded ||
         percent_of(ratio->value) <= result->memory_threshold)
         return ROW_SAME;
-    if (is_allowed(result, one))
+    if (row_is_allowed(result, one))
         return ROW_ALLOWED;
     return margin_of(ratio, tail) >= ratio->value ? ROW_NOISY : ROW_MORE_MEMORY;
 }
@@ -282,7 +319,7 @@ pg_status comparison_judge(comparison *result, pg_error *error)
     }
     for (row *one = result->rows; one < result->rows + result->count; one++) {
         if (one->status == ROW_MEASURED)
-            row_judge(one, result, FALSE_ALARM_RATE / (double)common);
+            row_judge(one, result, FALSE_ALARM_RATE / (double)(common * (1 + result->others)));
     }
     return PG_OK;
 }

@@ -56,23 +56,42 @@ typedef struct row {
     estimate memory_log_ratio;
 } row;
 
+/* One commit of a range. Its row is the worst one of its comparison with the commit before. */
+typedef struct commit_row {
+    text commit; /* its full hash */
+    text subject;
+    row row;
+} commit_row;
+
+#define SHORT_HASH 7
+
 /* Starts as {0}, but for the fields before `confounded`. */
 typedef struct comparison {
     const char *method; /* "files", "builds", "programs" or "solutions" */
     const char *sides[SIDES];
     double threshold;        /* percent */
     double memory_threshold; /* percent; 0 if more memory is no finding */
-    const char *allowed;     /* comma-separated patterns of names that may regress, or NULL */
+    const char *allowed;     /* comma-separated patterns of names that may regress */
     const char *solution;    /* its path, from the top of any checkout; NULL for other sides */
     bool ci;                 /* no verdict is let pass */
-    bool confounded;         /* the sides differ in more than their code */
-    text notes;              /* a list */
-    json_t *profile;         /* as in profile/profile.h; NULL unless it was asked for */
+    size_t others;   /* further comparisons that share the chance of a false alarm with it */
+    bool confounded; /* the sides differ in more than their code */
+    text commit_names[SIDES]; /* what `sides` points to, for a side that is a commit's */
+    text notes;               /* a list */
+    json_t *profile;          /* as in profile/profile.h; NULL unless it was asked for */
     row *rows;
     size_t count;
+    commit_row *commits; /* oldest first; NULL unless the sides are the ends of a range */
+    size_t commit_count;
 } comparison;
 
 extern const char *const side_names[SIDES];
+
+/* An empty comparison of two other sides, with the same rules and the same profile. */
+comparison comparison_like(const comparison *model, const char *old_side, const char *new_side);
+
+/* Names a side "COMMIT:PATH". */
+void comparison_name_commit(comparison *result, int side, const char *commit, const char *path);
 
 /* Makes room for all the rows that will be added. */
 void comparison_reserve(comparison *result, size_t capacity);
@@ -86,6 +105,9 @@ void comparison_note_contexts(comparison *result, const json_t *const contexts[S
 /* Gives a row a status other than a measurement's, unless it has a more serious one. */
 void row_refuse(row *one, row_status status, const char *detail);
 
+/* The same, with a detail that names the side. */
+void row_refuse_side(row *one, int side, row_status status, const char *why);
+
 /* A side that does not run: a finding if it is the new one. */
 void row_fail(row *one, int side, const char *why);
 
@@ -98,6 +120,9 @@ void row_set_counts(row *one, const instruction_count counts[SIDES], size_t case
 /* Whether it is slower or takes more memory, and that was not allowed. */
 bool row_is_regression(const row *one);
 
+/* Whether one of the comparison's patterns names the row, or its solution. */
+bool row_is_allowed(const comparison *result, const row *one);
+
 /* Judges every measured row. PG_BAD_INPUT, with a list, if the sides have nothing in common. */
 pg_status comparison_judge(comparison *result, pg_error *error);
 
@@ -109,13 +134,18 @@ const char *comparison_verdict(const comparison *result);
 /* ---- Showing and storing ------------------------------------------------------------------ */
 
 const char *row_status_name(row_status status);
+const char *row_status_words(const row *one);
 pg_label format_change(double percent);
+
+/* "+5.1% to +7.8%", or "-" if the row has none. */
+pg_label row_interval(const row *one);
 
 /* Appends "slower: +6.4% (+5.1% to +7.8%)", with any growth of memory and any detail. */
 void row_describe(const row *one, text *out);
 
 void comparison_headline(const comparison *result, text *out);
 table comparison_table(const comparison *result);
+table comparison_commit_table(const comparison *result);
 
 /* Appends the sides, the rows' details and the notes to a list. */
 void comparison_remarks(const comparison *result, text *out);

@@ -34,6 +34,19 @@ static json_t *row_to_json(const row *one)
     return object;
 }
 
+static json_t *commits_to_json(const comparison *result)
+{
+    json_t *commits = json_array();
+    for (size_t i = 0; i < result->commit_count; i++) {
+        const commit_row *one = &result->commits[i];
+        json_t *object = json_pack("{s:s, s:o}", "commit", text_string(&one->commit), "subject",
+                                   string_of(text_string(&one->subject)));
+        json_object_update_new(object, row_to_json(&one->row));
+        json_array_append_new(commits, object);
+    }
+    return commits;
+}
+
 void comparison_write_json(const comparison *result, text *out)
 {
     json_t *rows = json_array();
@@ -53,18 +66,20 @@ void comparison_write_json(const comparison *result, text *out)
     /* clang-format on */
     if (result->memory_threshold > 0)
         json_object_set_new(document, "memory_threshold", json_real(result->memory_threshold));
+    if (result->commits)
+        json_object_set_new(document, "commits", commits_to_json(result));
     json_object_update(document, result->profile);
     document_write(document, out);
     json_decref(document);
 }
 
-static pg_status read_row(const json_t *source, comparison *result, pg_error *error)
+static pg_status read_row(const json_t *source, row *one, pg_error *error)
 {
     const char *name, *status, *unit, *detail = "";
     json_t *memory = NULL;
     PG_TRY(document_unpack(source, error, "{s:s, s:s, s:s, s?s, s?o}", "name", &name, "status",
                            &status, "unit", &unit, "detail", &detail, "memory", &memory));
-    row *one = comparison_add(result, name);
+    text_add(&one->name, name);
     while (one->status < ROW_STATUS_COUNT && strcmp(row_status_name(one->status), status) != 0)
         one->status++;
     while (one->quantity < QUANTITY_COUNT && strcmp(units[one->quantity], unit) != 0)
@@ -86,6 +101,22 @@ static pg_status read_row(const json_t *source, comparison *result, pg_error *er
     return PG_OK;
 }
 
+static pg_status read_commits(const json_t *commits, comparison *result, pg_error *error)
+{
+    result->commits = allocate(json_array_size(commits) + 1, sizeof *result->commits);
+    for (size_t i = 0; i < json_array_size(commits); i++) {
+        const json_t *source = json_array_get(commits, i);
+        commit_row *one = &result->commits[result->commit_count++];
+        text_add(&one->commit, member_string(source, "commit"));
+        text_add(&one->subject, member_string(source, "subject"));
+        if (read_row(source, &one->row, error) != PG_OK) {
+            pg_error_prefix(error, "commits[%zu]: ", i);
+            return PG_BAD_INPUT;
+        }
+    }
+    return PG_OK;
+}
+
 pg_status comparison_read(const json_t *document, comparison *result, pg_error *error)
 {
     *result = (comparison){"", {"", ""}};
@@ -102,7 +133,8 @@ pg_status comparison_read(const json_t *document, comparison *result, pg_error *
                        "expected a \"threshold\" above 0, and an array of \"benchmarks\"");
     comparison_reserve(result, json_array_size(rows));
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        const pg_status status = read_row(json_array_get(rows, i), result, error);
+        const pg_status status =
+            read_row(json_array_get(rows, i), comparison_add(result, ""), error);
         if (status != PG_OK) {
             pg_error_prefix(error, "benchmarks[%zu]: ", i);
             return status;
@@ -111,5 +143,6 @@ pg_status comparison_read(const json_t *document, comparison *result, pg_error *
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
             comparison_note(result, "%s", json_string_value(json_array_get(notes, i)));
-    return PG_OK;
+    const json_t *commits = json_object_get(document, "commits");
+    return json_is_array(commits) ? read_commits(commits, result, error) : PG_OK;
 }

@@ -20,6 +20,11 @@ void comparison_write_junit(const comparison *result, text *out)
         text words = {0};
         text_format(&name, "compare %s %s", result->sides[NEW], text_string(&one->name));
         row_describe(one, &words);
+        if (result->commits) {
+            table grid = comparison_commit_table(result);
+            text_add(&words, "\n\n");
+            table_finish_plain(&grid, &words);
+        }
         junit_add(&suite,
                   &(junit_case){name.bytes, outcome_of(result, one), row_status_name(one->status),
                                 text_string(&words), text_string(&words)});

@@ -4,9 +4,11 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "process/words.h"
 #include "profile/profile_rows.h"
 
 #define LEAST_SHOWN 0.05 /* percent: anything less rounds to zero */
+#define SHOWN_SUBJECT 50 /* bytes of a commit's subject, in a table */
 
 static const struct {
     const char *name;  /* in JSON */
@@ -63,7 +65,7 @@ static void add_value(table *grid, quantity kind, double value)
     }
 }
 
-static const char *status_words(const row *one)
+const char *row_status_words(const row *one)
 {
     const char *words = statuses[one->status].words;
     return strncmp(words, "with ", 5) == 0 ? words + 5 : words;
@@ -86,12 +88,22 @@ static void add_memory(const row *one, text *out)
         text_format(out, " (%s)", format_change(percent).chars);
 }
 
+pg_label row_interval(const row *one)
+{
+    pg_label label = {"-"};
+    if (isfinite(one->low) && one->quantity != QUANTITY_INSTRUCTIONS)
+        snprintf(label.chars, sizeof label.chars, "%.13s to %.13s", format_change(one->low).chars,
+                 format_change(one->high).chars);
+    return label;
+}
+
 void row_describe(const row *one, text *out)
 {
-    text_add(out, status_words(one));
+    text_add(out, row_status_words(one));
     if (isfinite(one->low))
-        text_format(out, ": %s (%s to %s)", format_change(one->change).chars,
-                    format_change(one->low).chars, format_change(one->high).chars);
+        text_format(out, ": %s", format_change(one->change).chars);
+    if (strcmp(row_interval(one).chars, "-") != 0)
+        text_format(out, " (%s)", row_interval(one).chars);
     if (has_memory(one)) {
         text_add(out, "; memory ");
         add_memory(one, out);
@@ -100,17 +112,14 @@ void row_describe(const row *one, text *out)
         text_format(out, "; %s", text_string(&one->detail));
 }
 
-static void add_row(table *grid, const row *one, bool with_memory)
+static void add_row(table *grid, const row *one, bool with_interval, bool with_memory)
 {
     table_add(grid, text_string(&one->name));
     for (int side = OLD; side < SIDES; side++)
         add_value(grid, one->quantity, one->values[side]);
     table_add(grid, format_change(one->change).chars);
-    if (isfinite(one->low))
-        table_format(grid, "%s to %s", format_change(one->low).chars,
-                     format_change(one->high).chars);
-    else
-        table_add(grid, "-");
+    if (with_interval)
+        table_add(grid, row_interval(one).chars);
     if (with_memory) {
         text cell = {0};
         if (has_memory(one))
@@ -120,23 +129,72 @@ static void add_row(table *grid, const row *one, bool with_memory)
         table_add_text(grid, &cell);
         text_free(&cell);
     }
-    table_add(grid, status_words(one));
+    table_add(grid, row_status_words(one));
 }
 
 table comparison_table(const comparison *result)
 {
     const bool counted = result->count > 0 && result->rows[0].quantity == QUANTITY_INSTRUCTIONS;
-    const char *change = counted ? "Change" : "Time change";
     bool with_memory = false;
     for (size_t i = 0; i < result->count; i++)
         with_memory |= has_memory(&result->rows[i]);
-    table grid = with_memory ? TABLE_OF(1 << 0 | 1 << 6, "Benchmark", "Old", "New", change,
-                                        "Interval", "Memory", "Result")
-                             : TABLE_OF(1 << 0 | 1 << 5, "Benchmark", "Old", "New", change,
-                                        "Interval", "Result");
+    const char *headings[8] = {"Benchmark", "Old", "New", counted ? "Change" : "Time change"};
+    size_t last = 4;
+    if (!counted) /* a count of instructions is exact */
+        headings[last++] = "Interval";
+    if (with_memory)
+        headings[last++] = "Memory";
+    headings[last] = "Result";
+    table grid = table_start(1U | 1U << last, headings);
     for (size_t i = 0; i < result->count; i++)
-        add_row(&grid, &result->rows[i], with_memory);
+        add_row(&grid, &result->rows[i], !counted, with_memory);
     return grid;
+}
+
+static void add_commit_row(table *grid, const char *commit, const char *words, const row *one)
+{
+    table_format(grid, "%.*s", SHORT_HASH, commit);
+    size_t length = strnlen(words, SHOWN_SUBJECT);
+    while (length > 0 && (words[length] & 0xc0) == 0x80) /* within a UTF-8 character */
+        length--;
+    table_format(grid, "%.*s%s", (int)length, words, words[length] ? "..." : "");
+    table_add(grid, format_change(one->change).chars);
+    table_add(grid, row_interval(one).chars);
+    table_add(grid, row_status_words(one));
+}
+
+table comparison_commit_table(const comparison *result)
+{
+    table grid =
+        TABLE_OF(1 << 0 | 1 << 1 | 1 << 4, "Commit", "Subject", "Change", "Interval", "Result");
+    for (size_t i = 0; i < result->commit_count; i++) {
+        const commit_row *one = &result->commits[i];
+        add_commit_row(&grid, text_string(&one->commit), text_string(&one->subject), &one->row);
+    }
+    text words = {0};
+    for (size_t i = 0; i < result->count; i++) {
+        text_clear(&words);
+        text_format(&words, "The whole range%s%s", result->count > 1 ? ", on " : "",
+                    result->count > 1 ? text_string(&result->rows[i].name) : "");
+        add_commit_row(&grid, "", words.bytes, &result->rows[i]);
+    }
+    text_free(&words);
+    return grid;
+}
+
+/* For a range: names the commits that regressed. */
+static void name_slower_commits(const comparison *result, text *out)
+{
+    text names = {0};
+    for (size_t i = 0; i < result->commit_count; i++)
+        if (row_is_regression(&result->commits[i].row))
+            WORDS_FORMAT(&names, "%.*s", SHORT_HASH, text_string(&result->commits[i].commit));
+    if (names.size > 0)
+        text_add(out, "; it got worse at ");
+    else if (result->commit_count > 0 && row_is_regression(result->rows))
+        text_add(out, "; no single commit was shown to be the cause");
+    text_add_joined(out, &names, NULL);
+    text_free(&names);
 }
 
 void comparison_headline(const comparison *result, text *out)
@@ -150,7 +208,7 @@ void comparison_headline(const comparison *result, text *out)
                   : code == EXIT_FINDING     ? "Regression"
                   : code == EXIT_PASS        ? "No regression"
                                              : "No verdict");
-    const char *separator = ": ";
+    const char *separator = result->commits ? " over the whole range: " : ": ";
     for (size_t status = ROW_STATUS_COUNT; status-- > 0;) {
         if (counts[status] == 0)
             continue;
@@ -161,6 +219,7 @@ void comparison_headline(const comparison *result, text *out)
     if (result->memory_threshold > 0)
         text_format(out, ", for memory %g%%", result->memory_threshold);
     text_add(out, ")");
+    name_slower_commits(result, out);
 }
 
 static void remark_on_missing_memory(const comparison *result, text *out)
@@ -181,12 +240,17 @@ void comparison_remarks(const comparison *result, text *out)
         text_add(out, side == OLD ? "Old: " : "New: ");
         text_add_item(out, result->sides[side]);
     }
-    for (const row *one = result->rows; one < result->rows + result->count; one++) {
-        if (one->detail.size == 0)
-            continue;
-        text_format(out, "%s: ", text_string(&one->name));
-        text_add_item(out, text_string(&one->detail));
+    for (size_t i = 0; result->commits && i < result->commit_count; i++) {
+        const commit_row *one = &result->commits[i];
+        if (one->row.detail.size > 0)
+            WORDS_FORMAT(out, "%.*s: %s", SHORT_HASH, text_string(&one->commit),
+                         one->row.detail.bytes);
     }
+    for (const row *one = result->rows; one < result->rows + result->count; one++)
+        if (one->detail.size > 0)
+            WORDS_FORMAT(out, "%s: %s",
+                         result->commits ? "The whole range" : text_string(&one->name),
+                         one->detail.bytes);
     remark_on_missing_memory(result, out);
     text_add_bytes(out, result->notes.bytes, result->notes.size);
 }
@@ -210,7 +274,7 @@ void comparison_write_plain(const comparison *result, text *out)
 {
     static const colour colours[] = {
         [EXIT_PASS] = COLOUR_GOOD, [EXIT_FINDING] = COLOUR_BAD, [EXIT_NO_VERDICT] = COLOUR_UNSURE};
-    table grid = comparison_table(result);
+    table grid = (result->commits ? comparison_commit_table : comparison_table)(result);
     table_finish_plain(&grid, out);
     add_lines(result, "", text_add_plain, out);
     profile_write(result->profile, PROFILE_PLAIN, out);
@@ -224,7 +288,7 @@ void comparison_write_markdown(const comparison *result, text *out)
     text_add(out, "**");
     comparison_headline(result, out);
     text_add(out, "**\n\n");
-    table grid = comparison_table(result);
+    table grid = (result->commits ? comparison_commit_table : comparison_table)(result);
     table_finish_markdown(&grid, out);
     add_lines(result, "- ", text_add_markdown, out);
     profile_write(result->profile, PROFILE_MARKDOWN, out);

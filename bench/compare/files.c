@@ -32,12 +32,11 @@ static void refuse_side(row *one, int side, const series *source)
         return;
     }
     text detail = {0};
-    text_format(&detail, "on the %s side: ", side_names[side]);
     if (source->skipped)
         text_format(&detail, "skipped%s%s", source->skipped[0] ? ": " : "", source->skipped);
     else
         text_add(&detail, "a time or a rate is missing, or is not a finite number above zero");
-    row_refuse(one, ROW_INVALID, text_string(&detail));
+    row_refuse_side(one, side, ROW_INVALID, text_string(&detail));
     text_free(&detail);
 }
 
@@ -50,7 +49,8 @@ static void compare_labels(row *one, const char *before, const char *after)
     if (strncmp(before, after, (size_t)(answers - before) + 1) == 0)
         row_refuse(one, ROW_ANSWERS_DIFFER, "the sides answered the same cases differently");
     else
-        row_refuse(one, ROW_NOT_COMPARABLE, "the workloads differ: the sides timed other cases");
+        row_refuse(one, ROW_NOT_COMPARABLE,
+                   "the workloads differ: the sides were timed on different cases");
 }
 
 /*

@@ -6,6 +6,7 @@
 #include "git/git.h"
 #include "judge/options.h"
 #include "results/results.h"
+#include "support/cases.h"
 #include "support/values.h"
 
 typedef struct method_options {
@@ -20,13 +21,19 @@ typedef struct method_options {
     size_range sizes;
     const pg_family *family;
     uint64_t cases;
-    const char *input;                  /* a file of cases, in place of those four; or NULL */
-    subject_settings settings;          /* its limits are zeros for the defaults */
+    const char *input;     /* a file of cases, in place of those four; or NULL */
+    case_list input_cases; /* what that file holds */
+    subject_settings settings;
+    double row_seconds;                 /* to sample a row for, if its samples agree well */
     const char *const *commands[SIDES]; /* for programs */
-    const git_revision *revision;       /* for solutions: where the old side is; or NULL */
-    const solution_list *several;       /* for solutions: those of the new folder; NULL for one */
-    build_purpose purpose;              /* for solutions */
-    text *build_errors;                 /* for solutions: takes the toolchain's words */
+
+    /* For solutions: */
+    const git_checkout *checkout;
+    const char *commits[SIDES];   /* of that checkout; NULL for a side that is the user's files */
+    const solution_list *several; /* those of the new folder; NULL for one solution */
+    build_purpose purpose;
+    text *build_errors; /* takes the toolchain's words */
+    text *sources;      /* a list that gains the files which a commit's side reads; or NULL */
 } method_options;
 
 typedef pg_status method(const method_options *options, comparison *result, pg_error *error);
@@ -35,6 +42,7 @@ method compare_files;
 method compare_builds;
 method compare_programs;
 method compare_solutions;
+method compare_range; /* from commits[OLD] to commits[NEW] */
 
 /* What compare_files() does once it has read them. */
 void compare_results(const results sides[SIDES], metric wanted, comparison *result);

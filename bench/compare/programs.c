@@ -1,29 +1,16 @@
-/* Opening the two sides as commands, or as solutions, of which the old one may be in git. */
-#include <errno.h>
-#include <fcntl.h>
+/* Comparing two commands or two solutions. A solution may come from a commit. */
 #include <unistd.h>
 
 #include "compare/runs.h"
+#include "compare/side.h"
 #include "profile/profile.h"
-#include "support/files.h"
-#include "support/progress.h"
-
-static subject_settings settings_of(const method_options *options)
-{
-    subject_settings settings = options->settings;
-    process_limits *limits = &settings.limits;
-    limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIMED_CPU_SECONDS;
-    limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
-    return settings;
-}
 
 pg_status compare_programs(const method_options *options, comparison *result, pg_error *error)
 {
-    const subject_settings settings = settings_of(options);
-    PG_TRY(settings_fit_command(&settings, error));
+    PG_TRY(settings_fit_command(&options->settings, error));
     subject *sides[SIDES] = {NULL, NULL};
     for (int side = OLD; side < SIDES; side++)
-        sides[side] = subject_open_command(options->commands[side], &settings);
+        sides[side] = subject_open_command(options->commands[side], &options->settings);
     const pg_status status = compare_runs(sides, options, result, error);
     if (status == PG_OK && result->profile)
         profile_runs(sides, options, result);
@@ -32,115 +19,55 @@ pg_status compare_programs(const method_options *options, comparison *result, pg
     return status;
 }
 
-/*
- * Every solution is built with its functions aligned. That leaves a change of a few bytes within a
- * function free to shift the code after it, and its time by 10% or more, unless loops and the
- * targets of jumps are aligned too.
- */
-static pg_status open_solution(const char *path, const char *shown, const method_options *options,
-                               subject **opened, pg_error *error)
+/* ---- Two solutions ------------------------------------------------------------------------ */
+
+/* The only row of a comparison in which a side cannot be timed. */
+static row *add_untimed_row(comparison *result)
 {
-    static const char *const aligned[] = {"-falign-loops=64", "-falign-jumps=64", NULL};
-    const subject_settings settings = settings_of(options);
-    progress_phase("building %s", shown);
-    const pg_status status =
-        subject_open_solution(path, &(build_options){.purpose = options->purpose, .flags = aligned},
-                              &settings, opened, options->build_errors, error);
-    progress_end();
+    comparison_reserve(result, 1);
+    return comparison_add(result, "run");
+}
+
+/*
+ * A side that cannot be timed leaves *built NULL, and gets a row that says why. But a lone solution
+ * of the user's that does not build is an error.
+ */
+static pg_status open_side(const solution_side *where, int side, const method_options *options,
+                           comparison *result, subject **built, pg_error *error)
+{
+    if (where->copy && access(where->path, F_OK) != 0) {
+        row_fail(add_untimed_row(result), side, "that commit has no such file");
+        return PG_OK;
+    }
+    text doubt = {0};
+    pg_status status = where->copy ? side_build_and_verify(where, options, built, &doubt, error)
+                                   : side_build(where, options, built, error);
+    if (doubt.size > 0) {
+        row_refuse_side(add_untimed_row(result), side, ROW_INVALID, doubt.bytes);
+    } else if (status == PG_BAD_INPUT && (where->copy || options->several)) {
+        row_fail(add_untimed_row(result), side, error->message);
+        status = PG_OK;
+    }
+    text_free(&doubt);
     return status;
 }
 
-/* Puts the folder of `shown` wherever that of `copy` stands, so that messages name REV:FILE. */
-static void hide_copy(text *words, const char *copy, const char *shown)
+static void add_notes(subject *const sides[SIDES], comparison *result)
 {
-    const size_t name_length = is_folder(copy) ? 0 : strlen(basename(copy));
-    const size_t length = strlen(copy) - name_length, shown_length = strlen(shown) - name_length;
-    text changed = {0};
-    const char *rest = text_string(words);
-    for (const char *found; (found = memmem(rest, strlen(rest), copy, length));) {
-        text_add_bytes(&changed, rest, (size_t)(found - rest));
-        text_add_bytes(&changed, shown, shown_length);
-        rest = found + length;
-    }
-    text_add(&changed, rest);
-    text_free(words);
-    *words = changed;
-}
-
-/* An old commit that cannot be run is no fault of the change, so it gives no verdict. */
-static void add_missing_side(comparison *result, const char *why)
-{
-    comparison_reserve(result, 1);
-    row_fail(comparison_add(result, "run"), OLD, why);
-}
-
-static pg_status compare_opened(subject *const sides[SIDES], const method_options *options,
-                                comparison *result, pg_error *error)
-{
-    PG_TRY(compare_runs(sides, options, result, error));
     for (int side = OLD; side < SIDES; side++)
         if (subject_about(sides[side])->driven)
-            comparison_note(result, "Of %s, only the function was run.", result->sides[side]);
+            comparison_note(result, "Only the function of %s was run.", result->sides[side]);
     const text *warnings = &subject_about(sides[NEW])->warnings;
     for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
         comparison_note(result, "In %s, %s", result->sides[NEW], warning);
     if (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language)
-        comparison_note(result, "Where an executable's code happens to lie can change its time by "
+        comparison_note(result, "The layout of an executable's code can change its time by "
                                 "10%% or more. Name the source files to rule that out.");
-    return PG_OK;
-}
-
-/*
- * Builds it in the copy's working directory, so that a flag such as -Iinclude gives the old side
- * its own headers.
- */
-static pg_status open_copy(const git_copy *copy, const char *shown, const method_options *options,
-                           subject **opened, pg_error *error)
-{
-    const char *theirs = copy->working_directory.size > 0 ? copy->working_directory.bytes : ".";
-    PG_TRY(directory_create(theirs, error));
-    const int ours = open(".", O_PATH | O_CLOEXEC);
-    if (ours < 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot open the working directory");
-    pg_status status = chdir(theirs) == 0
-                           ? open_solution(copy->file.bytes, shown, options, opened, error)
-                           : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter %s", theirs);
-    if (fchdir(ours) != 0)
-        status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot return to the working directory");
-    close(ours);
-    return status;
-}
-
-static pg_status compare_with_copy(subject *sides[SIDES], const method_options *options,
-                                   comparison *result, const git_copy *copy, pg_error *error)
-{
-    if (access(copy->file.bytes, F_OK) != 0) {
-        add_missing_side(result, "that commit has no such file");
-        return PG_OK;
-    }
-    const pg_status status = open_copy(copy, result->sides[OLD], options, &sides[OLD], error);
-    if (status == PG_BAD_INPUT) {
-        add_missing_side(result, "it does not build");
-        return PG_OK;
-    }
-    PG_TRY(status);
-    return compare_opened(sides, options, result, error);
-}
-
-/* `copy` is where the old side lies, or NULL if that is not in git. */
-static pg_status open_and_compare(subject *sides[SIDES], const method_options *options,
-                                  comparison *result, const git_copy *copy, pg_error *error)
-{
-    PG_TRY(open_solution(result->sides[NEW], result->sides[NEW], options, &sides[NEW], error));
-    if (copy)
-        return compare_with_copy(sides, options, result, copy, error);
-    PG_TRY(open_solution(result->sides[OLD], result->sides[OLD], options, &sides[OLD], error));
-    return compare_opened(sides, options, result, error);
 }
 
 /* The sides are built again, so that what was timed is as the judge would build it. */
-static void profile_pair(subject *const timed[SIDES], method_options options,
-                         const comparison *result, const git_copy *copy)
+static void profile_pair(const solution_side where[SIDES], subject *const timed[SIDES],
+                         method_options options, const comparison *result)
 {
     if (!profile_accepts(timed[NEW], result->profile) ||
         !profile_accepts(timed[OLD], result->profile))
@@ -148,33 +75,38 @@ static void profile_pair(subject *const timed[SIDES], method_options options,
     options.purpose = BUILD_TO_PROFILE;
     options.build_errors = NULL;
     subject *sides[SIDES] = {NULL, NULL};
-    const char *const *names = result->sides;
     pg_error error;
-    if (open_solution(names[NEW], names[NEW], &options, &sides[NEW], &error) == PG_OK &&
-        (copy ? open_copy(copy, names[OLD], &options, &sides[OLD], &error)
-              : open_solution(names[OLD], names[OLD], &options, &sides[OLD], &error)) == PG_OK)
+    if (side_build(&where[NEW], &options, &sides[NEW], &error) == PG_OK &&
+        side_build(&where[OLD], &options, &sides[OLD], &error) == PG_OK)
         profile_runs(sides, &options, result);
     else
-        profile_note_failure(names[NEW], &error, result->profile);
+        profile_note_failure(where[NEW].shown, &error, result->profile);
     for (int side = OLD; side < SIDES; side++)
         subject_close(sides[side]);
 }
 
-/* Among `several`, a solution that does not build costs only its own row. */
-static pg_status compare_pair(const method_options *options, comparison *result,
-                              const git_copy *copy, pg_error *error)
+static pg_status compare_pair(const solution_side where[SIDES], const method_options *options,
+                              comparison *result, pg_error *error)
 {
     subject *sides[SIDES] = {NULL, NULL};
-    pg_status status = open_and_compare(sides, options, result, copy, error);
-    if (status == PG_OK && result->profile && sides[OLD])
-        profile_pair(sides, *options, result, copy);
-    if (status == PG_BAD_INPUT && options->several && !(sides[OLD] && sides[NEW])) {
-        comparison_reserve(result, 1);
-        row_fail(comparison_add(result, "run"), sides[NEW] ? OLD : NEW, error->message);
-        status = PG_OK;
-    }
-    for (int side = OLD; side < SIDES; side++)
+    pg_status status = open_side(&where[NEW], NEW, options, result, &sides[NEW], error);
+    if (status == PG_OK && sides[NEW])
+        status = open_side(&where[OLD], OLD, options, result, &sides[OLD], error);
+    if (status == PG_OK && sides[OLD])
+        status = compare_runs(sides, options, result, error);
+    if (status == PG_OK && sides[OLD])
+        add_notes(sides, result);
+    if (status == PG_OK && sides[OLD] && result->profile)
+        profile_pair(where, sides, *options, result);
+    for (int side = OLD; side < SIDES; side++) {
         subject_close(sides[side]);
+        for (size_t i = 0; where[side].copy && i < result->count; i++)
+            side_hide_copy(&where[side], &result->rows[i].detail);
+        if (where[side].copy)
+            side_hide_copy(&where[side], options->build_errors);
+    }
+    fputs(text_string(options->build_errors), stderr);
+    text_clear(options->build_errors);
     return status;
 }
 
@@ -191,7 +123,8 @@ static const char *find_namesake(const solution_list *found, const char *path)
 /* Moves the rows over, each with the solution's name in front, and the notes that are new. */
 static void absorb(comparison *result, comparison *part, const char *name)
 {
-    for (row *one = part->rows; one < part->rows + part->count; one++) {
+    for (size_t i = 0; i < part->count; i++) {
+        row *one = &part->rows[i];
         text named = {0};
         text_format(&named, "%s/%s", name, text_string(&one->name));
         text_free(&one->name);
@@ -199,43 +132,36 @@ static void absorb(comparison *result, comparison *part, const char *name)
         result->rows[result->count++] = *one;
     }
     for (const char *note = NULL; (note = text_next_item(&part->notes, note));)
-        if (!memmem(text_string(&result->notes), result->notes.size, note, strlen(note) + 1))
-            text_add_item(&result->notes, note);
+        text_add_new_item(&result->notes, note);
     part->count = 0;
     comparison_free(part);
 }
 
-static pg_status compare_namesakes(const method_options *options, comparison *result,
-                                   const git_copy *copy, const char *const paths[SIDES],
+static pg_status compare_namesakes(const solution_side *old_folder, const char *const paths[SIDES],
+                                   const method_options *options, comparison *result,
                                    pg_error *error)
 {
     text shown = {0};
-    git_copy inside = {.working_directory = copy ? copy->working_directory : (text){0}};
-    text_add(&inside.file, paths[OLD]);
-    text_format(&shown, "%s/%s", result->sides[OLD], basename(paths[OLD]));
-    comparison part = *result;
-    part.sides[OLD] = copy ? shown.bytes : paths[OLD];
-    part.sides[NEW] = paths[NEW];
-    part.notes = (text){0};
-    part.rows = NULL;
-    part.count = 0;
-    const pg_status status = compare_pair(options, &part, copy ? &inside : NULL, error);
+    text_format(&shown, "%s/%s", old_folder->shown, basename(paths[OLD]));
+    const solution_side where[SIDES] = {
+        {paths[OLD], old_folder->copy ? shown.bytes : paths[OLD], old_folder->copy},
+        {paths[NEW], paths[NEW]}};
+    comparison part = comparison_like(result, where[OLD].shown, where[NEW].shown);
+    const pg_status status = compare_pair(where, options, &part, error);
     absorb(result, &part, basename(paths[NEW]));
-    text_free(&inside.file);
     text_free(&shown);
     return status;
 }
 
 /* Each solution of the new folder is compared with the one of its name in the old. */
-static pg_status compare_folders(const method_options *options, comparison *result,
-                                 const git_copy *copy, pg_error *error)
+static pg_status compare_folders(const solution_side *old_folder, const method_options *options,
+                                 comparison *result, pg_error *error)
 {
     const solution_list *current = options->several;
-    const char *const old_folder = copy ? copy->file.bytes : result->sides[OLD];
     solution_list earlier = {0};
-    pg_status status = solutions_find(&old_folder, 1, &earlier, error);
-    if (status == PG_BAD_INPUT && copy) {
-        add_missing_side(result, "that commit has no solution in this folder");
+    pg_status status = solutions_find(&old_folder->path, 1, &earlier, error);
+    if (status == PG_BAD_INPUT && old_folder->copy) {
+        row_fail(add_untimed_row(result), OLD, "that commit has no solution in this folder");
         solution_list_free(&earlier);
         return PG_OK;
     }
@@ -244,7 +170,7 @@ static pg_status compare_folders(const method_options *options, comparison *resu
         const char *const paths[SIDES] = {find_namesake(&earlier, current->paths[i]),
                                           current->paths[i]};
         if (paths[OLD])
-            status = compare_namesakes(options, result, copy, paths, error);
+            status = compare_namesakes(old_folder, paths, options, result, error);
         else
             comparison_add(result, basename(paths[NEW]))->status = ROW_ADDED;
     }
@@ -259,18 +185,25 @@ static pg_status compare_folders(const method_options *options, comparison *resu
 
 pg_status compare_solutions(const method_options *options, comparison *result, pg_error *error)
 {
-    pg_status (*const compare)(const method_options *, comparison *, const git_copy *, pg_error *) =
-        options->several ? compare_folders : compare_pair;
-    if (!options->revision)
-        return compare(options, result, NULL, error);
-    git_copy copy = {0};
-    pg_status status = git_export(options->revision, &copy, error);
-    if (status == PG_OK) {
-        status = compare(options, result, &copy, error);
-        hide_copy(options->build_errors, copy.file.bytes, result->sides[OLD]);
-        for (size_t i = 0; i < result->count; i++)
-            hide_copy(&result->rows[i].detail, copy.file.bytes, result->sides[OLD]);
+    git_copy copies[SIDES] = {{0}};
+    text paths[SIDES] = {{0}};
+    solution_side where[SIDES];
+    pg_status status = PG_OK;
+    for (int side = OLD; side < SIDES && status == PG_OK; side++) {
+        where[side] = (solution_side){result->sides[side], result->sides[side]};
+        if (!options->commits[side])
+            continue;
+        status = git_copy_create(options->checkout, options->commits[side], &copies[side], error);
+        text_format(&paths[side], "%s/%s", text_string(&copies[side].tree),
+                    options->checkout->path.bytes);
+        where[side] = (solution_side){paths[side].bytes, result->sides[side], &copies[side]};
     }
-    git_copy_free(&copy);
+    if (status == PG_OK)
+        status = options->several ? compare_folders(&where[OLD], options, result, error)
+                                  : compare_pair(where, options, result, error);
+    for (int side = OLD; side < SIDES; side++) {
+        git_copy_remove(&copies[side]);
+        text_free(&paths[side]);
+    }
     return status;
 }

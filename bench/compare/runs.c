@@ -11,11 +11,10 @@
 #include "timing/shape.h"
 
 /*
- * Without --rounds, a row takes as many as fit its time, within these bounds. It gets the longer
- * time while its standard error is above that share of the threshold.
+ * Without --rounds, a row takes as many rounds as fit its time, within these bounds. Its time is
+ * longer by the factor while its standard error is above that share of the threshold.
  */
-#define ROW_SECONDS 5
-#define IMPRECISE_ROW_SECONDS 15
+#define IMPRECISE_TIME_FACTOR 3
 #define PRECISE_SHARE 0.2
 #define MIN_ROUNDS 6
 #define MAX_ROUNDS 300
@@ -36,7 +35,7 @@ static void refuse_side(const runs *r, int side, const char *why)
 {
     text detail = {0};
     /* A commit that mends a wrong answer must not fail the gate for that. */
-    const bool mended = side == OLD && r->options->revision;
+    const bool mended = side == OLD && r->options->commits[OLD];
     text_format(&detail, "%s%s", mended ? "the old side is wrong, so its time is no measure: " : "",
                 why);
     if (r->last.run.verdict == VERDICT_WRONG_ANSWER)
@@ -106,7 +105,8 @@ static pg_status time_block(runs *r, paired *samples, pg_error *error)
 static double seconds_allowed(const runs *r)
 {
     const double wanted = PRECISE_SHARE * r->result->threshold / 100;
-    return r->row->log_ratio.standard_error > wanted ? IMPRECISE_ROW_SECONDS : ROW_SECONDS;
+    return r->options->row_seconds *
+           (r->row->log_ratio.standard_error > wanted ? IMPRECISE_TIME_FACTOR : 1);
 }
 
 static bool wants_round(const runs *r, unsigned round, double fraction_of_time)
@@ -142,11 +142,29 @@ static pg_draw draw_of_row(const method_options *options, size_t index)
                      options->seed.given ? options->seed.value : WORKLOAD_SEED};
 }
 
+static size_t count_rows(const method_options *options)
+{
+    return options->sizes.max - options->sizes.min + 1;
+}
+
+/* Replaces the cases of the list with those of a row. */
+static pg_status load_input(const method_options *options, size_t index, case_list *input,
+                            pg_error *error)
+{
+    input->count = options->input   ? options->input_cases.count
+                   : options->cases ? (size_t)options->cases
+                                    : PG_JUDGE_MAX_CASES;
+    input->cases = reallocate(input->cases, input->count, sizeof *input->cases);
+    if (!options->input)
+        return draw_cases(draw_of_row(options, index), input->cases, input->count, error);
+    memcpy(input->cases, options->input_cases.cases, input->count * sizeof *input->cases);
+    return PG_OK;
+}
+
 static pg_status measure_row(runs *r, size_t index, pg_error *error)
 {
     r->row = &r->result->rows[index];
-    if (!r->options->input)
-        PG_TRY(draw_cases(draw_of_row(r->options, index), r->input.cases, r->input.count, error));
+    PG_TRY(load_input(r->options, index, &r->input, error));
     for (int side = OLD; side < SIDES; side++) /* not timed: this loads their files from disk */
         PG_TRY(run_side(r, side, r->sides[side], error));
     return r->options->instructions ? count_instructions(r, error)
@@ -160,62 +178,66 @@ static pg_status measure_rows(void *user, pg_error *error)
     for (size_t i = 0; i < r->result->count && status == PG_OK; i++) {
         if (r->result->rows[i].status != ROW_MEASURED)
             continue;
-        progress_phase("comparing on %s", text_string(&r->result->rows[i].name));
+        progress_phase("comparing %s on %s", r->result->sides[NEW],
+                       text_string(&r->result->rows[i].name));
         status = measure_row(r, i, error);
         progress_end();
     }
     return status;
 }
 
-static pg_status add_rows(runs *r, pg_error *error)
+static void add_rows(const method_options *options, comparison *result)
 {
-    const method_options *options = r->options;
-    comparison_reserve(r->result, PG_MAX_N);
-    if (options->input) {
-        text_add(&comparison_add(r->result, "run/")->name, basename(options->input));
-        PG_TRY(read_cases(options->input, WORKLOAD_MAX_CASES, &r->input, NULL, error));
-        return r->input.count > 0 ? PG_OK
-                                  : PG_FAIL(error, PG_BAD_INPUT,
-                                            "%.300s: expected at least one case", options->input);
-    }
-    for (size_t i = 0; i <= options->sizes.max - options->sizes.min; i++) {
+    comparison_reserve(result, count_rows(options));
+    for (size_t i = 0; i < count_rows(options); i++) {
         const pg_draw first = draw_of_row(options, i);
-        text_format(&comparison_add(r->result, "run/")->name, "%s/%u", pg_family_name(first.family),
-                    first.n);
+        text *name = &comparison_add(result, "run/")->name;
+        if (options->input)
+            text_add(name, basename(options->input));
+        else
+            text_format(name, "%s/%u", pg_family_name(first.family), first.n);
     }
-    r->input.count = options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES;
-    r->input.cases = allocate(r->input.count, sizeof *r->input.cases);
-    return PG_OK;
 }
 
 static pg_status measure(runs *r, pg_error *error)
 {
-    PG_TRY(add_rows(r, error));
-    comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
-                    r->input.count, plural(r->input.count));
-    if (r->options->instructions)
-        return measure_rows(r, error);
+    add_rows(r->options, r->result);
     const sampler source = {measure_rows, r, r->samples, r->options->rounds == 0,
                             r->options->confirm};
-    return paired_measure(&source, r->result, error);
+    PG_TRY(r->options->instructions ? measure_rows(r, error)
+                                    : paired_measure(&source, r->result, error));
+    comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
+                    r->input.count, plural(r->input.count));
+    return comparison_judge(r->result, error);
+}
+
+pg_status run_each_input(const subject *who, const method_options *options, pg_error *error)
+{
+    case_list input = {0};
+    attempt ignored = {0};
+    judge *j = judge_open(who, NULL);
+    pg_status status = PG_OK;
+    for (size_t i = 0; i < count_rows(options) && status == PG_OK; i++) {
+        status = load_input(options, i, &input, error);
+        if (status == PG_OK)
+            status = judge_run(j, input.cases, input.count, &ignored, error);
+    }
+    judge_close(j);
+    attempt_free(&ignored);
+    free(input.cases);
+    return status;
 }
 
 void profile_runs(subject *const sides[SIDES], const method_options *options,
                   const comparison *result)
 {
-    comparison scratch = {0};
-    runs r = {sides, options, &scratch};
+    case_list input = {0};
     pg_error error;
-    pg_status status = add_rows(&r, &error);
-    if (status == PG_OK && !options->input)
-        status = draw_cases(draw_of_row(options, scratch.count - 1), r.input.cases, r.input.count,
-                            &error);
-    if (status == PG_OK)
-        profile_subjects(result->sides[NEW], sides, &r.input, result->profile);
+    if (load_input(options, count_rows(options) - 1, &input, &error) == PG_OK)
+        profile_subjects(result->sides[NEW], sides, &input, result->profile);
     else
         profile_note_failure(result->sides[NEW], &error, result->profile);
-    free(r.input.cases);
-    comparison_free(&scratch);
+    free(input.cases);
 }
 
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,

@@ -8,6 +8,9 @@
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
                        comparison *result, pg_error *error);
 
+/* Runs one side once on the input of each row. Its answers and its failures are ignored. */
+pg_status run_each_input(const subject *who, const method_options *options, pg_error *error);
+
 /* Adds to result->profile, from the input of the last row. */
 void profile_runs(subject *const sides[SIDES], const method_options *options,
                   const comparison *result);

@@ -1,44 +1,54 @@
-/* What bench and compare ask of git. Nothing here changes a repository or its checkout. */
+/* What bench and compare ask of git. Nothing here changes a repository's history or checkout. */
 #ifndef PERMGAME_BENCH_GIT_GIT_H
 #define PERMGAME_BENCH_GIT_GIT_H
 
-#include "text/text.h"
+#include "text/list.h"
+
+#define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/*
+ * Runs git in that directory, and stores its output without the last line feed. If git fails, this
+ * is PG_BAD_INPUT with git's first complaint. `environment` may be NULL.
+ */
+pg_status git_run(const char *directory, const char *const *words, const char *const *environment,
+                  text *output, pg_error *error);
 
 /* "3feb78de7b0d", with "-dirty" if the file's checkout differs from that; or "unknown". */
 pg_label git_commit_of(const char *file);
 
-/* "2024-05-01T12:00:00+02:00", or "" where the above is unknown. */
+/* "2024-05-01T12:00:00+02:00", or "" where the commit is unknown. */
 pg_label git_commit_date(const char *file);
 
-/* A commit of some repository. Starts as {0}. */
-typedef struct git_revision {
-    text directory; /* any in the repository */
-    text commit;    /* its full hash */
-    text top;       /* for one that was found by a file: the top folder of the checkout, */
-    text path;      /* and the file's path from there */
-} git_revision;
+/* The first line of that commit's message, and the number of commits that lead to it; or "". */
+void git_commit_subject(const char *file, text *subject);
+pg_label git_commit_count(const char *file);
+
+/* A checkout, and a file or folder in it. Starts as {0}. */
+typedef struct git_checkout {
+    text top;  /* its top folder, as a real path */
+    text path; /* of the file, from there; "." for the top itself */
+} git_checkout;
+
+/* Finds the checkout that holds `file`. Free it in any case. */
+pg_status git_checkout_find(const char *file, git_checkout *found, pg_error *error);
+
+void git_checkout_free(git_checkout *checkout);
+
+/* Stores the full hash of the commit with that name. PG_BAD_INPUT if there is none. */
+pg_status git_commit_find(const char *directory, const char *name, text *commit, pg_error *error);
+
+/* Whether the commit has the checkout's file. */
+bool git_commit_has_file(const git_checkout *checkout, const char *commit);
 
 /*
- * Looks `name` up in the repository that holds `file`, or the working directory if that is NULL.
- * PG_BAD_INPUT if it is no commit there. Free the revision in any case.
+ * Lists the commits after `from` up to `to` along first parents, oldest first, as "HASH SUBJECT".
+ * If the list `files` has any paths, only the commits that change one of them are listed.
  */
-pg_status git_revision_find(const char *name, const char *file, git_revision *found,
-                            pg_error *error);
+pg_status git_list_commits(const git_checkout *checkout, const char *from, const char *to,
+                           const text *files, text *commits, pg_error *error);
 
-void git_revision_free(git_revision *revision);
-
-/* Where things lie in a copy of a commit. Neither need exist. Starts as {0}. */
-typedef struct git_copy {
-    text file;              /* the one that the revision was found by */
-    text working_directory; /* ours; empty if that is outside the checkout */
-} git_copy;
-
-/* Writes all the files of the commit to a temporary folder. Free the copy in any case. */
-pg_status git_export(const git_revision *revision, git_copy *copy, pg_error *error);
-
-void git_copy_free(git_copy *copy);
-
-/* Appends ",PATTERN" for each that an Allow-Regression line of a later commit up to HEAD names. */
-pg_status git_allowed_regressions(const git_revision *revision, text *patterns, pg_error *error);
+/* Appends ",PATTERN" for each that an Allow-Regression line names in the commits of from..to. */
+pg_status git_allowed_regressions(const char *directory, const char *from, const char *to,
+                                  text *patterns, pg_error *error);
 
 #endif

@@ -11,7 +11,7 @@
 #define BOTTOM 330
 #define LEGEND_TOP 398
 #define LEGEND_COLUMNS 4 /* at most */
-#define LEGEND_CHARACTER 10
+#define CHARACTER_WIDTH 10
 #define LEGEND_ROW 24
 #define MIN_TICK_GAP 26
 #define MAX_Y_TICKS 9
@@ -64,9 +64,16 @@ static double place_y(const axes *fit, double value)
     return BOTTOM - (BOTTOM - TOP) * (y - fit->y_min) / (fit->y_max - fit->y_min);
 }
 
+/* Words that would pass the edge of the chart are drawn narrower. */
 static void add_label(text *out, double x, double y, const char *anchor, const char *words)
 {
-    text_format(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">", x, y, anchor);
+    const double room = strcmp(anchor, "end") == 0     ? x
+                        : strcmp(anchor, "start") == 0 ? WIDTH - x
+                                                       : WIDTH;
+    text_format(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\"", x, y, anchor);
+    if (CHARACTER_WIDTH * (double)strlen(words) > room)
+        text_format(out, " textLength=\"%.0f\" lengthAdjust=\"spacingAndGlyphs\"", room - 2);
+    text_add(out, ">");
     text_add_markup(out, words);
     text_add(out, "</text>\n");
 }
@@ -116,7 +123,7 @@ static size_t legend_columns(const matrix *values)
 {
     size_t columns = LEGEND_COLUMNS;
     for (size_t i = 0; i < values->count; i++) {
-        const size_t width = LEGEND_CHARACTER * (strlen(values->lines[i].name) + 3);
+        const size_t width = CHARACTER_WIDTH * (strlen(values->lines[i].name) + 3);
         while (columns > 1 && columns * width > RIGHT - LEFT)
             columns--;
     }

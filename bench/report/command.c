@@ -53,6 +53,11 @@ static pg_status report(const char *output, const command_line *line, text *out,
         PG_TRY(write_chart(line, out, error));
     else
         PG_TRY(write_page(line, out, error));
+    if (extension && !strchr(extension, '/') && strcmp(extension, ".svg") != 0 &&
+        strncasecmp(extension, ".htm", 4) != 0)
+        say("warning: %s holds HTML, whatever its name; for Markdown, give --markdown to check, "
+            "fuzz or compare",
+            output);
     return file_replace(output, out, error);
 }
 
@@ -79,6 +84,7 @@ int report_command(const char *const *argv)
         "merge, census and compare, and the --benchmark_out of bench. Benchmarks of several\n"
         "commits get a history.\n",
         {options},
-        SIZE_MAX};
+        SIZE_MAX,
+        .examples = {"report check.json bench.json -o report.html"}};
     return command_run(&syntax, argv, run, &output);
 }

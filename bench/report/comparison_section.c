@@ -1,9 +1,12 @@
 /* A comparison: each change as a point on its interval, over the band of the threshold. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "compare/comparison.h"
+#include "process/words.h"
 #include "profile/profile_rows.h"
 #include "report/sections.h"
+#include "report/trend.h"
 
 /* The percent at either end of a track. Past 100, an interval is cut off rather than shrink all. */
 static double reach_of(const comparison *result)
@@ -59,13 +62,55 @@ static void add_headline(const comparison *result, draft *page)
     text_free(&headline);
 }
 
+/* Each point is the one before times its commit's change. The first is the start of the range. */
+static void add_trend(const comparison *result, text *out)
+{
+    trend_point *points = allocate(result->commit_count + 1, sizeof *points);
+    double seconds = NAN;
+    for (size_t i = 0;
+         i < result->commit_count && result->commits[i].row.quantity == QUANTITY_SECONDS; i++) {
+        const row *one = &result->commits[i].row;
+        if (!is_time(seconds)) {
+            seconds = one->values[OLD];
+            points[0].time = (spread){seconds, seconds, seconds};
+            points[0].timed = i == 0 && spread_is_drawable(&points[0].time);
+        }
+        const spread time = {seconds * (1 + one->change / 100), seconds * (1 + one->low / 100),
+                             seconds * (1 + one->high / 100)};
+        points[i + 1] = (trend_point){spread_is_drawable(&time), time};
+        seconds = points[i + 1].timed ? time.mean : seconds;
+    }
+    trend_write("The time of a run at each commit", points, result->commit_count + 1, out);
+    free(points);
+}
+
+static void add_commits(const comparison *result, text *out)
+{
+    text_add(out,
+             "<p>Each commit is compared with the one before. The chart adds up those changes, "
+             "and numbers the commits as the table does.</p>\n");
+    add_trend(result, out);
+    table grid =
+        TABLE_OF(1 << 0 | 1 << 1 | 1 << 4, "Commit", "Subject", "Change", "Interval", "Result");
+    table_format(&grid, "1. %.*s", SHORT_HASH, result->sides[OLD]);
+    WORDS_ADD(&grid.cells, "The start of the range", "", "", "");
+    for (size_t i = 0; i < result->commit_count; i++) {
+        const commit_row *one = &result->commits[i];
+        table_format(&grid, "%zu. %.*s", i + 2, SHORT_HASH, text_string(&one->commit));
+        WORDS_ADD(&grid.cells, text_string(&one->subject), format_change(one->row.change).chars,
+                  row_interval(&one->row).chars, row_status_words(&one->row));
+    }
+    table_finish_html(&grid, out);
+    text_add(out, "<h3>The whole range</h3>\n");
+}
+
 static void add_rows(const comparison *result, text *out)
 {
+    if (result->commit_count > 0)
+        add_commits(result, out);
     add_intervals(result, out);
     table grid = comparison_table(result);
-    text_add(out, "<div class=\"named\">");
     table_finish_html(&grid, out);
-    text_add(out, "</div>\n");
 
     text remarks = {0};
     comparison_remarks(result, &remarks);

@@ -80,7 +80,14 @@ static void add_case(const json_t *finding, size_t index, const pg_perm *perm, t
     text_add(out, "</figcaption></figure>\n");
 }
 
-/* Of a long input, draws the cases that were answered wrongly, and the last. */
+/* Whether an experiment showed that the last case is the one that fails. */
+static bool blames_last_case(const json_t *finding)
+{
+    return json_is_true(json_object_get(finding, "passes_alone")) ||
+           json_is_true(json_object_get(finding, "depends_on_place"));
+}
+
+/* Of a long input, draws only the cases that are known to fail. */
 static pg_status add_input(const json_t *finding, text *out, pg_error *error)
 {
     const json_t *cases = json_object_get(finding, "cases");
@@ -93,7 +100,8 @@ static pg_status add_input(const json_t *finding, text *out, pg_error *error)
         if (!read_case(json_array_get(cases, i), &perm))
             return PG_FAIL(error, PG_BAD_INPUT,
                            "in case %zu of the finding, expected a permutation of 1 to n", i + 1);
-        const bool telling = count <= MOST_DRAWN || answered_wrongly(finding, i) || i + 1 == count;
+        const bool telling = count <= MOST_DRAWN || answered_wrongly(finding, i) ||
+                             (i + 1 == count && blames_last_case(finding));
         if (telling && drawn++ < MOST_DRAWN)
             add_case(finding, i, &perm, out);
     }
@@ -119,6 +127,16 @@ pg_status finding_write(const json_t *finding, text *out, pg_error *error)
         add_element(out, "pre", member_string(finding, parts[i][0]));
     }
     return PG_OK;
+}
+
+const char *finding_hint(const json_t *finding)
+{
+    if (json_is_true(json_object_get(finding, "depends_on_place")))
+        return "The last case passes alone, and fails after copies of itself: the fault depends on "
+               "the place in the batch.";
+    return blames_last_case(finding)
+               ? "The last case passes alone, and fails after the cases before it."
+               : "";
 }
 
 const char *finding_cause(const json_t *finding)

@@ -10,7 +10,8 @@ pg_status finding_write(const json_t *finding, text *out, pg_error *error);
 /* The input in a few words: the case if there is one, or how many there are. */
 void finding_write_brief(const json_t *finding, text *out);
 
-/* One sentence, or "". */
+/* Each gives one sentence, or "". The hint is on why the input needs several cases. */
+const char *finding_hint(const json_t *finding);
 const char *finding_cause(const json_t *finding);
 
 #endif

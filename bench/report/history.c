@@ -4,7 +4,17 @@
 #include <string.h>
 #include <time.h>
 
+#include "compare/comparison.h"
 #include "report/html.h"
+#include "report/trend.h"
+
+/* The indices of dated_run.order. */
+enum {
+    COMMIT_DATE,
+    COMMIT_COUNT,
+    RUN_DATE,
+    GIVEN_AT
+};
 
 pg_status history_add(history *past, json_t *document, pg_error *error)
 {
@@ -13,41 +23,54 @@ pg_status history_add(history *past, json_t *document, pg_error *error)
         return PG_OK;
     dated_run *runs = reallocate(past->runs, past->count + 1, sizeof *runs);
     past->runs = runs;
-    runs[past->count] = (dated_run){.commit = commit, .given_at = past->count};
+    runs[past->count] =
+        (dated_run){.commit = commit, .order[GIVEN_AT] = (int64_t)past->count, .change = NAN};
     past->several_commits |= strcmp(commit, runs[0].commit) != 0;
     return results_read(document, &runs[past->count++].results, error);
 }
 
-/* Sets the time of each run from a member such as 2026-01-31T12:00:00+01:00, if all have one. */
-static bool read_times(history *past, const char *key)
+/* Reads a time such as 2026-01-31T12:00:00+01:00, or else a count. 0 if it is neither. */
+static int64_t read_order(const char *value)
 {
-    for (dated_run *one = past->runs; one < past->runs + past->count; one++) {
-        struct tm parts = {0};
-        if (!strptime(member_string(one->results.context, key), "%Y-%m-%dT%H:%M:%S%z", &parts))
+    struct tm parts = {0};
+    char *end;
+    const long long count = strtoll(value, &end, 10);
+    if (!strptime(value, "%Y-%m-%dT%H:%M:%S%z", &parts))
+        return *end ? 0 : count;
+    const long offset = parts.tm_gmtoff; /* timegm() clears it */
+    return (int64_t)timegm(&parts) - offset;
+}
+
+/* The runs are ordered by that member of their contexts only if all have it. */
+static bool order_by(history *past, size_t index, const char *key)
+{
+    for (size_t i = 0; i < past->count; i++)
+        if (read_order(member_string(past->runs[i].results.context, key)) == 0)
             return false;
-        const long offset = parts.tm_gmtoff; /* timegm() clears it */
-        one->time = (int64_t)timegm(&parts) - offset;
-    }
+    for (size_t i = 0; i < past->count; i++)
+        past->runs[i].order[index] = read_order(member_string(past->runs[i].results.context, key));
     return true;
 }
 
 static int earlier_first(const void *left, const void *right)
 {
-    const dated_run *a = left;
-    const dated_run *b = right;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    return (a->given_at > b->given_at) - (a->given_at < b->given_at);
+    const dated_run *a = left, *b = right;
+    size_t i = 0;
+    while (i < GIVEN_AT && a->order[i] == b->order[i])
+        i++;
+    return (a->order[i] > b->order[i]) - (a->order[i] < b->order[i]);
 }
 
-/* Returns the order, in words. */
+/* Returns the order, in words. A rebase gives many commits one date, so the others break ties. */
 static const char *sort_runs(history *past)
 {
-    const bool by_commit = read_times(past, "commit_date");
-    if (!by_commit && !read_times(past, "date"))
-        return "in the order given";
+    const bool by_commit = order_by(past, COMMIT_DATE, "commit_date");
+    order_by(past, COMMIT_COUNT, "commit_count");
+    const bool by_run = order_by(past, RUN_DATE, "date");
     qsort(past->runs, past->count, sizeof *past->runs, earlier_first);
-    return by_commit ? "by the date of the commit" : "by the date of the run";
+    return by_commit ? "by the date of the commit"
+           : by_run  ? "by the date of the run"
+                     : "in the order given";
 }
 
 static void add_value(text *out, const json_t *context, const char *key)
@@ -96,18 +119,80 @@ static bool is_in_later_run(const history *past, size_t run, const char *benchma
     return false;
 }
 
+/* Our label starts with a hash of the cases. */
+static bool inputs_differ(const series *a, const series *b)
+{
+    return a && b && strncmp(a->label, LABEL_INPUT, strlen(LABEL_INPUT)) == 0 &&
+           strncmp(a->label, b->label, strcspn(a->label, " ")) != 0;
+}
+
+/* Returns how many of the runs have a time for the benchmark. */
+static size_t find_points(const history *past, const char *benchmark, trend_point *points)
+{
+    size_t timed = 0;
+    const series *before = NULL;
+    for (size_t i = 0; i < past->count; i++) {
+        const series *one = results_find(&past->runs[i].results, benchmark);
+        points[i].barrier = past->runs[i].changes.size > 0 ? past->runs[i].changes.bytes
+                            : inputs_differ(before, one)   ? "the cases changed"
+                                                           : NULL;
+        timed += points[i].timed = spread_of(one, &points[i].time);
+        before = one ? one : before;
+    }
+    return timed;
+}
+
+static void add_trend(history *past, const char *benchmark, const trend_point *points, text *out)
+{
+    text_add(out, "<figure><figcaption><b>");
+    text_add_html(out, benchmark);
+    text_add(out, "</b></figcaption>\n");
+    trend_write(benchmark, points, past->count, out);
+    table grid = TABLE_OF(1 << 1, "No.", "Commit", "Time", "Change");
+    for (size_t i = 0; i < past->count; i++) {
+        dated_run *run = &past->runs[i];
+        const double change = trend_change(points, i);
+        table_format(&grid, "%zu", i + 1);
+        table_format(&grid, "%.*s", SHORT_HASH, run->commit);
+        table_add(&grid, points[i].timed ? format_seconds(points[i].time.mean).chars : "-");
+        table_add(&grid, format_change(change).chars);
+        if (isfinite(change) && !(fabs(log1p(change / 100)) <= fabs(log1p(run->change / 100)))) {
+            run->most_changed = benchmark;
+            run->change = change;
+        }
+    }
+    text_add(out, "<details><summary>Its times</summary>\n");
+    table_finish_html(&grid, out);
+    text_add(out, "</details></figure>\n");
+}
+
 /* The newest run's benchmarks come first, in its order. */
-static void add_trends(const history *past, text *out)
+static void add_trends(history *past, text *out)
 {
     text_add(out, "<div class=\"trends\">\n");
     const size_t start = out->size;
+    trend_point *points = allocate(past->count, sizeof *points);
     for (size_t run = past->count - 1; run > 0; run--) {
         const results *all = &past->runs[run].results;
         for (const series *one = all->series; one < all->series + all->count; one++)
-            if (!is_in_later_run(past, run, one->name))
-                trend_write(past->runs, past->count, one->name, out);
+            if (!is_in_later_run(past, run, one->name) && find_points(past, one->name, points) >= 2)
+                add_trend(past, one->name, points, out);
     }
+    free(points);
     text_add(out, out->size > start ? "</div>\n" : "No benchmark was timed twice.</div>\n");
+}
+
+static void add_commits(const history *past, text *out)
+{
+    table grid = TABLE_OF(1 << 0 | 1 << 1 | 1 << 3, "Commit", "Subject", "Largest change", "In");
+    for (size_t i = 0; i < past->count; i++) {
+        const dated_run *run = &past->runs[i];
+        table_format(&grid, "%zu. %s", i + 1, run->commit);
+        table_add(&grid, member_string(run->results.context, "commit_subject"));
+        table_add(&grid, format_change(run->change).chars);
+        table_add(&grid, run->most_changed ? run->most_changed : "");
+    }
+    table_finish_html(&grid, out);
 }
 
 void history_write(history *past, text *out)
@@ -117,12 +202,17 @@ void history_write(history *past, text *out)
     text_format(
         out,
         "<details class=\"section\" open><summary><h2>History <small>%zu runs, %s</small>"
-        "</h2></summary>\n<p>A point is a run's mean time, on a bar from its fastest "
+        "</h2></summary>\n<p>The charts number the commits as the table does. A point is a run's "
+        "mean time, on a bar from its fastest "
         "repetition to its slowest. Times across a dashed line do not compare: the machine, "
         "the compiler or the cases changed there.</p>\n",
         past->count, sort_runs(past));
     add_changes(past, out);
-    add_trends(past, out);
+    text trends = {0};
+    add_trends(past, &trends);
+    add_commits(past, out);
+    text_add(out, trends.bytes);
+    text_free(&trends);
     text_add(out, "</details>\n");
 }
 

@@ -2,7 +2,20 @@
 #ifndef PERMGAME_BENCH_REPORT_HISTORY_H
 #define PERMGAME_BENCH_REPORT_HISTORY_H
 
-#include "report/trend.h"
+#include "results/results.h"
+
+/* One file of results, as a point in time. */
+typedef struct dated_run {
+    results results;
+    const char *commit;
+    text changes; /* how its machine and compiler differ from the run before; empty if not at all */
+    int64_t
+        order[4]; /* the commit's date and count, the run's date, its place among the operands */
+
+    /* Of its benchmarks, the one that changed most since the run before; or NULL. */
+    const char *most_changed;
+    double change;
+} dated_run;
 
 /* Starts as {0}. */
 typedef struct history {

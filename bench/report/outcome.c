@@ -55,17 +55,25 @@ pg_status outcome_write(const json_t *report, text *out, pg_error *error)
         text_add(out, "</p>\n");
     }
     const json_t *finding = json_object_get(report, "finding");
-    if (finding_cause(finding)[0])
-        add_element(out, "p", finding_cause(finding));
+    /* In a finding, the lines between the headline and the first blank line give the cause. */
+    const char *rest = strchrnul(member_string(report, "message"), '\n');
+    for (rest += *rest == '\n'; json_is_object(finding) && *rest && *rest != '\n';
+         rest += *rest == '\n') {
+        text line = {0};
+        text_add_bytes(&line, rest, strcspn(rest, "\n"));
+        add_element(out, "p", line.bytes);
+        rest += line.size;
+        text_free(&line);
+    }
+    if (finding_hint(finding)[0])
+        add_element(out, "p", finding_hint(finding));
     if (json_is_object(finding))
         PG_TRY(finding_write(finding, out, error));
 
     /* Where a finding has no reason of its own, the message is the only one. */
-    const char *rest = member_string(report, "message");
-    rest += strcspn(rest, "\n");
     rest += strspn(rest, "\n");
     if (rest[0]) {
-        text_format(out, "<details%s><summary>The whole message</summary>\n",
+        text_format(out, "<details%s><summary>The rest of the message</summary>\n",
                     member_string(finding, "reason")[0] ? "" : " open");
         add_element(out, "pre", rest);
         text_add(out, "</details>\n");

@@ -60,6 +60,11 @@ static bool add_figures(const results *all, text *out)
     matrix times, ratios;
     char title[NAME_SIZE];
     if (find_times(all, &times, title)) {
+        text fastest = {0};
+        matrix_name_fastest(&times, &fastest);
+        for (const char *line = NULL; (line = text_next_item(&fastest, line));)
+            add_element(out, "p", line);
+        text_free(&fastest);
         add_figure(&(chart){title, &times, format_seconds, true}, out);
         matrix_of_speedups(&times, &ratios);
         add_figure(&(chart){"Speed-up over " BASELINE_SOLVER, &ratios, format_ratio, true}, out);

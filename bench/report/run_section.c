@@ -28,22 +28,49 @@ static void add_facts(const json_t *report, text *out)
     text_add(out, "</dl>\n");
 }
 
-/* Reads the "sizes" of a report or of a subject into `cases`, by n. */
-static pg_status read_sizes(const json_t *owner, uint64_t cases[PG_MAX_N + 1], pg_error *error)
+/* Reads one count of each of the "sizes" of a report or of a subject into `cases`, by n. */
+static pg_status read_sizes(const json_t *owner, const char *key, uint64_t cases[PG_MAX_N + 1],
+                            pg_error *error)
 {
     const json_t *sizes = json_object_get(owner, "sizes");
     for (size_t i = 0; i < json_array_size(sizes); i++) {
         uint64_t n;
         PG_TRY(member_count(json_array_get(sizes, i), "n", PG_MAX_N, &n, error));
-        PG_TRY(member_count(json_array_get(sizes, i), "cases", INT64_MAX, &cases[n], error));
+        PG_TRY(member_count(json_array_get(sizes, i), key, INT64_MAX, &cases[n], error));
     }
     return PG_OK;
 }
 
-static pg_status add_subject(const json_t *who, const uint64_t *all, text *out, pg_error *error)
+/* What a run could have covered, and the cases that it had. */
+typedef struct coverage {
+    unsigned smallest;
+    unsigned largest;
+    uint64_t cases[PG_MAX_N + 1];
+    bool exhaustive[PG_MAX_N + 1];
+} coverage;
+
+/* Two cells of a row: a box for each size, and the total. */
+static void add_boxes(const coverage *run, const uint64_t seen[PG_MAX_N + 1], text *out)
+{
+    uint64_t total = 0;
+    text_add(out, "<div class=\"sizes\">");
+    for (unsigned n = run->smallest; n <= run->largest; n++) {
+        const bool all = run->exhaustive[n] && seen[n] >= run->cases[n];
+        text_format(out, "<i class=\"%s\" title=\"%s of %s\">%u</i>",
+                    seen[n] == 0 ? "none"
+                    : all        ? "all"
+                                 : "some",
+                    format_count(seen[n]).chars, format_count(run->cases[n]).chars, n);
+        total += seen[n];
+    }
+    text_add(out, "</div>");
+    add_element(out, "span", format_count(total).chars);
+}
+
+static pg_status add_subject(const json_t *who, const coverage *run, text *out, pg_error *error)
 {
     uint64_t seen[PG_MAX_N + 1] = {0};
-    PG_TRY(read_sizes(who, seen, error));
+    PG_TRY(read_sizes(who, "cases", seen, error));
     text_add(out, "<span>");
     text_add_html(out, member_string(who, "name"));
     text_add(out, "<small>");
@@ -54,16 +81,8 @@ static pg_status add_subject(const json_t *who, const uint64_t *all, text *out, 
     if (json_object_get(who, "threads"))
         text_format(out, " on %s threads", count_label(who, "threads").chars);
     text_add(out, json_is_true(json_object_get(who, "sanitized")) ? " sanitized" : "");
-    text_add(out, "</small></span><div class=\"sizes\">");
-    for (unsigned n = 1; n <= PG_MAX_N; n++)
-        if (all[n] > 0)
-            text_format(out, "<i class=\"%s\" title=\"%s of %s\">%u</i>",
-                        seen[n] >= all[n] ? "all"
-                        : seen[n] > 0     ? "some"
-                                          : "none",
-                        format_count(seen[n]).chars, format_count(all[n]).chars, n);
-    text_add(out, "</div>");
-    add_element(out, "span", count_label(who, "cases").chars);
+    text_add(out, "</small></span>");
+    add_boxes(run, seen, out);
     return PG_OK;
 }
 
@@ -75,20 +94,84 @@ static bool anyone_saw_a_case(const json_t *subjects)
     return false;
 }
 
+/* A solution is drawn over the judge's sizes, and solvers over all of ours. */
+static pg_status read_coverage(const json_t *report, coverage *run, pg_error *error)
+{
+    const bool of_solution = json_object_get(report, "program") != NULL;
+    *run = (coverage){of_solution ? PG_JUDGE_MIN_N : 1, of_solution ? PG_JUDGE_MAX_N : PG_MAX_N};
+    PG_TRY(read_sizes(report, "cases", run->cases, error));
+    const json_t *sizes = json_object_get(report, "sizes");
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        const unsigned n = (unsigned)member_number(json_array_get(sizes, i), "n");
+        run->exhaustive[n] = json_is_true(json_object_get(json_array_get(sizes, i), "exhaustive"));
+        run->smallest = n < run->smallest ? n : run->smallest;
+        run->largest = n > run->largest ? n : run->largest;
+    }
+    return PG_OK;
+}
+
+/* Adds the row of the cases on which two independent solvers agreed, and warns of the rest. */
+static pg_status add_cross_checks(const json_t *report, const coverage *run, draft *page,
+                                  pg_error *error)
+{
+    uint64_t crossed[PG_MAX_N + 1] = {0}, alone = 0;
+    PG_TRY(read_sizes(report, "cross_checked", crossed, error));
+    text_add(&page->body, "<b>Cross-checked</b>");
+    add_boxes(run, crossed, &page->body);
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        alone += run->cases[n] > crossed[n] ? run->cases[n] - crossed[n] : 0;
+    if (alone > 0)
+        call_attention(page, COLOUR_UNSURE,
+                       "no independent check: %s of %s cases were not answered by two solvers that "
+                       "share no game logic",
+                       format_count(alone).chars, count_label(report, "cases").chars);
+    return PG_OK;
+}
+
+static void add_gaps(const json_t *report, const coverage *run, text *out)
+{
+    text words = {0}, families = {0};
+    unsigned largest = 0;
+    for (unsigned n = run->smallest; n <= run->largest; n++) {
+        largest = run->cases[n] > 0 ? n : largest;
+        if (!run->exhaustive[n] && words.size == 0)
+            text_format(&words, "the other cases from n = %u on", n);
+    }
+    if (largest < run->largest)
+        text_format(&words, ", and any case above n = %u", largest);
+    if (member_number(json_object_get(report, "program"), "full_batches") == 0 &&
+        !json_object_get(report, "fuzz"))
+        text_add(&words, "; and the time limit, as no batch was of the judge's largest size");
+    const json_t *names = json_object_get(report, "families");
+    for (size_t i = 0; json_is_string(json_array_get(names, i)); i++)
+        text_format(&families, "%s%s", i > 0 ? ", " : "",
+                    json_string_value(json_array_get(names, i)));
+    text_add(out, "<dl>\n");
+    add_fact(out, "Not covered", text_string(&words));
+    add_fact(out, "Families drawn", text_string(&families));
+    text_add(out, "</dl>\n");
+    text_free(&families);
+    text_free(&words);
+}
+
 static pg_status add_subjects(const json_t *report, draft *page, pg_error *error)
 {
     const json_t *subjects = json_object_get(report, "subjects");
-    uint64_t all[PG_MAX_N + 1] = {0};
-    PG_TRY(read_sizes(report, all, error));
-    text_add(
-        &page->body,
-        "<h3>Who saw what</h3>\n<p>At each n: <span class=\"all\">all</span> of this run's cases, "
-        "<span class=\"some\">some</span> or <span class=\"none\">none</span>. The total is on the "
-        "right.</p>\n"
-        "<div class=\"bars named coverage\">\n");
+    coverage run;
+    PG_TRY(read_coverage(report, &run, error));
+    text_add(&page->body, "<h3>What was covered</h3>\n");
+    add_gaps(report, &run, &page->body);
+    text_add(&page->body,
+             "<p>Each box is a size n, of which a row saw <span class=\"all\">every</span> case, "
+             "<span class=\"some\">some</span> or <span class=\"none\">none</span>. Its number of "
+             "cases is on the "
+             "right.</p>\n"
+             "<div class=\"bars named coverage\">\n");
+    if (strcmp(member_string(report, "command"), "verify") == 0)
+        PG_TRY(add_cross_checks(report, &run, page, error));
     for (size_t i = 0; i < json_array_size(subjects); i++) {
         const json_t *who = json_array_get(subjects, i);
-        PG_TRY(add_subject(who, all, &page->body, error));
+        PG_TRY(add_subject(who, &run, &page->body, error));
         if (member_number(who, "cases") == 0 && outcome_colour(report) == COLOUR_GOOD)
             call_attention(page, COLOUR_UNSURE, "%s saw no case", member_string(who, "name"));
     }
@@ -123,9 +206,7 @@ static void add_inputs(const json_t *files, text *out)
         table_add(&grid, count_label(file, "cases").chars);
         table_add(&grid, member_string(file, "result"));
     }
-    text_add(out, "<div class=\"named\">");
     table_finish_html(&grid, out);
-    text_add(out, "</div>\n");
 }
 
 pg_status run_section(json_t *document, draft *page, pg_error *error)

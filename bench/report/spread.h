@@ -13,6 +13,12 @@ typedef struct spread {
     double slowest;
 } spread;
 
+static inline bool spread_is_drawable(const spread *time)
+{
+    return time->fastest > 1e-18 && time->fastest <= time->mean && time->mean <= time->slowest &&
+           time->slowest < 1e18;
+}
+
 /* False if there is no benchmark, or it has no time that could be drawn. */
 static inline bool spread_of(const series *one, spread *found)
 {
@@ -24,7 +30,7 @@ static inline bool spread_of(const series *one, spread *found)
         found->fastest = fmin(found->fastest, one->samples[i].seconds[one->clock]);
         found->slowest = fmax(found->slowest, one->samples[i].seconds[one->clock]);
     }
-    return is_time(mean) && found->fastest > 1e-18 && found->slowest < 1e18;
+    return spread_is_drawable(found);
 }
 
 #endif

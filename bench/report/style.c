@@ -36,7 +36,7 @@ static const char *const parts[] = {
     "th, td { padding: 3px 7px; text-align: right; white-space: nowrap }\n"
     "tr, .row { border-bottom: 1px solid var(--rule) }\n"
     ".chart tr > :first-child { position: sticky; left: 0; background: var(--paper) }\n"
-    ".words { text-align: left }\n"
+    ".words { text-align: left; white-space: normal }\n"
     ".row { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 12px; padding: 4px 0 }\n"
     ".row > * { flex: 1 1 0; min-width: 0; text-align: right }\n"
     ".row > :first-child { flex-grow: 3; text-align: left }\n"
@@ -61,7 +61,8 @@ static const char *const parts[] = {
     ".sizes { display: flex; flex-wrap: wrap; gap: 2px }\n"
     ".sizes i { width: 20px; font: 11px/20px system-ui, sans-serif; text-align: center }\n"
     ".all { background: var(--alice); color: var(--paper) } .some { background: var(--some) }\n"
-    ".none { color: var(--faint) } span.all, span.some { padding: 0 4px }\n",
+    ".none { color: var(--faint); box-shadow: inset 0 0 0 1px var(--rule) }\n"
+    "span.all, span.some, span.none { padding: 0 4px }\n",
 
     /* Drawings */
     "figure { margin: 0 } svg { max-width: 100%; height: auto }\n"
@@ -69,7 +70,7 @@ static const char *const parts[] = {
     ".chart { align-items: center } .cases figure { font-size: 14px }\n"
     ".trends { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr));\n"
     " gap: 20px 24px; margin: 16px 0; font-size: 14px }\n"
-    ".trends svg { width: 100%; font-size: 11px }\n"
+    "svg.trend { width: 100%; max-width: 560px; font-size: 11px }\n"
     "svg text { fill: var(--ink) } svg .paper { fill: var(--paper) }\n"
     "svg .rule { stroke: var(--rule) } svg .panel { fill: var(--panel) }\n"
     "svg .line { fill: none; stroke: var(--alice); stroke-width: 1.5 }\n"
@@ -77,13 +78,17 @@ static const char *const parts[] = {
     "svg .spread { stroke: var(--some); stroke-width: 7 }\n"
     "svg .changed { stroke: var(--unsure); stroke-width: 1.5; stroke-dasharray: 4 3 }\n",
 
-    /* On a phone, a name gets a line of its own, and its figures go below it. */
+    /* On a phone, a row's name gets a line of its own, and its figures go below it. */
     "@media (max-width: 720px) {\n"
     " .chart svg text { font-size: 17px }\n"
-    " .named table, .named tbody { display: block } .named tr { display: flex; flex-wrap: wrap }\n"
-    " .named th, .named td { flex: 1 1 0; padding: 2px 3px; white-space: normal }\n"
-    " .named tr > :first-child, .row > :first-child { flex-basis: 100%; min-width: 0 }\n"
-    " .named table, .row { font-size: 13px } .row { column-gap: 6px }\n"
+    " .wide, .wide tbody { display: block; width: 100% } .wide tr:first-child { display: none }\n"
+    " .wide tr { display: flex; flex-wrap: wrap; gap: 0 14px; padding: 4px 0 }\n"
+    " .wide td { padding: 0; text-align: left; white-space: normal; min-width: 0 }\n"
+    " .wide td:empty { display: none } .wide td:first-child { font-weight: bold }\n"
+    " .wide td::before { content: attr(data-heading) ' '; color: var(--faint) }\n"
+    " .wide .words:first-child::before { content: none }\n"
+    " .wide td:first-child, .row > :first-child { flex-basis: 100%; min-width: 0 }\n"
+    " .chart .scroll { width: 100% } .wide, .row { font-size: 13px } .row { column-gap: 6px }\n"
     " .row > :not(:first-child, p, small) { min-width: min-content }\n"
     " .folder .row > :nth-child(3) { display: none } .folder .row > * { text-align: left }\n"
     " .sizes { gap: 1px } .sizes i { width: 17px }\n"

@@ -1,10 +1,6 @@
 #include "report/trend.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "report/html.h"
-#include "report/spread.h"
 
 /* In the units of the view box. */
 #define WIDTH 360
@@ -12,47 +8,43 @@
 #define LEFT 56
 #define TOP 8
 #define BOTTOM 118
-#define MARGIN 26 /* between an end of the axis and its nearest run */
-#define MIN_LABEL_GAP 56
+#define MARGIN 12 /* between an end of the axis and its nearest point */
+#define MOST_LABELS 12
 
-#define LEAST_REACH 0.1 /* of the axis to either side, so that noise does not look like a cliff */
-#define SHORT_COMMIT 7
+#define LEAST_REACH 0.1 /* of the axis to either side, so that noise does not look like a jump */
 
 typedef struct trend {
-    const dated_run *runs;
+    const trend_point *points;
     size_t count;
-    const char *benchmark;
     double low; /* the ends of the axis, in seconds */
     double high;
 } trend;
 
-static const series *series_at(const trend *t, size_t run)
+double trend_change(const trend_point *points, size_t index)
 {
-    return results_find(&t->runs[run].results, t->benchmark);
+    for (size_t before = index; points[index].timed && before > 0 && !points[before].barrier;)
+        if (points[--before].timed)
+            return 100 * (points[index].time.mean / points[before].time.mean - 1);
+    return NAN;
 }
 
-/* False if there are too few points for a trend. */
-static bool fit_axis(trend *t)
+static void fit_axis(trend *t)
 {
-    size_t points = 0;
     t->low = INFINITY;
     for (size_t i = 0; i < t->count; i++) {
-        spread time;
-        if (spread_of(series_at(t, i), &time)) {
-            points++;
-            t->low = fmin(t->low, time.fastest);
-            t->high = fmax(t->high, time.slowest);
+        if (t->points[i].timed) {
+            t->low = fmin(t->low, t->points[i].time.fastest);
+            t->high = fmax(t->high, t->points[i].time.slowest);
         }
     }
     const double middle = (t->low + t->high) / 2;
     t->low = fmin(t->low, middle * (1 - LEAST_REACH));
     t->high = fmax(t->high, middle * (1 + LEAST_REACH));
-    return points >= 2;
 }
 
-static double place_x(const trend *t, size_t run)
+static double place_x(const trend *t, size_t index)
 {
-    return LEFT + MARGIN + (WIDTH - LEFT - 2 * MARGIN) * (double)run / (double)(t->count - 1);
+    return LEFT + MARGIN + (WIDTH - LEFT - 2 * MARGIN) * (double)index / (double)(t->count - 1);
 }
 
 static double place_y(const trend *t, double seconds)
@@ -60,6 +52,7 @@ static double place_y(const trend *t, double seconds)
     return BOTTOM - (BOTTOM - TOP) * (seconds - t->low) / (t->high - t->low);
 }
 
+/* If not every number fits, those that are shown include the point that rose most. */
 static void add_axes(const trend *t, text *out)
 {
     const double ticks[] = {t->low, (t->low + t->high) / 2, t->high};
@@ -70,73 +63,57 @@ static void add_axes(const trend *t, text *out)
                     "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s</text>\n",
                     LEFT, y, WIDTH, LEFT - 5, y + 4, format_seconds(ticks[i]).chars);
     }
-    double labelled = INFINITY; /* from the right, so that the newest always has its name */
-    for (size_t i = t->count; i-- > 0;) {
-        if (labelled - place_x(t, i) < MIN_LABEL_GAP)
-            continue;
-        labelled = place_x(t, i);
-        char commit[SHORT_COMMIT + 1];
-        snprintf(commit, sizeof commit, "%.*s", SHORT_COMMIT, t->runs[i].commit);
-        text_format(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">", labelled, HEIGHT - 4);
-        text_add_markup(out, commit);
-        text_add(out, "</text>\n");
-    }
+    size_t steepest = 0;
+    for (size_t i = 1; i < t->count; i++)
+        if (trend_change(t->points, i) > fmax(trend_change(t->points, steepest), 0))
+            steepest = i;
+    const size_t step = (t->count - 1) / MOST_LABELS + 1;
+    for (size_t i = steepest % step; i < t->count; i += step)
+        text_format(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%zu</text>\n",
+                    place_x(t, i), HEIGHT - 4, i + 1);
 }
 
-/* Our label starts with a hash of the cases. */
-static bool inputs_differ(const series *a, const series *b)
-{
-    return a && b && strncmp(a->label, LABEL_INPUT, strlen(LABEL_INPUT)) == 0 &&
-           strncmp(a->label, b->label, strcspn(a->label, " ")) != 0;
-}
-
-static void add_changes(const trend *t, text *out)
+static void add_barriers(const trend *t, text *out)
 {
     for (size_t i = 1; i < t->count; i++) {
-        const text *changes = &t->runs[i].changes;
-        if (changes->size == 0 && !inputs_differ(series_at(t, i - 1), series_at(t, i)))
+        if (!t->points[i].barrier)
             continue;
         text_format(out, "<path class=\"changed\" d=\"M%.1f %dV%d\">",
                     (place_x(t, i - 1) + place_x(t, i)) / 2, TOP, BOTTOM);
-        add_element(out, "title", changes->size > 0 ? changes->bytes : "other cases");
+        add_element(out, "title", t->points[i].barrier);
         text_add(out, "</path>\n");
     }
 }
 
 static void add_points(const trend *t, text *out)
 {
-    spread time;
-    for (size_t i = 0; i < t->count; i++)
-        if (spread_of(series_at(t, i), &time))
-            text_format(out, "<path class=\"spread\" d=\"M%.1f %.1fV%.1f\"/>\n", place_x(t, i),
-                        place_y(t, time.fastest), place_y(t, time.slowest));
-    text_add(out, "<polyline class=\"line\" points=\"");
-    for (size_t i = 0; i < t->count; i++)
-        if (spread_of(series_at(t, i), &time))
-            text_format(out, "%.1f,%.1f ", place_x(t, i), place_y(t, time.mean));
-    text_add(out, "\"/>\n");
+    text line = {0}, dots = {0};
     for (size_t i = 0; i < t->count; i++) {
-        if (!spread_of(series_at(t, i), &time))
+        const spread *time = &t->points[i].time;
+        if (!t->points[i].timed)
             continue;
-        text_format(out, "<circle class=\"dot\" cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"><title>",
-                    place_x(t, i), place_y(t, time.mean));
-        text_add_markup(out, t->runs[i].commit);
-        text_format(out, ": %s (%s to %s)</title></circle>\n", format_seconds(time.mean).chars,
-                    format_seconds(time.fastest).chars, format_seconds(time.slowest).chars);
+        const double x = place_x(t, i), y = place_y(t, time->mean);
+        text_format(out, "<path class=\"spread\" d=\"M%.1f %.1fV%.1f\"/>\n", x,
+                    place_y(t, time->fastest), place_y(t, time->slowest));
+        text_format(&line, "%.1f,%.1f ", x, y);
+        text_format(&dots, "<circle class=\"dot\" cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>\n", x, y);
     }
+    text_format(out, "<polyline class=\"line\" points=\"%s\"/>\n%s", text_string(&line),
+                text_string(&dots));
+    text_free(&dots);
+    text_free(&line);
 }
 
-void trend_write(const dated_run *runs, size_t count, const char *benchmark, text *out)
+void trend_write(const char *title, const trend_point *points, size_t count, text *out)
 {
-    trend t = {runs, count, benchmark};
-    if (!fit_axis(&t))
+    trend t = {points, count};
+    fit_axis(&t);
+    if (count < 2 || !isfinite(t.low))
         return;
-    text_add(out, "<figure><figcaption><b>");
-    text_add_html(out, benchmark);
-    text_format(out, "</b></figcaption>\n<svg role=\"img\" viewBox=\"0 0 %d %d\">", WIDTH, HEIGHT);
-    add_element(out, "title", benchmark);
+    text_format(out, "<svg class=\"trend\" role=\"img\" viewBox=\"0 0 %d %d\">", WIDTH, HEIGHT);
+    add_element(out, "title", title);
     add_axes(&t, out);
-    add_changes(&t, out);
+    add_barriers(&t, out);
     add_points(&t, out);
-    text_add(out, "</svg></figure>\n");
+    text_add(out, "</svg>\n");
 }

@@ -1,19 +1,19 @@
-/* One benchmark over several runs, as a small chart. */
+/* One benchmark over several commits, as a small chart. */
 #ifndef PERMGAME_BENCH_REPORT_TREND_H
 #define PERMGAME_BENCH_REPORT_TREND_H
 
-#include "results/results.h"
+#include "report/spread.h"
 
-/* One file of results, as a point in time. */
-typedef struct dated_run {
-    results results;
-    const char *commit;
-    text changes; /* how its machine and compiler differ from the run before; empty if not at all */
-    int64_t time;
-    size_t given_at; /* its place on the command line */
-} dated_run;
+typedef struct trend_point {
+    bool timed;
+    spread time;
+    const char *barrier; /* why its time does not compare with the point before; or NULL */
+} trend_point;
 
-/* Appends a <figure>, unless fewer than two runs have a time for the benchmark. */
-void trend_write(const dated_run *runs, size_t count, const char *benchmark, text *out);
+/* Appends an <svg>. The points are numbered from 1, and a table nearby must name their commits. */
+void trend_write(const char *title, const trend_point *points, size_t count, text *out);
+
+/* The percent by which a point's time is above the one before; NaN if they do not compare. */
+double trend_change(const trend_point *points, size_t index);
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "subject/subject.h"
+
 pg_label format_ratio(double value)
 {
     pg_label label;
@@ -104,6 +106,57 @@ void matrix_of_scaling(const results *all, matrix *out)
         for (unsigned x = 1; x <= MATRIX_MAX_X; x++)
             if (line->values[x] > 0)
                 put(out, line->name, x, line->values[1] / line->values[x]);
+}
+
+/* NULL unless at least two of the lines that count have a time at that size. */
+static const matrix_line *fastest_at(const matrix *times, unsigned n, bool counts_ours)
+{
+    const matrix_line *fastest = NULL;
+    size_t timed = 0;
+    for (const matrix_line *line = times->lines; line < times->lines + times->count; line++) {
+        const bool ours = pg_solver_find(line->name) || strcmp(line->name, SUBJECT_AUTOMATIC) == 0;
+        if (line->values[n] > 0 && (counts_ours || !ours) &&
+            (timed++ == 0 || line->values[n] < fastest->values[n]))
+            fastest = line;
+    }
+    return timed > 1 ? fastest : NULL;
+}
+
+/* Adds an item such as "sliced at n = 6 to 12" for each run of sizes with the same fastest line. */
+static void list_fastest(const matrix *times, bool counts_ours, text *items)
+{
+    for (unsigned first = 1; first <= MATRIX_MAX_X; first++) {
+        const matrix_line *line = fastest_at(times, first, counts_ours);
+        unsigned last = first;
+        for (unsigned n = first; line && n <= MATRIX_MAX_X; n++) {
+            const matrix_line *there = fastest_at(times, n, counts_ours);
+            if (there && there != line)
+                break;
+            last = there ? n : last;
+        }
+        if (!line)
+            continue;
+        text_format(items, "%s at n = %u", line->name, first);
+        if (last > first)
+            text_format(items, " to %u", last);
+        text_add_item(items, "");
+        first = last;
+    }
+}
+
+void matrix_name_fastest(const matrix *times, text *sentences)
+{
+    static const char *const openings[] = {"Among yours, the fastest is ", "The fastest is "};
+    for (size_t counts_ours = 0; counts_ours < PG_COUNT(openings); counts_ours++) {
+        text items = {0};
+        list_fastest(times, counts_ours, &items);
+        if (items.size > 0) {
+            text_add(sentences, openings[counts_ours]);
+            text_add_joined(sentences, &items, NULL);
+            text_add_item(sentences, ".");
+        }
+        text_free(&items);
+    }
 }
 
 bool matrix_has_x(const matrix *values, unsigned x)

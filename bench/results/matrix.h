@@ -6,7 +6,7 @@
 #include "results/results.h"
 #include "text/table.h"
 
-#define MATRIX_MAX_LINES 16
+#define MATRIX_MAX_LINES 32
 #define MATRIX_MAX_X 64
 
 typedef struct matrix_line {
@@ -36,6 +36,12 @@ void matrix_of_speedups(const matrix *times, matrix *out);
 
 /* How many times faster than one thread, by solver and threads. */
 void matrix_of_scaling(const results *all, matrix *out);
+
+/*
+ * Adds sentences to a list, on which line is the fastest at each n: one for all the lines, and one
+ * for the user's alone. A sentence is left out if there is nothing to compare.
+ */
+void matrix_name_fastest(const matrix *times, text *sentences);
 
 bool matrix_has_x(const matrix *values, unsigned x);
 

@@ -69,8 +69,12 @@ void measure(benchmark::State &timer, const shim_benchmark *timed)
     while (timer.KeepRunningBatch(static_cast<benchmark::IterationCount>(state.items))) {
         if (!timed->run(timed->user, &state))
             throw stop{SHIM_FAILED};
+        timer.PauseTiming();
         if (timed->clock == SHIM_MANUAL_TIME)
             timer.SetIterationTime(state.seconds);
+        if (!timed->prepare(timed->user, &state))
+            throw stop{SHIM_FAILED};
+        timer.ResumeTiming();
     }
     timer.counters["memory"] =
         benchmark::Counter(static_cast<double>(state.memory), benchmark::Counter::kDefaults,

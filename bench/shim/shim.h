@@ -35,7 +35,7 @@ typedef bool shim_function(void *user, shim_state *state);
 typedef struct shim_benchmark {
     const char *name;
     shim_clock clock;
-    shim_function *prepare; /* not timed; called before every timed loop */
+    shim_function *prepare; /* not timed; called before every call of run() */
     shim_function *run;
     void *user;
 } shim_benchmark;

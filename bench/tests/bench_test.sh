@@ -150,19 +150,42 @@ test_a_slow_solution_skips_the_larger_sizes() {
     contains out 'would take more than'
 }
 
-test_a_plugin_gets_the_cases_of_a_solver_as_fast() {
+test_a_plugin_gets_the_cases_of_the_baseline_at_any_speed() {
     plugin mine.c ''
-    expect 0 at_pace 4e-4 --solvers ./mine.c,bottomup --n 16 --benchmark_min_time=1x \
-        --benchmark_out=r.json
-    json r.json '[.benchmarks[].name] | join(" ")' 'solve/mine.c/uniform/16 solve/bottomup/uniform/16'
-    json r.json '[.benchmarks[].label] | unique | length' 1
-    contains out 'At n = 16 it is'
-    expect 0 at_pace 0.1 --solvers ./mine.c --n 8 --benchmark_min_time=1x --benchmark_out=r.json
-    json r.json '.benchmarks[0].iterations' 4
+    local run=(--solvers './mine.c,bottomup' --n 8 --benchmark_min_time=1x --benchmark_repetitions=2)
+    expect 0 at_pace 1e-8 "${run[@]}" --benchmark_out=old.json
+    contains out 'At n = 8 it is'
+    contains <(tail -n 1 out) 'The fastest is '
+    lacks out ' in:'
+    expect 0 at_pace 1e-3 "${run[@]}" --benchmark_out=new.json
+    equal "$(jq -s '[.[].benchmarks[] | select(.name | startswith("solve/")).label] | unique | length' \
+        old.json new.json)" 1
+    json new.json '[.benchmarks[].name] | index("pool/mine.c/uniform/8/1/real_time") != null' true
+    json new.json '.context | [.compiler != "unknown", (.flags | test("-O3 .*-fPIC"))]' '[true,true]'
+
+    jq '.context += {compiler: "unknown", flags: "unknown"}' new.json >released.json
+    expect 0 permgame compare released.json new.json --threshold 1e9 --ci --json c.json
+    json c.json '[.benchmarks[].status] | index("not-comparable")' null
+}
+
+test_a_plugin_is_left_out_where_it_cannot_be_timed() {
+    plugin mine.c ''
+    expect 2 permgame bench --solvers ./mine.c --n 21
+    contains err 'its largest n is 16'
+    expect 2 at_pace 0.1 --solvers ./mine.c --n 8
+    contains err 'they would take too long'
+}
+
+test_a_plugin_that_fails_only_on_threads_is_told_why() {
+    (($(nproc) > 1)) || skip 'needs two CPUs'
+    plugin mine.c 'static _Thread_local int own; static int *first; first = first ? first : &own; if (first != &own) abort()'
+    expect 1 permgame bench --solvers ./mine.c --n 12 --benchmark_min_time=1x
+    contains err 'pool/mine.c/uniform/12/2: crash'
+    contains err 'Threads call a plug-in at the same time'
 }
 
 test_a_faulty_plugin_is_a_finding() {
-    local run=(at_pace 1e-3 --solvers ./mine.c --n 6 --time-limit 0.2 --benchmark_out=r.json)
+    local run=(at_pace 1e-6 --solvers ./mine.c --n 6 --time-limit 0.2 --benchmark_out=r.json)
     plugin mine.c 'winners[i] = PG_BOB'
     cp mine.c twin.c
     expect 1 "${run[@]}" --solvers ./twin.c
@@ -173,19 +196,19 @@ test_a_faulty_plugin_is_a_finding() {
     plugin mine.c 'for (volatile int stay = 1; stay;) {}'
     expect 1 "${run[@]}"
     contains err 'solve/mine.c/uniform/6: time-limit'
-    plugin mine.c 'static int calls; if (++calls == 1000) abort()'
-    expect 1 "${run[@]}"
+    late_plugin 'abort()'
+    expect 1 at_pace 4e-4 --solvers ./mine.c --n 12 --benchmark_out=r.json
     contains err 'crash: while it was timed, it was killed by signal 6'
     [[ ! -e r.json ]]
 }
 
 # late_plugin STATEMENT: it passes its trial runs, and then does that while it is timed.
-late_plugin() { plugin mine.c "static int calls; if (++calls == 1000) { $1; }"; }
+late_plugin() { plugin mine.c "static int calls; if (++calls == 101) { $1; }"; }
 
 test_a_plugin_that_hangs_while_it_is_timed_is_stopped() {
     late_plugin 'for (volatile int stay = 1; stay;) {}'
-    expect 1 at_pace 1e-3 --solvers ./mine.c --n 6 --time-limit 0.2
-    contains err 'solve/mine.c/uniform/6: time-limit: while it was timed'
+    expect 1 at_pace 4e-4 --solvers ./mine.c --n 16 --time-limit 1
+    contains err 'solve/mine.c/uniform/16: time-limit: while it was timed'
     late_plugin 'system("touch hangs"); for (volatile int stay = 1; stay;) {}'
     PLANTED_CASE_SECONDS=1e-3 "$BUILD_DIR/planted/permgame-bench" bench --solvers ./mine.c --n 6 >out 2>err &
     eventually test -e hangs
@@ -219,7 +242,8 @@ END
 test_a_plugin_cannot_touch_the_results() {
     plugin mine.c 'static int calls; if (calls++ == 0) system("echo noise; sleep 600 & echo $! >>sleepers")'
     echo '__attribute__((destructor)) static void end(void) { _Exit(7); }' >>mine.c
-    expect 0 at_pace 1e-3 --solvers ./mine.c --n 6 --benchmark_min_time=1x --benchmark_format=json
+    expect 0 at_pace 1e-3 --solvers ./mine.c --n 6 --benchmark_min_time=1x --benchmark_format=json \
+        --benchmark_filter=solve
     json out '[.benchmarks[].name]' '["solve/mine.c/uniform/6"]'
     contains err noise
     all_gone sleepers

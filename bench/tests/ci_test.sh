@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands of the GitHub action and of the manual's GitLab job, in a user's repository.
+# The GitHub action's script and the manual's GitLab job, on repositories laid out as runners do.
 # shellcheck source=bench/tests/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
@@ -7,69 +7,162 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 permgame() {
     echo "$1" >>"$LOG"
     case $1 in
-    check) command permgame "$@" --exhaustive 4 --random 10 --n 5 ;;
+    check) command permgame "$@" --exhaustive 4 --random 10 --n 5 --shrink-time 1 ;;
     fuzz) command permgame "$@" --time 0 ;;
     compare) command permgame "$@" --rounds 4 --n 12 --cases 10 ;;
     esac
 }
 export -f permgame
 
-# A shallow clone, as runners make, whose last commit does forty times the work.
-clone_slower_solution() {
-    [[ -z $SANITIZE && $(command -v clang) ]] || skip "needs clang, and no sanitizer"
+needs_the_fuzzer() { [[ -z $SANITIZE && $(command -v clang) ]] || skip "needs clang, and no sanitizer"; }
+
+# Makes the repository "origin" and enters it. Its solution is a script, which builds at once.
+start_origin() {
     export LOG=$PWD/log
     git init -qb main origin
-    local passes
-    for passes in 1 40; do
-        solution origin/solution.c $passes
-        git -C origin add .
-        git -C origin commit -qm "$passes passes"
-    done
-    base=$(git -C origin rev-parse HEAD^)
-    git clone -q "$@" "file://$PWD/origin" clone
-    cd clone
+    cd origin
+    script 0 && commit First
 }
 
-# action_step NAME: runs that step as a runner would.
-action_step() {
-    sed -n "/- name: $1/,/^\$/s/^        \([^A-Z].*\)/\1/p" \
-        "$SOURCE_DIR/.github/actions/solution/action.yml" >../step
-    bash --noprofile --norc -eo pipefail ../step
-}
+# script SECONDS: a right solution that first sleeps for that long.
+script() { printf '#!/bin/sh\nsleep %s\nexec permgame solve\n' "$1" >solve && chmod +x solve; }
 
-test_the_github_action() {
-    clone_slower_solution --depth 1
-    mkdir ../workspace # as when actions/checkout is given a path
+# check_out COMMIT: what actions/checkout does in a new workspace, which is then entered.
+check_out() {
+    local origin=$PWD commit
+    commit=$(git rev-parse "$1")
+    rm -rf ../workspace
+    git init -qb main ../workspace
     cd ../workspace
-    mv ../clone .
-    export SOLUTION=clone/solution.c FUZZ_TIME=30 COMPARE_OPTIONS='--json c.json'
-    export GITHUB_STEP_SUMMARY=$PWD/summary RUNNER_TEMP=$PWD
-    expect 0 action_step Check
-    expect 0 action_step Fuzz
-    BASE=0000000000 expect 0 action_step Compare
-    contains out ::warning::
-    BASE=$base expect 1 action_step Compare
-    contains summary '**Regression: 1 slower'
-    json c.json .old "$base:clone/solution.c"
-    equal "$(xargs <"$LOG")" 'check fuzz compare'
+    git remote add origin "file://$origin"
+    git fetch -q --depth 1 origin "$commit"
+    git checkout -q --detach FETCH_HEAD
 }
 
-test_the_github_action_on_a_folder_of_folders() {
-    clone_slower_solution
+# action CODE EVENT PAYLOAD
+action() {
+    echo "$3" >../event.json
+    rm -f ../summary ../outputs ../c.json
+    GITHUB_EVENT_NAME=$2 GITHUB_EVENT_PATH=$PWD/../event.json GITHUB_STEP_SUMMARY=$PWD/../summary \
+        GITHUB_OUTPUT=$PWD/../outputs SOLUTION=${SOLUTION:-solve} \
+        COMPARE_OPTIONS="${COMPARE_OPTIONS:---metric real --threshold 100} --json ../c.json" \
+        expect "$1" bash "$SOURCE_DIR/.github/actions/solution/run.sh"
+}
+
+# compared_with COMMIT
+compared_with() { json ../c.json '.old | split(":")[0]' "$1"; }
+
+# pull_request CODE: the event names the commits in $base and $head.
+pull_request() {
+    action "$1" pull_request "{\"pull_request\": {\"base\": {\"sha\": \"$base\", \"ref\": \"main\"},
+        \"head\": {\"sha\": \"$head\"}}}"
+}
+
+test_a_pull_request_whose_base_has_moved() {
+    start_origin
+    script 0.2 && commit Slow
+    local base head moved
+    base=$(git rev-parse HEAD)
+    git checkout -qb topic
+    echo words >README && commit Words
+    head=$(git rev-parse HEAD)
+    git checkout -q main
+    script 0 && commit 'Fast again'
+    moved=$(git rev-parse HEAD)
+    git checkout -qb merged && git merge -q --no-commit topic 2>/dev/null
+    script 0.1 && commit Merge # faster than the event's base, and slower than the real one
+    check_out merged
+    pull_request 1
+    compared_with "$moved"
+    contains ../summary '**Regression: 1 slower'
+    grep -q '^::error::Regression' out
+
+    # A workflow may check out the pull request's own commit, or leave it out altogether.
+    cd ../origin && check_out topic
+    COMPARE_OPTIONS='--threshold 1e9' pull_request 0
+    compared_with "$base"
+    cd ../origin && check_out main
+    pull_request 0
+    grep -q '^::warning::.*does not hold the commits of the pull request' out
+}
+
+test_a_push_and_a_merge_queue() {
+    start_origin
+    local before
+    before=$(git rev-parse HEAD)
+    git checkout -qb topic
+    script 0.1 && commit $'Slower\n\nAllow-Regression: solve'
+    git commit -q --allow-empty -m Later
+    check_out topic
+    action 0 push "{\"before\": \"$before\"}"
+    json ../c.json '.benchmarks[0].status' allowed
+    export COMPARE_OPTIONS='--threshold 1e9'
+    action 0 merge_group "{\"merge_group\": {\"base_sha\": \"$before\"}}"
+    compared_with "$before"
+    action 0 push '{"before": "0000000000", "repository": {"default_branch": "main"}}'
+    compared_with "$before"
+    action 0 schedule '{}'
+    grep -q "^::warning::.*'schedule' has no base" out
+    contains ../summary '**No verdict**'
+    BASE=nonsense action 1 schedule '{}'
+    cp solve added
+    SOLUTION=added action 0 push "{\"before\": \"$before\"}"
+    grep -q '^::warning::permgame compare has no verdict on added' out
+}
+
+test_a_container_job() {
+    start_origin
+    local before
+    before=$(git rev-parse HEAD)
+    script 0.1 && commit Slower
+    check_out main
+    export GIT_TEST_ASSUME_DIFFERENT_OWNER=1
+    expect 128 git status
+    action 1 merge_group "{\"merge_group\": {\"base_sha\": \"$before\"}}"
+    json ../c.json .verdict regression
+}
+
+test_a_failed_check_hides_nothing() {
+    long_test
+    needs_the_fuzzer
+    start_origin
+    mkdir src && solution src/a,b.c && commit
+    { echo '#define PASSES 40' && cat "$SAMPLES/solution.c"; } >src/a,b.c
+    echo '__attribute__((destructor)) static void end(void) { int a[2]; volatile int i = 2; a[i] = 0; }' \
+        >>src/a,b.c
+    commit
+    check_out main
+    cd .. && mkdir outer && mv workspace outer/path && cd outer # as when the checkout has a `path`
+    SOLUTION=path/src/a,b.c BASE=HEAD^ COMPARE_OPTIONS='--threshold 100' action 1 push '{}'
+    equal "$(xargs <"$LOG")" 'check fuzz compare'
+    equal "$(grep '^## ' ../summary | xargs)" '## Check ## Fuzzing ## Speed'
+    contains ../summary '**crash:** path/src/a,b.c'
+    contains ../summary '    Input ('
+    contains ../summary '**Regression: 1 slower'
+    contains ../summary '| Function'
+    equal "$(grep -c "^::error file=src/a%2Cb.c,line=$(wc -l <path/src/a,b.c)::crash: " out)" 2
+    compgen -G "$(sed -n 's/^findings=//p' ../outputs)/check-*.in" >/dev/null
+    [[ -d $(sed -n 's/^corpus=//p' ../outputs) ]]
+
+    echo 'int main( {' >path/src/a,b.c
+    SOLUTION=path/src/a,b.c BASE=HEAD^ action 1 push '{}'
+    contains ../summary '    path/src/a,b.c:1:'
+    grep -q '^::error::.*does not build' out
+}
+
+test_a_folder_of_folders() {
+    needs_the_fuzzer
+    start_origin
     mkdir -p class/{ann,bob}
     solution class/ann/game.c 1
     solution class/bob/game.c 1
     echo 'int unused;' >class/bob/more.c
-    git add . && git commit -qm 'Two authors'
+    commit 'Two authors'
     solution class/bob/game.c 40
-    export SOLUTION=class FUZZ_TIME=30 GITHUB_STEP_SUMMARY=$PWD/summary RUNNER_TEMP=$PWD
-    expect 0 action_step Check
-    expect 0 action_step Fuzz
-    contains out '2 of 2 solutions passed'
     cp -r class/ann class/cy
-    COMPARE_OPTIONS='--threshold 300 --json c.json' BASE=HEAD expect 1 action_step Compare
-    equal "$(xargs <"$LOG")" 'check fuzz compare'
-    contains summary '**Regression: 1 slower'
+    expect 0 permgame check class --markdown c.md
+    contains c.md '**pass:** 3 of 3 solutions passed'
+    expect 1 permgame compare --rev HEAD class --threshold 300 --json c.json
     json c.json '.benchmarks | map([.name, .status == "slower", .status == "added"])' \
         '[["ann/run/uniform/12",false,false],["bob/run/uniform/12",true,false],["cy",false,true]]'
 
@@ -90,9 +183,12 @@ test_the_github_action_on_a_folder_of_folders() {
 }
 
 test_the_gitlab_job() {
-    clone_slower_solution
+    needs_the_fuzzer
+    start_origin
+    solution solution.c && commit
+    solution solution.c 40 && commit
     sed -n '/^  script:/,/^  [a-z]*:/s/^    - //p' "$SOURCE_DIR/docs/regressions.md" >../job
-    SOLUTION=solution.c CI_MERGE_REQUEST_DIFF_BASE_SHA=$base expect 1 bash -e ../job
+    SOLUTION=solution.c CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD^ expect 1 bash -e ../job
     equal "$(xargs <"$LOG")" 'check fuzz compare'
     equal "$(cat permgame-*.xml | grep -c '<testcase')" 3
     contains permgame-compare.xml '<failure message="slower'

@@ -11,6 +11,9 @@ unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 # solution FILE [PASSES]: a right solution in C, which does its work that many times.
 solution() { { echo "#define PASSES ${2:-1}" && cat "$SAMPLES/solution.c"; } >"$1"; }
 
+# commit [MESSAGE]: commits all that is in the working directory.
+commit() { git add . && git commit -qm "${1:-change}"; }
+
 # row NAME TIME UNIT [MEMBERS]: three repetitions of a benchmark, 0.1% apart, a line each.
 row() {
     local name=\"${1//\"/\\\"}\" members=${4:+, ${4:1:-1}} time

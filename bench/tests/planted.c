@@ -11,6 +11,7 @@
  *
  * PLANTED_CASE_SECONDS makes every run of a program seem to take 1 ms, and that much for each case
  * above the smallest size, so that what is decided by those times can be tested on a busy machine.
+ * With PLANTED_FAULT=stated-time, a run seems to take the milliseconds that it prints on stderr.
  */
 #include <pthread.h>
 #include <signal.h>
@@ -94,6 +95,9 @@ pg_status planted_session_run(session *s, const pg_perm *cases, size_t count, pg
     if (result->process.wall_seconds > 0 && getenv("PLANTED_CASE_SECONDS"))
         result->process.cpu_seconds = 1e-3 + (double)(cases[0].n > PG_JUDGE_MIN_N ? count : 0) *
                                                  strtod(setting("PLANTED_CASE_SECONDS"), NULL);
+    if (strcmp(setting("PLANTED_FAULT"), "stated-time") == 0)
+        result->process.cpu_seconds =
+            1e-3 * strtod(text_string(&result->process.stderr_text), NULL);
     return PG_OK;
 }
 

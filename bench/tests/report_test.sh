@@ -19,7 +19,7 @@ test_one_page_holds_every_kind() {
     expect 0 permgame report r.json "$SAMPLES/comparison-1.json" census.json -o page.html
     equal "$(grep -c '<svg' page.html)" 3
     local words
-    for words in '<td>400x</td>' '<td>1.5x</td>' '&lt;b&gt;' 'Regression: 1 slower, 1 same' \
+    for words in '<td>400x</td>' '<td>1.5x</td>' 'The fastest is &lt;b&gt; at n = 10.' '&lt;b&gt;' 'Regression: 1 slower, 1 same' \
         'class="range"' 228,274 62.9%; do
         contains page.html "$words"
     done
@@ -45,12 +45,22 @@ shard-2-of-2.json only shard 2"
     contains page.html 'Nothing needs attention'
 }
 
-test_verify_shows_who_saw_what() {
+# boxes ROW: the sizes that the page draws for that row, but for those of which it saw none.
+boxes() { grep "$1<" page.html | tr '<' '\n' | sed -nE 's/^i class="(all|some)".*>/\1 /p' | xargs; }
+
+test_verify_shows_no_more_than_was_covered() {
     expect 3 permgame verify --solvers rules,simd,bottomup --random 4 --n 14 --json verify.json
     expect 0 permgame report verify.json -o page.html
-    contains page.html 'rules<small></small></span><div class="sizes"><i class="none" title="0 of 4">14</i>'
-    contains page.html 'simd<small></small></span><div class="sizes"><i class="all" title="4 of 4">14</i>'
+    equal "$(boxes rules), $(boxes simd), $(boxes Cross-checked)" ', some 14, some 14'
+    contains page.html '<i class="none" title="0 of 0">36</i>'
+    contains page.html 'the other cases from n = 1 on, and any case above n = 14'
+    contains page.html 'uniform, nearly-sorted'
     contains <(attention) 'rules was not checked'
+
+    expect 0 permgame verify --solvers sliced,gambit --exhaustive 2 --random 40 --n 12 --json verify.json
+    expect 0 permgame report verify.json -o page.html
+    equal "$(boxes sliced), $(boxes Cross-checked)" 'all 1 all 2 some 12, '
+    contains <(attention) 'no independent check: 43 of 43 cases'
 
     echo '1 3 2 1 3' >cases.txt
     permgame verify --input cases.txt --json verify.json >/dev/null
@@ -62,7 +72,7 @@ test_a_finding_is_drawn_with_its_reason() {
     expect 0 permgame report "$SAMPLES/0.1.0/check.json" -o page.html
     equal "$(grep -o 'cx="[0-9.]*" cy="[0-9.]*"' page.html | tr -d '"cxy=' | paste -sd /)" \
         '41.5 41.5/83.0 83.0/124.5 124.5'
-    contains page.html '<details open><summary>The whole message'
+    contains page.html '<details open><summary>The rest of the message'
     contains page.html 'Bob has a reply to each'
 
     jq '.finding.stderr = "one\\ntwo" | .message = "crash\n\nIts stderr:\n  one\n  two\n"' \
@@ -70,15 +80,19 @@ test_a_finding_is_drawn_with_its_reason() {
     expect 0 permgame report crash.json -o page.html
     equal "$(grep two page.html)" '  two'
 
-    # Of a long batch, only the wrong case and the last.
+    # Of a long batch, only the cases that are known to fail.
     jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67} | .finding += {reason: "<why>",
         cases: [range(50) | [2, 1]], expected: [range(50) | "Alice"],
         actual: [range(50) | if . == 6 then "Bob" else "Alice" end]}' \
         "$SAMPLES/0.1.0/check.json" >fuzz.json
     expect 0 permgame report fuzz.json -o page.html
-    equal "$(grep -o 'Case [0-9]*:' page.html | paste -sd ' ')" 'Case 7: Case 50:'
+    equal "$(grep -o 'Case [0-9]*:' page.html | paste -sd ' ')" 'Case 7:'
     contains page.html '<pre>&lt;why&gt;</pre>'
     contains page.html 12,345
+    jq '.finding += {actual: [], passes_alone: true}' fuzz.json >last.json
+    expect 0 permgame report last.json -o page.html
+    equal "$(grep -o 'Case [0-9]*:' page.html)" 'Case 50:'
+    contains <(sed '/class="cases"/q' page.html) '<p>The last case passes alone'
 }
 
 test_a_folder_is_a_table_of_rows_that_open() {
@@ -98,28 +112,41 @@ folder.json 1 left out, such as notes.txt"
     done
 }
 
-# commit NAME DATE COMPILER TIME: writes NAME.json.
-commit() {
+# run_at NAME DATE COMPILER TIME: writes NAME.json.
+run_at() {
     { row one "$4" ms && row "only-$1" 1 ms; } |
-        CONTEXT="{\"commit\": \"$1\", \"date\": \"$2\", \"compiler\": \"$3\"}" results >"$1.json"
+        CONTEXT="{\"commit\": \"$1\", \"commit_subject\": \"Subject of $1\", \"date\": \"$2\",
+            \"compiler\": \"$3\"}" results >"$1.json"
 }
 
-# The commits of the page's trends, in order, after |X for each change that is marked at X.
-trend() { grep -oE 'r="2.5"><title>[a-z]+|class="changed" d="M[0-9]+' page.html | sed 's/.*>//; s/.*M/|/' | paste -sd ' '; }
+# The commits in the history's table, in order.
+trend() { grep -oP '"Commit">\d+\. \K[a-z]+' page.html | xargs; }
 
 test_several_commits_get_a_history() {
-    commit b 2026-01-01T12:00:00+09:00 gcc 4
-    commit c 2026-01-01T11:00:00+00:00 gcc 2
-    commit a 2026-01-02T00:00:00+00:00 clang 3
+    run_at b 2026-01-01T12:00:00+09:00 gcc 4
+    run_at c 2026-01-01T11:00:00+00:00 gcc 2
+    run_at a 2026-01-02T00:00:00+00:00 clang 3
     expect 0 permgame report a.json b.json c.json -o page.html
-    equal "$(trend)" '|271 b c a' # halfway from the second point, at 208, to the third, at 334
-    contains page.html 'c: 2.00 ms (2.00 ms to 2.00 ms)'
+    equal "$(trend)" 'b c a'
+    contains page.html 'class="changed" d="M278' # halfway from the second point to the third
+    contains page.html '<td class="words">c</td><td>2.00 ms</td><td>-50.0%</td>'
+    contains page.html '<td class="words">a</td><td>3.00 ms</td><td>-</td>'
+    contains page.html '"Subject">Subject of c</td><td data-heading="Largest change">-50.0%'
     contains page.html 'compiler changed from gcc to clang'
     contains page.html '<span>-0.1% +0.1%</span>'
 
     jq '.context.commit_date = "2025-01-02T00:00:00Z"' b.json >late.json
     jq '.context.commit_date = "2025-01-01T00:00:00Z"' c.json >early.json
     expect 0 permgame report late.json early.json -o page.html
+    equal "$(trend)" 'c b'
+
+    # Commits of one date go by their place in the history, or else by the date of the run.
+    jq '.context.commit_date = "2025-01-02T00:00:00Z"' c.json >tied.json
+    expect 0 permgame report tied.json late.json -o page.html
+    equal "$(trend)" 'b c'
+    jq '.context.commit_count = "9"' tied.json >first.json
+    jq '.context.commit_count = "10"' late.json >second.json
+    expect 0 permgame report second.json first.json -o page.html
     equal "$(trend)" 'c b'
     expect 0 permgame report a.json a.json -o page.html
     lacks page.html History
@@ -131,6 +158,17 @@ test_an_input_is_never_overwritten() {
     expect 2 permgame report run1 -o run1
     expect 2 permgame report run1 -o link.html
     cmp run1 "$SAMPLES/results-1.json"
+}
+
+test_a_misleading_name_or_other_json_is_pointed_out() {
+    expect 0 permgame report "$SAMPLES/results-1.json" -o r.md
+    contains err 'r.md holds HTML'
+    local content
+    for content in '[1]' '{"name": "package"}'; do
+        echo "$content" >other.json
+        expect 2 permgame report other.json -o page.html
+        grep -Eq -- '--json or|check, fuzz, verify' err
+    done
 }
 
 test_the_main_chart_stands_alone() {

@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
-# permgame compare on solutions, and on their history in git.
+# permgame compare on two solutions, and on a solution and its version in git.
 # shellcheck source=bench/tests/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # Forty times the work shows on any machine.
 quick=(--rounds 4 --n 12 --cases 10 --json c.json)
 
-commit() { git add . && git commit -qm change -m "${1:-}"; }
 
 test_two_source_files() {
     solution old.c
@@ -66,6 +65,17 @@ test_relative_flags_and_allowed_paths_from_a_subfolder() {
     json c.json '.benchmarks[0].status' allowed
 }
 
+test_a_name_with_a_space_is_allowed_as_a_whole() {
+    git init -qb main .
+    solution sol.c && cp sol.c 'old sol.c' && commit
+    solution sol.c 40 && cp sol.c 'old sol.c' && commit 'Allow-Regression: old sol.c'
+    expect 0 permgame compare --rev HEAD^ 'old sol.c' "${quick[@]}"
+    expect 1 permgame compare --rev HEAD^ sol.c "${quick[@]}" --junit c.xml
+    contains <(xmllint --xpath '//failure/text()' c.xml) 'slower: +'
+    git commit -q --amend -m 'Allow-Regression: other.c sol.c'
+    expect 0 permgame compare --rev HEAD^ sol.c "${quick[@]}"
+}
+
 test_in_the_hook_of_a_linked_worktree() {
     git init -qb main repo
     cd repo
@@ -105,7 +115,8 @@ test_a_commit_that_cannot_be_run_gives_no_verdict() {
     contains err 'main:a.c:1:'
     printf '#!/bin/sh\npermgame solve\n' >added
     chmod +x added
-    expect 0 permgame compare --rev main added --ci --junit c.xml
+    GITHUB_ACTIONS=true expect 0 permgame compare --rev main added --ci --junit c.xml
+    grep -q '^::warning::.*that commit has no such file' err
     contains c.xml '<skipped message="not measured; on the old side: that commit has no such file'
     expect 2 permgame compare --rev nonsense added --ci
     contains err 'expected a commit'

@@ -1,14 +1,22 @@
 #include "timing/catalog.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "process/words.h"
 #include "support/progress.h"
 
-/* The most that one case may cost: by default, and in a process or at a size that was asked for. */
-#define DEFAULT_LIMIT_NS 2e8
-#define HIGHER_LIMIT_NS 5e9
+/*
+ * A size is left out if it would take more seconds than these. The second of each pair is for a
+ * size that --n asks for.
+ */
+static const double most_seconds[][2] = {
+    [TIMING_BY_NAME] = {0.2, 5}, /* for a case */
+    [TIMING_WORKLOAD] = {5, 60}, /* for a pass over its cases */
+    [TIMING_CASES] = {5, 5},     /* for a case */
+};
+
+#define MAX_POOL_ROWS 16
 
 typedef struct filling {
     catalog *all;
@@ -44,14 +52,30 @@ static pg_status name_failure(const filling *f, const catalog_entry *entry, pg_s
     return status;
 }
 
-static double cost_limit(const filling *f, const chosen_subject *one)
+static bool is_too_slow(const filling *f, timing how, const workload_kind *kind,
+                        double case_seconds)
 {
-    return f->chosen->sizes.min || one->timing == TIMING_CASES ? HIGHER_LIMIT_NS : DEFAULT_LIMIT_NS;
+    const double cases = how == TIMING_WORKLOAD ? (double)workload_whole_pass(kind).batch : 1;
+    return cases * case_seconds > most_seconds[how][f->chosen->sizes.min != 0];
+}
+
+/* A row for each power of two of threads, and then one for every CPU. */
+static void add_pool(catalog *all, const char *solver, const catalog_entry *like)
+{
+    const unsigned cpus = default_threads();
+    for (unsigned power = 1; power < 2 * cpus; power *= 2) {
+        const unsigned threads = power < cpus ? power : cpus;
+        catalog_entry *added = add_entry(all, like->timing, "pool/%s/%s/%u/%u", solver,
+                                         pg_family_name(like->kind.family), like->kind.n, threads);
+        added->case_seconds = like->case_seconds;
+        added->kind =
+            (workload_kind){TASK_POOL, like->kind.solver, like->kind.family, like->kind.n, threads};
+    }
 }
 
 /* ---- A user's subjects -------------------------------------------------------------------- */
 
-/* Sizes the last entry by running it, or takes it out again. */
+/* Runs the last entry. Takes it out again if it is a program whose start-up hides its time. */
 static pg_status size_by_trial(filling *f, double *case_seconds)
 {
     catalog *all = f->all;
@@ -62,7 +86,7 @@ static pg_status size_by_trial(filling *f, double *case_seconds)
     if (remark.size > 0)
         add_note(all, entry, remark.bytes);
     text_free(&remark);
-    entry->kind.measured_cost = fmax(*case_seconds * 1e9, 1);
+    entry->case_seconds = *case_seconds;
     if (status == PG_OK && entry->timing == TIMING_CASES && entry->run.count == 0) {
         add_note(all, entry, "is left out: its time is too small beside the program's start-up");
         all->count--;
@@ -92,15 +116,18 @@ static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const
             continue;
         catalog_entry *added =
             add_entry(f->all, one->timing, "solve/%s/%s/%u", one->name, pg_family_name(family), n);
-        if (case_seconds * 1e9 > cost_limit(f, one)) {
-            add_note(f->all, added, "and larger sizes are left out: a case would take too long");
+        added->kind = (workload_kind){TASK_SOLVE, one->who, family, n, 1};
+        added->run = (timed_run){one->who, {family, n, WORKLOAD_SEED}};
+        bool too_slow = is_too_slow(f, one->timing, &added->kind, case_seconds);
+        if (!too_slow && !f->names_only)
+            PG_TRY(size_by_trial(f, &case_seconds));
+        if (one->timing == TIMING_WORKLOAD) /* its trial ran only some of its cases */
+            too_slow = is_too_slow(f, one->timing, &added->kind, case_seconds);
+        if (too_slow) {
+            add_note(f->all, added, "and larger sizes are left out: they would take too long");
             f->all->count--;
             break;
         }
-        added->kind = (workload_kind){TASK_SOLVE, one->who, family, n, 1};
-        added->run = (timed_run){one->who, {family, n, WORKLOAD_SEED}};
-        if (!f->names_only)
-            PG_TRY(size_by_trial(f, &case_seconds));
         const timed_run run = added->run;
         if (one->timing == TIMING_CASES && n == PG_JUDGE_MAX_N)
             add_largest_file(f, one, &run, case_seconds);
@@ -120,25 +147,30 @@ static pg_status add_program(filling *f, const chosen_subject *one)
     return PG_OK;
 }
 
+/* For the plug-in's first family, at the largest size up to the judge's, or else at its smallest.
+ */
+static void add_plugin_pool(catalog *all, const chosen_subject *one)
+{
+    const catalog_entry *like = NULL;
+    for (const catalog_entry *entry = all->entries; entry < all->entries + all->count; entry++)
+        if (entry->kind.solver == one->who &&
+            (!like || (entry->kind.family == like->kind.family && entry->kind.n <= PG_JUDGE_MAX_N)))
+            like = entry;
+    if (like)
+        add_pool(all, one->name, like);
+}
+
 /* ---- Our own workloads -------------------------------------------------------------------- */
 
 static void add_sizes_by_cost(filling *f, const chosen_subject *one, const pg_family *family)
 {
     for (unsigned n = 1; n <= subject_about(one->who)->max_n; n++) {
         const workload_kind kind = {TASK_SOLVE, one->who, family, n, 1};
-        if (selection_has(f->chosen, family, n) && workload_case_cost(&kind) <= cost_limit(f, one))
+        if (selection_has(f->chosen, family, n) &&
+            !is_too_slow(f, one->timing, &kind, workload_case_cost(&kind) / 1e9))
             add_entry(f->all, TIMING_BY_NAME, "solve/%s/%s/%u", one->name, pg_family_name(family),
                       n);
     }
-}
-
-/* Powers of two, and then every CPU. */
-static void add_pool(catalog *all, const char *solver)
-{
-    const unsigned cpus = default_threads();
-    for (unsigned threads = 1; threads < 2 * cpus; threads *= 2)
-        add_entry(all, TIMING_BY_NAME, "pool/%s/" DEFAULT_FAMILY "/%u/%u", solver, PG_JUDGE_MAX_N,
-                  threads < cpus ? threads : cpus);
 }
 
 static void add_other_tasks(catalog *all)
@@ -148,11 +180,21 @@ static void add_other_tasks(catalog *all)
         if (pg_family_min_n(pg_family_at(i)) <= PG_JUDGE_MAX_N)
             add_entry(all, TIMING_BY_NAME, "generate/%s/%u", pg_family_name(pg_family_at(i)),
                       PG_JUDGE_MAX_N);
-    add_pool(all, BASELINE_SOLVER);
-    add_pool(all, SUBJECT_AUTOMATIC);
+    const catalog_entry like = {
+        .kind = {.family = pg_family_find(DEFAULT_FAMILY), .n = PG_JUDGE_MAX_N}};
+    add_pool(all, BASELINE_SOLVER, &like);
+    add_pool(all, SUBJECT_AUTOMATIC, &like);
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
+
+static void note_largest_size(const filling *f, const chosen_subject *one)
+{
+    const unsigned max_n = subject_about(one->who)->max_n;
+    if (f->chosen->sizes.max > max_n)
+        WORDS_FORMAT(&f->all->notes, "%s is not timed at n = %u: its largest n is %u", one->name,
+                     f->chosen->sizes.max, max_n);
+}
 
 static pg_status add_all(filling *f)
 {
@@ -168,16 +210,23 @@ static pg_status add_all(filling *f)
                 PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i), 1));
         }
     }
+    for (const chosen_subject *one = first; one < end; one++) {
+        note_largest_size(f, one);
+        if (one->timing == TIMING_WORKLOAD)
+            add_plugin_pool(f->all, one);
+    }
     if (f->chosen->default_set)
         add_other_tasks(f->all);
-    return PG_OK;
+    return f->all->count > 0 ? PG_OK
+                             : PG_FAIL(f->error, PG_BAD_INPUT,
+                                       "there is nothing to time at the sizes that were asked for");
 }
 
 pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error)
 {
     /* The other tasks take less room than one more subject. */
-    all->entries =
-        allocate((chosen->count + 1) * (pg_family_count() * PG_MAX_N + 2), sizeof *all->entries);
+    all->entries = allocate((chosen->count + 1) * (pg_family_count() * PG_MAX_N + MAX_POOL_ROWS),
+                            sizeof *all->entries);
     filling f = {all, chosen, names_only, .error = error};
     const pg_status status = add_all(&f);
     progress_end();

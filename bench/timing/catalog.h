@@ -6,13 +6,12 @@
 #include "timing/shape.h"
 #include "timing/timer.h"
 
-#define PASS_SECONDS 0.08
-
 typedef struct catalog_entry {
     char name[NAME_SIZE];
     timing timing;
-    workload_kind kind; /* for TIMING_WORKLOAD */
-    timed_run run;      /* for a process */
+    workload_kind kind;  /* for TIMING_WORKLOAD */
+    double case_seconds; /* in its trial run; 0 if it had none */
+    timed_run run;       /* for a process */
 } catalog_entry;
 
 /* Starts as {0}. */
@@ -25,7 +24,8 @@ typedef struct catalog {
 
 /*
  * A user's subjects state no cost, so this tries them on each size first, unless `names_only` is
- * set. Free the catalog even after a failure.
+ * set. The trial decides which sizes are too slow, and a program's number of cases. Free the
+ * catalog even after a failure.
  */
 pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error);
 

@@ -66,8 +66,8 @@ static pg_status write_outputs(const settings *s, text *summary, output *saved, 
     if (status == PG_OK)
         document_write(all.document, &saved->content);
     if (status == PG_OK && s->prints_tables) {
-        summary_write(&all, &s->chosen, summary);
         profile_write(all.document, PROFILE_PLAIN, summary);
+        summary_write(&all, &s->chosen, summary);
     }
     if (s->prints_json)
         text_add(summary, text_string(&saved->content));
@@ -109,8 +109,10 @@ static pg_status measure(settings *s, int capture_fd, pg_error *error)
     PG_TRY(outputs_check(&s->names.output, 1, NULL, error));
     PG_TRY(flags_complete(&s->flags, capture_fd, error));
     PG_TRY(subjects_open(&s->names, &s->chosen, error));
-    PG_TRY(catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error));
-    const pg_status status = time_catalog(s, error);
+    pg_status status =
+        catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error);
+    if (status == PG_OK)
+        status = time_catalog(s, error);
     for (const char *note = NULL; (note = text_next_item(&s->listed.notes, note));)
         say("%s", note);
     return status;
@@ -175,7 +177,9 @@ int bench_command(const char *const *argv)
         description,
         {options, limits.rows},
         SIZE_MAX,
-        .takes_program = true};
+        .takes_program = true,
+        .examples = {"bench solution.cpp other.py",
+                     "bench --solvers ./plugin.c,simd --n 15 --benchmark_out=bench.json"}};
     flags_split(argv, &s.flags);
     const int code = command_run(&syntax, s.flags.ours, run, &s);
     flags_free(&s.flags);

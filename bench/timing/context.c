@@ -7,7 +7,8 @@
 #include "system/kernel_file.h"
 
 /* Written by build_info.cmake. */
-extern const char build_commit[], build_commit_date[], build_compiler[], build_flags[];
+extern const char build_commit[], build_commit_date[], build_commit_subject[], build_commit_count[];
+extern const char build_compiler[], build_flags[];
 
 static const char *cpu_name(void)
 {
@@ -25,11 +26,13 @@ static const char *cpu_name(void)
 json_t *context_of_build(void)
 {
     /* clang-format off */
-    return json_pack("{s:s, s:s, s:o, s:s, s:o, s:o, s:s, s:o}",
+    return json_pack("{s:s, s:s, s:o, s:s, s:o, s:s, s:o, s:o, s:s, s:o}",
         RESULTS_FORMAT_KEY, RESULTS_FORMAT,
         "permgame_version", pg_version(),
         "commit", string_of(build_commit),
         "commit_date", build_commit_date,
+        "commit_subject", string_of(build_commit_subject),
+        "commit_count", build_commit_count,
         "compiler", string_of(build_compiler),
         "flags", string_of(build_flags),
         "isa", pg_isa_name(pg_isa_best()),
@@ -64,7 +67,8 @@ static void set_joined(json_t *context, const char *key, text *list)
 
 json_t *context_of_selection(const selection *chosen)
 {
-    text programs = {0}, commits = {0}, dates = {0}, compilers = {0}, flags = {0};
+    text programs = {0}, commits = {0}, dates = {0}, subjects = {0}, counts = {0};
+    text compilers = {0}, flags = {0};
     for (size_t i = 0; i < chosen->count; i++) {
         const chosen_subject *one = &chosen->subjects[i];
         const subject_traits *about = subject_about(one->who);
@@ -74,6 +78,11 @@ json_t *context_of_selection(const selection *chosen)
             continue;
         text_add_new_item(&commits, git_commit_of(one->path.bytes).chars);
         text_add_new_item(&dates, git_commit_date(one->path.bytes).chars);
+        text_add_new_item(&counts, git_commit_count(one->path.bytes).chars);
+        text line = {0};
+        git_commit_subject(one->path.bytes, &line);
+        text_add_new_item(&subjects, text_string(&line));
+        text_free(&line);
         add_toolchain(about->toolchain, &compilers, &flags);
     }
     json_t *context = context_of_build();
@@ -85,6 +94,12 @@ json_t *context_of_selection(const selection *chosen)
     set_joined(context, "program", &programs);
     set_joined(context, "commit", &commits);
     set_joined(context, "commit_date", &dates);
+    set_joined(context, "commit_subject", &subjects);
+    set_joined(context, "commit_count", &counts);
+    if (!member_string(context, "commit_count")[0]) { /* outside a repository */
+        json_object_del(context, "commit_subject");
+        json_object_del(context, "commit_count");
+    }
     set_joined(context, "compiler", &compilers);
     set_joined(context, "flags", &flags);
     return context;

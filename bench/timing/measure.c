@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "process/call.h"
 #include "results/results.h"
@@ -12,10 +13,13 @@
 #include "support/messages.h"
 #include "timing/workload.h"
 
+/* On top of its limit, a plug-in's pass may take this many times what its trial run predicts. */
+#define TRIAL_MARGIN 4
+
 /* What the child shares with us. */
 typedef struct timing_state {
     session_activity activity;
-    const catalog_entry *_Atomic entry; /* whose solver that is */
+    const catalog_entry *_Atomic entry; /* the workload that was opened last */
     _Atomic double step_seconds;        /* the limit on one run of it, or 0 */
     bool wrong;
 } timing_state;
@@ -67,11 +71,14 @@ static pg_status open_workload(measurement *all, const catalog_entry *entry)
     workload_kind kind = entry->kind;
     if (entry->timing == TIMING_BY_NAME)
         PG_TRY(workload_find(entry->name, &all->solver, &kind, &all->error));
-    const workload_shape shape = workload_shape_for(&kind, PASS_SECONDS);
+    const workload_shape shape = workload_whole_pass(&kind);
+    const double expected = entry->case_seconds * (double)shape.batch;
     const double limit = kind.solver ? subject_about(kind.solver)->settings.limits.cpu_seconds : 0;
     all->shared->entry = entry;
     all->shared->step_seconds =
-        limit > 0 ? limit + subject_allowance_at(kind.solver, kind.n, shape.batch) : 0;
+        limit > 0 ? limit + subject_allowance_at(kind.solver, kind.n, shape.batch) +
+                        TRIAL_MARGIN * expected
+                  : 0;
     bool checked;
     PG_TRY(workload_open(&all->work, &kind, &shape, &all->shared->activity, &all->error));
     PG_TRY(workload_cross_check(&all->work, &checked, &all->error));
@@ -90,8 +97,9 @@ static bool prepare_workload(void *user, shim_state *state)
     measurement *all = bound->owner;
     if (all->open != bound->entry && !succeeded(bound, open_workload(all, bound->entry)))
         return false;
-    *state = (shim_state){all->work.count, all->label};
-    return true;
+    state->items = all->work.count;
+    state->label = all->label;
+    return succeeded(bound, workload_reset(&all->work, &all->error));
 }
 
 static bool run_workload(void *user, shim_state *state)
@@ -150,9 +158,17 @@ static pg_status status_of(shim_outcome outcome, pg_error *error)
     return outcome == SHIM_FAILED ? error->status : PG_OK;
 }
 
+/* Drops the label from a row for the console. In JSON and CSV a quote comes before it instead. */
 static void send_row(const char *line)
 {
-    dprintf(CALL_CHANNEL, "%s", line);
+    const char *label = strstr(line, " " LABEL_INPUT);
+    int length = 0;
+    if (label)
+        sscanf(label, " " LABEL_INPUT "%*8[0-9a-f]" LABEL_ANSWERS "%*8[0-9a-f]%n", &length);
+    if (length > 0)
+        dprintf(CALL_CHANNEL, "%.*s%s", (int)(label - line), line, label + length);
+    else
+        dprintf(CALL_CHANNEL, "%s", line);
 }
 
 static pg_status run_in_child(void *user, void *unused, pg_error *error)
@@ -228,6 +244,11 @@ pg_status measure_run(catalog *listed, const measure_options *options, pg_error 
     else if (status == PG_OK && !returned)
         status = fail_as_cut_short(&all, error);
     listed->wrong = all.shared->wrong;
+    const catalog_entry *last = all.shared->entry;
+    if (listed->wrong && last && last->timing == TIMING_WORKLOAD && last->kind.threads > 1) {
+        pg_error_append(error, "\n");
+        pg_error_append(error, subject_about(last->kind.solver)->threads_hint);
+    }
     run_result_free(&all.ending);
     free_shared(all.shared, sizeof(timing_state));
     return status;

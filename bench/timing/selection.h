@@ -10,7 +10,7 @@
 /* How a subject is timed follows from where the command line names it. */
 typedef enum timing {
     TIMING_BY_NAME,   /* one of our own workloads, which workload_find() knows */
-    TIMING_WORKLOAD,  /* a path in --solvers: a workload too, but sized by trying it */
+    TIMING_WORKLOAD,  /* a path in --solvers: a workload too, but it gets a trial run first */
     TIMING_CASES,     /* a solution or a program: its process, less its start-up, for each case */
     TIMING_WHOLE_RUN, /* that process with its start-up, for single benchmarks */
 } timing;

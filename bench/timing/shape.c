@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define STEP_NS 5e5
+#define BENCH_PASS_SECONDS 0.08
 #define MIN_CASES 4
 #define FAIR_CASES 16 /* for solvers whose time varies from case to case, if it is affordable */
 #define FAIR_CASES_NS 3e8
@@ -36,9 +37,8 @@ static const struct sizing {
 static pg_status check_kind(const name_parts *parts, subject **solver, workload_kind *kind,
                             pg_error *error)
 {
-    const subject_settings settings = {.threads = parts->threads};
     if (parts->solver[0])
-        PG_TRY(subject_open_solver(parts->solver, &settings, solver, error));
+        PG_TRY(subject_open_solver(parts->solver, NULL, solver, error));
     *kind = (workload_kind){parts->task, *solver, pg_family_find(parts->family), parts->n,
                             parts->threads};
     if (!kind->family)
@@ -78,23 +78,14 @@ static double released_cost(const char *solver, unsigned n)
     return 0;
 }
 
-/*
- * A measured cost is rounded to the baseline's times a power of 16. So the cases seldom differ from
- * one run to the next, and a solver that is about as fast as the baseline gets the very same.
- */
-static double round_cost(double measured, unsigned n)
-{
-    const double baseline = released_cost(BASELINE_SOLVER, n);
-    return baseline > 0 ? baseline * pow(16, round(log(measured / baseline) / log(16))) : measured;
-}
-
+/* A plug-in gets the baseline's cases however fast it is, so any two versions of it compare. */
 double workload_case_cost(const workload_kind *kind)
 {
     if (!kind->solver)
         return (kind->task == TASK_PARSE ? 10.0 : 100.0) * kind->n;
-    if (kind->measured_cost > 0)
-        return round_cost(kind->measured_cost, kind->n);
-    const double released = released_cost(subject_about(kind->solver)->name, kind->n);
+    const subject_traits *about = subject_about(kind->solver);
+    const double released =
+        released_cost(about->reference ? about->name : BASELINE_SOLVER, kind->n);
     return released > 0 ? released : subject_cost(kind->solver, kind->n, MAX_BATCH) / MAX_BATCH;
 }
 
@@ -123,4 +114,10 @@ workload_shape workload_shape_for(const workload_kind *kind, double seconds)
         if (count >= least && 2 * (double)count * cost > seconds * 1e9)
             break;
     return shape;
+}
+
+workload_shape workload_whole_pass(const workload_kind *kind)
+{
+    const workload_shape stepped = workload_shape_for(kind, BENCH_PASS_SECONDS);
+    return (workload_shape){stepped.seed, stepped.batch * stepped.steps, 1};
 }

@@ -14,7 +14,6 @@ typedef struct workload_kind {
     const pg_family *family;
     unsigned n;
     unsigned threads;
-    double measured_cost; /* nanoseconds a case, for a solver that states no cost; or 0 */
 } workload_kind;
 
 typedef struct workload_shape {
@@ -34,5 +33,11 @@ double workload_case_cost(const workload_kind *kind);
 
 /* Steps of about half a millisecond where that is possible, and passes of about `seconds`. */
 workload_shape workload_shape_for(const workload_kind *kind, double seconds);
+
+/*
+ * The shape for `bench`: all the cases of a pass in one batch, as in `permgame solve`. A vector
+ * solver leaves some lanes empty in each batch, so small batches would make it look slower.
+ */
+workload_shape workload_whole_pass(const workload_kind *kind);
 
 #endif

@@ -26,14 +26,13 @@ static void add_matrix(text *out, const char *title, const matrix *values, value
     table_finish_plain(&grid, out);
 }
 
-static void add_tables(const results *all, const char *family, text *out)
+static void add_tables(const matrix *times, const char *family, text *out)
 {
-    matrix times, ratios;
+    matrix ratios;
     char title[NAME_SIZE];
-    matrix_of_times(all, family, &times);
     snprintf(title, sizeof title, "CPU time per case, %s input", family);
-    add_matrix(out, title, &times, format_seconds);
-    matrix_of_speedups(&times, &ratios);
+    add_matrix(out, title, times, format_seconds);
+    matrix_of_speedups(times, &ratios);
     add_matrix(out, "Speed-up over " BASELINE_SOLVER, &ratios, format_speedup);
 }
 
@@ -163,13 +162,22 @@ static void add_subject(const results *all, const selection *chosen, const chose
 
 void summary_write(const results *all, const selection *chosen, text *out)
 {
-    matrix scaling;
+    matrix scaling, times;
     matrix_of_scaling(all, &scaling);
     add_matrix(out, "Speed-up over one thread", &scaling, format_speedup);
     char family[NAME_PART_SIZE] = DEFAULT_FAMILY;
-    if (results_main_family(all, family))
-        add_tables(all, family, out);
+    results_main_family(all, family);
+    matrix_of_times(all, family, &times);
+    add_tables(&times, family, out);
     for (size_t i = 0; i < chosen->count; i++)
         if (chosen->subjects[i].timing != TIMING_BY_NAME)
             add_subject(all, chosen, &chosen->subjects[i], family, out);
+    text fastest = {0};
+    matrix_name_fastest(&times, &fastest);
+    text_add(out, fastest.size > 0 ? "\n" : "");
+    for (const char *line = NULL; (line = text_next_item(&fastest, line));) {
+        text_add_plain(out, line);
+        text_add(out, "\n");
+    }
+    text_free(&fastest);
 }

@@ -84,6 +84,13 @@ static pg_status run_step(workload *work, pg_error *error)
     return PG_OK;
 }
 
+pg_status workload_reset(workload *work, pg_error *error)
+{
+    if (!work->session)
+        return PG_OK;
+    return session_run(work->session, work->cases, 0, work->winners, &work->last, error);
+}
+
 pg_status workload_run(workload *work, uint64_t steps, pg_error *error)
 {
     for (uint64_t i = 0; i < steps; i++) {
@@ -113,8 +120,9 @@ static pg_status first_pass(workload *work, session_activity *activity, pg_error
         PG_TRY(pg_context_create(&options, &work->generator, error));
         return workload_run(work, work->shape.steps, error);
     }
-    work->session = session_open(work->kind.solver,
-                                 &(session_options){.validates = true, .activity = activity});
+    work->session = session_open(
+        work->kind.solver,
+        &(session_options){.validates = true, .threads = work->kind.threads, .activity = activity});
     for (size_t first = 0; first < work->count; first += work->shape.batch)
         PG_TRY(solve(work, first, work->expected + first, error));
     return PG_OK;

@@ -28,8 +28,7 @@ typedef struct workload {
     pg_perm *produced; /* by the last step of the parser or the generator */
 } workload;
 
-/* Draws the input and goes through it once. `activity` may be NULL. Close it even after a failure.
- */
+/* Draws the input and goes through it once. `activity` may be NULL. Close it in any case. */
 pg_status workload_open(workload *work, const workload_kind *kind, const workload_shape *shape,
                         session_activity *activity, pg_error *error);
 
@@ -38,6 +37,9 @@ pg_status workload_warm_up(workload *work, pg_error *error);
 
 /* Checks the first pass against another solver, if one can afford any of its cases. */
 pg_status workload_cross_check(workload *work, bool *checked, pg_error *error);
+
+/* Clears the solver's memory now, which the first step of a pass would otherwise have to do. */
+pg_status workload_reset(workload *work, pg_error *error);
 
 /* Runs that many steps, and fails if one gives other answers than in the first pass. */
 pg_status workload_run(workload *work, uint64_t steps, pg_error *error);

@@ -121,6 +121,7 @@ int explain_command(const char *const *argv)
         "which lose, and a line of best play. The entries are any distinct whole numbers.\n",
         {options},
         .max_operands = SIZE_MAX,
+        .examples = {"explain 4 2 3 1"},
     };
     return command_run(&syntax, argv, explain, &chosen);
 }

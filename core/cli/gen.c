@@ -89,6 +89,8 @@ int gen_command(const char *const *argv)
         "Writes random cases in the judge's layout. A seed gives the same cases on every\n"
         "platform. No case is increasing, unless n is 1.\n",
         {options},
+        .examples = {"gen --cases 100 --n 15 --seed 1 > input.txt",
+                     "gen --family nearly-sorted | permgame solve"},
     };
     return command_run(&syntax, argv, gen, &chosen);
 }

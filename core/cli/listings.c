@@ -37,6 +37,7 @@ int solvers_command(const char *const *argv)
         "solvers",
         "Lists the solvers, the largest n of each, and the instruction set that the vector\n"
         "kernels use here. PERMGAME_ISA=scalar, sse2, neon, avx2 or avx512 caps that.\n",
+        .examples = {"solvers"},
     };
     return command_run(&syntax, argv, list_solvers, NULL);
 }
@@ -60,6 +61,7 @@ int families_command(const char *const *argv)
     const command_syntax syntax = {
         "families",
         "Lists the families of input that gen, verify and check draw from.\n",
+        .examples = {"families"},
     };
     return command_run(&syntax, argv, list_families, NULL);
 }
@@ -90,6 +92,7 @@ int languages_command(const char *const *argv)
         "languages",
         "Lists the languages that a solution may be written in, with the judge's time limit\n"
         "for each, and whether a driver can call its permutationGame without a main part.\n",
+        .examples = {"languages"},
     };
     return command_run(&syntax, argv, list_languages, NULL);
 }

@@ -17,7 +17,7 @@ static const struct entry {
     {{"run"}, "run or debug your own solution on one input", "permgame-verify"},
     {{"fuzz"}, "fuzz your own solution in C or C++", "permgame-fuzz"},
     {{"bench"}, "time the solvers, or your own solution", "permgame-bench"},
-    {{"compare"}, "tell a regression from noise", "permgame-bench"},
+    {{"compare"}, "tell whether a solution has become slower", "permgame-bench"},
     {{"suite"}, "write tests for a judge or a CI job", "permgame-verify"},
     {{"report"}, "draw results as an HTML page", "permgame-bench"},
     {{"solve", solve_command}, "answer a file in the judge's format"},
@@ -25,7 +25,7 @@ static const struct entry {
     {{"gen", gen_command}, "write random input"},
     {{"verify"}, "cross-check the solvers", "permgame-verify"},
     {{"census"}, "count the wins over all permutations", "permgame-verify"},
-    {{"merge"}, "join the reports of shards", "permgame-verify"},
+    {{"merge"}, "join the reports of a verify that ran in parts", "permgame-verify"},
     {{"solvers", solvers_command}, "list the solvers"},
     {{"families", families_command}, "list the families of input"},
     {{"languages", languages_command}, "list the languages of solutions"},
@@ -41,7 +41,10 @@ static int print_help(void)
     for (size_t i = 0; i < PG_COUNT(entries); i++)
         printf("  %-11s%s\n", entries[i].command.name, entries[i].summary);
     puts("\n'permgame COMMAND --help' lists a command's options; --version names the release.\n"
-         "Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, 3 no verdict.");
+         "Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, 3 no verdict.\n\n"
+         "Examples:\n"
+         "  permgame check solution.cpp\n"
+         "  permgame explain 4 2 3 1");
     return finish_results(EXIT_PASS);
 }
 

@@ -77,6 +77,7 @@ int solve_command(const char *const *argv)
         "number of cases, then for each case its size n and a row of n values.\n",
         {options},
         .max_operands = 1,
+        .examples = {"solve input.txt", "solve --solver bottomup --strict < input.txt"},
     };
     return command_run(&syntax, argv, solve, &chosen);
 }

@@ -105,6 +105,13 @@ static place find_place(const char *from, const text *files, bool last)
     return best;
 }
 
+const char *error_line_find_file(const char *words, const text *user_files, unsigned long *line)
+{
+    const place found = find_place(words, user_files, false);
+    *line = found.line;
+    return found.file;
+}
+
 /* The user's innermost frame comes first after the complaint or, in Python, last before it. */
 static void add_place(const char *report, regmatch_t shown, const text *files, text *out)
 {

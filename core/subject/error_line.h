@@ -11,11 +11,13 @@
  */
 bool error_line_add(const text *stderr_text, const text *user_files, text *out);
 
+/* The first of `user_files` that the words name with a line, as in "a.c:7". NULL if none. */
+const char *error_line_find_file(const char *words, const text *user_files, unsigned long *line);
+
 /* Appends the last line that is not blank, if any, in the same way. */
 void error_line_add_last(const text *stderr_text, text *out);
 
-/* Appends the start of all that a run printed, on stderr and then as its output, in the same way.
- */
+/* Appends the start of a run's stderr followed by its output, in the same way. */
 void error_line_add_all(const process_result *run, text *out);
 
 /* Whether UBSan complained, which it may do and let the program go on. */

@@ -26,8 +26,9 @@ static pg_status add_path(solution_list *found, const char *path, pg_error *erro
 /* What archivers, package managers, build tools and we ourselves leave among people's files. */
 static bool is_clutter(const char *path, const char *name)
 {
-    static const char *const names[] = {"__MACOSX",    "__pycache__", "node_modules", "Thumbs.db",
-                                        "desktop.ini", DEFAULT_OUT,   PROFILE_FOLDER};
+    static const char *const names[] = {"__MACOSX",     "__pycache__", "node_modules",
+                                        "Thumbs.db",    "desktop.ini", DEFAULT_OUT,
+                                        PROFILE_FOLDER, CORPUS_FOLDER};
     /* A folder that holds one of these was made by CMake, Cargo, Python or .NET. */
     static const char *const marks[] = {"cmake.check_cache", "CACHEDIR.TAG", "pyvenv.cfg",
                                         "project.assets.json"};

@@ -6,9 +6,10 @@
 
 #define MAX_SOLUTIONS 10000
 
-/* Where findings, by default, and profiles are saved. Neither is taken for a solution. */
+/* Where findings, profiles and the GitHub action's corpus go. None is taken for a solution. */
 #define DEFAULT_OUT "permgame-findings"
 #define PROFILE_FOLDER "permgame-profiles"
+#define CORPUS_FOLDER "permgame-corpus"
 
 /* Starts as {0}. */
 typedef struct solution_list {

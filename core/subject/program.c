@@ -232,8 +232,8 @@ subject *subject_open_command(const char *const *argv, const subject_settings *s
     subject *who = create(settings);
     who->traits.command = argv;
     who->traits.simplest_hint = "It fails on the simplest input of all: is the command right?";
-    who->traits.threads_hint = "Several copies run at once in one directory. If it uses a scratch "
-                               "file there, try -j 1.";
+    who->traits.threads_hint =
+        "Several copies run at once in one directory. They clash if it uses a scratch file there.";
     text_add_command(&who->name, argv);
     text_format(&who->words, "-- %s", text_string(&who->name));
     subject_finish(&who, PG_OK);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "process/call.h"
+#include "subject/build.h"
 #include "subject/kind.h"
 #include "subject/plugin.h"
 #include "subject/runs.h"
@@ -13,13 +14,13 @@ static pg_status need_context(session *s, pg_error *error)
     if (s->context)
         return PG_OK;
     const subject_settings *settings = &s->subject->traits.settings;
-    const pg_options options = {.solver = s->subject->solver,
-                                .isa = settings->isa,
-                                .threads = settings->threads,
-                                .table_memory = settings->table_memory,
-                                .sibling = s->options.sibling,
-                                .should_stop =
-                                    s->options.ignores_interrupt ? NULL : interrupt_should_stop};
+    const pg_options options = {
+        .solver = s->subject->solver,
+        .isa = settings->isa,
+        .threads = s->options.threads ? s->options.threads : settings->threads,
+        .table_memory = settings->table_memory,
+        .sibling = s->options.sibling,
+        .should_stop = s->options.ignores_interrupt ? NULL : interrupt_should_stop};
     return pg_context_create(&options, &s->context, error);
 }
 
@@ -96,8 +97,9 @@ static pg_status find_solver(subject *who, const char *name, pg_error *error)
         PG_TRY(plugin_open(loaded, name, about->settings.limits, error));
         who->solver = &loaded->solver;
         about->identity = loaded->file_hash;
+        about->toolchain = loaded->built ? text_string(&loaded->built->toolchain) : NULL;
         about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "
-                              "writes in `state`, not in static variables. Try -j 1.";
+                              "writes in `state`, not in static variables.";
         return PG_OK;
     }
     about->reference = true;

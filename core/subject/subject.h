@@ -1,6 +1,6 @@
 /*
- * What is under test: a built-in solver, a plug-in, a program or a source file. Only this folder
- * knows which. The rest of the project asks a subject about itself, and runs it in a session.
+ * What is under test: a built-in solver, a plug-in, a program or a source file. This folder builds
+ * and runs each kind. The rest of the project reads a subject's traits, and runs it in a session.
  *
  * A subject does not change once it is open, so threads may share it. A session is one thread's.
  */
@@ -84,7 +84,7 @@ typedef struct subject_traits {
 
     const char *const *command; /* what a run of a program starts; NULL for a solver */
 
-    /* For a source file; else NULL or zero. */
+    /* For a source file; else NULL or zero. A plug-in in C has only the toolchain. */
     const char *language;  /* "C++" */
     const char *toolchain; /* its version and flags */
     double judge_seconds;  /* the judge's time limit for the language; 0 if unknown */
@@ -143,7 +143,8 @@ typedef struct session_options {
      */
     bool isolated;
     bool ignores_interrupt; /* a solver finishes what it starts, even after Ctrl-C */
-    bool validates; /* a solver checks its cases, and so takes as long as pg_solve_batch() */
+    bool validates;   /* a solver checks its cases, and so takes as long as pg_solve_batch() */
+    unsigned threads; /* for a solver, in place of the subject's own setting; or 0 */
     const pg_context *sibling;  /* as in pg_options */
     session_activity *activity; /* kept up to date, unless it is NULL */
 } session_options;

@@ -61,6 +61,9 @@ static int print_help(const parser *p)
     printf("Usage: permgame %s\n\n%s\nOptions:\n", p->syntax->usage, p->syntax->description);
     for (size_t i = 0; i < p->row_count; i++)
         print_row(p->rows[i]);
+    puts("\nExamples:");
+    for (size_t i = 0; i < PG_COUNT(p->syntax->examples) && p->syntax->examples[i]; i++)
+        printf("  permgame %s\n", p->syntax->examples[i]);
     return EXIT_PASS;
 }
 

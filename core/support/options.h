@@ -26,7 +26,8 @@ typedef struct command_syntax {
     const char *description; /* paragraphs for --help, ending in a line feed */
     const option *tables[8]; /* so that commands can share a group of options */
     size_t max_operands;
-    bool takes_program; /* the words after "--" are a program and its arguments */
+    bool takes_program;      /* the words after "--" are a program and its arguments */
+    const char *examples[3]; /* they end the help; each is what follows "permgame " */
 } command_syntax;
 
 typedef struct command_line {

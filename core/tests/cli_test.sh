@@ -178,19 +178,17 @@ test_gen_is_legal_and_repeatable() {
     done
 }
 
-test_every_command_has_help_and_is_in_the_man_page() {
+test_every_help_ends_with_examples_and_is_in_the_man_page() {
+    [[ -x $BUILD_DIR/bin/permgame-bench ]] || skip 'needs permgame-bench'
     expect 0 permgame --version
     expect 0 permgame --help
-    local command option
+    local command
     while read -r command; do
-        [[ $command != @(bench|compare|report) || -x $BUILD_DIR/bin/permgame-bench ]] || continue
         permgame help "$command" >usage
         contains usage "Usage: permgame $command"
-        contains "$SOURCE_DIR/docs/permgame.1" "permgame $command"
-        while read -r option; do
-            contains "$SOURCE_DIR/docs/permgame.1" "${option//-/\\-}"
-        done < <(grep -oP '^  (-., )?\K--[a-z-]+' usage)
-    done < <(awk '/^  [a-z]/ { print $1 }' out)
+        contains <(tail -n 1 usage) "  permgame $command"
+    done < <(awk '/^Commands:/, /^$/ { if (/^  /) print $1 }' out)
+    "$SOURCE_DIR/scripts/write-man-page" permgame | diff "$SOURCE_DIR/docs/permgame.1" -
 }
 
 run_tests

@@ -7,6 +7,8 @@ set -uo pipefail
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export SOURCE_DIR PATH="${BUILD_DIR:?}/bin:$PATH" CC="${CC:-cc}" SANITIZE="${SANITIZE:-}"
 
+unset GITHUB_ACTIONS # so that the programs print the same on a runner
+
 fail() {
     printf 'FAILED: %s\n' "$*" >&2
     local file
@@ -71,6 +73,9 @@ skip() {
     printf 'skipped: %s, %s: %s\n' "$(basename "$0")" "$CURRENT_TEST" "$*"
     exit 77
 }
+
+# For a test that takes too long for every run. .ci/run sets this variable.
+long_test() { [[ ${PERMGAME_LONG_TESTS:-} ]] || skip "set PERMGAME_LONG_TESTS to run it"; }
 
 run_tests() {
     local name scratch passed=0 failed=0 skipped=0

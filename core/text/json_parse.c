@@ -131,10 +131,11 @@ static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t
     while (take(&start, " ") || take(&start, "\t") || take(&start, "\r") || take(&start, "\n"))
         continue;
     if (start.at == start.size || start.bytes[start.at] != '{')
-        return fail_at(&start,
-                       lenient ? "the '{' that starts JSON results, as --benchmark_out writes them"
-                               : "the '{' that starts a JSON report",
-                       error);
+        return fail_at(
+            &start,
+            lenient ? "the '{' that starts JSON results, as --json or --benchmark_out writes them"
+                    : "the '{' that starts a JSON report",
+            error);
 
     text strict = {0};
     source rest = start;

@@ -19,14 +19,21 @@ static inline const char *text_next_item(const text *list, const char *item)
     return at < list->size ? list->bytes + at : NULL;
 }
 
-/* Adds the string as an item, unless the list has it already. Returns whether it was new. */
-static inline bool text_add_new_item(text *list, const char *string)
+static inline bool text_has_item(const text *list, const char *string)
 {
     for (const char *item = NULL; (item = text_next_item(list, item));)
         if (strcmp(item, string) == 0)
-            return false;
-    text_add_item(list, string);
-    return true;
+            return true;
+    return false;
+}
+
+/* Adds the string as an item, unless the list has it already. Returns whether it was new. */
+static inline bool text_add_new_item(text *list, const char *string)
+{
+    const bool is_new = !text_has_item(list, string);
+    if (is_new)
+        text_add_item(list, string);
+    return is_new;
 }
 
 /* Appends the items with that separator between them or, for NULL, as in "a, b and c". */

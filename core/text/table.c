@@ -11,7 +11,7 @@ void table_add(table *grid, const char *cell)
     text_add_item(&grid->cells, cell);
 }
 
-table table_start(uint32_t left, const char *const *headings)
+table table_start(uint64_t left, const char *const *headings)
 {
     table grid = {.left = left};
     for (; headings[grid.columns]; grid.columns++)
@@ -135,15 +135,25 @@ static void add_wrapped(text *out, const char *words, int indent)
     }
 }
 
+/* `widths` starts as zeros. Returns the width of a whole row. */
+static int measure_columns(const table *grid, int widths[TABLE_MAX_COLUMNS])
+{
+    int total = COLUMN_GAP * ((int)grid->columns - 1);
+    text cell = {0};
+    for (cursor at = {0}; advance(grid, &at);) {
+        const int excess = measure(at.cell, &cell) - widths[at.column];
+        widths[at.column] += excess > 0 ? excess : 0;
+        total += excess > 0 ? excess : 0;
+    }
+    text_free(&cell);
+    return total;
+}
+
 void table_finish_plain(table *grid, text *out)
 {
     int widths[TABLE_MAX_COLUMNS] = {0};
+    measure_columns(grid, widths);
     text cell = {0};
-    for (cursor at = {0}; advance(grid, &at);) {
-        const int width = measure(at.cell, &cell);
-        if (width > widths[at.column])
-            widths[at.column] = width;
-    }
     int start = 0;   /* of this column */
     int written = 0; /* of this line; spaces wait for the next cell, so that none ends a line */
     for (cursor at = {0}; advance(grid, &at);) {
@@ -183,11 +193,22 @@ void table_finish_markdown(table *grid, text *out)
 
 void table_finish_html(table *grid, text *out)
 {
-    text_add(out, "<div class=\"scroll\"><table>\n");
+    int widths[TABLE_MAX_COLUMNS] = {0};
+    const char *headings[TABLE_MAX_COLUMNS] = {NULL};
+    const bool wide = measure_columns(grid, widths) > PHONE_LINE;
+    text_format(out, "<div class=\"scroll\"><table%s>\n", wide ? " class=\"wide\"" : "");
     for (cursor at = {0}; advance(grid, &at);) {
         const char *tag = at.row == 0 ? "th" : "td";
-        text_format(out, "%s<%s%s>", at.column == 0 ? "<tr>" : "", tag,
+        text_format(out, "%s<%s%s", at.column == 0 ? "<tr>" : "", tag,
                     at.left ? " class=\"words\"" : "");
+        if (at.row == 0) {
+            headings[at.column] = at.cell;
+        } else if (wide) {
+            text_add(out, " data-heading=\"");
+            text_add_markup(out, headings[at.column]);
+            text_add(out, "\"");
+        }
+        text_add(out, ">");
         text_add_html(out, at.cell);
         text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
     }

@@ -4,20 +4,20 @@
 
 #include "text/list.h"
 
-#define TABLE_MAX_COLUMNS 32
+#define TABLE_MAX_COLUMNS 64
 #define TABLE_LINE_WIDTH 100
 
 /* Starts with only `columns` and perhaps `left` and `wrap` set. The first row is the heading. */
 typedef struct table {
     size_t columns;
-    uint32_t left; /* bit i: column i holds words, not numbers */
+    uint64_t left; /* bit i: column i holds words, not numbers */
     bool wrap;     /* on a terminal, the last column breaks at TABLE_LINE_WIDTH, under its start */
     text cells;    /* a list, row by row */
 } table;
 
 /* A table with these headings. */
 #define TABLE_OF(left, ...) table_start(left, (const char *const[]){__VA_ARGS__, NULL})
-table table_start(uint32_t left, const char *const *headings);
+table table_start(uint64_t left, const char *const *headings);
 
 void table_add(table *grid, const char *cell);
 void table_format(table *grid, const char *format, ...) PG_PRINTF(2, 3);
@@ -28,6 +28,8 @@ void table_add_text(table *grid, text *cell);
 /* Each appends the table to `out`, and frees it. */
 void table_finish_plain(table *grid, text *out);
 void table_finish_markdown(table *grid, text *out);
+/* The same. In a table too wide for a phone, each cell carries its heading for the style to show.
+ */
 void table_finish_html(table *grid, text *out);
 
 /* The same. A cell that a spreadsheet would take for a formula gets an apostrophe in front. */

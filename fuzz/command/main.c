@@ -196,7 +196,8 @@ static pg_status prepare(fuzzing *f, const command_line *line, solution_list *fo
     }
     if ((found->count = kept) == 0)
         return PG_BAD_INPUT;
-    const char *const outputs[] = {f->asked.json, f->asked.junit, f->coverage_file};
+    const char *const outputs[] = {f->asked.json, f->asked.junit, f->asked.markdown,
+                                   f->coverage_file};
     PG_TRY(request_check_outputs(&f->asked, (const char *const[]){f->replay, NULL}, error));
     PG_TRY(solutions_check_outputs(found, outputs, PG_COUNT(outputs), error));
     if (!f->asked.seed.given)
@@ -308,6 +309,8 @@ static int fuzz_command(const char *const *argv)
         {own, groups[0].rows, groups[1].rows},
         .max_operands = SIZE_MAX,
         .takes_program = true, /* so as to point it to `check` */
+        .examples = {"fuzz solution.cpp",
+                     "fuzz solution.cpp --time 300 --corpus corpus --coverage lcov.info"},
     };
     return command_run(&syntax, argv, fuzz, &f);
 }

@@ -51,6 +51,7 @@ END
 
 # for_each_fault FUNCTION: calls it with each solution's file and verdict, and the exit code for that.
 for_each_fault() {
+    long_test
     local row name verdict
     mkdir -p class
     for row in "${FAULTS[@]}"; do

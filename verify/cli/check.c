@@ -63,7 +63,7 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
 static pg_status check_outputs(const settings *chosen, const command_line *line, pg_error *error)
 {
     const request *asked = &chosen->asked;
-    const char *const outputs[] = {asked->json, asked->junit, asked->csv};
+    const char *const outputs[] = {asked->json, asked->junit, asked->markdown, asked->csv};
     PG_TRY(request_check_outputs(asked, line->program, error));
     return solutions_check_outputs(&chosen->solutions, outputs, PG_COUNT(outputs), error);
 }
@@ -174,11 +174,11 @@ int check_command(const char *const *argv)
     };
     text description = {0};
     text_add(&description,
-             "Gives a solution legal judge input, in batches of up to 100 cases, and hands back\n"
-             "the smallest input on which it fails. A SOLUTION is an executable, a source file, a\n"
-             "folder of them, or a folder with a folder for each; several get one table. The\n"
-             "default plan takes about 20 s, and findings saved earlier go first. This is not a\n"
-             "sandbox: run only what you trust.\n");
+             "Runs a solution on many inputs that the judge could send, and shows the smallest\n"
+             "one on which it fails. A SOLUTION is a source file, an executable, or a folder of\n"
+             "solutions, which get one table. By default it runs for about 20 s, and starts\n"
+             "with the inputs that failed in earlier runs. This is not a sandbox: run only\n"
+             "what you trust.\n");
     text_add(&description, "\n");
     languages_describe(&description);
     const command_syntax syntax = {
@@ -188,6 +188,8 @@ int check_command(const char *const *argv)
         {groups[0].rows, groups[1].rows, groups[2].rows, own},
         .max_operands = SIZE_MAX,
         .takes_program = true,
+        .examples = {"check solution.cpp", "check class --time-limit judge --csv class.csv",
+                     "check -- perl solution.pl"},
     };
     const int code = command_run(&syntax, argv, check, &chosen);
     text_free(&description);

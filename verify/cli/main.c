@@ -101,6 +101,7 @@ static int verify_command(const char *const *argv)
         "cases with a known winner up to 36.\n",
         {groups[0].rows, groups[1].rows, groups[2].rows, own},
         .max_operands = SIZE_MAX,
+        .examples = {"verify", "verify --solvers ./plugin.c,simd --exhaustive 9"},
     };
     const int code = command_run(&syntax, argv, verify, &chosen);
     request_free(&chosen.asked);
@@ -144,6 +145,7 @@ static int census_command(const char *const *argv)
         "Counts Alice's and Bob's wins over every permutation of each size up to N, while\n"
         "a solver of another kind confirms a sample of them.\n",
         {options, reports.rows},
+        .examples = {"census --n 12"},
     };
     return command_run(&syntax, argv, census, &chosen);
 }
@@ -174,6 +176,7 @@ static int merge_command(const char *const *argv)
         "earliest finding. Refuses gaps, overlaps and reports of different plans.\n",
         {reports.rows, own},
         .max_operands = SIZE_MAX,
+        .examples = {"merge 1.json 2.json --json whole.json"},
     };
     return command_run(&syntax, argv, merge, &chosen);
 }

@@ -137,6 +137,7 @@ int run_command(const char *const *argv)
         "and the exit code is 1. This is not a sandbox.\n",
         {own, limits.rows},
         .max_operands = SIZE_MAX,
+        .examples = {"run solution.cpp input.txt", "run solution.cpp input.txt --debug"},
     };
     return command_run(&syntax, argv, run, &s);
 }

@@ -21,6 +21,8 @@ typedef struct finding {
     bool depends_on_place; /* ... but not after so many copies of itself */
     bool cannot_start;     /* it exits with an error on the simplest input, and prints no answer */
     text complaint;        /* of the sanitized build on the same input: one line, or empty */
+    text file;             /* the source file that the failure or that complaint names, or empty */
+    unsigned long line;    /* in that file */
     text cause_id;         /* both are empty unless an experiment showed a cause */
     text cause;            /* one sentence */
     growth growth;         /* of the time, after a time-limit */
@@ -46,7 +48,7 @@ static inline void finding_free(finding *f)
     text *const texts[] = {&f->source_file,  &f->subject, &f->complaint, &f->notes,
                            &f->confirmed_by, &f->reason,  &f->path,      &f->original_path,
                            &f->replay,       &f->message, &f->cause_id,  &f->cause,
-                           &f->run_line};
+                           &f->run_line,     &f->file};
     for (size_t i = 0; i < PG_COUNT(texts); i++)
         text_free(texts[i]);
     attempt_free(&f->shown);

@@ -188,7 +188,7 @@ static void add_remarks(const finding *f, const investigation *how, text *out)
     if (f->cannot_start)
         text_format(out, "%s\n", about->simplest_hint);
     if (f->flaky && how->asked->threads > 1 && about->threads_hint)
-        text_format(out, "%s\n", about->threads_hint);
+        text_format(out, "%s Try -j 1.\n", about->threads_hint);
 }
 
 static void add_reason(const finding *f, const subject_list *confirmers, text *out)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "subject/error_line.h"
+#include "subject/program.h"
 #include "support/messages.h"
 #include "support/progress.h"
 #include "text/list.h"
@@ -113,6 +115,16 @@ static pg_status conclude(const investigation *how, judge *j, finding *f, pg_err
     return PG_OK;
 }
 
+static void find_source_line(const subject *suspect, finding *f)
+{
+    const build *built = subject_build(suspect);
+    const text *words = f->complaint.size > 0 ? &f->complaint : &f->shown.run.detail;
+    const char *file =
+        built ? error_line_find_file(text_string(words), &built->names.sources, &f->line) : NULL;
+    if (file)
+        text_add(&f->file, file);
+}
+
 static pg_status conduct(const investigation *how, trials *t, pg_error *error)
 {
     finding *f = t->finding;
@@ -130,6 +142,7 @@ static pg_status conduct(const investigation *how, trials *t, pg_error *error)
             reduce(how, t);
         judge_ask_sanitizers(t->judge, &f->shown, &f->complaint);
     }
+    find_source_line(how->suspect, f);
     judge_expect(t->judge, &f->shown, NULL); /* only a wrong answer needs them, and that has them */
     return conclude(how, t->judge, f, error);
 }

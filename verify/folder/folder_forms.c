@@ -12,6 +12,7 @@
 
 #define LEFT_OUT "left-out" /* in place of a verdict */
 #define SHOWN_CASES 2
+#define CSV_CASES 4 /* a longer input is in the file that the next cell names */
 #define SHOWN_LEFT_OUT 20
 
 /* "3 2 1", or a sequence as "2 1 / 3 2 1". Past `most` cases, only their number. */
@@ -50,7 +51,7 @@ static const char *telling_line(const char *words)
     return found ? found : words;
 }
 
-static void add_rows(const folder_report *f, text *out)
+static table table_of_rows(const folder_report *f)
 {
     table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7, "rank", "solution", "verdict",
                           "time", "memory", "cases", "smallest failing input", "cause");
@@ -69,11 +70,7 @@ static void add_rows(const folder_report *f, text *out)
         table_add(&grid, r->finding ? text_string(&r->finding->cause_id) : "");
     }
     text_free(&cell);
-    table_finish_plain(&grid, out);
-    if (f->rows[0].rank)
-        text_add(out, "Time is CPU time on the same full batches of random cases. Times too close "
-                      "to tell apart\n"
-                      "share a rank.\n");
+    return grid;
 }
 
 /* The first line of its message and how to see the rest, or with `verbose` all of it. */
@@ -161,7 +158,12 @@ void folder_count_left_out(const text *left_out, const char *separator, text *ou
 
 static void folder_table(const folder_report *f, bool verbose, text *out)
 {
-    add_rows(f, out);
+    table grid = table_of_rows(f);
+    table_finish_plain(&grid, out);
+    if (f->rows[0].rank)
+        text_add(out, "Time is CPU time on the same full batches of random cases. Times too close "
+                      "to tell apart\n"
+                      "share a rank.\n");
     for (size_t i = 0; i < f->count; i++)
         add_details(&f->rows[i], verbose, out);
     text_add(out, f->left_out->size > 0 ? "\n" : "");
@@ -210,7 +212,7 @@ void folder_csv(const folder_report *f, text *out)
             text_format(&cell, "%" PRIu64, r->tally.peak_memory);
         table_add_text(&grid, &cell);
         table_format(&grid, "%" PRIu64, tally_cases(&r->tally));
-        add_failing_input(r, SIZE_MAX, &cell);
+        add_failing_input(r, CSV_CASES, &cell);
         table_add_text(&grid, &cell);
         table_add(&grid, r->finding ? text_string(&r->finding->path) : "");
         table_add(&grid, report_is_of_function(r) ? FUNCTION_ONLY : "");
@@ -268,16 +270,42 @@ static void folder_junit(const folder_report *f, text *out)
     junit_finish(&suite, "permgame", out);
 }
 
+static void folder_markdown(const folder_report *f, text *out)
+{
+    text_format(out, "**%s:** ", verdict_name(f->verdict));
+    folder_outcome(f, out);
+    text_add(out, "\n");
+    table grid = table_of_rows(f);
+    table_finish_markdown(&grid, out);
+    text_add(out, "\n");
+    for (left_out_entry one = {0}; left_out_next(f->left_out, &one);) {
+        text_add(out, "Left out: ");
+        text_add_markdown(out, one.path);
+        text_add(out, ": ");
+        text_add_markdown(out, one.reason);
+        text_add(out, "\n\n");
+    }
+    for (const folder_row *row = f->rows; row < f->rows + f->count; row++) {
+        if (row->report.verdict == VERDICT_PASS && row->report.warnings.size == 0)
+            continue;
+        text_add(out, "### ");
+        text_add_markdown(out, row->path);
+        text_add(out, "\n\n");
+        report_markdown(&row->report, out);
+    }
+}
+
 int folder_finish(const folder_report *f, const request *asked)
 {
     text summary = {0};
     folder_table(f, asked->verbose, &summary);
     add_verdict(f->verdict, &summary);
     folder_outcome(f, &summary);
-    output files[] = {{asked->json}, {asked->junit}, {asked->csv}};
+    output files[] = {{asked->json}, {asked->junit}, {asked->csv}, {asked->markdown}};
     if (asked->json) /* for many solutions it is large */
         folder_json(f, &files[0].content);
     folder_junit(f, &files[1].content);
     folder_csv(f, &files[2].content);
+    folder_markdown(f, &files[3].content);
     return deliver(&summary, files, PG_COUNT(files), verdict_exit_code(f->verdict));
 }

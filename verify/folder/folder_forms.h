@@ -1,4 +1,4 @@
-/* The report of several solutions as text, CSV, JSON and JUnit. */
+/* The report of several solutions as text, CSV, JSON, JUnit and Markdown. */
 #ifndef PERMGAME_VERIFY_FOLDER_FORMS_H
 #define PERMGAME_VERIFY_FOLDER_FORMS_H
 

@@ -95,7 +95,8 @@ pg_status request_check_outputs(const request *asked, const char *const *operand
             text_add_item(&inputs, name);
     pg_status status = list_input_files(&asked->inputs, &inputs, error);
     const char **read = words_array(&inputs);
-    const char *const outputs[] = {asked->json, asked->junit, asked->csv, asked->checkpoint};
+    const char *const outputs[] = {asked->json, asked->junit, asked->markdown, asked->csv,
+                                   asked->checkpoint};
     if (status == PG_OK)
         status = outputs_check(outputs, PG_COUNT(outputs), read, error);
     free(read);

@@ -61,6 +61,7 @@ typedef struct request {
 
     const char *json;
     const char *junit;
+    const char *markdown;
     const char *csv;
     const char *out; /* NULL for the default; "" to save nothing, and read no earlier findings */
     bool verbose;

@@ -70,23 +70,24 @@ static pg_status parse_shard(const char *word, void *target, pg_error *error)
 static option shrink_time_option(request *asked)
 {
     return (option){"shrink-time", "SECONDS", parse_non_negative, &asked->shrink_seconds,
-                    "the budget for shrinking a finding; 0 for none (default: 15)"};
+                    "how long to look for a smaller failing input; 0 turns that off (default: 15)"};
 }
 
 option_group plan_options(request *asked)
 {
     return (option_group){{
         {"exhaustive", "N", parse_exhaustive, &asked->exhaustive,
-         "every permutation of every size up to N, at most 20"},
-        {"random", "COUNT", parse_random, &asked->random, "COUNT random cases in all"},
+         "run every permutation of every size up to N, which is at most 20"},
+        {"random", "COUNT", parse_random, &asked->random, "run this many random cases"},
         {"n", "N|A-B", parse_sizes, &asked->sizes, "the sizes of random cases (default: 2-15)"},
         {"family", "A,B,...", parse_family_mask, &asked->families,
-         "their families (default: all of 'permgame families')"},
-        {"seed", "S", parse_seed, &asked->seed, "a number (default: 1), or random"},
+         "the kinds of random cases (default: all of 'permgame families')"},
+        {"seed", "S", parse_seed, &asked->seed,
+         "the seed of the random cases: a number (default: 1), or 'random'"},
         {"time", "SECONDS", parse_positive, &asked->seconds,
-         "alone: go on for this long; with a count: give up after this long"},
+         "run for this long; beside --exhaustive or --random, give up after this long"},
         {"input", "FILE...", parse_input, asked,
-         "the cases of these files in the judge's format, or of the files in a folder, instead"},
+         "run only the cases in these files, or in the files of a folder"},
         threads_option(&asked->threads),
     }};
 }
@@ -98,10 +99,10 @@ option_group solver_options(request *asked)
          "add whole games up to n=36, the table of n=13, and contexts that fill their caches; it "
          "takes about a minute, and 4 GiB"},
         {"solvers", "A,B,...", parse_solvers, &asked->solvers,
-         "only these: names, auto, or plug-ins such as ./mine.c; with a count, each sees every "
-         "case up to its largest n"},
+         "compare only these solvers; a plug-in is a path, such as ./mine.c"},
         {"isa", "best|all", parse_isa, &asked->isa,
-         "or one instruction set by name (default: all in the default plan, otherwise best)"},
+         "the instruction sets to run; one may also be named, such as avx2 (default: all in the "
+         "default plan, otherwise best)"},
         {"solver-threads", "N", parse_threads, &asked->solver_threads,
          "threads inside each solver, as in 'solve -j N' (default: 1)"},
         table_memory_option(&asked->table_memory),
@@ -135,6 +136,8 @@ option_group report_options(request *asked)
     return (option_group){{
         {"json", "FILE", parse_string, &asked->json, "write the report as JSON; - is stdout"},
         {"junit", "FILE", parse_string, &asked->junit, "write the report as JUnit XML"},
+        {"markdown", "FILE", parse_string, &asked->markdown,
+         "write the report as Markdown, for a pull request"},
         {"out", "DIR", parse_string, &asked->out,
          "where findings are saved (default: " DEFAULT_OUT ")"},
     }};

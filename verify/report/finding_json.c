@@ -45,6 +45,13 @@ static json_t *cause_json(const finding *f)
     return json_pack("{s:s, s:s}", "id", f->cause_id.bytes, "text", f->cause.bytes);
 }
 
+static json_t *location_json(const finding *f)
+{
+    if (f->file.size == 0)
+        return json_null();
+    return json_pack("{s:o, s:I}", "file", string_of(f->file.bytes), "line", (json_int_t)f->line);
+}
+
 static json_t *growth_json(growth measured)
 {
     if (measured.factor == 0)
@@ -59,7 +66,7 @@ json_t *finding_json(const finding *f)
     const size_t answers = shown->run.verdict == VERDICT_WRONG_ANSWER ? shown->count : 0;
     /* clang-format off */
     return json_pack("{s:s, s:s, s:b, s:I, s:o, s:o, s:o, s:o, s:b, s:b, s:b, s:o, s:s?,"
-                     " s:o, s:o, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}",
+                     " s:o, s:o, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
         "subject", text_string(&f->subject),
         "isa", pg_isa_name(f->isa),
         "sanitized", shown->sanitized,
@@ -78,6 +85,7 @@ json_t *finding_json(const finding *f)
         "growth", growth_json(f->growth),
         "detail", string_of(text_string(&shown->run.detail)),
         "sanitizer", f->complaint.bytes,
+        "location", location_json(f),
         "output", string_of_excerpt(&shown->run.process.output),
         "stderr", stderr_json(&shown->run.process.stderr_text),
         "input_file", string_of_excerpt(&f->path),

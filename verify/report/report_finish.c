@@ -21,10 +21,11 @@ int report_finish(report *r, const request *asked, const pg_error *trouble,
     report_coverage(r, asked->verbose, &summary);
     add_verdict(r->verdict, &summary);
     report_outcome(r, &summary);
-    output files[] = {{asked->json}, {asked->junit}, {asked->csv}};
+    output files[] = {{asked->json}, {asked->junit}, {asked->csv}, {asked->markdown}};
     report_json(r, &files[0].content);
     report_junit(r, &files[1].content);
     if (csv)
         csv(r, &files[2].content);
+    report_markdown(r, &files[3].content);
     return deliver(&summary, files, PG_COUNT(files), code);
 }

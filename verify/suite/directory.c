@@ -105,6 +105,8 @@ static pg_status load_record(writer *w, pg_error *error)
     const char *path = path_of(w, SUITE_RECORD);
     struct stat about;
     if (lstat(path, &about) != 0)
+        path = path_of(w, EARLIER_SUITE_RECORD);
+    if (lstat(path, &about) != 0)
         return PG_OK;
     json_t *record = NULL;
     if (S_ISREG(about.st_mode))
@@ -206,6 +208,7 @@ static pg_status remove_stale_test(writer *w, const char *const names[PAIR], pg_
 static pg_status write_files(writer *w, pg_error *error)
 {
     PG_TRY(save_record(w, true, error));
+    unlink(path_of(w, EARLIER_SUITE_RECORD));
     for (size_t number = 0; number < PAIR * w->tests->count; number++) {
         render(w, number);
         PG_TRY(directory_create(folder_of(w, w->name.bytes), error));

@@ -1,5 +1,5 @@
 /*
- * A suite on disk. A hidden file in its folder records what we wrote, with a hash of each file, so
+ * A suite on disk. A file in its folder records what we wrote, with a hash of each file, so
  * that a later run replaces or removes those and nothing else.
  */
 #ifndef PERMGAME_VERIFY_DIRECTORY_H
@@ -8,7 +8,8 @@
 #include "text/text.h"
 #include "verify/suite/test_file.h"
 
-#define SUITE_RECORD ".permgame-suite"
+#define SUITE_RECORD "permgame-suite.json"
+#define EARLIER_SUITE_RECORD ".permgame-suite" /* Kattis's verifier refuses a hidden file */
 
 typedef enum suite_layout {
     LAYOUT_KATTIS,

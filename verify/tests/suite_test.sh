@@ -45,7 +45,7 @@ END
     grep -qE 'class/on-sample +crash +00-sample.in' out
     grep -qE 'class/same-case +bad-output +23-added.in$' out
     grep -qE 'class/two-cases +crash +24-added.in$' out
-    equal "$(echo ./* tests/*)" './class ./err ./out ./r.json ./standard ./tests tests/sample tests/secret'
+    equal "$(echo ./* tests/*)" './class ./err ./out ./r.json ./standard ./tests tests/permgame-suite.json tests/sample tests/secret'
 
     local files=(tests/*/*.in) file
     equal "${#files[@]}" 25

@@ -36,7 +36,7 @@ test_the_minimum_catches_what_uniform_cases_miss() {
 
 # The time is only a bound, so that the outcome is the same on a slow machine.
 test_the_default_plan_catches_every_one() {
-    [[ ${PERMGAME_LONG_TESTS:-} ]] || skip "set PERMGAME_LONG_TESTS to run it"
+    long_test
     local file
     for file in "$WRONG"/*.{c,cpp,java,py}; do
         expect 1 permgame check "$file" --time 250 --shrink-time 0 --out "$(basename "$file")"

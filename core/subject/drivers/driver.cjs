@@ -96,7 +96,7 @@ async function answer() {
 }
 
 async function trial() {
-    if (!(await loadFunction())) process.exitCode ||= NO_FUNCTION_STATUS;
+    if (!(await loadFunction()) && !process.exitCode) process.exitCode = NO_FUNCTION_STATUS;
 }
 
 process.argv = [process.argv[0], path];

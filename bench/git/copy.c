@@ -1,0 +1,140 @@
+#include "git/copy.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "process/temporary.h"
+#include "process/words.h"
+#include "support/files.h"
+
+#define LINK_MODE "120000"
+#define SUBMODULE_MODE "160000"
+#define LFS_POINTER_START "version https://git-lfs.github.com/spec/"
+#define LFS_POINTER_LIMIT 1024
+
+/* Runs git with the copy as its work tree and our own index, so that the user's stay untouched. */
+static pg_status run_on_copy(const git_copy *copy, const char *const *words, bool skips_lfs,
+                             text *output, pg_error *error)
+{
+    text line = {0}, index = {0};
+    WORDS_ADD(&line, "--work-tree", copy->tree.bytes, "-c", "core.splitIndex=false", "-c",
+              "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c",
+              "core.hooksPath=/dev/null");
+    words_add_array(&line, words);
+    text_format(&index, "GIT_INDEX_FILE=%s/index", copy->folder.bytes);
+    const char **all = words_array(&line);
+    const char *const environment[] = {
+        index.bytes, skips_lfs ? "GIT_LFS_SKIP_SMUDGE=1" : "GIT_LFS_SKIP_SMUDGE=0", NULL};
+    const pg_status status = git_run(copy->checkout->top.bytes, all, environment, output, error);
+    free(all);
+    text_free(&index);
+    text_free(&line);
+    return status;
+}
+
+static pg_status check_out(git_copy *copy, const char *commit, pg_error *error);
+
+/* If this fails, the folder stays empty, and a solution that needs it does not build. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as submodules are nested
+static void add_submodule(const git_copy *copy, const char *path, const char *commit)
+{
+    git_checkout submodule = {{0}};
+    git_copy inner = {&submodule};
+    text mark = {0};
+    text_format(&submodule.top, "%s/%s", copy->checkout->top.bytes, path);
+    text_format(&inner.tree, "%s/%s", copy->tree.bytes, path);
+    text_format(&mark, "%s/.git", submodule.top.bytes);
+    if (access(mark.bytes, F_OK) == 0 && temporary_directory_create(&inner.folder, NULL) == PG_OK)
+        check_out(&inner, commit, NULL);
+    text_free(&mark);
+    git_copy_remove(&inner);
+    git_checkout_free(&submodule);
+}
+
+/*
+ * `git archive` would leave out what is marked export-ignore, and in a partial clone
+ * `git checkout-index` would fetch the missing files one at a time.
+ */
+// NOLINTNEXTLINE(misc-no-recursion): see add_submodule()
+static pg_status check_out(git_copy *copy, const char *commit, pg_error *error)
+{
+    text entries = {0}; /* a list of "MODE HASH STAGE<tab>PATH" */
+    pg_status status = run_on_copy(
+        copy, GIT_WORDS("read-tree", "-u", "--reset", "--no-recurse-submodules", commit), true,
+        &entries, error);
+    if (status == PG_OK)
+        status = run_on_copy(copy, GIT_WORDS("ls-files", "--stage", "-z"), true, &entries, error);
+    for (const char *entry = NULL; status == PG_OK && (entry = text_next_item(&entries, entry));) {
+        char mode[8], hash[72];
+        const char *path = strchr(entry, '\t');
+        if (!path++ || sscanf(entry, "%7s %71s", mode, hash) != 2)
+            continue;
+        if (strcmp(mode, SUBMODULE_MODE) == 0)
+            add_submodule(copy, path, hash);
+        if (strcmp(mode, SUBMODULE_MODE) == 0 || strcmp(mode, LINK_MODE) == 0)
+            text_add_item(&copy->links, path);
+    }
+    text_free(&entries);
+    return status;
+}
+
+pg_status git_copy_create(const git_checkout *checkout, const char *commit, git_copy *copy,
+                          pg_error *error)
+{
+    copy->checkout = checkout;
+    PG_TRY(temporary_directory_create(&copy->folder, error));
+    char folder[PATH_MAX], ours[PATH_MAX];
+    if (!realpath(copy->folder.bytes, folder) || !getcwd(ours, sizeof ours))
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot name the working directory");
+    text_format(&copy->tree, "%s/tree", folder);
+    const text *top = &checkout->top;
+    if (strncmp(ours, top->bytes, top->size) == 0 && strchr("/", ours[top->size]))
+        text_format(&copy->working_directory, "%s%s", copy->tree.bytes, ours + top->size);
+    PG_TRY(directory_create(copy->tree.bytes, error));
+    const pg_status status = check_out(copy, commit, error);
+    if (status != PG_BAD_INPUT)
+        return status;
+    pg_error_prefix(error, "cannot copy the files of commit %.12s: ", commit);
+    return error->status = PG_SYSTEM; /* such as a partial clone that cannot reach its server */
+}
+
+bool git_copy_has_lfs_pointer(const git_copy *copy, const char *path)
+{
+    text file = {0}, content = {0};
+    text_format(&file, "%s/%s", copy->tree.bytes, path);
+    const bool found =
+        file_read(file.bytes, LFS_POINTER_LIMIT, &content, NULL) == PG_OK &&
+        strncmp(text_string(&content), LFS_POINTER_START, strlen(LFS_POINTER_START)) == 0;
+    text_free(&content);
+    text_free(&file);
+    return found;
+}
+
+pg_status git_copy_fetch_lfs_file(const git_copy *copy, const char *path, pg_error *error)
+{
+    text scratch = {0};
+    text_format(&scratch, "%s/%s", copy->tree.bytes, path);
+    unlink(scratch.bytes); /* or else git takes it to be up to date */
+    const pg_status status =
+        run_on_copy(copy, GIT_WORDS("checkout-index", "--", path), false, &scratch, error);
+    text_free(&scratch);
+    if (status == PG_BAD_INPUT || (status == PG_OK && git_copy_has_lfs_pointer(copy, path)))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "it needs %.200s, which is in Git LFS, and git did not get that commit's "
+                       "version; try 'git lfs install' and 'git lfs fetch --all'",
+                       path);
+    return status;
+}
+
+void git_copy_remove(git_copy *copy)
+{
+    if (copy->folder.size > 0)
+        directory_remove(copy->folder.bytes);
+    text_free(&copy->folder);
+    text_free(&copy->tree);
+    text_free(&copy->working_directory);
+    text_free(&copy->links);
+}

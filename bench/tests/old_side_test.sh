@@ -1,0 +1,142 @@
+#!/usr/bin/env bash
+# compare --rev: the old side is that commit's code, or there is no verdict and the cause is named.
+# shellcheck source=bench/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# Forty times the work shows on any machine. A threshold this high makes a pass as sure.
+quick=(--rounds 4 --n 12 --cases 10 --json c.json)
+unchanged=("${quick[@]}" --threshold 1e9)
+
+# passes N [FILE]: the header that says how many times a.c does its work.
+passes() { echo "#define PASSES $1" >"${2:-inc/passes.h}"; }
+
+# Makes a repository with a.c and its header, and enters it.
+start_repository() {
+    git init -qb main repo
+    cd repo
+    mkdir inc
+    passes 1
+    { echo '#include <passes.h>' && cat "$SAMPLES/solution.c"; } >a.c
+}
+
+# no_verdict CAUSE SOLUTION
+no_verdict() {
+    expect 3 permgame compare --rev HEAD "$2" "${quick[@]}"
+    contains out "$1"
+}
+
+test_an_absolute_include_path() {
+    start_repository && commit
+    export CPPFLAGS=-I$PWD/inc
+    expect 0 permgame compare --rev HEAD a.c "${unchanged[@]}" # the header is as committed
+    passes 40
+    no_verdict 'inc/passes.h was read from the checkout, and that commit has another version' a.c
+    cd ..
+    CPPFLAGS=-Irepo/inc no_verdict 'inc/passes.h was read from the checkout' repo/a.c
+}
+
+test_links() {
+    git init -qb main repo
+    cd repo
+    solution real.c && solution ../outside.c
+    ln -s real.c relative.c && ln -s "$PWD/real.c" absolute.c && ln -s "$PWD/../outside.c" out.c
+    commit
+    solution real.c 40
+    expect 1 permgame compare --rev HEAD relative.c "${quick[@]}"
+    no_verdict 'real.c was read from the checkout' absolute.c
+    no_verdict 'outside.c, which is outside the repository' out.c
+}
+
+test_a_module_path_and_a_virtual_environment() {
+    command -v python3 >/dev/null || skip 'needs python3'
+    git init -qb main repo
+    cd repo
+    mkdir lib env && touch env/pyvenv.cfg env/installed.py
+    echo env >.gitignore
+    echo 'import os; answer = lambda: os.system("permgame solve")' >lib/game.py
+    printf 'import installed, game\nif __name__ == "__main__": game.answer()\n' >a.py
+    commit
+    PYTHON=$(python3 -c 'import sys; print(sys.executable)')
+    export PYTHON PYTHONPATH=$PWD/lib:$PWD/env
+    expect 0 permgame compare --rev HEAD a.py "${unchanged[@]}" --rounds 2
+    echo 'CHANGED = True' >>lib/game.py
+    no_verdict 'lib/game.py was read from the checkout' a.py
+}
+
+test_a_script_that_runs_what_was_built_in_the_checkout() {
+    git init -qb main .
+    mkdir build && echo build >.gitignore
+    "$CC" -O2 -DPASSES=1 -o build/solve "$SAMPLES/solution.c"
+    printf '#!/bin/sh\nexec %q/build/solve\n' "$PWD" >run && chmod +x run
+    commit
+    no_verdict 'build/solve was read from the checkout, and that commit has no such file' run
+}
+
+test_what_others_read_is_no_cause() {
+    start_repository && commit
+    passes 40
+    mkdir tmp
+    echo '1 12 3 1 2 6 5 4 12 8 9 7 11 10' >cases.in
+    # As an editor might, this compiler reads the new header during the first build of the old side.
+    cat >../compiler <<END
+#!/bin/sh
+case "\$*" in *tree/a.c*) mkdir "$PWD/../once" 2>/dev/null && cat "$PWD/inc/passes.h" >/dev/null ;; esac
+exec $CC "\$@"
+END
+    chmod +x ../compiler
+    TMPDIR=$PWD/tmp CC=$PWD/../compiler CPPFLAGS=-Iinc \
+        expect 0 permgame compare --rev HEAD a.c --input cases.in --rounds 2 --threshold 1e9
+    [[ -d ../once ]]
+}
+
+test_a_submodule() {
+    git init -qb main library
+    (cd library && passes 1 passes.h && commit)
+    start_repository
+    rm -r inc
+    git -c protocol.file.allow=always submodule -q add ../library inc
+    git config submodule.recurse true
+    commit
+    (cd inc && passes 40 passes.h && commit) && commit 'Update the library'
+    CPPFLAGS=-Iinc expect 1 permgame compare --rev HEAD^..HEAD a.c "${quick[@]}"
+    json c.json '[.commits[] | [.subject, .status]]' '[["Update the library","slower"]]'
+    equal "$(git status --porcelain --untracked-files=no)" ''
+}
+
+test_git_lfs() {
+    command -v git-lfs >/dev/null || skip 'needs git-lfs'
+    start_repository
+    git lfs install --local >/dev/null
+    git lfs track '*.h' '*.mp4' >/dev/null
+    echo film >unrelated.mp4
+    commit
+    lose() { find .git/lfs/objects -name "$(git show "HEAD:$1" | sed -n 's/^oid sha256://p')" -delete; }
+    lose unrelated.mp4
+    passes 40
+    export CPPFLAGS=-Iinc
+    expect 1 permgame compare --rev HEAD a.c "${quick[@]}"
+    lacks err error
+    lose inc/passes.h
+    no_verdict 'it needs inc/passes.h, which is in Git LFS' a.c
+}
+
+test_a_partial_clone_fetches_its_files_together() {
+    start_repository
+    git config uploadpack.allowFilter true
+    local file
+    for file in {1..30}; do echo "old $file" >"$file.txt"; done
+    commit
+    passes 40 && rm ./*.txt && commit
+    git clone -q --filter=blob:none "file://$PWD" ../clone
+    cd ../clone
+    unset GIT_NO_LAZY_FETCH
+    export CPPFLAGS=-Iinc
+    mv ../repo ../away
+    expect 3 permgame compare --rev HEAD^ a.c "${quick[@]}"
+    contains err 'cannot copy the files of commit'
+    mv ../away ../repo
+    GIT_TRACE=$PWD/../trace expect 1 permgame compare --rev HEAD^ a.c "${quick[@]}"
+    equal "$(grep -c 'built-in: git fetch' ../trace)" 1
+}
+
+run_tests

@@ -1,0 +1,125 @@
+#!/usr/bin/env bash
+# compare --rev A..B: which commit made a solution slower.
+# shellcheck source=bench/tests/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# The solution seems to take as many milliseconds as its header says, so the verdicts
+# are the same on a busy machine.
+range() {
+    local code=$1
+    shift
+    PLANTED_FAULT=stated-time expect "$code" "$BUILD_DIR/planted/permgame-bench" compare \
+        --rounds 2 --n 2 --cases 1 --json ../c.json --rev "$@"
+}
+
+# takes MILLISECONDS SUBJECT: a commit that changes only the header.
+takes() { echo "#define TIME \"$1\" /* $2 */" >time.h && commit "$2"; }
+
+start_repository() {
+    git init -qb main repo
+    cd repo
+    printf '#include <stdio.h>\n#include "time.h"\n%s\n' \
+        'int main(void) { getchar(); fputs(TIME, stderr); puts("Alice"); }' >a.c
+    takes 100 Start
+    git tag start
+}
+
+rows() { json ../c.json '[.commits[] | "\(.subject): \(.status) \(.change // 0 | round)"] | join(", ")' "$1"; }
+
+test_the_guilty_commit_is_named() {
+    start_repository
+    takes 100 'Tidy <b>'
+    echo words >README && commit 'Not the solution'
+    takes 110 Guilty
+    local guilty
+    guilty=$(git rev-parse HEAD)
+    echo '/* a */' >>a.c && commit Comment
+    takes 500 'After the range'
+    range 1 start..HEAD^ a.c --markdown ../c.md --junit ../c.xml
+    rows 'Tidy <b>: same 0, Guilty: slower 10, Comment: same 0'
+    json ../c.json '[.verdict, .commits[1].commit, (.benchmarks[0].change | round)]' \
+        "[\"regression\",\"$guilty\",10]"
+    grep -Eq '^ +The whole range +\+10.0%' out
+    contains out "it got worse at ${guilty:0:7}"
+    contains err 'commit 2 of 3'
+    contains ../c.md '| Tidy &#60;b&#62; |'
+    contains ../c.xml Guilty
+    expect 0 permgame report ../c.json -o page.html
+    contains page.html 'Tidy &lt;b&gt;'
+    contains page.html '<polyline'
+}
+
+test_only_the_ends_decide() {
+    start_repository
+    takes 104 One && takes 108 Two
+    range 1 start.. a.c
+    rows 'One: same 4, Two: same 4'
+    contains out 'no single commit'
+    takes 200 Three && takes 100 Four
+    range 0 HEAD~2..HEAD a.c
+    rows 'Three: slower 85, Four: faster -50'
+}
+
+test_a_declared_regression_excuses_only_its_own_commit() {
+    start_repository
+    takes 200 $'Declared\n\nAllow-Regression: a.c'
+    range 0 start..HEAD a.c
+    json ../c.json '.benchmarks[0].status' allowed
+    git commit -q --allow-empty -m 'Allow-Regression: a.c'
+    takes 220 Undeclared
+    range 1 start..HEAD a.c
+    rows 'Declared: allowed 100, Undeclared: slower 10'
+    contains out 'commits declared +100.0%, and without that the change is +10.0%'
+}
+
+test_a_commit_that_does_not_build_costs_its_own_row() {
+    start_repository
+    echo 'oops(' >time.h && commit Broken
+    range 1 start..HEAD a.c
+    takes 100 Mended
+    range 0 start..HEAD a.c
+    rows 'Broken: failed 0, Mended: same 0'
+    contains out 'a.c does not build'
+    lacks err /tree/
+    range 3 HEAD^..HEAD a.c
+}
+
+test_branches_and_merges_go_by_first_parents() {
+    start_repository
+    git checkout -qb topic
+    takes 300 'On the topic'
+    git checkout -q main
+    echo '/* a */' >>a.c && commit 'On main'
+    range 1 main..topic a.c
+    contains out 'where its end branched off'
+    git merge -q topic -m Merge
+    range 1 start..main a.c
+    rows 'On main: same 0, Merge: slower 200'
+    git mv a.c b.c && commit Rename
+    range 0 start..main b.c
+    contains out 'which added the solution'
+}
+
+test_bad_ranges_are_refused_before_anything_is_built() {
+    start_repository
+    local index
+    for index in {1..201}; do
+        printf 'commit refs/heads/long\ncommitter t <t> %d +0000\ndata 0\n' "$EPOCHSECONDS"
+        ((index > 1)) || echo 'from refs/tags/start'
+        printf 'M 644 inline a.c\ndata <<E\n%d\nE\n' "$index"
+    done | git fast-import --quiet
+    export CC=false
+    range 2 start..long a.c
+    contains err 'found 201 commits that change the solution, expected at most 200'
+    range 2 long..start a.c
+    contains err 'expected OLDER..NEWER'
+    range 2 start...long a.c
+    range 2 start..nonsense a.c
+    cp a.c b.c
+    range 2 start..long b.c
+    contains err 'no commit of that range has b.c'
+    range 2 start..long .
+    contains err 'holds 2 solutions'
+}
+
+run_tests
