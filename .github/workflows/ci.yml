@@ -54,9 +54,9 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - name: Compare with the base of the pull request, or with main before the push
+      - name: Compare with the first parent of the pull request's merge, or with main before the push
         env:
-          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+          BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || github.event.before }}
         run: |
           git cat-file -e "$BASE^{commit}" || BASE=
           scripts/regress --ci ${BASE:+"$BASE"} --markdown "$RUNNER_TEMP/regress.md"

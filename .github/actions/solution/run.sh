@@ -1,0 +1,180 @@
+#!/usr/bin/env bash
+# The action's second step: checks, fuzzes and gates $SOLUTION. Each of the three runs even if an
+# earlier one failed, and adds its report to the job's summary.
+#
+# It reads the action's inputs from SOLUTION, TOGETHER, ENTRY, BASE, FUZZ_TIME and COMPARE_OPTIONS,
+# and the event from the variables that a runner sets.
+set -uo pipefail
+
+export GITHUB_ACTIONS=true
+findings=permgame-findings corpus=permgame-corpus failed=0
+work=$(mktemp -d) || exit
+trap 'rm -rf "$work"' EXIT
+
+[[ $SOLUTION != -* ]] || SOLUTION=./$SOLUTION
+solution=("$SOLUTION")
+[[ ${TOGETHER:-} != true ]] || solution+=(--together)
+[[ ! ${ENTRY:-} ]] || solution+=(--entry "$ENTRY")
+folder=$SOLUTION
+[[ -d $folder ]] || folder=$(dirname "$SOLUTION")
+
+repo() { git -C "$folder" "$@"; }
+event() { jq -r "$1 // empty" "${GITHUB_EVENT_PATH:-/dev/null}"; }
+summary() { cat >>"$GITHUB_STEP_SUMMARY"; }
+
+# ---- Reporting
+
+# annotate LEVEL MESSAGE [FILE LINE]
+annotate() {
+    jq -rn --arg level "$1" --arg message "$2" --arg file "${3:-}" --arg line "${4:-}" '
+        def escaped: gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A");
+        def place: " file=\($file | escaped | gsub(":"; "%3A") | gsub(","; "%2C")),line=\($line)";
+        "::\($level)\(if $file == "" then "" else place end)::\($message | escaped)"'
+}
+
+# run_part HEADING ARGUMENT...: runs permgame, and adds its report to the summary. Without a report,
+# the summary gets its error.
+run_part() {
+    local heading=$1 code=0 token=$RANDOM$RANDOM$RANDOM$RANDOM
+    shift
+    rm -f "$work/report.md"
+    # What a solution prints must not be taken for commands to the runner.
+    echo "::stop-commands::$token"
+    { permgame "$@" --markdown "$work/report.md" 2>&1 >&3 | tee "$work/errors" >&2; } 3>&1 || code=$?
+    echo "::$token::"
+    grep '^::warning::permgame compare' "$work/errors"
+
+    printf '\n## %s\n\n' "$heading" | summary
+    if [[ -s $work/report.md ]]; then
+        summary <"$work/report.md"
+    else
+        grep -v '^permgame: still ' "$work/errors" | head -n 80 | sed 's/^/    /' | summary
+        annotate "$( ((code == 3)) && echo warning || echo error)" "$(tail -n 1 "$work/errors")"
+    fi
+    ((code == 0)) || failed=1
+    return "$code"
+}
+
+# Annotates each solution that did not pass in that JSON report, at its line if it has one.
+annotate_solutions() {
+    local verdict message file line
+    [[ -s $1 ]] || return 0
+    while IFS= read -rd '' verdict && IFS= read -rd '' message && IFS= read -rd '' file &&
+        IFS= read -rd '' line; do
+        # GitHub wants the path from the top of the repository.
+        [[ ! $file ]] || file=$(git -C "$(dirname "$file")" rev-parse --show-prefix)${file##*/}
+        annotate "$([[ $verdict == incomplete ]] && echo warning || echo error)" \
+            "$verdict: $message" "$file" "$line"
+    done < <(jq -j '(.solutions // [.])[] | select(.verdict != "pass") |
+        (.verdict, (.message // "" | split("\n\n")[0] // ""), .finding.location.file // "",
+         .finding.location.line // "") | "\(.)\u0000"' "$1")
+}
+
+# ---- Finding the commit to compare with
+
+# In a container job the checkout belongs to another user, and git would refuse to read it.
+trust_checkout() {
+    local config
+    for config in "${XDG_CONFIG_HOME:-${HOME:-}/.config}/git/config" \
+        "${GIT_CONFIG_GLOBAL:-${HOME:-}/.gitconfig}"; do
+        git config --file "$work/gitconfig" --add include.path "$config"
+    done
+    git config --file "$work/gitconfig" safe.directory '*'
+    export GIT_CONFIG_GLOBAL=$work/gitconfig
+}
+
+# The history has the merge commit's parents, and the Allow-Regression lines.
+fetch_history() {
+    [[ $(repo rev-parse --is-shallow-repository) == true ]] || return 0
+    repo fetch -q --unshallow origin "$(repo rev-parse HEAD)" || repo fetch -q --unshallow
+}
+
+# Prints the hash of a commit or branch, which is fetched if the checkout lacks it.
+find_commit() {
+    repo rev-parse -q --verify --end-of-options "$1^{commit}" ||
+        { repo fetch -q --end-of-options origin "$1" && repo rev-parse FETCH_HEAD; }
+}
+
+# Prints the commit at which HEAD left that branch of origin.
+branch_point() {
+    repo fetch -q --end-of-options origin "refs/heads/$1" && repo merge-base FETCH_HEAD HEAD
+}
+
+holds() { repo merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
+
+# The usual checkout is GitHub's merge of the pull request into the base branch as it is now. The
+# event's own base.sha can be older than that, and then the base's later changes would count.
+pull_request_base() {
+    local head
+    head=$(event .pull_request.head.sha)
+    if holds HEAD^2 "${head:-HEAD^2}" && ! holds HEAD^1 "${head:-HEAD^2}"; then
+        repo rev-parse HEAD^1
+    elif holds HEAD "${head:-HEAD}"; then
+        branch_point "$(event .pull_request.base.ref)" ||
+            repo merge-base "$(find_commit "$(event .pull_request.base.sha)")" HEAD
+    else
+        echo 'The checkout does not hold the commits of the pull request.' >&2
+        return 1
+    fi
+}
+
+push_base() {
+    local before point
+    before=$(event .before)
+    if [[ ! $before =~ ^0*$ ]]; then
+        find_commit "$before"
+    elif point=$(branch_point "$(event .repository.default_branch)") && ! holds "$point" HEAD; then
+        echo "$point"
+    else
+        echo 'The push has no earlier commit.' >&2
+        return 1
+    fi
+}
+
+find_base() {
+    repo rev-parse --git-dir >/dev/null && fetch_history || return
+    case ${BASE:+given}${GITHUB_EVENT_NAME:-} in
+    given*) [[ ! $BASE =~ ^0+$ ]] && find_commit "$BASE" ;;
+    pull_request*) pull_request_base ;;
+    merge_group) find_commit "$(event .merge_group.base_sha)" ;;
+    push) push_base ;;
+    *) echo "The event '${GITHUB_EVENT_NAME:-}' has no base, so set the input 'base'." >&2 && false ;;
+    esac
+}
+
+# ---- The three parts
+
+uses_language() {
+    [[ -s $work/check.json ]] &&
+        jq -e '[(.solutions // [.])[].program.language] | any(IN($ARGS.positional[]))' \
+            "$work/check.json" --args "$@" >/dev/null
+}
+
+compare_with_base() {
+    local base options reason
+    if ! base=$(find_base 2>"$work/errors"); then
+        reason="There is no commit to compare with. $(tail -n 1 "$work/errors")"
+        printf '\n## Speed\n\n**No verdict**\n\n    %s\n' "$reason" | summary
+        annotate warning "$reason"
+        [[ ${BASE:-} =~ ^0*$ ]] || failed=1 # a base that the workflow names must exist
+        return
+    fi
+    read -ra options <<<"${COMPARE_OPTIONS:-}"
+    ! uses_language C C++ Rust || options+=(--profile)
+    run_part Speed compare --rev "$base" "${solution[@]}" --confirm --ci "${options[@]}" && return
+    [[ ! -s $work/report.md ]] || annotate error "$(head -n 1 "$work/report.md" | tr -d '*')"
+}
+
+mkdir -p "$findings" "$corpus"
+printf 'findings=%s\ncorpus=%s\n' "$PWD/$findings" "$PWD/$corpus" >>"$GITHUB_OUTPUT"
+trust_checkout
+
+run_part Check check "${solution[@]}" --json "$work/check.json"
+annotate_solutions "$work/check.json"
+if uses_language C C++; then
+    run_part Fuzzing fuzz "${solution[@]}" --time "${FUZZ_TIME:-30}" --corpus "$corpus" \
+        --json "$work/fuzz.json"
+    annotate_solutions "$work/fuzz.json"
+fi
+compare_with_base
+exit "$failed"
