@@ -1,4 +1,4 @@
-/* A comparison as JSON, written and read back. docs/regressions.md lists the fields. */
+/* A comparison as JSON, written and read back. docs/formats.md lists the fields. */
 #include "compare/comparison.h"
 
 #include <math.h>

@@ -187,7 +187,7 @@ test_the_gitlab_job() {
     start_origin
     solution solution.c && commit
     solution solution.c 40 && commit
-    sed -n '/^  script:/,/^  [a-z]*:/s/^    - //p' "$SOURCE_DIR/docs/regressions.md" >../job
+    sed -n '/^  script:/,/^  [a-z]*:/s/^    - //p' "$SOURCE_DIR/docs/ci.md" >../job
     SOLUTION=solution.c CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD^ expect 1 bash -e ../job
     equal "$(xargs <"$LOG")" 'check fuzz compare'
     equal "$(cat permgame-*.xml | grep -c '<testcase')" 3
