@@ -185,7 +185,7 @@ static pg_status report_dispute(census *c, pg_error *error)
     return status;
 }
 
-/* What one thread's checker works in: it solves one case to show. */
+/* Measures the memory that one thread's checker needs, by having it solve one case. */
 static pg_status measure_checker(const census *c, unsigned n, uint64_t *bytes, pg_error *error)
 {
     run_result run = {0};

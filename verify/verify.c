@@ -25,7 +25,7 @@ typedef struct start_message {
     uint64_t plan_size; /* 0 if the leader could not start, and has said why */
 } start_message;
 
-/* Trouble is handed in like a result, so that it stops the whole cluster. */
+/* An error is handed in as if it were a result, so that it stops the whole cluster. */
 static void run_chunks(const verification *v, chunk_source from)
 {
     chunk_result trouble = {0};

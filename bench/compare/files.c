@@ -217,8 +217,10 @@ void compare_results(const results sides[SIDES], metric wanted, comparison *resu
     if (has_row_with_samples(result, 1))
         comparison_note(result, "A side has one sample, which says nothing of its noise. Run it "
                                 "with --benchmark_repetitions=10.");
-    comparison_note(result, "These runs were made in sequence, and the intervals leave out the "
-                            "machine's drift between them. Solutions and builds are interleaved.");
+    comparison_note(
+        result,
+        "These runs were made at different times, and the intervals do not allow for a change in "
+        "the machine's speed between them. To rule that out, compare the solutions themselves.");
 }
 
 pg_status compare_files(const method_options *options, comparison *result, pg_error *error)

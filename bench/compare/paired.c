@@ -27,8 +27,9 @@ static pg_status run_and_judge(const sampler *source, comparison *result, pg_err
         const paired *samples = &source->samples[i];
         if (result->rows[i].status == ROW_MEASURED &&
             samples->discarded > samples->log_ratios.count)
-            row_refuse(&result->rows[i], ROW_BUSY,
-                       "the threads of neither side ran at the same time; is the machine busy?");
+            row_refuse(
+                &result->rows[i], ROW_BUSY,
+                "neither side got its threads to run at the same time; is the machine busy?");
     }
     return comparison_judge(result, error);
 }

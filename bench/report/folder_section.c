@@ -89,8 +89,8 @@ pg_status folder_section(json_t *document, draft *page, pg_error *error)
     const json_t *solutions = json_object_get(document, "solutions");
     PG_TRY(outcome_check(document, error));
     PG_TRY(document_unpack(document, error, "{s:[]}", "solutions"));
-    text_add(&page->body, "<p>Each row opens on its finding. The time is CPU time on the full "
-                          "batches that all of them share.</p>\n<div class=\"folder\">\n");
+    text_add(&page->body, "<p>Open a row to see its finding. The time is the CPU time on two "
+                          "batches that all the solutions get.</p>\n<div class=\"folder\">\n");
     add_row_headings(&page->body, (const char *const[]){"Solution", "Verdict", "Fails on", "Rank",
                                                         "Time", "Memory", NULL});
     for (size_t i = 0; i < json_array_size(solutions); i++) {

@@ -153,7 +153,7 @@ test_units_and_small_times() {
     compare 1
     contains out ' +11.1% '
     contains out ' +31.8% '
-    contains out 'in sequence'
+    contains out 'at different times'
     compare 0 --threshold 40
     compare 1 --allow a
     compare 0 --allow 'x,[ab]'

@@ -17,7 +17,9 @@
 #define SANITIZED_STRIDE 16
 #define SANITIZED_SECONDS 0.5
 
-/* On an input that ran out of time, a sanitizer objects early or not at all. */
+/*
+ * After a time-limit the sanitized run is kept short, since a sanitizer complains early if at all.
+ */
 #define SANITIZED_SLOW_SECONDS 2
 
 struct judge {

@@ -6,7 +6,10 @@
 #include "subject/runs.h"
 #include "system/cpu.h"
 
-/* Nanoseconds a case: too slow to ask at all, and slow enough to look for somebody else. */
+/*
+ * In nanoseconds a case. We never ask a solver that is slower than the first of these, and prefer
+ * another to one that is slower than the second.
+ */
 #define TOO_SLOW 6e10
 #define SLOW 1e8
 
@@ -64,7 +67,7 @@ static size_t choose(const panel *voters, wanted_subject wanted)
     return cheapest_subject(&voters->members, &wanted);
 }
 
-/* A member that crashes is as much use as one that lacks memory. */
+/* A solver that crashes is treated like one that lacks memory: it has no vote. */
 static pg_status ask(panel *voters, size_t who, const pg_perm *cases, size_t count,
                      pg_winner *winners, pg_error *error)
 {
@@ -189,7 +192,7 @@ static bool is_same_solver(const subject *a, const subject *b)
 static pg_status require_agreement(const subject *suspect, const vote *v, pg_winner expected,
                                    pg_error *error)
 {
-    /* One of our own solvers may be outvoted by one; nobody else's work is blamed on so little. */
+    /* A lead of one vote is enough to blame one of our own solvers, but not a user's. */
     const bool enough = subject_about(suspect)->reference ? v->lead > 0
                         : v->absence.status == PG_OK      ? v->lead >= 2
                                                           : v->confirmed;

@@ -22,7 +22,7 @@ uint64_t build_stack_size(const build_options *options)
     return memory > SMALLEST_STACK ? memory : SMALLEST_STACK;
 }
 
-/* The stand-in's own trouble is not told, for the first message names both toolchains. */
+/* If the stand-in is missing too, we keep the first message, which names both toolchains. */
 static pg_status find_tool(builder *b, const language *row, pg_error *error)
 {
     pg_error missing = {PG_OK};

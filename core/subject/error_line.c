@@ -9,7 +9,7 @@
 #define LINE_SIZE 240
 #define UBSAN_WORDS ": runtime error: "
 
-/* The first to match wins, at its last match. Group 1 is what is shown. */
+/* The first pattern that matches is used, at its last match. Its group 1 is what we show. */
 static const char *const complaints[] = {
     "^(.*: runtime error: .*)",                        /* UBSan, and Go's own checks */
     "(Assertion [`'].* failed)",                       /* assert, and the C++ library */

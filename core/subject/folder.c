@@ -144,7 +144,9 @@ pg_status solutions_check_outputs(const solution_list *found, const char *const 
     pg_status status = PG_OK;
     for (size_t i = 0; i < found->count && status == PG_OK; i++)
         status = solution_files(found->paths[i], &found->members, &files, error);
-    /* Of a folder's other files, an earlier report may be one. */
+    /*
+     * Only the sources are protected, because another file in the folder may be last time's report.
+     */
     const char **sources = words_array(&files);
     size_t kept = 0;
     for (size_t i = 0; sources[i]; i++)
@@ -177,7 +179,10 @@ static bool names_a_winner(const char *path)
     return found;
 }
 
-/* Such as main.swift beside gen.py: only a file that we cannot run looks like a solution. */
+/*
+ * Whether the only file that looks like a solution is one that we cannot run, as with main.swift
+ * beside gen.py.
+ */
 static bool is_in_unknown_language(const text *files)
 {
     bool found = false;

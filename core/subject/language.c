@@ -110,7 +110,7 @@ static const language languages[] = {
               "DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 "
               "DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_ADD_GLOBAL_TOOLS_TO_PATH=false",
      .run = "{tool} {folder}/out/solution.dll",
-     /* The youngest part of its heap would follow the processor's cache. This is 16 MiB. */
+     /* Fixes the youngest part of its heap at 16 MiB, or else it would follow the cache's size. */
      .run_environment = DOTNET_ENVIRONMENT " DOTNET_GCgen0size=0x1000000",
      .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
 

@@ -75,7 +75,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         isolated ? solve_isolated(s, asked, &fault) : solve_here(s, asked, asked->winners, &fault);
     if (status == PG_OK)
         return PG_OK;
-    /* These two tell of a bad answer by failing. */
+    /* A plug-in and the solver `moves` report a bad answer by failing with PG_BAD_INPUT. */
     const bool checks_answers =
         !s->subject->traits.reference || s->subject->solver == &moves_solver;
     if (status != PG_BAD_INPUT || !checks_answers) {

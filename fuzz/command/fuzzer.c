@@ -96,9 +96,9 @@ void shared_failure_take(const shared_failure *shared, attempt *failed)
 }
 
 /*
- * The instrumented build is the slower and the larger, so where it is right within the limits, the
- * judged build would keep to them too. Any other input goes to that build. Stores the attempt that
- * counts.
+ * The instrumented build is slower and larger than the ordinary one. So if it answers rightly
+ * within the limits, the ordinary build would too. Any other input is also given to the ordinary
+ * build. Stores the attempt that decides the verdict.
  */
 static pg_status run_input(fuzzer *f, const games *input, attempt **counted, pg_error *error)
 {
@@ -153,7 +153,10 @@ static void steer(fuzzer *f, const games *input)
     /* Each starting input is larger than the one before, which alone raises the counts. */
     if (found.edge_alone || (found.higher_count && f->mutating))
         mutator_add_lead(&f->mutator, &input->cases[0]);
-    /* Any sequence has counts that no single case has, and would crowd those out of the corpus. */
+    /*
+     * Any sequence of cases passes edges more often than a single case does. If that counted as
+     * progress, sequences would crowd the single cases out of the corpus.
+     */
     if (input->count > 1 && !found.edge)
         memset(counters, 0, COUNTER_COUNT);
 }

@@ -79,7 +79,10 @@ games mutator_next(mutator *m, const games *picked, pg_random *random)
         cost += INT64_C(1) << perm->n;
         large |= perm->n >= LARGE_N;
     }
-    /* Saving up is limited, so that large cases never take a long stretch for themselves. */
+    /*
+     * Unused budget is capped, so that large cases never get a long stretch of the time to
+     * themselves.
+     */
     m->large_debt += large ? cost : m->large_debt > -MOST_SAVED ? -cost : 0;
     return next;
 }

@@ -18,7 +18,7 @@
 #define RUNS_ALONE 6       /* time is kept for so many, to confirm a contradiction */
 #define MOST_CASES 1500
 
-/* An idea that explains fewer wrong answers than this may fit them by chance. */
+/* An idea must explain this many wrong answers, or else it might fit them by chance. */
 #define LEAST_EXPLAINED 8
 
 /* What the suspect has answered. The finding's case is the first. */
@@ -154,7 +154,10 @@ static bool answers_alone(trials *t, const evidence *e, pg_perm position, pg_win
     return left > 0 && trial_probe(t, &position, 1, left) && t->latest.actual[0] == winner;
 }
 
-/* What one case leaves behind can change the next answer, so each is asked for again by itself. */
+/*
+ * State that is left over from one case can change the next answer, so we ask each case again
+ * alone.
+ */
 static bool holds_alone(trials *t, const evidence *e, size_t index, unsigned move)
 {
     const pg_perm *position = &e->cases[index];

@@ -34,7 +34,7 @@ static size_t take_share(failed_chunk *c, size_t who, finding *f)
         if (stride_takes(shared->strides[who], c->made.turns[i]))
             cases[count++] = c->made.cases[i];
     }
-    /* If it has no share, it was at work on the facts. */
+    /* If none of the chunk's cases was for it, it failed while the facts were being checked. */
     attempt_set_cases(&f->shown, count > 0 ? cases : c->made.cases, count > 0 ? count : 1);
     free(cases);
     return failing;
@@ -86,7 +86,10 @@ static size_t first_outvoted(failed_chunk *c, const pg_perm *cases, const pg_win
     return first;
 }
 
-/* An answer may be wrong only among those that it was asked with. Sets *blamed if it is again. */
+/*
+ * An answer may be wrong only when it is asked in the same batch. Sets *blamed if it is wrong
+ * again.
+ */
 static pg_status blame_for_fact_batch(failed_chunk *c, session *solver, finding *f, bool *blamed,
                                       pg_error *error)
 {

@@ -43,7 +43,10 @@ static void add_answers(const char *title, const pg_winner *winners, size_t firs
     text_add(out, more ? " ...\n" : "\n");
 }
 
-/* Up to a wrong answer; otherwise from the start, like the output that is shown below it. */
+/*
+ * Of a long input, shows the cases that lead up to the wrong answer. For any other verdict it shows
+ * the first cases, to match the output below them.
+ */
 static void add_input(const finding *f, text *out)
 {
     const attempt *shown = &f->shown;
@@ -98,7 +101,10 @@ static void add_printed(const char *title, const text *printed, size_t first, te
     text_add(out, line < end ? "  ...\n" : "");
 }
 
-/* From a sanitizer's first line, or around the line that the headline quotes, or else the end. */
+/*
+ * Where to start showing stderr: at a sanitizer's report, or else near the line that the headline
+ * quotes, or else near the end.
+ */
 static size_t first_line_to_show(const run_result *run)
 {
     const text *printed = &run->process.stderr_text;

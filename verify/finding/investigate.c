@@ -36,7 +36,7 @@ static double budget_for(const investigation *how, const finding *f)
     return by_cost ? SOLVER_BUDGET : PROGRAM_BUDGET;
 }
 
-/* A mistyped command fails on every input, and is worth neither shrinking nor saving. */
+/* A mistyped command fails on every input, so there is no use in shrinking or saving one. */
 static bool cannot_start(trials *t)
 {
     const finding *f = t->finding;
@@ -132,7 +132,7 @@ static pg_status conduct(const investigation *how, trials *t, pg_error *error)
     PG_TRY(judge_clear_machine(t->judge, &f->shown, error));
     f->cannot_start = cannot_start(t);
     if (!f->cannot_start) {
-        if (!how->among_solvers) /* there, the solver that is quickest to ask may be the suspect */
+        if (!how->among_solvers) /* among solvers, the one that we would ask may be the suspect */
             PG_TRY(judge_expect(t->judge, &f->shown, error));
         finding_save(f, how, &f->original_path, NULL); /* a failure is told at the last saving */
         PG_TRY(confirm(how, t->judge, f, error));

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-/* A case that fails only as the second of two copies shows left-over state, not a bad place. */
+/*
+ * If a case fails as the second of two copies, the cause is state that is left over from the first,
+ * and not its place in the batch.
+ */
 #define LEAST_PLACE 3
 
 static bool fails_as_copies(trials *t, const pg_perm *position, size_t copies)
@@ -46,7 +49,7 @@ static void shrink_shown(trials *t, const shrink_rules *rules)
     memcpy(t->scratch, f->shown.cases, count * sizeof(pg_perm));
     f->minimal = shrink(rules, t->scratch, &count);
 
-    /* Once more, in case the shrinking followed a chance failure. */
+    /* Run it once more, in case the shrinking was misled by a failure that came by chance. */
     const trial_outcome last = trial_run_anyway(t, t->scratch, count);
     f->flaky = last == TRIAL_PASSES && f->shown.run.verdict != VERDICT_MEMORY_LIMIT;
     f->minimal &= last == TRIAL_FAILS;

@@ -80,7 +80,10 @@ static bool try_without(shrinker *s, size_t first, size_t length)
     return false;
 }
 
-/* Halves, then quarters, and so on, from the back: the first failure is the one that is kept. */
+/*
+ * Tries to drop half of the cases, then a quarter, and so on. It works from the back, so that the
+ * first failure is the one that is kept.
+ */
 static bool drop_cases(shrinker *s)
 {
     const size_t before = s->count;
@@ -193,7 +196,7 @@ static size_t batch_size(const shrinker *s, unsigned n)
     return n <= ALONE_N ? 1 : s->rules->large_batches ? LARGE_BATCH : PG_JUDGE_MAX_CASES;
 }
 
-/* False unless every case of the size passed, or one that failed took the place of the old. */
+/* Returns true if every case of that size passed, or if one failed and became the new input. */
 static bool sweep_size(shrinker *s, unsigned n)
 {
     const size_t most = batch_size(s, n);
@@ -212,7 +215,10 @@ static bool sweep_size(shrinker *s, unsigned n)
             if (inner.count > s->count)
                 return false;
             adopt(s, batch, inner.count);
-            /* A smaller case that fails alone had passed among others, so nothing is proven. */
+            /*
+             * This case fails alone but passed in a batch, so the batches prove nothing about
+             * smaller cases.
+             */
             return s->count > 1 || largest_size(s) == n;
         }
         clean &= outcome == TRIAL_PASSES;

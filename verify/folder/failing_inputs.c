@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /*
- * So many inputs get a launch each. Later ones of a single case share launches, so that the work
+ * This many inputs get a run each. After that, inputs of a single case share runs, so that the work
  * does not grow with the square of the number of solutions.
  */
 #define SEPARATE_INPUTS 32

@@ -76,7 +76,9 @@ void folder_settle_row(folder_row *row, const request *asked, const pg_error *tr
 
 /* ---- Each by itself ----------------------------------------------------------------------- */
 
-/* Its name says whose they are, and a hash of its path keeps equal names apart. */
+/*
+ * A solution's folder of findings has its name, and a hash of its path to tell equal names apart.
+ */
 void folder_add_findings_path(const char *out, const char *path, text *added)
 {
     const char *slash = strrchr(path, '/');
@@ -187,7 +189,7 @@ static bool can_be_read_again(const char *path)
            (stat(path, &about) != 0 || S_ISREG(about.st_mode) || S_ISDIR(about.st_mode));
 }
 
-/* A fault of the request is no solution's, so the plan is made once before any is built. */
+/* A mistake in the options is no solution's fault, so we make the plan before building any. */
 static pg_status try_plan(request asked, pg_error *error)
 {
     for (size_t i = 0; i < asked.inputs.count; i++)
@@ -251,7 +253,7 @@ static int in_table_order(const void *left, const void *right)
     return strverscmp(a->path, b->path);
 }
 
-/* How many times as long the later row took, with the time that any launch may vary by. */
+/* The ratio of two rows' times. Adding the noise of a launch to both keeps tiny times level. */
 static double slowdown(const folder_row *earlier, const folder_row *later)
 {
     return (later->timed_seconds + LAUNCH_NOISE) / (earlier->timed_seconds + LAUNCH_NOISE);

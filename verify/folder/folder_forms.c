@@ -35,8 +35,8 @@ static bool passes_as_function(const report *r)
 }
 
 /*
- * The line that says most about a failed build. The first says only that it failed, and so does a
- * linker's last.
+ * Finds the most useful line of a failed build's message. Our own first line says only that the
+ * build failed, and so does a linker's last line.
  */
 static const char *telling_line(const char *words)
 {

@@ -43,7 +43,7 @@ static void add_close_pair(batch *b, unsigned n)
     add(b, pair[!first]);
 }
 
-/* The images are the same game in other numbers and another order, and cost nothing to find. */
+/* The mirror images of a narrow win are narrow wins too, so they need no search. */
 static void add_narrow_win(batch *b, unsigned n)
 {
     const pg_perm position = narrow_win(b->source, n);
@@ -115,7 +115,7 @@ static pg_perm relative_of(case_source *source, pg_perm position, relation how)
     }
 }
 
-/* Mistaking a case for its relative shows only if their winners differ, so that is preferred. */
+/* Confusing two cases is a visible fault only if their winners differ, so we prefer such pairs. */
 static pg_perm next_in_chain(batch *b, const pg_perm *last)
 {
     const relation how = source_below(b->source, RELATION_COUNT);

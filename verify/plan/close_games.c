@@ -7,7 +7,7 @@
 #define WALK_STEPS 8
 #define WALK_QUESTIONS 24
 
-/* The swaps tried to narrow a win. More lead to the same few nearly decreasing positions. */
+/* How many swaps are tried to narrow a win. With more, most cases end up nearly decreasing. */
 #define FEWEST_SWAPS 16
 #define MOST_SWAPS 64
 

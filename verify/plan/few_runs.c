@@ -37,7 +37,7 @@ static pg_perm draw_runs(unsigned n, pg_random *random)
     return position;
 }
 
-/* A mask that is too short loses the inversions of the last entry. Does that change the winner? */
+/* Whether the winner would change if a solver's mask were too short for the last entry. */
 static bool depends_on_last(const pg_perm *position, pg_winner winner)
 {
     const pg_perm rest = pg_perm_delete(position, position->n - 1U);

@@ -83,8 +83,9 @@ static unsigned largest_size(const plan *p, const limit_row *row)
 }
 
 /*
- * A kernel of another width gets a case of WIDE_N. Any other solver gets the largest that it can
- * afford, except that ours change nothing between the sizes that they see anyway and n = 30.
+ * Whether the solver sees a single case of this size. A vector solver gets one of WIDE_N. Any other
+ * gets the largest that it can afford. Ours are spared that up to n = 30, because they work no
+ * differently there than at the sizes which they see anyway.
  */
 static bool gets_one_case(const subject *who, unsigned n)
 {

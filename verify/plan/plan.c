@@ -7,7 +7,7 @@
 #include "game/random.h"
 #include "verify/plan/few_runs.h"
 
-/* Its multiples meet every remainder once, modulo any smaller count: up to n = 12. */
+/* Multiplying by this prime, modulo n!, shuffles the ranks of any size up to n = 12. */
 #define SCATTER_PRIME UINT64_C(2654435761)
 
 void plan_drop_segments(plan *p)
@@ -95,8 +95,10 @@ chunk plan_chunk(const plan *p, uint64_t number)
             round = number / round_chunks;
             number %= round_chunks;
         }
-        /* No other kind changes the seed, so that adding one, as for a saved finding, moves no
-         * draw. */
+        /*
+         * Only these kinds of segment change the seed. So adding a segment of another kind, such as
+         * a saved finding, leaves the random cases as they were.
+         */
         if (s->kind == SEGMENT_RANDOM || s->kind == SEGMENT_BATCHES)
             seed = pg_hash(seed, s->sizes.max);
         if (number < chunks_in(s))
@@ -133,8 +135,8 @@ static pg_draw draw_of(uint64_t families, unsigned n, uint64_t seed, uint64_t tu
 }
 
 /*
- * Every size comes once a turn, in a shuffled order. An odd turn goes back the way that the one
- * before it came, so that a size also follows itself:  9 4 7 2 | 2 7 4 9 | 7 2 9 4 | 4 9 ...
+ * Each turn has every size once, in a shuffled order. An odd turn repeats the turn before it
+ * backwards, so that a size also follows itself: 9 4 7 2 | 2 7 4 9 | 7 2 9 4 | 4 9 ...
  */
 static pg_status draw_in_turns(const chunk *c, pg_context *context, pg_perm *cases, uint64_t *turns,
                                pg_error *error)

@@ -50,7 +50,7 @@ static bool has_increasing_case(const plan *p, const segment *s)
 
 /* ---- One file ----------------------------------------------------------------------------- */
 
-/* Whether the judge could have sent those very bytes. */
+/* Whether the file is, byte for byte, one that the judge could have sent. */
 static bool is_exact(const plan *p, const text *bytes, const segment *s)
 {
     if (s->count > PG_JUDGE_MAX_CASES || s->sizes.max > PG_JUDGE_MAX_N || has_increasing_case(p, s))

@@ -185,7 +185,7 @@ static bool take_number(const char **line, const char *before, uint64_t *number)
     return found;
 }
 
-/* False unless the line is whole, and somebody who reaches the size sees every case. */
+/* False unless the line is complete, and a solver that takes that size sees every case. */
 static bool read_share(const plan *p, const char *line, unsigned n, share *shared)
 {
     bool covered = false;

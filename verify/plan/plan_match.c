@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-/* The tables of the first release. They only grow, so a plan with this many had them all. */
+/*
+ * How many solvers and families the first release had. None is ever removed, so a stored plan with
+ * at least this many may have meant all of them.
+ */
 #define FIRST_SOLVER_COUNT 7
 #define FIRST_FAMILY_COUNT 11
 

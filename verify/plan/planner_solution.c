@@ -8,16 +8,16 @@
 #define TINY_N 5
 #define DRAWS_PER_FAMILY 2
 
-/* Sizes up to this one are soon done. In rank order, each case is a near copy of the last. */
+/* Every case up to this size can be run quickly. In rank order, neighbours are nearly equal. */
 #define IN_ORDER_N 7
 
-/* A recipe solves dozens of positions for a case, which above this size would hold up the run. */
+/* To make one case, a recipe solves dozens of positions. Above this size that is too slow. */
 #define RECIPE_MAX_N 20
 
-/* Where the request leaves no room for recipes, a round is so many random cases. */
+/* If the options rule out the recipes, a round has this many random cases instead. */
 #define PLAIN_ROUND 2500
 
-/* Launches of one kind. The sizes are for the judge's range, and move with the top of --n. */
+/* Batches of one kind. Their sizes are for the judge's range, and fit_size() adapts them to --n. */
 typedef struct batch_row {
     batch_recipe recipe;
     size_range sizes;
@@ -36,7 +36,7 @@ static const batch_row minimum_rows[] = {
     {{BATCH_FAMILIES, BATCH_AS_MADE}, {15, 15}, 1, 100},
 };
 
-/* A slow program gets through only a part of one round, so the most telling come first. */
+/* A slow program may not finish one round, so the batches that find most faults come first. */
 static const batch_row round_rows[] = {
     {{BATCH_NARROW_WINS, BATCH_SHUFFLED}, {14, 14}, 1, 100},
     {{BATCH_RELATIVES, BATCH_FALLING}, {10, 15}, 1, 100},
@@ -79,7 +79,10 @@ static bool allows_recipes(const request *asked, size_range sizes)
     return asked->families == 0 && sizes.max >= PG_JUDGE_MIN_N && sizes.max <= RECIPE_MAX_N;
 }
 
-/* A row's size, as far below the largest of `sizes` as it is below the judge's largest. */
+/*
+ * The rows state their sizes for the judge's range, which ends at 15. This shifts such a size into
+ * the user's range: with --n 2-20, a size of 14 becomes 19.
+ */
 static unsigned fit_size(unsigned n, size_range sizes)
 {
     const unsigned least = sizes.min > PG_JUDGE_MIN_N ? sizes.min : PG_JUDGE_MIN_N;
@@ -139,9 +142,9 @@ static void add_rounds(const request *asked, plan *p, segment random, uint64_t r
 }
 
 /*
- * After the minimum, while there is time: every case of the next size, some rounds, and so on, and
- * then rounds without end. A size costs a launch for each hundred cases, so it has to wait until
- * about as much time has gone to the large cases.
+ * After the minimum, the plan alternates between every case of the next size and some rounds, and
+ * ends with endless rounds. Going through a whole size costs one run for each hundred cases, so
+ * each size waits until the rounds have had about as much time.
  */
 static void add_timed(const request *asked, plan *p, segment random)
 {

@@ -96,8 +96,8 @@ option_group solver_options(request *asked)
 {
     return (option_group){{
         {"thorough", NULL, NULL, &asked->thorough,
-         "add whole games up to n=36, the table of n=13, and contexts that fill their caches; it "
-         "takes about a minute, and 4 GiB"},
+         "also take each solver to its largest sizes and fill its caches, which takes about a "
+         "minute and 4 GiB"},
         {"solvers", "A,B,...", parse_solvers, &asked->solvers,
          "compare only these solvers; a plug-in is a path, such as ./mine.c"},
         {"isa", "best|all", parse_isa, &asked->isa,

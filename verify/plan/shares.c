@@ -13,7 +13,10 @@ static const subject *cheapest(const plan *p, wanted_subject wanted)
     return index < p->subjects.count ? p->subjects.items[index] : NULL;
 }
 
-/* A solver that wraps others is the one to be checked, so it should not set the pace. */
+/*
+ * A solver that is built on others is the one under test, so its speed does not decide the others'
+ * samples.
+ */
 static uint32_t wrappers(const plan *p)
 {
     uint32_t mask = 0;

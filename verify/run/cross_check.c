@@ -66,7 +66,7 @@ void cross_check_close(cross_check *x)
 
 /* ---- Failures ----------------------------------------------------------------------------- */
 
-/* Only a case before the last failure is ever examined, so this one is the earliest so far. */
+/* After a failure we examine only the cases before it, so a new failure is always the earliest. */
 static void note_failure(cross_check *x, verdict kind, size_t position, size_t second,
                          bool by_facts)
 {
@@ -235,7 +235,9 @@ static pg_status check_sample(cross_check *x, pg_error *error)
     const bool all_crossed = all_cross_checked(x);
     for (size_t who = 0; !all_crossed && who < x->plan->subjects.count; who++)
         PG_TRY(check_mirrors(x, who, error));
-    /* A failure among the chunk's own cases is the easier to repeat, so no sample replaces it. */
+    /*
+     * A failure on one of the chunk's own cases is easier to repeat, so a sample never replaces it.
+     */
     const bool sampling = x->result->failure.verdict == VERDICT_PASS;
     for (size_t who = 0; sampling && who < x->plan->subjects.count; who++)
         PG_TRY(check_fact_batches(x, who, error));

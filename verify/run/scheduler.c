@@ -118,7 +118,10 @@ static void show_progress(scheduler *s, double elapsed)
             ? (double)(s->report->chunks_done - s->resumed_at) / (double)(goal - s->resumed_at)
             : 1;
     const double by_time = s->seconds > 0 ? elapsed / s->seconds : 0;
-    /* An endless plan ends when both are through, a counted one when either is. */
+    /*
+     * An endless plan ends when both its minimum and its time are over. A plan with a count ends
+     * when either is.
+     */
     const double fraction = s->total == ENDLESS ? fmin(by_count, by_time) : fmax(by_count, by_time);
     progress_count(tally_cases(&s->report->tally) - s->earlier_cases, "cases", fraction);
 }

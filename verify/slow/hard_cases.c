@@ -114,8 +114,8 @@ static uint64_t count_steps(model *m, const pg_perm *perm)
 }
 
 /*
- * Stands for the number of different patterns in a position. Deleting one or the other of two
- * entries leaves the same pattern once all between them, in place and in value, are gone.
+ * Estimates the number of different patterns in a position. Deleting either of two entries leaves
+ * the same pattern, once all the entries between them in place and in value are gone.
  */
 static uint64_t measure_spread(model *unused, const pg_perm *perm)
 {
@@ -203,7 +203,10 @@ pg_status hard_cases(const hard_draw *draw, pg_perm *cases, size_t count, pg_err
     return status;
 }
 
-/* Both maps keep the game as it is: the inverse trades places for values, the other turns both. */
+/*
+ * Neither map changes the game. The inverse exchanges places and values, and the other reverses
+ * both.
+ */
 pg_perm hard_case_for_order(const pg_perm *from_left, move_order order)
 {
     const bool by_value = order == ORDER_FROM_SMALLEST || order == ORDER_FROM_LARGEST;

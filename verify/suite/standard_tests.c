@@ -110,7 +110,7 @@ static pg_status add_corners(test_list *tests, case_source *source)
 
 /* ---- Slips -------------------------------------------------------------------------------- */
 
-/* The last is the first to give way to an added file. */
+/* If there are too many files, these are dropped from the last one back. */
 static const struct slip {
     batch_recipe recipe;
     size_range sizes;

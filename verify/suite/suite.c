@@ -117,7 +117,10 @@ static pg_status run_new_files(const fitter *f, entry *e, pg_error *error)
 
 /* ---- Adding files ------------------------------------------------------------------------- */
 
-/* A shrunk input is only just past a limit, and a judge may be faster; so it fills its file. */
+/*
+ * A shrunk input only just breaks a limit, and a judge may be faster, so we repeat it to fill the
+ * file.
+ */
 static void add_finding(test_list *tests, const finding *f)
 {
     const attempt *failing = &f->shown;

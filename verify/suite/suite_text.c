@@ -84,7 +84,8 @@ static void add_escape(const suite_row *row, text *out)
         add_note("A judge could not catch", row->path, "it fails only now and then", out);
     else
         add_note("Not caught", row->path,
-                 "its failing input found no room, or did not fail it again; see 'permgame check'",
+                 "there was no room for its failing input, or it did not fail on that input again; "
+                 "see 'permgame check'",
                  out);
 }
 

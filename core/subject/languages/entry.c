@@ -145,7 +145,10 @@ static pg_status try_main_parts(chooser *c, pg_error *error)
         if (!one->point.has_main && !has_scripts(c))
             continue;
         PG_TRY(try_main_part(c, one, way, error));
-        /* Both builds of a solution must start at one place, so the sanitizers get no say. */
+        /*
+         * Both builds of a solution must have the same entry, so it is always chosen without
+         * sanitizers.
+         */
         if (one->did == CONDUCT_FAILS && one->errors.size == 0 && c->b->options->sanitized)
             PG_TRY(try_main_part(c, one, WAY_PLAIN_PROGRAM, error));
     }
@@ -169,7 +172,10 @@ static unsigned as_program(const candidate *one)
     const bool reads = one->did == CONDUCT_READS;
     if (!reads && !fails_as_program(one))
         return 0;
-    /* Each sign outweighs all those after it. A module's name is none, if it only fails. */
+    /*
+     * Each sign counts for more than all the later ones together. A likely name does not count for
+     * a module that only fails.
+     */
     const bool likely = one->point.likely && (reads || one->point.has_main);
     return 8U * likely + 4U * reads + 2U * !one->is_test + one->point.has_main;
 }
@@ -238,7 +244,7 @@ static void warn_of_passed_over(const chooser *c, const candidate *chosen)
             text_add(warnings, " fails, but was passed over as a test or a module");
         } else {
             text_add(warnings,
-                     " was passed over, for it ended without reading its input and printed ");
+                     " was not used, because it ended without reading its input and printed ");
             if (one->printed.size > 0)
                 text_format(warnings, "\"%s\"", one->printed.bytes);
             else
@@ -250,7 +256,9 @@ static void warn_of_passed_over(const chooser *c, const candidate *chosen)
     }
 }
 
-/* For when the text shows no entry at all. The toolchain, or a run, will have more to say. */
+/*
+ * For a solution in whose text we see no entry. Building or running it will give the best message.
+ */
 static const candidate *likeliest(const chooser *c)
 {
     for (const candidate *one = c->first; one < c->end; one++)

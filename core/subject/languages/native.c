@@ -76,7 +76,10 @@ static void add_sanitizer_flags(const compilation *c, text *flags)
         WORDS_ADD(flags, POISONED_STACK);
 }
 
-/* Of two flags the later wins: the user's over the judge's, and the sanitizers' over both. */
+/*
+ * A later flag overrides an earlier one, so the judge's come first, then the user's, and last the
+ * sanitizers'.
+ */
 static void add_flags(const compilation *c, const char *standard, text *flags)
 {
     WORDS_ADD(flags, standard, "-O2", ALIGNED, "-DONLINE_JUDGE");
@@ -156,7 +159,7 @@ static pg_status compile_empty_program(const compilation *c, pg_error *error)
     return compile(c->b, true, error);
 }
 
-/* A toolchain without sanitizers is a fact about the machine, and no trouble that will pass. */
+/* A toolchain without sanitizers will not get them by trying again, so this is not PG_SYSTEM. */
 static pg_status lacks_sanitizers(builder *b, const char *what, pg_error *error)
 {
     builder_fail(b, what, error);
@@ -349,7 +352,10 @@ pg_status build_cxx(builder *b, pg_error *error)
     return build_program(b, &cxx_dialect, error);
 }
 
-/* So that a copy of one of our solvers runs as fast as the original, wherever its loops land. */
+/*
+ * These flags make a copy of one of our solvers run as fast as the original, wherever its loops
+ * lie.
+ */
 pg_status build_shared_object(builder *b, pg_error *error)
 {
     PG_TRY(prepare(b, error));

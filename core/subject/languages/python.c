@@ -1,4 +1,4 @@
-/* Python. Versions 2 and 3 share an extension, so Python 3 is asked which one it is looking at. */
+/* Python. Versions 2 and 3 share an extension, so we ask Python 3 which of them a file is in. */
 #include "subject/languages/languages.h"
 #include "subject/languages/template.h"
 
