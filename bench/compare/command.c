@@ -305,17 +305,30 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
 }
 
 /* Prints a workflow command, which GitHub shows on the page of a job even if the job passes. */
-static void annotate_missing_verdict(const comparison *result, const row *one)
+static void annotate(const comparison *result, const char *words)
 {
-    text words = {0}, line = {0};
-    text_format(&words, "%s, %s: ", result->sides[NEW], text_string(&one->name));
-    row_describe(one, &words);
-    text_add_plain(&line, words.bytes);
-    fputs("::warning::permgame compare has no verdict on ", stderr);
+    if (!result->ci || !getenv("GITHUB_ACTIONS"))
+        return;
+    text line = {0};
+    text_add_plain(&line, words);
+    fputs("::warning::permgame compare has no verdict", stderr);
     for (const char *c = line.bytes; *c; c++)
         fprintf(stderr, *c == '%' ? "%c25" : "%c", *c);
     fputs("\n", stderr);
     text_free(&line);
+}
+
+static void annotate_missing_verdicts(const comparison *result)
+{
+    text words = {0};
+    for (size_t i = 0; i < result->count; i++) {
+        const row *one = &result->rows[i];
+        text_clear(&words);
+        text_format(&words, " on %s, %s: ", result->sides[NEW], text_string(&one->name));
+        row_describe(one, &words);
+        if (row_lacks_verdict(one))
+            annotate(result, words.bytes);
+    }
     text_free(&words);
 }
 
@@ -323,12 +336,15 @@ static int run(void *user, const command_line *line)
 {
     settings *s = user;
     pg_error error;
-    if (compare(s, line, &error) != PG_OK)
-        return say_error(&error);
+    if (compare(s, line, &error) != PG_OK) {
+        const int failed = say_error(&error);
+        pg_error_prefix(&error, ": ");
+        if (failed == EXIT_NO_VERDICT)
+            annotate(&s->result, error.message);
+        return failed;
+    }
     const exit_code code = comparison_exit_code(&s->result);
-    for (size_t i = 0; s->result.ci && getenv("GITHUB_ACTIONS") && i < s->result.count; i++)
-        if (s->result.rows[i].status >= ROW_SKIPPED && s->result.rows[i].status <= ROW_INVALID)
-            annotate_missing_verdict(&s->result, &s->result.rows[i]);
+    annotate_missing_verdicts(&s->result);
     if (code != EXIT_NO_VERDICT || !s->result.ci)
         return deliver_result(s, (int)code);
     say("warning: there is no verdict, which --ci lets pass");

@@ -182,16 +182,22 @@ table comparison_commit_table(const comparison *result)
     return grid;
 }
 
-/* For a range: names the commits that regressed. */
+/* Names the commits of a range that regressed. Failed commits just before one may be the cause. */
 static void name_slower_commits(const comparison *result, text *out)
 {
     text names = {0};
-    for (size_t i = 0; i < result->commit_count; i++)
-        if (row_is_regression(&result->commits[i].row))
+    for (size_t i = 0, first = 0; i < result->commit_count; i++) {
+        const row *one = &result->commits[i].row;
+        if (row_is_regression(one) && first < i)
+            text_format(&names, "one of the commits from %.*s to ", SHORT_HASH,
+                        text_string(&result->commits[first].commit));
+        if (row_is_regression(one))
             WORDS_FORMAT(&names, "%.*s", SHORT_HASH, text_string(&result->commits[i].commit));
+        first = one->status < ROW_FAILED ? i + 1 : first;
+    }
     if (names.size > 0)
         text_add(out, "; it got worse at ");
-    else if (result->commit_count > 0 && row_is_regression(result->rows))
+    else if (result->commit_count > 0 && strcmp(comparison_verdict(result), "regression") == 0)
         text_add(out, "; no single commit was shown to be the cause");
     text_add_joined(out, &names, NULL);
     text_free(&names);

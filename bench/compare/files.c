@@ -211,6 +211,10 @@ void compare_results(const results sides[SIDES], metric wanted, comparison *resu
 
     const json_t *const contexts[SIDES] = {sides[OLD].context, sides[NEW].context};
     comparison_note_contexts(result, contexts, false);
+    if (results_were_timed_differently(&sides[OLD], &sides[NEW]))
+        comparison_note(result, "Only one side was recorded before permgame 0.3.0, which gave "
+                                "solvers and plug-ins smaller batches. That alone makes a vector "
+                                "solver seem slower there, so record it again if you can.");
     if (has_row_with_samples(result, 0))
         comparison_note(result, "A side has aggregates only, and no samples. Run it with "
                                 "--benchmark_report_aggregates_only=false.");

@@ -24,6 +24,8 @@ pg_status compare_programs(const method_options *options, comparison *result, pg
 /* The only row of a comparison in which a side cannot be timed. */
 static row *add_untimed_row(comparison *result)
 {
+    if (result->count > 0)
+        return result->rows;
     comparison_reserve(result, 1);
     return comparison_add(result, "run");
 }
@@ -42,6 +44,10 @@ static pg_status open_side(const solution_side *where, int side, const method_op
     text doubt = {0};
     pg_status status = where->copy ? side_build_and_verify(where, options, built, &doubt, error)
                                    : side_build(where, options, built, error);
+    if (where->copy)
+        side_hide_copy(where, options->build_errors);
+    fputs(text_string(options->build_errors), stderr);
+    text_clear(options->build_errors);
     if (doubt.size > 0) {
         row_refuse_side(add_untimed_row(result), side, ROW_INVALID, doubt.bytes);
     } else if (status == PG_BAD_INPUT && (where->copy || options->several)) {
@@ -54,9 +60,13 @@ static pg_status open_side(const solution_side *where, int side, const method_op
 
 static void add_notes(subject *const sides[SIDES], comparison *result)
 {
-    for (int side = OLD; side < SIDES; side++)
-        if (subject_about(sides[side])->driven)
-            comparison_note(result, "Only the function of %s was run.", result->sides[side]);
+    const bool driven[SIDES] = {subject_about(sides[OLD])->driven,
+                                subject_about(sides[NEW])->driven};
+    if (driven[OLD] || driven[NEW])
+        comparison_note(result, "Only the function of %s%s%s was run, through our driver.",
+                        driven[OLD] ? result->sides[OLD] : "",
+                        driven[OLD] && driven[NEW] ? " and of " : "",
+                        driven[NEW] ? result->sides[NEW] : "");
     const text *warnings = &subject_about(sides[NEW])->warnings;
     for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
         comparison_note(result, "In %s, %s", result->sides[NEW], warning);
@@ -85,28 +95,31 @@ static void profile_pair(const solution_side where[SIDES], subject *const timed[
         subject_close(sides[side]);
 }
 
+static pg_status compare_built(const solution_side where[SIDES], subject *const sides[SIDES],
+                               const method_options *options, comparison *result, pg_error *error)
+{
+    PG_TRY(compare_runs(sides, options, result, error));
+    add_notes(sides, result);
+    if (result->profile)
+        profile_pair(where, sides, *options, result);
+    return PG_OK;
+}
+
 static pg_status compare_pair(const solution_side where[SIDES], const method_options *options,
                               comparison *result, pg_error *error)
 {
     subject *sides[SIDES] = {NULL, NULL};
     pg_status status = open_side(&where[NEW], NEW, options, result, &sides[NEW], error);
-    if (status == PG_OK && sides[NEW])
+    /* A range must learn which files the old side reads, even if the new one does not build. */
+    if (status == PG_OK && (sides[NEW] || options->sources))
         status = open_side(&where[OLD], OLD, options, result, &sides[OLD], error);
-    if (status == PG_OK && sides[OLD])
-        status = compare_runs(sides, options, result, error);
-    if (status == PG_OK && sides[OLD])
-        add_notes(sides, result);
-    if (status == PG_OK && sides[OLD] && result->profile)
-        profile_pair(where, sides, *options, result);
+    if (status == PG_OK && sides[OLD] && sides[NEW])
+        status = compare_built(where, sides, options, result, error);
     for (int side = OLD; side < SIDES; side++) {
         subject_close(sides[side]);
         for (size_t i = 0; where[side].copy && i < result->count; i++)
             side_hide_copy(&where[side], &result->rows[i].detail);
-        if (where[side].copy)
-            side_hide_copy(&where[side], options->build_errors);
     }
-    fputs(text_string(options->build_errors), stderr);
-    text_clear(options->build_errors);
     return status;
 }
 

@@ -166,41 +166,37 @@ static row take_worst_row(comparison *step)
     return taken;
 }
 
-static pg_status compare_with_working(range *r, commit_row *added, size_t count, pg_error *error)
+/* Sets up `step`, and measures it. */
+static pg_status compare_with_working(range *r, const char *commit, size_t count, comparison *step,
+                                      pg_error *error)
 {
+    text parent = {0};
+    pg_status status = find_parent(r, commit, &parent, error);
+    if (status == PG_OK)
+        status = git_allowed_regressions(r->options.checkout->top.bytes, parent.bytes, commit,
+                                         &r->allowed, error);
+    text_free(&parent);
+    PG_TRY(status);
+
     method_options options = r->options;
     options.commits[OLD] = r->working.bytes;
-    options.commits[NEW] = added->commit.bytes;
+    options.commits[NEW] = commit;
     options.row_seconds = COMMIT_ROW_SECONDS;
-    comparison step = comparison_like(r->result, NULL, NULL);
-    step.allowed = text_string(&r->allowed);
-    step.others = count - 1;
-    step.profile = NULL;
-    const pg_status status = compare_commits(&options, &step, error);
-    if (status == PG_OK) {
-        note_declared(r, &step);
-        added->row = take_worst_row(&step);
-    }
-    comparison_free(&step);
-    return status;
+    step->allowed = text_string(&r->allowed);
+    step->others = count - 1;
+    step->profile = NULL;
+    return compare_commits(&options, step, error);
 }
 
-/* Gives the first pending commit its row. The range has `count` in all, as far as is known. */
-static pg_status add_commit(range *r, size_t count, pg_error *error)
+/* Gives the first pending commit its row, from that comparison. */
+static void add_commit(range *r, comparison *step, size_t count)
 {
     commit_row *added = &r->result->commits[r->result->commit_count++];
     set_to_first_word(&added->commit, r->pending.bytes);
     text_add(&added->subject, r->pending.bytes + added->commit.size + 1);
-    text parent = {0};
-    pg_status status = find_parent(r, added->commit.bytes, &parent, error);
-    if (status == PG_OK)
-        status = git_allowed_regressions(r->options.checkout->top.bytes, parent.bytes,
-                                         added->commit.bytes, &r->allowed, error);
-    text_free(&parent);
-    PG_TRY(status);
-    PG_TRY(compare_with_working(r, added, count, error));
-
+    note_declared(r, step);
     row *one = &added->row;
+    *one = take_worst_row(step);
     say("commit %zu of %zu: %.*s, %s", r->result->commit_count, count, SHORT_HASH,
         added->commit.bytes, row_status_words(one));
     if (strcmp(r->working.bytes, r->reached.bytes) != 0 && isfinite(one->change))
@@ -213,7 +209,28 @@ static pg_status add_commit(range *r, size_t count, pg_error *error)
         text_clear(&r->allowed);
         text_add(&r->allowed, r->result->allowed);
     }
-    return PG_OK;
+}
+
+/*
+ * Measures the first pending commit. If that shows a further file of the solution, which an earlier
+ * commit changed, the measurement is dropped and that commit goes first.
+ */
+static pg_status take_step(range *r, size_t count, pg_error *error)
+{
+    const size_t allowed_size = r->allowed.size;
+    text commit = {0};
+    set_to_first_word(&commit, r->pending.bytes);
+    comparison step = comparison_like(r->result, NULL, NULL);
+    pg_status status = compare_with_working(r, commit.bytes, count, &step, error);
+    if (status == PG_OK)
+        status = list_pending(r, &count, error);
+    if (status == PG_OK && strncmp(text_string(&r->pending), commit.bytes, commit.size) == 0)
+        add_commit(r, &step, count);
+    else
+        r->allowed.bytes[r->allowed.size = allowed_size] = '\0';
+    comparison_free(&step);
+    text_free(&commit);
+    return status;
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
@@ -235,7 +252,7 @@ static pg_status measure(range *r, pg_error *error)
         PG_TRY(list_pending(r, &count, error));
         if (r->pending.size == 0)
             break;
-        PG_TRY(add_commit(r, count, error));
+        PG_TRY(take_step(r, count, error));
     }
     if (count == 0)
         comparison_note(result, "No commit of the range changes the solution's files.");

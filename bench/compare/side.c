@@ -75,6 +75,14 @@ void side_hide_copy(const solution_side *side, text *words)
 
 /* ---- Watching ----------------------------------------------------------------------------- */
 
+/* The rest of a path that starts in that folder, or NULL if it does not. */
+static const char *path_below(const char *folder, const char *path)
+{
+    const size_t length = strlen(folder);
+    return path && strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                             : NULL;
+}
+
 static bool exists(const char *folder, const char *name)
 {
     text path = {0};
@@ -84,17 +92,19 @@ static bool exists(const char *folder, const char *name)
     return found;
 }
 
-/* Both sides may share what is installed or cached in the checkout, and our temporary folder. */
+/* Both sides may share the tools and caches that are in the checkout, and our temporary folder. */
 static bool holds_tools(const char *path, const void *user)
 {
+    static const char *const names[] = {".git",    "node_modules", ".cache", ".ccache", ".cargo",
+                                        ".rustup", ".dotnet",      ".pyenv", ".nvm"};
     const git_copy *copy = user;
-    const char *name = basename(path);
     if (exists(copy->tree.bytes, path + copy->checkout->top.size))
         return false;
-    return name[0] == '.' || strcmp(name, "node_modules") == 0 || exists(path, "pyvenv.cfg") ||
-           exists(path, "conda-meta") ||
-           (strncmp(copy->tree.bytes, path, strlen(path)) == 0 &&
-            copy->tree.bytes[strlen(path)] == '/');
+    bool found = exists(path, "pyvenv.cfg") || exists(path, "conda-meta");
+    for (size_t i = 0; i < PG_COUNT(names); i++)
+        found |= strcmp(basename(path), names[i]) == 0;
+    const char *below = path_below(path, copy->folder.bytes);
+    return found || (below && !strchr(below, '/'));
 }
 
 /* One build and run of a side. The lists have paths from the top. */
@@ -183,14 +193,17 @@ static void describe_stray_read(const git_copy *copy, const char *path, text *do
                                                : "that commit has no such file");
 }
 
-/* A solution that is a link out of the repository has no history there. */
-static void check_is_in_git(const solution_side *side, text *doubt)
+/* Sets `doubt` if part of the solution may be missing from the copy. */
+static void check_copy(const solution_side *side, text *doubt)
 {
-    const text *tree = &side->copy->tree, *top = &side->copy->checkout->top;
+    const git_copy *copy = side->copy;
     char *real = realpath(side->path, NULL);
-    if (real && strncmp(real, tree->bytes, tree->size) != 0 &&
-        (strncmp(real, top->bytes, top->size) != 0 || real[top->size] != '/'))
+    if (real && !path_below(copy->folder.bytes, real) &&
+        !path_below(copy->checkout->top.bytes, real))
         text_format(doubt, "it is a link to %s, which is outside the repository", real);
+    else if (copy->missing.size > 0)
+        text_format(doubt, "git could not get that commit's version of the submodule %s",
+                    copy->missing.bytes);
     free(real);
 }
 
@@ -204,18 +217,17 @@ static void list_sources(const git_copy *copy, const text *read, text *sources)
         text_clear(&place);
         text_format(&place, "%s/%s", copy->tree.bytes, link);
         char *real = realpath(place.bytes, NULL);
-        const char *target =
-            real && strlen(real) > copy->tree.size ? real + copy->tree.size + 1 : NULL;
+        const char *target = path_below(copy->tree.bytes, real);
         for (const char *path = NULL; target && (path = text_next_item(read, path));)
-            if (strncmp(path, target, strlen(target)) == 0 && strchr("/", path[strlen(target)]))
+            if (strcmp(path, target) == 0 || path_below(target, path))
                 text_add_new_item(sources, link);
         free(real);
     }
     text_free(&place);
 }
 
-static pg_status verify(const solution_side *side, const method_options *options, subject **built,
-                        watched_try *tried, text *doubt, pg_error *error)
+static pg_status try_until_sure(const solution_side *side, const method_options *options,
+                                subject **built, watched_try *tried, text *doubt, pg_error *error)
 {
     text suspects = {0};
     pg_status status = PG_OK;
@@ -242,8 +254,8 @@ pg_status side_build_and_verify(const solution_side *side, const method_options 
                                 subject **built, text *doubt, pg_error *error)
 {
     watched_try tried = {{PG_OK}};
-    check_is_in_git(side, doubt);
-    pg_status status = verify(side, options, built, &tried, doubt, error);
+    check_copy(side, doubt);
+    pg_status status = try_until_sure(side, options, built, &tried, doubt, error);
     if (options->sources)
         list_sources(side->copy, &tried.from_copy, options->sources);
     if (status == PG_OK && doubt->size == 0)

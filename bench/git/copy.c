@@ -37,9 +37,10 @@ static pg_status run_on_copy(const git_copy *copy, const char *const *words, boo
 
 static pg_status check_out(git_copy *copy, const char *commit, pg_error *error);
 
-/* If this fails, the folder stays empty, and a solution that needs it does not build. */
+/* A shallow clone of a submodule lacks its earlier commits, so the commit may have to be fetched.
+ */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as submodules are nested
-static void add_submodule(const git_copy *copy, const char *path, const char *commit)
+static void add_submodule(git_copy *copy, const char *path, const char *commit)
 {
     git_checkout submodule = {{0}};
     git_copy inner = {&submodule};
@@ -47,8 +48,16 @@ static void add_submodule(const git_copy *copy, const char *path, const char *co
     text_format(&submodule.top, "%s/%s", copy->checkout->top.bytes, path);
     text_format(&inner.tree, "%s/%s", copy->tree.bytes, path);
     text_format(&mark, "%s/.git", submodule.top.bytes);
-    if (access(mark.bytes, F_OK) == 0 && temporary_directory_create(&inner.folder, NULL) == PG_OK)
-        check_out(&inner, commit, NULL);
+    bool complete = access(submodule.top.bytes, F_OK) == 0;
+    if (access(mark.bytes, F_OK) == 0) {
+        if (git_commit_find(submodule.top.bytes, commit, &mark, NULL) != PG_OK)
+            git_run(submodule.top.bytes, GIT_WORDS("fetch", "--quiet", "origin", commit),
+                    GIT_WORDS("GIT_TERMINAL_PROMPT=0"), &mark, NULL);
+        complete = temporary_directory_create(&inner.folder, NULL) == PG_OK &&
+                   check_out(&inner, commit, NULL) == PG_OK && inner.missing.size == 0;
+    }
+    if (!complete && copy->missing.size == 0)
+        text_add(&copy->missing, path);
     text_free(&mark);
     git_copy_remove(&inner);
     git_checkout_free(&submodule);
@@ -89,6 +98,8 @@ pg_status git_copy_create(const git_checkout *checkout, const char *commit, git_
     char folder[PATH_MAX], ours[PATH_MAX];
     if (!realpath(copy->folder.bytes, folder) || !getcwd(ours, sizeof ours))
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot name the working directory");
+    text_clear(&copy->folder);
+    text_add(&copy->folder, folder);
     text_format(&copy->tree, "%s/tree", folder);
     const text *top = &checkout->top;
     if (strncmp(ours, top->bytes, top->size) == 0 && strchr("/", ours[top->size]))
@@ -137,4 +148,5 @@ void git_copy_remove(git_copy *copy)
     text_free(&copy->tree);
     text_free(&copy->working_directory);
     text_free(&copy->links);
+    text_free(&copy->missing);
 }

@@ -55,8 +55,8 @@ static pg_status report(const char *output, const command_line *line, text *out,
         PG_TRY(write_page(line, out, error));
     if (extension && !strchr(extension, '/') && strcmp(extension, ".svg") != 0 &&
         strncasecmp(extension, ".htm", 4) != 0)
-        say("warning: %s holds HTML, whatever its name; for Markdown, give --markdown to check, "
-            "fuzz or compare",
+        say("warning: %s holds HTML, whatever its name; for Markdown, give --markdown to the "
+            "command that makes the result",
             output);
     return file_replace(output, out, error);
 }

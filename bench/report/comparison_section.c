@@ -62,38 +62,56 @@ static void add_headline(const comparison *result, draft *page)
     text_free(&headline);
 }
 
+/* The changes add up only if they are all of one benchmark. */
+static bool has_trend(const comparison *result)
+{
+    const char *name = NULL;
+    for (size_t i = 0; i < result->commit_count; i++) {
+        const row *one = &result->commits[i].row;
+        if (!isfinite(one->change))
+            continue;
+        if (one->quantity != QUANTITY_SECONDS || (name && strcmp(name, one->name.bytes) != 0))
+            return false;
+        name = one->name.bytes;
+    }
+    return name != NULL;
+}
+
 /* Each point is the one before times its commit's change. The first is the start of the range. */
 static void add_trend(const comparison *result, text *out)
 {
     trend_point *points = allocate(result->commit_count + 1, sizeof *points);
     double seconds = NAN;
-    for (size_t i = 0;
-         i < result->commit_count && result->commits[i].row.quantity == QUANTITY_SECONDS; i++) {
+    size_t working = 0; /* the point that the next commit was compared with */
+    for (size_t i = 0; i < result->commit_count; i++) {
         const row *one = &result->commits[i].row;
         if (!is_time(seconds)) {
             seconds = one->values[OLD];
-            points[0].time = (spread){seconds, seconds, seconds};
-            points[0].timed = i == 0 && spread_is_drawable(&points[0].time);
+            points[working].time = (spread){seconds, seconds, seconds};
+            points[working].timed = spread_is_drawable(&points[working].time);
         }
         const spread time = {seconds * (1 + one->change / 100), seconds * (1 + one->low / 100),
                              seconds * (1 + one->high / 100)};
         points[i + 1] = (trend_point){spread_is_drawable(&time), time};
         seconds = points[i + 1].timed ? time.mean : seconds;
+        working = one->status < ROW_FAILED ? i + 1 : working;
     }
+    text_add(
+        out,
+        "<p>The chart adds up those changes, and numbers the commits as the table does.</p>\n");
     trend_write("The time of a run at each commit", points, result->commit_count + 1, out);
     free(points);
 }
 
 static void add_commits(const comparison *result, text *out)
 {
-    text_add(out,
-             "<p>Each commit is compared with the one before. The chart adds up those changes, "
-             "and numbers the commits as the table does.</p>\n");
-    add_trend(result, out);
+    text_add(out, "<p>Each commit is compared with the one before.</p>\n");
+    if (has_trend(result))
+        add_trend(result, out);
     table grid =
         TABLE_OF(1 << 0 | 1 << 1 | 1 << 4, "Commit", "Subject", "Change", "Interval", "Result");
     table_format(&grid, "1. %.*s", SHORT_HASH, result->sides[OLD]);
-    WORDS_ADD(&grid.cells, "The start of the range", "", "", "");
+    WORDS_ADD(&grid.cells, "", "", "", "the start of the range");
     for (size_t i = 0; i < result->commit_count; i++) {
         const commit_row *one = &result->commits[i];
         table_format(&grid, "%zu. %.*s", i + 2, SHORT_HASH, text_string(&one->commit));

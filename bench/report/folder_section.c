@@ -109,8 +109,9 @@ pg_status folder_section(json_t *document, draft *page, pg_error *error)
     call_attention_to(page, solutions, has_warning, COLOUR_UNSURE, "a warning for");
     const json_t *left_out = json_object_get(document, "left_out");
     if (json_array_size(left_out) > 0)
-        call_attention(page, COLOUR_UNSURE, "%zu left out, such as %s", json_array_size(left_out),
-                       member_string(json_array_get(left_out, 0), "name"));
+        call_attention(page, COLOUR_UNSURE, "%zu left out: %s%s", json_array_size(left_out),
+                       member_string(json_array_get(left_out, 0), "name"),
+                       json_array_size(left_out) > 1 ? ", ..." : "");
     if (not_passing == 0 && outcome_colour(document) != COLOUR_GOOD) /* such as an interruption */
         call_attention(page, outcome_colour(document), "%s", member_string(document, "verdict"));
     return PG_OK;

@@ -65,12 +65,13 @@ static int earlier_first(const void *left, const void *right)
 static const char *sort_runs(history *past)
 {
     const bool by_commit = order_by(past, COMMIT_DATE, "commit_date");
-    order_by(past, COMMIT_COUNT, "commit_count");
+    const bool by_history = order_by(past, COMMIT_COUNT, "commit_count");
     const bool by_run = order_by(past, RUN_DATE, "date");
     qsort(past->runs, past->count, sizeof *past->runs, earlier_first);
-    return by_commit ? "by the date of the commit"
-           : by_run  ? "by the date of the run"
-                     : "in the order given";
+    return by_commit    ? "by the date of the commit"
+           : by_history ? "by the place of the commit in the history"
+           : by_run     ? "by the date of the run"
+                        : "in the order given";
 }
 
 static void add_value(text *out, const json_t *context, const char *key)
@@ -106,6 +107,9 @@ static void add_changes(history *past, text *out)
     text_add(out, "<dl class=\"unsure\">\n");
     for (dated_run *one = past->runs + 1; one < past->runs + past->count; one++) {
         describe_changes(one[-1].results.context, one->results.context, &one->changes);
+        if (results_were_timed_differently(&one[-1].results, &one->results))
+            text_format(&one->changes, "%spermgame 0.3.0 changed how solvers are timed",
+                        one->changes.size > 0 ? "; " : "");
         add_fact(out, one->commit, text_string(&one->changes));
     }
     text_add(out, "</dl>\n");
@@ -153,11 +157,12 @@ static void add_trend(history *past, const char *benchmark, const trend_point *p
         dated_run *run = &past->runs[i];
         const double change = trend_change(points, i);
         table_format(&grid, "%zu", i + 1);
-        table_format(&grid, "%.*s", SHORT_HASH, run->commit);
+        table_format(&grid, "%.*s%s", SHORT_HASH, run->commit,
+                     strstr(run->commit, "-dirty") ? "-dirty" : "");
         table_add(&grid, points[i].timed ? format_seconds(points[i].time.mean).chars : "-");
         table_add(&grid, format_change(change).chars);
-        if (isfinite(change) && !(fabs(log1p(change / 100)) <= fabs(log1p(run->change / 100)))) {
-            run->most_changed = benchmark;
+        if (isfinite(change) && !(change <= run->change)) {
+            run->worst = benchmark;
             run->change = change;
         }
     }
@@ -184,13 +189,13 @@ static void add_trends(history *past, text *out)
 
 static void add_commits(const history *past, text *out)
 {
-    table grid = TABLE_OF(1 << 0 | 1 << 1 | 1 << 3, "Commit", "Subject", "Largest change", "In");
+    table grid = TABLE_OF(1 << 0 | 1 << 1 | 1 << 3, "Commit", "Subject", "Worst change", "In");
     for (size_t i = 0; i < past->count; i++) {
         const dated_run *run = &past->runs[i];
         table_format(&grid, "%zu. %s", i + 1, run->commit);
         table_add(&grid, member_string(run->results.context, "commit_subject"));
         table_add(&grid, format_change(run->change).chars);
-        table_add(&grid, run->most_changed ? run->most_changed : "");
+        table_add(&grid, run->worst ? run->worst : "");
     }
     table_finish_html(&grid, out);
 }
@@ -202,10 +207,10 @@ void history_write(history *past, text *out)
     text_format(
         out,
         "<details class=\"section\" open><summary><h2>History <small>%zu runs, %s</small>"
-        "</h2></summary>\n<p>The charts number the commits as the table does. A point is a run's "
-        "mean time, on a bar from its fastest "
-        "repetition to its slowest. Times across a dashed line do not compare: the machine, "
-        "the compiler or the cases changed there.</p>\n",
+        "</h2></summary>\n<p>The charts number the commits as the table does. "
+        "A point is a run's mean time, on a bar from its fastest repetition to its slowest. "
+        "Times across a dashed line cannot be compared, "
+        "because the machine, the compiler or the cases changed there.</p>\n",
         past->count, sort_runs(past));
     add_changes(past, out);
     text trends = {0};

@@ -9,11 +9,11 @@ typedef struct dated_run {
     results results;
     const char *commit;
     text changes; /* how its machine and compiler differ from the run before; empty if not at all */
-    int64_t
-        order[4]; /* the commit's date and count, the run's date, its place among the operands */
+    /* The commit's date and count, the run's date, and its place among the operands. */
+    int64_t order[4];
 
-    /* Of its benchmarks, the one that changed most since the run before; or NULL. */
-    const char *most_changed;
+    /* Of its benchmarks, the one that fared worst against the run before; or NULL. */
+    const char *worst;
     double change;
 } dated_run;
 

@@ -85,6 +85,8 @@ pg_status outcome_add(const json_t *report, draft *page, pg_error *error)
 {
     PG_TRY(outcome_check(report, error));
     text headline = headline_of(report);
+    const char *hint = finding_hint(json_object_get(report, "finding"));
+    text_format(&headline, "%s%s", hint[0] ? ". " : "", hint);
     if (outcome_colour(report) != COLOUR_GOOD)
         call_attention(page, outcome_colour(report), "%s", text_string(&headline));
     text_free(&headline);

@@ -99,8 +99,9 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
     text_add(out, head);
     style_write(out);
     text_add(out, "<h1>permgame report</h1>\n");
-    text_add(out, page.findings.size + page.doubts.size > 0
-                      ? "<h2>Needs attention</h2>\n"
+    text_add(out, page.findings.size + page.doubts.size > 0 ? "<h2>Needs attention</h2>\n"
+                  : past.several_commits
+                      ? "<p>A history gives no verdict on speed. For that, use compare.</p>\n"
                       : "<h2 class=\"good\">Nothing needs attention</h2>\n");
     text_add(out, "<ul class=\"attention\">\n");
     move_text(out, &page.findings);

@@ -128,20 +128,27 @@ static pg_status add_cross_checks(const json_t *report, const coverage *run, dra
     return PG_OK;
 }
 
+static void describe_gaps(const json_t *report, const coverage *run, text *words)
+{
+    unsigned first_gap = run->smallest, largest = run->largest;
+    while (first_gap < run->largest && run->exhaustive[first_gap])
+        first_gap++;
+    while (largest > 0 && run->cases[largest] == 0)
+        largest--;
+    if (first_gap <= largest)
+        text_format(words, "From n = %u to %u, not every case was run. ", first_gap, largest);
+    if (largest < run->largest)
+        text_format(words, "No case above n = %u was run. ", largest);
+    if (member_number(json_object_get(report, "program"), "full_batches") == 0 &&
+        !json_object_get(report, "fuzz") && outcome_colour(report) == COLOUR_GOOD)
+        text_format(words, "The time limit was not tested, as no batch had %d cases of n = %d.",
+                    PG_JUDGE_MAX_CASES, PG_JUDGE_MAX_N);
+}
+
 static void add_gaps(const json_t *report, const coverage *run, text *out)
 {
     text words = {0}, families = {0};
-    unsigned largest = 0;
-    for (unsigned n = run->smallest; n <= run->largest; n++) {
-        largest = run->cases[n] > 0 ? n : largest;
-        if (!run->exhaustive[n] && words.size == 0)
-            text_format(&words, "the other cases from n = %u on", n);
-    }
-    if (largest < run->largest)
-        text_format(&words, ", and any case above n = %u", largest);
-    if (member_number(json_object_get(report, "program"), "full_batches") == 0 &&
-        !json_object_get(report, "fuzz"))
-        text_add(&words, "; and the time limit, as no batch was of the judge's largest size");
+    describe_gaps(report, run, &words);
     const json_t *names = json_object_get(report, "families");
     for (size_t i = 0; json_is_string(json_array_get(names, i)); i++)
         text_format(&families, "%s%s", i > 0 ? ", " : "",
@@ -162,10 +169,9 @@ static pg_status add_subjects(const json_t *report, draft *page, pg_error *error
     text_add(&page->body, "<h3>What was covered</h3>\n");
     add_gaps(report, &run, &page->body);
     text_add(&page->body,
-             "<p>Each box is a size n, of which a row saw <span class=\"all\">every</span> case, "
-             "<span class=\"some\">some</span> or <span class=\"none\">none</span>. Its number of "
-             "cases is on the "
-             "right.</p>\n"
+             "<p>Each box is one size n. Its colour shows whether <span class=\"all\">every</span> "
+             "case of that size was run, <span class=\"some\">some</span> or "
+             "<span class=\"none\">none</span>. The total is on the right.</p>\n"
              "<div class=\"bars named coverage\">\n");
     if (strcmp(member_string(report, "command"), "verify") == 0)
         PG_TRY(add_cross_checks(report, &run, page, error));
@@ -176,6 +182,9 @@ static pg_status add_subjects(const json_t *report, draft *page, pg_error *error
             call_attention(page, COLOUR_UNSURE, "%s saw no case", member_string(who, "name"));
     }
     text_add(&page->body, "</div>\n");
+    if (strcmp(member_string(report, "command"), "check") == 0 && json_array_size(subjects) > 1)
+        text_add(&page->body,
+                 "<p>The first row is our solver, which gave the right answers.</p>\n");
     return PG_OK;
 }
 

@@ -88,7 +88,7 @@ static const char *const parts[] = {
     " .wide td::before { content: attr(data-heading) ' '; color: var(--faint) }\n"
     " .wide .words:first-child::before { content: none }\n"
     " .wide td:first-child, .row > :first-child { flex-basis: 100%; min-width: 0 }\n"
-    " .chart .scroll { width: 100% } .wide, .row { font-size: 13px } .row { column-gap: 6px }\n"
+    " .chart .scroll { width: 100% } .wide, .row { font-size: 13px } .row { column-gap: 10px }\n"
     " .row > :not(:first-child, p, small) { min-width: min-content }\n"
     " .folder .row > :nth-child(3) { display: none } .folder .row > * { text-align: left }\n"
     " .sizes { gap: 1px } .sizes i { width: 17px }\n"

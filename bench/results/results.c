@@ -6,6 +6,14 @@
 
 #include "support/messages.h"
 
+bool results_were_timed_differently(const results *a, const results *b)
+{
+    const char *first = member_string(a->context, "permgame_version");
+    const char *second = member_string(b->context, "permgame_version");
+    return first[0] && second[0] &&
+           (strverscmp(first, "0.3") < 0) != (strverscmp(second, "0.3") < 0);
+}
+
 bool is_time(double seconds)
 {
     return isfinite(seconds) && seconds > 0;

@@ -60,6 +60,12 @@ void results_free(results *all);
 /* NULL if there is none. */
 const series *results_find(const results *all, const char *name);
 
+/*
+ * Whether one is from before release 0.3.0 and the other is not. Until then `bench` gave a solver
+ * small batches, and timed the clearing of its memory.
+ */
+bool results_were_timed_differently(const results *a, const results *b);
+
 /* Whether `seconds` could be a measurement: finite and above zero. */
 bool is_time(double seconds);
 

@@ -163,9 +163,10 @@ test_a_plugin_gets_the_cases_of_the_baseline_at_any_speed() {
     json new.json '[.benchmarks[].name] | index("pool/mine.c/uniform/8/1/real_time") != null' true
     json new.json '.context | [.compiler != "unknown", (.flags | test("-O3 .*-fPIC"))]' '[true,true]'
 
-    jq '.context += {compiler: "unknown", flags: "unknown"}' new.json >released.json
+    jq '.context += {compiler: "unknown", flags: "unknown", permgame_version: "0.2.0"}' new.json >released.json
     expect 0 permgame compare released.json new.json --threshold 1e9 --ci --json c.json
     json c.json '[.benchmarks[].status] | index("not-comparable")' null
+    contains out 'before permgame 0.3.0'
 }
 
 test_a_plugin_is_left_out_where_it_cannot_be_timed() {
@@ -173,7 +174,10 @@ test_a_plugin_is_left_out_where_it_cannot_be_timed() {
     expect 2 permgame bench --solvers ./mine.c --n 21
     contains err 'its largest n is 16'
     expect 2 at_pace 0.1 --solvers ./mine.c --n 8
-    contains err 'they would take too long'
+    contains err 'its cases would take too long'
+    expect 0 at_pace 1e-2 --solvers ./mine.c --benchmark_min_time=1x --benchmark_filter=^solve
+    lacks out solve/mine.c/uniform/12
+    contains out solve/mine.c/uniform/15
 }
 
 test_a_plugin_that_fails_only_on_threads_is_told_why() {

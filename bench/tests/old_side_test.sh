@@ -31,6 +31,8 @@ test_an_absolute_include_path() {
     expect 0 permgame compare --rev HEAD a.c "${unchanged[@]}" # the header is as committed
     passes 40
     no_verdict 'inc/passes.h was read from the checkout, and that commit has another version' a.c
+    mkdir .build && cp inc/passes.h .build
+    TMPDIR=$PWD/.build CPPFLAGS=-I$PWD/.build no_verdict '.build/passes.h was read' a.c
     cd ..
     CPPFLAGS=-Irepo/inc no_verdict 'inc/passes.h was read from the checkout' repo/a.c
 }
@@ -101,6 +103,11 @@ test_a_submodule() {
     CPPFLAGS=-Iinc expect 1 permgame compare --rev HEAD^..HEAD a.c "${quick[@]}"
     json c.json '[.commits[] | [.subject, .status]]' '[["Update the library","slower"]]'
     equal "$(git status --porcelain --untracked-files=no)" ''
+
+    rm -rf inc && mkdir inc && (cd inc && git init -q && passes 1 passes.h && commit)
+    CPPFLAGS=-Iinc no_verdict "that commit's version of the submodule inc" a.c
+    git -C inc remote add origin "$PWD/../library"
+    CPPFLAGS=-Iinc expect 0 permgame compare --rev HEAD^ a.c "${unchanged[@]}"
 }
 
 test_git_lfs() {
@@ -132,8 +139,8 @@ test_a_partial_clone_fetches_its_files_together() {
     unset GIT_NO_LAZY_FETCH
     export CPPFLAGS=-Iinc
     mv ../repo ../away
-    expect 3 permgame compare --rev HEAD^ a.c "${quick[@]}"
-    contains err 'cannot copy the files of commit'
+    GITHUB_ACTIONS=true expect 3 permgame compare --rev HEAD^ a.c "${quick[@]}" --ci
+    grep -q '^::warning::.*cannot copy the files of commit' err
     mv ../away ../repo
     GIT_TRACE=$PWD/../trace expect 1 permgame compare --rev HEAD^ a.c "${quick[@]}"
     equal "$(grep -c 'built-in: git fetch' ../trace)" 1

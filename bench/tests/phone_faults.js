@@ -1,7 +1,9 @@
-// For phone_test.sh: lists the text in each frame that a reader could not see without swiping.
+// For phone_test.sh: lists the text in each frame that a reader could not see without swiping,
+// or could not tell from its neighbour.
 'use strict';
 
 const SLACK = 1; // pixels, for rounding
+const LEAST_GAP = 4;
 
 /** The boxes that a text must lie within: the frame, its own block, and whatever clips it. */
 function boundsOf(element, view) {
@@ -18,6 +20,17 @@ function boundsOf(element, view) {
     return bounds;
 }
 
+/** Whether the text of a table's cell touches that of the next cell on the same line. */
+function runsTogether(cell) {
+    const [own, next] = [cell, cell.nextElementSibling].map((element) => {
+        const range = cell.ownerDocument.createRange();
+        range.selectNodeContents(element);
+        return range.getBoundingClientRect();
+    });
+    return own.width > 0 && next.width > 0 && next.top < own.bottom - SLACK &&
+        next.left < own.right + LEAST_GAP;
+}
+
 function faultsOf(frame) {
     const page = frame.contentDocument;
     const faults = [];
@@ -25,6 +38,8 @@ function faultsOf(frame) {
     if (page.documentElement.scrollWidth > frame.contentWindow.innerWidth) {
         faults.push('the page is wider than the screen');
     }
+    [...page.querySelectorAll('td:not(:last-child), .row > :not(:last-child)')].filter(runsTogether)
+        .forEach((cell) => faults.push(`"${cell.textContent}" touches the next value`));
     const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT);
     const range = page.createRange();
     while (walker.nextNode()) {

@@ -10,7 +10,8 @@ write_pages() {
     local solver n index
     for solver in rules memo bitmask bottomup simd sliced table gambit "${LONG:0:60}"; do
         for n in 6 15 24; do row "solve/$solver/uniform/$n" "$((n ** ${#solver} % 99991 + 1))" us; done
-    done | results >bench.json
+    done | results | jq --arg long "$LONG" \
+        '.profile = [{name: "a.c", function: $long, file: $long, instructions: 1e12}]' >bench.json
     for index in {10..24}; do
         row "solve/${LONG:0:60}/uniform/15" "$((index < 17 ? 100 : 110))" ms |
             CONTEXT="{\"commit\": \"${index}3456789abc\", \"commit_subject\": \"Mend $LONG\"}" \
@@ -29,8 +30,10 @@ write_pages() {
         check.json >folder.json
     cp "$SAMPLES/0.1.0/census.json" .
     permgame verify --exhaustive 5 --random 100 --json verify.json >/dev/null
+    permgame check --exhaustive 4 --json pass.json -- permgame solve >/dev/null
+    jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67}' pass.json >fuzz.json
     local kind
-    for kind in bench history compare range check folder census verify; do
+    for kind in bench history compare range check pass fuzz folder census verify; do
         permgame report "$kind"*.json -o "$kind.html"
         echo "$kind.html"
     done
@@ -56,12 +59,13 @@ test_every_kind_of_page_fits_a_phone() {
     local pages
     write_pages >pages
     mapfile -t pages <pages
-    # Three pages with a fault each show that the check can fail.
+    # Four pages with a fault each show that the check can fail.
     echo "<p style='white-space: nowrap'>$LONG $LONG" >wide.html
     echo "<div style='width: 50px; overflow: hidden'>$LONG</div>" >cut.html
     echo '<svg viewBox="0 0 50 20" width="50"><text y="15">too long a label</text></svg>' >label.html
-    faults_of "${pages[@]}" wide.html cut.html label.html >out
-    equal "$(cut -d : -f 1 out | uniq | xargs)" 'wide.html cut.html label.html checked 11'
+    echo '<table style="border-spacing: 0"><td style="padding: 0">1 ms<td style="padding: 0">2 ms' >close.html
+    faults_of "${pages[@]}" wide.html cut.html label.html close.html >out
+    equal "$(cut -d : -f 1 out | uniq | xargs)" 'wide.html cut.html label.html close.html checked 14'
 }
 
 run_tests

@@ -84,6 +84,29 @@ test_a_commit_that_does_not_build_costs_its_own_row() {
     range 3 HEAD^..HEAD a.c
 }
 
+test_a_broken_commit_shifts_no_blame() {
+    start_repository
+    takes 200 Guilty
+    echo '/* a */' >>a.c && commit Innocent
+    sed -i '1i #include "forgotten.h"' a.c && commit Broken
+    range 1 start..HEAD a.c
+    rows 'Guilty: slower 100, Innocent: same 0, Broken: failed 0'
+    touch forgotten.h && takes 400 Mended
+    range 1 HEAD~2..HEAD a.c
+    contains out "at one of the commits from $(git rev-parse --short=7 HEAD^) to "
+    expect 0 permgame report ../c.json -o ../page.html
+    equal "$(grep -c '<circle' ../page.html)" 2
+}
+
+test_a_header_that_neither_end_has() {
+    start_repository
+    git mv time.h inner.h && echo '#include "inner.h"' >time.h && commit Split
+    sed -i s/100/200/ inner.h && commit Guilty
+    git mv -f inner.h time.h && commit Join
+    range 1 start..HEAD a.c
+    rows 'Split: same 0, Guilty: slower 100, Join: same 0'
+}
+
 test_branches_and_merges_go_by_first_parents() {
     start_repository
     git checkout -qb topic

@@ -53,7 +53,7 @@ test_verify_shows_no_more_than_was_covered() {
     expect 0 permgame report verify.json -o page.html
     equal "$(boxes rules), $(boxes simd), $(boxes Cross-checked)" ', some 14, some 14'
     contains page.html '<i class="none" title="0 of 0">36</i>'
-    contains page.html 'the other cases from n = 1 on, and any case above n = 14'
+    contains page.html 'From n = 1 to 14, not every case was run. No case above n = 14 was run.'
     contains page.html 'uniform, nearly-sorted'
     contains <(attention) 'rules was not checked'
 
@@ -105,7 +105,7 @@ test_a_folder_is_a_table_of_rows_that_open() {
     equal "$(grep -c '<summary class="row">' page.html)" 3
     equal "$(attention)" "folder.json a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
 folder.json a warning for 1 of 3 solutions: a.c
-folder.json 1 left out, such as notes.txt"
+folder.json 1 left out: notes.txt"
     local words
     for words in '250 ms' '<span>3 2 1</span>' semicolon 'notes.txt: no language' 'path/<wbr>to'; do
         contains page.html "$words"
@@ -131,7 +131,7 @@ test_several_commits_get_a_history() {
     contains page.html 'class="changed" d="M278' # halfway from the second point to the third
     contains page.html '<td class="words">c</td><td>2.00 ms</td><td>-50.0%</td>'
     contains page.html '<td class="words">a</td><td>3.00 ms</td><td>-</td>'
-    contains page.html '"Subject">Subject of c</td><td data-heading="Largest change">-50.0%'
+    contains page.html '"Subject">Subject of c</td><td data-heading="Worst change">-50.0%'
     contains page.html 'compiler changed from gcc to clang'
     contains page.html '<span>-0.1% +0.1%</span>'
 

@@ -52,11 +52,9 @@ static pg_status name_failure(const filling *f, const catalog_entry *entry, pg_s
     return status;
 }
 
-static bool is_too_slow(const filling *f, timing how, const workload_kind *kind,
-                        double case_seconds)
+static bool is_too_slow(const filling *f, timing how, double seconds)
 {
-    const double cases = how == TIMING_WORKLOAD ? (double)workload_whole_pass(kind).batch : 1;
-    return cases * case_seconds > most_seconds[how][f->chosen->sizes.min != 0];
+    return seconds > most_seconds[how][f->chosen->sizes.min != 0];
 }
 
 /* A row for each power of two of threads, and then one for every CPU. */
@@ -118,15 +116,19 @@ static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const
             add_entry(f->all, one->timing, "solve/%s/%s/%u", one->name, pg_family_name(family), n);
         added->kind = (workload_kind){TASK_SOLVE, one->who, family, n, 1};
         added->run = (timed_run){one->who, {family, n, WORKLOAD_SEED}};
-        bool too_slow = is_too_slow(f, one->timing, &added->kind, case_seconds);
-        if (!too_slow && !f->names_only)
-            PG_TRY(size_by_trial(f, &case_seconds));
-        if (one->timing == TIMING_WORKLOAD) /* its trial ran only some of its cases */
-            too_slow = is_too_slow(f, one->timing, &added->kind, case_seconds);
-        if (too_slow) {
-            add_note(f->all, added, "and larger sizes are left out: they would take too long");
+        if (is_too_slow(f, TIMING_CASES, case_seconds)) {
+            add_note(f->all, added, "and larger sizes are left out: a case would take too long");
             f->all->count--;
             break;
+        }
+        if (!f->names_only)
+            PG_TRY(size_by_trial(f, &case_seconds));
+        /* A larger size has fewer cases, so it may still fit. */
+        if (one->timing == TIMING_WORKLOAD &&
+            is_too_slow(f, one->timing,
+                        case_seconds * (double)workload_whole_pass(&added->kind).batch)) {
+            add_note(f->all, added, "is left out: its cases would take too long");
+            f->all->count--;
         }
         const timed_run run = added->run;
         if (one->timing == TIMING_CASES && n == PG_JUDGE_MAX_N)
@@ -167,7 +169,7 @@ static void add_sizes_by_cost(filling *f, const chosen_subject *one, const pg_fa
     for (unsigned n = 1; n <= subject_about(one->who)->max_n; n++) {
         const workload_kind kind = {TASK_SOLVE, one->who, family, n, 1};
         if (selection_has(f->chosen, family, n) &&
-            !is_too_slow(f, one->timing, &kind, workload_case_cost(&kind) / 1e9))
+            !is_too_slow(f, one->timing, workload_case_cost(&kind) / 1e9))
             add_entry(f->all, TIMING_BY_NAME, "solve/%s/%s/%u", one->name, pg_family_name(family),
                       n);
     }
@@ -217,9 +219,10 @@ static pg_status add_all(filling *f)
     }
     if (f->chosen->default_set)
         add_other_tasks(f->all);
-    return f->all->count > 0 ? PG_OK
-                             : PG_FAIL(f->error, PG_BAD_INPUT,
-                                       "there is nothing to time at the sizes that were asked for");
+    return f->all->count > 0
+               ? PG_OK
+               : PG_FAIL(f->error, PG_BAD_INPUT,
+                         "there is nothing left to time; choose other sizes with --n");
 }
 
 pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error)

@@ -248,6 +248,7 @@ pg_status measure_run(catalog *listed, const measure_options *options, pg_error 
     if (listed->wrong && last && last->timing == TIMING_WORKLOAD && last->kind.threads > 1) {
         pg_error_append(error, "\n");
         pg_error_append(error, subject_about(last->kind.solver)->threads_hint);
+        pg_error_append(error, " To time it on one thread only, give --benchmark_filter=^solve.");
     }
     run_result_free(&all.ending);
     free_shared(all.shared, sizeof(timing_state));

@@ -28,8 +28,7 @@ void table_add_text(table *grid, text *cell);
 /* Each appends the table to `out`, and frees it. */
 void table_finish_plain(table *grid, text *out);
 void table_finish_markdown(table *grid, text *out);
-/* The same. In a table too wide for a phone, each cell carries its heading for the style to show.
- */
+/* The same. If it is too wide for a phone, each cell also carries its heading. */
 void table_finish_html(table *grid, text *out);
 
 /* The same. A cell that a spreadsheet would take for a formula gets an apostrophe in front. */

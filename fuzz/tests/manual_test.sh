@@ -2,7 +2,8 @@
 # Runs the commands of the README and the tutorial, and checks the output that they show.
 #
 # A block marked `sh` must succeed. In a block marked `console`, each line below a command must
-# start a line of its output, in that order, but for measured numbers and hashes.
+# start a line of its output, in that order, but for measured numbers and hashes. The exit code must
+# be 1 if those lines show a finding, and otherwise 0.
 # shellcheck source=core/tests/harness.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../core/tests/harness.sh"
 
@@ -12,7 +13,8 @@ unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 # Lays out a clone in which the set-up is done, and so needs no network and no second build.
 prepare_clone() {
     long_test
-    [[ -z $SANITIZE && $(command -v clang) ]] || skip 'needs clang, and no sanitizer'
+    [[ -z $SANITIZE && $(command -v clang) && $(command -v valgrind) ]] ||
+        skip 'needs clang and valgrind, and no sanitizer'
     mkdir -p clone/{docs,scripts,build/release}
     cp -r "$SOURCE_DIR/docs/example" clone/docs
     ln -s "$BUILD_DIR/bin" clone/build/release/bin
@@ -28,7 +30,7 @@ END
 
 without_what_varies() {
     sed -E 's/\b[0-9a-f]{7}([0-9a-f]{3})?\b/HASH/g
-        s/[-+]?[0-9][0-9.,]*( (ns|us|ms|s|min|times|cases in)\b|%)/MEASURED/g
+        s/[-+]?[0-9][0-9.,]*( (ns|us|ms|s|min|times)\b|%)/MEASURED/g
         s/(by|From n =|to n =) [0-9.]+(;| to|,)/\1 MEASURED\2/g
         s/(by|From n =|to n =) [0-9.]+(;| to|,)/\1 MEASURED\2/g
         s/ +/ /g'
@@ -36,9 +38,10 @@ without_what_varies() {
 
 # expect_shown COMMAND SHOWN_LINE...
 expect_shown() {
-    local code=0 shown
+    local code=0 wanted=0 shown
+    if printf '%s\n' "${@:2}" | grep -Eq '^(wrong-answer|time-limit|crash|Regression)'; then wanted=1; fi
     eval "$1" >"$RESULTS/printed" 2>&1 </dev/null || code=$?
-    ((code <= 1)) || fail "exit $code: $1: $(cat "$RESULTS/printed")"
+    ((code == wanted)) || fail "exit $code: $1: $(cat "$RESULTS/printed")"
     exec 3< <(without_what_varies <"$RESULTS/printed")
     while IFS= read -r shown; do
         local line

@@ -167,7 +167,7 @@ int check_command(const char *const *argv)
     const option own[] = {
         {"csv", "FILE", parse_string, &asked->csv, "write a row for each solution as CSV"},
         {"increasing", NULL, NULL, &asked->increasing,
-         "also send increasing starts, which the judge never does"},
+         "also send rows that are already increasing, which the judge never does"},
         {"verbose", NULL, NULL, &asked->verbose,
          "also print the cases of each size; for several solutions, each one's whole report", 'v'},
         {0},

@@ -39,7 +39,7 @@ static void add_gaps(report *r, const request *asked, const subject_traits *abou
     unsigned n = PG_JUDGE_MIN_N;
     while (n < PG_JUDGE_MAX_N && report_is_exhaustive(r, n))
         n++;
-    text_format(out, "Not covered: the other cases from n = %u on", n);
+    text_format(out, "Not covered: all other cases with n = %u or more", n);
     if (r->tally.full_batches == 0)
         text_format(out, "; and the time limit, as no batch had %d cases of n = %d",
                     PG_JUDGE_MAX_CASES, PG_JUDGE_MAX_N);

@@ -98,9 +98,9 @@ static void add_checks(const report *r, text *out)
     if (alone.count > 0) {
         text_add(out, "No independent check: ");
         add_range(&alone, out);
-        text_add(out, " had only one such solver, and the facts.\n");
+        text_add(out, " had no second, independent solver.\n");
     }
-    text_format(out, "Facts that need no reference were checked on %s case%s.\n",
+    text_format(out, "Known properties of the game were checked on %s case%s.\n",
                 format_count(facts).chars, plural(facts));
 }
 
@@ -112,7 +112,7 @@ static void add_not_covered(const report *r, text *out)
     const unsigned upto = report_exhaustive_size(r);
     text_add(out, "Not covered: ");
     if (upto < largest)
-        text_format(out, "the other cases%s", upto > 0 ? " of those larger sizes" : "");
+        text_format(out, "all other cases with n = %u to %u", upto + 1, largest);
     if (largest < PG_MAX_N)
         text_format(out, "%sany case above n = %u", upto < largest ? ", and " : "", largest);
     text_add(out, ".\n");
@@ -143,7 +143,7 @@ static void add_solution(const report *r, text *out)
                     "Sanitizers: %s of the cases also passed under AddressSanitizer and UBSan.\n",
                     format_count(tally_seen(t, last)).chars);
     if (t->saved > 0)
-        text_format(out, "%s case%s of earlier findings passed first.\n",
+        text_format(out, "The inputs of earlier findings were run first, and passed (%s case%s).\n",
                     format_count(t->saved).chars, plural(t->saved));
     text_format(out, "Slowest of %s batch%s: %s of CPU, limit %s. Peak memory: %s, limit %s.\n",
                 format_count(t->launches).chars, t->launches == 1 ? "" : "es",

@@ -49,7 +49,8 @@ run_part() {
         summary <"$work/report.md"
     else
         grep -v '^permgame: still ' "$work/errors" | head -n 80 | sed 's/^/    /' | summary
-        annotate "$( ((code == 3)) && echo warning || echo error)" "$(tail -n 1 "$work/errors")"
+        grep -q '^::warning::permgame compare' "$work/errors" ||
+            annotate "$( ((code == 3)) && echo warning || echo error)" "$(tail -n 1 "$work/errors")"
     fi
     ((code == 0)) || failed=1
     return "$code"
@@ -133,8 +134,11 @@ push_base() {
 
 find_base() {
     repo rev-parse --git-dir >/dev/null && fetch_history || return
-    case ${BASE:+given}${GITHUB_EVENT_NAME:-} in
-    given*) [[ ! $BASE =~ ^0+$ ]] && find_commit "$BASE" ;;
+    if [[ ${BASE:-} ]]; then
+        [[ ! $BASE =~ ^0+$ ]] && find_commit "$BASE" # zeros are GitHub's name for no commit
+        return
+    fi
+    case ${GITHUB_EVENT_NAME:-} in
     pull_request*) pull_request_base ;;
     merge_group) find_commit "$(event .merge_group.base_sha)" ;;
     push) push_base ;;
