@@ -14,7 +14,10 @@ permgame() {
 }
 export -f permgame
 
-needs_the_fuzzer() { [[ -z $SANITIZE && $(command -v clang) ]] || skip "needs clang, and no sanitizer"; }
+needs_the_fuzzer() {
+    long_test
+    [[ -z $SANITIZE && $(command -v clang) ]] || skip "needs clang, and no sanitizer"
+}
 
 # Makes the repository "origin" and enters it. Its solution is a script, which builds at once.
 start_origin() {
@@ -123,7 +126,6 @@ test_a_container_job() {
 }
 
 test_a_failed_check_hides_nothing() {
-    long_test
     needs_the_fuzzer
     start_origin
     mkdir src && solution src/a,b.c && commit

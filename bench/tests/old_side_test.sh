@@ -50,6 +50,7 @@ test_links() {
 }
 
 test_a_module_path_and_a_virtual_environment() {
+    long_test
     command -v python3 >/dev/null || skip 'needs python3'
     git init -qb main repo
     cd repo

@@ -22,6 +22,7 @@ test_a_checkpoint_resumes_on_other_ranks_to_the_totals_of_one_process() {
 }
 
 test_two_ranks_make_the_finding_of_one_process() {
+    long_test
     local plan=(--exhaustive 9 --solvers 'simd,rare' -j 1)
     expect 1 "$PLANTED" verify "${plan[@]}" --json one.json
     expect 1 ranks 2 "$PLANTED" verify --mpi "${plan[@]}" --json mpi.json
@@ -29,11 +30,13 @@ test_two_ranks_make_the_finding_of_one_process() {
 }
 
 test_a_crash_on_any_rank_is_a_finding() {
+    long_test
     expect 1 ranks 3 "$PLANTED" verify --mpi --exhaustive 8 --solvers simd,crashes -j 1 --json r.json
     json r.json '[.verdict, .finding.subject, .finding.cases]' '["crash","crashes",[[5,1,2,3,4]]]'
 }
 
 test_ranks_share_a_plug_in_and_a_stored_plan() {
+    long_test
     cp "$SOURCE_DIR/docs/example/plugin.c" .
     expect 0 ranks 2 permgame verify --mpi --exhaustive 8 --solvers ./plugin.c,simd -j 1
     expect 0 ranks 2 permgame verify --mpi --plan "$SAMPLES/0.1.0/shard-1-of-2.json" -j 1 --json r.json
@@ -41,6 +44,7 @@ test_ranks_share_a_plug_in_and_a_stored_plan() {
 }
 
 test_a_bad_start_ends_every_rank() {
+    long_test
     expect 2 ranks 2 permgame verify --mpi --json no/such/dir
     expect 2 ranks 1 permgame verify --mpi --exhaustive 5 : -n 1 permgame verify --mpi --exhaustive 6
     contains err 'the ranks have different plans'
