@@ -19,7 +19,8 @@ void report_markdown(const report *r, text *out)
 {
     text outcome = {0}, coverage = {0};
     report_outcome(r, &outcome);
-    text_add(&outcome, "");
+    if (outcome.size == 0) /* a stored report may have an empty message */
+        text_add(&outcome, "\n");
     char *rest = outcome.bytes;
     text_format(out, "**%s:** ", verdict_name(r->verdict));
     /* In a finding, the lines between the headline and the first blank line give the cause. */

@@ -95,4 +95,11 @@ test_a_bad_checkpoint_is_refused_and_left_alone() {
     : >c && refuses_checkpoint 'another kind of file' --exhaustive 5
 }
 
+test_a_stored_finding_without_a_message_is_still_reported() {
+    expect 0 permgame verify --exhaustive 4 --shard 1/1 --json pass.json
+    jq '.verdict = "crash" | .finding = {index: 0} | .message = ""' pass.json >crash.json
+    expect 1 permgame merge crash.json --markdown r.md
+    contains r.md '**crash:**'
+}
+
 run_tests
