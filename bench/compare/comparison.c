@@ -198,6 +198,11 @@ bool row_is_regression(const row *one)
     return one->status == ROW_SLOWER || one->status == ROW_MORE_MEMORY;
 }
 
+bool row_is_broken(const row *one)
+{
+    return one->status >= ROW_FAILED;
+}
+
 bool row_lacks_verdict(const row *one)
 {
     return one->status == ROW_ADDED || (one->status >= ROW_SKIPPED && one->status <= ROW_INVALID);

@@ -120,6 +120,9 @@ void row_set_counts(row *one, const instruction_count counts[SIDES], size_t case
 /* Whether it is slower or takes more memory, and that was not allowed. */
 bool row_is_regression(const row *one);
 
+/* Whether its new side failed or answered wrongly. A range compares no later commit with that. */
+bool row_is_broken(const row *one);
+
 /* Whether it is neither a finding nor shown to be free of one. */
 bool row_lacks_verdict(const row *one);
 

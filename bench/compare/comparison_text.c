@@ -193,7 +193,7 @@ static void name_slower_commits(const comparison *result, text *out)
                         text_string(&result->commits[first].commit));
         if (row_is_regression(one))
             WORDS_FORMAT(&names, "%.*s", SHORT_HASH, text_string(&result->commits[i].commit));
-        first = one->status < ROW_FAILED ? i + 1 : first;
+        first = row_is_broken(one) ? first : i + 1;
     }
     if (names.size > 0)
         text_add(out, "; it got worse at ");
@@ -276,11 +276,16 @@ static void add_lines(const comparison *result, const char *bullet, escape *add,
     text_free(&lines);
 }
 
+static table main_table(const comparison *result)
+{
+    return result->commits ? comparison_commit_table(result) : comparison_table(result);
+}
+
 void comparison_write_plain(const comparison *result, text *out)
 {
     static const colour colours[] = {
         [EXIT_PASS] = COLOUR_GOOD, [EXIT_FINDING] = COLOUR_BAD, [EXIT_NO_VERDICT] = COLOUR_UNSURE};
-    table grid = (result->commits ? comparison_commit_table : comparison_table)(result);
+    table grid = main_table(result);
     table_finish_plain(&grid, out);
     add_lines(result, "", text_add_plain, out);
     profile_write(result->profile, PROFILE_PLAIN, out);
@@ -294,7 +299,7 @@ void comparison_write_markdown(const comparison *result, text *out)
     text_add(out, "**");
     comparison_headline(result, out);
     text_add(out, "**\n\n");
-    table grid = (result->commits ? comparison_commit_table : comparison_table)(result);
+    table grid = main_table(result);
     table_finish_markdown(&grid, out);
     add_lines(result, "- ", text_add_markdown, out);
     profile_write(result->profile, PROFILE_MARKDOWN, out);

@@ -24,7 +24,7 @@ typedef struct range {
     text start;   /* these three are hashes */
     text reached; /* the last commit that has a row, or else the start */
     text working; /* the last of those that did not fail, which the next is compared with */
-    text allowed; /* the patterns of --allow, and of the commits after that one */
+    text allowed; /* the patterns of --allow, and of the broken commits after that one */
     text pending; /* the commits that have no row yet, as git_list_commits() lists them */
     declared_change declared[PG_MAX_N];
 } range;
@@ -166,23 +166,26 @@ static row take_worst_row(comparison *step)
     return taken;
 }
 
-/* Sets up `step`, and measures it. */
-static pg_status compare_with_working(range *r, const char *commit, size_t count, comparison *step,
-                                      pg_error *error)
+/* The patterns that hold for a commit: those that are in force, and those that it declares. */
+static pg_status read_allowed(const range *r, const char *commit, text *allowed, pg_error *error)
 {
+    text_add(allowed, text_string(&r->allowed));
     text parent = {0};
     pg_status status = find_parent(r, commit, &parent, error);
     if (status == PG_OK)
         status = git_allowed_regressions(r->options.checkout->top.bytes, parent.bytes, commit,
-                                         &r->allowed, error);
+                                         allowed, error);
     text_free(&parent);
-    PG_TRY(status);
+    return status;
+}
 
+static pg_status compare_with_working(const range *r, const char *commit, size_t count,
+                                      comparison *step, pg_error *error)
+{
     method_options options = r->options;
     options.commits[OLD] = r->working.bytes;
     options.commits[NEW] = commit;
     options.row_seconds = COMMIT_ROW_SECONDS;
-    step->allowed = text_string(&r->allowed);
     step->others = count - 1;
     step->profile = NULL;
     return compare_commits(&options, step, error);
@@ -204,11 +207,10 @@ static void add_commit(range *r, comparison *step, size_t count)
                     "%scompared with %.*s, so this includes the failed commits after that",
                     one->detail.size > 0 ? "; " : "", SHORT_HASH, r->working.bytes);
     set_to_first_word(&r->reached, added->commit.bytes);
-    if (one->status < ROW_FAILED) {
+    if (!row_is_broken(one))
         set_to_first_word(&r->working, added->commit.bytes);
-        text_clear(&r->allowed);
-        text_add(&r->allowed, r->result->allowed);
-    }
+    text_clear(&r->allowed);
+    text_add(&r->allowed, row_is_broken(one) ? step->allowed : r->result->allowed);
 }
 
 /*
@@ -217,18 +219,19 @@ static void add_commit(range *r, comparison *step, size_t count)
  */
 static pg_status take_step(range *r, size_t count, pg_error *error)
 {
-    const size_t allowed_size = r->allowed.size;
-    text commit = {0};
+    text commit = {0}, allowed = {0};
     set_to_first_word(&commit, r->pending.bytes);
     comparison step = comparison_like(r->result, NULL, NULL);
-    pg_status status = compare_with_working(r, commit.bytes, count, &step, error);
+    pg_status status = read_allowed(r, commit.bytes, &allowed, error);
+    step.allowed = text_string(&allowed);
+    if (status == PG_OK)
+        status = compare_with_working(r, commit.bytes, count, &step, error);
     if (status == PG_OK)
         status = list_pending(r, &count, error);
     if (status == PG_OK && strncmp(text_string(&r->pending), commit.bytes, commit.size) == 0)
         add_commit(r, &step, count);
-    else
-        r->allowed.bytes[r->allowed.size = allowed_size] = '\0';
     comparison_free(&step);
+    text_free(&allowed);
     text_free(&commit);
     return status;
 }

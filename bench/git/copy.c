@@ -37,8 +37,7 @@ static pg_status run_on_copy(const git_copy *copy, const char *const *words, boo
 
 static pg_status check_out(git_copy *copy, const char *commit, pg_error *error);
 
-/* A shallow clone of a submodule lacks its earlier commits, so the commit may have to be fetched.
- */
+/* A shallow submodule lacks its earlier commits, so the commit may have to be fetched. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as submodules are nested
 static void add_submodule(git_copy *copy, const char *path, const char *commit)
 {

@@ -94,7 +94,7 @@ static void add_trend(const comparison *result, text *out)
                              seconds * (1 + one->high / 100)};
         points[i + 1] = (trend_point){spread_is_drawable(&time), time};
         seconds = points[i + 1].timed ? time.mean : seconds;
-        working = one->status < ROW_FAILED ? i + 1 : working;
+        working = row_is_broken(one) ? working : i + 1;
     }
     text_add(
         out,

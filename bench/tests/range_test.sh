@@ -107,6 +107,14 @@ test_a_header_that_neither_end_has() {
     rows 'Split: same 0, Guilty: slower 100, Join: same 0'
 }
 
+test_an_interruption_ends_it_cleanly() {
+    start_repository
+    takes 100 One && takes 100 Two
+    permgame compare --n 2 --cases 1 --rounds 100 --threshold 1e9 --rev start..HEAD a.c >../out 2>../err &
+    eventually grep -qs 'commit 1 of 2' ../err
+    interrupt $!
+}
+
 test_branches_and_merges_go_by_first_parents() {
     start_repository
     git checkout -qb topic

@@ -149,8 +149,7 @@ static pg_status add_program(filling *f, const chosen_subject *one)
     return PG_OK;
 }
 
-/* For the plug-in's first family, at the largest size up to the judge's, or else at its smallest.
- */
+/* For its first family, at the largest size up to the judge's, or else at its smallest. */
 static void add_plugin_pool(catalog *all, const chosen_subject *one)
 {
     const catalog_entry *like = NULL;
