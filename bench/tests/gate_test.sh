@@ -66,6 +66,7 @@ test_memory_that_a_solver_reserves_as_it_goes_counts_too() {
 
 # Threads can be timed only while both CPUs are free. Where they were not, this test is skipped.
 test_a_pool_that_runs_one_job_at_a_time_is_slower() {
+    [[ ! ${LLVM_PROFILE_FILE:-} ]] || skip 'threads that share coverage counters are slower than one'
     local subject=pool/bottomup/uniform/15/2 code=0
     permgame bench --benchmark_list_tests | grep "$subject/" >/dev/null || skip "needs two CPUs"
     PLANTED_IN=$subject PLANTED_FAULT=serial permgame compare --builds --benchmarks "$subject" \
