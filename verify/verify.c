@@ -51,7 +51,7 @@ static void start_followers(const cluster *peers, const json_t *stored_plan, sta
 {
     text stored = {0};
     if (stored_plan)
-        document_write(stored_plan, &stored);
+        write_json(stored_plan, &stored);
     message.plan_size = stored.size;
     peers->broadcast(&message, sizeof message);
     if (message.plan_size > 0)
@@ -135,7 +135,7 @@ static pg_status adopt_leader_plan(verification *v, const start_message *message
     v->peers->broadcast(bytes, (size_t)message->plan_size);
     v->asked.seed.value = message->seed;
     json_t *stored;
-    pg_status status = document_parse_strict(bytes, (size_t)message->plan_size, &stored, error);
+    pg_status status = parse_strict_json(bytes, (size_t)message->plan_size, &stored, error);
     if (status == PG_OK)
         status = start_follower(&v->asked, stored, message->fresh_plan_hash, &v->plan, error);
     json_decref(stored);

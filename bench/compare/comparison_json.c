@@ -69,7 +69,7 @@ void comparison_write_json(const comparison *result, text *out)
     if (result->commits)
         json_object_set_new(document, "commits", commits_to_json(result));
     json_object_update(document, result->profile);
-    document_write(document, out);
+    write_json(document, out);
     json_decref(document);
 }
 
@@ -77,8 +77,8 @@ static pg_status read_row(const json_t *source, row *one, pg_error *error)
 {
     const char *name, *status, *unit, *detail = "";
     json_t *memory = NULL;
-    PG_TRY(document_unpack(source, error, "{s:s, s:s, s:s, s?s, s?o}", "name", &name, "status",
-                           &status, "unit", &unit, "detail", &detail, "memory", &memory));
+    PG_TRY(unpack_json(source, error, "{s:s, s:s, s:s, s?s, s?o}", "name", &name, "status", &status,
+                       "unit", &unit, "detail", &detail, "memory", &memory));
     text_add(&one->name, name);
     while (one->status < ROW_STATUS_COUNT && strcmp(row_status_name(one->status), status) != 0)
         one->status++;
@@ -124,10 +124,10 @@ pg_status comparison_read(const json_t *document, comparison *result, pg_error *
         return PG_FAIL(error, PG_BAD_INPUT, "expected a comparison with a \"format\" of %d",
                        FORMAT);
     json_t *rows, *notes = NULL;
-    PG_TRY(document_unpack(document, error, "{s?s, s?s, s?s, s:F, s?F, s:o, s?o}", "method",
-                           &result->method, "old", &result->sides[OLD], "new", &result->sides[NEW],
-                           "threshold", &result->threshold, "memory_threshold",
-                           &result->memory_threshold, "benchmarks", &rows, "notes", &notes));
+    PG_TRY(unpack_json(document, error, "{s?s, s?s, s?s, s:F, s?F, s:o, s?o}", "method",
+                       &result->method, "old", &result->sides[OLD], "new", &result->sides[NEW],
+                       "threshold", &result->threshold, "memory_threshold",
+                       &result->memory_threshold, "benchmarks", &rows, "notes", &notes));
     if (json_array_size(rows) == 0 || !(result->threshold > 0))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected a \"threshold\" above 0, and an array of \"benchmarks\"");

@@ -81,7 +81,7 @@ static pg_status read_greeting(const char *reply, unsigned *version, json_t **co
                        "does not speak a version from 1 to %d of the workers' protocol",
                        PROTOCOL_VERSION);
     *version = (unsigned)spoken;
-    return document_parse(rest, strlen(rest), context, error);
+    return parse_json(rest, strlen(rest), context, error);
 }
 
 pg_status worker_greet(const char *program, unsigned *version, json_t **context, pg_error *error)

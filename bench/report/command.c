@@ -15,7 +15,7 @@ static pg_status write_page(const command_line *line, text *out, pg_error *error
     pg_status status = PG_OK;
     for (size_t i = 0; status == PG_OK && i < line->operand_count; i++) {
         inputs[i].name = line->operands[i];
-        status = document_load(inputs[i].name, &inputs[i].document, error);
+        status = load_json(inputs[i].name, &inputs[i].document, error);
     }
     if (status == PG_OK)
         status = page_write(inputs, line->operand_count, out, error);

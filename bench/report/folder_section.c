@@ -11,7 +11,7 @@ static pg_status add_solution(const json_t *solution, text *out, pg_error *error
 {
     const char *name;
     const char *word;
-    PG_TRY(document_unpack(solution, error, "{s:s, s:s}", "name", &name, "verdict", &word));
+    PG_TRY(unpack_json(solution, error, "{s:s, s:s}", "name", &name, "verdict", &word));
     const json_t *program = json_object_get(solution, "program");
     text_add(out, "<details class=\"solution\"><summary class=\"row\"><span>");
     text_add_html(out, name);
@@ -88,7 +88,7 @@ pg_status folder_section(json_t *document, draft *page, pg_error *error)
 {
     const json_t *solutions = json_object_get(document, "solutions");
     PG_TRY(outcome_check(document, error));
-    PG_TRY(document_unpack(document, error, "{s:[]}", "solutions"));
+    PG_TRY(unpack_json(document, error, "{s:[]}", "solutions"));
     text_add(&page->body, "<p>Open a row to see its finding. The time is the CPU time on two "
                           "batches that all the solutions get.</p>\n<div class=\"folder\">\n");
     add_row_headings(&page->body, (const char *const[]){"Solution", "Verdict", "Fails on", "Rank",

@@ -11,11 +11,11 @@ pg_status outcome_check(const json_t *report, pg_error *error)
 {
     json_int_t format;
     const char *word;
-    PG_TRY(document_unpack(report, error, "{s:I}", "format", &format));
+    PG_TRY(unpack_json(report, error, "{s:I}", "format", &format));
     if (format != FORMAT)
         return PG_FAIL(error, PG_BAD_INPUT, "found format %lld, expected %d%s", (long long)format,
                        FORMAT, format > FORMAT ? ": a newer permgame wrote this" : "");
-    return document_unpack(report, error, "{s:s}", "verdict", &word);
+    return unpack_json(report, error, "{s:s}", "verdict", &word);
 }
 
 colour outcome_colour(const json_t *report)

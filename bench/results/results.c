@@ -256,7 +256,7 @@ pg_status results_load(const char *path, results *out, pg_error *error)
 {
     *out = (results){0};
     json_t *document;
-    PG_TRY(document_load(path, &document, error));
+    PG_TRY(load_json(path, &document, error));
     const pg_status status = results_read(document, out, error);
     json_decref(document);
     if (status != PG_OK)

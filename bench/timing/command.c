@@ -56,7 +56,7 @@ static pg_status write_outputs(const settings *s, text *summary, output *saved, 
     if (!s->out_is_json)
         return PG_OK;
     json_t *document;
-    PG_TRY(document_parse(saved->content.bytes, saved->content.size, &document, error));
+    PG_TRY(parse_json(saved->content.bytes, saved->content.size, &document, error));
     results all;
     const pg_status status = results_read(document, &all, error);
     json_decref(document);
@@ -64,7 +64,7 @@ static pg_status write_outputs(const settings *s, text *summary, output *saved, 
     if (status == PG_OK && s->profiles)
         selection_profile(&s->chosen, all.document);
     if (status == PG_OK)
-        document_write(all.document, &saved->content);
+        write_json(all.document, &saved->content);
     if (status == PG_OK && s->prints_tables) {
         profile_write(all.document, PROFILE_PLAIN, summary);
         summary_write(&all, &s->chosen, summary);

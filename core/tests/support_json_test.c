@@ -5,7 +5,7 @@
 static json_t *parsed(const char *string)
 {
     json_t *document;
-    assert_ok(document_parse(string, strlen(string), &document, NULL));
+    assert_ok(parse_json(string, strlen(string), &document, NULL));
     return document;
 }
 
@@ -17,7 +17,7 @@ TEST(strict_parsing_refuses_what_we_never_write)
         json_decref(parsed(odd[i]));
         json_t *document;
         pg_error error;
-        assert_int_equal(document_parse_strict(odd[i], strlen(odd[i]), &document, &error),
+        assert_int_equal(parse_strict_json(odd[i], strlen(odd[i]), &document, &error),
                          PG_BAD_INPUT);
         assert_int_equal(error.line, 1);
     }
@@ -28,14 +28,14 @@ TEST(utf16_opens)
     static const char little[] = "\377\376{\0\"\0a\0\"\0:\0\"\0\074\330\262\337\"\0}\0";
     static const char big[] = "\0{\0\"\0a\0\"\0:\0\"\330\074\337\262\0\"\0}";
     json_t *documents[2];
-    assert_ok(document_parse(little, sizeof little - 1, &documents[0], NULL));
-    assert_ok(document_parse_strict(big, sizeof big - 1, &documents[1], NULL));
+    assert_ok(parse_json(little, sizeof little - 1, &documents[0], NULL));
+    assert_ok(parse_strict_json(big, sizeof big - 1, &documents[1], NULL));
     for (size_t i = 0; i < PG_COUNT(documents); i++) {
         assert_string_equal(member_string(documents[i], "a"), "\360\237\216\262");
         json_decref(documents[i]);
     }
     pg_error error;
-    assert_int_equal(document_parse(big, 14, &documents[0], &error), PG_BAD_INPUT);
+    assert_int_equal(parse_json(big, 14, &documents[0], &error), PG_BAD_INPUT);
     assert_contains(error.message, "half of a character");
     assert_int_equal(error.column, 7);
 }
@@ -46,13 +46,13 @@ TEST(unpacking_names_the_field)
     const char *name;
     json_int_t number;
     pg_error error;
-    assert_ok(document_unpack(document, &error, "{s:s, s?I}", "name", &name, "absent", &number));
+    assert_ok(unpack_json(document, &error, "{s:s, s?I}", "name", &name, "absent", &number));
     assert_string_equal(name, "x");
-    document_unpack(document, &error, "{s:s, s:{s:I}}", "name", &name, "shard", "index", &number);
+    unpack_json(document, &error, "{s:s, s:{s:I}}", "name", &name, "shard", "index", &number);
     assert_string_equal(error.message, "in the field \"index\", expected integer, got string");
-    document_unpack(document, &error, "{s:s, s:I, s:s}", "name", &name, "n", &number, "z", &name);
+    unpack_json(document, &error, "{s:s, s:I, s:s}", "name", &name, "n", &number, "z", &name);
     assert_string_equal(error.message, "the field \"n\" is missing");
-    document_unpack(NULL, &error, "{s:s}", "name", &name);
+    unpack_json(NULL, &error, "{s:s}", "name", &name);
     assert_string_equal(error.message, "expected a JSON object");
     uint64_t count;
     assert_int_equal(member_count(document, "count", UINT64_MAX, &count, &error), PG_BAD_INPUT);

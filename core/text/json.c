@@ -26,7 +26,7 @@ static int add_to_text(const char *bytes, size_t size, void *out)
     return 0;
 }
 
-void document_write(const json_t *document, text *out)
+void write_json(const json_t *document, text *out)
 {
     json_dump_callback(document, add_to_text, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     text_add(out, "\n");
@@ -45,7 +45,7 @@ static const char *last_key(const char *format, int length, va_list arguments)
     return key;
 }
 
-pg_status document_unpack(const json_t *value, pg_error *error, const char *format, ...)
+pg_status unpack_json(const json_t *value, pg_error *error, const char *format, ...)
 {
     json_error_t fault;
     va_list arguments;

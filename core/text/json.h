@@ -11,19 +11,19 @@
  * and stray bytes in strings, and with NaN and Infinity, which become null. An error has a line and
  * a column.
  */
-pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_error *error);
+pg_status parse_json(const void *bytes, size_t size, json_t **document, pg_error *error);
 
 /* The same for a file, whose name an error starts with. */
-pg_status document_load(const char *path, json_t **document, pg_error *error);
+pg_status load_json(const char *path, json_t **document, pg_error *error);
 
 /* For what we wrote ourselves: refuses all but valid JSON, and a repeated key or a NUL in it. */
-pg_status document_parse_strict(const void *bytes, size_t size, json_t **document, pg_error *error);
+pg_status parse_strict_json(const void *bytes, size_t size, json_t **document, pg_error *error);
 
 /* Appends the document and a line feed. */
-void document_write(const json_t *document, text *out);
+void write_json(const json_t *document, text *out);
 
 /* json_unpack(), with an error that names the field. Write every key as "s:" or "s?". */
-pg_status document_unpack(const json_t *value, pg_error *error, const char *format, ...);
+pg_status unpack_json(const json_t *value, pg_error *error, const char *format, ...);
 
 /* PG_BAD_INPUT, saying what was expected in that field. */
 pg_status malformed(const char *field, const char *expected, pg_error *error);

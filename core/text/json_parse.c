@@ -186,23 +186,23 @@ static pg_status parse(const void *bytes, size_t size, bool lenient, json_t **do
     return status;
 }
 
-pg_status document_parse(const void *bytes, size_t size, json_t **document, pg_error *error)
+pg_status parse_json(const void *bytes, size_t size, json_t **document, pg_error *error)
 {
     return parse(bytes, size, true, document, error);
 }
 
-pg_status document_parse_strict(const void *bytes, size_t size, json_t **document, pg_error *error)
+pg_status parse_strict_json(const void *bytes, size_t size, json_t **document, pg_error *error)
 {
     return parse(bytes, size, false, document, error);
 }
 
-pg_status document_load(const char *path, json_t **document, pg_error *error)
+pg_status load_json(const char *path, json_t **document, pg_error *error)
 {
     *document = NULL;
     text content = {0};
     pg_status status = file_read(path, FILE_LIMIT, &content, error);
     if (status == PG_OK) {
-        status = document_parse(content.bytes, content.size, document, error);
+        status = parse_json(content.bytes, content.size, document, error);
         if (status != PG_OK)
             error_in_file(error, path);
     }

@@ -71,7 +71,7 @@ void test_input(const uint8_t *data, size_t size)
 {
     json_t *document;
     pg_error error;
-    if (!accepted(document_parse(data, size, &document, &error), &error))
+    if (!accepted(parse_json(data, size, &document, &error), &error))
         return;
     check_page(document);
 

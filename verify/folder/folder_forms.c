@@ -256,7 +256,7 @@ static void folder_json(const folder_report *f, text *out)
                              "command", f->rows[0].report.command, "version", pg_version(),
                              "verdict", verdict_name(f->verdict), "seconds", f->seconds,
                              "solutions", solutions, "left_out", left_out);
-    document_write(json, out);
+    write_json(json, out);
     json_decref(json);
 }
 

@@ -112,8 +112,8 @@ static bool is_sized_by_cost(const json_t *segment)
     json_int_t min_n = 0;
     json_int_t max_n = -1;
     json_int_t cases = 0;
-    document_unpack(segment, NULL, "{s:I, s:I, s:I}", "min_n", &min_n, "max_n", &max_n, "cases",
-                    &cases);
+    unpack_json(segment, NULL, "{s:I, s:I, s:I}", "min_n", &min_n, "max_n", &max_n, "cases",
+                &cases);
     if (min_n < 1 || max_n < min_n || cases < 1 || cases % (max_n - min_n + 1) != 0)
         return false;
     const json_int_t each = cases / (max_n - min_n + 1);

@@ -121,6 +121,6 @@ json_t *report_document(const report *r)
 void report_json(const report *r, text *out)
 {
     json_t *json = report_document(r);
-    document_write(json, out);
+    write_json(json, out);
     json_decref(json);
 }

@@ -137,7 +137,7 @@ static pg_status parse_report(const json_t *json, report *r, pg_error *error)
 pg_status report_parse(const void *bytes, size_t size, report *r, pg_error *error)
 {
     json_t *json;
-    PG_TRY(document_parse_strict(bytes, size, &json, error));
+    PG_TRY(parse_strict_json(bytes, size, &json, error));
     const pg_status status = parse_report(json, r, error);
     json_decref(json);
     return status;

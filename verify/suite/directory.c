@@ -110,7 +110,7 @@ static pg_status load_record(writer *w, pg_error *error)
         return PG_OK;
     json_t *record = NULL;
     if (S_ISREG(about.st_mode))
-        PG_TRY(document_load(path, &record, error));
+        PG_TRY(load_json(path, &record, error));
     w->earlier = json_incref(json_object_get(record, "files"));
     bool sound = member_number(record, "format") == RECORD_FORMAT && json_is_array(w->earlier);
     for (size_t i = 0; i < json_array_size(w->earlier); i++)
@@ -164,7 +164,7 @@ static pg_status save_record(writer *w, bool with_earlier, pg_error *error)
         json_array_append_new(entries, json_incref(json_array_get(w->earlier, i)));
     json_t *record = json_pack("{s:i, s:o}", "format", RECORD_FORMAT, "files", entries);
     text_clear(&w->content);
-    document_write(record, &w->content);
+    write_json(record, &w->content);
     json_decref(record);
     return file_replace(path_of(w, SUITE_RECORD), &w->content, error);
 }
