@@ -24,6 +24,7 @@ judge *judge_open(const subject *who, const judge_options *options);
 
 /* Accepts NULL. */
 void judge_close(judge *j);
+DEFINE_CLEANUP(judge_close, judge)
 
 /* ---- One batch ----------------------------------------------------------------------------- */
 

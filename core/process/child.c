@@ -155,10 +155,3 @@ uint64_t usage_peak_memory(const struct rusage *usage)
 {
     return (uint64_t)usage->ru_maxrss * PG_KIB;
 }
-
-void close_descriptor(int *fd)
-{
-    if (*fd >= 0)
-        close(*fd);
-    *fd = -1;
-}

@@ -31,7 +31,4 @@ void child_finish(pid_t *running);
 double usage_cpu_seconds(const struct rusage *usage);
 uint64_t usage_peak_memory(const struct rusage *usage);
 
-/* Closes *fd unless it is -1, and sets it to -1. */
-void close_descriptor(int *fd);
-
 #endif

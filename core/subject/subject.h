@@ -64,6 +64,7 @@ bool subject_is_sanitizable(const char *path, const subject_settings *settings);
 
 /* Accepts NULL. */
 void subject_close(subject *who);
+DEFINE_CLEANUP(subject_close, subject)
 
 /* ---- Asking ------------------------------------------------------------------------------- */
 
@@ -162,6 +163,7 @@ session *session_open(const subject *who, const session_options *options);
 
 /* Accepts NULL. */
 void session_close(session *s);
+DEFINE_CLEANUP(session_close, session)
 
 const subject *session_subject(const session *s);
 

@@ -31,7 +31,10 @@ expect() {
 
 # contains FILE TEXT, lacks FILE TEXT
 contains() { grep -qF -- "$2" "$1" || fail "expected '$2' in $1"; }
-lacks() { ! grep -qF -- "$2" "$1" || fail "did not expect '$2' in $1"; }
+lacks() {
+    [[ -f $1 ]] || fail "expected a file $1"
+    ! grep -qF -- "$2" "$1" || fail "did not expect '$2' in $1"
+}
 
 # equal ACTUAL EXPECTED
 equal() { [[ $1 == "$2" ]] || fail "found '$1', expected '$2'"; }

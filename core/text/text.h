@@ -7,6 +7,7 @@
 #include "system/error.h"
 #include "system/memory.h"
 #include "text/allocate.h"
+#include "text/cleanup.h"
 
 /* Starts as {0}. */
 typedef struct text {
