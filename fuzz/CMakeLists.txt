@@ -1,4 +1,4 @@
-add_library(permgame-fuzz-games STATIC games.c games_mutate.c)
+add_library(permgame-fuzz-games STATIC games.c)
 target_include_directories(permgame-fuzz-games PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(permgame-fuzz-games PUBLIC permgame-support)
 
@@ -17,7 +17,7 @@ if(NOT PERMGAME_FUZZ_ENGINE AND NOT BUILD_TESTING)
   return()
 endif()
 
-add_library(permgame-fuzz-lib STATIC target.c input_mutate.c json_mutate.c)
+add_library(permgame-fuzz-lib STATIC target.c mutators.c)
 target_link_libraries(permgame-fuzz-lib PUBLIC permgame-fuzz-games permgame-json)
 add_library(permgame-fuzz-entry OBJECT entry.c) # an engine may be linked after our archives
 target_link_libraries(permgame-fuzz-entry PRIVATE permgame-fuzz-lib)
@@ -25,7 +25,7 @@ target_link_libraries(permgame-fuzz-entry PRIVATE permgame-fuzz-lib)
 if(PERMGAME_FUZZ_ENGINE)
   enable_language(CXX) # engines need its runtime
 else()
-  add_library(permgame-fuzz-replay OBJECT replay.c replay_mutate.c)
+  add_library(permgame-fuzz-replay OBJECT replay.c)
   target_link_libraries(permgame-fuzz-replay PRIVATE permgame-fuzz-lib)
 endif()
 
@@ -69,7 +69,7 @@ endfunction()
 permgame_fuzz_target(parser)
 permgame_fuzz_target(solvers)
 permgame_fuzz_target(solve)
-target_sources(fuzz-solve PRIVATE ../core/cli/answers.c)
+target_sources(fuzz-solve PRIVATE ../core/cli/solve.c)
 permgame_fuzz_target(library)
 permgame_fuzz_target(output)
 permgame_fuzz_target(facts permgame-verify-lib)

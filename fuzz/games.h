@@ -10,12 +10,29 @@
 #ifndef PERMGAME_FUZZ_GAMES_H
 #define PERMGAME_FUZZ_GAMES_H
 
-#include "fuzz/span.h"
+#include <stddef.h>
+#include <stdint.h>
+
 #include "game/random.h"
 #include "system/error.h"
 
 #define GAMES_KNOBS 3
 #define GAMES_MAX_CASES 16
+
+/* The part of an input that is still unused. */
+typedef struct span {
+    const uint8_t *data;
+    size_t size;
+} span;
+
+/* 0 once the input is used up. */
+static inline uint8_t take_byte(span *input)
+{
+    if (input->size == 0)
+        return 0;
+    input->size--;
+    return *input->data++;
+}
 
 typedef struct games_domain {
     unsigned min_n;

@@ -8,6 +8,14 @@
 
 #define LARGEST_INPUT (16 * PG_MIB)
 
+/* Nothing is mutated in a replay, but a target's own mutator has to link. */
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
+{
+    memset(data, 0, size);
+    return size < max_size ? size : max_size;
+}
+
 static pg_status replay(const char *path, pg_error *error)
 {
     text content = {0};

@@ -2,7 +2,7 @@
 #ifndef PERMGAME_FUZZ_TARGET_H
 #define PERMGAME_FUZZ_TARGET_H
 
-#include "fuzz/span.h"
+#include "fuzz/games.h"
 #include "system/error.h"
 #include "text/allocate.h"
 

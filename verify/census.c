@@ -9,12 +9,12 @@
 
 #include "game/random.h"
 #include "judge/panel.h"
+#include "process/process.h"
 #include "solvers/retrograde.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "support/threads.h"
 #include "verify/finding/blame.h"
 #include "verify/finding/investigate.h"
 

@@ -149,7 +149,11 @@ static pg_status add_program(filling *f, const chosen_subject *one)
     return PG_OK;
 }
 
-/* For its first family, at the largest size up to the judge's, or else at its smallest. */
+/*
+ * Adds a benchmark of the plug-in on several threads. It copies the cases of one of the plug-in's
+ * own benchmarks: the first family, at the largest size up to the judge's limit. If every size is
+ * above that limit, it takes the smallest.
+ */
 static void add_plugin_pool(catalog *all, const chosen_subject *one)
 {
     const catalog_entry *like = NULL;

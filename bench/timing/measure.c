@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "process/call.h"
+#include "process/process.h"
 #include "results/results.h"
 #include "shim/shim.h"
 #include "support/messages.h"

@@ -1,7 +1,7 @@
 #include "judge/solution.h"
 
+#include "process/process.h"
 #include "support/progress.h"
-#include "support/threads.h"
 
 typedef struct opening {
     const char *path;

@@ -1,7 +1,9 @@
-/* Starting and ending one child process: what the rest of this folder is built on. */
+/* Starting, measuring and ending one child process and its descendants. */
 #ifndef PERMGAME_PROCESS_CHILD_H
 #define PERMGAME_PROCESS_CHILD_H
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -30,5 +32,23 @@ void child_finish(pid_t *running);
 
 double usage_cpu_seconds(const struct rusage *usage);
 uint64_t usage_peak_memory(const struct rusage *usage);
+
+/*
+ * A tree is the session that `leader` leads, the children of `reaper`, and all their descendants.
+ * Either may be 0. Without a reaper to adopt it, a daemon is not found.
+ */
+typedef struct tree_root {
+    pid_t leader;
+    pid_t reaper;
+} tree_root;
+
+typedef struct tree_usage {
+    double cpu_seconds; /* with that of every child that they, or the reaper, ever waited for */
+    uint64_t resident;  /* bytes */
+    bool runnable;      /* some thread is on a CPU or waiting for one */
+} tree_usage;
+
+tree_usage tree_measure(tree_root root);
+void tree_kill(tree_root root);
 
 #endif

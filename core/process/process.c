@@ -14,6 +14,7 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "process/capture.h"
+#include "process/child.h"
 #include "process/supervisor.h"
 #include "process/temporary.h"
 #include "process/words.h"
@@ -32,6 +33,7 @@
 #include "support/interrupt.h"
 #include "support/progress.h"
 #include "system/kernel_file.h"
+#include "text/text.h"
 
 #define CHECK_MS 20
 #define STDERR_LIMIT (64 * PG_MIB)
@@ -42,6 +44,16 @@
  * either, only the wall clock can stop it: after this many times the idle limit.
  */
 #define WALL_PER_IDLE_LIMIT 100
+
+/* Collects what a child prints, in bounded memory. */
+typedef struct capture {
+    int fd; /* a file, or a pipe that does not block; closed and -1 after its end */
+    text *kept;
+    uint64_t head;  /* how many bytes of the start to keep */
+    uint64_t tail;  /* and of the end */
+    uint64_t limit; /* reading stops once `total` is past this */
+    uint64_t total;
+} capture;
 
 struct watched_child {
     process_request request;
@@ -62,6 +74,49 @@ struct watched_child {
     double idle_seconds;
     bool was_idle; /* at the last check */
 };
+
+/* ---- Output ---------------------------------------------------------------------------------- */
+
+static void drop_middle(const capture *c)
+{
+    text *kept = c->kept;
+    memmove(kept->bytes + c->head, kept->bytes + kept->size - c->tail, c->tail + 1);
+    kept->size = c->head + c->tail;
+}
+
+/* Reads once, and returns whether there may be more to read right now. */
+static bool capture_some(capture *c)
+{
+    if (c->fd < 0 || c->total > c->limit)
+        return false;
+    char buffer[1 << 16];
+    const ssize_t size = read(c->fd, buffer, sizeof buffer);
+    if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR))
+        close_descriptor(&c->fd);
+    if (size <= 0)
+        return false;
+    c->total += (size_t)size;
+    text_add_bytes(c->kept, buffer, (size_t)size);
+    if (c->kept->size > c->head + 2 * c->tail) /* twice, so that a byte is moved only once */
+        drop_middle(c);
+    return true;
+}
+
+/* Reads all that is there. Between a head and a tail, it puts a line on what was left out. */
+static void capture_rest(capture *c)
+{
+    while (capture_some(c))
+        continue;
+    if (c->tail == 0 || c->total <= c->head + c->tail)
+        return;
+    text joined = {0};
+    text_add_bytes(&joined, c->kept->bytes, c->head);
+    text_format(&joined, "\n[%s bytes left out]\n",
+                format_count(c->total - c->head - c->tail).chars);
+    text_add_bytes(&joined, c->kept->bytes + c->kept->size - c->tail, c->tail);
+    text_free(c->kept);
+    *c->kept = joined;
+}
 
 /* ---- Limits ------------------------------------------------------------------------------- */
 
@@ -399,4 +454,98 @@ pg_status process_run(const process_request *request, process_result *result, pg
     while (process_wait(running))
         continue;
     return process_finish(&running, error);
+}
+
+/* ---- Calling a function ---------------------------------------------------------------------- */
+
+/* Memory that the child shares with us. */
+typedef struct mailbox {
+    const process_call *call;
+    bool returned;
+    pg_error error;
+    alignas(max_align_t) unsigned char result[];
+} mailbox;
+
+static int call_in_child(void *user)
+{
+    mailbox *shared = user;
+    const process_call *call = shared->call;
+    if (call->attend) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        shutdown(CALL_CHANNEL, SHUT_RD); /* it is stdin too, which is empty in any other call */
+    }
+    shared->error.status = call->function(call->user, shared->result, &shared->error);
+    shared->returned = true;
+    return 0;
+}
+
+pg_status process_run_call(const process_call *call, process_result *ending, bool *returned,
+                           pg_error *error)
+{
+    const size_t size = sizeof(mailbox) + call->result_size;
+    mailbox *shared = allocate_shared(size);
+    shared->call = call;
+    const process_request request = {.function = call_in_child,
+                                     .user = shared,
+                                     .limits = call->limits,
+                                     .converses = call->attend != NULL};
+    watched_child *running;
+    pg_status status = process_start(&request, ending, &running, error);
+    while (running && process_wait(running) && (!call->attend || call->attend(call->user, running)))
+        continue;
+    if (running)
+        status = process_finish(&running, error);
+    *returned = status == PG_OK && shared->returned && process_succeeded(ending);
+    if (*returned && call->result_size > 0)
+        memcpy(call->result, shared->result, call->result_size);
+    if (*returned)
+        status = pg_error_copy(error, &shared->error);
+    free_shared(shared, size);
+    return status;
+}
+
+/* ---- How it ended ---------------------------------------------------------------------------- */
+
+void process_result_free(process_result *result)
+{
+    text_free(&result->output);
+    text_free(&result->stdout_text);
+    text_free(&result->stderr_text);
+}
+
+bool process_succeeded(const process_result *result)
+{
+    return result->end == PROCESS_EXITED && result->code == 0;
+}
+
+void process_describe(const process_result *result, text *out)
+{
+    static const char *const excesses[][2] = {
+        [PROCESS_STDOUT] = {"printed", "on stdout"},
+        [PROCESS_STDERR] = {"printed", "on stderr"},
+        [PROCESS_OUTPUT_FILE] = {"wrote", "to OUTPUT_PATH"},
+    };
+    const process_limits set = result->limits;
+    switch (result->end) {
+    case PROCESS_EXITED:
+        text_format(out, "exited with status %d", result->code);
+        break;
+    case PROCESS_SIGNALLED:
+        text_format(out, "was killed by signal %d (%s)", result->code, strsignal(result->code));
+        break;
+    case PROCESS_CPU_LIMIT:
+        text_format(out, "used more than %s of CPU time", format_seconds(set.cpu_seconds).chars);
+        break;
+    case PROCESS_IDLE_LIMIT:
+        text_format(out, "slept or waited for more than %s",
+                    format_seconds(set.idle_seconds).chars);
+        break;
+    case PROCESS_MEMORY_LIMIT:
+        text_format(out, "used more than %s of memory", pg_format_bytes(set.memory).chars);
+        break;
+    case PROCESS_OUTPUT_LIMIT:
+        text_format(out, "%s more than %s %s", excesses[result->too_long][0],
+                    pg_format_bytes(result->passed_bytes).chars, excesses[result->too_long][1]);
+        break;
+    }
 }

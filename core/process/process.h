@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "pool/pool.h"
 #include "text/text.h"
 
 /* Of a longer stderr, this much of the start and this much of the end are kept. */
@@ -117,6 +118,31 @@ pid_t process_id(const watched_child *running);
 /* Kills the child if it still runs, and completes the result. *running may be NULL, and ends so. */
 pg_status process_finish(watched_child **running, pg_error *error);
 
+/* ---- Calling a function in a child, so that its crash or endless loop spares us -------------- */
+
+typedef struct process_call {
+    pg_status (*function)(void *user, void *result, pg_error *error);
+    void *user;
+    void *result; /* gets the `result_size` bytes that the function wrote, if it returned */
+    size_t result_size;
+    process_limits limits;
+    /*
+     * If not NULL, this is called in our process after each process_wait(), and may end the child
+     * by returning false. What the child prints then goes to our stderr, and what it writes to
+     * CALL_CHANNEL is the output that we get.
+     */
+    bool (*attend)(void *user, watched_child *running);
+} process_call;
+
+#define CALL_CHANNEL 0
+
+/*
+ * If the function returned within its limits, this returns its status. If not, `ending` says how
+ * the child ended, and the status is that of process_run().
+ */
+pg_status process_run_call(const process_call *call, process_result *ending, bool *returned,
+                           pg_error *error);
+
 /* ---- How it ended -------------------------------------------------------------------------- */
 
 /* Whether it exited with status 0, within its limits. */
@@ -124,5 +150,18 @@ bool process_succeeded(const process_result *result);
 
 /* Appends how it ended, such as "exited with status 3" or "used more than 1.00 s of CPU time". */
 void process_describe(const process_result *result, text *out);
+
+/* ---- Without a child ------------------------------------------------------------------------- */
+
+/* Runs the jobs in our own process, on a pool that lasts only as long as they do. */
+static inline pg_status run_on_threads(unsigned threads, uint64_t count, pg_job *job, void *user,
+                                       pg_error *error)
+{
+    pg_pool *pool;
+    PG_TRY(pg_pool_create(threads, &pool, error));
+    const pg_status status = pg_pool_run(pool, count, job, user, error);
+    pg_pool_destroy(pool);
+    return status;
+}
 
 #endif

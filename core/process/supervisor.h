@@ -11,7 +11,6 @@
 #define PERMGAME_PROCESS_SUPERVISOR_H
 
 #include "process/child.h"
-#include "process/tree.h"
 #include "text/text.h"
 
 /* Starts as {0}, and serves one thread at a time. */

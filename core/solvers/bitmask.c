@@ -18,12 +18,12 @@ typedef enum verdict {
     WON,
 } verdict;
 
-typedef struct search {
+typedef struct subset_search {
     const uint8_t *entries;
     uint8_t *known;
     const pg_options *options;
     bool abandoned;
-} search;
+} subset_search;
 
 static bool ascends(const uint8_t *entries, uint32_t set)
 {
@@ -36,7 +36,7 @@ static bool ascends(const uint8_t *entries, uint32_t set)
     return true;
 }
 
-static verdict explore(search *s, uint32_t set)
+static verdict explore(subset_search *s, uint32_t set)
 {
     if (s->known[set] != UNKNOWN)
         return s->known[set];
@@ -61,7 +61,7 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
 {
     const uint32_t all = (UINT32_C(1) << batch->n) - 1;
     for (size_t i = 0; i < batch->count; i++) {
-        search s = {batch->cases[i].entries, batch->scratch, batch->options};
+        subset_search s = {batch->cases[i].entries, batch->scratch, batch->options};
         memset(s.known, UNKNOWN, (size_t)all + 1);
         batch->winners[i] = explore(&s, all) == WON ? PG_ALICE : PG_BOB;
         if (s.abandoned)

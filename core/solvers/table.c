@@ -26,12 +26,12 @@
 /* Nibble v of a word of places counts the values below v that are still unused. */
 #define ALL_PLACES UINT64_C(0xfedcba9876543210)
 
-typedef struct search {
+typedef struct table_search {
     const uint8_t *entries;
     const pg_block *table;
     unsigned table_n;
     const pg_spreads *spreads;
-} search;
+} table_search;
 
 static unsigned place_of(uint64_t places, unsigned value)
 {
@@ -43,7 +43,7 @@ static uint64_t use_value(uint64_t places, unsigned value)
     return places - (UINT64_C(0x1111111111111110) << 4 * (value - 1));
 }
 
-static uint64_t rank_of(const search *s, uint32_t positions, uint64_t places)
+static uint64_t rank_of(const table_search *s, uint32_t positions, uint64_t places)
 {
     uint64_t rank = 0;
     for (unsigned left = s->table_n; left > 0; left--, positions &= positions - 1) {
@@ -55,7 +55,7 @@ static uint64_t rank_of(const search *s, uint32_t positions, uint64_t places)
 }
 
 /* Rank 0, where every entry is the first of the values still unused. */
-static bool ranks_first(const search *s, uint32_t positions, uint64_t places)
+static bool ranks_first(const table_search *s, uint32_t positions, uint64_t places)
 {
     for (; positions != 0; positions &= positions - 1) {
         const unsigned value = s->entries[__builtin_ctz(positions)];
@@ -66,7 +66,7 @@ static bool ranks_first(const search *s, uint32_t positions, uint64_t places)
     return true;
 }
 
-static bool loses(const search *s, unsigned n, uint32_t positions, uint64_t places)
+static bool loses(const table_search *s, unsigned n, uint32_t positions, uint64_t places)
 {
     if (n == s->table_n)
         return pg_table_loses(s->table, rank_of(s, positions, places));
@@ -126,7 +126,7 @@ static bool has_room_for(unsigned n)
     return n <= ALWAYS_BUILT_N || pg_table_bytes(n) <= pg_memory_available() / 4 * 3;
 }
 
-static pg_status find_table(const pg_batch *batch, search *s, pg_error *error)
+static pg_status find_table(const pg_batch *batch, table_search *s, pg_error *error)
 {
     pg_shared_tables *tables = &batch->siblings->tables;
     const unsigned wanted = size_allowed(batch);
@@ -142,7 +142,7 @@ static pg_status find_table(const pg_batch *batch, search *s, pg_error *error)
 }
 
 /* All the ranks first, so that the look-ups wait for memory together. */
-static void look_up(search *s, const pg_perm *cases, size_t count, pg_winner *winners)
+static void look_up(table_search *s, const pg_perm *cases, size_t count, pg_winner *winners)
 {
     uint64_t ranks[LOOK_UPS];
     for (size_t i = 0; i < count; i++) {
@@ -153,7 +153,7 @@ static void look_up(search *s, const pg_perm *cases, size_t count, pg_winner *wi
         winners[i] = pg_table_loses(s->table, ranks[i]) ? PG_BOB : PG_ALICE;
 }
 
-static pg_status answer_apart(search *s, const pg_batch *batch, size_t first, size_t end,
+static pg_status answer_apart(table_search *s, const pg_batch *batch, size_t first, size_t end,
                               pg_error *error)
 {
     if (s->table_n == batch->n) {
@@ -203,7 +203,7 @@ static size_t answer_triples(const pg_batch *batch, size_t first, unsigned losse
 }
 
 /* Answers the cases from `first` on that lie in its tail, and returns where they end. */
-static size_t answer_tail(const search *s, const pg_batch *batch, size_t first)
+static size_t answer_tail(const table_search *s, const pg_batch *batch, size_t first)
 {
     const unsigned n = batch->n;
     const pg_perm *leader = &batch->cases[first];
@@ -236,7 +236,7 @@ static size_t answer_tail(const search *s, const pg_batch *batch, size_t first)
 
 static pg_status solve(const pg_batch *batch, pg_error *error)
 {
-    search s;
+    table_search s;
     PG_TRY(find_table(batch, &s, error));
     const pg_perm *cases = batch->cases;
     const bool by_tails = s.table_n >= ALWAYS_BUILT_N && s.table_n + DEEPEST_TAIL >= batch->n;

@@ -28,17 +28,17 @@ typedef enum outcome {
     WON,
 } outcome;
 
-typedef struct search {
+typedef struct run_search {
     run runs[PG_MAX_N];
     size_t count;
     uint64_t states;
     uint8_t *outcomes;
-} search;
+} run_search;
 
-static search split_into_runs(const pg_perm *position)
+static run_search split_into_runs(const pg_perm *position)
 {
     const uint8_t *entries = position->entries;
-    search s = {.states = 1};
+    run_search s = {.states = 1};
     for (unsigned start = 0, end; start < position->n; start = end) {
         end = start + 1;
         while (end < position->n && abs(entries[end] - entries[end - 1]) == 1)
@@ -50,7 +50,7 @@ static search split_into_runs(const pg_perm *position)
     return s;
 }
 
-static bool is_increasing(const search *s)
+static bool is_increasing(const run_search *s)
 {
     unsigned before = 0;
     for (const run *r = s->runs; r < s->runs + s->count; r++) {
@@ -63,7 +63,7 @@ static bool is_increasing(const search *s)
     return true;
 }
 
-static outcome explore(search *s, uint64_t state)
+static outcome explore(run_search *s, uint64_t state)
 {
     if (s->outcomes[state] != UNKNOWN)
         return s->outcomes[state];
@@ -89,7 +89,7 @@ bool runs_can_answer(const pg_perm *position)
 
 pg_winner runs_winner(const pg_perm *position)
 {
-    search s = split_into_runs(position);
+    run_search s = split_into_runs(position);
     s.outcomes = allocate((size_t)s.states, 1);
     const outcome found = explore(&s, s.states - 1);
     free(s.outcomes);

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzz/input_mutate.h"
+#include "fuzz/mutators.h"
 #include "game/random.h"
 #include "io/plain.h"
 #include "system/cpu.h"

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzz/json_mutate.h"
+#include "fuzz/mutators.h"
 #include "game/random.h"
-#include "verify/plan/plan_match.h"
+#include "verify/plan/plan_json.h"
 #include "verify/report/checkpoint.h"
 #include "verify/report/report_json.h"
 #include "verify/report/report_text.h"

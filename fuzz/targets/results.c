@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "compare/methods.h"
-#include "fuzz/json_mutate.h"
+#include "fuzz/mutators.h"
 #include "report/page.h"
 
 static bool accepted(pg_status status, const pg_error *error)

@@ -11,8 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/answers.h"
-#include "fuzz/input_mutate.h"
+#include "cli/commands.h"
+#include "fuzz/mutators.h"
 #include "game/random.h"
 #include "support/messages.h"
 #include "text/text.h"

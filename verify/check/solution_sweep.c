@@ -1,7 +1,7 @@
 #include "verify/check/solution_sweep.h"
 
 #include "judge/judge.h"
-#include "support/threads.h"
+#include "process/process.h"
 
 typedef struct solution_sweep {
     const checker *checker;

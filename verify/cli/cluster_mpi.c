@@ -5,7 +5,7 @@
 #include <mpi.h>
 
 #include "support/clock.h"
-#include "verify/run/cluster.h"
+#include "verify/verify.h"
 
 #define LEADER 0
 #define POLL_SECONDS 0.0005

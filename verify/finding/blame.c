@@ -6,9 +6,7 @@
 #include "judge/panel.h"
 #include "verify/finding/investigate.h"
 #include "verify/run/cross_check.h"
-#include "verify/run/fact_batch.h"
 #include "verify/run/facts.h"
-#include "verify/run/generate.h"
 
 typedef struct failed_chunk {
     const plan *plan;

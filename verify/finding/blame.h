@@ -5,7 +5,7 @@
 
 #include "verify/finding/finding.h"
 #include "verify/plan/plan.h"
-#include "verify/run/chunk_result.h"
+#include "verify/run/scheduler.h"
 
 /* Fills in the first part of a finding that is {0}. It may take the result's attempt. */
 pg_status assign_blame(const plan *p, chunk_result *failed, const subject **suspect, finding *f,

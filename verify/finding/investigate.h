@@ -4,7 +4,7 @@
 
 #include "verify/finding/finding.h"
 #include "verify/plan/plan.h"
-#include "verify/run/chunk_result.h"
+#include "verify/run/scheduler.h"
 
 typedef struct investigation {
     const request *asked; /* for the limits, the budget, and where to save */

@@ -7,7 +7,8 @@
 #include "verify/finding/shrink.h"
 
 typedef struct trials {
-    finding *finding; /* shows each run that fails as it did, unless that has more cases */
+    /* A run that fails in the same way, with no more cases, replaces the one that this shows. */
+    finding *finding;
     const subject *suspect;
     judge *judge;
     pg_perm *scratch; /* for the caller: the cases that are being shrunk, as many as first failed */

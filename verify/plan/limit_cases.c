@@ -42,8 +42,10 @@ static const limit_row every_size = {
 };
 
 /*
- * Two threads stay within 4 GiB. All that needs a GiB or more is one chunk, and so runs on one of
- * them. The other is done with the next two rows before it builds the table of n = 13.
+ * The order of these rows keeps a run on two threads within 4 GiB. The cases that need a GiB or
+ * more are all in the first row, which is one chunk, so one thread solves them one after another.
+ * The second thread meanwhile runs the next two rows, and frees their memory before it builds the
+ * table of n = 13.
  */
 static const limit_row thorough_rows[] = {
     {{31, PG_MAX_N},

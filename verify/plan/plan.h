@@ -42,7 +42,7 @@ typedef struct segment {
     uint64_t chunk_size;
     share *shares;       /* by size; plan_add() makes them */
     batch_recipe recipe; /* of a segment of batches */
-    unsigned core_n;     /* of a segment of few runs; see few_runs.h */
+    unsigned core_n;     /* of a segment of few runs; see few_runs below */
     bool scattered; /* its ranks come out of order, so that a part is a fair sample; for check alone
                      */
     bool saved;     /* an earlier finding, which is not counted as coverage */
@@ -117,5 +117,21 @@ static inline bool stride_takes(uint64_t stride, uint64_t turn)
 {
     return stride == 1 || (stride > 1 && turn % stride == 0);
 }
+
+/* ---- Cases of any size whose winner the solver `runs` knows at once -------------------------- */
+
+typedef struct few_runs {
+    unsigned n;
+    unsigned core_n; /* any entries before the last so many invert with nothing */
+    uint64_t seed;
+    uint64_t turn;
+} few_runs;
+
+/*
+ * If a few attempts can find one, an even turn gives a case that Bob wins and an odd turn one that
+ * Alice wins. A solver that misjudges positions at random mostly says Alice, and one that overlooks
+ * moves says Bob, so each turn shows a fault that the other hides.
+ */
+pg_perm few_runs_draw(const few_runs *draw);
 
 #endif

@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/embedded.h"
 #include "support/files.h"
 #include "support/messages.h"
 #include "text/list.h"
-#include "verify/plan/collisions.h"
 
 /* The segment of the listed cases from `first` on. */
 static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
@@ -25,6 +25,20 @@ static segment listed_segment(const plan *p, size_t first, uint64_t chunk_size)
         s.sizes.max = n > s.sizes.max ? n : s.sizes.max;
     }
     return s;
+}
+
+extern const embedded_file collisions_file[];
+
+void collisions_read(pg_perm cases[PG_JUDGE_MAX_CASES])
+{
+    const pg_reader_options file = {.bytes = collisions_file->bytes, .size = collisions_file->size};
+    pg_reader *reader;
+    pg_error error;
+    size_t count;
+    if (pg_reader_create(&file, &reader, &error) != PG_OK ||
+        pg_reader_read(reader, cases, PG_JUDGE_MAX_CASES, &count, &error) != PG_OK)
+        exit(say_error(&error));
+    pg_reader_destroy(reader);
 }
 
 void plan_add_collisions(plan *p, size_range sizes)

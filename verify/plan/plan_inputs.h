@@ -16,7 +16,14 @@ pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error
 /* A segment for each finding in the folder that suits the plan, the shortest first. */
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);
 
-/* The cases of collisions.h as one chunk, unless some are of other sizes than these. */
+/*
+ * Stores one full batch of legal cases that fail a memo which takes equal hashes for equal rows.
+ * Finding them takes minutes, so scripts/find-collisions has written them to collisions.in, which
+ * the program carries.
+ */
+void collisions_read(pg_perm cases[PG_JUDGE_MAX_CASES]);
+
+/* Those cases as one chunk, unless some are of other sizes than these. */
 void plan_add_collisions(plan *p, size_range sizes);
 
 /* Whether `path` is a folder that holds such files. */

@@ -4,6 +4,7 @@
 
 #include "text/json.h"
 #include "verify/plan/plan.h"
+#include "verify/plan/request.h"
 
 json_t *plan_json(const plan *p);
 json_t *families_json(uint64_t families);
@@ -16,5 +17,16 @@ pg_status families_parse(const json_t *names, uint64_t *families, pg_error *erro
  * plan's, and a plug-in is opened only if the request names it too.
  */
 pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_error *error);
+
+/*
+ * Comparing stored plans. The same command gives different plans in releases whose tables of
+ * solvers, costs or families differ, so what the user asked for is compared apart from the rest.
+ */
+
+/* What two plans differ in, such as "seed"; NULL if they are the same. */
+const char *plan_difference(const json_t *a, const json_t *b);
+
+/* The same, but only in what the request decides. `fresh` is the plan that it gives today. */
+const char *plan_mismatch(const request *asked, const json_t *fresh, const json_t *stored);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct demand {
     double allowance;  /* nanoseconds that any solver may spend on them; INFINITY for no limit */
     bool repeats;      /* there is no end to them, so even a solver that is very slow gets some */
     bool any_may_lead; /* only the cheapest subject must see them all, even if it wraps others */
-    bool has_few_runs; /* they are put to a subject that needs that, too */
+    bool has_few_runs; /* the solvers `runs` and `moves` get them too, if the plan has those */
 } demand;
 
 /* The cheapest for those cases, preferring one that wraps no other. NULL if none reaches n. */

@@ -6,7 +6,7 @@
 
 #include "support/messages.h"
 #include "text/list.h"
-#include "verify/plan/plan_match.h"
+#include "verify/plan/plan_json.h"
 #include "verify/report/report_json.h"
 
 /*

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "process/call.h"
-#include "verify/run/fact_batch.h"
+#include "process/process.h"
 #include "verify/run/facts.h"
-#include "verify/run/generate.h"
 
 /* What is known of one case of the chunk. */
 typedef struct case_state {
@@ -62,6 +60,48 @@ void cross_check_close(cross_check *x)
     pg_context_destroy(x->generator);
     run_result_free(&x->run);
     free(x);
+}
+
+/* ---- Making the cases ------------------------------------------------------------------------ */
+
+/* The CPU seconds after which a solver is taken to hang. A right one needs under one. */
+#define USUAL_SECONDS 3
+#define BASELINE_SECONDS 60
+
+typedef struct generation {
+    const plan *plan;
+    const chunk *chunk;
+    const pg_solver *solver;
+} generation;
+
+static pg_status generate(void *user, void *result, pg_error *error)
+{
+    const generation *g = user;
+    chunk_cases *made = result;
+    pg_context *context;
+    PG_TRY(pg_context_create(&(pg_options){.solver = g->solver}, &context, error));
+    const pg_status status =
+        plan_cases(g->plan, g->chunk, context, made->cases, made->turns, error);
+    pg_context_destroy(context);
+    return status;
+}
+
+pg_status generate_isolated(const plan *p, const chunk *c, chunk_cases *made, pg_error *error)
+{
+    generation g = {p, c};
+    process_call call = {generate, &g, made, sizeof *made, {.cpu_seconds = USUAL_SECONDS}};
+    process_result ending = {0};
+    bool returned;
+    pg_status status = process_run_call(&call, &ending, &returned, error);
+    if (status == PG_OK && !returned) {
+        g.solver = pg_solver_find("bottomup");
+        call.limits.cpu_seconds = BASELINE_SECONDS;
+        status = process_run_call(&call, &ending, &returned, error);
+    }
+    process_result_free(&ending);
+    if (status == PG_OK && !returned)
+        return PG_FAIL(error, PG_SYSTEM, "permgame crashed or hung while it made random cases");
+    return status;
 }
 
 /* ---- Failures ----------------------------------------------------------------------------- */
@@ -201,6 +241,32 @@ static pg_status check_facts(cross_check *x, size_t position, pg_error *error)
     note_failure(x, x->run.verdict, position, who, false);
     keep_run(x, broken.related, broken.count);
     return PG_OK;
+}
+
+bool fact_batch_next(const plan *p, const chunk *c, const chunk_cases *made, size_t who,
+                     fact_batch *batch)
+{
+    const share *shares = c->segment->shares;
+    const size_range sizes = c->segment->sizes;
+    bool any = false;
+    for (unsigned n = sizes.min; n <= sizes.max; n++)
+        any |= shares[n].facts_subject == who && shares[n].facts_stride > 0;
+
+    size_t count = 0;
+    batch->sampled = 0;
+    while (any && batch->next < c->count && count + FACTS_MOST_RELATED <= USUAL_CHUNK) {
+        const size_t i = batch->next++;
+        const share *shared = &shares[made->cases[i].n];
+        if (shared->facts_subject != who || !stride_takes(shared->facts_stride, made->turns[i]))
+            continue;
+        batch->positions[batch->sampled] = (uint32_t)i;
+        batch->starts[batch->sampled++] = (uint16_t)count;
+        count += facts_relate(p->subjects.items[who], &made->cases[i], &batch->related[count]);
+        if (sizes.min == sizes.max) /* then each case has the turn after that of the last */
+            batch->next = shared->facts_stride < c->count ? i + shared->facts_stride : c->count;
+    }
+    batch->starts[batch->sampled] = (uint16_t)count;
+    return count > 0;
 }
 
 static pg_status check_fact_batches(cross_check *x, size_t who, pg_error *error)

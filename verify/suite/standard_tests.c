@@ -6,7 +6,7 @@
 #include "support/interrupt.h"
 #include "support/progress.h"
 #include "verify/plan/batches.h"
-#include "verify/plan/collisions.h"
+#include "verify/plan/plan_inputs.h"
 #include "verify/slow/hard_cases.h"
 
 #define TINY_N 4

@@ -3,8 +3,8 @@
 #include "subject/runs.h"
 #include "tests/oracle.h"
 #include "text/list.h"
-#include "verify/plan/few_runs.h"
 #include "verify/plan/limit_cases.h"
+#include "verify/plan/plan.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/planner.h"
 

@@ -23,11 +23,11 @@ typedef struct memo_entry {
     uint8_t winner;
 } memo_entry;
 
-typedef struct search {
+typedef struct pattern_search {
     memo_entry *memo;
     uint32_t slots; /* a power of two */
     uint32_t steps_left;
-} search;
+} pattern_search;
 
 static bool continues_run(const pg_perm *position, unsigned i)
 {
@@ -42,7 +42,7 @@ unsigned pg_gambit_runs(const pg_perm *position)
     return runs;
 }
 
-static memo_entry *slot_of(const search *s, const pg_perm *position)
+static memo_entry *slot_of(const pattern_search *s, const pg_perm *position)
 {
     uint64_t hash = 0;
     for (unsigned i = 0; i < position->n; i++)
@@ -51,7 +51,7 @@ static memo_entry *slot_of(const search *s, const pg_perm *position)
 }
 
 /* Once the steps have run out, the result means nothing. */
-static player winner_of(search *s, pg_perm position)
+static player winner_of(pattern_search *s, pg_perm position)
 {
     pg_position_drop_idle(&position);
     memo_entry *slot = slot_of(s, &position);
@@ -84,7 +84,7 @@ bool pg_gambit_search(const pg_batch *batch, const pg_perm *position, player *wi
     const uint32_t share = (uint32_t)(UINT64_C(1) << position->n >> SUBSETS_PER_STEP_LOG2) /
                            (3 * pg_gambit_runs(position) > 2U * position->n ? WITHOUT_RUNS : 1);
     const uint32_t steps = share > FEWEST_STEPS ? share : FEWEST_STEPS;
-    search s = {.slots = steps < MOST_SLOTS ? steps : MOST_SLOTS, .steps_left = steps};
+    pattern_search s = {.slots = steps < MOST_SLOTS ? steps : MOST_SLOTS, .steps_left = steps};
     void *memo;
     if (pg_batch_reserve(batch, s.slots * sizeof(memo_entry), &memo, NULL) != PG_OK)
         return false;
