@@ -134,10 +134,20 @@ test_ci_passes_no_verdict_and_nothing_else() {
     compare 1 --ci
 }
 
-test_the_files_of_the_first_release_open() {
-    expect 0 permgame compare "$SAMPLES"/0.1.0/bench.json{,} --threshold 50
-    expect 0 permgame report "$SAMPLES"/0.1.0/{bench,compare,census}.json -o page.html
-    contains page.html 'No regression: 1 faster'
+test_the_files_of_every_release_open() {
+    local file
+    for file in "$SAMPLES"/0.*/bench*.json; do
+        expect 0 permgame compare "$file" "$file" --threshold 50 --ci --json c.json
+        json c.json '[.benchmarks[].change] | unique' '[0]'
+        expect 0 permgame report "$file" -o chart.svg
+    done
+    expect 0 permgame report "$SAMPLES"/0.*/{bench*,compare}.json "$SAMPLES"/0.1.0/census.json \
+        "$SAMPLES"/0.3.0/range.json -o page.html
+    local words
+    for words in 'No regression: 1 faster' +230.6% is_increasing 'it got worse at 063e7c0' \
+        solve/good.c/uniform; do
+        contains <(sed 's/<wbr>//g' page.html) "$words"
+    done
 }
 
 test_an_input_is_never_overwritten() {
