@@ -7,7 +7,6 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "compare/default_set.h"
 #include "compare/methods.h"
 #include "compare/protocol.h"
 #include "compare/worker_pair.h"
@@ -15,6 +14,7 @@
 #include "system/cpu.h"
 
 #define DEFAULT_ROUNDS 20
+#define SMALLEST_STEP_NS 1e5  /* the most that one case, or one vector of cases, may cost */
 #define PASS_SECONDS 0.002    /* every new worker goes through its input once before it is timed */
 #define THREAD_SECONDS 0.004  /* of work for each thread of a pool, in a step */
 #define THREADED_THRESHOLD 10 /* percent: the wall clock is noisier than CPU time */
@@ -23,7 +23,7 @@ typedef struct gate {
     const method_options *options;
     comparison *result;
     text programs[SIDES];
-    unsigned version;
+    json_t *contexts[SIDES];
     worker_pair *pairs; /* these two have an element for each row */
     paired *samples;
     cpu_set_t all_cpus;
@@ -31,25 +31,27 @@ typedef struct gate {
     pg_random random;
 } gate;
 
+static void gate_free(gate *g)
+{
+    progress_end();
+    free(g->samples);
+    free(g->pairs);
+    for (int side = OLD; side < SIDES; side++) {
+        text_free(&g->programs[side]);
+        json_decref(g->contexts[side]);
+    }
+}
+
 static pg_status greet_both(gate *g, pg_error *error)
 {
-    json_t *contexts[SIDES] = {NULL, NULL};
-    unsigned versions[SIDES] = {0};
-    pg_status status = PG_OK;
-    for (int side = OLD; side < SIDES && status == PG_OK; side++) {
-        text *program = &g->programs[side];
-        text_format(program, "%s/" PROTOCOL_PROGRAM, g->result->sides[side]);
-        status = worker_greet(text_string(program), &versions[side], &contexts[side], error);
+    for (int side = OLD; side < SIDES; side++) {
+        text_format(&g->programs[side], "%s/" PROTOCOL_PROGRAM, g->result->sides[side]);
+        PG_TRY(worker_greet(g->programs[side].bytes, &g->contexts[side], error));
     }
-    if (status == PG_OK) {
-        g->version = versions[OLD] < versions[NEW] ? versions[OLD] : versions[NEW];
-        comparison_note(g->result, "Commits: %s against %s", member_string(contexts[OLD], "commit"),
-                        member_string(contexts[NEW], "commit"));
-        comparison_note_contexts(g->result, (const json_t *const *)contexts, true);
-    }
-    for (int side = OLD; side < SIDES; side++)
-        json_decref(contexts[side]);
-    return status;
+    comparison_note(g->result, "Commits: %s against %s", member_string(g->contexts[OLD], "commit"),
+                    member_string(g->contexts[NEW], "commit"));
+    comparison_note_contexts(g->result, (const json_t *const *)g->contexts, true);
+    return PG_OK;
 }
 
 static pg_status add_pair(const char *name, void *user, pg_error *error)
@@ -70,7 +72,6 @@ static pg_status add_pair(const char *name, void *user, pg_error *error)
 
     const size_t index = g->result->count;
     g->pairs[index] = (worker_pair){.programs = {g->programs[OLD].bytes, g->programs[NEW].bytes},
-                                    .version = g->version,
                                     .shape = shape,
                                     .threads = threads,
                                     .cpus = pg_cpu_count(),
@@ -101,15 +102,30 @@ static pg_status add_named_pairs(gate *g, const char *names, pg_error *error)
     return PG_OK;
 }
 
+/* The largest size that is quick enough; and the judge's largest too, if that is smaller. */
+static void name_sizes_of(const pg_solver *solver, text *names)
+{
+    unsigned n = pg_solver_max_n(solver);
+    while (n > PG_JUDGE_MIN_N && pg_solver_cost(solver, n, 1) > SMALLEST_STEP_NS)
+        n--;
+    if (n > PG_JUDGE_MAX_N)
+        text_format(names, "solve/%s/" DEFAULT_FAMILY "/%u,", pg_solver_name(solver),
+                    PG_JUDGE_MAX_N);
+    text_format(names, "solve/%s/" DEFAULT_FAMILY "/%u,", pg_solver_name(solver), n);
+}
+
+/* The default set is every solver, the parser, and the pool if threads can be timed. */
 static pg_status add_pairs(gate *g, pg_error *error)
 {
     if (g->options->benchmarks)
         return add_named_pairs(g, g->options->benchmarks, error);
-    text names = {0};
-    default_set_list(!g->options->instructions, &names);
-    const pg_status status = add_named_pairs(g, names.bytes, error);
-    text_free(&names);
-    return status;
+    CLEANUP(text_free) text names = {0};
+    for (size_t i = 0; i < pg_solver_count(); i++)
+        name_sizes_of(pg_solver_at(i), &names);
+    text_format(&names, "parse/" DEFAULT_FAMILY "/%u", PG_JUDGE_MAX_N);
+    if (!g->options->instructions && pg_cpu_count() > 1)
+        text_format(&names, ",pool/" BASELINE_SOLVER "/" DEFAULT_FAMILY "/%u/2", PG_JUDGE_MAX_N);
+    return add_named_pairs(g, names.bytes, error);
 }
 
 static void choose_cpu(gate *g)
@@ -172,14 +188,9 @@ static void profile_worst(const gate *g)
 
 pg_status compare_builds(const method_options *options, comparison *result, pg_error *error)
 {
-    gate g = {options, result, .random = {draw_seed()}};
-    const pg_status status = measure(&g, error);
-    if (status == PG_OK && result->profile)
+    CLEANUP(gate_free) gate g = {options, result, .random = {draw_seed()}};
+    PG_TRY(measure(&g, error));
+    if (result->profile)
         profile_worst(&g);
-    progress_end();
-    free(g.samples);
-    free(g.pairs);
-    for (int side = OLD; side < SIDES; side++)
-        text_free(&g.programs[side]);
-    return status;
+    return PG_OK;
 }

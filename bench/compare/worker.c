@@ -31,16 +31,11 @@ static const char *take_word(char **rest)
     return word ? word : "";
 }
 
-static pg_status answer_hello(char *rest, text *reply, pg_error *error)
+static pg_status answer_hello(text *reply)
 {
-    uint64_t version;
-    PG_TRY(parse_number(take_word(&rest), 1, UINT64_MAX, &version, error));
-    json_t *context = context_of_build();
-    char *line = json_dumps(context, JSON_COMPACT);
-    text_format(reply, "ok %" PRIu64 " %s", version < PROTOCOL_VERSION ? version : PROTOCOL_VERSION,
-                line ? line : "{}");
-    free(line);
-    json_decref(context);
+    json_auto_t *context = context_of_build();
+    CLEANUP(free_pointer) char *line = allocated(json_dumps(context, JSON_COMPACT));
+    text_format(reply, "ok " PROTOCOL_VERSION " %s", line);
     return PG_OK;
 }
 
@@ -99,7 +94,7 @@ static pg_status answer(worker *w, char *request, text *reply, pg_error *error)
 {
     const char *verb = take_word(&request);
     if (strcmp(verb, "hello") == 0)
-        return answer_hello(request, reply, error);
+        return answer_hello(reply);
     if (strcmp(verb, "open") == 0)
         return answer_open(w, request, reply, error);
     if (strcmp(verb, "run") == 0)
@@ -114,21 +109,18 @@ static pg_status answer(worker *w, char *request, text *reply, pg_error *error)
 int worker_command(const char *const *argv)
 {
     (void)argv;
-    worker w = {0};
-    text reply = {0};
+    CLEANUP(close_benchmark) worker w = {0};
     pg_error error;
-    pg_status status = PG_OK;
-    for (char request[512]; status == PG_OK && fgets(request, sizeof request, stdin);) {
+    for (char request[512]; fgets(request, sizeof request, stdin);) {
         request[strcspn(request, "\n")] = '\0';
-        text_clear(&reply);
+        CLEANUP(text_free) text reply = {0};
         if (answer(&w, request, &reply, &error) != PG_OK) {
             text_add(&reply, "error ");
             text_add_plain(&reply, error.message);
         }
         text_add(&reply, "\n");
-        status = write_results(reply.bytes, reply.size, &error);
+        if (write_results(reply.bytes, reply.size, &error) != PG_OK)
+            return say_error(&error);
     }
-    text_free(&reply);
-    close_benchmark(&w);
-    return status == PG_OK ? EXIT_PASS : say_error(&error);
+    return EXIT_PASS;
 }

@@ -12,6 +12,7 @@
 #include "support/clock.h"
 #include "support/values.h"
 
+#define HELLO "hello " PROTOCOL_VERSION "\n"
 #define REPLY_SECONDS 120
 #define SAMPLE_SECONDS 0.018 /* of CPU time, for both sides together */
 #define MIN_BLOCKS 3
@@ -53,45 +54,28 @@ static pg_status resident_ask(resident *worker, const char *request, pg_error *e
         return PG_FAIL(error, PG_SYSTEM, "is not running");
     if (process_ask(worker->running, request, (process_limits){REPLY_SECONDS, REPLY_SECONDS}))
         return PG_OK;
-    text how = {0};
-    pg_status status = process_finish(&worker->running, error);
+    CLEANUP(text_free) text how = {0};
+    const pg_status status = process_finish(&worker->running, error);
     process_describe(&worker->said, &how);
-    if (status == PG_OK)
-        status = PG_FAIL(error, PG_SYSTEM, "%s", how.bytes);
-    text_free(&how);
     resident_stop(worker);
-    return status;
+    return status == PG_OK ? PG_FAIL(error, PG_SYSTEM, "%s", how.bytes) : status;
 }
 
-static pg_label hello(unsigned version)
+static pg_status read_greeting(resident *worker, json_t **context, pg_error *error)
 {
-    pg_label request;
-    snprintf(request.chars, sizeof request.chars, "hello %u\n", version);
-    return request;
-}
-
-static pg_status read_greeting(const char *reply, unsigned *version, json_t **context,
-                               pg_error *error)
-{
-    const char *number = after("ok", reply);
-    char *rest = NULL;
-    const unsigned long spoken = number ? strtoul(number, &rest, 10) : 0;
-    if (spoken < 1 || spoken > PROTOCOL_VERSION)
+    PG_TRY(resident_ask(worker, HELLO, error));
+    const char *rest = after("ok " PROTOCOL_VERSION, text_string(&worker->said.output));
+    if (!rest)
         return PG_FAIL(error, PG_BAD_INPUT,
-                       "does not speak a version from 1 to %d of the workers' protocol",
-                       PROTOCOL_VERSION);
-    *version = (unsigned)spoken;
+                       "does not speak version " PROTOCOL_VERSION " of the workers' protocol");
     return parse_json(rest, strlen(rest), context, error);
 }
 
-pg_status worker_greet(const char *program, unsigned *version, json_t **context, pg_error *error)
+pg_status worker_greet(const char *program, json_t **context, pg_error *error)
 {
-    resident worker = {0};
+    CLEANUP(resident_stop) resident worker = {0};
     PG_TRY(resident_start(program, &worker, error));
-    pg_status status = resident_ask(&worker, hello(PROTOCOL_VERSION).chars, error);
-    if (status == PG_OK)
-        status = read_greeting(text_string(&worker.said.output), version, context, error);
-    resident_stop(&worker);
+    const pg_status status = read_greeting(&worker, context, error);
     if (status != PG_OK && status != PG_INTERRUPTED)
         error_in_file(error, program);
     return status;
@@ -146,19 +130,14 @@ static pg_status ask(worker_pair *bench, resident *workers, int side, const char
 
 static pg_status open_both(worker_pair *bench, resident *workers, int first, pg_error *error)
 {
-    text request = {0};
+    CLEANUP(text_free) text request = {0};
     add_opening(bench, &request);
-    pg_status status = PG_OK;
-    for (int turn = 0; turn < SIDES && status == PG_OK; turn++) {
+    for (int turn = 0; turn < SIDES; turn++) {
         const int side = block_side(first, turn);
-        status = resident_start(bench->programs[side], &workers[side], error);
-        if (status == PG_OK)
-            status = ask(bench, workers, side, hello(bench->version).chars, error);
-        if (status == PG_OK)
-            status = ask(bench, workers, side, request.bytes, error);
+        PG_TRY(resident_start(bench->programs[side], &workers[side], error));
+        PG_TRY(ask(bench, workers, side, HELLO, error));
+        PG_TRY(ask(bench, workers, side, request.bytes, error));
     }
-    text_free(&request);
-    PG_TRY(status);
     const char *const replies[] = {text_string(&workers[OLD].said.output),
                                    text_string(&workers[NEW].said.output)};
     check_openings(bench->row, replies);
@@ -189,12 +168,12 @@ static double cpu_seconds_of(const resident *worker)
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
-typedef struct block {
+typedef struct block_times {
     double seconds[SIDES];     /* what is compared: CPU time, or wall time for threads */
     double cpu_seconds[SIDES]; /* for threads */
-} block;
+} block_times;
 
-static pg_status run_turn(worker_pair *bench, resident *workers, int side, block *times,
+static pg_status run_turn(worker_pair *bench, resident *workers, int side, block_times *times,
                           pg_error *error)
 {
     const double cpu_before = bench->threads ? cpu_seconds_of(&workers[side]) : 0;
@@ -213,7 +192,7 @@ static pg_status run_turn(worker_pair *bench, resident *workers, int side, block
  * On a busy machine threads take turns, and a pool that runs one job at a time looks no worse than
  * a sound one. So a block counts only if one side, either one, did run its threads at once.
  */
-static bool block_counts(const worker_pair *bench, const block *times)
+static bool block_counts(const worker_pair *bench, const block_times *times)
 {
     const double cpus = fmin(bench->threads, bench->cpus);
     for (int side = OLD; side < SIDES; side++)
@@ -231,7 +210,7 @@ static bool wants_block(const worker_pair *bench, size_t blocks, double spent)
 
 static pg_status sample_memory(worker_pair *bench, resident *workers, pg_error *error)
 {
-    for (int side = OLD; side < SIDES && bench->version >= PROTOCOL_MEMORY_VERSION; side++) {
+    for (int side = OLD; side < SIDES; side++) {
         uint64_t bytes;
         PG_TRY(ask_number(bench, workers, side, "memory\n", &bytes, error));
         paired_add_memory(bench->samples, side, bytes, bench->row);
@@ -247,7 +226,7 @@ static pg_status run_blocks(worker_pair *bench, resident *workers, pg_random *ra
     size_t kept = 0;
     for (size_t blocks = 0; wants_block(bench, blocks, spent); blocks++) {
         const int first = random_side(random);
-        block times = {{0}};
+        block_times times = {{0}};
         for (int turn = 0; turn < BLOCK_TURNS && is_measurable(bench); turn++)
             PG_TRY(run_turn(bench, workers, block_side(first, turn), &times, error));
         if (!is_measurable(bench))
@@ -268,15 +247,17 @@ static pg_status run_blocks(worker_pair *bench, resident *workers, pg_random *ra
     return sample_memory(bench, workers, error);
 }
 
+static void stop_both(resident (*workers)[SIDES])
+{
+    for (int side = OLD; side < SIDES; side++)
+        resident_stop(&(*workers)[side]);
+}
+
 pg_status worker_pair_sample(worker_pair *bench, pg_random *random, pg_error *error)
 {
-    resident workers[SIDES] = {{0}};
-    pg_status status = open_both(bench, workers, random_side(random), error);
-    if (status == PG_OK)
-        status = run_blocks(bench, workers, random, error);
-    for (int side = OLD; side < SIDES; side++)
-        resident_stop(&workers[side]);
-    return status;
+    CLEANUP(stop_both) resident workers[SIDES] = {{0}};
+    PG_TRY(open_both(bench, workers, random_side(random), error));
+    return run_blocks(bench, workers, random, error);
 }
 
 /* ---- Instructions ------------------------------------------------------------------------- */
@@ -285,8 +266,8 @@ pg_status worker_pair_sample(worker_pair *bench, pg_random *random, pg_error *er
 static pg_status count_side(const worker_pair *bench, int side, process_result *run,
                             instruction_count *count, text *profile, pg_error *error)
 {
-    text requests = {0};
-    text_add(&requests, hello(bench->version).chars);
+    CLEANUP(text_free) text requests = {0};
+    text_add(&requests, HELLO);
     add_opening(bench, &requests);
     text_format(&requests, "run %zu\n", bench->shape.steps);
 
@@ -306,7 +287,6 @@ static pg_status count_side(const worker_pair *bench, int side, process_result *
         text_format(why, ": %.300s", text_string(&run->stderr_text));
         row_fail(bench->row, side, text_string(why));
     }
-    text_free(&requests);
     return status;
 }
 

@@ -7,7 +7,6 @@
 
 typedef struct worker_pair {
     const char *programs[SIDES];
-    unsigned version; /* of the protocol: one that both speak */
     workload_shape shape;
     unsigned threads; /* if not 0, it is timed by the wall clock */
     unsigned cpus;    /* that those threads may use */
@@ -15,11 +14,8 @@ typedef struct worker_pair {
     paired *samples;
 } worker_pair;
 
-/*
- * Stores the latest version that the worker speaks, and its context. PG_BAD_INPUT if `program` is
- * no worker that we can talk to.
- */
-pg_status worker_greet(const char *program, unsigned *version, json_t **context, pg_error *error);
+/* Stores the worker's context. PG_BAD_INPUT if `program` is no worker that we can talk to. */
+pg_status worker_greet(const char *program, json_t **context, pg_error *error);
 
 /*
  * The first takes one sample, from a fresh pair of workers; the second counts instructions. What

@@ -16,7 +16,8 @@ launch=\$(wc -l <$1/launches)
 echo >>$1/launches
 while read -r verb rest; do
     case \$verb in
-    hello) echo 'ok 1 {}' ;;
+    hello) echo 'ok ${VERSION:-2} {}' ;;
+    memory) echo 'ok 0' ;;
     open) echo '${3:-ok 1 1}' ;;
     run) echo "ok \$(($2))" ;;
     esac
@@ -25,16 +26,20 @@ EOF
     chmod +x "$1/permgame-bench"
 }
 
-test_the_worker_speaks_every_version() {
-    local sample pattern reply
-    for sample in "$SAMPLES"/protocol-*.txt; do
-        sed -n 's/^> //p' "$sample" | permgame-bench worker >out
-        while read -r pattern; do
-            read -r reply <&3
-            # shellcheck disable=SC2053
-            [[ $reply == $pattern ]] || fail "found '$reply', expected '$pattern'"
-        done < <(sed -n 's/^< //p' "$sample") 3<out
-    done
+test_the_worker_speaks_the_protocol() {
+    local pattern reply
+    sed -n 's/^> //p' "$SAMPLES/protocol.txt" | permgame-bench worker >out
+    while read -r pattern; do
+        read -r reply <&3
+        # shellcheck disable=SC2053
+        [[ $reply == $pattern ]] || fail "found '$reply', expected '$pattern'"
+    done < <(sed -n 's/^< //p' "$SAMPLES/protocol.txt") 3<out
+}
+
+test_a_worker_of_another_version_is_refused() {
+    VERSION=1 worker old 1
+    builds 2 old "$BUILD_DIR/bin"
+    contains err 'old/permgame-bench: does not speak version 2'
 }
 
 test_the_default_set_has_every_solver() {
