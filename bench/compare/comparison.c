@@ -152,10 +152,9 @@ void row_refuse(row *one, row_status status, const char *detail)
 
 void row_refuse_side(row *one, int side, row_status status, const char *why)
 {
-    text detail = {0};
+    CLEANUP(text_free) text detail = {0};
     text_format(&detail, "on the %s side: %s", side_names[side], why);
     row_refuse(one, status, text_string(&detail));
-    text_free(&detail);
 }
 
 void row_fail(row *one, int side, const char *why)
@@ -227,17 +226,15 @@ bool row_is_allowed(const comparison *result, const row *one)
     const char *path = result->solution ? result->solution : "";
     const char *const names[] = {text_string(&one->name), result->sides[NEW], path, basename(path)};
     const size_t count = result->solution ? PG_COUNT(names) : 1;
-    text patterns = {0};
+    CLEANUP(text_free) text patterns = {0};
     text_add(&patterns, result->allowed ? result->allowed : "");
-    bool found = false;
-    for (char *rest = patterns.bytes; rest && !found;) {
+    for (char *rest = patterns.bytes; rest;) {
         const char *pattern = strsep(&rest, ",");
-        for (size_t i = 0; i < count; i++)
-            found |= pattern[0] &&
-                     (strcmp(pattern, names[i]) == 0 || fnmatch(pattern, names[i], 0) == 0);
+        for (size_t i = 0; pattern[0] && i < count; i++)
+            if (strcmp(pattern, names[i]) == 0 || fnmatch(pattern, names[i], 0) == 0)
+                return true;
     }
-    text_free(&patterns);
-    return found;
+    return false;
 }
 
 static double percent_of(double log_ratio)
@@ -318,14 +315,11 @@ pg_status comparison_judge(comparison *result, pg_error *error)
 {
     const size_t common = count_common(result);
     if (common == 0) {
-        text lists = {0};
+        CLEANUP(text_free) text lists = {0};
         list_names(result, ROW_REMOVED, &lists);
         text_add(&lists, "\n  only new: ");
         list_names(result, ROW_ADDED, &lists);
-        pg_error_set(error, PG_BAD_INPUT, 0, "no benchmark in common\n  only old: %s",
-                     text_string(&lists));
-        text_free(&lists);
-        return PG_BAD_INPUT;
+        return PG_FAIL(error, PG_BAD_INPUT, "no benchmark in common\n  only old: %s", lists.bytes);
     }
     for (row *one = result->rows; one < result->rows + result->count; one++) {
         if (one->status == ROW_MEASURED)

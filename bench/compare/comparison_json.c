@@ -53,7 +53,7 @@ void comparison_write_json(const comparison *result, text *out)
     for (size_t i = 0; i < result->count; i++)
         json_array_append_new(rows, row_to_json(&result->rows[i]));
     /* clang-format off */
-    json_t *document = json_pack("{s:i, s:s, s:s, s:s, s:o, s:o, s:f, s:o, s:o}",
+    json_auto_t *document = json_pack("{s:i, s:s, s:s, s:s, s:o, s:o, s:f, s:o, s:o}",
         "format", FORMAT,
         "command", "compare",
         "verdict", comparison_verdict(result),
@@ -70,7 +70,6 @@ void comparison_write_json(const comparison *result, text *out)
         json_object_set_new(document, "commits", commits_to_json(result));
     json_object_update(document, result->profile);
     write_json(document, out);
-    json_decref(document);
 }
 
 static pg_status read_row(const json_t *source, row *one, pg_error *error)

@@ -31,13 +31,12 @@ static void refuse_side(row *one, int side, const series *source)
         row_fail(one, side, source->error[0] ? source->error : "an error without a message");
         return;
     }
-    text detail = {0};
+    CLEANUP(text_free) text detail = {0};
     if (source->skipped)
         text_format(&detail, "skipped%s%s", source->skipped[0] ? ": " : "", source->skipped);
     else
         text_add(&detail, "a time or a rate is missing, or is not a finite number above zero");
     row_refuse_side(one, side, ROW_INVALID, text_string(&detail));
-    text_free(&detail);
 }
 
 static void compare_labels(row *one, const char *before, const char *after)
@@ -229,13 +228,10 @@ void compare_results(const results sides[SIDES], metric wanted, comparison *resu
 
 pg_status compare_files(const method_options *options, comparison *result, pg_error *error)
 {
-    results sides[SIDES] = {{0}};
-    pg_status status = PG_OK;
-    for (int side = OLD; side < SIDES && status == PG_OK; side++)
-        status = results_load(result->sides[side], &sides[side], error);
-    if (status == PG_OK)
-        compare_results(sides, options->metric, result);
-    for (int side = OLD; side < SIDES; side++)
-        results_free(&sides[side]);
-    return status;
+    CLEANUP(results_free) results before = {0};
+    CLEANUP(results_free) results after = {0};
+    PG_TRY(results_load(result->sides[OLD], &before, error));
+    PG_TRY(results_load(result->sides[NEW], &after, error));
+    compare_results((const results[SIDES]){before, after}, options->metric, result);
+    return PG_OK;
 }

@@ -19,20 +19,16 @@
 static pg_status run_on_copy(const git_copy *copy, const char *const *words, bool skips_lfs,
                              text *output, pg_error *error)
 {
-    text line = {0}, index = {0};
+    CLEANUP(text_free) text line = {0}, index = {0};
     WORDS_ADD(&line, "--work-tree", copy->tree.bytes, "-c", "core.splitIndex=false", "-c",
               "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c",
               "core.hooksPath=/dev/null");
     words_add_array(&line, words);
     text_format(&index, "GIT_INDEX_FILE=%s/index", copy->folder.bytes);
-    const char **all = words_array(&line);
+    CLEANUP(free_pointer) const char **all = words_array(&line);
     const char *const environment[] = {
         index.bytes, skips_lfs ? "GIT_LFS_SKIP_SMUDGE=1" : "GIT_LFS_SKIP_SMUDGE=0", NULL};
-    const pg_status status = git_run(copy->checkout->top.bytes, all, environment, output, error);
-    free(all);
-    text_free(&index);
-    text_free(&line);
-    return status;
+    return git_run(copy->checkout->top.bytes, all, environment, output, error);
 }
 
 static pg_status check_out(git_copy *copy, const char *commit, pg_error *error);
@@ -41,9 +37,9 @@ static pg_status check_out(git_copy *copy, const char *commit, pg_error *error);
 // NOLINTNEXTLINE(misc-no-recursion): as deep as submodules are nested
 static void add_submodule(git_copy *copy, const char *path, const char *commit)
 {
-    git_checkout submodule = {{0}};
-    git_copy inner = {&submodule};
-    text mark = {0};
+    CLEANUP(git_checkout_free) git_checkout submodule = {{0}};
+    CLEANUP(git_copy_remove) git_copy inner = {&submodule};
+    CLEANUP(text_free) text mark = {0};
     text_format(&submodule.top, "%s/%s", copy->checkout->top.bytes, path);
     text_format(&inner.tree, "%s/%s", copy->tree.bytes, path);
     text_format(&mark, "%s/.git", submodule.top.bytes);
@@ -57,9 +53,6 @@ static void add_submodule(git_copy *copy, const char *path, const char *commit)
     }
     if (!complete && copy->missing.size == 0)
         text_add(&copy->missing, path);
-    text_free(&mark);
-    git_copy_remove(&inner);
-    git_checkout_free(&submodule);
 }
 
 /*
@@ -69,13 +62,12 @@ static void add_submodule(git_copy *copy, const char *path, const char *commit)
 // NOLINTNEXTLINE(misc-no-recursion): see add_submodule()
 static pg_status check_out(git_copy *copy, const char *commit, pg_error *error)
 {
-    text entries = {0}; /* a list of "MODE HASH STAGE<tab>PATH" */
-    pg_status status = run_on_copy(
-        copy, GIT_WORDS("read-tree", "-u", "--reset", "--no-recurse-submodules", commit), true,
-        &entries, error);
-    if (status == PG_OK)
-        status = run_on_copy(copy, GIT_WORDS("ls-files", "--stage", "-z"), true, &entries, error);
-    for (const char *entry = NULL; status == PG_OK && (entry = text_next_item(&entries, entry));) {
+    CLEANUP(text_free) text entries = {0}; /* a list of "MODE HASH STAGE<tab>PATH" */
+    PG_TRY(run_on_copy(copy,
+                       GIT_WORDS("read-tree", "-u", "--reset", "--no-recurse-submodules", commit),
+                       true, &entries, error));
+    PG_TRY(run_on_copy(copy, GIT_WORDS("ls-files", "--stage", "-z"), true, &entries, error));
+    for (const char *entry = NULL; (entry = text_next_item(&entries, entry));) {
         char mode[8], hash[72];
         const char *path = strchr(entry, '\t');
         if (!path++ || sscanf(entry, "%7s %71s", mode, hash) != 2)
@@ -85,8 +77,7 @@ static pg_status check_out(git_copy *copy, const char *commit, pg_error *error)
         if (strcmp(mode, SUBMODULE_MODE) == 0 || strcmp(mode, LINK_MODE) == 0)
             text_add_item(&copy->links, path);
     }
-    text_free(&entries);
-    return status;
+    return PG_OK;
 }
 
 pg_status git_copy_create(const git_checkout *checkout, const char *commit, git_copy *copy,
@@ -113,24 +104,19 @@ pg_status git_copy_create(const git_checkout *checkout, const char *commit, git_
 
 bool git_copy_has_lfs_pointer(const git_copy *copy, const char *path)
 {
-    text file = {0}, content = {0};
+    CLEANUP(text_free) text file = {0}, content = {0};
     text_format(&file, "%s/%s", copy->tree.bytes, path);
-    const bool found =
-        file_read(file.bytes, LFS_POINTER_LIMIT, &content, NULL) == PG_OK &&
-        strncmp(text_string(&content), LFS_POINTER_START, strlen(LFS_POINTER_START)) == 0;
-    text_free(&content);
-    text_free(&file);
-    return found;
+    return file_read(file.bytes, LFS_POINTER_LIMIT, &content, NULL) == PG_OK &&
+           strncmp(text_string(&content), LFS_POINTER_START, strlen(LFS_POINTER_START)) == 0;
 }
 
 pg_status git_copy_fetch_lfs_file(const git_copy *copy, const char *path, pg_error *error)
 {
-    text scratch = {0};
+    CLEANUP(text_free) text scratch = {0};
     text_format(&scratch, "%s/%s", copy->tree.bytes, path);
     unlink(scratch.bytes); /* or else git takes it to be up to date */
     const pg_status status =
         run_on_copy(copy, GIT_WORDS("checkout-index", "--", path), false, &scratch, error);
-    text_free(&scratch);
     if (status == PG_BAD_INPUT || (status == PG_OK && git_copy_has_lfs_pointer(copy, path)))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "it needs %.200s, which is in Git LFS, and git did not get that commit's "

@@ -15,33 +15,28 @@
 pg_status git_run(const char *directory, const char *const *words, const char *const *environment,
                   text *output, pg_error *error)
 {
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     WORDS_ADD(&line, "git", "--no-optional-locks", "--literal-pathspecs", "-C", directory);
     words_add_array(&line, words);
-    const char **argv = words_array(&line);
+    CLEANUP(free_pointer) const char **argv = words_array(&line);
     const process_request request = {argv, .limits.output = OUTPUT_LIMIT,
                                      .environment = environment};
-    process_result run = {0};
+    CLEANUP(process_result_free) process_result run = {0};
     pg_error fault;
-    pg_status status = process_run(&request, &run, &fault);
-    free(argv);
-    text_clear(&line);
-    if (status != PG_OK) {
-        status = status == PG_BAD_INPUT ? PG_SYSTEM : status; /* git is missing */
-        pg_error_set(error, status, 0, "%s", fault.message);
-    } else if (!process_succeeded(&run)) {
+    const pg_status status = process_run(&request, &run, &fault);
+    if (status != PG_OK) /* it is bad input only if git is missing */
+        return PG_FAIL(error, status == PG_BAD_INPUT ? PG_SYSTEM : status, "%s", fault.message);
+    if (!process_succeeded(&run)) {
         const char *complaint = text_string(&run.stderr_text);
+        text_clear(&line);
         text_add_printable(&line, complaint, strcspn(complaint, "\n"));
-        status = PG_FAIL(error, PG_BAD_INPUT, "git: %.300s", text_string(&line));
-    } else {
-        const text *got = &run.output;
-        text_clear(output);
-        text_add_bytes(output, text_string(got),
-                       got->size - (got->size > 0 && got->bytes[got->size - 1] == '\n'));
+        return PG_FAIL(error, PG_BAD_INPUT, "git: %.300s", text_string(&line));
     }
-    text_free(&line);
-    process_result_free(&run);
-    return status;
+    const text *got = &run.output;
+    text_clear(output);
+    text_add_bytes(output, text_string(got),
+                   got->size - (got->size > 0 && got->bytes[got->size - 1] == '\n'));
+    return PG_OK;
 }
 
 /*
@@ -54,11 +49,9 @@ static pg_status run_beside(const char *file, const char *const *words, text *ou
     if (!getenv("GIT_WORK_TREE"))
         unsetenv("GIT_DIR");
     const size_t length = is_folder(file) ? strlen(file) : (size_t)(basename(file) - file);
-    text folder = {0};
+    CLEANUP(text_free) text folder = {0};
     text_add_bytes(&folder, length > 0 ? file : ".", length > 0 ? length : 1);
-    const pg_status status = git_run(folder.bytes, words, NULL, output, error);
-    text_free(&folder);
-    return status;
+    return git_run(folder.bytes, words, NULL, output, error);
 }
 
 /* ---- The commit that a file is at --------------------------------------------------------- */
@@ -67,10 +60,9 @@ static pg_status run_beside(const char *file, const char *const *words, text *ou
 static pg_label ask_beside(const char *file, const char *const *words)
 {
     pg_label label;
-    text answer = {0};
+    CLEANUP(text_free) text answer = {0};
     run_beside(file, words, &answer, NULL);
     snprintf(label.chars, sizeof label.chars, "%s", text_string(&answer));
-    text_free(&answer);
     return label;
 }
 
@@ -128,12 +120,11 @@ void git_checkout_free(git_checkout *checkout)
 pg_status git_commit_find(const char *directory, const char *name, text *commit, pg_error *error)
 {
     PG_TRY(git_run(directory, GIT_WORDS("rev-parse", "--git-dir"), NULL, commit, error));
-    text wanted = {0};
+    CLEANUP(text_free) text wanted = {0};
     text_format(&wanted, "%s^{commit}", name);
     const pg_status status =
         git_run(directory, GIT_WORDS("rev-parse", "--verify", "--end-of-options", wanted.bytes),
                 NULL, commit, error);
-    text_free(&wanted);
     if (status == PG_BAD_INPUT)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found '%.100s', expected a commit of the repository; in a CI job, fetch "
@@ -144,28 +135,23 @@ pg_status git_commit_find(const char *directory, const char *name, text *commit,
 
 bool git_commit_has_file(const git_checkout *checkout, const char *commit)
 {
-    text found = {0};
+    CLEANUP(text_free) text found = {0};
     git_run(checkout->top.bytes, GIT_WORDS("ls-tree", commit, "--", checkout->path.bytes), NULL,
             &found, NULL);
-    const bool has_file = found.size > 0;
-    text_free(&found);
-    return has_file;
+    return found.size > 0;
 }
 
 pg_status git_list_commits(const git_checkout *checkout, const char *from, const char *to,
                            const text *files, text *commits, pg_error *error)
 {
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     WORDS_ADD(&line, "-c", "log.follow=false", "log", "--no-show-signature", "--first-parent",
               "--reverse", "-z", "--format=%H %s");
     WORDS_FORMAT(&line, "%s..%s", from, to);
     WORDS_ADD(&line, "--");
     words_add_list(&line, files);
-    const char **words = words_array(&line);
-    const pg_status status = git_run(checkout->top.bytes, words, NULL, commits, error);
-    free(words);
-    text_free(&line);
-    return status;
+    CLEANUP(free_pointer) const char **words = words_array(&line);
+    return git_run(checkout->top.bytes, words, NULL, commits, error);
 }
 
 /* Whether each word looks like a file or a benchmark, as in "a.c b.c" but not in "old a.c". */
@@ -196,17 +182,15 @@ static void add_patterns(char *list, text *patterns)
 pg_status git_allowed_regressions(const char *directory, const char *from, const char *to,
                                   text *patterns, pg_error *error)
 {
-    text range = {0}, messages = {0};
+    CLEANUP(text_free) text range = {0}, messages = {0};
     text_format(&range, "%s..%s", from, to);
-    const pg_status status = git_run(
-        directory, GIT_WORDS("log", "--no-show-signature", "--format=%B", range.bytes, "--"), NULL,
-        &messages, error);
-    for (char *rest = messages.bytes; status == PG_OK && rest;) {
+    PG_TRY(git_run(directory,
+                   GIT_WORDS("log", "--no-show-signature", "--format=%B", range.bytes, "--"), NULL,
+                   &messages, error));
+    for (char *rest = messages.bytes; rest;) {
         char *line = strsep(&rest, "\n");
         if (strncasecmp(line, TRAILER, strlen(TRAILER)) == 0)
             add_patterns(line + strlen(TRAILER), patterns);
     }
-    text_free(&messages);
-    text_free(&range);
-    return status;
+    return PG_OK;
 }

@@ -49,10 +49,9 @@ pg_status read_watch_start(read_watch *watch, const char *top, folder_test *skip
 static void add_file(const read_watch *watch, const struct inotify_event *event, text *files)
 {
     const char *folder = member_string(watch->folders, format_count((uint64_t)event->wd).chars);
-    text path = {0};
+    CLEANUP(text_free) text path = {0};
     text_format(&path, "%s%s%s", folder, folder[0] ? "/" : "", event->name);
     text_add_new_item(files, path.bytes);
-    text_free(&path);
 }
 
 pg_status read_watch_finish(read_watch *watch, text *files, pg_error *error)
@@ -68,8 +67,7 @@ pg_status read_watch_finish(read_watch *watch, text *files, pg_error *error)
                 add_file(watch, event, files);
         }
     }
-    if (watch->fd >= 0)
-        close(watch->fd);
+    close_descriptor(&watch->fd);
     json_decref(watch->folders);
     return overflowed ? PG_FAIL(error, PG_SYSTEM,
                                 "cannot tell which files the solution reads: more were opened "

@@ -31,7 +31,7 @@ typedef struct reading {
 static json_t *read_lines(const char *path)
 {
     json_t *lines = json_array();
-    text content = {0};
+    CLEANUP(text_free) text content = {0};
     if (path[0] == '/' && file_read(path, LARGEST_SOURCE, &content, NULL) == PG_OK) {
         for (char *rest = content.bytes; rest;) {
             char *line = strsep(&rest, "\n");
@@ -39,7 +39,6 @@ static json_t *read_lines(const char *path)
             json_array_append_new(lines, json_string_nocheck(line + strspn(line, " \t")));
         }
     }
-    text_free(&content);
     return lines;
 }
 
@@ -55,7 +54,7 @@ static const char *source_of(const reading *r, unsigned long line)
 static cost *find(cost_list *list, const char *function, const char *source, unsigned long number,
                   const char *path)
 {
-    text key = {0};
+    CLEANUP(text_free) text key = {0};
     text_format(&key, "%s\n%s\n%lu", function, source, number);
     list->places = list->places ? list->places : json_object();
     if (!json_object_get(list->places, key.bytes)) {
@@ -67,7 +66,6 @@ static cost *find(cost_list *list, const char *function, const char *source, uns
         text_add(&added->source, source);
     }
     cost *found = &list->items[json_integer_value(json_object_get(list->places, key.bytes))];
-    text_free(&key);
     text_clear(&found->file);
     text_add(&found->file, basename(path));
     return found;
@@ -145,7 +143,7 @@ static void pair_lines(const reading *r)
 void costs_add(costs *all, int side, const text *callgrind_file)
 {
     reading r = {all, side, UNKNOWN_FILE, "", UNKNOWN_FILE, UNKNOWN_FILE, .sources = json_object()};
-    char *copy = allocated(strdup(text_string(callgrind_file)));
+    CLEANUP(free_pointer) char *copy = allocated(strdup(text_string(callgrind_file)));
     for (char *rest = copy; rest;) {
         char *line = strsep(&rest, "\n");
         char *value = line + strcspn(line, "=") + 1;
@@ -164,7 +162,6 @@ void costs_add(costs *all, int side, const text *callgrind_file)
     }
     pair_lines(&r);
     free_list(&r.lines);
-    free(copy);
     json_decref(r.sources);
 }
 

@@ -191,7 +191,7 @@ static void group_keys(row_key *keys, size_t count)
 
 static void add_series(results *all, const row_key *key, const json_t *row)
 {
-    text name = {0};
+    CLEANUP(text_free) text name = {0};
     text_add_bytes(&name, key->name, key->length);
     if (key->ordinal > 1)
         text_format(&name, " #%zu", key->ordinal);
@@ -200,12 +200,11 @@ static void add_series(results *all, const row_key *key, const json_t *row)
     json_object_set_new(all->places, name.bytes, json_integer((json_int_t)all->count));
     all->series[all->count++] =
         start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)), row);
-    text_free(&name);
 }
 
-/* `keys` has room for every row. */
-static pg_status add_rows(results *all, const json_t *rows, row_key *keys, pg_error *error)
+static pg_status add_rows(results *all, const json_t *rows, pg_error *error)
 {
+    CLEANUP(free_pointer) row_key *keys = allocate(json_array_size(rows), sizeof *keys);
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         PG_TRY(read_key(json_array_get(rows, i), i, &keys[count], error));
@@ -246,19 +245,15 @@ pg_status results_read(json_t *document, results *out, pg_error *error)
 
     out->series = allocate(json_array_size(rows) + 1, sizeof *out->series);
     out->places = json_object();
-    row_key *keys = allocate(json_array_size(rows) + 1, sizeof *keys);
-    const pg_status status = add_rows(out, rows, keys, error);
-    free(keys);
-    return status;
+    return add_rows(out, rows, error);
 }
 
 pg_status results_load(const char *path, results *out, pg_error *error)
 {
     *out = (results){0};
-    json_t *document;
+    json_auto_t *document = NULL;
     PG_TRY(load_json(path, &document, error));
     const pg_status status = results_read(document, out, error);
-    json_decref(document);
     if (status != PG_OK)
         error_in_file(error, path);
     return status;

@@ -44,31 +44,29 @@ json_t *context_of_build(void)
 static void add_toolchain(const char *toolchain, text *compilers, text *flags)
 {
     const char *colon = toolchain ? strstr(toolchain, ": ") : NULL;
-    text version = {0};
+    CLEANUP(text_free) text version = {0};
     if (colon)
         text_add_bytes(&version, toolchain, (size_t)(colon - toolchain));
     else
         text_add(&version, toolchain ? toolchain : "unknown");
     text_add_new_item(compilers, text_string(&version));
     text_add_new_item(flags, colon ? colon + strlen(": ") : toolchain ? "" : "unknown");
-    text_free(&version);
 }
 
-/* Sets the member to the items with "; " between them, if there are any. Frees the list. */
-static void set_joined(json_t *context, const char *key, text *list)
+/* Sets the member to the items with "; " between them, if there are any. */
+static void set_joined(json_t *context, const char *key, const text *list)
 {
-    text joined = {0};
+    CLEANUP(text_free) text joined = {0};
     text_add_joined(&joined, list, "; ");
     if (list->size > 0)
         json_object_set_new(context, key, string_of(text_string(&joined)));
-    text_free(&joined);
-    text_free(list);
 }
 
 json_t *context_of_selection(const selection *chosen)
 {
+    CLEANUP(text_free)
     text programs = {0}, commits = {0}, dates = {0}, subjects = {0}, counts = {0};
-    text compilers = {0}, flags = {0};
+    CLEANUP(text_free) text compilers = {0}, flags = {0};
     for (size_t i = 0; i < chosen->count; i++) {
         const chosen_subject *one = &chosen->subjects[i];
         const subject_traits *about = subject_about(one->who);
@@ -79,10 +77,9 @@ json_t *context_of_selection(const selection *chosen)
         text_add_new_item(&commits, git_commit_of(one->path.bytes).chars);
         text_add_new_item(&dates, git_commit_date(one->path.bytes).chars);
         text_add_new_item(&counts, git_commit_count(one->path.bytes).chars);
-        text line = {0};
+        CLEANUP(text_free) text line = {0};
         git_commit_subject(one->path.bytes, &line);
         text_add_new_item(&subjects, text_string(&line));
-        text_free(&line);
         add_toolchain(about->toolchain, &compilers, &flags);
     }
     json_t *context = context_of_build();

@@ -176,13 +176,14 @@ static pg_status run_in_child(void *user, void *unused, pg_error *error)
     (void)unused;
     measurement *all = user;
     const size_t count = all->listed->count;
-    binding *bindings = allocate(count, sizeof *bindings);
-    shim_benchmark *benchmarks = allocate(count, sizeof *benchmarks);
+    CLEANUP(free_pointer) binding *bindings = allocate(count, sizeof *bindings);
+    CLEANUP(free_pointer) shim_benchmark *benchmarks = allocate(count, sizeof *benchmarks);
     for (size_t i = 0; i < count; i++) {
         bindings[i] = (binding){all, &all->listed->entries[i]};
         benchmarks[i] = benchmark_of(&bindings[i]);
     }
     const measure_options *options = all->options;
+    CLEANUP(free_pointer)
     shim_fact *facts = allocate(json_object_size(options->context), sizeof *facts);
     shim_plan whole = {options->flags, benchmarks, count, facts, 0, send_row, options->quiet};
     const char *key;
@@ -191,9 +192,6 @@ static pg_status run_in_child(void *user, void *unused, pg_error *error)
         (shim_fact){key, json_string_value(value)};
     const pg_status status = status_of(shim_run(&whole), &all->error);
     all->shared->wrong = all->work.wrong || all->timer.wrong;
-    free(facts);
-    free(benchmarks);
-    free(bindings);
     return status == PG_OK ? PG_OK : pg_error_copy(error, &all->error);
 }
 

@@ -16,28 +16,20 @@ timed_run startup_run(const subject *who)
     return (timed_run){who, {.n = n}, 1};
 }
 
-static pg_status run_and_check(run_timer *timer, judge *j, const timed_run *run, pg_perm *cases,
-                               pg_error *error)
+pg_status timer_run(run_timer *timer, const timed_run *run, double *seconds, pg_error *error)
 {
+    timer->wrong = false;
+    *seconds = 0;
+    CLEANUP(free_pointer) pg_perm *cases = allocate(run->count, sizeof *cases);
+    CLEANUP(judge_close_pointer) judge *j = judge_open(run->who, NULL);
     PG_TRY(draw_cases(run->first, cases, run->count, error));
     PG_TRY(judge_batch(j, cases, run->count, &timer->last, error));
+    *seconds = timer->last.run.process.cpu_seconds;
     if (timer->last.run.verdict == VERDICT_PASS)
         return PG_OK;
     PG_TRY(judge_explain(j, &timer->last, subject_about(run->who)->name, error));
     timer->wrong = true;
     return PG_SYSTEM;
-}
-
-pg_status timer_run(run_timer *timer, const timed_run *run, double *seconds, pg_error *error)
-{
-    timer->wrong = false;
-    pg_perm *cases = allocate(run->count, sizeof *cases);
-    judge *j = judge_open(run->who, NULL);
-    const pg_status status = run_and_check(timer, j, run, cases, error);
-    judge_close(j);
-    free(cases);
-    *seconds = timer->last.run.process.cpu_seconds;
-    return status;
 }
 
 pg_status timer_run_cases(run_timer *timer, const timed_run *run, double *seconds, pg_error *error)

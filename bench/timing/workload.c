@@ -168,34 +168,27 @@ pg_status workload_warm_up(workload *work, pg_error *error)
     return PG_OK;
 }
 
-static pg_status check_first_cases(workload *work, judge *j, size_t count, pg_error *error)
-{
-    attempt first_pass = {0};
-    attempt_set_cases(&first_pass, work->cases, count);
-    memcpy(first_pass.actual, work->expected, count * sizeof(pg_winner));
-    pg_status status = judge_answers(j, &first_pass, error);
-    if (status == PG_OK && first_pass.run.verdict != VERDICT_PASS) {
-        work->wrong =
-            judge_explain(j, &first_pass, subject_about(work->kind.solver)->name, error) == PG_OK;
-        status = PG_SYSTEM;
-    }
-    attempt_free(&first_pass);
-    return status;
-}
-
 pg_status workload_cross_check(workload *work, bool *checked, pg_error *error)
 {
     *checked = true;
     if (!work->kind.solver)
         return PG_OK;
-    judge *j = judge_open(work->kind.solver, NULL);
+    CLEANUP(judge_close_pointer) judge *j = judge_open(work->kind.solver, NULL);
     size_t count = work->count;
     while (count > 1 && judge_cost(j, work->kind.n, count) > CROSS_CHECK_SECONDS)
         count /= 2;
     *checked = judge_cost(j, work->kind.n, count) <= SLOWEST_CHECK_SECONDS;
-    const pg_status status = *checked ? check_first_cases(work, j, count, error) : PG_OK;
-    judge_close(j);
-    return status;
+    if (!*checked)
+        return PG_OK;
+
+    CLEANUP(attempt_free) attempt first = {0};
+    attempt_set_cases(&first, work->cases, count);
+    memcpy(first.actual, work->expected, count * sizeof(pg_winner));
+    PG_TRY(judge_answers(j, &first, error));
+    if (first.run.verdict == VERDICT_PASS)
+        return PG_OK;
+    work->wrong = judge_explain(j, &first, subject_about(work->kind.solver)->name, error) == PG_OK;
+    return PG_SYSTEM;
 }
 
 uint64_t workload_memory(const workload *work)
