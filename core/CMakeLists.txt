@@ -48,7 +48,7 @@ else()
 endif()
 
 if(PERMGAME_PROGRAMS)
-  file(GLOB support_sources CONFIGURE_DEPENDS judge/*.c process/*.c subject/*.c
+  file(GLOB support_sources CONFIGURE_DEPENDS document/*.c judge/*.c process/*.c subject/*.c
        subject/languages/*.c support/*.c text/*.c)
   list(FILTER support_sources EXCLUDE REGEX "/json[^/]*$")
   add_library(permgame-support STATIC ${support_sources})

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "document/block.h"
 #include "report/history.h"
 #include "report/sections.h"
-#include "report/style.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n"
@@ -22,7 +22,7 @@ typedef struct kind {
     section *write;
 } kind;
 
-static const kind *kind_of(const json_t *document)
+static const kind *kind_of(const json_t *json)
 {
     static const kind kinds[] = {
         {"", "benchmarks", "Benchmarks", results_section}, /* Google Benchmark names no command */
@@ -35,15 +35,15 @@ static const kind *kind_of(const json_t *document)
         {"fuzz", NULL, "Fuzzing", run_section},
     };
     for (const kind *one = kinds; one < kinds + PG_COUNT(kinds); one++)
-        if (strcmp(member_string(document, "command"), one->command) == 0 &&
-            (!one->member || json_object_get(document, one->member)))
+        if (strcmp(member_string(json, "command"), one->command) == 0 &&
+            (!one->member || json_object_get(json, one->member)))
             return one;
     return NULL;
 }
 
-static pg_status add_section(json_t *document, bool open, draft *page, pg_error *error)
+static pg_status add_section(json_t *json, bool open, draft *page, pg_error *error)
 {
-    const kind *found = kind_of(document);
+    const kind *found = kind_of(json);
     if (!found)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found JSON of another kind, expected that of check, fuzz, verify, "
@@ -53,7 +53,7 @@ static pg_status add_section(json_t *document, bool open, draft *page, pg_error 
                 page->input_number, open ? " open" : "", found->heading);
     text_add_html(&page->body, page->input_name);
     text_add(&page->body, "</small></h2></summary>\n");
-    PG_TRY(found->write(document, page, error));
+    PG_TRY(found->write(json, page, error));
     text_add(&page->body, "</details>\n");
     return PG_OK;
 }
@@ -97,7 +97,7 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
     history_free(&past);
 
     text_add(out, head);
-    style_write(out);
+    add_page_style(out);
     text_add(out, "<h1>permgame report</h1>\n");
     text_add(out, page.findings.size + page.doubts.size > 0 ? "<h2>Needs attention</h2>\n"
                   : past.several_commits

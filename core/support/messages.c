@@ -11,15 +11,42 @@
 #include "support/interrupt.h"
 #include "support/progress.h"
 
-void say(const char *format, ...)
+static bool quiet, verbose;
+
+const option detail_options[] = {
+    {"quiet", NULL, NULL, &quiet, "print only findings and the verdict", 'q'},
+    {"verbose", NULL, NULL, &verbose, "print every table and detail too", 'v'},
+    {0},
+};
+
+detail_level wanted_detail(void)
 {
-    va_list arguments;
-    va_start(arguments, format);
+    return quiet ? DETAIL_QUIET : verbose ? DETAIL_VERBOSE : DETAIL_NORMAL;
+}
+
+PG_PRINTF(1, 0) static void say_list(const char *format, va_list arguments)
+{
     progress_pause();
     fputs("permgame: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     progress_resume();
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+}
+
+void say_progress(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!quiet)
+        say_list(format, arguments);
     va_end(arguments);
 }
 

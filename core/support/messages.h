@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "system/error.h"
+#include "support/options.h"
 
 typedef enum exit_code {
     EXIT_PASS = 0,       /* done, and nothing found */
@@ -16,6 +16,20 @@ typedef enum exit_code {
 
 /* Prints "permgame: MESSAGE" on stderr. */
 void say(const char *format, ...) PG_PRINTF(1, 2);
+
+/* The same for news of the work in hand, which -q silences. */
+void say_progress(const char *format, ...) PG_PRINTF(1, 2);
+
+/* How much a command prints. Each level includes those before it. */
+typedef enum detail_level {
+    DETAIL_QUIET = -1, /* -q: findings and the verdict */
+    DETAIL_NORMAL,
+    DETAIL_VERBOSE, /* -v */
+} detail_level;
+
+/* The options -q and -v, as one of a command's tables, and what they ask for. */
+extern const option detail_options[];
+detail_level wanted_detail(void);
 
 /* Prints the error and returns the exit code for it. */
 int say_error(const pg_error *error);

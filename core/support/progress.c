@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "support/messages.h"
 #include "text/text.h"
 
 #define REDRAW_SECONDS 0.1
@@ -104,6 +105,8 @@ static void give_notice_if_due(void)
 
 static void draw_if_due(void)
 {
+    if (wanted_detail() == DETAIL_QUIET)
+        return;
     if (!display.active && display.format && !display.counted)
         give_notice_if_due();
     const double now = display.active ? clock_now() : 0;

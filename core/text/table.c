@@ -65,16 +65,20 @@ void text_add_html(text *out, const char *string)
     text_free(&part);
 }
 
-typedef struct cursor {
-    const char *cell;
-    size_t row;
-    size_t column;
-    bool left;
-    bool last; /* of its row */
-} cursor;
+void table_free(table *grid)
+{
+    text_free(&grid->cells);
+    text_free(&grid->marks);
+}
 
-/* Moves a cursor that starts as {0} to each cell in turn. */
-static bool advance(const table *grid, cursor *at)
+void table_mark(table *grid, outcome_kind outcome)
+{
+    while (grid->marks.size < grid->cells.size)
+        text_add_item(&grid->marks, "");
+    grid->marks.bytes[grid->marks.size - 1] = (char)outcome;
+}
+
+bool table_advance(const table *grid, table_cursor *at)
 {
     if (at->cell) {
         at->row += at->last;
@@ -83,7 +87,11 @@ static bool advance(const table *grid, cursor *at)
     at->cell = text_next_item(&grid->cells, at->cell);
     at->left = grid->left >> at->column & 1;
     at->last = at->column + 1 == grid->columns;
-    return at->cell != NULL;
+    if (!at->cell)
+        return false;
+    const size_t end = (size_t)(at->cell - grid->cells.bytes) + strlen(at->cell);
+    at->outcome = end < grid->marks.size ? (outcome_kind)grid->marks.bytes[end] : OUTCOME_NONE;
+    return true;
 }
 
 static bool starts_character(char byte)
@@ -140,7 +148,7 @@ static int measure_columns(const table *grid, int widths[TABLE_MAX_COLUMNS])
 {
     int total = COLUMN_GAP * ((int)grid->columns - 1);
     text cell = {0};
-    for (cursor at = {0}; advance(grid, &at);) {
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
         const int excess = measure(at.cell, &cell) - widths[at.column];
         widths[at.column] += excess > 0 ? excess : 0;
         total += excess > 0 ? excess : 0;
@@ -149,14 +157,19 @@ static int measure_columns(const table *grid, int widths[TABLE_MAX_COLUMNS])
     return total;
 }
 
-void table_finish_plain(table *grid, text *out)
+int table_width(const table *grid)
+{
+    return measure_columns(grid, (int[TABLE_MAX_COLUMNS]){0});
+}
+
+void table_write_plain(const table *grid, text *out)
 {
     int widths[TABLE_MAX_COLUMNS] = {0};
     measure_columns(grid, widths);
     text cell = {0};
     int start = 0;   /* of this column */
     int written = 0; /* of this line; spaces wait for the next cell, so that none ends a line */
-    for (cursor at = {0}; advance(grid, &at);) {
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
         const int width = measure(at.cell, &cell);
         const bool wrapped = at.last && grid->wrap;
         const int begin = at.left || wrapped ? start : start + widths[at.column] - width;
@@ -173,12 +186,17 @@ void table_finish_plain(table *grid, text *out)
         }
     }
     text_free(&cell);
-    text_free(&grid->cells);
+}
+
+void table_finish_plain(table *grid, text *out)
+{
+    table_write_plain(grid, out);
+    table_free(grid);
 }
 
 void table_finish_markdown(table *grid, text *out)
 {
-    for (cursor at = {0}; advance(grid, &at);) {
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
         text_add(out, "| ");
         text_add_markdown(out, at.cell);
         text_add(out, at.last ? " |\n" : " ");
@@ -197,7 +215,7 @@ void table_finish_html(table *grid, text *out)
     const char *headings[TABLE_MAX_COLUMNS] = {NULL};
     const bool wide = measure_columns(grid, widths) > PHONE_LINE;
     text_format(out, "<div class=\"scroll\"><table%s>\n", wide ? " class=\"wide\"" : "");
-    for (cursor at = {0}; advance(grid, &at);) {
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
         const char *tag = at.row == 0 ? "th" : "td";
         text_format(out, "%s<%s%s", at.column == 0 ? "<tr>" : "", tag,
                     at.left ? " class=\"words\"" : "");
@@ -228,7 +246,7 @@ static bool looks_like_formula(const char *cell)
 void table_finish_csv(table *grid, text *out)
 {
     text cell = {0};
-    for (cursor at = {0}; advance(grid, &at);) {
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
         measure(at.cell, &cell);
         const char *printable = text_string(&cell);
         /* Some spreadsheets split at semicolons. */

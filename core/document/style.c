@@ -1,4 +1,5 @@
-#include "report/style.h"
+/* The look of the page: light and dark, from a phone's width up. */
+#include "document/block.h"
 
 static const char *const parts[] = {
     /* Colours */
@@ -14,16 +15,18 @@ static const char *const parts[] = {
     /* Text */
     "body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper);\n"
     " max-width: 1200px; margin: 0 auto; padding: 0 16px 48px; overflow-wrap: break-word }\n"
-    "h1 { font-size: 24px } h2 { font-size: 20px } h3 { font-size: 16px; margin-bottom: .4em }\n"
-    "small, dt { font-weight: normal; color: var(--faint) }\n"
+    "h1 { font-size: 24px } h2 { font-size: 18px } h3, .part > summary h2 { font-size: 15px }\n"
+    "h1 small { display: block; font-size: 14px } p { margin: 8px 0 }\n"
+    "small, dt, figcaption, .label { font-weight: normal; color: var(--faint) }\n"
     "a { color: inherit; font-weight: bold }\n"
     "summary { cursor: pointer } details { margin: 8px 0 }\n"
     ".section { margin-top: 24px; padding-top: 16px; border-top: 2px solid var(--rule) }\n"
-    ".section > summary h2 { display: inline }\n"
+    "summary h2, summary h3 { display: inline }\n"
     ".attention { padding: 0; list-style: none }\n"
-    ".attention li { margin: 6px 0; padding: 6px 12px; border-left: 4px solid;\n"
-    " background: var(--panel) }\n"
-    ".attention span { color: var(--ink) }\n"
+    ".alert { margin: 8px 0; padding: 6px 12px; border-left: 4px solid; background: var(--panel) "
+    "}\n"
+    ".alert span, .alert a, .cases figcaption { color: var(--ink) }\n"
+    ".label { margin-bottom: 0 } .command { -webkit-user-select: all; user-select: all }\n"
     "dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 1em } dd { margin: 0 "
     "}\n"
     "pre { margin: 8px 0; padding: 8px 12px; background: var(--panel); font-size: 13px;\n"
@@ -36,6 +39,8 @@ static const char *const parts[] = {
     "th, td { padding: 3px 7px; text-align: right; white-space: nowrap }\n"
     "tr, .row { border-bottom: 1px solid var(--rule) }\n"
     ".chart tr > :first-child { position: sticky; left: 0; background: var(--paper) }\n"
+    "td.good, td.unsure, td.bad { font-weight: bold }\n"
+    "tr:has(.unsure, .bad) { background: var(--panel) }\n"
     ".words { text-align: left; white-space: normal }\n"
     ".row { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 12px; padding: 4px 0 }\n"
     ".row > * { flex: 1 1 0; min-width: 0; text-align: right }\n"
@@ -66,7 +71,8 @@ static const char *const parts[] = {
 
     /* Drawings */
     "figure { margin: 0 } svg { max-width: 100%; height: auto }\n"
-    ".chart, .cases { display: flex; flex-wrap: wrap; gap: 8px 24px; margin: 16px 0 }\n"
+    ".full { flex-basis: 100%; min-width: 0 }\n"
+    ".charts, .chart, .cases { display: flex; flex-wrap: wrap; gap: 8px 24px; margin: 16px 0 }\n"
     ".chart { align-items: center } .cases figure { font-size: 14px }\n"
     ".trends { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr));\n"
     " gap: 20px 24px; margin: 16px 0; font-size: 14px }\n"
@@ -96,7 +102,7 @@ static const char *const parts[] = {
     " .bars.named > :nth-child(3n + 1) { grid-column: 1 / 3; margin-top: 6px } }\n",
 };
 
-void style_write(text *out)
+void add_page_style(text *out)
 {
     text_add(out, "<style>\n");
     for (size_t i = 0; i < PG_COUNT(parts); i++)

@@ -1,0 +1,51 @@
+/* What a document is made of. Only core/document and its tests look inside. */
+#ifndef PERMGAME_DOCUMENT_BLOCK_H
+#define PERMGAME_DOCUMENT_BLOCK_H
+
+#include "document/document.h"
+
+typedef enum block_kind {
+    BLOCK_SENTENCE,
+    BLOCK_FACT,
+    BLOCK_COMMAND,
+    BLOCK_EXCERPT,
+    BLOCK_TABLE,
+    BLOCK_CASES,
+    BLOCK_CHART,
+    BLOCK_SECTION,
+} block_kind;
+
+typedef struct block {
+    block_kind kind;
+    detail_level detail;
+    outcome_kind outcome; /* of a sentence */
+    bool new_paragraph;
+    text label;
+    text words; /* of a chart, this is its drawing in HTML */
+    table grid;
+    case_list input;
+    document *section;
+} block;
+
+/* The pointer holds until the next block is added. */
+block *document_add(document *doc, block_kind kind);
+
+/* The cases in the judge's layout, as far as they are shown, and then a line for each answer list.
+ */
+void cases_write_input(const case_list *input, text *out);
+void cases_write_answers(const case_list *input, text *out);
+
+/* Appends each line in printable form, after `indent` unless it is empty. */
+void add_indented(text *out, const char *indent, const char *lines);
+
+/* For the page: <tag>words</tag>, and the class that colours an outcome. */
+void add_html_element(text *out, const char *tag, const char *words);
+const char *outcome_class(outcome_kind outcome);
+
+/* For the page: a plot of the permutation, as SVG. */
+void draw_permutation(const pg_perm *perm, text *out);
+
+/* Appends the page's <style> element. */
+void add_page_style(text *out);
+
+#endif

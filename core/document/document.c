@@ -1,0 +1,180 @@
+#include "document/block.h"
+
+#define FORMAT_INTO(out, format)              \
+    do {                                      \
+        va_list arguments;                    \
+        va_start(arguments, format);          \
+        text_vformat(out, format, arguments); \
+        va_end(arguments);                    \
+    } while (0)
+
+void document_free(document *doc)
+{
+    for (size_t i = 0; i < doc->count; i++) {
+        block *one = &doc->blocks[i];
+        text_free(&one->label);
+        text_free(&one->words);
+        table_free(&one->grid);
+        free_pointer(&one->input.cases);
+        free_pointer(&one->input.expected);
+        free_pointer(&one->input.actual);
+        if (one->section)
+            document_free(one->section);
+        free(one->section);
+    }
+    free(doc->blocks);
+    text_free(&doc->title);
+    text_free(&doc->subtitle);
+    text_free(&doc->verdict);
+    text_free(&doc->summary);
+    *doc = (document){0};
+}
+
+void document_title(document *doc, const char *format, ...)
+{
+    text_clear(&doc->title);
+    FORMAT_INTO(&doc->title, format);
+}
+
+void document_headline(document *doc, outcome_kind outcome, const char *word, const char *format,
+                       ...)
+{
+    doc->outcome = outcome;
+    text_clear(&doc->verdict);
+    text_add(&doc->verdict, word);
+    text_clear(&doc->summary);
+    FORMAT_INTO(&doc->summary, format);
+}
+
+block *document_add(document *doc, block_kind kind)
+{
+    if ((doc->count & (doc->count - 1)) == 0) /* the room doubles at each power of two */
+        doc->blocks = reallocate(doc->blocks, 2 * doc->count + 1, sizeof *doc->blocks);
+    block *added = &doc->blocks[doc->count++];
+    *added = (block){kind, doc->detail, .new_paragraph = doc->new_paragraph};
+    doc->new_paragraph = false;
+    return added;
+}
+
+static block *add_words(document *doc, block_kind kind, const char *label, const char *words)
+{
+    if (!words[0])
+        return NULL;
+    block *added = document_add(doc, kind);
+    text_add(&added->label, label);
+    text_add(&added->words, words);
+    return added;
+}
+
+void document_sentence(document *doc, const char *format, ...)
+{
+    CLEANUP(text_free) text words = {0};
+    FORMAT_INTO(&words, format);
+    add_words(doc, BLOCK_SENTENCE, "", text_string(&words));
+}
+
+void document_alert(document *doc, outcome_kind outcome, const char *format, ...)
+{
+    CLEANUP(text_free) text words = {0};
+    FORMAT_INTO(&words, format);
+    block *added = add_words(doc, BLOCK_SENTENCE, "", text_string(&words));
+    if (added) {
+        added->outcome = outcome;
+        added->detail = outcome == OUTCOME_BAD ? DETAIL_QUIET : doc->detail;
+    }
+}
+
+void document_fact(document *doc, const char *label, const char *value)
+{
+    add_words(doc, BLOCK_FACT, label, value);
+}
+
+void document_command(document *doc, const char *label, const char *shell_line)
+{
+    add_words(doc, BLOCK_COMMAND, label, shell_line);
+}
+
+void document_excerpt(document *doc, const char *label, const char *lines)
+{
+    add_words(doc, BLOCK_EXCERPT, label, lines);
+}
+
+void document_table(document *doc, table *grid)
+{
+    document_add(doc, BLOCK_TABLE)->grid = *grid;
+    *grid = (table){0};
+}
+
+static void *copy_of(const void *items, size_t count, size_t size)
+{
+    return items ? memcpy(allocate(count, size), items, count * size) : NULL;
+}
+
+void document_cases(document *doc, const char *label, const case_list *input)
+{
+    block *added = document_add(doc, BLOCK_CASES);
+    text_add(&added->label, label);
+    added->input = *input;
+    added->input.cases = copy_of(input->cases, input->count, sizeof(pg_perm));
+    added->input.expected = copy_of(input->expected, input->count, sizeof(pg_winner));
+    added->input.actual = copy_of(input->actual, input->count, sizeof(pg_winner));
+}
+
+void document_paragraph(document *doc)
+{
+    doc->new_paragraph = true;
+}
+
+static document *add_section(document *doc, detail_level detail)
+{
+    block *added = document_add(doc, BLOCK_SECTION);
+    added->detail = detail;
+    added->section = allocate(1, sizeof *added->section);
+    added->section->headline_first = true;
+    added->section->detail = detail == DETAIL_QUIET ? DETAIL_QUIET : DETAIL_NORMAL;
+    return added->section;
+}
+
+document *document_section(document *doc, const char *format, ...)
+{
+    document *section = add_section(doc, doc->detail);
+    FORMAT_INTO(&section->title, format);
+    return section;
+}
+
+document *document_fold(document *doc, const char *format, ...)
+{
+    document *section = add_section(doc, DETAIL_VERBOSE);
+    FORMAT_INTO(&section->title, format);
+    return section;
+}
+
+outcome_kind document_outcome(const document *doc)
+{
+    outcome_kind worst = doc->outcome;
+    for (size_t i = 0; i < doc->count; i++) {
+        const block *one = &doc->blocks[i];
+        const outcome_kind outcome = one->section ? document_outcome(one->section) : one->outcome;
+        worst = outcome > worst ? outcome : worst;
+    }
+    return worst;
+}
+
+outcome_kind outcome_of_exit_code(int code)
+{
+    return code == EXIT_PASS ? OUTCOME_GOOD : code == EXIT_FINDING ? OUTCOME_BAD : OUTCOME_UNSURE;
+}
+
+int document_deliver(const document *doc, const char *markdown, output *files, size_t count,
+                     int code)
+{
+    CLEANUP(free_pointer) output *all = allocate(count + 1, sizeof *all);
+    for (size_t i = 0; i < count; i++)
+        all[i] = files[i];
+    all[count].path = markdown;
+    if (markdown)
+        document_write_markdown(doc, &all[count].content);
+    text printed = {0};
+    document_write_terminal(doc, wanted_detail(), colour_code(COLOUR_PLAIN)[0], &printed);
+    return deliver(&printed, all, count + 1, code);
+}

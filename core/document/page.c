@@ -1,0 +1,288 @@
+/* A document as one HTML page, which needs no script and no other file. */
+#include "document/block.h"
+
+#define PHONE_LINE 36 /* characters */
+#define MOST_DRAWN 6  /* cases of one input */
+
+const char *outcome_class(outcome_kind outcome)
+{
+    static const char *const classes[] = {[OUTCOME_NONE] = "plain",
+                                          [OUTCOME_GOOD] = "good",
+                                          [OUTCOME_UNSURE] = "unsure",
+                                          [OUTCOME_BAD] = "bad"};
+    return classes[outcome];
+}
+
+void add_html_element(text *out, const char *tag, const char *words)
+{
+    text_format(out, "<%s>", tag);
+    text_add_markup(out, words);
+    text_format(out, "</%s>\n", tag);
+}
+
+/* ---- Tables and cases --------------------------------------------------------------------- */
+
+/* A word too long for a phone, such as a path, may break after / or _. */
+static void add_cell_text(text *out, const char *string)
+{
+    CLEANUP(text_free) text part = {0};
+    bool long_word = false;
+    for (const char *word_end = string; *string; string += part.size) {
+        if (string >= word_end) {
+            word_end = string + strcspn(string, " ");
+            long_word = word_end - string > PHONE_LINE;
+        }
+        const size_t length = strcspn(string, long_word ? " /_" : " ");
+        text_clear(&part);
+        text_add_bytes(&part, string, length + (string[length] != '\0'));
+        text_add_markup(out, part.bytes);
+        text_add(out, string + length < word_end ? "<wbr>" : "");
+    }
+}
+
+/* If the table is too wide for a phone, each cell also carries its heading. */
+static void add_table(const table *grid, text *out)
+{
+    const char *headings[TABLE_MAX_COLUMNS] = {NULL};
+    const bool wide = table_width(grid) > PHONE_LINE;
+    text_format(out, "<div class=\"scroll\"><table%s>\n", wide ? " class=\"wide\"" : "");
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
+        const char *tag = at.row == 0 ? "th" : "td";
+        text_format(out, "%s<%s", at.column == 0 ? "<tr>" : "", tag);
+        if (at.outcome != OUTCOME_NONE)
+            text_format(out, " class=\"%s%s\"", at.left ? "words " : "", outcome_class(at.outcome));
+        else if (at.left)
+            text_add(out, " class=\"words\"");
+        if (at.row == 0) {
+            headings[at.column] = at.cell;
+        } else if (wide) {
+            text_add(out, " data-heading=\"");
+            text_add_markup(out, headings[at.column]);
+            text_add(out, "\"");
+        }
+        text_add(out, ">");
+        add_cell_text(out, at.cell);
+        text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
+    }
+    text_add(out, "</table></div>\n");
+}
+
+static bool answered_wrongly(const case_list *input, size_t index)
+{
+    return input->expected && input->actual && input->expected[index] != input->actual[index];
+}
+
+static void add_case(const case_list *input, size_t index, text *out)
+{
+    text_add(out, "<figure>");
+    draw_permutation(&input->cases[index], out);
+    text_add(out, "<figcaption>");
+    if (input->count > 1)
+        text_format(out, "Case %zu: ", index + 1);
+    text_add(out, "<b>");
+    text_add_perm(out, &input->cases[index]);
+    text_add(out, "</b>");
+    if (input->expected)
+        text_format(out, "<br>expected <b>%s</b>", pg_winner_name(input->expected[index]));
+    if (input->actual)
+        text_format(out, "<br><span class=\"%s\">answered <b>%s</b></span>",
+                    answered_wrongly(input, index) ? "bad" : "plain",
+                    pg_winner_name(input->actual[index]));
+    text_add(out, "</figcaption></figure>\n");
+}
+
+/* Of a long input, draws only the cases that are known to fail. */
+static void add_cases(const case_list *input, text *out)
+{
+    text_add(out, "<div class=\"cases\">\n");
+    for (size_t i = 0, drawn = 0; i < input->count; i++) {
+        const bool telling =
+            input->count <= MOST_DRAWN || answered_wrongly(input, i) || i + 1 == input->failing;
+        if (telling && drawn++ < MOST_DRAWN)
+            add_case(input, i, out);
+    }
+    text_format(out, "</div>\n<details><summary>The input as a file: %s case%s</summary><pre>",
+                format_count(input->count).chars, plural(input->count));
+    text_add_cases(out, input->cases, input->count);
+    text_add(out, "</pre></details>\n");
+}
+
+/* ---- Blocks ------------------------------------------------------------------------------- */
+
+static void add_block(const block *one, text *out)
+{
+    if (one->label.size > 0) {
+        text_add(out, one->kind == BLOCK_FACT ? "<dt>" : "<p class=\"label\">");
+        text_add_markup(out, one->label.bytes);
+        text_add(out, one->kind == BLOCK_FACT ? ":</dt> " : ":</p>\n");
+    }
+    if (one->kind == BLOCK_TABLE) {
+        add_table(&one->grid, out);
+    } else if (one->kind == BLOCK_CASES) {
+        add_cases(&one->input, out);
+    } else if (one->kind == BLOCK_CHART) {
+        text_add(out, text_string(&one->words));
+    } else if (one->kind == BLOCK_COMMAND) {
+        text_add(out, "<pre class=\"command\" title=\"One click selects it\">");
+        text_add_markup(out, one->words.bytes);
+        text_add(out, "</pre>\n");
+    } else if (one->outcome != OUTCOME_NONE) {
+        text_format(out, "<p class=\"alert %s\">", outcome_class(one->outcome));
+        add_html_element(out, "span", one->words.bytes);
+        text_add(out, "</p>\n");
+    } else {
+        add_html_element(out,
+                         one->kind == BLOCK_FACT      ? "dd"
+                         : one->kind == BLOCK_EXCERPT ? "pre"
+                                                      : "p",
+                         one->words.bytes);
+    }
+}
+
+static void add_headline_words(const document *doc, text *out)
+{
+    text_add(out, "<b>");
+    text_add_markup(out, doc->verdict.bytes);
+    text_add(out, doc->summary.size > 0 ? ":</b> " : "</b>");
+    add_html_element(out, "span", text_string(&doc->summary));
+}
+
+static void add_heading(const document *doc, int level, text *out)
+{
+    text_format(out, "<h%d>", level);
+    text_add_markup(out, text_string(&doc->title));
+    if (doc->subtitle.size > 0) {
+        text_add(out, " ");
+        add_html_element(out, "small", doc->subtitle.bytes);
+    }
+    text_format(out, "</h%d>", level);
+}
+
+static bool is_folded(const block *one)
+{
+    return one && !one->section && one->detail == DETAIL_VERBOSE;
+}
+
+/* Neighbours share a list if they are facts, and a row if they are charts. */
+static bool are_grouped(const block *a, const block *b)
+{
+    return a && b && a->kind == b->kind && is_folded(a) == is_folded(b);
+}
+
+static void add_content(const document *doc, int depth, text *out);
+
+static void add_section(const block *one, int depth, size_t index, text *out)
+{
+    text_format(out, "<details class=\"%s\"", one->section->verdict.size > 0 ? "section" : "part");
+    if (depth == 0)
+        text_format(out, " id=\"part-%zu\"", index + 1);
+    text_add(out, one->detail == DETAIL_VERBOSE ? "><summary>" : " open><summary>");
+    add_heading(one->section, depth == 0 ? 2 : 3, out);
+    text_add(out, "</summary>\n");
+    add_content(one->section, depth + 1, out);
+    text_add(out, "</details>\n");
+}
+
+static void add_content(const document *doc, int depth, text *out)
+{
+    if (doc->verdict.size > 0) {
+        text_format(out, "<p class=\"alert headline %s\">", outcome_class(doc->outcome));
+        add_headline_words(doc, out);
+        text_add(out, "</p>\n");
+    }
+    for (size_t i = 0; i < doc->count; i++) {
+        const block *one = &doc->blocks[i];
+        const block *before = i > 0 ? one - 1 : NULL, *after = i + 1 < doc->count ? one + 1 : NULL;
+        const bool fact = one->kind == BLOCK_FACT, chart = one->kind == BLOCK_CHART;
+        if (is_folded(one) && !is_folded(before))
+            text_add(out, "<details><summary>More</summary>\n");
+        if (!are_grouped(before, one))
+            text_add(out, fact ? "<dl>\n" : chart ? "<div class=\"charts\">\n" : "");
+        if (one->section)
+            add_section(one, depth, i, out);
+        else
+            add_block(one, out);
+        if (!are_grouped(one, after))
+            text_add(out, fact ? "</dl>\n" : chart ? "</div>\n" : "");
+        if (is_folded(one) && !is_folded(after))
+            text_add(out, "</details>\n");
+    }
+}
+
+/* ---- The top of the page ------------------------------------------------------------------ */
+
+static void start_item(const document *report, size_t index, outcome_kind outcome, text *out)
+{
+    text_format(out, "<li class=\"alert %s\"><a href=\"#part-%zu\">", outcome_class(outcome),
+                index + 1);
+    text_add_markup(out, text_string(&report->title));
+    text_add(out, "</a> ");
+}
+
+/* Lists the headline and the alerts of a report that have this outcome. */
+static void add_items(const document *report, size_t index, outcome_kind outcome, text *out)
+{
+    const size_t start = out->size;
+    if (report->outcome == outcome) {
+        start_item(report, index, outcome, out);
+        add_headline_words(report, out);
+    }
+    for (size_t i = 0; i < report->count; i++) {
+        if (report->blocks[i].outcome == outcome) {
+            start_item(report, index, outcome, out);
+            add_html_element(out, "span", report->blocks[i].words.bytes);
+        }
+    }
+    if (out->size == start && document_outcome(report) == outcome) {
+        start_item(report, index, outcome, out);
+        add_html_element(out, "span", "A part of it needs attention.");
+    }
+}
+
+static void add_attention(const document *doc, text *out)
+{
+    const outcome_kind worst = document_outcome(doc);
+    if (worst == OUTCOME_GOOD)
+        text_add(out, "<h2 class=\"good\">Nothing needs attention</h2>\n");
+    if (worst < OUTCOME_UNSURE)
+        return;
+    text_format(out, "<h2 class=\"%s\">Needs attention</h2>\n", outcome_class(worst));
+    if (doc->verdict.size > 0)
+        return;
+    text_add(out, "<ul class=\"attention\">\n");
+    for (outcome_kind outcome = OUTCOME_BAD; outcome >= OUTCOME_UNSURE; outcome--)
+        for (size_t i = 0; i < doc->count; i++)
+            if (doc->blocks[i].section)
+                add_items(doc->blocks[i].section, i, outcome, out);
+    text_add(out, "</ul>\n");
+}
+
+static void add_title(const document *doc, text *out)
+{
+    const outcome_kind worst = document_outcome(doc);
+    text_add(out, "<title>");
+    text_add_markup(out, text_string(&doc->title));
+    text_add(out, doc->verdict.size > 0 || worst != OUTCOME_NONE ? ": " : "");
+    text_add_markup(out, text_string(&doc->verdict));
+    if (worst >= OUTCOME_UNSURE && worst > doc->outcome)
+        text_add(out, doc->verdict.size > 0 ? ", but needs attention" : "needs attention");
+    else if (worst == OUTCOME_GOOD && doc->verdict.size == 0)
+        text_add(out, "nothing needs attention");
+    text_add(out, "</title>\n");
+}
+
+void document_write_page(const document *doc, text *out)
+{
+    text_add(out, "<!DOCTYPE html>\n"
+                  "<html lang=\"en\">\n"
+                  "<meta charset=\"utf-8\">\n"
+                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                  "<meta http-equiv=\"Content-Security-Policy\" "
+                  "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
+    add_title(doc, out);
+    add_page_style(out);
+    add_heading(doc, 1, out);
+    add_attention(doc, out);
+    add_content(doc, 0, out);
+    text_add(out, "</html>\n");
+}
