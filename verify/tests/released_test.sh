@@ -2,6 +2,8 @@
 # What a release wrote opens in every later one, whatever has become of the table of solvers.
 # shellcheck source=verify/tests/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=fuzz/tests/solutions.sh
+source "$SOURCE_DIR/fuzz/tests/solutions.sh"
 
 RELEASED=$SAMPLES/0.1.0
 
@@ -103,8 +105,9 @@ test_findings_go_first_and_replay() {
     contains out 'answers Alice for 3 2 1'
 }
 
-test_the_checkpoints_and_shards_of_0_2_0_are_usable() {
-    local from=$SAMPLES/0.2.0
+# has_usable_checkpoints_and_shards RELEASE CASES_OF_ITS_DEFAULT_PLAN
+has_usable_checkpoints_and_shards() {
+    local from=$SAMPLES/$1
     expect 0 permgame merge "$from"/shard-[12]-of-2.json
     contains out 'pass: 48,233 cases'
     expect 0 permgame verify --plan "$from/shard-1-of-2.json" --shard 2/2 --json 2.json
@@ -112,7 +115,33 @@ test_the_checkpoints_and_shards_of_0_2_0_are_usable() {
     cp "$from/plugin.c" .
     moves_on "$from/plugin.checkpoint" 4037913 --exhaustive 10 --solvers ./plugin.c,simd
     grep -qw avx2 /proc/cpuinfo || skip "the default plan has AVX2 kernels"
-    moves_on "$from/default-plan.checkpoint" 866841
+    moves_on "$from/default-plan.checkpoint" "$2"
+}
+
+test_the_checkpoints_and_shards_of_0_2_0_are_usable() { has_usable_checkpoints_and_shards 0.2.0 866841; }
+test_the_checkpoints_and_shards_of_0_3_0_are_usable() { has_usable_checkpoints_and_shards 0.3.0 867129; }
+
+test_the_findings_of_0_3_0_go_first_and_replay() {
+    cp -r "$SAMPLES"/0.3.0/{findings,good.c,greedy.c} .
+    expect 0 permgame check good.c --random 1 --out findings --json r.json
+    json r.json .program.saved_cases 6
+    expect 1 replay "$SAMPLES/0.3.0/check.json" --shrink-time 0
+    contains out 'answers Bob for 2 1 3'
+}
+
+# The solution is right, and notes each row that it is given.
+test_the_corpus_of_0_3_0_is_run_and_left_as_it_is() {
+    need_libfuzzer
+    cp -r "$SAMPLES/0.3.0/corpus" .
+    { echo '#include <stdio.h>' && function_in_c "FILE *rows = fopen(\"$PWD/rows\", \"a\");
+        for (int i = 0; i < n; i++) fprintf(rows, i < n - 1 ? \"%d \" : \"%d\\n\", a[i]);
+        fclose(rows)"; } >noting.c
+    expect 0 permgame fuzz noting.c --corpus corpus --time 0 -j 1
+    local file
+    for file in "$SAMPLES"/0.3.0/corpus/*; do
+        cmp "$file" "corpus/${file##*/}"
+        grep -qxF "$(tail -n 1 "$file")" rows || fail "the case of $file was not run"
+    done
 }
 
 test_the_findings_and_the_suite_of_0_2_0_are_usable() {
@@ -126,10 +155,10 @@ test_the_findings_and_the_suite_of_0_2_0_are_usable() {
     diff -r suite fresh
 }
 
-test_the_reports_of_0_2_0_open() {
+test_the_reports_of_every_release_open() {
     command -v permgame-bench >/dev/null || skip "report is not built"
     local benchmarks=$SOURCE_DIR/bench/tests/samples/0.2.0 file
-    for file in "$SAMPLES"/0.2.0/*.json "$benchmarks"/*.json; do
+    for file in "$SAMPLES"/0.*/*.json "$benchmarks"/*.json; do
         expect 0 permgame report "$file" -o page.html
     done
     for file in "$benchmarks"/bench*.json; do
