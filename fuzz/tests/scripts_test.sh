@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# scripts/fuzz as its users run it, and through it the slower tests of permgame fuzz. It needs
+# scripts/fuzz as its users run it, and the slower tests of permgame fuzz. It needs
 # clang, and so is a step of .ci/run and not of CTest.
 BUILD_DIR=/nonexistent # the script builds for itself
 # shellcheck source=core/tests/harness.sh
@@ -23,7 +23,7 @@ std::string permutationGame(const std::vector<int> &a) {
 $(body 'int unused[n] = {0}')
 }
 EOF
-    CXX=g++ expect 0 fuzz --source right.cpp --time 1
+    CXX=g++ expect 0 permgame fuzz right.cpp --seed 1 --time 1
     grep -Eq 'runs reached [1-9][0-9]+ edges' out
 }
 
@@ -42,7 +42,7 @@ test_an_overrun_with_right_answers_is_found_and_replays_from_any_path() {
     contains report.xml '<failure'
     expect 1 bash -c "$(grep -o '[^ ]*permgame check .*--input.*' out)"
     sed -i 's/\[15]/[16]/' "over run.c"
-    expect 0 fuzz --source "over run.c" --replay "$(jq -r .finding.input_file report.json)"
+    expect 0 permgame fuzz "over run.c" --replay "$(jq -r .finding.input_file report.json)"
 }
 
 test_a_trap_behind_seven_tests_is_found_under_either_compiler() {
@@ -98,7 +98,7 @@ EOF
 test_saved_bytes_replay() {
     printf '\0\0\0\3\3\1\2' >source-0123456789.input
     function_in_c 'if (n == 3 && a[0] == 3 && a[1] == 1) return "Carol"' >rare.c
-    expect 1 fuzz --source rare.c --replay source-0123456789.input
+    expect 1 permgame fuzz rare.c --replay source-0123456789.input
     contains out '3 1 2'
 }
 
@@ -118,7 +118,7 @@ test_an_interruption_leaves_a_report_and_nothing_else() {
 
 test_a_file_that_does_not_build_gets_the_compilers_words() {
     echo 'char *permutationGame(int n, int *a) { return undefined_name; }' >broken.c
-    expect 2 fuzz --source broken.c
+    expect 2 permgame fuzz broken.c
     contains err undefined_name
 }
 
@@ -127,7 +127,7 @@ test_bad_usage() {
     contains err 'parser'
     expect 2 fuzz --time soon
     contains err "found 'soon'"
-    expect 2 fuzz --source missing.c
+    expect 2 fuzz --source a.c
     expect 2 fuzz --replay "$0"
     expect 2 fuzz reports --msan
 }
