@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "game/random.h"
 #include "process/process.h"
@@ -49,8 +50,11 @@ static pg_status adopt_plan(const request *asked, const report *stored, plan *p,
 static pg_status resume(const request *asked, const report *saved, plan *p, report *r,
                         pg_error *error)
 {
-    const char *difference = asked->stored_plan ? plan_difference(r->plan, saved->plan)
-                                                : plan_mismatch(asked, r->plan, saved->plan);
+    const char *options =
+        strcmp(saved->version, "0.1.0") == 0 ? NULL : text_string(&saved->options);
+    const char *difference = asked->stored_plan
+                                 ? plan_difference(r->plan, saved->plan)
+                                 : plan_mismatch(asked, r->plan, saved->plan, options);
     if (saved->shard.index != r->shard.index || saved->shard.count != r->shard.count)
         difference = "shard";
     if (difference)

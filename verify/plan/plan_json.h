@@ -18,15 +18,15 @@ pg_status families_parse(const json_t *names, uint64_t *families, pg_error *erro
  */
 pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_error *error);
 
-/*
- * Comparing stored plans. The same command gives different plans in releases whose tables of
- * solvers, costs or families differ, so what the user asked for is compared apart from the rest.
- */
-
 /* What two plans differ in, such as "seed"; NULL if they are the same. */
 const char *plan_difference(const json_t *a, const json_t *b);
 
-/* The same, but only in what the request decides. `fresh` is the plan that it gives today. */
-const char *plan_mismatch(const request *asked, const json_t *fresh, const json_t *stored);
+/*
+ * The same, but NULL too if the stored plan was made for the same options: those give another plan
+ * in a release with other solvers or costs. `fresh` is the plan that the request gives today.
+ * `stored_options` is what request_describe() wrote, or NULL if that was not stored.
+ */
+const char *plan_mismatch(const request *asked, const json_t *fresh, const json_t *stored,
+                          const char *stored_options);
 
 #endif

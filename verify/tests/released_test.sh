@@ -37,6 +37,10 @@ test_a_counted_plan_resumes() {
     cp "$RELEASED/counted-plan.checkpoint" c
     expect 2 permgame verify --exhaustive 10 --random 5001 --seed 9 --checkpoint c
     expect 2 permgame verify --seed 9 --checkpoint c
+    expect 2 permgame verify --exhaustive 10 --seed 9 --checkpoint c
+    cp "$SAMPLES/0.2.0/default-plan.checkpoint" c
+    expect 2 permgame verify --thorough --checkpoint c
+    expect 2 permgame verify --solvers simd,memo --checkpoint c
 }
 
 test_the_default_plan_resumes() {
