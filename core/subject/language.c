@@ -42,33 +42,159 @@
 #define PDB "{tool} {file:debug.py}"
 
 // clang-format off
+
+/* ---- Syntax ------------------------------------------------------------------------------- */
+
+#define SLASH_COMMENT "//[^\r\n]*|/\\*([^*]|\\*+[^*/])*\\*+/"
+#define HASH_COMMENT "#[^\r\n]*"
+
+/* Strings between two of the quote `q`: on one line, on any number, and with tripled quotes. */
+#define SHORT_STRING(q) q "([^" q "\\\n]|\\\\.)*" q
+#define LONG_STRING(q) q "([^" q "\\]|\\\\.)*" q
+#define TRIPLE_STRING(q) q q q "(" q "?" q "?([^" q "\\]|\\\\.))*" q q q
+#define CHARACTER "'([^'\\\n]|\\\\.[[:alnum:]{}]*)'"
+#define C_STRING SHORT_STRING("\"") "|" CHARACTER
+
+#define WORD(choices) "\\b(" choices ")\\b"
+#define CALL(choices) "\\b(" choices ")\\s*\\("
+#define DEFINED_BY(keyword) "\\b" keyword "\\s+" JUDGE_FUNCTION "\\b"
+#define DEFINED_AS_IN_C \
+    "\\b" JUDGE_FUNCTION "\\s*\\([^(){};]*\\)[][:alnum:][:space:]_,.:<>*[-]*(\\{|=>)"
+#define ASSIGNED(name) "\\b" name "\\s*=[^=]"
+
+/* A line of a script that starts in the first column, with one of these words or with a call. */
+#define TOP_LEVEL(keywords) "(^|\n)(" WORD(keywords) "|[[:alpha:]_$][[:alnum:]_$.:>-]*\\()"
+
+static const language_syntax c_syntax = {
+    SLASH_COMMENT, C_STRING "|R\"\\w*\\(([^)]|\\)+\\w*[^)\"[:alnum:]_])*\\)+\\w*\"",
+    .import = "#\\s*include[^\n]*",
+    .main_part = CALL("main"),
+    .function = DEFINED_AS_IN_C "|" ASSIGNED(PLUGIN_SYMBOL),
+    .reads = WORD("stdin|STDIN_FILENO|w?cin|v?f?w?scanf(_s)?|getw?char(_unlocked)?|w?ifstream") "|"
+             CALL("f?getw?[cs](_unlocked|_s)?|fread(_unlocked)?|getdelim|p?readv?|fdopen"),
+    .may_read = WORD("asm|__asm|__asm__|syscall|mmap|mmap64|lseek|fstat|ioctl|splice|sendfile|"
+                     "aio_read|dlsym|popen|exec[lv]p?e?|fstream|filebuf|stdio_filebuf") "|##|"
+                CALL("system|read\\w*|getline")};
+
+static const language_syntax python_syntax = {
+    HASH_COMMENT,
+    SHORT_STRING("\"") "|" SHORT_STRING("'") "|" TRIPLE_STRING("\"") "|" TRIPLE_STRING("'"),
+    .import = WORD("from|import") "[^\n]*",
+    .main_part = TOP_LEVEL("if|for|while|with|print"),
+    .function = "(^|\n)(" DEFINED_BY("def") "|" ASSIGNED(JUDGE_FUNCTION) ")",
+    .reads = WORD("stdin|__stdin__|raw_input|fileinput") "|" CALL("input") "|"
+             CALL("open|fdopen|read|FileIO|mmap") "\\s*0\\s*[,)]",
+    .may_read = "[=(,]\\s*input\\s*[\n,)]|" CALL("open|read|readlines?")};
+
+#define JVM_READS "\\b(System|FileDescriptor)\\s*\\.\\s*`?in\\b|\\bSystem\\s*\\.\\s*console\\b"
+#define JVM_MAY_READ \
+    CALL("Scanner|\\w*Reader|\\w*InputStream|RandomAccessFile|ProcessBuilder|inheritedChannel|" \
+         "getField|read\\w*")
+
+static const language_syntax java_syntax = {
+    SLASH_COMMENT, C_STRING "|" TRIPLE_STRING("\""),
+    .import = "\\bimport\\s[^;\n]*|\\b(new|extends)\\s+[A-Z]\\w*|\\b[A-Z]\\w*\\.",
+    .main_part = "\\bvoid\\s+main\\s*\\(",
+    .function = DEFINED_AS_IN_C,
+    .reads = JVM_READS "|" CALL("readln"),
+    .may_read = JVM_MAY_READ "|\\bSystem\\s*\\.\\s*\\*"};
+
+static const language_syntax kotlin_syntax = {
+    SLASH_COMMENT, C_STRING "|" TRIPLE_STRING("\""),
+    .import = "\\bimport\\s[^;\n]*",
+    .main_part = "\\bfun\\s+main\\s*\\(",
+    .function = DEFINED_BY("fun"),
+    .reads = JVM_READS "|" WORD("readLine|readln|readlnOrNull"),
+    .may_read = JVM_MAY_READ "|`in`"};
+
+static const language_syntax csharp_syntax = {
+    SLASH_COMMENT, C_STRING "|" TRIPLE_STRING("\"") "|@\\$?\"([^\"]|\"\")*\"",
+    .import = "\\busing\\s[^;(\n]*",
+    .main_part = CALL("Main"),
+    .function = DEFINED_AS_IN_C,
+    .reads = "\\bConsole\\s*\\.\\s*(In|Read|ReadKey)\\b|" WORD("ReadLine|OpenStandardInput"),
+    .may_read = CALL("Read\\w*|\\w*Reader|FileStream|DllImport") "|" WORD("In")};
+
+static const language_syntax javascript_syntax = {
+    SLASH_COMMENT, SHORT_STRING("\"") "|" SHORT_STRING("'") "|" LONG_STRING("`"),
+    .import = WORD("require|import|from") "\\s*\\(?\\s*[\"'][^\"'\n]*",
+    .main_part = TOP_LEVEL("if|for|while|await") "|(^|\n)\\(",
+    .function = DEFINED_BY("function") "|" ASSIGNED(JUDGE_FUNCTION) "|" DEFINED_AS_IN_C,
+    .reads = WORD("stdin|openStdin|createInterface") "|"
+             CALL("readFile|readFileSync|readSync|read") "\\s*0\\s*[,)]",
+    .may_read = WORD("readFile|readFileSync|readSync|createReadStream") "|" CALL("readline")};
+
+static const language_syntax rust_syntax = {
+    SLASH_COMMENT, LONG_STRING("\"") "|" CHARACTER "|r#+\"([^\"]|\"+[^\"#])*\"+#",
+    .import = "\\bmod\\s+\\w+",
+    .main_part = "\\bfn\\s+main\\s*\\(",
+    .function = DEFINED_BY("fn"),
+    .reads = WORD("stdin|from_raw_fd")};
+
+static const language_syntax go_syntax = {
+    SLASH_COMMENT, C_STRING "|`[^`]*`",
+    .import = "\\bimport\\s*(\\([^)]*|[^\n]*)",
+    .main_part = "\\bfunc\\s+main\\s*\\(",
+    .function = DEFINED_BY("func"),
+    .reads = WORD("Stdin|Scan|Scanf|Scanln")};
+
+static const language_syntax php_syntax = {
+    SLASH_COMMENT "|" HASH_COMMENT, LONG_STRING("\"") "|" LONG_STRING("'") "|<<<[^;]*",
+    .import = WORD("(require|include)(_once)?|use") "[^;\n]*",
+    .main_part = TOP_LEVEL("if|for|foreach|while|echo|print"),
+    .function = DEFINED_BY("function"),
+    .reads = WORD("STDIN") "|" CALL("readline|fgets|fgetc|fscanf|fread|stream_get_\\w+"),
+    .may_read = CALL("file|file_get_contents|SplFileObject")};
+
+static const language_syntax ruby_syntax = {
+    HASH_COMMENT "|=begin([^=]|=+[^=e])*=end", SHORT_STRING("\"") "|" SHORT_STRING("'"),
+    .import = WORD("require|require_relative|load") "[^\n]*",
+    .main_part = TOP_LEVEL("if|for|while|until|loop|puts|print|gets|main") "|"
+                 "(^|\n)[[:alnum:]_$]+\\.",
+    .function = DEFINED_BY("def"),
+    .reads = WORD("gets|STDIN|stdin|ARGF|readlines?") "|\\$<"};
+
+static const language_syntax lisp_syntax = {
+    ";[^\n]*|#\\|([^|]|\\|+[^|#])*\\|+#|#\\\\.", LONG_STRING("\""),
+    .import = "\\(load\\s[^\n]*",
+    .main_part = "(^|\n)\\((main|let|loop|do|format|princ|write)",
+    .function = DEFINED_BY("defun"),
+    .reads = "[(']read(-line|-char|-byte|-sequence)?[[:space:])]|\\*standard-input\\*"};
+
+/* ---- The languages ------------------------------------------------------------------------ */
+
 static const language languages[] = {
-    {"C", {".c"}, 2, EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
+    {"C", {".c"}, 2, 512, &c_syntax,
+     EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
      .flags_variable = "CFLAGS", .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
      .main_part = C_MAIN, .own_steps = build_c, .has_driver = true, .sanitizable = true},
 
-    {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, EMPTY_C, "c++", "CXX", "--version",
+    {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, 512, &c_syntax,
+     EMPTY_C, "c++", "CXX", "--version",
      "Debian's g++",
      .flags_variable = "CXXFLAGS",
      .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
      .main_part = C_MAIN, .own_steps = build_cxx, .has_driver = true, .sanitizable = true},
 
-    {"Python", {".py", ".py3"}, 10, "", "python3", "PYTHON", "--version", "Debian's python3",
+    {"Python", {".py", ".py3"}, 10, 512, &python_syntax,
+     "", "python3", "PYTHON", "--version", "Debian's python3",
      .build = "{tool} {file:syntax.py} {main}",
      .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
      .driver = "{tool} {file:driver.py}", .debugger = PDB,
      .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
 
-    {"Python 2", {".py2", ".py"}, 10, "", "python2", "PYTHON2", "--version",
+    {"Python 2", {".py2", ".py"}, 10, 512, &python_syntax,
+     "", "python2", "PYTHON2", "--version",
      "conda-forge's python=2.7",
      .build = "{tool} {file:syntax.py} {main}",
      .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
      .driver = "{tool} {file:driver.py}", .debugger = PDB,
      .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
 
-    {"Java", {".java"}, 4, "class Empty { public static void main(String[] words) {} }",
+    {"Java", {".java"}, 4, 2048, &java_syntax,
+     "class Empty { public static void main(String[] words) {} }",
      "javac", "JAVAC", "-version", "Debian's default-jdk-headless",
      .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
      .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData "
@@ -78,13 +204,15 @@ static const language languages[] = {
      .own_steps = build_java, .has_driver = true, .heap_full = JVM_HEAP_FULL},
 
     /* The judge states no limit for JavaScript, so this is its limit for TypeScript. */
-    {"JavaScript", {".js", ".cjs", ".mjs"}, 10, "", "node", "NODE", "--version", "Debian's nodejs",
+    {"JavaScript", {".js", ".cjs", ".mjs"}, 10, 512, &javascript_syntax,
+     "", "node", "NODE", "--version", "Debian's nodejs",
      .build = "{tool} {file:driver.cjs} syntax {main}",
      .run = NODE " program {main}", .driver = NODE,
      .main_part = "\\b(stdin|readFile|readFileSync|readSync|createInterface|main)\\b",
      .has_driver = true, .heap_full = "JavaScript heap out of memory"},
 
-    {"Rust", {".rs"}, 5, "fn main() {}", "rustc", "RUSTC", "--version", "Debian's rustc",
+    {"Rust", {".rs"}, 5, 512, &rust_syntax,
+     "fn main() {}", "rustc", "RUSTC", "--version", "Debian's rustc",
      .flags = "-Copt-level=3 -Cllvm-args=-align-all-functions=6 --cfg=ONLINE_JUDGE {version}",
      .flags_variable = "RUSTFLAGS",
      .versions = {"--edition=2021", "--edition=2024", "--edition=2015"},
@@ -94,13 +222,15 @@ static const language languages[] = {
      .debugger = GDB " -iex set\tauto-load\tpython-scripts\toff",
      .run = "{output}", .main_part = "\\bfn\\s+main\\s*\\("},
 
-    {"Go", {".go"}, 4, "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",
+    {"Go", {".go"}, 4, 1920, &go_syntax,
+     "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",
      .build = "{tool} build -tags=ONLINE_JUDGE -buildmode=exe -o {output} {siblings}",
      .build_environment = "GO111MODULE=auto GOTOOLCHAIN=local GOPROXY=off GOWORK=off",
      .run = "{output}", .copies = COPIES_ALWAYS, .project_file = "go.mod",
      .main_part = "\\bfunc\\s+main\\s*\\("},
 
-    {"C#", {".cs"}, 3, EMPTY_CSHARP, "dotnet", "DOTNET", "--version",
+    {"C#", {".cs"}, 3, 512, &csharp_syntax,
+     EMPTY_CSHARP, "dotnet", "DOTNET", "--version",
      "conda-forge's dotnet-sdk, or Debian's mono-mcs", .stand_in = "C# on Mono",
      .build = "{tool} build {file:solution.csproj} --configfile {file:nuget.config} "
               "--configuration Release --output {folder}/out --disable-build-servers "
@@ -114,7 +244,8 @@ static const language languages[] = {
      .run_environment = DOTNET_ENVIRONMENT " DOTNET_GCgen0size=0x1000000",
      .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
 
-    {"C# on Mono", {".cs"}, 3, EMPTY_CSHARP, "mcs", "MCS", "--version", "Debian's mono-mcs",
+    {"C# on Mono", {".cs"}, 3, 512, &csharp_syntax,
+     EMPTY_CSHARP, "mcs", "MCS", "--version", "Debian's mono-mcs",
      .runner = "mono", .runner_variable = "MONO",
      .flags = "-optimize+ -define:ONLINE_JUDGE",
      .build = "{tool} {flags} -debug -unsafe -warn:0 -langversion:latest -r:System.Numerics "
@@ -122,7 +253,8 @@ static const language languages[] = {
      .run = "{runner} --debug {folder}/solution.exe",
      .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
 
-    {"Kotlin", {".kt"}, 4, "fun main() {}", "kotlinc", "KOTLINC", "-version",
+    {"Kotlin", {".kt"}, 4, 512, &kotlin_syntax,
+     "fun main() {}", "kotlinc", "KOTLINC", "-version",
      "conda-forge's kotlin",
      .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
      .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -nowarn -include-runtime "
@@ -130,18 +262,21 @@ static const language languages[] = {
      .run = JVM " -jar {folder}/solution.jar", .copies = COPIES_ALWAYS,
      .main_part = "\\bfun\\s+main\\s*\\(", .needs_main_part = true, .heap_full = JVM_HEAP_FULL},
 
-    {"PHP", {".php"}, 9, "", "php", "PHP", "--version", "Debian's php-cli",
+    {"PHP", {".php"}, 9, 512, &php_syntax,
+     "", "php", "PHP", "--version", "Debian's php-cli",
      .flags = "-dmemory_limit=-1 -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1",
      .build = "{tool} {flags} -l {main}", .run = "{tool} {flags} {main}",
      .copies = COPIES_IF_MARKED, .main_part = "\\b(STDIN|fopen|file|file_get_contents|readline)\\b"},
 
-    {"Ruby", {".rb"}, 10, "", "ruby", "RUBY", "--version", "Debian's ruby",
+    {"Ruby", {".rb"}, 10, 512, &ruby_syntax,
+     "", "ruby", "RUBY", "--version", "Debian's ruby",
      .build = "{tool} -W0 -c {main}",
      .run = "{tool} {main}", .run_environment = "RUBY_THREAD_VM_STACK_SIZE={half_stack}",
      .main_part = "\\b(gets|STDIN|stdin|ARGF|readlines?)\\b"},
 
     /* Its collector copies, and so needs room for everything twice. */
-    {"Common Lisp", {".lisp", ".lsp", ".cl"}, 12, "", "sbcl", "SBCL", "--version", "Debian's sbcl",
+    {"Common Lisp", {".lisp", ".lsp", ".cl"}, 12, 512, &lisp_syntax,
+     "", "sbcl", "SBCL", "--version", "Debian's sbcl",
      .build = "{tool} --script {file:syntax.lisp} {main}",
      .run = "{tool} --dynamic-space-size {twice_memory_mib}MB --control-stack-size {stack_mib}MB "
             "--script {main}",

@@ -4,7 +4,26 @@
 
 #include "text/text.h"
 
+#define JUDGE_FUNCTION "permutationGame"
+#define PLUGIN_SYMBOL "permgame_plugin"
+
+/* Every comment starts with one of these, and no string does. */
+#define COMMENT_STARTS "/#;="
+
 struct builder;
+
+/* Extended regular expressions that find things in the text of a language. */
+typedef struct language_syntax {
+    const char *comment;
+    const char *string;
+    const char *import; /* a statement that may name another file */
+
+    /* These see neither comments nor strings. */
+    const char *main_part;
+    const char *function; /* the definition of the judge's function */
+    const char *reads;    /* code to read input */
+    const char *may_read; /* code that can do anything; it counts in a file with a main part */
+} language_syntax;
 
 /* Whether the tools get the user's files, or copies without a byte-order mark. */
 typedef enum language_copies {
@@ -25,6 +44,8 @@ typedef struct language {
     const char *name;
     const char *extensions[6]; /* NULL-terminated. Of two rows with one extension, the first wins */
     double judge_seconds;      /* the judge's time limit */
+    unsigned judge_mebibytes;  /* its memory limit */
+    const language_syntax *syntax;
     const char *empty; /* a program that does nothing; if that fails, the machine is at fault */
 
     const char *tool; /* the compiler or the interpreter, unless tool_variable is set */
@@ -61,6 +82,12 @@ typedef struct language {
     bool has_driver;
     bool sanitizable;
 } language;
+
+/* The judge's memory limit, in bytes. */
+static inline uint64_t language_judge_memory(const language *row)
+{
+    return row->judge_mebibytes * PG_MIB;
+}
 
 /* The rows in order, and NULL after the last. */
 const language *language_at(size_t index);

@@ -178,7 +178,8 @@ pg_status builder_run(builder *b, const char *directory, pg_error *error)
 
 bool builder_takes(const builder *b, const source_file *file)
 {
-    return file == b->main || !source_matches(&file->code, b->built->language->main_part);
+    return file == b->main ||
+           !source_matches(text_string(&file->code), b->built->language->main_part);
 }
 
 pg_status builder_use(builder *b, const language *row, pg_error *error)

@@ -184,7 +184,8 @@ static unsigned as_function(const candidate *one)
 {
     if (!one->point.has_function || one->did == CONDUCT_FAILS)
         return 0;
-    return 1U + one->point.likely + 2U * source_matches(&one->point.file->code, DEFINITION);
+    return 1U + one->point.likely +
+           2U * source_matches(text_string(&one->point.file->code), DEFINITION);
 }
 
 static unsigned as_last_resort(const candidate *one)
@@ -317,8 +318,7 @@ pg_status entry_choose(builder *b, const entry_point *points, size_t count, entr
         c.end->point = *points++;
         c.end->point.has_function &= b->options->entry != ENTRY_PROGRAM;
         char *name = basename(c.end->point.file->name.bytes);
-        c.end->is_test = source_set_count(&b->sources) > 1 &&
-                         source_matches(&(text){name, strlen(name)}, NAME_OF_A_TEST);
+        c.end->is_test = source_set_count(&b->sources) > 1 && source_matches(name, NAME_OF_A_TEST);
     }
     const pg_status status = choose(&c, error);
     for (candidate *one = c.first; one < c.end; one++) {
@@ -350,9 +350,10 @@ pg_status entry_choose_file(builder *b, entry_maker *make_one, void *user, pg_er
         const char *code = text_string(row->driver ? &file->content : &file->code);
         const bool has_function = source_find_word(code, JUDGE_FUNCTION) ||
                                   (row->sanitizable && source_find_word(code, PLUGIN_SYMBOL));
-        points[i] = (entry_point){
-            text_string(&file->name), file, source_matches(&file->code, row->main_part),
-            row->has_driver && has_function, entry_is_usual_name(basename(file->name.bytes))};
+        points[i] = (entry_point){text_string(&file->name), file,
+                                  source_matches(text_string(&file->code), row->main_part),
+                                  row->has_driver && has_function,
+                                  entry_is_usual_name(basename(file->name.bytes))};
     }
     const pg_status status = entry_choose(b, points, count, make_one, user, error);
     free(points);

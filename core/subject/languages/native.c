@@ -92,7 +92,8 @@ static void add_flags(const compilation *c, const char *standard, text *flags)
 static bool is_wanted(const builder *b, const source_file *file)
 {
     return builder_takes(b, file) ||
-           source_matches(&file->code, "#\\s*if(def)?\\s([^#]|#\\s*include)*\\bmain\\s*\\(");
+           source_matches(text_string(&file->code),
+                          "#\\s*if(def)?\\s([^#]|#\\s*include)*\\bmain\\s*\\(");
 }
 
 /* Whether another file of the build has it in an #include, so that it is compiled already. */

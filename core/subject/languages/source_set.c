@@ -51,7 +51,7 @@ static const language *only_language(const source_set *set, const char *pattern)
 {
     const language *only = NULL;
     for (const source_file *file = set->files; file < set->end; file++) {
-        if (!source_matches(&file->content, pattern))
+        if (!source_matches(text_string(&file->content), pattern))
             continue;
         if (only && only != language_in_set(set, file))
             return NULL;

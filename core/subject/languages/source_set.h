@@ -3,7 +3,7 @@
 #define PERMGAME_SUBJECT_LANGUAGES_SOURCE_SET_H
 
 #include "subject/language.h"
-#include "subject/languages/source.h"
+#include "subject/source.h"
 
 #define MAX_SOURCES 200
 
