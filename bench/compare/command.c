@@ -137,7 +137,7 @@ static pg_status take_solution(settings *s, int side, const char *const *operand
                            "--builds",
                            found->paths[i]);
     s->result.sides[side] = found->has_folder ? operands[0] : found->paths[0];
-    return solutions_check_outputs(found, s->outputs, OUTPUTS, error);
+    return PG_OK;
 }
 
 /* Makes sure that no output would replace a file that this side reads or runs. */

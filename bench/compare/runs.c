@@ -45,41 +45,28 @@ static void refuse_side(const runs *r, int side, const char *why)
     text_free(&detail);
 }
 
-/* What goes wrong in the program becomes the row's status. */
-static pg_status run_side(runs *r, int side, const subject *who, pg_error *error)
+/* What goes wrong in the program becomes the row's status. With `count` it runs under callgrind. */
+static pg_status run_side(runs *r, int side, instruction_count *count, pg_error *error)
 {
-    judge *j = judge_open(who, NULL);
-    pg_status status = judge_batch(j, r->input.cases, r->input.count, &r->last, error);
-    if (status == PG_OK && r->last.run.verdict != VERDICT_PASS) {
-        status = judge_explain(j, &r->last, r->result->sides[side], error);
-        if (status == PG_OK)
-            refuse_side(r, side, error->message);
+    CLEANUP(judge_close_pointer) judge *j = judge_open(r->sides[side], NULL);
+    PG_TRY(count ? callgrind_run((callgrind){0}, j, &r->input, &r->last, count, error)
+                 : judge_batch(j, r->input.cases, r->input.count, &r->last, error));
+    if (r->last.run.verdict == VERDICT_INCOMPLETE) {
+        row_refuse_side(r->row, side, ROW_INVALID, text_string(&r->last.run.detail));
+    } else if (r->last.run.verdict != VERDICT_PASS) {
+        PG_TRY(judge_explain(j, &r->last, r->result->sides[side], error));
+        refuse_side(r, side, error->message);
     }
-    judge_close(j);
-    return status;
+    return PG_OK;
 }
 
 /* ---- One row ------------------------------------------------------------------------------ */
-
-static pg_status count_side(runs *r, int side, instruction_count *count, pg_error *error)
-{
-    callgrind counter = {0};
-    subject *counted = NULL;
-    pg_status status = callgrind_open(&counter, r->sides[side], &counted, error);
-    if (status == PG_OK)
-        status = run_side(r, side, counted, error);
-    subject_close(counted);
-    *count = callgrind_finish(&counter);
-    return status;
-}
 
 static pg_status count_instructions(runs *r, pg_error *error)
 {
     instruction_count counts[SIDES] = {{0}};
     for (int side = OLD; side < SIDES && r->row->status == ROW_MEASURED; side++)
-        PG_TRY(count_side(r, side, &counts[side], error));
-    if (r->row->status == ROW_FAILED) /* it ran well without callgrind */
-        r->row->status = ROW_INVALID;
+        PG_TRY(run_side(r, side, &counts[side], error));
     row_set_counts(r->row, counts, 1);
     return PG_OK;
 }
@@ -90,7 +77,7 @@ static pg_status time_block(runs *r, paired *samples, pg_error *error)
     double seconds[SIDES] = {0};
     for (int turn = 0; turn < BLOCK_TURNS; turn++) {
         const int side = block_side(first, turn);
-        PG_TRY(run_side(r, side, r->sides[side], error));
+        PG_TRY(run_side(r, side, NULL, error));
         if (r->row->status != ROW_MEASURED)
             return PG_OK;
         const process_result *run = &r->last.run.process;
@@ -166,7 +153,7 @@ static pg_status measure_row(runs *r, size_t index, pg_error *error)
     r->row = &r->result->rows[index];
     PG_TRY(load_input(r->options, index, &r->input, error));
     for (int side = OLD; side < SIDES; side++) /* not timed: this loads their files from disk */
-        PG_TRY(run_side(r, side, r->sides[side], error));
+        PG_TRY(run_side(r, side, NULL, error));
     return r->options->instructions ? count_instructions(r, error)
                                     : time_rounds(r, &r->samples[index], error);
 }

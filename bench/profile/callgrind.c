@@ -35,17 +35,6 @@ pg_status callgrind_prepare(callgrind *counter, const char *const *program, pg_e
     return PG_OK;
 }
 
-pg_status callgrind_open(callgrind *counter, const subject *program, subject **counted,
-                         pg_error *error)
-{
-    subject_settings settings = subject_about(program)->settings;
-    settings.limits.cpu_seconds *= CALLGRIND_SLOWDOWN;
-    settings.limits.memory = 0; /* it has kept to that limit without callgrind */
-    PG_TRY(callgrind_prepare(counter, subject_about(program)->command, error));
-    *counted = subject_open_command(counter->argv, &settings);
-    return PG_OK;
-}
-
 static size_t count_logs(const char *directory)
 {
     size_t count = 0;
@@ -74,4 +63,15 @@ instruction_count callgrind_finish(callgrind *counter)
     text_free(&counter->words);
     free(counter->argv);
     return count;
+}
+
+pg_status callgrind_run(callgrind counter, judge *j, const case_list *input, attempt *a,
+                        instruction_count *count, pg_error *error)
+{
+    pg_status status = callgrind_prepare(&counter, NULL, error);
+    const run_wrapper wrapper = {counter.argv, CALLGRIND_SLOWDOWN};
+    if (status == PG_OK)
+        status = judge_wrapped(j, &wrapper, input->cases, input->count, a, error);
+    *count = callgrind_finish(&counter);
+    return status;
 }

@@ -2,7 +2,8 @@
 #ifndef PERMGAME_BENCH_CALLGRIND_H
 #define PERMGAME_BENCH_CALLGRIND_H
 
-#include "subject/subject.h"
+#include "judge/judge.h"
+#include "support/cases.h"
 
 #define CALLGRIND_SLOWDOWN 100 /* what to multiply a time limit by */
 
@@ -23,11 +24,11 @@ typedef struct instruction_count {
 /* Sets `argv`. Call callgrind_finish() in any case. */
 pg_status callgrind_prepare(callgrind *counter, const char *const *program, pg_error *error);
 
-/* The same, and opens that command as a subject, with limits that allow for callgrind. */
-pg_status callgrind_open(callgrind *counter, const subject *program, subject **counted,
-                         pg_error *error);
-
 /* Reads the count and the profile, and removes the files. */
 instruction_count callgrind_finish(callgrind *counter);
+
+/* All of that for a solution, which the judge runs on `input` as judge_wrapped() says. */
+pg_status callgrind_run(callgrind counter, judge *j, const case_list *input, attempt *a,
+                        instruction_count *count, pg_error *error);
 
 #endif

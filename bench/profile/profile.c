@@ -84,17 +84,6 @@ void profile_files(const char *name, const char *input, const text files[SIDES],
     note(results, &line);
 }
 
-/* A limit of 0 is the subject's own. */
-static pg_status run(const subject *who, const case_list *input, double seconds, attempt *a,
-                     pg_error *error)
-{
-    judge *j = judge_open(who, NULL);
-    session_set_time_limit(judge_session(j), seconds);
-    const pg_status status = judge_run(j, input->cases, input->count, a, error);
-    judge_close(j);
-    return status;
-}
-
 static bool make_smaller(case_list *input)
 {
     if (input->count > FEWEST_CASES) {
@@ -114,8 +103,10 @@ static bool make_smaller(case_list *input)
 
 static pg_status fit_input(const subject *who, case_list *input, attempt *a, pg_error *error)
 {
+    CLEANUP(judge_close_pointer) judge *j = judge_open(who, NULL);
+    session_set_time_limit(judge_session(j), NATIVE_SECONDS);
     do
-        PG_TRY(run(who, input, NATIVE_SECONDS, a, error));
+        PG_TRY(judge_run(j, input->cases, input->count, a, error));
     while (a->run.verdict == VERDICT_TIME_LIMIT && make_smaller(input));
     return PG_OK;
 }
@@ -123,16 +114,12 @@ static pg_status fit_input(const subject *who, case_list *input, attempt *a, pg_
 static pg_status record(const subject *who, const case_list *input, attempt *a, text *file,
                         bool *forks, pg_error *error)
 {
-    callgrind counter = {.profile = file};
-    subject *counted = NULL;
-    pg_status status = callgrind_open(&counter, who, &counted, error);
-    if (status == PG_OK)
-        status = run(counted, input, 0, a, error);
-    subject_close(counted);
-    *forks |= callgrind_finish(&counter).partial;
-    PG_TRY(status);
-    if (a->run.verdict != VERDICT_PASS)
-        return PG_FAIL(error, PG_SYSTEM, "under callgrind, it %.300s", text_string(&a->run.detail));
+    CLEANUP(judge_close_pointer) judge *j = judge_open(who, NULL);
+    instruction_count count;
+    PG_TRY(callgrind_run((callgrind){.profile = file}, j, input, a, &count, error));
+    *forks |= count.partial;
+    if (a->run.verdict != VERDICT_PASS && a->run.verdict != VERDICT_WRONG_ANSWER)
+        return PG_FAIL(error, PG_SYSTEM, "%.300s", text_string(&a->run.detail));
     return file->size > 0
                ? PG_OK
                : PG_FAIL(error, PG_SYSTEM, "it becomes another program; name that one instead");

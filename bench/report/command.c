@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "report/page.h"
 #include "report/sections.h"
+#include "subject/folder.h"
 #include "support/files.h"
 #include "support/messages.h"
 #include "support/values.h"

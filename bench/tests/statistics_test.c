@@ -35,7 +35,7 @@ TEST(the_median_ignores_an_outlier)
     assert_near(median((double[]){900, 1, 3, 2}, 4), 2.5);
 }
 
-static row_status judge(double change, double standard_error, size_t benchmarks)
+static row_status status_of(double change, double standard_error, size_t benchmarks)
 {
     comparison result = {.threshold = 2.5};
     comparison_reserve(&result, benchmarks);
@@ -49,18 +49,18 @@ static row_status judge(double change, double standard_error, size_t benchmarks)
 
 TEST(a_change_must_be_both_large_and_certain)
 {
-    assert_int_equal(judge(0.04, 0.001, 1), ROW_SLOWER);
-    assert_int_equal(judge(-0.04, 0.001, 1), ROW_FASTER);
-    assert_int_equal(judge(0.02, 0.001, 1), ROW_SAME);
-    assert_int_equal(judge(0.04, 0.03, 1), ROW_NOISY);
-    assert_int_equal(judge(0, 0.05, 1), ROW_NOISY);
-    assert_int_equal(judge(0.5, NAN, 1), ROW_TOO_FEW);
+    assert_int_equal(status_of(0.04, 0.001, 1), ROW_SLOWER);
+    assert_int_equal(status_of(-0.04, 0.001, 1), ROW_FASTER);
+    assert_int_equal(status_of(0.02, 0.001, 1), ROW_SAME);
+    assert_int_equal(status_of(0.04, 0.03, 1), ROW_NOISY);
+    assert_int_equal(status_of(0, 0.05, 1), ROW_NOISY);
+    assert_int_equal(status_of(0.5, NAN, 1), ROW_TOO_FEW);
 }
 
 TEST(more_benchmarks_need_more_evidence)
 {
-    assert_int_equal(judge(0.04, 0.018, 1), ROW_SLOWER);
-    assert_int_equal(judge(0.04, 0.018, 8), ROW_NOISY);
+    assert_int_equal(status_of(0.04, 0.018, 1), ROW_SLOWER);
+    assert_int_equal(status_of(0.04, 0.018, 8), ROW_NOISY);
 }
 
 int main(void)

@@ -15,11 +15,6 @@ typedef struct opening {
     selection *chosen;
 } opening;
 
-static pg_status protect(const opening *o, const char *input, pg_error *error)
-{
-    return outputs_check(&o->names->output, 1, (const char *const[]){input, NULL}, error);
-}
-
 static pg_status add_solver(const char *name, void *user, pg_error *error)
 {
     const opening *o = user;
@@ -28,8 +23,7 @@ static pg_status add_solver(const char *name, void *user, pg_error *error)
     PG_TRY(subject_open_solver(name, &settings, &who, error));
     if (!strchr(name, '/'))
         return selection_add(o->chosen, who, TIMING_BY_NAME, NULL, error);
-    PG_TRY(selection_add(o->chosen, who, TIMING_WORKLOAD, name, error));
-    return protect(o, name, error);
+    return selection_add(o->chosen, who, TIMING_WORKLOAD, name, error);
 }
 
 static void say_about(const char *heading, const char *path, const char *words)
@@ -73,7 +67,6 @@ static pg_status add_solutions(const opening *o, pg_error *error)
     if (found->count > MAX_SOLUTIONS_TIMED)
         return PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
                        found->count, MAX_SOLUTIONS_TIMED);
-    PG_TRY(solutions_check_outputs(found, &names->output, 1, error));
     for (left_out_entry out = {0}; left_out_next(&found->left_out, &out);)
         say_about("left out", out.path, out.reason);
     for (size_t i = 0; i < found->count; i++)

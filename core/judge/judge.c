@@ -96,6 +96,25 @@ pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, 
     return judge_answers(j, a, error);
 }
 
+pg_status judge_wrapped(judge *j, const run_wrapper *wrapper, const pg_perm *cases, size_t count,
+                        attempt *a, pg_error *error)
+{
+    CLEANUP(session_close_pointer)
+    session *s = session_open(j->who, &(session_options){.wrapper = wrapper});
+    PG_TRY(run_in(s, cases, count, a, error));
+    PG_TRY(judge_answers(j, a, error));
+    if (!verdict_is_finding(a->run.verdict))
+        return PG_OK;
+    CLEANUP(text_free) text wrapped = {0};
+    attempt_add_headline(a, wrapper->words[0], &wrapped);
+    PG_TRY(judge_batch(j, cases, count, a, error));
+    if (a->run.verdict == VERDICT_PASS) {
+        a->run.verdict = VERDICT_INCOMPLETE;
+        text_format(&a->run.detail, "it fails only under %s", wrapped.bytes);
+    }
+    return PG_OK;
+}
+
 /* Leaves the run in j->spare. A limit of 0 is the build's own. */
 static pg_status run_other_build(judge *j, const subject *other, const attempt *like,
                                  double seconds, pg_error *error)

@@ -35,6 +35,13 @@ pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, 
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 pg_status judge_answers(judge *j, attempt *a, pg_error *error);
 
+/*
+ * As judge_batch(), with a wrapper round the run. A failure counts only if it also comes without
+ * the wrapper. If it does not, the attempt is VERDICT_INCOMPLETE, and its detail names the wrapper.
+ */
+pg_status judge_wrapped(judge *j, const run_wrapper *wrapper, const pg_perm *cases, size_t count,
+                        attempt *a, pg_error *error);
+
 /* Whether a run that was not held to the subject's limits has kept to them all the same. */
 bool judge_is_within_limits(const judge *j, const process_result *run);
 

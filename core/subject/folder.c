@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include "process/words.h"
 #include "subject/language.h"
 #include "subject/languages/entry.h"
+#include "support/cases.h"
 #include "support/files.h"
 
 static pg_status add_path(solution_list *found, const char *path, pg_error *error)
@@ -137,27 +139,48 @@ pg_status solution_files(const char *path, const text *members, text *files, pg_
     return status;
 }
 
-pg_status solutions_check_outputs(const solution_list *found, const char *const *outputs,
-                                  size_t count, pg_error *error)
+/* ---- Files that no output may replace ------------------------------------------------------ */
+
+/* By its name, so that one with a mistake in it counts too, or else by its first case. */
+static bool is_test_data(const char *path)
 {
-    text files = {0};
-    pg_status status = PG_OK;
-    for (size_t i = 0; i < found->count && status == PG_OK; i++)
-        status = solution_files(found->paths[i], &found->members, &files, error);
-    /*
-     * Only the sources are protected, because another file in the folder may be last time's report.
-     */
-    const char **sources = words_array(&files);
-    size_t kept = 0;
-    for (size_t i = 0; sources[i]; i++)
-        if (solution_check_path(sources[i], NULL) == PG_OK || is_header(sources[i]))
-            sources[kept++] = sources[i];
-    sources[kept] = NULL;
-    if (status == PG_OK)
-        status = outputs_check(outputs, count, sources, error);
-    free(sources);
-    text_free(&files);
-    return status;
+    static const char *const patterns[] = {"*.in", "*.ans", "input*.txt"};
+    for (size_t i = 0; i < PG_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], basename(path), 0) == 0)
+            return true;
+    CLEANUP(case_list_free) case_list first = {0};
+    read_cases(path, 1, &first, NULL, &(pg_error){PG_OK});
+    return first.count > 0;
+}
+
+/* What the user keeps in that file, or NULL if it may be an earlier report. */
+static const char *kind_of_users_file(const char *output)
+{
+    CLEANUP(free_pointer) char *path = realpath(output, NULL);
+    struct stat about;
+    if (!path || strcmp(output, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        about.st_size == 0)
+        return NULL;
+    if (language_of(path) || language_of(output) || is_header(path))
+        return "source code";
+    if (starts_like_a_program(path))
+        return "a program";
+    return is_test_data(path) ? "test data" : NULL;
+}
+
+pg_status outputs_check(const char *const *outputs, size_t count, const char *const *inputs,
+                        pg_error *error)
+{
+    PG_TRY(destinations_check(outputs, count, inputs, error));
+    for (size_t i = 0; i < count; i++) {
+        const char *kind = outputs[i] ? kind_of_users_file(outputs[i]) : NULL;
+        if (kind)
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "%.300s: writing the report there would overwrite %s; name another file "
+                           "after the option",
+                           outputs[i], kind);
+    }
+    return PG_OK;
 }
 
 /* ---- The solutions in a folder ------------------------------------------------------------ */

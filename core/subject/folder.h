@@ -32,9 +32,12 @@ pg_status solutions_find(const char *const *operands, size_t count, solution_lis
 pg_status solutions_join(const char *const *operands, size_t count, solution_list *found,
                          pg_error *error);
 
-/* As outputs_check(), with the sources and executables of all the solutions as the inputs. */
-pg_status solutions_check_outputs(const solution_list *found, const char *const *outputs,
-                                  size_t count, pg_error *error);
+/*
+ * What every command asks before it works or writes: destinations_check(), and that no output is an
+ * existing source, header, program or file of cases, whether the command reads that file or not.
+ */
+pg_status outputs_check(const char *const *outputs, size_t count, const char *const *inputs,
+                        pg_error *error);
 
 void solution_list_leave_out(solution_list *found, const char *path, const char *reason);
 

@@ -335,7 +335,7 @@ const language *language_of(const char *path)
 }
 
 /* The permission alone says little: some file systems give it to every file. */
-static bool starts_like_a_program(const char *path)
+bool starts_like_a_program(const char *path)
 {
     char start[4] = {0};
     const int fd = open(path, O_RDONLY | O_CLOEXEC);

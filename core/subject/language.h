@@ -104,6 +104,9 @@ void languages_describe(text *out);
 /* The end of a file's name from its last dot on, or "". */
 const char *extension_of(const char *path);
 
+/* Whether it is compiled code, or a script with a #! line. */
+bool starts_like_a_program(const char *path);
+
 /* PG_BAD_INPUT, with the reason, unless `path` is a source file that we know or an executable. */
 pg_status solution_check_path(const char *path, pg_error *error);
 

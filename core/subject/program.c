@@ -164,20 +164,24 @@ void program_conclude(const subject *who, pg_winner *winners, size_t count, run_
 
 /* ---- Running ------------------------------------------------------------------------------ */
 
-/* The limits that a run on `count` cases really gets, given those asked for. */
-static process_limits program_limits(const subject *who, process_limits asked, size_t count)
+static process_limits program_limits(const session *s, const run_request *asked)
 {
+    const subject *who = s->subject;
     const program *p = who->data;
-    process_limits limits = asked;
+    process_limits limits = session_limits(s);
     if (limits.output == 0)
-        limits.output = PG_MIB + (uint64_t)count * OUTPUT_PER_CASE;
+        limits.output = PG_MIB + (uint64_t)asked->count * OUTPUT_PER_CASE;
     /* A command has the stack too, so that a verdict does not depend on how a program is named. */
-    limits.stack = p->built ? p->built->stack : build_stack_size(&(build_options){asked});
+    limits.stack = p->built ? p->built->stack : build_stack_size(&(build_options){limits});
     if (who->traits.sanitized) {
         limits.cpu_seconds *= SANITIZED_TIME_FACTOR;
         limits.idle_seconds *= SANITIZED_TIME_FACTOR;
         if (limits.memory > 0)
             limits.memory = limits.memory * SANITIZED_MEMORY_FACTOR + SANITIZED_OWN_MEMORY;
+    }
+    if (s->options.wrapper) {
+        limits.cpu_seconds *= s->options.wrapper->slowdown;
+        limits.memory = 0;
     }
     return limits;
 }
@@ -186,20 +190,22 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
 {
     const subject *who = s->subject;
     const program *p = who->data;
-    text input = {0};
+    const run_wrapper *wrapper = s->options.wrapper;
+    CLEANUP(text_free) text input = {0}, words = {0};
     text_add_cases(&input, asked->cases, asked->count);
+    words_add_array(&words, wrapper ? wrapper->words : NULL);
+    words_add_array(&words, who->traits.command);
+    CLEANUP(free_pointer) const char **argv = words_array(&words);
     const process_request request = {
-        .argv = who->traits.command,
+        .argv = argv,
         .input = input.bytes,
         .input_size = input.size,
-        .limits = program_limits(who, session_limits(s), asked->count),
+        .limits = program_limits(s, asked),
         .environment = p->environment,
         .private_directory = p->built != NULL,
         .writes_output_path = who->traits.driven,
     };
-    pg_status status = process_run(&request, &asked->result->process, error);
-    text_free(&input);
-    PG_TRY(status);
+    PG_TRY(process_run(&request, &asked->result->process, error));
     program_conclude(who, asked->winners, asked->count, asked->result);
     return PG_OK;
 }

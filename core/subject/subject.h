@@ -146,9 +146,16 @@ typedef struct session_options {
     bool ignores_interrupt; /* a solver finishes what it starts, even after Ctrl-C */
     bool validates;   /* a solver checks its cases, and so takes as long as pg_solve_batch() */
     unsigned threads; /* for a solver, in place of the subject's own setting; or 0 */
-    const pg_context *sibling;  /* as in pg_options */
-    session_activity *activity; /* kept up to date, unless it is NULL */
+    const pg_context *sibling;         /* as in pg_options */
+    session_activity *activity;        /* kept up to date, unless it is NULL */
+    const struct run_wrapper *wrapper; /* for a program; or NULL */
 } session_options;
+
+/* A program that runs a solution's command, such as Valgrind. */
+typedef struct run_wrapper {
+    const char *const *words; /* NULL-terminated; they go before the command */
+    double slowdown;          /* multiplies the time limit. There is no limit on memory */
+} run_wrapper;
 
 /* How a run ended. Starts as {0}, and may serve one run after another. */
 typedef struct run_result {

@@ -9,6 +9,11 @@
 /* More than any file within the judge's limits has. */
 #define JUDGE_FILE_SIZE (PG_JUDGE_MAX_CASES * PG_CASE_TEXT_SIZE)
 
+void case_list_free(case_list *list)
+{
+    free(list->cases);
+}
+
 pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *error)
 {
     pg_context *context;

@@ -4,11 +4,13 @@
 
 #include "text/text.h"
 
-/* Starts as {0}. The owner frees `cases`. */
+/* Starts as {0}. */
 typedef struct case_list {
     pg_perm *cases;
     size_t count;
 } case_list;
+
+void case_list_free(case_list *list);
 
 /* Fills `cases` with draws from `first` on. */
 pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *error);

@@ -34,13 +34,13 @@ int file_read_some(void *fd, void *buffer, size_t capacity, size_t *size);
 pg_status file_replace(const char *path, const text *content, pg_error *error);
 
 /*
- * What every command asks before it works or writes. PG_BAD_INPUT if an output is the same file as
+ * PG_BAD_INPUT if an output is the same file as
  * another output or as an input, or cannot be written. "-" is stdout among the outputs, and NULL is
  * skipped there. The inputs are NULL-terminated, or NULL. One that names no file is ignored, so any
  * word of a command may be one. Inputs of several kinds may be checked in several calls.
  */
-pg_status outputs_check(const char *const *outputs, size_t output_count, const char *const *inputs,
-                        pg_error *error);
+pg_status destinations_check(const char *const *outputs, size_t output_count,
+                             const char *const *inputs, pg_error *error);
 
 /* "-", /dev/stdout, or the file that stdout is sent to. */
 bool file_is_stdout(const char *path);

@@ -281,8 +281,8 @@ static pg_status check_input(const char *output, const char *input, pg_error *er
     return PG_OK;
 }
 
-pg_status outputs_check(const char *const *outputs, size_t output_count, const char *const *inputs,
-                        pg_error *error)
+pg_status destinations_check(const char *const *outputs, size_t output_count,
+                             const char *const *inputs, pg_error *error)
 {
     for (size_t i = 0; i < output_count; i++) {
         const char *output = outputs[i];

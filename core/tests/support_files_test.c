@@ -31,12 +31,12 @@ static void assert_holds(const char *path, const char *expected)
 
 static pg_status check_one(const char *output, const char *input)
 {
-    return outputs_check(&output, 1, (const char *const[]){input, NULL}, &error);
+    return destinations_check(&output, 1, (const char *const[]){input, NULL}, &error);
 }
 
 static pg_status check_two(const char *first, const char *second)
 {
-    return outputs_check((const char *const[]){first, NULL, second}, 3, NULL, &error);
+    return destinations_check((const char *const[]){first, NULL, second}, 3, NULL, &error);
 }
 
 TEST(an_input_is_refused_as_an_output_under_any_name)

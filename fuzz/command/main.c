@@ -199,7 +199,8 @@ static pg_status prepare(fuzzing *f, const command_line *line, solution_list *fo
     const char *const outputs[] = {f->asked.json, f->asked.junit, f->asked.markdown,
                                    f->coverage_file};
     PG_TRY(request_check_outputs(&f->asked, (const char *const[]){f->replay, NULL}, error));
-    PG_TRY(solutions_check_outputs(found, outputs, PG_COUNT(outputs), error));
+    PG_TRY(
+        outputs_check(outputs, PG_COUNT(outputs), (const char *const[]){f->replay, NULL}, error));
     if (!f->asked.seed.given)
         f->asked.seed.value = draw_seed();
     f->asked.seed.drawn = false; /* our own summary names it */

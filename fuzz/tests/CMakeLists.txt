@@ -2,6 +2,7 @@
 permgame_shell_test(fuzz command)
 if(PERMGAME_BENCH AND NOT PERMGAME_SANITIZE STREQUAL thread)
   permgame_shell_test(fuzz agreement)
+  permgame_shell_test(fuzz own_files)
   permgame_shell_test(fuzz manual) # here, for the manual uses every part
   set_tests_properties(fuzz.agreement fuzz.manual PROPERTIES COST 100) # the longest start first
 endif()

@@ -60,14 +60,6 @@ static pg_status sort_operands(settings *chosen, const command_line *line, const
     return solutions_choose(paths, count, &chosen->asked.settings, &chosen->solutions, error);
 }
 
-static pg_status check_outputs(const settings *chosen, const command_line *line, pg_error *error)
-{
-    const request *asked = &chosen->asked;
-    const char *const outputs[] = {asked->json, asked->junit, asked->markdown, asked->csv};
-    PG_TRY(request_check_outputs(asked, line->program, error));
-    return solutions_check_outputs(&chosen->solutions, outputs, PG_COUNT(outputs), error);
-}
-
 static pg_status prepare(settings *chosen, const command_line *line, pg_error *error)
 {
     const char **paths = allocate(line->operand_count + 1, sizeof *paths);
@@ -75,7 +67,7 @@ static pg_status prepare(settings *chosen, const command_line *line, pg_error *e
     free(paths);
     PG_TRY(status);
     PG_TRY(request_validate(&chosen->asked, error));
-    return check_outputs(chosen, line, error);
+    return request_check_outputs(&chosen->asked, line->program, error);
 }
 
 /* ---- One solution ------------------------------------------------------------------------- */

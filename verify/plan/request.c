@@ -90,9 +90,6 @@ pg_status request_check_outputs(const request *asked, const char *const *operand
     text inputs = {0};
     words_add_array(&inputs, operands);
     words_add_array(&inputs, (const char *const[]){asked->stored_plan, NULL});
-    for (const char *name = NULL; (name = text_next_item(&asked->solvers, name));)
-        if (strchr(name, '/'))
-            text_add_item(&inputs, name);
     pg_status status = list_input_files(&asked->inputs, &inputs, error);
     const char **read = words_array(&inputs);
     const char *const outputs[] = {asked->json, asked->junit, asked->markdown, asked->csv,

@@ -143,7 +143,7 @@ static pg_status check_files(writer *w, pg_error *error)
 {
     PG_TRY(directory_create(w->where->path, error));
     PG_TRY(load_record(w, error));
-    PG_TRY(outputs_check((const char *const[]){path_of(w, SUITE_RECORD)}, 1, NULL, error));
+    PG_TRY(destinations_check((const char *const[]){path_of(w, SUITE_RECORD)}, 1, NULL, error));
     w->ours = json_array();
     for (size_t number = 0; number < PAIR * w->tests->count; number++) {
         render(w, number);
