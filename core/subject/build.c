@@ -1,18 +1,77 @@
 #include "subject/build.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "process/temporary.h"
 #include "subject/folder.h"
-#include "subject/languages/languages.h"
-#include "subject/languages/template.h"
+#include "subject/languages/builder.h"
 #include "support/files.h"
+#include "support/messages.h"
 
 #define SMALLEST_STACK (8 * PG_MIB)
 #define LARGEST_STACK PG_GIB /* the most that the JVM and AddressSanitizer allow for */
 
 typedef pg_status build_step(builder *b, pg_error *error);
+
+/* ---- The user's names for files -------------------------------------------------------------- */
+
+#define BEFORE_A_PATH " \t\n\"'`(["
+
+/* What follows `prefix` in `string`, or NULL if it does not start with that. */
+static const char *after(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0 ? string + strlen(prefix) : NULL;
+}
+
+static const char *skip(const char *string, const char *prefix)
+{
+    const char *rest = after(string, prefix);
+    return rest ? rest : string;
+}
+
+void build_names_add(build_names *names, const char *ours, const char *users)
+{
+    text_add_item(&names->pairs, ours);
+    text_add_item(&names->pairs, users);
+}
+
+/* If one of the names starts at `path`, writes what to show for it. Returns what is left. */
+static const char *restore_one(const build_names *names, const char *path, text *shown)
+{
+    const char *inside = names->folder.size > 0 ? after(path, names->folder.bytes) : NULL;
+    if (inside && *inside == '/')
+        path = skip(inside + 1, COPIES_FOLDER "/");
+    const char *users = NULL;
+    for (const char *ours; (ours = text_next_item(&names->pairs, users));) {
+        users = text_next_item(&names->pairs, ours);
+        const char *rest = after(skip(path, "./"), ours);
+        if (rest) {
+            text_add(shown, users);
+            return rest;
+        }
+    }
+    return path;
+}
+
+void build_names_restore(const build_names *names, text *output)
+{
+    if (output->size == 0)
+        return;
+    text shown = {0};
+    for (const char *at = output->bytes, *end = at + output->size; at < end;) {
+        at = restore_one(names, at, &shown);
+        const size_t word = strcspn(at, BEFORE_A_PATH), size = word + (at + word < end);
+        text_add_bytes(&shown, at, size);
+        at += size;
+    }
+    text_free(output);
+    *output = shown;
+}
+
+/* ---- Building -------------------------------------------------------------------------------- */
 
 uint64_t build_stack_size(const build_options *options)
 {
@@ -50,6 +109,21 @@ static pg_status prepare_folder(builder *b, pg_error *error)
 }
 
 /* `steps` is NULL for those of the language. */
+static pg_status run_steps(builder *b, build_step *steps, pg_error *error)
+{
+    const language *row = b->sources.language;
+    PG_TRY(prepare_folder(b, error));
+    PG_TRY(find_tool(b, row, error));
+    PG_TRY(template_expand(b, row->purpose_flags[b->options->purpose], &b->flags, error));
+    b->main = b->sources.files;
+    words_add_list(&b->built->warnings, &b->sources.warnings);
+    steps = steps ? steps : row->own_steps;
+    PG_TRY(steps ? steps(b, error) : build_by_templates(b, error));
+    if (b->options->purpose != BUILD_TO_DEBUG)
+        return PG_OK;
+    return template_expand(b, b->built->language->debugger, &b->built->debugger, error);
+}
+
 static pg_status build_sources(builder *b, const char *path, build_step *steps, pg_error *error)
 {
     pg_status status = source_set_read(path, b->options->members, &b->sources, &b->errors, error);
@@ -61,19 +135,7 @@ static pg_status build_sources(builder *b, const char *path, build_step *steps, 
                        "%s: --debug is for C, C++, Rust and Python, and this is %s", path,
                        row->name);
     if (status == PG_OK)
-        status = prepare_folder(b, error);
-    if (status == PG_OK)
-        status = find_tool(b, row, error);
-    if (status == PG_OK)
-        status = template_expand(b, row->purpose_flags[b->options->purpose], &b->flags, error);
-    if (status == PG_OK) {
-        b->main = b->sources.files;
-        words_add_list(&b->built->warnings, &b->sources.warnings);
-        steps = steps ? steps : row->own_steps;
-        status = steps ? steps(b, error) : build_by_templates(b, error);
-    }
-    if (status == PG_OK && b->options->purpose == BUILD_TO_DEBUG)
-        status = template_expand(b, b->built->language->debugger, &b->built->debugger, error);
+        status = run_steps(b, steps, error);
     if (status == PG_BAD_INPUT && b->errors.size > 0)
         return PG_FAIL(error, PG_BAD_INPUT, "%s does not build",
                        strcmp(path, ".") == 0 ? "the solution" : path);
@@ -140,22 +202,17 @@ pg_status build_empty(const build *like, const build_options *options, build **b
     const language *row = like->language;
     const build_options plain = {options->limits, .sanitized = options->sanitized,
                                  .flags = options->flags};
-    text path = {0};
+    CLEANUP(text_free) text path = {0};
     text_format(&path, "%s/Empty%s", text_string(&like->names.folder), row->extensions[0]);
     *built = NULL;
-    pg_status status =
-        file_replace(path.bytes, &(text){(char *)row->empty, strlen(row->empty)}, error);
-    if (status == PG_OK) {
-        builder b;
-        status = start(&b, path.bytes, &plain, error);
-        if (status == PG_OK)
-            status = build_sources(&b, path.bytes, NULL, error);
-        if (status == PG_BAD_INPUT)
-            status = builder_fail(&b, "the toolchain cannot build even an empty program", error);
-        status = finish(&b, status, built, NULL, error);
-    }
-    text_free(&path);
-    return status;
+    PG_TRY(file_replace(path.bytes, &(text){(char *)row->empty, strlen(row->empty)}, error));
+    builder b;
+    pg_status status = start(&b, path.bytes, &plain, error);
+    if (status == PG_OK)
+        status = build_sources(&b, path.bytes, NULL, error);
+    if (status == PG_BAD_INPUT)
+        status = builder_fail(&b, "the toolchain cannot build even an empty program", error);
+    return finish(&b, status, built, NULL, error);
 }
 
 /* A file that was refused is to blame only if an empty program does build. */
@@ -223,4 +280,42 @@ void build_free(build *built)
     text_free(&built->debugger);
     text_free(&built->toolchain);
     free(built);
+}
+
+/* ---- Debugging ------------------------------------------------------------------------------- */
+
+#define NOT_FOUND 127 /* the exit status of env, if the program is missing */
+
+static void add_shell_line(const build *built, const char *input_path, const char *output_path,
+                           text *line)
+{
+    CLEANUP(text_free) text words = {0};
+    WORDS_ADD(&words, "env");
+    WORDS_FORMAT(&words, "OUTPUT_PATH=%s", output_path);
+    WORDS_FORMAT(&words, "PERMGAME_INPUT=%s", input_path);
+    words_add_list(&words, &built->environment);
+    words_add_list(&words, &built->debugger);
+    words_add_list(&words, &built->command);
+    CLEANUP(free_pointer) const char **argv = words_array(&words);
+    text_format(line, "ulimit -S -s %" PRIu64 "; exec ", built->stack / PG_KIB);
+    text_add_command(line, argv);
+}
+
+pg_status debugger_start(const build *built, const text *input, pg_error *error)
+{
+    CLEANUP(text_free) text path = {0}, answers_path = {0}, answers = {0}, line = {0};
+    text_format(&path, "%s/debugged-input", text_string(&built->names.folder));
+    text_format(&answers_path, "%s/debugged-output", text_string(&built->names.folder));
+    /* If our stdout is a file, opening it again would empty it. The answers then come last. */
+    add_shell_line(built, path.bytes, isatty(STDOUT_FILENO) ? "/dev/stdout" : answers_path.bytes,
+                   &line);
+    PG_TRY(file_replace(path.bytes, input, error));
+    /* Unlike a watched child, it gets the terminal, and Ctrl-C is left to it. */
+    const int ended = system(line.bytes); // NOLINT(cert-env33-c)
+    if (ended < 0 || (WIFEXITED(ended) && WEXITSTATUS(ended) == NOT_FOUND))
+        return PG_FAIL(error, PG_SYSTEM, "cannot start %s: is it installed?",
+                       built->debugger.bytes);
+    if (file_read(answers_path.bytes, PG_GIB, &answers, NULL) != PG_OK)
+        return PG_OK;
+    return write_results(text_string(&answers), answers.size, error);
 }

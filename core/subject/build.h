@@ -10,7 +10,59 @@
 #ifndef PERMGAME_SUBJECT_BUILD_H
 #define PERMGAME_SUBJECT_BUILD_H
 
-#include "subject/languages/build_types.h"
+#include "process/process.h"
+#include "subject/language.h"
+
+/* The part of the temporary folder that holds the copies of a user's files. */
+#define COPIES_FOLDER "sources"
+
+typedef struct build_names {
+    text source;  /* the file that holds the entry, as the user gave it */
+    text sources; /* a list of all the source files, likewise */
+    text folder;  /* the temporary one, which holds all that was made */
+    text pairs;   /* a list: an absolute path or the name of a copy, and then the user's name */
+} build_names;
+
+void build_names_add(build_names *names, const char *ours, const char *users);
+
+/* In what a tool or a program printed, writes the user's names for ours, and drops the folder. */
+void build_names_restore(const build_names *names, text *output);
+
+#define ADVICE_ON_SEVERAL_FILES "If the solution has several files, name them all with --together."
+
+/* What is run of a solution that has both a main part and the judge's function. */
+typedef enum solution_entry {
+    ENTRY_BY_RULE, /* see languages/entry.h */
+    ENTRY_PROGRAM,
+    ENTRY_FUNCTION,
+} solution_entry;
+
+/* Zero is the default throughout. */
+typedef struct build_options {
+    process_limits limits; /* of its runs: some runtimes must be told how much memory they have */
+    solution_entry entry;
+    build_purpose purpose;
+    const text *members; /* of a folder, as in solution_list */
+
+    /* The rest is for C and C++ alone. */
+    const char *tool; /* in place of the language's compiler, and of the one in its variable */
+    bool sanitized;
+    const char *const *flags; /* flags, objects and libraries to come last; NULL-terminated */
+} build_options;
+
+typedef struct build {
+    build_names names;
+    const language *language; /* NULL for an executable */
+    text output;              /* the path of what was made: an executable, or a shared object */
+    text command;             /* a list: what runs it, from any directory */
+    text environment;         /* a list of NAME=value, for those runs */
+    text debugger;            /* a list: the words before `command`, with BUILD_TO_DEBUG */
+    text toolchain;           /* its version, and the flags that it was given */
+    uint64_t stack;           /* the bytes of stack for those runs */
+    bool driven;              /* its main part is our driver */
+    text warnings;            /* a list of sentences, on what was passed over */
+    unsigned max_n;           /* the largest case that it takes */
+} build;
 
 /* Compiles a plug-in in C to a shared object. */
 pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error);
@@ -31,6 +83,9 @@ const language *build_language(const char *path, const text *members);
 
 /* As large as the memory limit, up to 1 GiB; always 1 GiB for the larger frames of sanitizers. */
 uint64_t build_stack_size(const build_options *options);
+
+/* For a build with BUILD_TO_DEBUG. Returns when the user leaves the debugger. */
+pg_status debugger_start(const build *built, const text *input, pg_error *error);
 
 /* Removes the folder. Accepts NULL. */
 void build_free(build *built);

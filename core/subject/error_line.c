@@ -31,7 +31,7 @@ static const char *const complaints[] = {
 /* Appends the bytes with each run of blanks and line ends as one space. */
 static void add_on_one_line(text *out, const char *bytes, size_t size)
 {
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     for (size_t i = 0; i < size && line.size <= LINE_SIZE; i++) {
         if (isspace((unsigned char)bytes[i]))
             continue;
@@ -41,7 +41,6 @@ static void add_on_one_line(text *out, const char *bytes, size_t size)
     }
     text_add_printable(out, text_string(&line), line.size < LINE_SIZE ? line.size : LINE_SIZE);
     text_add(out, line.size > LINE_SIZE ? "..." : "");
-    text_free(&line);
 }
 
 static bool find_last(const char *pattern, const text *report, regmatch_t *shown)
@@ -155,10 +154,9 @@ void error_line_add_last(const text *stderr_text, text *out)
 
 void error_line_add_all(const process_result *run, text *out)
 {
-    text both = {0};
+    CLEANUP(text_free) text both = {0};
     text_format(&both, "%s\n%s", text_string(&run->stderr_text), text_string(&run->output));
     add_on_one_line(out, both.bytes, both.size);
-    text_free(&both);
 }
 
 bool error_line_has_undefined_behaviour(const text *stderr_text)

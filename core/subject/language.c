@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "subject/languages/languages.h"
+#include "subject/languages/builder.h"
 
 #define HELP_WIDTH 80
 
@@ -348,7 +348,7 @@ bool starts_like_a_program(const char *path)
 
 static pg_status fail_unknown(const char *path, pg_error *error)
 {
-    text known = {0};
+    CLEANUP(text_free) text known = {0};
     for (const language *row = languages; row < languages + PG_COUNT(languages); row++)
         if (language_of(row->extensions[0]) == row)
             text_format(&known, "%s%s", known.size > 0 ? " " : "", row->extensions[0]);
@@ -356,7 +356,6 @@ static pg_status fail_unknown(const char *path, pg_error *error)
                  "%.300s: expected an executable or a source file (%s); for anything else, give "
                  "the command that runs it: -- PROGRAM ARG...",
                  path, text_string(&known));
-    text_free(&known);
     return PG_BAD_INPUT;
 }
 

@@ -39,7 +39,7 @@ typedef enum build_purpose {
     BUILD_PURPOSES,
 } build_purpose;
 
-/* A field that says "template" is written as languages/template.h describes. */
+/* A field that says "template" is written as languages/builder.h describes. */
 typedef struct language {
     const char *name;
     const char *extensions[6]; /* NULL-terminated. Of two rows with one extension, the first wins */

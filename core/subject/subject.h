@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 #include "process/process.h"
-#include "subject/languages/build_types.h"
+#include "subject/build.h"
 #include "subject/verdict.h"
 
 /* The name of what `solve` runs by default: the fastest solver for each size and batch. */

@@ -3,7 +3,7 @@
 
 #include "judge/judge.h"
 #include "judge/options.h"
-#include "subject/debugger.h"
+#include "subject/build.h"
 #include "subject/program.h"
 #include "support/cases.h"
 #include "support/interrupt.h"

@@ -7,7 +7,6 @@
 
 #include "process/temporary.h"
 #include "subject/error_line.h"
-#include "subject/languages/template.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -30,27 +29,22 @@ void builder_add_path(const builder *b, text *list, const char *name)
 static pg_status write_file(const builder *b, const char *name, const text *content,
                             pg_error *error)
 {
-    text path = {0};
+    CLEANUP(text_free) text path = {0};
     builder_add_path(b, &path, name);
     char *slash = strrchr(path.bytes, '/');
     *slash = '\0';
-    pg_status status = directory_create(path.bytes, error);
+    PG_TRY(directory_create(path.bytes, error));
     *slash = '/';
-    if (status == PG_OK)
-        status = file_replace(path.bytes, content, error);
-    text_free(&path);
-    return status;
+    return file_replace(path.bytes, content, error);
 }
 
 pg_status builder_write_copy(builder *b, const source_file *file, const char *name,
                              const text *content, pg_error *error)
 {
     build_names_add(&b->built->names, name, text_string(&file->name));
-    text path = {0};
+    CLEANUP(text_free) text path = {0};
     text_format(&path, COPIES_FOLDER "/%s", name);
-    const pg_status status = write_file(b, path.bytes, content, error);
-    text_free(&path);
-    return status;
+    return write_file(b, path.bytes, content, error);
 }
 
 const char *driver_text(const char *name)
@@ -101,12 +95,11 @@ pg_status builder_refuse(builder *b, const char *reason)
 
 pg_status builder_fail(builder *b, const char *what, pg_error *error)
 {
-    text cause = {0};
+    CLEANUP(text_free) text cause = {0};
     error_line_add_all(&b->run, &cause);
     if (cause.size == 0)
         process_describe(&b->run, &cause);
     pg_error_set(error, PG_SYSTEM, 0, "%s: %.300s", what, text_string(&cause));
-    text_free(&cause);
     return PG_SYSTEM;
 }
 
@@ -132,12 +125,11 @@ text *builder_start(builder *b)
 
 static pg_status run(builder *b, process_request request, const text *variables, pg_error *error)
 {
-    const char **argv = words_array(&b->command), **environment = words_array(variables);
+    CLEANUP(free_pointer) const char **argv = words_array(&b->command);
+    CLEANUP(free_pointer) const char **environment = words_array(variables);
     request.argv = argv;
     request.environment = environment;
     const pg_status status = process_run(&request, &b->run, error);
-    free(argv);
-    free(environment);
     PG_TRY(status == PG_BAD_INPUT ? PG_SYSTEM
                                   : status); /* a missing tool is no fault of the file */
     build_names_restore(&b->built->names, &b->run.stderr_text);

@@ -3,7 +3,7 @@
 #define PERMGAME_SUBJECT_LANGUAGES_BUILDER_H
 
 #include "process/words.h"
-#include "subject/languages/build_types.h"
+#include "subject/build.h"
 #include "subject/languages/source_set.h"
 
 typedef struct builder {
@@ -75,5 +75,47 @@ uint64_t builder_memory(const builder *b);
 
 /* Runs the command as the program will be run, and leaves how it ended in b->run. */
 pg_status builder_try(builder *b, const char *input, pg_error *error);
+
+/* ---- Templates ------------------------------------------------------------------------------- */
+
+/*
+ * The templates in a language's row. A template is words between spaces, and no shell reads it.
+ * These stand for any number of words:
+ *
+ *   {tool} {runner}  the commands of the row, or those in its variables
+ *   {flags}          the row's flags, and then the user's
+ *   {version}        the one of the row's versions that is being tried
+ *   {main}           the source that holds the entry
+ *   {sources}        that one, and all others without a main part
+ *   {siblings}       those of them that are in its folder
+ *
+ * These may be a part of a word:
+ *
+ *   {folder}         the build's temporary folder
+ *   {output}         a path in it for an executable
+ *   {kind}           what the solution is: "program", "function" or "plugin"
+ *   {file:NAME}      the path of a file from core/subject/drivers, which is written to that folder
+ *   {memory_mib}     the memory limit; template.c lists the other sizes of heaps and stacks
+ */
+
+/* Adds the words to a list. The template may be NULL. */
+pg_status template_expand(builder *b, const char *template, text *words, pg_error *error);
+
+/* Describes the toolchain by its version and its {flags}. */
+pg_status template_describe(builder *b, pg_error *error);
+
+/* ---- Building: each of these fills in b->built, and fails as build.h says -------------------- */
+
+#define EMPTY_C "#include <stdlib.h>\nint main(void) { return EXIT_SUCCESS; }\n"
+
+/* With nothing but the language's row. */
+pg_status build_by_templates(builder *b, pg_error *error);
+
+/* What no template can say. */
+pg_status build_c(builder *b, pg_error *error);
+pg_status build_cxx(builder *b, pg_error *error);
+pg_status build_shared_object(builder *b, pg_error *error);
+pg_status build_java(builder *b, pg_error *error);
+pg_status build_python(builder *b, pg_error *error);
 
 #endif

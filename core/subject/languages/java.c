@@ -5,8 +5,6 @@
 #include <stdlib.h>
 
 #include "subject/languages/entry.h"
-#include "subject/languages/languages.h"
-#include "subject/languages/template.h"
 
 #define DRIVER "permgame.Driver"
 #define WRAPPER "Result" /* the template's class around the judge's function */
@@ -111,7 +109,7 @@ static void add_source(text *copy, const source_file *file, size_t from, size_t 
  */
 static pg_status add_copy(builder *b, const outline *top, bool imports, pg_error *error)
 {
-    text copy = {0}, name = {0};
+    CLEANUP(text_free) text copy = {0}, name = {0};
     add_source(&copy, top->file, 0, top->imports);
     for (const char *at = imports ? driver_text("imports.java") : ""; *at; at++)
         text_add_bytes(&copy, *at == '\n' ? " " : at, 1);
@@ -123,10 +121,7 @@ static pg_status add_copy(builder *b, const outline *top, bool imports, pg_error
     build_names_add(&b->built->names, text_string(&top->file_name), text_string(&top->file->name));
     WORDS_FORMAT(&b->command, "%s/" COPIES_FOLDER "/%s", text_string(&b->built->names.folder),
                  name.bytes);
-    const pg_status status = builder_write_copy(b, top->file, name.bytes, &copy, error);
-    text_free(&copy);
-    text_free(&name);
-    return status;
+    return builder_write_copy(b, top->file, name.bytes, &copy, error);
 }
 
 /* Other classes are beside the file, whose folder may be named after its package. */
@@ -199,7 +194,7 @@ static pg_status choose_class(builder *b, bool imports, pg_error *error)
                             .likely = lone_public || entry_is_usual_name(dot ? dot + 1 : name)};
         has_main |= at++->has_main;
     }
-    /* A whole program that compiled only with our imports keeps the errors that it had without. */
+    /* Only a function gets our imports. A program that needs them fails with its first errors. */
     const bool refused =
         at == points || (imports && has_main && b->options->entry != ENTRY_FUNCTION);
     const pg_status status =
@@ -217,6 +212,7 @@ static pg_status build_outlined(builder *b, const outline *tops, size_t count, p
         has_function |= source_find_word(text_string(&tops[i].file->code), JUDGE_FUNCTION) != NULL;
         has_main |= source_find_word(text_string(&tops[i].file->code), "main") != NULL;
     }
+    /* A function without a main is tried with the template's imports first, and a program last. */
     const bool guess = has_function && !has_main, several = source_set_count(&b->sources) > 1;
     const arrangement arrangements[] = {
         {guess}, {guess, .alone = true}, {!guess, .alone = several}};

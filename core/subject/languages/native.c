@@ -7,7 +7,6 @@
 
 #include "subject/folder.h"
 #include "subject/languages/entry.h"
-#include "subject/languages/languages.h"
 
 /* Otherwise moving unchanged code by a few bytes shifts its time by up to a fifth. */
 #define ALIGNED "-falign-functions=64"
@@ -100,7 +99,7 @@ static bool is_wanted(const builder *b, const source_file *file)
 static bool is_included(const builder *b, const source_file *file)
 {
     const source_set *sources = &b->sources;
-    text ending = {0};
+    CLEANUP(text_free) text ending = {0};
     text_format(&ending, "%s\"", strrchr(text_string(&file->absolute), '/') + 1);
     bool included = false;
     for (const source_file *other = sources->files; other < sources->end; other++) {
@@ -108,7 +107,6 @@ static bool is_included(const builder *b, const source_file *file)
         included |= other != file && at && at > other->content.bytes && strchr("\"/", at[-1]) &&
                     other->code.bytes[at - other->content.bytes] == '"' && is_wanted(b, other);
     }
-    text_free(&ending);
     return included;
 }
 
@@ -210,18 +208,17 @@ static void add_driver(const builder *b, text *out, const char *name)
 {
     if (!name)
         return;
-    text path = {0};
+    CLEANUP(text_free) text path = {0};
     builder_add_path(b, &path, name);
     add_line_directive(out, text_string(&path));
     text_add(out, driver_text(name));
-    text_free(&path);
 }
 
 /* One file holds all, so that the driver can call a static function, and adapt to its type. */
 static pg_status write_with_driver(const compilation *c, const form *shape, pg_error *error)
 {
     builder *b = c->b;
-    text all = {0};
+    CLEANUP(text_free) text all = {0};
     add_driver(b, &all, shape->imports);
     add_driver(b, &all, shape->opening);
     text_add(&all, c->hides_main ? "#define main permgame_unused_main" : "");
@@ -229,9 +226,7 @@ static pg_status write_with_driver(const compilation *c, const form *shape, pg_e
     text_add_bytes(&all, text_string(&b->main->content), b->main->content.size);
     text_add(&all, c->hides_main ? "\n\n#undef main" : "");
     add_driver(b, &all, shape->closing);
-    const pg_status status = builder_write_copy(b, b->main, DRIVEN_COPY, &all, error);
-    text_free(&all);
-    return status;
+    return builder_write_copy(b, b->main, DRIVEN_COPY, &all, error);
 }
 
 static pg_status compile_as(const compilation *c, const form *shape, const char *standard,
@@ -241,11 +236,10 @@ static pg_status compile_as(const compilation *c, const form *shape, const char 
     b->built->driven = shape->closing != NULL;
     if (b->built->driven)
         PG_TRY(write_with_driver(c, shape, error));
-    text flags = {0};
+    CLEANUP(text_free) text flags = {0};
     add_flags(c, standard, &flags);
     builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
-    text_free(&flags);
     add_options(b, c->dialect);
     if (b->built->driven)
         builder_add_path(b, &b->command, COPIES_FOLDER "/" DRIVEN_COPY);
@@ -360,13 +354,12 @@ pg_status build_cxx(builder *b, pg_error *error)
 pg_status build_shared_object(builder *b, pg_error *error)
 {
     PG_TRY(prepare(b, error));
-    text flags = {0};
+    CLEANUP(text_free) text flags = {0};
     WORDS_ADD(&flags, "-O3", ALIGNED, "-falign-loops=32", "-falign-jumps=32", "-fPIC",
               "-fno-semantic-interposition");
     words_add_list(&flags, &b->flags);
     builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
-    text_free(&flags);
 
     WORDS_ADD(add_options(b, &c_dialect), "-shared", text_string(&b->main->path));
     return compile(b, true, error);
