@@ -17,7 +17,7 @@ static size_t write_file(unsigned max_n, pg_random *random, uint8_t *data, size_
     const char *line_end = line_ends[pg_random_below(random, PG_COUNT(line_ends))];
     const unsigned count = 1 + pg_random_below(random, MOST_CASES);
     const unsigned largest = 1 + pg_random_below(random, max_n);
-    text file = {0};
+    CLEANUP(text_free) text file = {0};
     text_format(&file, "%u%s", count, line_end);
     for (unsigned i = 0; i < count; i++) {
         const pg_draw draw = {NULL, 1 + pg_random_below(random, largest), pg_random_next(random)};
@@ -29,7 +29,6 @@ static size_t write_file(unsigned max_n, pg_random *random, uint8_t *data, size_
     }
     const size_t size = file.size < max_size ? file.size : max_size;
     memcpy(data, file.bytes, size);
-    text_free(&file);
     return size;
 }
 
@@ -142,7 +141,8 @@ static void change(json_t *root, pg_random *random)
 size_t json_mutate(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
     pg_random random = {seed};
-    json_t *root = pg_random_below(&random, 8) ? json_loadb((char *)data, size, 0, NULL) : NULL;
+    json_auto_t *root =
+        pg_random_below(&random, 8) ? json_loadb((char *)data, size, 0, NULL) : NULL;
     size_t written = 0;
     if (json_object_size(root) > 0) {
         change(root, &random);
@@ -151,6 +151,5 @@ size_t json_mutate(uint8_t *data, size_t size, size_t max_size, unsigned seed)
     const bool fits = written > 0 && written <= max_size;
     if (fits)
         json_dumpb(root, (char *)data, max_size, JSON_COMPACT);
-    json_decref(root);
     return fits ? written : LLVMFuzzerMutate(data, size, max_size);
 }

@@ -18,17 +18,13 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
 
 static pg_status replay(const char *path, pg_error *error)
 {
-    text content = {0};
-    const pg_status status = file_read(path, LARGEST_INPUT, &content, error);
-    if (status == PG_OK) {
-        uint8_t *data = allocate(content.size, 1);
-        memcpy(data, text_string(&content), content.size);
-        fprintf(stderr, "replaying %s\n", path);
-        LLVMFuzzerTestOneInput(data, content.size);
-        free(data);
-    }
-    text_free(&content);
-    return status;
+    CLEANUP(text_free) text content = {0};
+    PG_TRY(file_read(path, LARGEST_INPUT, &content, error));
+    CLEANUP(free_pointer) uint8_t *data = allocate(content.size, 1);
+    memcpy(data, text_string(&content), content.size);
+    fprintf(stderr, "replaying %s\n", path);
+    LLVMFuzzerTestOneInput(data, content.size);
+    return PG_OK;
 }
 
 int main(int argc, char **argv)

@@ -27,11 +27,10 @@ void show_cases(const pg_perm *cases, size_t count)
     const char *path = getenv("PERMGAME_FUZZ_SHOW");
     if (!path)
         return;
-    text shown = {0};
+    CLEANUP(text_free) text shown = {0};
     text_add_cases(&shown, cases, count);
     FILE *file = fopen(path, "w");
     REQUIRE(file && fputs(text_string(&shown), file) != EOF && fclose(file) == 0);
-    text_free(&shown);
 }
 
 static const char *volatile timed;

@@ -4,7 +4,7 @@
 
 #include "fuzz/games.h"
 #include "system/error.h"
-#include "text/allocate.h"
+#include "text/text.h"
 
 /* Each target defines this. It returns if the target's property holds for the input. */
 void test_input(const uint8_t *data, size_t size);

@@ -75,6 +75,12 @@ typedef struct stored_reports {
     report saved; /* the checkpoint */
 } stored_reports;
 
+static void stored_reports_free(stored_reports *stored)
+{
+    report_free(&stored->named);
+    report_free(&stored->saved);
+}
+
 static pg_status load_stored(request *asked, stored_reports *stored, pg_error *error)
 {
     if (asked->checkpoint)
@@ -118,11 +124,8 @@ static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, re
 static pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_plan_hash,
                            pg_error *error)
 {
-    stored_reports stored = {0};
-    const pg_status status = choose_plan(asked, &stored, p, r, fresh_plan_hash, error);
-    report_free(&stored.named);
-    report_free(&stored.saved);
-    PG_TRY(status);
+    CLEANUP(stored_reports_free) stored_reports stored = {0};
+    PG_TRY(choose_plan(asked, &stored, p, r, fresh_plan_hash, error));
     for (size_t i = 0; i < p->subjects.count; i++)
         report_add_subject(r, p->subjects.items[i]);
     PG_TRY(plan_fit_memory(p, pg_memory_available(), &r->warnings, error));
@@ -133,23 +136,20 @@ static pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_p
 static pg_status start_follower(const request *asked, const json_t *leader_plan,
                                 uint64_t fresh_plan_hash, plan *p, pg_error *error)
 {
-    json_t *fresh = NULL;
+    json_auto_t *fresh = NULL;
     uint64_t hash;
-    pg_status status = make_fresh_plan(asked, p, &fresh, &hash, error);
-    if (status == PG_OK && hash != fresh_plan_hash)
-        status = PG_FAIL(error, PG_BAD_INPUT,
-                         "the ranks have different plans: give each the same options, files and "
-                         "release, and on mixed processors --isa best");
-    if (status == PG_OK && !json_equal(fresh, leader_plan))
-        status = plan_restore(asked, leader_plan, p, error);
-    json_decref(fresh);
-    text warning = {0};
-    if (status == PG_OK)
-        status = plan_fit_memory(p, pg_memory_available(), &warning, error);
+    PG_TRY(make_fresh_plan(asked, p, &fresh, &hash, error));
+    if (hash != fresh_plan_hash)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "the ranks have different plans: give each the same options, files and "
+                       "release, and on mixed processors --isa best");
+    if (!json_equal(fresh, leader_plan))
+        PG_TRY(plan_restore(asked, leader_plan, p, error));
+    CLEANUP(text_free) text warning = {0};
+    PG_TRY(plan_fit_memory(p, pg_memory_available(), &warning, error));
     if (warning.size > 0)
         say("on one rank, %s", warning.bytes);
-    text_free(&warning);
-    return status == PG_OK ? sweep_admit(p, error) : status;
+    return sweep_admit(p, error);
 }
 
 /* ---- Running it ------------------------------------------------------------------------------ */
@@ -160,6 +160,12 @@ typedef struct verification {
     plan plan;
     scheduler *scheduler;
 } verification;
+
+static void verification_free(verification *v)
+{
+    scheduler_close(v->scheduler);
+    plan_free(&v->plan);
+}
 
 /* What the leader tells the followers first. The text of its plan comes next. */
 typedef struct start_message {
@@ -192,28 +198,24 @@ static pg_status lead_job(void *user, uint64_t index, unsigned thread, pg_error 
 /* `stored_plan` is NULL to send them away. */
 static void start_followers(const cluster *peers, const json_t *stored_plan, start_message message)
 {
-    text stored = {0};
+    CLEANUP(text_free) text stored = {0};
     if (stored_plan)
         write_json(stored_plan, &stored);
     message.plan_size = stored.size;
     peers->broadcast(&message, sizeof message);
     if (message.plan_size > 0)
         peers->broadcast(stored.bytes, stored.size);
-    text_free(&stored);
 }
 
 static pg_status report_failure(const verification *v, chunk_result *failed, report *r,
                                 pg_error *error)
 {
     investigation how = {&v->asked, .among_solvers = true, .announces = true};
-    finding f = {0};
-    pg_status status = assign_blame(&v->plan, failed, &how.suspect, &f, error);
-    if (status == PG_OK)
-        status = investigate(&how, &f, error);
-    if (status == PG_OK)
-        report_take_finding(r, &f);
-    finding_free(&f);
-    return status;
+    CLEANUP(finding_free) finding f = {0};
+    PG_TRY(assign_blame(&v->plan, failed, &how.suspect, &f, error));
+    PG_TRY(investigate(&how, &f, error));
+    report_take_finding(r, &f);
+    return PG_OK;
 }
 
 /* The run is no pass if the user named a solver that then got no case. */
@@ -265,25 +267,18 @@ static pg_status lead(verification *v, report *r, pg_error *error)
 
 pg_status verify_lead(const request *asked, const cluster *peers, report *r, pg_error *error)
 {
-    verification v = {*asked, peers};
-    const pg_status status = lead(&v, r, error);
-    scheduler_close(v.scheduler);
-    plan_free(&v.plan);
-    return status;
+    CLEANUP(verification_free) verification v = {*asked, peers};
+    return lead(&v, r, error);
 }
 
 static pg_status adopt_leader_plan(verification *v, const start_message *message, pg_error *error)
 {
-    char *bytes = allocate((size_t)message->plan_size, 1);
+    CLEANUP(free_pointer) char *bytes = allocate((size_t)message->plan_size, 1);
     v->peers->broadcast(bytes, (size_t)message->plan_size);
     v->asked.seed.value = message->seed;
-    json_t *stored;
-    pg_status status = parse_strict_json(bytes, (size_t)message->plan_size, &stored, error);
-    if (status == PG_OK)
-        status = start_follower(&v->asked, stored, message->fresh_plan_hash, &v->plan, error);
-    json_decref(stored);
-    free(bytes);
-    return status;
+    json_auto_t *stored = NULL;
+    PG_TRY(parse_strict_json(bytes, (size_t)message->plan_size, &stored, error));
+    return start_follower(&v->asked, stored, message->fresh_plan_hash, &v->plan, error);
 }
 
 /* Whatever goes wrong here is the leader's to report. */
@@ -293,12 +288,11 @@ void verify_follow(const request *asked, const cluster *peers)
     peers->broadcast(&message, sizeof message);
     if (message.plan_size == 0)
         return;
-    verification v = {*asked, peers};
+    CLEANUP(verification_free) verification v = {*asked, peers};
     chunk_result trouble = {0};
     interrupt_catch();
     if (adopt_leader_plan(&v, &message, &trouble.error) == PG_OK)
         run_chunks(&v, (chunk_source){peers->exchange});
     else
         peers->exchange(NULL, &trouble);
-    plan_free(&v.plan);
 }

@@ -50,14 +50,13 @@ static pg_status parse_numbers(const text *words, numbers *row, pg_error *error)
 static pg_status read_position(const command_line *line, pg_perm *position, uint64_t *labels,
                                pg_error *error)
 {
-    text words = {0};
+    CLEANUP(text_free) text words = {0};
     for (size_t i = 0; i < line->operand_count; i++)
         text_format(&words, i ? " %s" : "%s", line->operands[i]);
     numbers row = {0};
     pg_status status = parse_numbers(&words, &row, error);
     if (status == PG_BAD_INPUT)
         error_in_file(error, "<arguments>");
-    text_free(&words);
 
     *position = (pg_perm){.n = (uint8_t)row.count};
     for (unsigned i = 0; i < row.count; i++) {
@@ -75,35 +74,30 @@ typedef struct settings {
     const char *solver;
 } settings;
 
+static pg_status print_explanation(settings *chosen, const command_line *line, pg_error *error)
+{
+    pg_perm position;
+    uint64_t labels[PG_MAX_N];
+    PG_TRY(read_position(line, &position, labels, error));
+    CLEANUP(subject_close_pointer) subject *who = NULL;
+    PG_TRY(subject_open_solver(chosen->solver, NULL, &who, error));
+    chosen->options.solver = subject_solver(who);
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
+    PG_TRY(pg_context_create(&chosen->options, &context, error));
+    if (!pg_perm_is_increasing(&position))
+        PG_TRY(pg_context_admit(context, position.n, error));
+    CLEANUP(text_free) text out = {0};
+    PG_TRY(explain_position(context, &position, labels, "", &out, error));
+    return write_results(out.bytes, out.size, error);
+}
+
 static int explain(void *user, const command_line *line)
 {
     settings *chosen = user;
-    pg_options *options = &chosen->options;
-    if (options->threads == 0)
-        options->threads = default_threads();
-    pg_perm position;
-    uint64_t labels[PG_MAX_N];
-    subject *who = NULL;
-    pg_context *context = NULL;
-    text out = {0};
+    if (chosen->options.threads == 0)
+        chosen->options.threads = default_threads();
     pg_error error;
-    pg_status status = read_position(line, &position, labels, &error);
-    if (status == PG_OK)
-        status = subject_open_solver(chosen->solver, NULL, &who, &error);
-    if (status == PG_OK) {
-        options->solver = subject_solver(who);
-        status = pg_context_create(options, &context, &error);
-    }
-    if (status == PG_OK && !pg_perm_is_increasing(&position))
-        status = pg_context_admit(context, position.n, &error);
-    if (status == PG_OK)
-        status = explain_position(context, &position, labels, "", &out, &error);
-    if (status == PG_OK)
-        status = write_results(out.bytes, out.size, &error);
-    text_free(&out);
-    pg_context_destroy(context);
-    subject_close(who);
-    return status == PG_OK ? EXIT_PASS : say_error(&error);
+    return print_explanation(chosen, line, &error) == PG_OK ? EXIT_PASS : say_error(&error);
 }
 
 int explain_command(const char *const *argv)

@@ -5,6 +5,7 @@
 #include "game/random.h"
 #include "support/messages.h"
 #include "support/values.h"
+#include "text/cleanup.h"
 
 typedef struct settings {
     uint64_t cases;
@@ -29,8 +30,10 @@ static pg_status settle_defaults(settings *chosen, pg_error *error)
     return PG_OK;
 }
 
-static pg_status write_cases(const settings *chosen, pg_context *context, pg_error *error)
+static pg_status write_cases(const settings *chosen, pg_error *error)
 {
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
+    PG_TRY(pg_context_create(NULL, &context, error));
     char buffer[1 << 16];
     size_t used = (size_t)snprintf(buffer, sizeof buffer, "%" PRIu64 "\n", chosen->cases);
     pg_random random = {chosen->seed.value};
@@ -59,17 +62,12 @@ static int gen(void *user, const command_line *line)
 {
     (void)line;
     settings *chosen = user;
-    pg_context *context = NULL;
     pg_error error;
-    pg_status status = settle_defaults(chosen, &error);
-    if (status == PG_OK)
-        status = pg_context_create(NULL, &context, &error);
-    if (status == PG_OK && chosen->seed.drawn)
+    if (settle_defaults(chosen, &error) != PG_OK)
+        return say_error(&error);
+    if (chosen->seed.drawn)
         say("seed %" PRIu64, chosen->seed.value);
-    if (status == PG_OK)
-        status = write_cases(chosen, context, &error);
-    pg_context_destroy(context);
-    return status == PG_OK ? EXIT_PASS : say_error(&error);
+    return write_cases(chosen, &error) == PG_OK ? EXIT_PASS : say_error(&error);
 }
 
 int gen_command(const char *const *argv)

@@ -71,7 +71,7 @@ static int list_languages(void *user, const command_line *line)
     (void)user;
     (void)line;
     table grid = TABLE_OF(~(1U << 2), "name", "extensions", "limit", "driver", "toolchain");
-    text extensions = {0};
+    CLEANUP(text_free) text extensions = {0};
     const language *row;
     for (size_t i = 0; (row = language_at(i)); i++) {
         table_add(&grid, row->name);
@@ -82,7 +82,6 @@ static int list_languages(void *user, const command_line *line)
         table_add(&grid, row->has_driver ? "yes" : "no");
         table_format(&grid, "%s or $%s, from %s", row->tool, row->tool_variable, row->package);
     }
-    text_free(&extensions);
     return print_listing(&grid);
 }
 

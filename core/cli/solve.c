@@ -197,14 +197,9 @@ static pg_status run_workers(worker *workers, unsigned count, pg_error *error)
         if (input->ended)
             return pg_error_copy(error, &input->fault);
 
-    pg_pool *pool;
-    PG_TRY(pg_pool_create(count, &pool, error));
     for (unsigned i = 1; i < count; i++)
         workers[i].input = input;
-    pg_pool_run(pool, count, work, workers, NULL);
-    pg_pool_destroy(pool);
-    for (unsigned i = 1; i < count; i++)
-        pg_context_destroy(workers[i].context);
+    PG_TRY(run_on_threads(count, count, work, workers, error));
     return pg_error_copy(error, &input->fault);
 }
 
@@ -220,14 +215,14 @@ pg_status answer_all(pg_reader *reader, const char *name, const pg_options *opti
     for (unsigned n = 1; n <= PG_MAX_N; n++)
         input.cost_of[n] = pg_solver_cost(options->solver, n, WINDOW) / WINDOW;
     const unsigned count = options->threads < MOST_WORKERS ? options->threads : MOST_WORKERS;
-    worker *workers = allocate(count, sizeof *workers);
+    CLEANUP(free_pointer) worker *workers = allocate(count, sizeof *workers);
     workers[0].input = &input;
-    pg_status status = pg_context_create(options, &input.shared, error);
-    if (status == PG_OK)
-        status = run_workers(workers, count, error);
-    pg_context_destroy(workers[0].context);
-    pg_context_destroy(input.shared);
-    free(workers);
+    CLEANUP(pg_context_destroy_pointer) pg_context *shared = NULL;
+    PG_TRY(pg_context_create(options, &shared, error));
+    input.shared = shared;
+    const pg_status status = run_workers(workers, count, error);
+    for (unsigned i = 0; i < count; i++)
+        pg_context_destroy(workers[i].context);
     return status;
 }
 
@@ -239,29 +234,19 @@ typedef struct settings {
     bool strict;
 } settings;
 
-static pg_status answer_file(const settings *chosen, const char *name, int fd, pg_error *error)
+static pg_status answer_file(const settings *chosen, const char *path, pg_error *error)
 {
+    CLEANUP(close_descriptor) int fd = -1;
+    PG_TRY(file_open(path, &fd, error));
     const pg_solver *solver = chosen->options.solver;
     const pg_reader_options source = {.read = file_read_some,
                                       .user = &fd,
                                       .strict = chosen->strict,
                                       .max_n = solver ? pg_solver_max_n(solver) : 0,
                                       .max_n_owner = solver ? pg_solver_name(solver) : NULL};
-    pg_reader *reader;
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = NULL;
     PG_TRY(pg_reader_create(&source, &reader, error));
-    const pg_status status = answer_all(reader, name, &chosen->options, error);
-    pg_reader_destroy(reader);
-    return status;
-}
-
-static pg_status answer_path(const settings *chosen, const char *path, pg_error *error)
-{
-    int fd;
-    PG_TRY(file_open(path, &fd, error));
-    const pg_status status =
-        answer_file(chosen, strcmp(path, "-") == 0 ? "<stdin>" : path, fd, error);
-    close(fd);
-    return status;
+    return answer_all(reader, strcmp(path, "-") == 0 ? "<stdin>" : path, &chosen->options, error);
 }
 
 static int solve(void *user, const command_line *line)
@@ -269,15 +254,13 @@ static int solve(void *user, const command_line *line)
     settings *chosen = user;
     if (chosen->options.threads == 0)
         chosen->options.threads = default_threads();
-    subject *who;
+    CLEANUP(subject_close_pointer) subject *who = NULL;
     pg_error error;
     if (subject_open_solver(chosen->solver, NULL, &who, &error) != PG_OK)
         return say_error(&error);
     chosen->options.solver = subject_solver(who);
-    const pg_status status =
-        answer_path(chosen, line->operands[0] ? line->operands[0] : "-", &error);
-    subject_close(who);
-    return status == PG_OK ? EXIT_PASS : say_error(&error);
+    const char *path = line->operands[0] ? line->operands[0] : "-";
+    return answer_file(chosen, path, &error) == PG_OK ? EXIT_PASS : say_error(&error);
 }
 
 int solve_command(const char *const *argv)

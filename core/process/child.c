@@ -110,11 +110,10 @@ static const char *hint_for(const char *program, int code)
 static pg_status fail_to_start(const char *program, int code, pg_error *error)
 {
     const pg_status status = code == EAGAIN || is_shortage(code) ? PG_SYSTEM : PG_BAD_INPUT;
-    text name = {0};
+    CLEANUP(text_free) text name = {0};
     text_add_shell_word(&name, program);
     pg_error_set(error, status, 0, "cannot run %.300s: %s%s", text_string(&name), strerror(code),
                  hint_for(program, code));
-    text_free(&name);
     return status;
 }
 

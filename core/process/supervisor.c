@@ -302,17 +302,16 @@ static pg_status start_supervisor(supervisor *s, const child_plan *for_child, pg
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot connect to a program");
     *s = (supervisor){.socket = ends[0]};
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    CLEANUP(close_descriptor) int theirs = ends[1];
+    CLEANUP(close_descriptor) int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     const child_plan plan = {(const char *const[]){SUPERVISOR_NAME, NULL},
-                             {ends[1], nowhere, nowhere},
+                             {theirs, nowhere, nowhere},
                              .executable = "/proc/self/exe",
                              .function = for_child->function ? supervisor_serve : NULL};
     pg_error cause;
     const pg_status status = nowhere < 0
                                  ? PG_FAIL_ERRNO(&cause, PG_SYSTEM, errno, "cannot open /dev/null")
                                  : child_start(&plan, &s->pid, &cause);
-    close_descriptor(&nowhere);
-    close(ends[1]);
     if (status == PG_OK)
         return PG_OK;
     close_descriptor(&s->socket);
@@ -363,7 +362,7 @@ static bool send_order(int socket, order *sent, const int descriptors[ORDER_DESC
 static pg_status place_order(supervisor *s, const child_plan *plan, const child_setting *setting,
                              int directory, pg_error *error)
 {
-    text words = {0};
+    CLEANUP(text_free) text words = {0};
     order sent = {.function = plan->function,
                   .user = plan->user,
                   .limits = setting->limits,
@@ -379,7 +378,6 @@ static pg_status place_order(supervisor *s, const child_plan *plan, const child_
     const bool answered = send_order(s->socket, &sent, descriptors) &&
                           socket_send(s->socket, words.bytes, words.size) &&
                           socket_receive(s->socket, &reply, sizeof reply);
-    text_free(&words);
     if (!answered)
         return fail_as_killed(s, error);
     s->tree = reply.tree;
@@ -399,12 +397,10 @@ pg_status supervisor_start_program(supervisor *s, const child_plan *plan,
     if (s->pid == 0)
         PG_TRY(start_supervisor(s, plan, error));
     const char *path = setting->directory ? setting->directory : ".";
-    const int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    CLEANUP(close_descriptor) int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0)
         return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter the directory %.300s", path);
-    const pg_status status = place_order(s, plan, setting, directory, error);
-    close(directory);
-    return status;
+    return place_order(s, plan, setting, directory, error);
 }
 
 tree_usage supervisor_measure(const supervisor *s)

@@ -117,16 +117,10 @@ pg_status temporary_check_executable(const char *path, pg_error *error)
 pg_status temporary_check_space(pg_error *error)
 {
     /* Unlike statvfs(), a real allocation also meets a quota. */
-    text path = {0};
-    pg_status status = temporary_file_create(&path, error);
-    if (status == PG_OK) {
-        int fd = open(path.bytes, O_WRONLY | O_CLOEXEC);
-        const int code = fd < 0 ? errno : posix_fallocate(fd, 0, SPACE_PROBE_BYTES);
-        close_descriptor(&fd);
-        unlink(path.bytes);
-        if (code == ENOSPC || code == EDQUOT)
-            status = fail_to_write(code, error);
-    }
-    text_free(&path);
-    return status;
+    CLEANUP(text_free) text path = {0};
+    PG_TRY(temporary_file_create(&path, error));
+    CLEANUP(close_descriptor) int fd = open(path.bytes, O_WRONLY | O_CLOEXEC);
+    const int code = fd < 0 ? errno : posix_fallocate(fd, 0, SPACE_PROBE_BYTES);
+    unlink(path.bytes);
+    return code == ENOSPC || code == EDQUOT ? fail_to_write(code, error) : PG_OK;
 }

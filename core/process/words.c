@@ -40,11 +40,10 @@ pg_status words_add_variable(text *list, const char *name, pg_error *error)
 pg_status words_add_path(text *list, const char *path, pg_error *error)
 {
     if (path[0] != '/') {
-        char *directory = getcwd(NULL, 0);
+        CLEANUP(free_pointer) char *directory = getcwd(NULL, 0);
         if (!directory)
             return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot name the working directory");
         text_format(list, "%s/", directory);
-        free(directory);
     }
     text_add_item(list, path);
     return PG_OK;
@@ -52,18 +51,17 @@ pg_status words_add_path(text *list, const char *path, pg_error *error)
 
 pg_status words_add_tool(text *list, const char *variable, const char *usual, pg_error *error)
 {
-    text words = {0};
-    pg_status status = words_add_variable(&words, variable, error);
+    CLEANUP(text_free) text words = {0};
+    PG_TRY(words_add_variable(&words, variable, error));
     const char *first = words.size > 0 ? words.bytes : usual;
-    if (status == PG_OK && strchr(first, '/'))
-        status = words_add_path(list, first, error);
+    if (strchr(first, '/'))
+        PG_TRY(words_add_path(list, first, error));
     else
         text_add_item(list, first);
     for (const char *word = text_next_item(&words, NULL);
          word && (word = text_next_item(&words, word));)
         text_add_item(list, word);
-    text_free(&words);
-    return status;
+    return PG_OK;
 }
 
 const char **words_array(const text *list)

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "text/allocate.h"
+#include "text/text.h"
 
 #define MOST_STATES (UINT64_C(1) << 22)
 
@@ -90,10 +90,8 @@ bool runs_can_answer(const pg_perm *position)
 pg_winner runs_winner(const pg_perm *position)
 {
     run_search s = split_into_runs(position);
-    s.outcomes = allocate((size_t)s.states, 1);
-    const outcome found = explore(&s, s.states - 1);
-    free(s.outcomes);
-    return found == WON ? PG_ALICE : PG_BOB;
+    CLEANUP(free_pointer) uint8_t *outcomes = s.outcomes = allocate((size_t)s.states, 1);
+    return explore(&s, s.states - 1) == WON ? PG_ALICE : PG_BOB;
 }
 
 /* ---- As solvers --------------------------------------------------------------------------- */
@@ -151,15 +149,13 @@ static pg_status solve_by_moves(const pg_batch *batch, pg_error *error)
     pg_options options = *batch->options;
     options.solver = NULL;
     options.sibling = batch->context;
-    pg_context *automatic;
-    pg_status status = pg_context_create(&options, &automatic, error);
-    for (size_t i = 0; status == PG_OK && i < batch->count; i++) {
-        status = admit_case(batch, &batch->cases[i], error);
-        if (status == PG_OK)
-            status = compare_moves(automatic, &batch->cases[i], &batch->winners[i], error);
+    CLEANUP(pg_context_destroy_pointer) pg_context *automatic = NULL;
+    PG_TRY(pg_context_create(&options, &automatic, error));
+    for (size_t i = 0; i < batch->count; i++) {
+        PG_TRY(admit_case(batch, &batch->cases[i], error));
+        PG_TRY(compare_moves(automatic, &batch->cases[i], &batch->winners[i], error));
     }
-    pg_context_destroy(automatic);
-    return status;
+    return PG_OK;
 }
 
 static const pg_kernel by_runs = {solve_by_runs};

@@ -131,37 +131,31 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
 
 static pg_status hash_file(const char *path, uint64_t *hash, pg_error *error)
 {
-    text content = {0};
-    const pg_status status = file_read(path, FILE_LIMIT, &content, error);
+    CLEANUP(text_free) text content = {0};
+    PG_TRY(file_read(path, FILE_LIMIT, &content, error));
     *hash = pg_hash_bytes(1, content.bytes, content.size);
-    text_free(&content);
-    return status;
+    return PG_OK;
 }
 
 static pg_status compile(plugin *p, const char *path, pg_error *error)
 {
-    text errors = {0};
+    CLEANUP(text_free) text errors = {0};
     const pg_status status = build_plugin(path, &p->built, &errors, error);
     fputs(text_string(&errors), stderr);
-    text_free(&errors);
     return status == PG_OK ? temporary_check_executable(p->built->output.bytes, error) : status;
 }
 
 static pg_status ask_for_description(plugin *p, process_limits limits, pg_error *error)
 {
     const process_call call = {describe_plugin, p, &p->description, sizeof p->description, limits};
-    process_result ending = {0};
-    text how = {0};
+    CLEANUP(process_result_free) process_result ending = {0};
     bool returned;
-    pg_status status = process_run_call(&call, &ending, &returned, error);
-    if (status == PG_OK && !returned) {
-        process_describe(&ending, &how);
-        status =
-            PG_FAIL(error, PG_BAD_INPUT, "while it was being loaded, the plug-in %s", how.bytes);
-    }
-    text_free(&how);
-    process_result_free(&ending);
-    return status;
+    PG_TRY(process_run_call(&call, &ending, &returned, error));
+    if (returned)
+        return PG_OK;
+    CLEANUP(text_free) text how = {0};
+    process_describe(&ending, &how);
+    return PG_FAIL(error, PG_BAD_INPUT, "while it was being loaded, the plug-in %s", how.bytes);
 }
 
 /*
@@ -194,10 +188,9 @@ static pg_status plugin_open(plugin *p, const char *path, process_limits limits,
 /* Frees an allocated plugin, whether or not it could be opened. */
 static void plugin_close(void *opened)
 {
-    plugin *p = opened;
+    CLEANUP(free_pointer) plugin *p = opened;
     build_free(p->built);
     text_free(&p->library_path);
-    free(p);
 }
 
 /* ---- Any solver as a subject ----------------------------------------------------------------- */

@@ -119,12 +119,20 @@ static poptContext open_context(int argc, const char *const *argv, const struct 
     return popt;
 }
 
+static void parser_free(parser *p)
+{
+    for (size_t i = 0; i < p->value_count; i++)
+        free(p->values[i]);
+    free(p->values);
+    poptFreeContext(p->popt);
+}
+
 int command_run(const command_syntax *syntax, const char *const *argv, command_body *body,
                 void *settings)
 {
     bool wants_help = false;
     const option help[] = {{"help", NULL, NULL, &wants_help, "show this help", 'h'}, {0}};
-    parser p = {.syntax = syntax};
+    CLEANUP(parser_free) parser p = {.syntax = syntax};
     for (size_t i = 0; i < PG_COUNT(syntax->tables); i++)
         add_rows(&p, syntax->tables[i]);
     add_rows(&p, help);
@@ -137,23 +145,15 @@ int command_run(const command_syntax *syntax, const char *const *argv, command_b
     p.popt = allocated(open_context(argc, argv, p.table));
 
     pg_error error;
-    int code;
-    pg_status status = store_options(&p, &error);
-    if (status == PG_OK)
-        status = collect_operands(&p, &line, &error);
-    if (wants_help) {
-        code = print_help(&p);
-    } else if (status == PG_OK) {
-        code = body(settings, &line);
-    } else {
-        code = say_error(&error);
-        if (code == EXIT_USAGE)
-            fprintf(stderr, "See 'permgame %s --help'.\n", argv[0]);
-    }
-    for (size_t i = 0; i < p.value_count; i++)
-        free(p.values[i]);
-    free(p.values);
-    poptFreeContext(p.popt);
+    const bool parsed =
+        store_options(&p, &error) == PG_OK && collect_operands(&p, &line, &error) == PG_OK;
+    if (wants_help)
+        return print_help(&p);
+    if (parsed)
+        return body(settings, &line);
+    const int code = say_error(&error);
+    if (code == EXIT_USAGE)
+        fprintf(stderr, "See 'permgame %s --help'.\n", argv[0]);
     return code;
 }
 

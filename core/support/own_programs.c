@@ -22,15 +22,12 @@ pg_status own_program_path(const char *name, text *path, pg_error *error)
 
 pg_status own_program_exec(const char *name, const char *const *arguments, pg_error *error)
 {
-    text words = {0};
+    CLEANUP(text_free) text words = {0};
     PG_TRY(own_program_path(name, &words, error));
     text_add_item(&words, "");
     words_add_array(&words, arguments);
-    const char **argv = words_array(&words);
+    CLEANUP(free_pointer) const char **argv = words_array(&words);
     execv(argv[0], (char *const *)argv);
-    const pg_status status = PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno,
-                                           "%.300s: cannot run this part of permgame", argv[0]);
-    free(argv);
-    text_free(&words);
-    return status;
+    return PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno, "%.300s: cannot run this part of permgame",
+                         argv[0]);
 }

@@ -96,11 +96,10 @@ static void give_notice_if_due(void)
     if (now - display.noticed_at < NOTICE_SECONDS)
         return;
     display.noticed_at = now;
-    text phase = {0};
+    CLEANUP(text_free) text phase = {0};
     text_add_plain(&phase, display.phase);
     fprintf(stderr, "permgame: still %s, after %.0f s\n", text_string(&phase),
             now - display.started_at);
-    text_free(&phase);
 }
 
 static void draw_if_due(void)
@@ -116,7 +115,7 @@ static void draw_if_due(void)
     display.visible = true;
 
     const double elapsed = now - display.started_at;
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     text_add_plain(&line, display.phase);
     text_add(&line, line.size > 0 ? "  " : "");
     if (display.fraction > 0 && elapsed > 0)
@@ -130,7 +129,6 @@ static void draw_if_due(void)
     while (size > 0 && (line.bytes[size] & 0xc0) == 0x80)
         size--;
     fprintf(stderr, "\r%.*s\033[K", (int)size, text_string(&line));
-    text_free(&line);
 }
 
 void progress_phase(const char *format, ...)

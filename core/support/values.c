@@ -205,10 +205,8 @@ pg_status parse_family_mask(const char *word, void *target, pg_error *error)
 
 pg_status parse_list(const char *list, option_parser *parse, void *target, pg_error *error)
 {
-    char *items = allocated(strdup(list));
-    pg_status status = PG_OK;
-    for (char *rest = items; rest && status == PG_OK;)
-        status = parse(strsep(&rest, ","), target, error);
-    free(items);
-    return status;
+    CLEANUP(free_pointer) char *items = allocated(strdup(list));
+    for (char *rest = items; rest;)
+        PG_TRY(parse(strsep(&rest, ","), target, error));
+    return PG_OK;
 }

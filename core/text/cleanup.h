@@ -11,6 +11,7 @@
 #ifndef PERMGAME_TEXT_CLEANUP_H
 #define PERMGAME_TEXT_CLEANUP_H
 
+#include <permgame/permgame.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,6 +25,9 @@
     {                                                    \
         name(*held);                                     \
     }
+
+DEFINE_CLEANUP(pg_context_destroy, pg_context)
+DEFINE_CLEANUP(pg_reader_destroy, pg_reader)
 
 /* For a pointer of any type. */
 static inline void free_pointer(const void *address)

@@ -105,11 +105,9 @@ json_t *string_of(const char *string)
 
 json_t *string_of_bytes(const void *bytes, size_t size)
 {
-    text escaped = {0};
+    CLEANUP(text_free) text escaped = {0};
     text_add_printable(&escaped, bytes, size);
-    json_t *string = json_string(text_string(&escaped));
-    text_free(&escaped);
-    return string;
+    return json_string(text_string(&escaped));
 }
 
 json_t *string_of_excerpt(const text *raw)

@@ -93,14 +93,13 @@ static pg_status fail_at(const source *from, const char *expected, pg_error *err
     while (from->at + length < from->size && length < EXCERPT_SIZE &&
            (length == 0 || from->bytes[from->at + length] != '\n'))
         length++;
-    text found = {0};
+    CLEANUP(text_free) text found = {0};
     text_add(&found, length ? "'" : "the end of the file");
     if (length) {
         text_add_printable(&found, from->bytes + from->at, length);
         text_add(&found, "'");
     }
     pg_error_set(error, PG_BAD_INPUT, 0, "found %s, expected %s", text_string(&found), expected);
-    text_free(&found);
     return place_error(from, error);
 }
 
@@ -112,13 +111,11 @@ static pg_status fail_as_jansson(source from, const json_error_t *fault, text *s
         return fail_at(&from, "the rest of the JSON; was the run cut short?", error);
     }
     translate(&from, fault->position > 0 ? (size_t)fault->position - 1 : 0, strict);
-    text expected = {0};
+    CLEANUP(text_free) text expected = {0};
     text_add(&expected, "valid JSON (");
     text_add_plain(&expected, fault->text);
     text_add(&expected, ")");
-    const pg_status status = fail_at(&from, text_string(&expected), error);
-    text_free(&expected);
-    return status;
+    return fail_at(&from, text_string(&expected), error);
 }
 
 static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t **document,
@@ -137,15 +134,13 @@ static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t
                     : "the '{' that starts a JSON report",
             error);
 
-    text strict = {0};
+    CLEANUP(text_free) text strict = {0};
     source rest = start;
     translate(&rest, SIZE_MAX, &strict);
     json_error_t fault;
     *document = json_loadb(strict.bytes, strict.size,
                            lenient ? JSON_ALLOW_NUL : JSON_REJECT_DUPLICATES, &fault);
-    const pg_status status = *document ? PG_OK : fail_as_jansson(start, &fault, &strict, error);
-    text_free(&strict);
-    return status;
+    return *document ? PG_OK : fail_as_jansson(start, &fault, &strict, error);
 }
 
 static pg_status convert_to_utf8(pg_encoding encoding, const uint8_t *bytes, size_t size,
@@ -178,11 +173,10 @@ static pg_status parse(const void *bytes, size_t size, bool lenient, json_t **do
         pg_error_set(error, PG_BAD_INPUT, 0, "found UTF-32 text, expected UTF-8 or UTF-16");
         return place_error(&(source){0}, error);
     }
-    text utf8 = {0};
+    CLEANUP(text_free) text utf8 = {0};
     pg_status status = convert_to_utf8(encoding, bytes, size, &utf8, error);
     if (status == PG_OK)
         status = parse_utf8(utf8.bytes, utf8.size, lenient, document, error);
-    text_free(&utf8);
     return status;
 }
 
@@ -199,13 +193,12 @@ pg_status parse_strict_json(const void *bytes, size_t size, json_t **document, p
 pg_status load_json(const char *path, json_t **document, pg_error *error)
 {
     *document = NULL;
-    text content = {0};
+    CLEANUP(text_free) text content = {0};
     pg_status status = file_read(path, FILE_LIMIT, &content, error);
     if (status == PG_OK) {
         status = parse_json(content.bytes, content.size, document, error);
         if (status != PG_OK)
             error_in_file(error, path);
     }
-    text_free(&content);
     return status;
 }

@@ -33,8 +33,8 @@ void test_input(const uint8_t *data, size_t size)
     pg_isa levels[PG_WIDTH_COUNT];
     const size_t level_count = pg_isa_levels(levels);
     const subject_settings settings = {levels[played.knobs[KNOB_LEVEL] % level_count]};
-    subject *fastest;
-    session *solver;
+    CLEANUP(subject_close_pointer) subject *fastest = NULL;
+    CLEANUP(session_close_pointer) session *solver = NULL;
     pg_winner winner;
     run_result run = {0};
     violation found = {&run};
@@ -54,8 +54,6 @@ void test_input(const uint8_t *data, size_t size)
     const pg_winner loser = winner == PG_ALICE ? PG_BOB : PG_ALICE;
     REQUIRE_OK(facts_check(solver, position, loser, &found, &error), &error);
     REQUIRE(found.fact != NULL);
-    session_close(solver);
-    subject_close(fastest);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

@@ -88,16 +88,14 @@ static bool succeeded(pg_status status, const pg_options *options, const pg_perm
 static void check_batch(pg_context *context, const pg_options *options, const pg_perm *position,
                         size_t count)
 {
-    pg_perm *cases = allocate(count, sizeof *cases);
-    pg_winner *winners = allocate(count, sizeof *winners);
+    CLEANUP(free_pointer) pg_perm *cases = allocate(count, sizeof *cases);
+    CLEANUP(free_pointer) pg_winner *winners = allocate(count, sizeof *winners);
     for (size_t i = 0; i < count; i++)
         cases[i] = *position;
     const pg_winner expected = winner_of(position);
     if (succeeded(pg_solve_batch(context, cases, count, winners, NULL), options, position))
         for (size_t i = 0; i < count; i++)
             REQUIRE(winners[i] == expected);
-    free(cases);
-    free(winners);
 }
 
 static void check_moves(pg_context *context, const pg_options *options, const pg_perm *position)
@@ -137,7 +135,7 @@ static void check_solving(const pg_perm *position, span *input)
         return;
     const bool many = pg_solver_cost(options.solver, position->n, COPIES) <= BUDGET;
 
-    pg_context *context;
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
     pg_error error;
     REQUIRE_OK(pg_context_create(&options, &context, &error), &error);
     check_batch(context, &options, position, many ? COPIES : 1);
@@ -145,7 +143,6 @@ static void check_solving(const pg_perm *position, span *input)
     check_batch(context, &options, position, 1);
     if (!refused)
         check_moves(context, &options, position);
-    pg_context_destroy(context);
 }
 
 void test_input(const uint8_t *data, size_t size)

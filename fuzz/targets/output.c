@@ -14,8 +14,8 @@ static void require_spelled(span input, const pg_winner *winners, size_t count)
 {
     if (input.size >= 3 && memcmp(input.data, "\xef\xbb\xbf", 3) == 0)
         input = (span){input.data + 3, input.size - 3};
-    text expected = {0};
-    text actual = {0};
+    CLEANUP(text_free) text expected = {0};
+    CLEANUP(text_free) text actual = {0};
     for (size_t i = 0; i < count; i++)
         text_add(&expected, pg_winner_name(winners[i]));
     for (size_t i = 0; i < input.size; i++)
@@ -23,22 +23,18 @@ static void require_spelled(span input, const pg_winner *winners, size_t count)
             text_add_bytes(&actual, &input.data[i], 1);
     REQUIRE(actual.size == expected.size);
     REQUIRE(strcmp(text_string(&actual), text_string(&expected)) == 0);
-    text_free(&actual);
-    text_free(&expected);
 }
 
 static bool is_accepted(span input, size_t count)
 {
-    pg_winner *winners = allocate(count, sizeof *winners);
-    text detail = {0};
+    CLEANUP(free_pointer) pg_winner *winners = allocate(count, sizeof *winners);
+    CLEANUP(text_free) text detail = {0};
     const bool accepted = answers_parse(input.data, input.size, winners, count, &detail);
     REQUIRE(accepted == (detail.size == 0));
     if (accepted)
         require_spelled(input, winners, count);
     else
         require_printable(detail.bytes);
-    text_free(&detail);
-    free(winners);
     return accepted;
 }
 
@@ -47,28 +43,26 @@ static bool is_accepted(span input, size_t count)
 static void require_well_formed_is_accepted(span input)
 {
     static const char *const endings[] = {"\n", "\r\n", " \n", "\n\n"};
-    text output = {0};
+    CLEANUP(text_free) text output = {0};
     for (size_t i = 0; i < input.size; i++)
         text_format(&output, "%s%s", input.data[i] % 2 ? "Alice" : "Bob",
                     endings[input.data[i] / 2 % PG_COUNT(endings)]);
     REQUIRE(is_accepted((span){(const uint8_t *)text_string(&output), output.size}, input.size));
-    text_free(&output);
 }
 
 static void check_escapers(span input)
 {
-    text escaped = {0};
+    CLEANUP(text_free) text escaped = {0};
     text_add_printable(&escaped, input.data, input.size);
     REQUIRE(escaped.size >= input.size);
     if (input.size > 0)
         require_printable(escaped.bytes);
 
+    CLEANUP(free_pointer)
     char *string = memcpy(allocate(input.size + 1, 1), input.data, input.size);
     text_clear(&escaped);
     text_add_markup(&escaped, string);
     REQUIRE(!strpbrk(text_string(&escaped), "<>\"\033"));
-    text_free(&escaped);
-    free(string);
 }
 
 void test_input(const uint8_t *data, size_t size)

@@ -54,7 +54,7 @@ static reading read_all(delivery how)
     reading result = {how, allocate(room, sizeof(pg_perm))};
     const pg_reader_options options = {how.largest_piece ? read_piece : NULL, &how, how.rest.data,
                                        how.rest.size, how.strict};
-    pg_reader *reader;
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = NULL;
     REQUIRE_OK(pg_reader_create(&options, &reader, &result.error), &result.error);
     for (size_t count = 1; count > 0; result.count += count) {
         const size_t left = room - result.count;
@@ -64,7 +64,6 @@ static reading read_all(delivery how)
             pg_reader_read(reader, result.cases + result.count, wanted, &count, &result.error);
         REQUIRE(status == result.error.status && count <= (status == PG_OK ? wanted : 0));
     }
-    pg_reader_destroy(reader);
     return result;
 }
 
@@ -201,7 +200,7 @@ static bool within_judges_limits(const reading *accepted)
 
 static void require_round_trip(const reading *accepted)
 {
-    text written = {0};
+    CLEANUP(text_free) text written = {0};
     text_add_cases(&written, accepted->cases, accepted->count);
     const span again = {(const uint8_t *)written.bytes, written.size};
     require_reads_as((delivery){again}, accepted);
@@ -209,7 +208,6 @@ static void require_round_trip(const reading *accepted)
     const reading strict = read_all((delivery){again, .strict = true});
     REQUIRE((strict.error.status == PG_OK) == within_judges_limits(accepted));
     free(strict.cases);
-    text_free(&written);
 }
 
 static void check_strict(span input, const reading *lenient)
@@ -236,6 +234,7 @@ static void check_failing_read(span input, const reading *whole, pg_random rando
 
 static void check_single_row(span input)
 {
+    CLEANUP(free_pointer)
     char *string = memcpy(allocate(input.size + 1, 1), input.data, input.size);
     pg_perm perm;
     pg_error error;
@@ -243,7 +242,6 @@ static void check_single_row(span input)
         REQUIRE_OK(pg_perm_validate(&perm, &error), &error);
     else
         require_inside(&error, input);
-    free(string);
 }
 
 /* A reader takes the fast path of the best instruction set, so the others are compared with that.

@@ -60,8 +60,8 @@ static outcome read_plainly(span input, uint64_t memory_limit)
 {
     outcome plain = {0};
     delivery how = {input, 1};
-    pg_reader *reader = open_reader(&how);
-    pg_context *context;
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = open_reader(&how);
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
     const pg_options options = {pg_solver_find("bottomup"), .memory_limit = memory_limit};
     REQUIRE_OK(pg_context_create(&options, &context, &plain.fault), &plain.fault);
     for (uint64_t number = 1;; number++) {
@@ -78,8 +78,6 @@ static outcome read_plainly(span input, uint64_t memory_limit)
         }
         text_format(&plain.answers, "%s\n", pg_winner_name(winner));
     }
-    pg_context_destroy(context);
-    pg_reader_destroy(reader);
     return plain;
 }
 
@@ -92,15 +90,13 @@ static outcome run_solve(delivery how, const pg_options *options)
     REQUIRE(lseek(STDOUT_FILENO, 0, SEEK_SET) == 0);
 
     outcome actual = {0};
-    pg_reader *reader = open_reader(&how);
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = open_reader(&how);
     REQUIRE(answer_all(reader, FILE_NAME, options, &actual.fault) == actual.fault.status);
-    pg_reader_destroy(reader);
 
     const size_t size = (size_t)lseek(STDOUT_FILENO, 0, SEEK_CUR);
-    char *answers = allocate(size, 1);
+    CLEANUP(free_pointer) char *answers = allocate(size, 1);
     REQUIRE(pread(STDOUT_FILENO, answers, size, 0) == (ssize_t)size);
     text_add_bytes(&actual.answers, answers, size);
-    free(answers);
     return actual;
 }
 

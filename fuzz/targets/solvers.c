@@ -120,12 +120,11 @@ static void answer(session *s, const pg_perm *cases, size_t count, pg_winner *wi
     /* Sanitizers and coverage make a solver ten times as slow as the allowance expects. */
     limit_cpu_time(subject_about(who)->label,
                    SECONDS_PER_INPUT + 10 * subject_allowance(who, cases, count));
-    run_result result = {0};
+    CLEANUP(run_result_free) run_result result = {0};
     pg_error error;
     REQUIRE_OK((afresh ? session_run : session_continue)(s, cases, count, winners, &result, &error),
                &error);
     REQUIRE(result.verdict == VERDICT_PASS);
-    run_result_free(&result);
 }
 
 /* Independent of the automatic choice is independent of every vector kernel. */

@@ -203,7 +203,7 @@ void find_cause(trials *t)
     if (f->shown.cases[0].n > VARIANT_MAX_N)
         return;
     progress_phase("looking for the cause");
-    evidence *e = allocate(1, sizeof *e);
+    CLEANUP(free_pointer) evidence *e = allocate(1, sizeof *e);
     e->cases[0] = f->shown.cases[0];
     e->answers[e->count++] = f->shown.actual[0];
     const double deadline = e->deadline = clock_now() + t->budget - t->spent;
@@ -215,7 +215,6 @@ void find_cause(trials *t)
     e->deadline = deadline;
     if (!name_idea(e, f))
         name_contradiction(t, e);
-    free(e);
 }
 
 /* ---- How its time grows ---------------------------------------------------------------------- */

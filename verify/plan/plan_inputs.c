@@ -32,13 +32,12 @@ extern const embedded_file collisions_file[];
 void collisions_read(pg_perm cases[PG_JUDGE_MAX_CASES])
 {
     const pg_reader_options file = {.bytes = collisions_file->bytes, .size = collisions_file->size};
-    pg_reader *reader;
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = NULL;
     pg_error error;
     size_t count;
     if (pg_reader_create(&file, &reader, &error) != PG_OK ||
         pg_reader_read(reader, cases, PG_JUDGE_MAX_CASES, &count, &error) != PG_OK)
         exit(say_error(&error));
-    pg_reader_destroy(reader);
 }
 
 void plan_add_collisions(plan *p, size_range sizes)
@@ -69,12 +68,9 @@ static bool is_exact(const plan *p, const text *bytes, const segment *s)
 {
     if (s->count > PG_JUDGE_MAX_CASES || s->sizes.max > PG_JUDGE_MAX_N || has_increasing_case(p, s))
         return false;
-    text exact = {0};
+    CLEANUP(text_free) text exact = {0};
     text_add_cases(&exact, p->listed.cases + s->first, (size_t)s->count);
-    const bool same =
-        exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
-    text_free(&exact);
-    return same;
+    return exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
 }
 
 /* Lists the file's cases, and describes them as a segment without adding that. */
@@ -82,14 +78,13 @@ static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segme
                            pg_error *error)
 {
     const size_t first = p->listed.count;
-    text start = {0};
+    CLEANUP(text_free) text start = {0};
     const pg_status status = read_cases(path, SIZE_MAX, &p->listed, &start, error);
 
     *s = listed_segment(p, first, chunk_size);
     s->path_at = p->paths.size;
     text_add_item(&p->paths, path);
     s->exact = status == PG_OK && is_exact(p, &start, s);
-    text_free(&start);
     return status;
 }
 
@@ -146,10 +141,8 @@ static pg_status find_inputs(const char *path, text *paths, pg_error *error)
 
 bool holds_inputs(const char *path)
 {
-    text paths = {0};
-    const bool holds = is_folder(path) && find_inputs(path, &paths, NULL) == PG_OK;
-    text_free(&paths);
-    return holds;
+    CLEANUP(text_free) text paths = {0};
+    return is_folder(path) && find_inputs(path, &paths, NULL) == PG_OK;
 }
 
 pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error)
@@ -161,16 +154,14 @@ pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error
 
 pg_status plan_add_inputs(plan *p, const path_list *inputs, uint64_t chunk_size, pg_error *error)
 {
-    text paths = {0};
-    pg_status status = list_input_files(inputs, &paths, error);
-    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));) {
+    CLEANUP(text_free) text paths = {0};
+    PG_TRY(list_input_files(inputs, &paths, error));
+    for (const char *path = NULL; (path = text_next_item(&paths, path));) {
         segment file;
-        status = read_file(p, path, chunk_size, &file, error);
-        if (status == PG_OK)
-            plan_add(p, file);
+        PG_TRY(read_file(p, path, chunk_size, &file, error));
+        plan_add(p, file);
     }
-    text_free(&paths);
-    return status;
+    return PG_OK;
 }
 
 /* ---- Earlier findings --------------------------------------------------------------------- */
@@ -206,12 +197,12 @@ static int shorter_first(const void *left, const void *right)
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error)
 {
     static const char *const patterns[] = {"check-*.in", "fuzz-*.in", NULL};
-    text paths = {0};
-    pg_status status = is_folder(folder) ? find_files(folder, patterns, 1, &paths, error) : PG_OK;
-    for (const char *path = NULL; status == PG_OK && (path = text_next_item(&paths, path));)
-        status = add_finding(p, path, max_n, error);
-    text_free(&paths);
+    CLEANUP(text_free) text paths = {0};
+    if (is_folder(folder))
+        PG_TRY(find_files(folder, patterns, 1, &paths, error));
+    for (const char *path = NULL; (path = text_next_item(&paths, path));)
+        PG_TRY(add_finding(p, path, max_n, error));
     if (p->segment_count > 1)
         qsort(p->segments, p->segment_count, sizeof *p->segments, shorter_first);
-    return status;
+    return PG_OK;
 }

@@ -29,7 +29,7 @@ json_t *families_json(uint64_t families)
 static json_t *shares_json(const plan *p, const segment *s)
 {
     json_t *shares = json_array();
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     for (unsigned n = s->sizes.min; n <= s->sizes.max; n++) {
         const share *shared = &s->shares[n];
         text_clear(&line);
@@ -38,7 +38,6 @@ static json_t *shares_json(const plan *p, const segment *s)
         text_format(&line, "facts %" PRIu64 " by %zu", shared->facts_stride, shared->facts_subject);
         json_array_append_new(shares, string_of(text_string(&line)));
     }
-    text_free(&line);
     return shares;
 }
 
@@ -72,7 +71,7 @@ static json_t *listed_hash(const plan *p)
 json_t *plan_json(const plan *p)
 {
     json_t *subjects = json_array();
-    json_t *details = json_array();
+    json_auto_t *details = json_array();
     bool detailed = false;
     for (size_t i = 0; i < p->subjects.count; i++) {
         const subject_traits *about = subject_about(p->subjects.items[i]);
@@ -93,7 +92,6 @@ json_t *plan_json(const plan *p)
         json_object_set_new(json, "thorough", json_true());
     if (detailed)
         json_object_set_new(json, "subject_details", json_incref(details));
-    json_decref(details);
     return json;
 }
 
@@ -117,14 +115,13 @@ static pg_status find_name(const request *asked, const char *stored, const char 
     *name = stored;
     if (!strchr(stored, '/'))
         return PG_OK;
-    text printable = {0};
+    CLEANUP(text_free) text printable = {0};
     for (*name = NULL; (*name = text_next_item(&asked->solvers, *name));) {
         text_clear(&printable);
         text_add_printable(&printable, *name, strlen(*name));
         if (strcmp(text_string(&printable), stored) == 0)
             break;
     }
-    text_free(&printable);
     return *name ? PG_OK
                  : PG_FAIL(error, PG_BAD_INPUT, "its plan has a plug-in: name it with --solvers");
 }
@@ -166,10 +163,8 @@ static pg_status restore_subjects(const request *asked, const json_t *stored, pl
     subject_list_close(&p->subjects);
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        char *copy = allocated(strdup(name ? name : ""));
-        const pg_status status = restore_subject(asked, copy, json_array_get(details, i), p, error);
-        free(copy);
-        PG_TRY(status);
+        CLEANUP(free_pointer) char *copy = allocated(strdup(name ? name : ""));
+        PG_TRY(restore_subject(asked, copy, json_array_get(details, i), p, error));
     }
     return PG_OK;
 }
@@ -265,9 +260,8 @@ static pg_status restore_segment(const json_t *json, plan *p, pg_error *error)
 
 pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_error *error)
 {
-    json_t *hash = listed_hash(p);
+    json_auto_t *hash = listed_hash(p);
     const bool same_listed = json_equal(hash, json_object_get(stored, "listed_hash"));
-    json_decref(hash);
     if (!same_listed)
         return PG_FAIL(error, PG_BAD_INPUT, "its plan has other --input files");
     PG_TRY(parse_number(member_string(stored, "seed"), 0, UINT64_MAX, &p->seed, error));

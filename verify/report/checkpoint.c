@@ -23,13 +23,12 @@ static void write_header(const void *body, size_t size, char header[HEADER_SIZE 
 
 void checkpoint_format(const report *r, text *out)
 {
-    text body = {0};
+    CLEANUP(text_free) text body = {0};
     char header[HEADER_SIZE + 1];
     report_json(r, &body);
     write_header(body.bytes, body.size, header);
     text_add(out, header);
     text_add_bytes(out, body.bytes, body.size);
-    text_free(&body);
 }
 
 static bool starts_with(const void *bytes, size_t size, const char *prefix)
@@ -54,11 +53,9 @@ pg_status checkpoint_parse(const void *bytes, size_t size, report *r, pg_error *
 
 pg_status checkpoint_save(const char *path, const report *r, pg_error *error)
 {
-    text content = {0};
+    CLEANUP(text_free) text content = {0};
     checkpoint_format(r, &content);
-    const pg_status status = file_replace(path, &content, error);
-    text_free(&content);
-    return status;
+    return file_replace(path, &content, error);
 }
 
 pg_status checkpoint_refuse(const char *path, pg_error *error)
@@ -73,10 +70,9 @@ pg_status checkpoint_load(const char *path, report *r, pg_error *error)
 {
     if (access(path, F_OK) != 0 && errno == ENOENT)
         return PG_OK;
-    text content = {0};
-    pg_status status = file_read(path, REPORT_SIZE_LIMIT, &content, error);
-    if (status == PG_OK && checkpoint_parse(text_string(&content), content.size, r, error) != PG_OK)
-        status = checkpoint_refuse(path, error);
-    text_free(&content);
-    return status;
+    CLEANUP(text_free) text content = {0};
+    PG_TRY(file_read(path, REPORT_SIZE_LIMIT, &content, error));
+    if (checkpoint_parse(text_string(&content), content.size, r, error) != PG_OK)
+        return checkpoint_refuse(path, error);
+    return PG_OK;
 }

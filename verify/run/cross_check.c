@@ -78,30 +78,26 @@ static pg_status generate(void *user, void *result, pg_error *error)
 {
     const generation *g = user;
     chunk_cases *made = result;
-    pg_context *context;
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
     PG_TRY(pg_context_create(&(pg_options){.solver = g->solver}, &context, error));
-    const pg_status status =
-        plan_cases(g->plan, g->chunk, context, made->cases, made->turns, error);
-    pg_context_destroy(context);
-    return status;
+    return plan_cases(g->plan, g->chunk, context, made->cases, made->turns, error);
 }
 
 pg_status generate_isolated(const plan *p, const chunk *c, chunk_cases *made, pg_error *error)
 {
     generation g = {p, c};
     process_call call = {generate, &g, made, sizeof *made, {.cpu_seconds = USUAL_SECONDS}};
-    process_result ending = {0};
+    CLEANUP(process_result_free) process_result ending = {0};
     bool returned;
-    pg_status status = process_run_call(&call, &ending, &returned, error);
-    if (status == PG_OK && !returned) {
-        g.solver = pg_solver_find("bottomup");
-        call.limits.cpu_seconds = BASELINE_SECONDS;
-        status = process_run_call(&call, &ending, &returned, error);
-    }
-    process_result_free(&ending);
-    if (status == PG_OK && !returned)
-        return PG_FAIL(error, PG_SYSTEM, "permgame crashed or hung while it made random cases");
-    return status;
+    PG_TRY(process_run_call(&call, &ending, &returned, error));
+    if (returned)
+        return PG_OK;
+    g.solver = pg_solver_find("bottomup");
+    call.limits.cpu_seconds = BASELINE_SECONDS;
+    PG_TRY(process_run_call(&call, &ending, &returned, error));
+    return returned
+               ? PG_OK
+               : PG_FAIL(error, PG_SYSTEM, "permgame crashed or hung while it made random cases");
 }
 
 /* ---- Failures ----------------------------------------------------------------------------- */
@@ -333,17 +329,15 @@ static pg_status check_sample_here(void *user, void *states, pg_error *error)
  */
 static pg_status check_sample_isolated(cross_check *x, pg_error *error)
 {
-    case_state *states = allocate(1, sizeof x->states);
+    CLEANUP(free_pointer) case_state *states = allocate(1, sizeof x->states);
     const process_call call = {check_sample_here, x, states, x->passed * sizeof *states,
                                subject_about(x->plan->subjects.items[0])->settings.limits};
-    process_result ending = {0};
+    CLEANUP(process_result_free) process_result ending = {0};
     bool returned;
     const bool held =
         process_run_call(&call, &ending, &returned, &(pg_error){PG_OK}) == PG_OK && returned;
     if (held)
         memcpy(x->states, states, call.result_size);
-    process_result_free(&ending);
-    free(states);
     return held ? PG_OK : check_sample(x, error);
 }
 
@@ -406,9 +400,8 @@ void cross_check_chunk(void *user, chunk_result *result)
 
 void cross_check_isolated(const plan *p, uint64_t number, chunk_result *result)
 {
-    cross_check *x;
+    CLEANUP(cross_check_close_pointer) cross_check *x = NULL;
     *result = (chunk_result){number};
     if (cross_check_open(p, &(session_options){.isolated = true}, &x, &result->error) == PG_OK)
         cross_check_chunk(x, result);
-    cross_check_close(x);
 }

@@ -14,6 +14,7 @@ pg_status cross_check_open(const plan *p, const session_options *options, cross_
                            pg_error *error);
 
 void cross_check_close(cross_check *x);
+DEFINE_CLEANUP(cross_check_close, cross_check)
 
 /* A chunk_work, for a cross_check. */
 void cross_check_chunk(void *user, chunk_result *result);

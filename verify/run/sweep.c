@@ -28,10 +28,9 @@ pg_status sweep_admit(const plan *p, pg_error *error)
 {
     for (size_t who = 0; who < p->subjects.count; who++) {
         const unsigned n = plan_largest_size_for(p, who);
-        session *s = session_open(p->subjects.items[who], NULL);
-        const pg_status status = n > 0 ? session_admit(s, n, error) : PG_OK;
-        session_close(s);
-        PG_TRY(status);
+        CLEANUP(session_close_pointer) session *s = session_open(p->subjects.items[who], NULL);
+        if (n > 0)
+            PG_TRY(session_admit(s, n, error));
     }
     return PG_OK;
 }
@@ -119,12 +118,10 @@ static pg_status run_thread(void *user, uint64_t index, unsigned thread, pg_erro
     const guard *g = user;
     slot *own = &g->slots[index];
     const session_options options = {.sibling = g->sibling, .activity = &own->activity};
-    cross_check *x;
-    const pg_status status = cross_check_open(g->plan, &options, &x, error);
-    if (status == PG_OK)
-        sweep_chunks((chunk_source){ask_parent, own}, cross_check_chunk, x);
-    cross_check_close(x);
-    return status;
+    CLEANUP(cross_check_close_pointer) cross_check *x = NULL;
+    PG_TRY(cross_check_open(g->plan, &options, &x, error));
+    sweep_chunks((chunk_source){ask_parent, own}, cross_check_chunk, x);
+    return PG_OK;
 }
 
 static pg_status run_pool(void *user, void *unused, pg_error *error)
@@ -320,18 +317,21 @@ static pg_status recover(guard *g, pg_error *error)
     return PG_OK;
 }
 
+static void guard_free(guard *g)
+{
+    run_result_free(&g->ending);
+    free_shared(g->slots, g->threads * sizeof(slot));
+}
+
 pg_status sweep_guarded(const plan *p, unsigned threads, chunk_source from, pg_error *error)
 {
+    CLEANUP(guard_free)
     guard g = {p, threads, from, allocate_shared(threads * sizeof(slot)),
                .attended_at = clock_now()};
     for (unsigned i = 0; i < threads; i++)
         sem_init(&g.slots[i].answered, true, 0);
     const process_call call = {run_pool, &g, .attend = attend};
     bool returned;
-    pg_status status = process_run_call(&call, &g.ending.process, &returned, error);
-    if (status == PG_OK && !returned && !g.dropped)
-        status = recover(&g, error);
-    run_result_free(&g.ending);
-    free_shared(g.slots, threads * sizeof(slot));
-    return status;
+    PG_TRY(process_run_call(&call, &g.ending.process, &returned, error));
+    return returned || g.dropped ? PG_OK : recover(&g, error);
 }

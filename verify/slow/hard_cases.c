@@ -7,7 +7,7 @@
 #include "game/shapes.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
-#include "text/allocate.h"
+#include "text/text.h"
 
 #define SPREAD_TRIES 400 /* each a thousand times cheaper than a search */
 
@@ -190,17 +190,15 @@ static pg_status make_case(model *m, const hard_draw *draw, size_t index, pg_per
 
 pg_status hard_cases(const hard_draw *draw, pg_perm *cases, size_t count, pg_error *error)
 {
-    model *m = allocate(1, sizeof *m);
+    CLEANUP(free_pointer) model *m = allocate(1, sizeof *m);
     m->kind = draw->file->model;
-    pg_status status = PG_OK;
-    for (size_t i = 0; status == PG_OK && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (draw->file->copies && i > 0)
             cases[i] = cases[0];
         else
-            status = make_case(m, draw, i, &cases[i], error);
+            PG_TRY(make_case(m, draw, i, &cases[i], error));
     }
-    free(m);
-    return status;
+    return PG_OK;
 }
 
 /*

@@ -163,19 +163,15 @@ static void tell(const slowest_finder *s, const text *path, double plan_seconds)
 static pg_status save_slowest(const slowest_finder *s, double plan_seconds, pg_error *error)
 {
     const char *name = subject_about(s->checker->judged)->name;
-    text path = {0};
-    text input = {0};
+    CLEANUP(text_free) text path = {0};
+    CLEANUP(text_free) text input = {0};
     text_format(&path, "%s/slowest-%010" PRIx64 ".in", request_out(s->checker->asked),
                 pg_hash_bytes(0, name, strlen(name)) >> 24);
     text_add_cases(&input, s->slowest.cases, s->slowest.count);
-    pg_status status = directory_create(request_out(s->checker->asked), error);
-    if (status == PG_OK)
-        status = file_replace(path.bytes, &input, error);
-    if (status == PG_OK)
-        tell(s, &path, plan_seconds);
-    text_free(&path);
-    text_free(&input);
-    return status;
+    PG_TRY(directory_create(request_out(s->checker->asked), error));
+    PG_TRY(file_replace(path.bytes, &input, error));
+    tell(s, &path, plan_seconds);
+    return PG_OK;
 }
 
 static bool is_wanted(const checker *c)
@@ -197,7 +193,7 @@ pg_status slowest_search(const checker *c, const timed_batch *slowest_of_plan, p
         return PG_OK;
     const request *asked = c->asked;
     report *r = c->report;
-    slowest_finder *s = allocate(1, sizeof *s);
+    CLEANUP(free_pointer) slowest_finder *s = allocate(1, sizeof *s);
     const double plan_seconds = r->tally.slowest;
     const double sample_size = PG_JUDGE_MAX_CASES * SAMPLE_SECONDS / plan_seconds;
     s->checker = c;
@@ -216,6 +212,5 @@ pg_status slowest_search(const checker *c, const timed_batch *slowest_of_plan, p
         text_add_plain(&r->warnings, unsaved.message);
         text_add_item(&r->warnings, "");
     }
-    free(s);
     return status;
 }
