@@ -8,7 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "io/utf8.h"
+#include "io/encoding.h"
 #include "text/text.h"
 
 void fail_property(const char *format, ...)
@@ -58,10 +58,11 @@ void require_printable(const char *message)
 {
     const size_t size = strlen(message);
     REQUIRE(size > 0);
-    for (size_t at = 0, length; at < size; at += length) {
-        uint32_t character;
-        length = pg_utf8_decode((const uint8_t *)message + at, size - at, &character);
-        if (length == 0 || !pg_is_printable(character))
-            fail_property("byte %zu of this message is not printable: %s", at + 1, message);
-    }
+    CLEANUP(free_pointer) uint32_t *characters = allocate(size, sizeof *characters);
+    pg_conversion job = {PG_ENCODING_UTF8,        message,    size,
+                         PG_ENCODING_CODE_POINTS, characters, size * sizeof *characters};
+    REQUIRE(pg_convert(&job) == 0 && job.read == size);
+    for (size_t i = 0; i < job.written / sizeof *characters; i++)
+        if (!pg_is_printable(characters[i]))
+            fail_property("character %zu of this message is not printable: %s", i + 1, message);
 }

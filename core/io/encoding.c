@@ -6,39 +6,39 @@
 
 _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "iconv's WCHAR_T is a code point");
 
+static const struct {
+    const char *name; /* as iconv knows it */
+    const char *mark;
+    size_t mark_size;
+} encodings[] = {
+    [PG_ENCODING_UTF8] = {"UTF-8"},
+    [PG_ENCODING_UTF16_LE] = {"UTF-16LE", "\xff\xfe", 2},
+    [PG_ENCODING_UTF16_BE] = {"UTF-16BE", "\xfe\xff", 2},
+    [PG_ENCODING_UTF32_LE] = {"UTF-32LE", "\xff\xfe\0\0", 4},
+    [PG_ENCODING_UTF32_BE] = {"UTF-32BE", "\0\0\xfe\xff", 4},
+    [PG_ENCODING_CODE_POINTS] = {"WCHAR_T"},
+};
+
+/* The longer marks are tried first, because that of UTF-32LE starts with that of UTF-16LE. */
 pg_encoding pg_encoding_of(const uint8_t *bytes, size_t size)
 {
-    if (size >= 4 && (memcmp(bytes, "\xff\xfe\0", 4) == 0 || memcmp(bytes, "\0\0\xfe\xff", 4) == 0))
-        return PG_ENCODING_UTF32;
-    if (size >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0)
-        return PG_ENCODING_UTF16_LE;
-    if (size >= 2 && memcmp(bytes, "\xfe\xff", 2) == 0)
-        return PG_ENCODING_UTF16_BE;
+    for (pg_encoding one = PG_ENCODING_UTF32_BE; one > PG_ENCODING_UTF8; one--)
+        if (size >= encodings[one].mark_size &&
+            memcmp(bytes, encodings[one].mark, encodings[one].mark_size) == 0)
+            return one;
+    return PG_ENCODING_UTF8;
+}
 
-    /* Without a byte-order mark, the zero bytes of the first few characters show UTF-16. */
-    unsigned little = 0;
-    unsigned big = 0;
-    unsigned units = 0;
-    for (size_t i = 0; i + 1 < size && i < PG_ENCODING_PREFIX; i += 2, units++) {
-        little += bytes[i] != 0 && bytes[i + 1] == 0;
-        big += bytes[i] == 0 && bytes[i + 1] != 0;
-    }
-    if (2 * little > units)
-        return PG_ENCODING_UTF16_LE;
-    return 2 * big > units ? PG_ENCODING_UTF16_BE : PG_ENCODING_UTF8;
+const char *pg_encoding_name(pg_encoding encoding)
+{
+    return encodings[encoding].name;
 }
 
 /* Opened for each call, in about a microsecond, so that callers have nothing to close or share. */
 int pg_convert(pg_conversion *job)
 {
-    static const char *const names[] = {
-        [PG_ENCODING_UTF8] = "UTF-8",
-        [PG_ENCODING_UTF16_LE] = "UTF-16LE",
-        [PG_ENCODING_UTF16_BE] = "UTF-16BE",
-        [PG_ENCODING_CODE_POINTS] = "WCHAR_T",
-    };
     job->read = job->written = 0;
-    iconv_t converter = iconv_open(names[job->to], names[job->from]);
+    iconv_t converter = iconv_open(encodings[job->to].name, encodings[job->from].name);
     if ((intptr_t)converter == -1)
         return errno == EINVAL ? ENOTSUP : errno; /* EINVAL: the module is not installed */
 
@@ -51,4 +51,17 @@ int pg_convert(pg_conversion *job)
     job->written = job->capacity - room;
     iconv_close(converter);
     return 0;
+}
+
+#define LAST_CODE_POINT 0x10ffff
+
+bool pg_is_printable(uint32_t character)
+{
+    const bool control = character < 0x20 || (character >= 0x7f && character < 0xa0);
+    const bool layout = (character >= 0x2028 && character <= 0x202e) ||
+                        (character >= 0x2066 && character <= 0x2069) || character == 0xfeff;
+    const bool unassigned =
+        character == 0xfffe || character == 0xffff || character > LAST_CODE_POINT;
+    const bool surrogate = character >= 0xd800 && character <= 0xdfff;
+    return !control && !layout && !unassigned && !surrogate;
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/utf8.h"
+#include "io/encoding.h"
 
 #define BYTE_ORDER_MARK 0xfeff
 #define QUOTED_CHARACTERS 24
@@ -77,11 +77,11 @@ static void describe_junk(pg_lexer *lexer, uint32_t start[QUOTED_CHARACTERS], si
     const bool too_large = ends_word(c) && strspn(word, "0123456789") == count;
     const bool negative = word[0] == '-' && is_digit((uint8_t)word[1]);
     char *junk = lexer->junk;
-    if (lexer->source.encoding == PG_ENCODING_UTF32)
-        snprintf(junk, sizeof lexer->junk, "UTF-32 text (save it as UTF-8 or UTF-16)");
+    if (c == 0)
+        snprintf(junk, sizeof lexer->junk, PG_ZERO_BYTE);
     else if (c >= PG_CHAR_BAD_BYTE)
-        snprintf(junk, sizeof lexer->junk, "the byte 0x%02" PRIX32 " (not UTF-8 or UTF-16 text)",
-                 c - PG_CHAR_BAD_BYTE);
+        snprintf(junk, sizeof lexer->junk, "the byte 0x%02" PRIX32 " (not %s text)",
+                 c - PG_CHAR_BAD_BYTE, pg_encoding_name(lexer->source.encoding));
     else if (!ends_word(c) && !pg_is_printable(c))
         snprintf(junk, sizeof lexer->junk, "the character U+%04" PRIX32, c);
     else

@@ -82,12 +82,12 @@ uint32_t pg_source_next(pg_source *source)
     if (source->decoded_next < source->decoded_end)
         return source->decoded[source->decoded_next++];
     if (source->encoding == PG_ENCODING_UNKNOWN) {
-        const size_t held = have(source, PG_ENCODING_PREFIX);
+        const size_t held = have(source, PG_MARK_SIZE);
         source->encoding = pg_encoding_of(source->next, held);
     }
     if (have(source, 1) == 0)
         return PG_CHAR_END;
     if (source->encoding == PG_ENCODING_UTF8 && *source->next < 0x80)
         return *source->next++;
-    return source->encoding == PG_ENCODING_UTF32 ? PG_CHAR_BAD_BYTE : decode(source);
+    return decode(source);
 }

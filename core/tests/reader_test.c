@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "game/perm.h"
+#include "io/encoding.h"
 #include "io/plain.h"
-#include "io/utf8.h"
 #include "tests/oracle.h"
 
 typedef struct feed {
@@ -91,28 +91,24 @@ TEST(every_layout_and_spelling_reads_alike)
     READS("2\n1\n1\n2\n2\n1\n", "1 21 ");
 }
 
-TEST(utf16_needs_no_byte_order_mark)
+TEST(only_a_byte_order_mark_names_another_encoding)
 {
     const char *plain = "1\r\n3\r\n2 1 3\r\n";
     for (unsigned variant = 0; variant < 4; variant++) {
-        const unsigned big = variant % 2;
+        const size_t width = variant < 2 ? 2 : 4;
+        const size_t low = variant % 2 ? width - 1 : 0; /* where a unit has its lowest byte */
         char bytes[64] = {0};
-        size_t size = 0;
-        if (variant >= 2) {
-            bytes[big] = '\xff';
-            bytes[!big] = '\xfe';
-            size = 2;
-        }
-        for (const char *c = plain; *c; c++, size += 2)
-            bytes[size + big] = *c;
+        bytes[low] = '\xff';
+        bytes[low ? low - 1 : 1] = '\xfe';
+        size_t size = width;
+        for (const char *c = plain; *c; c++, size += width)
+            bytes[size + low] = *c;
         assert_reads(bytes, size, false, "213 ");
-        assert_reads(bytes, size + 1, false, "213 4:1: found the byte 0x00");
+        assert_reads(bytes, size + 1, false, "213 4:1: found the byte 0x00 (not UTF-");
+        assert_reads(bytes + width, size - width, false,
+                     "1:1: found a zero byte (UTF-16 needs a byte-order mark");
     }
     READS("\377\376\074\330\262\337", "1:1: found the text '\360\237\216\262'");
-    READS("\0\1\0\1", "1:1: found the character U+0001");
-    READS("1\n\0002\n2", "2:1: found the character U+0000"); /* one zero byte is not enough */
-    READS("\377\376\0\0001\0\0\0", "1:1: found UTF-32 text");
-    READS("\0\0\376\377\0\0\0001", "1:1: found UTF-32 text");
 }
 
 TEST(a_fault_is_told_with_its_place_and_cause)
@@ -349,19 +345,11 @@ TEST(what_could_move_a_cursor_is_not_printable)
     assert_false(pg_is_printable(0x1f) || pg_is_printable(0x110000));
 }
 
-TEST(utf8_ends_at_the_last_code_point)
-{
-    uint32_t character;
-    assert_int_equal(pg_utf8_decode((const uint8_t *)"\xf4\x8f\xbf\xbf", 4, &character), 4);
-    assert_int_equal(character, 0x10ffff);
-    assert_int_equal(pg_utf8_decode((const uint8_t *)"\xf4\x90\x80\x80", 4, &character), 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_and_spelling_reads_alike),
-        cmocka_unit_test(utf16_needs_no_byte_order_mark),
+        cmocka_unit_test(only_a_byte_order_mark_names_another_encoding),
         cmocka_unit_test(a_fault_is_told_with_its_place_and_cause),
         cmocka_unit_test(a_miscounted_row_is_never_another_case),
         cmocka_unit_test(long_inputs_keep_their_layout),
@@ -374,7 +362,6 @@ int main(void)
         cmocka_unit_test(the_plain_reader_takes_what_the_writer_writes_up_to_its_limit),
         cmocka_unit_test(the_plain_reader_notices_any_changed_byte_of_a_row),
         cmocka_unit_test(what_could_move_a_cursor_is_not_printable),
-        cmocka_unit_test(utf8_ends_at_the_last_code_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,8 +28,8 @@ TEST(a_missing_module_is_not_bad_input)
     assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, files.rlim_max}), 0);
     json_t *document;
     pg_error errors[2];
-    read_cases("1\0 \0001\0 \0001\0", 10, &errors[0]);
-    parse_json("{\0}\0", 4, &document, &errors[1]);
+    read_cases("\377\3761\0 \0001\0 \0001\0", 12, &errors[0]);
+    parse_json("\377\376{\0}\0", 6, &document, &errors[1]);
     const pg_status utf8 = read_cases("1\302\2401 1", 6, NULL);
     assert_int_equal(setrlimit(RLIMIT_NOFILE, &files), 0);
 

@@ -26,7 +26,7 @@ TEST(strict_parsing_refuses_what_we_never_write)
 TEST(utf16_opens)
 {
     static const char little[] = "\377\376{\0\"\0a\0\"\0:\0\"\0\074\330\262\337\"\0}\0";
-    static const char big[] = "\0{\0\"\0a\0\"\0:\0\"\330\074\337\262\0\"\0}";
+    static const char big[] = "\376\377\0{\0\"\0a\0\"\0:\0\"\330\074\337\262\0\"\0}";
     json_t *documents[2];
     assert_ok(parse_json(little, sizeof little - 1, &documents[0], NULL));
     assert_ok(parse_strict_json(big, sizeof big - 1, &documents[1], NULL));
@@ -35,9 +35,14 @@ TEST(utf16_opens)
         json_decref(documents[i]);
     }
     pg_error error;
-    assert_int_equal(parse_json(big, 14, &documents[0], &error), PG_BAD_INPUT);
-    assert_contains(error.message, "half of a character");
-    assert_int_equal(error.column, 7);
+    assert_int_equal(parse_json(big, 16, &documents[0], &error), PG_BAD_INPUT);
+    assert_contains(error.message, "found the byte 0xD8, expected UTF-16BE text");
+    assert_int_equal(error.column, 8);
+    const char *const unmarked[] = {little + 2, big + 2};
+    for (size_t i = 0; i < PG_COUNT(unmarked); i++) {
+        assert_int_equal(parse_json(unmarked[i], 10, &documents[0], &error), PG_BAD_INPUT);
+        assert_contains(error.message, "UTF-16 needs a byte-order mark");
+    }
 }
 
 TEST(unpacking_names_the_field)

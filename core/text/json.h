@@ -7,9 +7,9 @@
 #include "text/text.h"
 
 /*
- * Reads one object in UTF-8 or UTF-16, as Google Benchmark writes it: with raw control characters
- * and stray bytes in strings, and with NaN and Infinity, which become null. An error has a line and
- * a column.
+ * Reads one object in UTF-8 or as its byte-order mark says, as Google Benchmark writes it: with raw
+ * control characters and stray bytes in strings, and with NaN and Infinity, which become null. An
+ * error has a line and a column.
  */
 pg_status parse_json(const void *bytes, size_t size, json_t **document, pg_error *error);
 

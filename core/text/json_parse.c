@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "io/encoding.h"
-#include "io/utf8.h"
 #include "support/files.h"
 #include "support/messages.h"
 #include "text/json.h"
@@ -38,7 +37,7 @@ static bool take_non_finite(source *from)
     return false;
 }
 
-/* Moves one character, escape or non-finite number from `from` to `strict`. */
+/* Moves one byte, escape or non-finite number from `from` to `strict`. */
 static void translate_one(source *from, text *strict)
 {
     if (from->lenient && !from->in_string && take_non_finite(from)) {
@@ -47,19 +46,13 @@ static void translate_one(source *from, text *strict)
     }
     const uint8_t *next = from->bytes + from->at;
     const size_t left = from->size - from->at;
-    uint32_t character;
-    size_t length = pg_utf8_decode(next, left, &character);
-    if (from->lenient && from->in_string && (length == 0 || *next < ' ')) {
-        text_format(strict, "\\u%04x", length && *next ? *next : 0xfffd);
+    if (from->lenient && from->in_string && *next < ' ') {
+        text_format(strict, "\\u%04x", *next ? *next : 0xfffd);
         from->at++;
         return;
     }
-    if (length == 0)
-        length = 1;
-    else if (*next == '\\' && from->in_string && left > 1)
-        length = 2;
-    else if (*next == '"')
-        from->in_string = !from->in_string;
+    const size_t length = *next == '\\' && from->in_string && left > 1 ? 2 : 1;
+    from->in_string ^= *next == '"';
     text_add_bytes(strict, next, length);
     from->at += length;
 }
@@ -111,6 +104,8 @@ static pg_status fail_as_jansson(source from, const json_error_t *fault, text *s
         return fail_at(&from, "the rest of the JSON; was the run cut short?", error);
     }
     translate(&from, fault->position > 0 ? (size_t)fault->position - 1 : 0, strict);
+    while (from.at > 0 && from.at < from.size && (from.bytes[from.at] & 0xc0) == 0x80)
+        from.at--; /* to the start of the character */
     CLEANUP(text_free) text expected = {0};
     text_add(&expected, "valid JSON (");
     text_add_plain(&expected, fault->text);
@@ -125,6 +120,10 @@ static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t
     if (take(&start, "\xef\xbb\xbf"))
         start = (source){start.bytes + start.at, size - start.at};
     start.lenient = lenient;
+    if (memchr(bytes, 0, size < 2 ? size : 2)) {
+        pg_error_set(error, PG_BAD_INPUT, 0, "found " PG_ZERO_BYTE ", expected JSON");
+        return place_error(&start, error);
+    }
     while (take(&start, " ") || take(&start, "\t") || take(&start, "\r") || take(&start, "\n"))
         continue;
     if (start.at == start.size || start.bytes[start.at] != '{')
@@ -143,41 +142,40 @@ static pg_status parse_utf8(const void *bytes, size_t size, bool lenient, json_t
     return *document ? PG_OK : fail_as_jansson(start, &fault, &strict, error);
 }
 
-static pg_status convert_to_utf8(pg_encoding encoding, const uint8_t *bytes, size_t size,
-                                 text *utf8, pg_error *error)
+/* Google Benchmark copies any bytes into its strings, so a lenient reading replaces stray ones. */
+static pg_status decode(const uint8_t *bytes, size_t size, bool lenient, text *utf8,
+                        pg_error *error)
 {
     char buffer[1 << 14];
-    pg_conversion job = {encoding, .to = PG_ENCODING_UTF8, buffer, sizeof buffer, .stop = E2BIG};
-    for (size_t done = 0; job.stop == E2BIG; done += job.read) {
+    pg_conversion job = {pg_encoding_of(bytes, size), .to = PG_ENCODING_UTF8, buffer,
+                         sizeof buffer};
+    for (size_t done = 0; done < size; done += job.read) {
         job.input = bytes + done;
         job.size = size - done;
         const int failure = pg_convert(&job);
         if (failure != 0)
             return PG_FAIL_ERRNO(error, PG_SYSTEM, failure, "cannot " PG_CONVERT_ACTION);
         text_add_bytes(utf8, buffer, job.written);
+        if (job.stop == 0 || job.stop == E2BIG)
+            continue;
+        if (!lenient || job.from != PG_ENCODING_UTF8) {
+            pg_error_set(error, PG_BAD_INPUT, 0, "found the byte 0x%02X, expected %s text",
+                         bytes[done + job.read], pg_encoding_name(job.from));
+            return place_error(&(source){(const uint8_t *)utf8->bytes, .at = utf8->size}, error);
+        }
+        text_add(utf8, "\xef\xbf\xbd"); /* U+FFFD */
+        job.read++;
     }
-    if (job.stop == 0)
-        return PG_OK;
-    pg_error_set(error, PG_BAD_INPUT, 0, "found half of a character, expected UTF-16 text");
-    return place_error(&(source){(const uint8_t *)utf8->bytes, .at = utf8->size}, error);
+    return PG_OK;
 }
 
 static pg_status parse(const void *bytes, size_t size, bool lenient, json_t **document,
                        pg_error *error)
 {
     *document = NULL;
-    const pg_encoding encoding = pg_encoding_of(bytes, size);
-    if (encoding == PG_ENCODING_UTF8)
-        return parse_utf8(bytes, size, lenient, document, error);
-    if (encoding == PG_ENCODING_UTF32) {
-        pg_error_set(error, PG_BAD_INPUT, 0, "found UTF-32 text, expected UTF-8 or UTF-16");
-        return place_error(&(source){0}, error);
-    }
     CLEANUP(text_free) text utf8 = {0};
-    pg_status status = convert_to_utf8(encoding, bytes, size, &utf8, error);
-    if (status == PG_OK)
-        status = parse_utf8(utf8.bytes, utf8.size, lenient, document, error);
-    return status;
+    PG_TRY(decode(bytes, size, lenient, &utf8, error));
+    return parse_utf8(text_string(&utf8), utf8.size, lenient, document, error);
 }
 
 pg_status parse_json(const void *bytes, size_t size, json_t **document, pg_error *error)
@@ -194,11 +192,9 @@ pg_status load_json(const char *path, json_t **document, pg_error *error)
 {
     *document = NULL;
     CLEANUP(text_free) text content = {0};
-    pg_status status = file_read(path, FILE_LIMIT, &content, error);
-    if (status == PG_OK) {
-        status = parse_json(content.bytes, content.size, document, error);
-        if (status != PG_OK)
-            error_in_file(error, path);
-    }
+    PG_TRY(file_read(path, FILE_LIMIT, &content, error));
+    const pg_status status = parse_json(content.bytes, content.size, document, error);
+    if (status != PG_OK)
+        error_in_file(error, path);
     return status;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/utf8.h"
+#include "io/encoding.h"
 
 void text_free(text *out)
 {
@@ -84,12 +84,22 @@ void text_add_cases(text *out, const pg_perm *cases, size_t count)
     }
 }
 
-/* The length of the printable character that starts `bytes`, or 0. */
+/* The length of some printable characters that start `bytes`; 0 only if the first is none. */
 static size_t printable_length(const uint8_t *bytes, size_t size)
 {
-    uint32_t character;
-    const size_t length = pg_utf8_decode(bytes, size, &character);
-    return length && pg_is_printable(character) ? length : 0;
+    size_t length = 0;
+    while (length < size && bytes[length] < 0x80 && pg_is_printable(bytes[length]))
+        length++;
+    if (length == size || bytes[length] < 0x80)
+        return length;
+    uint32_t characters[256];
+    pg_conversion job = {PG_ENCODING_UTF8,        bytes + length, size - length,
+                         PG_ENCODING_CODE_POINTS, characters,     sizeof characters};
+    pg_convert(&job);
+    const uint32_t *end = characters + job.written / sizeof *characters;
+    for (const uint32_t *c = characters; c < end && pg_is_printable(*c); c++)
+        length += *c < 0x80 ? 1 : *c < 0x800 ? 2 : *c < 0x10000 ? 3 : 4;
+    return length;
 }
 
 void text_add_printable(text *out, const void *bytes, size_t size)
@@ -145,8 +155,8 @@ static void add_unprintable_word(text *out, const char *word)
         size--;
     text_add(out, "\"$(printf '");
     for (size_t i = 0; i < size;) {
-        const bool special = strchr("%\\'!", word[i]) || (i == 0 && word[i] == '-');
-        const size_t length = special ? 0 : printable_length((const uint8_t *)word + i, size - i);
+        const size_t plain = i == 0 && word[i] == '-' ? 0 : strcspn(word + i, "%\\'!");
+        const size_t length = printable_length((const uint8_t *)word + i, plain);
         if (length)
             text_add_bytes(out, word + i, length);
         else if (word[i] == '\n' || word[i] == '%')

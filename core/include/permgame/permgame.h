@@ -265,8 +265,9 @@ pg_status pg_generate(pg_context *context, const pg_draw *draw, pg_perm *perm, p
 /*
  * The number of cases T, then for each case its size n and a row of n values. A row lies on one
  * line, with n before it or alone on the line above. A whole input on one line, or with one
- * number on every line, is read as a stream of numbers. The text is UTF-8 or UTF-16; line ends,
- * blank lines, spaces, commas, semicolons and brackets make no difference.
+ * number on every line, is read as a stream of numbers. The text is UTF-8, or else UTF-16 or
+ * UTF-32 with a byte-order mark; line ends, blank lines, spaces, commas, semicolons and brackets
+ * make no difference.
  */
 typedef struct pg_reader pg_reader;
 
