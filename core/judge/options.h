@@ -3,8 +3,7 @@
 #ifndef PERMGAME_JUDGE_OPTIONS_H
 #define PERMGAME_JUDGE_OPTIONS_H
 
-#include "subject/folder.h"
-#include "subject/subject.h"
+#include "subject/roster.h"
 #include "support/options.h"
 
 #define DEFAULT_CPU_SECONDS 10

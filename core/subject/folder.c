@@ -10,6 +10,7 @@
 #include "process/words.h"
 #include "subject/language.h"
 #include "subject/languages/entry.h"
+#include "subject/roster.h"
 #include "support/cases.h"
 #include "support/files.h"
 
@@ -289,7 +290,10 @@ pg_status solutions_find(const char *const *operands, size_t count, solution_lis
 {
     for (size_t i = 0; i < count; i++) {
         if (is_folder(operands[i])) {
+            const size_t before = found->count;
             PG_TRY(add_folder(found, operands[i], error));
+            if (found->count == before && count > 1)
+                return PG_FAIL(error, PG_BAD_INPUT, "found no solution in %.300s", operands[i]);
         } else {
             PG_TRY(solution_check_path(operands[i], error));
             PG_TRY(add_path(found, operands[i], error));

@@ -4,8 +4,6 @@
 
 #include "text/list.h"
 
-#define MAX_SOLUTIONS 10000
-
 /* Where findings, profiles and the GitHub action's corpus go. None is taken for a solution. */
 #define DEFAULT_OUT "permgame-findings"
 #define PROFILE_FOLDER "permgame-profiles"

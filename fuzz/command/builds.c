@@ -17,49 +17,30 @@
 
 extern const embedded_file server_files[];
 
-pg_status builds_check_path(const char *path, const subject_settings *settings, pg_error *error)
-{
-    const language *written_in = build_language(path, settings->members);
-    if (written_in ? written_in->sanitizable
-                   : is_folder(path)) /* its build will say what is amiss */
-        return PG_OK;
-    return PG_FAIL(error, PG_BAD_INPUT,
-                   "%.300s: expected source files in C or C++; 'permgame check' takes other "
-                   "languages, and executables",
-                   path);
-}
-
 static pg_status write_server_files(const char *folder, pg_error *error)
 {
-    text path = {0};
-    pg_status status = PG_OK;
-    for (const embedded_file *file = server_files; status == PG_OK && file->name; file++) {
-        text_clear(&path);
+    for (const embedded_file *file = server_files; file->name; file++) {
+        CLEANUP(text_free) text path = {0};
         text_format(&path, "%s/%s", folder, file->name);
-        status = file_replace(path.bytes, &(text){(char *)file->bytes, file->size}, error);
+        PG_TRY(file_replace(path.bytes, &(text){(char *)file->bytes, file->size}, error));
     }
-    text_free(&path);
-    return status;
+    return PG_OK;
 }
 
 /* With the solution's own compiler, so this also tells whether that takes the `options`. */
 static pg_status compile_server(const language *written_in, const char *folder,
                                 const char *const *options, pg_error *error)
 {
-    text compile = {0};
-    process_result run = {0};
-    pg_status status = words_add_tool(&compile, written_in->tool_variable, written_in->tool, error);
+    CLEANUP(text_free) text compile = {0};
+    PG_TRY(words_add_tool(&compile, written_in->tool_variable, written_in->tool, error));
     words_add_array(&compile, options);
     WORDS_ADD(&compile, "-O2", "-x", "c", "-c", "server.c", "-o", "server.o");
-    const char **argv = words_array(&compile);
-    if (status == PG_OK)
-        status = process_run(&(process_request){.argv = argv, .directory = folder}, &run, error);
-    if (status == PG_OK && !process_succeeded(&run))
-        status = PG_FAIL(error, PG_SYSTEM, "%.200s cannot compile our fork server", argv[0]);
-    process_result_free(&run);
-    free(argv);
-    text_free(&compile);
-    return status;
+    CLEANUP(free_pointer) const char **argv = words_array(&compile);
+    CLEANUP(process_result_free) process_result run = {0};
+    PG_TRY(process_run(&(process_request){.argv = argv, .directory = folder}, &run, error));
+    if (!process_succeeded(&run))
+        return PG_FAIL(error, PG_SYSTEM, "%.200s cannot compile our fork server", argv[0]);
+    return PG_OK;
 }
 
 static pg_status list_flags(const language *written_in, const char *folder, text *flags,
@@ -77,28 +58,32 @@ static pg_status list_flags(const language *written_in, const char *folder, text
     return PG_OK;
 }
 
-pg_status builds_open(const char *path, solution_options options, solution *opened,
-                      text *build_errors, pg_error *error)
+pg_status builds_open(solution *one, const subject_settings *settings, unsigned threads,
+                      pg_error *error)
 {
-    text folder = {0};
-    text flags = {0};
+    const language *written_in = build_language(one->path, settings->members);
+    /* If the language of a folder is not known, its build says why. */
+    if (written_in ? !written_in->sanitizable : !is_folder(one->path))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.300s: expected source files in C or C++; 'permgame check' takes other "
+                       "languages, and executables",
+                       one->path);
+    CLEANUP(text_free) text folder = {0}, flags = {0};
     PG_TRY(temporary_directory_create(&folder, error));
     pg_error no_server = {PG_OK};
-    const language *written_in = build_language(path, options.settings.members);
     if (written_in)
         no_server.status = list_flags(written_in, folder.bytes, &flags, &no_server);
-    const char **words = words_array(&flags);
-    options.sanitized_flags = words;
+    CLEANUP(free_pointer) const char **words = words_array(&flags);
+    const build_request request = {.sanitized_too = true, words, threads};
     /* If the compiler is missing or does not work, this says so in the usual words. */
-    pg_status status = solution_open(path, &options, opened, build_errors, error);
-    if (status == PG_OK)
-        status = pg_error_copy(error, &no_server);
-    if (status == PG_OK && !opened->sanitized)
-        status =
-            PG_FAIL(error, PG_SYSTEM, "fuzzing needs a build with sanitizers and coverage: %.400s",
-                    text_string(&opened->unsanitized));
-    free(words);
-    text_free(&flags);
-    text_free(&folder);
-    return status;
+    PG_TRY(solution_build(one, settings, &request, error));
+    PG_TRY(pg_error_copy(error, &no_server));
+    if (one->sanitized)
+        return PG_OK;
+    CLEANUP(text_free) text why = {0};
+    text_add_joined(&why, &one->warnings, " ");
+    text_clear(&one->warnings);
+    return PG_FAIL(error, PG_SYSTEM,
+                   "fuzzing needs a build with sanitizers and coverage, and %.400s",
+                   text_string(&why));
 }

@@ -11,6 +11,11 @@ typedef struct corpus {
     size_t count;
 } corpus;
 
+static inline void corpus_free(corpus *all)
+{
+    free(all->inputs);
+}
+
 typedef enum corpus_format {
     CORPUS_BYTES, /* for libFuzzer */
     CORPUS_JUDGE,

@@ -10,17 +10,13 @@
 #include "fuzz/command/builds.h"
 #include "fuzz/command/campaign.h"
 #include "fuzz/command/coverage.h"
-#include "process/words.h"
-#include "support/clock.h"
 #include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "verify/check/checker.h"
-#include "verify/folder/folder_forms.h"
+#include "verify/folder/folder.h"
 #include "verify/plan/request_options.h"
-#include "verify/report/report_finish.h"
 
 #define DEFAULT_SECONDS 30
 
@@ -33,36 +29,21 @@ typedef struct fuzzing {
     const char *replay;
     const char *corpus_folder;
     const char *coverage_file;
-    text *lcov; /* of all the solutions */
-    solution built;
-    text build_errors;
-    campaign_result result;
+    text lcov; /* of all the solutions */
 } fuzzing;
-
-static pg_status build_both(fuzzing *f, const char *path, report *r, pg_error *error)
-{
-    PG_TRY(builds_open(path, (solution_options){f->asked.settings, f->asked.threads}, &f->built,
-                       &f->build_errors, error));
-    words_add_list(&r->warnings, &subject_about(f->built.judged)->warnings);
-    return PG_OK;
-}
-
-static checker checker_for(const fuzzing *f, report *r)
-{
-    return (checker){&f->asked, f->built.judged, f->built.sanitized, r, .announces = true};
-}
 
 /* ---- Fuzzing ------------------------------------------------------------------------------ */
 
-static void report_campaign(const fuzzing *f, report *r)
+static void report_campaign(const checker *c, const campaign_result *result)
 {
-    const campaign_totals *totals = &f->result.totals;
-    report_start(r, &f->asked);
-    report_set_solution(r, subject_about(f->built.judged));
-    report_add_subject(r, f->built.judged);
-    report_add_subject(r, f->built.sanitized);
+    const campaign_totals *totals = &result->totals;
+    report *r = c->report;
+    report_start(r, c->asked);
+    report_set_solution(r, subject_about(c->judged));
+    report_add_subject(r, c->judged);
+    report_add_subject(r, c->sanitized);
     r->legal_only = true;
-    r->seconds = f->result.seconds;
+    r->seconds = result->seconds;
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
         r->tally.sizes[n] =
             (size_tally){totals->cases[n], totals->alice[n], .crossed = totals->cases[n]};
@@ -70,7 +51,7 @@ static void report_campaign(const fuzzing *f, report *r)
         r->tally.seen[1][n] = totals->cases[n] - totals->unsanitized[n];
     }
     text_format(&r->remarks, "Fuzzed with seed %" PRIu64 ": %s run%s reached %s edge%s.\n",
-                f->asked.seed.value, format_count(totals->runs).chars, plural(totals->runs),
+                c->asked->seed.value, format_count(totals->runs).chars, plural(totals->runs),
                 format_count(totals->edges).chars, plural(totals->edges));
     if (totals->abandoned_runs > 0)
         text_format(&r->remarks,
@@ -83,99 +64,108 @@ static void report_campaign(const fuzzing *f, report *r)
 }
 
 /* With a corpus the random starts are always the same, so that each run does not add its own. */
-static pg_status run_campaign(fuzzing *f, const campaign_settings *settings, report *r,
-                              pg_error *error)
+static pg_status run_campaign(const checker *c, const campaign_settings *settings,
+                              const char *corpus_folder, campaign_result *result, pg_error *error)
 {
-    corpus starts = {0};
-    pg_status status = f->corpus_folder ? directory_create(f->corpus_folder, error) : PG_OK;
-    if (status == PG_OK && f->corpus_folder)
-        status = corpus_read(&starts, &settings->domain, f->corpus_folder, error);
-    const size_t stored = starts.count;
-    corpus_add_starts(&starts, &settings->domain, f->corpus_folder ? 1 : settings->seed);
-    if (status == PG_OK) {
-        status = campaign_run(settings, &starts, &f->result, error);
-        report_campaign(f, r);
+    CLEANUP(corpus_free) corpus starts = {0};
+    if (corpus_folder) {
+        PG_TRY(directory_create(corpus_folder, error));
+        PG_TRY(corpus_read(&starts, &settings->domain, corpus_folder, error));
     }
-    free(starts.inputs);
-    if (f->corpus_folder && f->result.kept.count > 0)
-        text_format(&r->remarks, "It started from %zu input%s of the corpus.\n", stored,
+    const size_t stored = starts.count;
+    corpus_add_starts(&starts, &settings->domain, corpus_folder ? 1 : settings->seed);
+    const pg_status status = campaign_run(settings, &starts, result, error);
+    report_campaign(c, result);
+    if (corpus_folder && result->kept.count > 0)
+        text_format(&c->report->remarks, "It started from %zu input%s of the corpus.\n", stored,
                     plural(stored));
     return status;
 }
 
-static pg_status write_extras(const fuzzing *f, const char *path, report *r, pg_error *error)
+static void campaign_result_free(campaign_result *result)
 {
-    const corpus *kept = &f->result.kept;
-    if (f->corpus_folder)
-        PG_TRY(corpus_write(kept, CORPUS_JUDGE, f->corpus_folder, error));
-    if (f->coverage_file && kept->count > 0 && !interrupt_signal())
-        return coverage_measure(path, f->built.judged, kept, f->lcov, &r->remarks, error);
-    return PG_OK;
+    attempt_free(&result->failed);
+    corpus_free(&result->kept);
 }
 
-static pg_status fuzz_file(fuzzing *f, const char *path, report *r, pg_error *error)
+static pg_status fuzz_solution(folder_run *run, const checker *c, const solution *one,
+                               pg_error *error)
 {
+    fuzzing *f = run->user;
     campaign_settings settings = {.domain = legal_files,
                                   .seed = f->asked.seed.value,
                                   .seconds = f->seconds,
-                                  .fuzzers = f->asked.threads};
+                                  .fuzzers = f->asked.threads,
+                                  .instrumented = one->sanitized,
+                                  .judged = one->judged};
     progress_phase("loading libFuzzer");
     PG_TRY(libfuzzer_load(&settings.engine, error));
-    PG_TRY(build_both(f, path, r, error));
-    settings.instrumented = f->built.sanitized;
-    settings.judged = f->built.judged;
-    const unsigned max_n = subject_about(settings.judged)->max_n; /* a plug-in states its own */
+    const unsigned max_n = subject_about(one->judged)->max_n; /* a plug-in states its own */
     if (max_n < legal_files.min_n)
         return PG_FAIL(error, PG_BAD_INPUT, "%.300s: found a max_n of %u, expected %u or more",
-                       path, max_n, legal_files.min_n);
+                       one->path, max_n, legal_files.min_n);
     if (max_n < legal_files.max_n)
         settings.domain.max_n = max_n;
+    CLEANUP(text_free) text corpus_folder = {0};
+    if (f->corpus_folder && roster_is_lone(run->solutions))
+        text_add(&corpus_folder, f->corpus_folder);
+    else if (f->corpus_folder)
+        folder_add_own_path(f->corpus_folder, one, &corpus_folder);
 
-    pg_status status = run_campaign(f, &settings, r, error);
-    pg_error trouble;
-    if (write_extras(f, path, r, &trouble) != PG_OK) {
-        if (status == PG_OK && f->result.failed.count == 0)
-            status = pg_error_copy(error, &trouble);
-        else
-            say("%s", trouble.message);
-    }
-    const checker c = checker_for(f, r);
-    if (f->result.failed.count > 0)
-        return checker_take_failure(&c, &f->result.failed, error);
-    if (status == PG_OK && f->result.totals.abandoned_runs == f->result.totals.runs)
+    CLEANUP(campaign_result_free) campaign_result result = {0};
+    pg_status status = run_campaign(c, &settings, corpus_folder.bytes, &result, error);
+    pg_error unsaved = {PG_OK};
+    if (f->corpus_folder)
+        unsaved.status = corpus_write(&result.kept, CORPUS_JUDGE, corpus_folder.bytes, &unsaved);
+    if (unsaved.status == PG_OK && f->coverage_file && result.kept.count > 0 && !interrupt_signal())
+        unsaved.status = coverage_measure(one->path, one->judged, &result.kept, &f->lcov,
+                                          &c->report->remarks, &unsaved);
+    if (status == PG_OK && result.failed.count == 0)
+        status = pg_error_copy(error, &unsaved);
+    else if (unsaved.status != PG_OK)
+        say("%s", unsaved.message);
+    if (result.failed.count > 0)
+        return checker_take_failure(c, &result.failed, error);
+    PG_TRY(status);
+    if (result.totals.abandoned_runs == result.totals.runs)
         return PG_FAIL(error, PG_SYSTEM, "the sanitized build finished no run");
-    r->complete = status == PG_OK;
-    return status;
+    c->report->complete = true;
+    return PG_OK;
 }
 
 /* ---- Replaying ---------------------------------------------------------------------------- */
 
-static pg_status replay_bytes(const checker *c, const char *path, pg_error *error)
+static pg_status replay(const checker *c, const char *path, pg_error *error)
 {
-    corpus read = {0};
-    const pg_status status = corpus_read_file(&read, &legal_files, path, error);
-    const games input = read.inputs[0];
-    free(read.inputs);
-    PG_TRY(status);
-    timed_batch batch = {input.count};
-    memcpy(batch.cases, input.cases, input.count * sizeof *input.cases);
+    if (corpus_format_of(path) == CORPUS_JUDGE)
+        return checker_run_plan(c, NULL, error);
+    CLEANUP(corpus_free) corpus read = {0};
+    PG_TRY(corpus_read_file(&read, &legal_files, path, error));
+    timed_batch batch = {read.inputs->count};
+    memcpy(batch.cases, read.inputs->cases, batch.count * sizeof *batch.cases);
     return checker_run_only(c, &batch, error);
-}
-
-static pg_status replay_file(fuzzing *f, const char *path, report *r, pg_error *error)
-{
-    PG_TRY(build_both(f, path, r, error));
-    const checker c = checker_for(f, r);
-    if (corpus_format_of(f->replay) == CORPUS_BYTES)
-        return replay_bytes(&c, f->replay, error);
-    PG_TRY(request_add_input(&f->asked, f->replay, error));
-    return checker_run_plan(&c, NULL, error);
 }
 
 /* ---- The command -------------------------------------------------------------------------- */
 
-static pg_status prepare(fuzzing *f, const command_line *line, solution_list *found,
-                         pg_error *error)
+static pg_status build_for_fuzzing(void *user, solution *one, pg_error *error)
+{
+    const folder_run *run = user;
+    return builds_open(one, &run->solutions->settings, run->asked->threads, error);
+}
+
+static pg_status examine(void *user, solution *one, pg_error *error)
+{
+    folder_run *run = user;
+    const fuzzing *f = run->user;
+    const checker c = folder_checker(run, one);
+    const pg_status status =
+        f->replay ? replay(&c, f->replay, error) : fuzz_solution(run, &c, one, error);
+    solution_close(one);
+    return status;
+}
+
+static pg_status prepare(fuzzing *f, const command_line *line, roster *solutions, pg_error *error)
 {
     if (line->operand_count == 0 || line->program)
         return PG_FAIL(error, PG_BAD_INPUT,
@@ -183,103 +173,33 @@ static pg_status prepare(fuzzing *f, const command_line *line, solution_list *fo
                        "'permgame check' takes other programs");
     if (f->replay && (f->corpus_folder || f->coverage_file))
         return PG_FAIL(error, PG_BAD_INPUT, "--replay has no --corpus or --coverage");
-    PG_TRY(solutions_choose(line->operands, line->operand_count, &f->asked.settings, found, error));
-    size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        char *path = found->paths[i];
-        if (builds_check_path(path, &f->asked.settings, error) == PG_OK) {
-            found->paths[kept++] = path;
-        } else {
-            solution_list_leave_out(found, path, error->message);
-            free(path);
-        }
-    }
-    if ((found->count = kept) == 0)
-        return PG_BAD_INPUT;
+    PG_TRY(roster_fill(solutions, line, &f->asked.settings, error));
     const char *const outputs[] = {f->asked.json, f->asked.junit, f->asked.markdown,
                                    f->coverage_file};
-    PG_TRY(request_check_outputs(&f->asked, (const char *const[]){f->replay, NULL}, error));
+    PG_TRY(request_check_outputs(&f->asked, NULL, error));
     PG_TRY(
         outputs_check(outputs, PG_COUNT(outputs), (const char *const[]){f->replay, NULL}, error));
     if (!f->asked.seed.given)
         f->asked.seed.value = draw_seed();
     f->asked.seed.drawn = false; /* our own summary names it */
     interrupt_catch();
+    if (f->replay && corpus_format_of(f->replay) == CORPUS_JUDGE)
+        return request_add_input(&f->asked, f->replay, error);
     return PG_OK;
-}
-
-/* What cut the work short, if anything did. */
-static pg_error examine(fuzzing *f, const char *path, report *r)
-{
-    pg_error error = {PG_INTERRUPTED, .message = "interrupted"};
-    if (!interrupt_signal())
-        error.status = (f->replay ? replay_file : fuzz_file)(f, path, r, &error);
-    attempt_free(&f->result.failed);
-    free(f->result.kept.inputs);
-    solution_close(&f->built);
-    return error;
-}
-
-static int fuzz_one(fuzzing *f, const char *path)
-{
-    report r = {0};
-    const pg_error error = examine(f, path, &r);
-    fputs(text_string(&f->build_errors), stderr);
-    const int code = report_finish(&r, &f->asked, &error, NULL);
-    report_free(&r);
-    text_free(&f->build_errors);
-    return code;
-}
-
-/* One after another, each for the whole time. */
-static int fuzz_several(const fuzzing *shared, const solution_list *found)
-{
-    const double started_at = clock_now();
-    folder_report all = {.count = found->count,
-                         .rows = allocate(found->count, sizeof *all.rows),
-                         .left_out = &found->left_out};
-    for (size_t i = 0; i < all.count; i++) {
-        folder_row *row = &all.rows[i];
-        fuzzing f = *shared;
-        text out = {0}, own_corpus = {0};
-        row->path = found->paths[i];
-        folder_add_findings_path(request_out(&shared->asked), row->path, &out);
-        f.asked.out = out.bytes;
-        if (shared->corpus_folder)
-            folder_add_findings_path(shared->corpus_folder, row->path, &own_corpus);
-        f.corpus_folder = own_corpus.bytes;
-        const pg_error error = examine(&f, row->path, &row->report);
-        folder_settle_row(row, &f.asked, &error, &f.build_errors);
-        say_turn(i, all.count, row->path, verdict_name(row->report.verdict));
-        text_free(&f.build_errors);
-        text_free(&out);
-        text_free(&own_corpus);
-    }
-    folder_conclude(&all);
-    all.seconds = clock_now() - started_at;
-    request shown = shared->asked;
-    shown.verbose = shared->coverage_file != NULL; /* so that each shows its lines */
-    const int code = folder_finish(&all, &shown);
-    folder_report_free(&all);
-    return code;
 }
 
 static int fuzz(void *user, const command_line *line)
 {
     fuzzing *f = user;
-    solution_list found = {0};
-    output lcov = {0};
-    f->lcov = &lcov.content;
+    CLEANUP(roster_free) roster solutions = {0};
     pg_error error;
-    int code;
-    if (prepare(f, line, &found, &error) != PG_OK)
-        code = say_error(&error);
-    else if (found.count > 1 || found.has_folder || found.left_out.size > 0)
-        code = fuzz_several(f, &found);
-    else
-        code = fuzz_one(f, found.paths[0]);
-    solution_list_free(&found);
-    lcov.path = f->coverage_file;
+    if (prepare(f, line, &solutions, &error) != PG_OK)
+        return say_error(&error);
+    f->asked.verbose |= f->coverage_file && !roster_is_lone(&solutions); /* each shows its lines */
+    folder_run run = {&solutions, &f->asked, f};
+    folder_examine(&run, (roster_task){.examine = examine, .build = build_for_fuzzing});
+    const int code = folder_conclude(&run);
+    output lcov = {f->coverage_file, f->lcov};
     return lcov.content.size > 0 ? deliver(&(text){0}, &lcov, 1, code) : code;
 }
 

@@ -1,36 +1,13 @@
 #include "verify/check/checker.h"
 
 #include "judge/judge.h"
-#include "process/words.h"
-#include "support/messages.h"
+#include "process/process.h"
 #include "support/progress.h"
-#include "verify/check/solution_sweep.h"
 #include "verify/finding/investigate.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/planner.h"
 #include "verify/report/report_remarks.h"
-
-pg_status checker_build(const request *asked, const char *path, solution *built, text *build_errors,
-                        text *warnings, pg_error *error)
-{
-    PG_TRY(solution_open(path, &(solution_options){asked->settings, asked->threads}, built,
-                         build_errors, error));
-    words_add_list(warnings, &subject_about(built->judged)->warnings);
-    if (built->unsanitized.size > 0) {
-        text_add(warnings, "memory errors were not looked for: ");
-        text_add_item(warnings, built->unsanitized.bytes);
-    }
-    return PG_OK;
-}
-
-void say_turn(size_t index, size_t count, const char *path, const char *outcome)
-{
-    text name = {0};
-    text_add_plain(&name, path);
-    say("%zu of %zu: %s%s%s", index + 1, count, text_string(&name), outcome ? ": " : "",
-        outcome ? outcome : "");
-    text_free(&name);
-}
+#include "verify/run/sweep.h"
 
 static void start_report(const checker *c)
 {
@@ -79,22 +56,16 @@ pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *erro
 static pg_status run_batch(const checker *c, timed_batch *batch, build_choice builds,
                            tally *covered, pg_error *error)
 {
-    judge *j = judge_open(c->judged, &(judge_options){c->sanitized});
-    attempt a = {0};
+    CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, &(judge_options){c->sanitized});
+    CLEANUP(attempt_free) attempt a = {0};
     bool passed_sanitized = false;
-    pg_status status = judge_batch(j, batch->cases, batch->count, &a, error);
+    PG_TRY(judge_batch(j, batch->cases, batch->count, &a, error));
     batch->seconds = a.run.process.cpu_seconds;
-    if (status == PG_OK)
-        tally_add_launch(&c->report->tally, &a);
-    if (status == PG_OK && builds == BOTH_BUILDS)
-        status = judge_sanitized(j, &a, &passed_sanitized, error);
-    judge_close(j);
-    if (status == PG_OK)
-        tally_add_passed(covered, &a, passed_sanitized);
-    if (status == PG_OK && a.run.verdict != VERDICT_PASS)
-        status = checker_take_failure(c, &a, error);
-    attempt_free(&a);
-    return status;
+    tally_add_launch(&c->report->tally, &a);
+    if (builds == BOTH_BUILDS)
+        PG_TRY(judge_sanitized(j, &a, &passed_sanitized, error));
+    tally_add_passed(covered, &a, passed_sanitized);
+    return a.run.verdict == VERDICT_PASS ? PG_OK : checker_take_failure(c, &a, error);
 }
 
 pg_status checker_run_batch(const checker *c, timed_batch *batch, build_choice builds,
@@ -112,11 +83,98 @@ pg_status checker_run_only(const checker *c, timed_batch *batch, pg_error *error
 
 /* ---- A plan ------------------------------------------------------------------------------- */
 
+typedef struct solution_sweep {
+    const checker *checker;
+    scheduler *chunks;
+    timed_batch *slowest; /* under the scheduler's lock */
+} solution_sweep;
+
+/* One thread's part. */
+typedef struct sweeper {
+    const solution_sweep *sweep;
+    judge *judge;
+    pg_context *generator;
+    attempt attempt;
+} sweeper;
+
+static void note_if_slowest(const solution_sweep *sweep, const attempt *a)
+{
+    timed_batch *slowest = sweep->slowest;
+    pthread_mutex_lock(&sweep->chunks->lock);
+    if (slowest && a->run.process.cpu_seconds > slowest->seconds) {
+        *slowest = (timed_batch){.seconds = a->run.process.cpu_seconds};
+        for (size_t i = 0; i < a->count; i++)
+            if (!pg_perm_is_increasing(&a->cases[i]))
+                slowest->cases[slowest->count++] = a->cases[i];
+    }
+    pthread_mutex_unlock(&sweep->chunks->lock);
+}
+
+static void count_passed_cases(const segment *s, const attempt *a, const uint64_t *turns,
+                               bool passed_sanitized, tally *t)
+{
+    const size_t passed = attempt_passed_cases(a);
+    if (s->saved) {
+        t->saved = passed;
+        return;
+    }
+    tally_add_passed(t, a, passed_sanitized);
+    t->sizes[s->sizes.min].ranked = s->kind == SEGMENT_RANKS ? passed : 0;
+    for (size_t i = 0; s->kind == SEGMENT_RANDOM && i < passed; i++)
+        t->families |= family_of_turn(families_at(s->families, a->cases[i].n), turns[i]);
+}
+
+static pg_status judge_chunk(sweeper *s, chunk_result *result, pg_error *error)
+{
+    const plan *p = s->sweep->chunks->plan;
+    const chunk c = plan_chunk(p, result->number);
+    attempt *a = &s->attempt;
+    pg_perm cases[PG_JUDGE_MAX_CASES];
+    uint64_t turns[PG_JUDGE_MAX_CASES];
+    PG_TRY(plan_cases(p, &c, s->generator, cases, turns, error));
+    PG_TRY(judge_batch(s->judge, cases, c.count, a, error));
+    tally_add_launch(&result->tally, a);
+    note_if_slowest(s->sweep, a);
+
+    bool passed_sanitized = false;
+    if (c.segment->kind == SEGMENT_LISTED || judge_samples(result->number, a))
+        PG_TRY(judge_sanitized(s->judge, a, &passed_sanitized, error));
+    count_passed_cases(c.segment, a, turns, passed_sanitized, &result->tally);
+    if (a->run.verdict != VERDICT_PASS) {
+        result->failure = (failure){a->run.verdict, attempt_passed_cases(a)};
+        result->attempt = allocate(1, sizeof *a);
+        attempt_swap(result->attempt, a);
+    }
+    return PG_OK;
+}
+
+static void run_chunk(void *user, chunk_result *result)
+{
+    result->error.status = judge_chunk(user, result, &result->error);
+}
+
+static pg_status run_thread(void *user, uint64_t index, unsigned thread, pg_error *error)
+{
+    (void)index;
+    (void)thread;
+    const solution_sweep *sweep = user;
+    sweeper s = {sweep};
+    PG_TRY(pg_context_create(NULL, &s.generator, error));
+    s.judge = judge_open(sweep->checker->judged, &(judge_options){sweep->checker->sanitized});
+    sweep_chunks((chunk_source){scheduler_exchange, sweep->chunks}, run_chunk, &s);
+    attempt_free(&s.attempt);
+    judge_close(s.judge);
+    pg_context_destroy(s.generator);
+    return PG_OK;
+}
+
 static pg_status sweep_plan(const checker *c, const plan *p, scheduler *chunks,
                             timed_batch *slowest, pg_error *error)
 {
     progress_phase("checking %s", subject_about(c->judged)->name);
-    pg_status status = sweep_solution(c, chunks, slowest, error);
+    const unsigned threads = c->asked->threads;
+    pg_status status =
+        run_on_threads(threads, threads, run_thread, &(solution_sweep){c, chunks, slowest}, error);
     if (status != PG_OK || (status = scheduler_finish(chunks, error)) == PG_BAD_INPUT) {
         report_free(c->report); /* as when there is no program of that name */
         return status;
@@ -134,25 +192,18 @@ static pg_status sweep_plan(const checker *c, const plan *p, scheduler *chunks,
 
 pg_status checker_run_plan(const checker *c, timed_batch *slowest, pg_error *error)
 {
-    judge *j = judge_open(c->judged, NULL);
-    plan p = {0};
-    scheduler *chunks = NULL;
-    pg_status status = plan_for_solution(c->asked, &p, error);
-    if (status == PG_OK) {
-        const subject *const subjects[] = {judge_reference(j), c->judged, c->sanitized};
-        plan_give_all_cases_to(&p, subjects, c->sanitized ? 3 : 2);
-        status = sweep_admit(&p, error);
-    }
-    if (status == PG_OK) {
-        start_report(c);
-        c->report->plan = plan_json(&p);
-        status = scheduler_open(&p, c->report, NULL, &chunks, error);
-    }
-    if (status == PG_OK)
-        status = sweep_plan(c, &p, chunks, slowest, error);
+    CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, NULL);
+    CLEANUP(plan_free) plan p = {0};
+    PG_TRY(plan_for_solution(c->asked, &p, error));
+    const subject *const subjects[] = {judge_reference(j), c->judged, c->sanitized};
+    plan_give_all_cases_to(&p, subjects, c->sanitized ? 3 : 2);
+    PG_TRY(sweep_admit(&p, error));
+    start_report(c);
+    c->report->plan = plan_json(&p);
+    scheduler *chunks;
+    PG_TRY(scheduler_open(&p, c->report, NULL, &chunks, error));
+    const pg_status status = sweep_plan(c, &p, chunks, slowest, error);
     progress_end();
     scheduler_close(chunks);
-    plan_free(&p);
-    judge_close(j);
     return status;
 }

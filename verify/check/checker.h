@@ -8,7 +8,7 @@
 #ifndef PERMGAME_VERIFY_CHECKER_H
 #define PERMGAME_VERIFY_CHECKER_H
 
-#include "judge/solution.h"
+#include "subject/roster.h"
 #include "verify/report/report.h"
 
 /* The cases of one launch, and its CPU time. */
@@ -31,10 +31,6 @@ typedef struct checker {
     bool announces; /* a finding is told on stderr before it is shrunk */
 } checker;
 
-/* Builds the solution as the request says, and adds what was passed over to the list `warnings`. */
-pg_status checker_build(const request *asked, const char *path, solution *built, text *build_errors,
-                        text *warnings, pg_error *error);
-
 /*
  * Starts the report, and runs the plan that the request gives. If that cannot start, the report is
  * freed. `slowest`, unless it is NULL, gets the batch that took longest.
@@ -50,8 +46,5 @@ pg_status checker_run_batch(const checker *c, timed_batch *batch, build_choice b
 
 /* Investigates a run that failed elsewhere, and takes it over. */
 pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *error);
-
-/* Says "3 of 12: PATH", and then the outcome unless that is NULL. `index` counts from 0. */
-void say_turn(size_t index, size_t count, const char *path, const char *outcome);
 
 #endif

@@ -1,159 +1,260 @@
-/* permgame check: a user's solution, or several, against ours. */
+/*
+ * permgame check: a user's solution, or several, against ours. Each of several gets the same plan,
+ * and is timed on the same full batches. Last, each that still passes gets the inputs that broke
+ * the rest.
+ */
 #include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
+#include <sys/stat.h>
 
+#include "process/words.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "verify/cli/commands.h"
-#include "verify/folder/folder_forms.h"
+#include "verify/folder/folder.h"
 #include "verify/plan/plan_inputs.h"
+#include "verify/plan/planner.h"
 #include "verify/plan/request_options.h"
-#include "verify/report/report_finish.h"
 #include "verify/report/report_remarks.h"
 #include "verify/slow/slowest.h"
 
 #define EXAMPLES "as in 'permgame check solution.cpp' or 'permgame check -- python3 solution.py'"
 
-typedef struct settings {
-    request asked;
-    solution_list solutions; /* empty for a program after -- */
-} settings;
+/* By default the solutions share this many seconds beyond their minimum, within these bounds. */
+#define SHARED_SECONDS 48
+#define FEWEST_SECONDS 2
+#define MOST_SECONDS 20
 
-/* ---- What is to be checked ---------------------------------------------------------------- */
+#define SHRINK_SECONDS 5
 
-static bool holds_solutions(const char *path)
+/* A short time is noisy, so a batch is timed again while that is cheap, and the best run counts. */
+#define TIMINGS 3
+#define TIMING_SECONDS 0.3
+
+/*
+ * This many failing inputs get a run each. After that, inputs of a single case share runs, so that
+ * the work does not grow with the square of the number of solutions.
+ */
+#define SEPARATE_INPUTS 32
+
+/* What several solutions have in common. */
+typedef struct shared_batches {
+    timed_batch timed[2]; /* the two largest sizes, so both parities */
+    size_t timed_count;
+    json_t *known; /* a set: an object with a key for each failing input */
+    timed_batch *failing;
+    size_t failing_count;
+} shared_batches;
+
+static void shared_batches_free(shared_batches *shared)
 {
-    solution_list found = {0};
-    pg_error ignored;
-    const bool holds = solutions_find(&path, 1, &found, &ignored) == PG_OK;
-    solution_list_free(&found);
-    return holds;
+    json_decref(shared->known);
+    free(shared->failing);
 }
 
-/* --input takes any number of files, so beside it an operand is a solution only if it can be. */
-static pg_status sort_operands(settings *chosen, const command_line *line, const char **paths,
+/* ---- Each by itself ----------------------------------------------------------------------- */
+
+/*
+ * One more batch for a solution that passes, less any cases that are too large for it. Sets its
+ * time. A finding gets a remark that it came from `origin`. An interruption leaves the pass as it
+ * is.
+ */
+static pg_status check_batch(const checker *c, timed_batch *batch, build_choice builds,
+                             const char *origin, pg_error *error)
+{
+    timed_batch taken = *batch;
+    taken.count = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->cases[i].n <= subject_about(c->judged)->max_n)
+            taken.cases[taken.count++] = batch->cases[i];
+    const pg_status status = taken.count > 0 ? checker_run_batch(c, &taken, builds, error) : PG_OK;
+    batch->seconds = taken.seconds;
+    if (c->report->finding)
+        text_format(&c->report->remarks, "It passed its own plan, and failed on %s.\n", origin);
+    return status == PG_INTERRUPTED ? PG_OK : status;
+}
+
+static pg_status time_solution(const checker *c, shared_batches *shared, double *seconds,
                                pg_error *error)
 {
-    const bool takes_inputs = chosen->asked.inputs.count > 0;
-    size_t count = 0;
-    for (const char *const *operand = line->operands; *operand; operand++) {
-        if (takes_inputs && (line->program || !(is_header(*operand) || holds_solutions(*operand))))
-            PG_TRY(request_add_input(&chosen->asked, *operand, error));
-        else if (line->program)
-            return PG_FAIL(error, PG_BAD_INPUT,
-                           "found both '%.200s' and a program after --, expected one of them",
-                           *operand);
-        else
-            paths[count++] = *operand;
-    }
-    if (line->program)
-        return settings_fit_command(&chosen->asked.settings, error);
-    if (count == 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
-    for (size_t i = 0; takes_inputs && count > 1 && i < count; i++)
-        if (holds_inputs(paths[i]))
-            return PG_FAIL(
-                error, PG_BAD_INPUT,
-                "%.200s holds both inputs and programs, so it is ambiguous: for its inputs "
-                "give it an --input of its own, and for its programs name their files",
-                paths[i]);
-    return solutions_choose(paths, count, &chosen->asked.settings, &chosen->solutions, error);
-}
-
-static pg_status prepare(settings *chosen, const command_line *line, pg_error *error)
-{
-    const char **paths = allocate(line->operand_count + 1, sizeof *paths);
-    const pg_status status = sort_operands(chosen, line, paths, error);
-    free(paths);
-    PG_TRY(status);
-    PG_TRY(request_validate(&chosen->asked, error));
-    return request_check_outputs(&chosen->asked, line->program, error);
-}
-
-/* ---- One solution ------------------------------------------------------------------------- */
-
-static pg_status open_solution(const settings *chosen, const command_line *line, solution *opened,
-                               text *warnings, pg_error *error)
-{
-    const request *asked = &chosen->asked;
-    if (line->program) {
-        opened->judged = subject_open_command(line->program, &asked->settings);
+    const unsigned max_n = subject_about(c->judged)->max_n;
+    if (shared->timed_count > 0 && shared->timed[0].cases[0].n > max_n) {
+        WORDS_FORMAT(&c->report->warnings,
+                     "it has no rank: the timed cases have n = %u, and its largest n is %u.",
+                     shared->timed[0].cases[0].n, max_n);
         return PG_OK;
     }
-    text build_errors = {0};
-    const pg_status status =
-        checker_build(asked, chosen->solutions.paths[0], opened, &build_errors, warnings, error);
-    fputs(text_string(&build_errors), stderr);
-    text_free(&build_errors);
-    return status;
+    double total = 0;
+    for (timed_batch *batch = shared->timed; batch < shared->timed + shared->timed_count; batch++) {
+        double best = INFINITY;
+        for (unsigned run = 0; run < TIMINGS && (run == 0 || best < TIMING_SECONDS); run++) {
+            PG_TRY(check_batch(c, batch, JUDGED_BUILD, "a batch that times it", error));
+            if (c->report->finding || interrupt_signal())
+                return PG_OK;
+            best = fmin(best, batch->seconds);
+        }
+        total += best;
+    }
+    *seconds = fmax(total, 1e-6);
+    return PG_OK;
 }
 
-static pg_status check_opened(const checker *c, pg_error *error)
+static void add_failing_input(shared_batches *shared, const attempt *failed)
 {
+    CLEANUP(text_free) text key = {0};
+    text_add_cases(&key, failed->cases, failed->count);
+    if (json_object_get(shared->known, key.bytes))
+        return;
+    json_object_set_new(shared->known, key.bytes, json_true());
+    size_t *count = &shared->failing_count;
+    if (failed->count > 1 || *count <= SEPARATE_INPUTS ||
+        shared->failing[*count - 1].count == PG_JUDGE_MAX_CASES) {
+        shared->failing = reallocate(shared->failing, *count + 1, sizeof *shared->failing);
+        shared->failing[(*count)++] = (timed_batch){0};
+    }
+    timed_batch *batch = &shared->failing[*count - 1];
+    for (size_t i = 0; i < failed->count; i++)
+        batch->cases[batch->count++] = failed->cases[i];
+}
+
+static pg_status check_lone(void *user, solution *one, pg_error *error)
+{
+    const checker c = folder_checker(user, one);
     timed_batch slowest = {0};
-    PG_TRY(checker_run_plan(c, &slowest, error));
-    const pg_status status = slowest_search(c, &slowest, error);
-    report_add_remarks(c->report, c->asked, c->judged);
+    PG_TRY(checker_run_plan(&c, &slowest, error));
+    const pg_status status = slowest_search(&c, &slowest, error);
+    report_add_remarks(c.report, c.asked, c.judged);
     return status;
 }
 
-static void csv_of_one(const report *r, text *out)
+static pg_status check_one_of_several(void *user, solution *one, pg_error *error)
 {
-    folder_row row = {r->subjects[r->subject_count - 1].name.bytes, *r};
-    folder_csv(&(folder_report){.count = 1, .rows = &row}, out);
+    folder_run *run = user;
+    const checker c = folder_checker(run, one);
+    PG_TRY(checker_run_plan(&c, NULL, error));
+    report_settle(c.report, &(pg_error){PG_OK});
+    if (c.report->verdict == VERDICT_PASS)
+        PG_TRY(time_solution(&c, run->user, &folder_row_of(run, one)->timed_seconds, error));
+    if (c.report->finding)
+        add_failing_input(run->user, &c.report->finding->shown);
+    return PG_OK;
 }
 
-static int check_one(const settings *chosen, const command_line *line)
-{
-    report r = {0};
-    pg_error error = {PG_OK};
-    solution opened = {0};
-    error.status = open_solution(chosen, line, &opened, &r.warnings, &error);
-    if (error.status == PG_OK)
-        error.status = check_opened(
-            &(checker){&chosen->asked, opened.judged, opened.sanitized, &r, .announces = true},
-            &error);
-    const int code = report_finish(&r, &chosen->asked, &error, csv_of_one);
-    report_free(&r);
-    solution_close(&opened);
-    return code;
-}
+/* ---- Then against one another ------------------------------------------------------------- */
 
-/* ---- Several ------------------------------------------------------------------------------ */
-
-static int check_several(const settings *chosen)
+static void check_on_failing_inputs(const checker *c, const shared_batches *shared)
 {
-    folder_report f = {0};
+    report *r = c->report;
     pg_error error;
-    const int code = folder_check(&chosen->asked, &chosen->solutions, &f, &error) == PG_OK
-                         ? folder_finish(&f, &chosen->asked)
-                         : say_error(&error);
-    folder_report_free(&f);
-    return code;
+    for (size_t i = 0;
+         i < shared->failing_count && r->verdict == VERDICT_PASS && !interrupt_signal(); i++)
+        if (check_batch(c, &shared->failing[i], BOTH_BUILDS, "an input that broke another",
+                        &error) != PG_OK)
+            report_settle(r, &error);
+    if (r->verdict == VERDICT_PASS && shared->failing_count > 0 && interrupt_signal())
+        text_add_item(&r->warnings, "it may not have had every input that broke another solution.");
+    if (r->verdict == VERDICT_PASS)
+        report_add_remarks(r, c->asked, c->judged);
+}
+
+/* ---- The whole ---------------------------------------------------------------------------- */
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat about;
+    return strcmp(path, "-") != 0 &&
+           (stat(path, &about) != 0 || S_ISREG(about.st_mode) || S_ISDIR(about.st_mode));
+}
+
+/* A mistake in the options is no solution's fault, so we make the plan before building any. */
+static pg_status try_plan(request asked, pg_error *error)
+{
+    for (size_t i = 0; i < asked.inputs.count; i++)
+        if (!can_be_read_again(asked.inputs.paths[i]))
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "--input %.300s: this can be read only once, and each solution needs "
+                           "it; save it in a file",
+                           asked.inputs.paths[i]);
+    asked.out = ""; /* no saved findings */
+    CLEANUP(plan_free) plan p = {0};
+    return plan_for_solution(&asked, &p, error);
+}
+
+/* Full batches at the two largest sizes that the judge and the request both allow. */
+static pg_status draw_timed_batches(const request *asked, shared_batches *shared, pg_error *error)
+{
+    const unsigned asked_max = asked->sizes.max;
+    unsigned n = asked_max > 0 && asked_max < PG_JUDGE_MAX_N ? asked_max : PG_JUDGE_MAX_N;
+    for (; shared->timed_count < PG_COUNT(shared->timed) && n >= PG_JUDGE_MIN_N; n--) {
+        timed_batch *batch = &shared->timed[shared->timed_count++];
+        batch->count = PG_JUDGE_MAX_CASES;
+        PG_TRY(
+            draw_cases((pg_draw){NULL, n, asked->seed.value}, batch->cases, batch->count, error));
+    }
+    return PG_OK;
+}
+
+static int check_several(request *asked, roster *solutions, build_request builds)
+{
+    if (request_is_default(asked))
+        asked->seconds =
+            fmax(FEWEST_SECONDS, fmin(MOST_SECONDS, SHARED_SECONDS / (double)solutions->count));
+    if (asked->shrink_seconds < 0)
+        asked->shrink_seconds = SHRINK_SECONDS;
+    asked->time_follows_minimum = true;
+    asked->seed.drawn = false;
+    CLEANUP(shared_batches_free) shared_batches shared = {.known = json_object()};
+    pg_error error;
+    if (try_plan(*asked, &error) != PG_OK || draw_timed_batches(asked, &shared, &error) != PG_OK)
+        return say_error(&error);
+    folder_run run = {solutions, asked, &shared};
+    folder_examine(&run, (roster_task){.examine = check_one_of_several, .builds = builds});
+    for (size_t i = 0; i < solutions->count; i++) {
+        const checker c = folder_checker(&run, &solutions->solutions[i]);
+        check_on_failing_inputs(&c, &shared);
+    }
+    return folder_conclude(&run);
+}
+
+static pg_status prepare(request *asked, const command_line *line, roster *solutions,
+                         pg_error *error)
+{
+    if (line->program && line->operand_count > 0)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "found both '%.200s' and a program after --, expected one of them",
+                       line->operands[0]);
+    if (!line->program && line->operand_count == 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
+    if (roster_fill(solutions, line, &asked->settings, error) != PG_OK) {
+        if (asked->inputs.count > 0)
+            pg_error_append(error, ". If that is an input, give it an --input of its own");
+        return error->status;
+    }
+    PG_TRY(request_validate(asked, error));
+    return request_check_outputs(asked, line->program, error);
 }
 
 static int check(void *user, const command_line *line)
 {
-    settings *chosen = user;
+    request *asked = user;
+    CLEANUP(roster_free) roster solutions = {0};
     pg_error error;
-    int code;
-    if (prepare(chosen, line, &error) == PG_OK) {
-        interrupt_catch();
-        if (chosen->asked.seed.drawn)
-            say("seed %" PRIu64, chosen->asked.seed.value);
-        const bool several = chosen->solutions.count > 1 || chosen->solutions.has_folder;
-        code = several ? check_several(chosen) : check_one(chosen, line);
-    } else {
-        code = say_error(&error);
-    }
-    solution_list_free(&chosen->solutions);
-    return code;
+    if (prepare(asked, line, &solutions, &error) != PG_OK)
+        return say_error(&error);
+    interrupt_catch();
+    if (asked->seed.drawn)
+        say_progress("seed %" PRIu64, asked->seed.value);
+    const build_request builds = {.sanitized_too = true, .threads = asked->threads};
+    if (!roster_is_lone(&solutions))
+        return check_several(asked, &solutions, builds);
+    folder_run run = {&solutions, asked};
+    folder_examine(&run, (roster_task){.examine = check_lone, .builds = builds});
+    return folder_conclude(&run);
 }
 
 int check_command(const char *const *argv)
 {
-    settings chosen = {request_defaults("check")};
-    request *asked = &chosen.asked;
+    request chosen = request_defaults("check"), *asked = &chosen;
     const option_group groups[] = {plan_options(asked), limit_options(asked),
                                    report_options(asked)};
     const option own[] = {
@@ -164,7 +265,7 @@ int check_command(const char *const *argv)
          "also print the cases of each size; for several solutions, each one's whole report", 'v'},
         {0},
     };
-    text description = {0};
+    CLEANUP(text_free) text description = {0};
     text_add(&description,
              "Runs a solution on many inputs that the judge could send, and shows the smallest\n"
              "one on which it fails. A SOLUTION is a source file, an executable, or a folder of\n"
@@ -183,7 +284,5 @@ int check_command(const char *const *argv)
         .examples = {"check solution.cpp", "check class --time-limit judge --csv class.csv",
                      "check -- perl solution.pl"},
     };
-    const int code = command_run(&syntax, argv, check, &chosen);
-    text_free(&description);
-    return code;
+    return command_run(&syntax, argv, check, asked);
 }

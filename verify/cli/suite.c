@@ -17,7 +17,7 @@
 typedef struct settings {
     request asked;
     suite_directory where;
-    solution_list solutions;
+    roster solutions;
 } settings;
 
 static pg_status parse_layout(const char *word, void *target, pg_error *error)
@@ -32,8 +32,7 @@ static pg_status parse_layout(const char *word, void *target, pg_error *error)
 /* A lone solution that cannot be run is an error, as it is for check. */
 static pg_status require_lone_solution(const settings *chosen, const suite *s, pg_error *error)
 {
-    if (chosen->solutions.count != 1 || chosen->solutions.has_folder ||
-        s->rows[0].verdict != VERDICT_BUILD_ERROR)
+    if (!roster_is_lone(&chosen->solutions) || s->rows[0].verdict != VERDICT_BUILD_ERROR)
         return PG_OK;
     progress_end();
     fprintf(stderr, "%s\n", text_string(&s->rows[0].detail));
@@ -45,15 +44,13 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
     const request *asked = &chosen->asked;
     if (!chosen->where.path)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a folder, as in 'permgame suite -o tests'");
-    if (line->operand_count > 0)
-        PG_TRY(solutions_choose(line->operands, line->operand_count, &chosen->asked.settings,
-                                &chosen->solutions, error));
+    PG_TRY(roster_fill(&chosen->solutions, line, &asked->settings, error));
     if (asked->seed.drawn)
         say("seed %" PRIu64, asked->seed.value);
     interrupt_catch();
     PG_TRY(suite_start(s, &chosen->solutions, asked->seed.value, error));
     PG_TRY(suite_prepare_directory(&chosen->where, &s->tests, error));
-    PG_TRY(suite_fit(s, asked, error));
+    PG_TRY(suite_fit(s, &chosen->solutions, asked, error));
     PG_TRY(require_lone_solution(chosen, s, error));
     PG_TRY(tests_answer(&s->tests, error));
     return suite_write(&chosen->where, &s->tests, error);
@@ -71,7 +68,7 @@ static int run_suite(void *user, const command_line *line)
     const int code =
         status == PG_OK ? deliver(&out, NULL, 0, suite_exit_code(&s)) : say_error(&error);
     suite_free(&s);
-    solution_list_free(&chosen->solutions);
+    roster_free(&chosen->solutions);
     return code;
 }
 

@@ -1,12 +1,8 @@
-/*
- * Checking several solutions alike. One after another, each is built, gets the same plan, and is
- * timed on the same full batches. Last, each that still passes gets the inputs that broke the rest.
- */
+/* A report for each solution of a roster, as `check` and `fuzz` give them. */
 #ifndef PERMGAME_VERIFY_FOLDER_H
 #define PERMGAME_VERIFY_FOLDER_H
 
-#include "subject/folder.h"
-#include "verify/report/report.h"
+#include "verify/check/checker.h"
 
 typedef struct folder_row {
     const char *path;
@@ -15,7 +11,7 @@ typedef struct folder_row {
     unsigned rank;        /* by that time, from 1, or 0; times that are close share one */
 } folder_row;
 
-/* Starts as {0}, and borrows from the solution list. */
+/* Borrows from the roster. */
 typedef struct folder_report {
     verdict verdict; /* that of the first row with a finding; else incomplete if any row is */
     size_t count;
@@ -24,17 +20,32 @@ typedef struct folder_report {
     double seconds;
 } folder_report;
 
-/* What goes wrong with one solution is in its row. After an interruption the rows are still whole.
+typedef struct folder_run {
+    roster *solutions;
+    const request *asked;
+    void *user; /* the command's own */
+    folder_report all;
+    request turn; /* as asked, but one of several solutions has a folder of findings to itself */
+    text out;
+    double started_at;
+} folder_run;
+
+/* The first three fields are set. Goes through the roster; the task's steps get `run` as user. */
+void folder_examine(folder_run *run, roster_task task);
+
+/* For the solution whose turn it is. It lasts until the next call. */
+checker folder_checker(folder_run *run, const solution *one);
+
+folder_row *folder_row_of(const folder_run *run, const solution *one);
+
+/* Appends the path of a folder in `parent` that is this solution's alone. */
+void folder_add_own_path(const char *parent, const solution *one, text *path);
+
+/* Sorts and ranks the rows, and gives the verdict. */
+void folder_rank(folder_report *f);
+
+/* Prints the lone report or the table, writes the files, frees the run and returns the exit code.
  */
-pg_status folder_check(const request *asked, const solution_list *solutions, folder_report *f,
-                       pg_error *error);
-
-/* The steps of that, for a command that examines each solution in its own way. */
-void folder_add_findings_path(const char *out, const char *path, text *added);
-void folder_settle_row(folder_row *row, const request *asked, const pg_error *trouble,
-                       const text *build_errors);
-void folder_conclude(folder_report *f); /* sorts and ranks the rows, and gives the verdict */
-
-void folder_report_free(folder_report *f);
+int folder_conclude(folder_run *run);
 
 #endif

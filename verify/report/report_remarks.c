@@ -60,11 +60,11 @@ static void warn_of_judge(report *r, const subject_traits *about)
     text_add_item(&r->warnings, "");
 }
 
-void report_add_remarks(report *r, const request *asked, const subject *solution)
+void report_add_remarks(report *r, const request *asked, const subject *who)
 {
     if (r->finding || !r->complete || tally_cases(&r->tally) == 0)
         return;
-    const subject_traits *about = subject_about(solution);
+    const subject_traits *about = subject_about(who);
     add_gaps(r, asked, about);
     warn_of_judge(r, about);
 }

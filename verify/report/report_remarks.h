@@ -8,6 +8,6 @@
 void report_add_inputs(report *r, const request *asked, const plan *p);
 
 /* For a solution that has passed all that it was to get. Does nothing for any other. */
-void report_add_remarks(report *r, const request *asked, const subject *solution);
+void report_add_remarks(report *r, const request *asked, const subject *who);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef PERMGAME_VERIFY_SUITE_H
 #define PERMGAME_VERIFY_SUITE_H
 
-#include "subject/folder.h"
+#include "subject/roster.h"
 #include "verify/plan/request.h"
 #include "verify/suite/test_file.h"
 
@@ -16,20 +16,20 @@ typedef struct suite_row {
     text warnings;   /* a list of sentences */
 } suite_row;
 
-/* Starts as {0}, and borrows from the solution list. */
+/* Starts as {0}, and borrows from the roster. */
 typedef struct suite {
     test_list tests;
     suite_row *rows; /* tests.solution_count of them */
 } suite;
 
 /* Gives the suite its standard tests, and a row for each solution. Free it after a failure too. */
-pg_status suite_start(suite *s, const solution_list *solutions, uint64_t seed, pg_error *error);
+pg_status suite_start(suite *s, const roster *solutions, uint64_t seed, pg_error *error);
 
 /*
  * Adds and drops files, to the limits and for the time that check's request names. What goes wrong
  * with one solution is in its row. Leaves no findings behind.
  */
-pg_status suite_fit(suite *s, const request *asked, pg_error *error);
+pg_status suite_fit(suite *s, roster *solutions, const request *asked, pg_error *error);
 
 void suite_free(suite *s);
 

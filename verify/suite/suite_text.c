@@ -4,10 +4,10 @@
 #include "text/table.h"
 #include "verify/folder/folder_forms.h"
 
-static bool escapes(const suite *s, size_t solution)
+static bool escapes(const suite *s, size_t index)
 {
-    const verdict v = s->rows[solution].verdict;
-    return v != VERDICT_PASS && tests_catching(&s->tests, solution) == 0;
+    const verdict v = s->rows[index].verdict;
+    return v != VERDICT_PASS && tests_catching(&s->tests, index) == 0;
 }
 
 static void add_files(const test_list *tests, suite_layout layout, text *out)
@@ -25,17 +25,17 @@ static void add_files(const test_list *tests, suite_layout layout, text *out)
 }
 
 /* Returns the verdict of the first, as a judge would; or the row's if there is none. */
-static verdict add_failed_files(const suite *s, size_t solution, suite_layout layout, text *out)
+static verdict add_failed_files(const suite *s, size_t index, suite_layout layout, text *out)
 {
-    verdict first = s->rows[solution].verdict;
+    verdict first = s->rows[index].verdict;
     bool all_ran = true;
     text path = {0};
     for (size_t i = 0; i < s->tests.count; i++) {
         const test_file *test = &s->tests.files[i];
-        all_ran &= test->verdicts[solution] != VERDICT_INCOMPLETE;
-        if (!test_catches(test, solution))
+        all_ran &= test->verdicts[index] != VERDICT_INCOMPLETE;
+        if (!test_catches(test, index))
             continue;
-        first = out->size == 0 ? test->verdicts[solution] : first;
+        first = out->size == 0 ? test->verdicts[index] : first;
         text_clear(&path);
         suite_add_path(layout, &s->tests, i, false, &path);
         text_format(out, "%s%s", out->size > 0 ? ", " : "", strchr(path.bytes, '/') + 1);

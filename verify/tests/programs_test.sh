@@ -92,12 +92,13 @@ test_the_sanitizers_see_an_input_that_ran_out_of_time() {
     grep -A 1 '^time-limit: ' out | grep -q '^Built with sanitizers, it '
 }
 
-test_a_folder_of_inputs_and_programs_is_ambiguous() {
+test_each_input_needs_an_option_of_its_own() {
     mkdir t1 t2
     echo '1 2 2 1' | tee t1/a.in >t2/b.in
-    touch t2/gen.py
     expect 2 permgame check --input t1 t2 "$SOLUTION"
-    contains err 't2 holds both inputs and programs'
+    contains err 'found no solution in t2. If that is an input, give it an --input of its own'
+    expect 2 permgame check --input t1/a.in t2/b.in "$SOLUTION"
+    contains err 'give it an --input of its own'
     expect 0 permgame check --input t1 --input t2 "$SOLUTION"
     contains out t2/b.in
 }
@@ -141,7 +142,7 @@ test_input_files_and_folders_are_named() {
         '[["tests/a.in",true,"pass"],["tests/secret/b.in",false,"wrong-answer"],["tests/secret/c.in",true,"not reached"]]'
     contains out 'found in tests/secret/b.in, case 2'
     json r.json '.finding.cases | length' 2
-    expect 0 permgame check --input tests/a.in tests/secret "$SOLUTION"
+    expect 0 permgame check --input tests/a.in --input tests/secret "$SOLUTION"
     contains out 'and the time limit, as no batch had 100 cases'
 }
 

@@ -13,10 +13,10 @@ static void check_ranks(const double *milliseconds, const unsigned *ranks)
     for (size_t i = 0; i < f.count; i++)
         f.rows[i] =
             (folder_row){"a.c", {.verdict = VERDICT_PASS}, .timed_seconds = milliseconds[i] / 1000};
-    folder_conclude(&f);
+    folder_rank(&f);
     for (size_t i = 0; i < f.count; i++)
         assert_int_equal(f.rows[i].rank, ranks[i]);
-    folder_report_free(&f);
+    free(f.rows);
 }
 
 TEST(close_times_share_a_rank)
