@@ -5,6 +5,7 @@
 #include "document/charts.h"
 
 #define PLOT_SIZE 166.0
+#define MOST_DRAWN 6 /* cases of one input */
 
 static void add_span(text *out, const char *kind, double from, double to, double reach)
 {
@@ -86,7 +87,7 @@ void document_coverage(document *doc, const coverage_row *rows, size_t count, un
 }
 
 /* Place runs to the right and value upwards, so the game ends when the dots rise. */
-void draw_permutation(const pg_perm *perm, text *out)
+static void draw_permutation(const pg_perm *perm, text *out)
 {
     const double step = PLOT_SIZE / (perm->n + 1);
     text_format(out, "<svg role=\"img\" width=\"%.0f\" viewBox=\"0 0 %.0f %.0f\"><title>",
@@ -101,4 +102,46 @@ void draw_permutation(const pg_perm *perm, text *out)
         text_format(out, "<circle class=\"dot\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n",
                     (i + 1) * step, PLOT_SIZE - perm->entries[i] * step, fmin(7, 0.45 * step));
     text_add(out, "</svg>\n");
+}
+
+static bool answered_wrongly(const shown_input *input, size_t index)
+{
+    return input->expected && input->actual && input->expected[index] != input->actual[index];
+}
+
+static void add_case(const shown_input *input, size_t index, text *out)
+{
+    text_add(out, "<figure>");
+    draw_permutation(&input->cases[index], out);
+    text_add(out, "<figcaption>");
+    if (input->count > 1)
+        text_format(out, "Case %zu: ", index + 1);
+    text_add(out, "<b>");
+    text_add_perm(out, &input->cases[index]);
+    text_add(out, "</b>");
+    if (input->expected)
+        text_format(out, "<br>expected <b>%s</b>", pg_winner_name(input->expected[index]));
+    if (input->actual)
+        text_format(out, "<br><span class=\"%s\">answered <b>%s</b></span>",
+                    answered_wrongly(input, index) ? "bad" : "plain",
+                    pg_winner_name(input->actual[index]));
+    text_add(out, "</figcaption></figure>\n");
+}
+
+/* Of a long input, draws only the cases that are known to fail. */
+void add_case_plots(const shown_input *input, text *out)
+{
+    text_add(out, "<div class=\"cases\">\n");
+    for (size_t i = 0, drawn = 0; i < input->count; i++) {
+        const bool telling =
+            input->count <= MOST_DRAWN || answered_wrongly(input, i) || i + 1 == input->failing;
+        if (telling && drawn++ < MOST_DRAWN)
+            add_case(input, i, out);
+    }
+    text_add(out, "</div>\n");
+}
+
+void document_plots(document *doc, const shown_input *input)
+{
+    add_case_plots(input, &document_add(doc, BLOCK_CHART)->words);
 }

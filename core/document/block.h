@@ -23,17 +23,23 @@ typedef struct block {
     text label;
     text words; /* of a chart, this is its drawing in HTML */
     table grid;
-    case_list input;
+    shown_input input;
     document *section;
 } block;
+
+/* Whether it goes under "More" with its neighbours, having no title of its own. NULL does not. */
+static inline bool block_is_folded(const block *one)
+{
+    return one && !one->section && one->detail == DETAIL_VERBOSE;
+}
 
 /* The pointer holds until the next block is added. */
 block *document_add(document *doc, block_kind kind);
 
 /* The cases in the judge's layout, as far as they are shown, and then a line for each answer list.
  */
-void cases_write_input(const case_list *input, text *out);
-void cases_write_answers(const case_list *input, text *out);
+void cases_write_input(const shown_input *input, text *out);
+void cases_write_answers(const shown_input *input, text *out);
 
 /* Appends each line in printable form, after `indent` unless it is empty. */
 void add_indented(text *out, const char *indent, const char *lines);
@@ -42,8 +48,8 @@ void add_indented(text *out, const char *indent, const char *lines);
 void add_html_element(text *out, const char *tag, const char *words);
 const char *outcome_class(outcome_kind outcome);
 
-/* For the page: a plot of the permutation, as SVG. */
-void draw_permutation(const pg_perm *perm, text *out);
+/* For the page: a plot of each case, with its answers. */
+void add_case_plots(const shown_input *input, text *out);
 
 /* Appends the page's <style> element. */
 void add_page_style(text *out);

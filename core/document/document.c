@@ -73,6 +73,12 @@ void document_sentence(document *doc, const char *format, ...)
     add_words(doc, BLOCK_SENTENCE, "", text_string(&words));
 }
 
+void document_sentences(document *doc, const text *list)
+{
+    for (const char *item = NULL; (item = text_next_item(list, item));)
+        add_words(doc, BLOCK_SENTENCE, "", item);
+}
+
 void document_alert(document *doc, outcome_kind outcome, const char *format, ...)
 {
     CLEANUP(text_free) text words = {0};
@@ -110,7 +116,7 @@ static void *copy_of(const void *items, size_t count, size_t size)
     return items ? memcpy(allocate(count, size), items, count * size) : NULL;
 }
 
-void document_cases(document *doc, const char *label, const case_list *input)
+void document_cases(document *doc, const char *label, const shown_input *input)
 {
     block *added = document_add(doc, BLOCK_CASES);
     text_add(&added->label, label);

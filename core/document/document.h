@@ -47,6 +47,9 @@ void document_headline(document *doc, outcome_kind outcome, const char *word, co
 /* One line of prose. An empty one is left out. */
 void document_sentence(document *doc, const char *format, ...) PG_PRINTF(2, 3);
 
+/* A sentence for each item of a list. */
+void document_sentences(document *doc, const text *list);
+
 /* A sentence that stands out. OUTCOME_BAD is a finding, so -q prints it too. */
 void document_alert(document *doc, outcome_kind outcome, const char *format, ...) PG_PRINTF(3, 4);
 
@@ -60,17 +63,17 @@ void document_excerpt(document *doc, const char *label, const char *lines);
 /* Takes the table, and leaves `grid` empty. */
 void document_table(document *doc, table *grid);
 
-typedef struct case_list {
+typedef struct shown_input {
     size_t count;
     const pg_perm *cases;
     const pg_winner *expected; /* each is NULL, or has an answer for every case */
     const pg_winner *actual;
     size_t failing; /* the case that is known to fail, from 1; or 0 */
     size_t shown;   /* how many the terminal and Markdown show: those up to it, or else the first */
-} case_list;
+} shown_input;
 
 /* An input with its answers, all of which are copied. The page also draws its cases. */
-void document_cases(document *doc, const char *label, const case_list *input);
+void document_cases(document *doc, const char *label, const shown_input *input);
 
 /* Puts an empty line before the next block on the terminal. Tables and sections have one anyway. */
 void document_paragraph(document *doc);

@@ -1,4 +1,6 @@
-/* A document as Markdown, without any HTML. */
+/* A document as Markdown, whose only HTML is the <details> round what is folded. */
+#include <ctype.h>
+
 #include "document/block.h"
 
 /* An indented block has no fence that a program's output could close. */
@@ -68,6 +70,17 @@ static void add_block(const block *one, text *out)
     text_add(out, "\n");
 }
 
+/* Backslashes mean nothing inside HTML, so there every sign becomes an entity. */
+static void start_fold(const char *title, text *out)
+{
+    CLEANUP(text_free) text plain = {0};
+    text_add_plain(&plain, title);
+    text_add(out, "<details><summary>");
+    for (const char *c = text_string(&plain); *c; c++)
+        text_format(out, ispunct((unsigned char)*c) ? "&#%d;" : "%c", *c);
+    text_add(out, "</summary>\n\n");
+}
+
 static void add_document(const document *doc, int heading_level, text *out)
 {
     if (doc->verdict.size > 0) {
@@ -79,14 +92,21 @@ static void add_document(const document *doc, int heading_level, text *out)
     }
     for (size_t i = 0; i < doc->count; i++) {
         const block *one = &doc->blocks[i];
-        if (one->section) {
+        const block *before = i > 0 ? one - 1 : NULL, *after = i + 1 < doc->count ? one + 1 : NULL;
+        const bool folded = one->detail == DETAIL_VERBOSE;
+        if (folded && (one->section || !block_is_folded(before))) {
+            start_fold(one->section ? text_string(&one->section->title) : "More", out);
+        } else if (one->section) {
             text_format(out, "%.*s ", heading_level, "######");
             add_text(out, text_string(&one->section->title));
             text_add(out, "\n\n");
-            add_document(one->section, heading_level + 1, out);
-        } else if (one->kind != BLOCK_CHART) {
-            add_block(one, out);
         }
+        if (one->section)
+            add_document(one->section, heading_level + !folded, out);
+        else if (one->kind != BLOCK_CHART)
+            add_block(one, out);
+        if (folded && (one->section || !block_is_folded(after)))
+            text_add(out, "</details>\n\n");
     }
 }
 

@@ -2,7 +2,6 @@
 #include "document/block.h"
 
 #define PHONE_LINE 36 /* characters */
-#define MOST_DRAWN 6  /* cases of one input */
 
 const char *outcome_class(outcome_kind outcome)
 {
@@ -67,41 +66,10 @@ static void add_table(const table *grid, text *out)
     text_add(out, "</table></div>\n");
 }
 
-static bool answered_wrongly(const case_list *input, size_t index)
+static void add_cases(const shown_input *input, text *out)
 {
-    return input->expected && input->actual && input->expected[index] != input->actual[index];
-}
-
-static void add_case(const case_list *input, size_t index, text *out)
-{
-    text_add(out, "<figure>");
-    draw_permutation(&input->cases[index], out);
-    text_add(out, "<figcaption>");
-    if (input->count > 1)
-        text_format(out, "Case %zu: ", index + 1);
-    text_add(out, "<b>");
-    text_add_perm(out, &input->cases[index]);
-    text_add(out, "</b>");
-    if (input->expected)
-        text_format(out, "<br>expected <b>%s</b>", pg_winner_name(input->expected[index]));
-    if (input->actual)
-        text_format(out, "<br><span class=\"%s\">answered <b>%s</b></span>",
-                    answered_wrongly(input, index) ? "bad" : "plain",
-                    pg_winner_name(input->actual[index]));
-    text_add(out, "</figcaption></figure>\n");
-}
-
-/* Of a long input, draws only the cases that are known to fail. */
-static void add_cases(const case_list *input, text *out)
-{
-    text_add(out, "<div class=\"cases\">\n");
-    for (size_t i = 0, drawn = 0; i < input->count; i++) {
-        const bool telling =
-            input->count <= MOST_DRAWN || answered_wrongly(input, i) || i + 1 == input->failing;
-        if (telling && drawn++ < MOST_DRAWN)
-            add_case(input, i, out);
-    }
-    text_format(out, "</div>\n<details><summary>The input as a file: %s case%s</summary><pre>",
+    add_case_plots(input, out);
+    text_format(out, "<details><summary>The input as a file: %s case%s</summary><pre>",
                 format_count(input->count).chars, plural(input->count));
     text_add_cases(out, input->cases, input->count);
     text_add(out, "</pre></details>\n");
@@ -158,15 +126,10 @@ static void add_heading(const document *doc, int level, text *out)
     text_format(out, "</h%d>", level);
 }
 
-static bool is_folded(const block *one)
-{
-    return one && !one->section && one->detail == DETAIL_VERBOSE;
-}
-
 /* Neighbours share a list if they are facts, and a row if they are charts. */
 static bool are_grouped(const block *a, const block *b)
 {
-    return a && b && a->kind == b->kind && is_folded(a) == is_folded(b);
+    return a && b && a->kind == b->kind && block_is_folded(a) == block_is_folded(b);
 }
 
 static void add_content(const document *doc, int depth, text *out);
@@ -194,7 +157,7 @@ static void add_content(const document *doc, int depth, text *out)
         const block *one = &doc->blocks[i];
         const block *before = i > 0 ? one - 1 : NULL, *after = i + 1 < doc->count ? one + 1 : NULL;
         const bool fact = one->kind == BLOCK_FACT, chart = one->kind == BLOCK_CHART;
-        if (is_folded(one) && !is_folded(before))
+        if (block_is_folded(one) && !block_is_folded(before))
             text_add(out, "<details><summary>More</summary>\n");
         if (!are_grouped(before, one))
             text_add(out, fact ? "<dl>\n" : chart ? "<div class=\"charts\">\n" : "");
@@ -204,7 +167,7 @@ static void add_content(const document *doc, int depth, text *out)
             add_block(one, out);
         if (!are_grouped(one, after))
             text_add(out, fact ? "</dl>\n" : chart ? "</div>\n" : "");
-        if (is_folded(one) && !is_folded(after))
+        if (block_is_folded(one) && !block_is_folded(after))
             text_add(out, "</details>\n");
     }
 }

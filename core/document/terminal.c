@@ -14,18 +14,18 @@ void add_indented(text *out, const char *indent, const char *lines)
     }
 }
 
-static size_t first_shown(const case_list *input)
+static size_t first_shown(const shown_input *input)
 {
     return input->failing > input->shown ? input->failing - input->shown : 0;
 }
 
-static size_t end_of_shown(const case_list *input)
+static size_t end_of_shown(const shown_input *input)
 {
     const size_t end = first_shown(input) + input->shown;
     return end < input->count ? end : input->count;
 }
 
-void cases_write_input(const case_list *input, text *out)
+void cases_write_input(const shown_input *input, text *out)
 {
     text_format(out, "%zu\n%s", input->count, first_shown(input) > 0 ? "...\n" : "");
     for (size_t i = first_shown(input); i < end_of_shown(input); i++) {
@@ -35,7 +35,7 @@ void cases_write_input(const case_list *input, text *out)
     text_add(out, end_of_shown(input) < input->count ? "...\n" : "");
 }
 
-static void add_answers(const case_list *input, const char *label, const pg_winner *answers,
+static void add_answers(const shown_input *input, const char *label, const pg_winner *answers,
                         text *out)
 {
     if (!answers)
@@ -46,7 +46,7 @@ static void add_answers(const case_list *input, const char *label, const pg_winn
     text_add(out, end_of_shown(input) < input->count ? " ...\n" : "\n");
 }
 
-void cases_write_answers(const case_list *input, text *out)
+void cases_write_answers(const shown_input *input, text *out)
 {
     add_answers(input, "Expected:", input->expected, out);
     add_answers(input, "Actual:  ", input->actual, out);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "text/list.h"
 
@@ -127,6 +128,14 @@ json_t *array_of_list(const text *list)
 json_t *string_of_number(uint64_t number)
 {
     return json_sprintf("%" PRIu64, number);
+}
+
+json_t *today_json(void)
+{
+    const time_t now = time(NULL);
+    struct tm parts = {0};
+    localtime_r(&now, &parts);
+    return json_sprintf("%d-%02d-%02d", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
 }
 
 json_t *number_or_null(double value)

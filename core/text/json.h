@@ -51,6 +51,9 @@ json_t *array_of_list(const text *list);
 /* The decimal digits: many readers of JSON keep only 53 bits of a number. */
 json_t *string_of_number(uint64_t number);
 
+/* The day, as in "2026-01-31". It has no time, so that a run can be repeated to the letter. */
+json_t *today_json(void);
+
 /* Null unless `value` is finite. */
 json_t *number_or_null(double value);
 

@@ -12,6 +12,17 @@ static inline void text_add_item(text *list, const char *string)
     text_add_bytes(list, string, strlen(string) + 1);
 }
 
+/* Adds an item for each line that is not empty. */
+static inline void text_add_lines(text *list, const char *lines)
+{
+    while (*(lines += strspn(lines, "\n"))) {
+        const size_t length = strcspn(lines, "\n");
+        text_add_bytes(list, lines, length);
+        text_add_item(list, "");
+        lines += length;
+    }
+}
+
 /* The item after `item`, or the first if that is NULL. NULL after the last. */
 static inline const char *text_next_item(const text *list, const char *item)
 {
