@@ -6,7 +6,6 @@
 #include "compare/methods.h"
 #include "compare/protocol.h"
 #include "subject/subject.h"
-#include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "timing/shape.h"
@@ -222,15 +221,12 @@ static pg_status read_history(settings *s, pg_error *error)
 
 static int deliver_result(const settings *s, int code)
 {
-    text summary = {0};
-    output files[OUTPUTS];
-    for (size_t i = 0; i < OUTPUTS; i++)
-        files[i] = (output){s->outputs[i]};
-    comparison_write_plain(&s->result, &summary);
-    comparison_write_json(&s->result, &files[OUTPUT_JSON].content);
-    comparison_write_markdown(&s->result, &files[OUTPUT_MARKDOWN].content);
-    comparison_write_junit(&s->result, &files[OUTPUT_JUNIT].content);
-    return deliver(&summary, files, OUTPUTS, code);
+    CLEANUP(document_free) document doc = {0};
+    comparison_describe(&s->result, &doc);
+    output files[] = {{s->outputs[OUTPUT_JSON]}, {s->outputs[OUTPUT_JUNIT]}};
+    comparison_write_json(&s->result, &files[0].content);
+    comparison_write_junit(&s->result, &files[1].content);
+    return document_deliver(&doc, s->outputs[OUTPUT_MARKDOWN], files, PG_COUNT(files), code);
 }
 
 typedef struct named_method {
@@ -432,7 +428,7 @@ int compare_command(const char *const *argv)
         solution_option_group(&o->settings, "CPU time for a run (default: 30)");
     const command_syntax syntax = {usage,
                                    description,
-                                   {options, limits.rows},
+                                   {options, limits.rows, detail_options},
                                    SIZE_MAX,
                                    .examples = {"compare old.cpp new.cpp",
                                                 "compare --rev main solution.cpp --confirm --ci",

@@ -3,11 +3,11 @@
 #define PERMGAME_BENCH_COMPARE_COMPARISON_H
 
 #include "compare/statistics.h"
+#include "document/document.h"
 #include "profile/callgrind.h"
 #include "profile/costs.h"
 #include "support/messages.h"
 #include "text/json.h"
-#include "text/table.h"
 
 typedef enum row_status {
     ROW_MEASURED, /* and not judged yet */
@@ -79,6 +79,7 @@ typedef struct comparison {
     text commit_names[SIDES]; /* what `sides` points to, for a side that is a commit's */
     text notes;               /* a list */
     json_t *profile;          /* as in profile/profile.h; NULL unless it was asked for */
+    const char *date;         /* of a stored comparison; or NULL */
     row *rows;
     size_t count;
     commit_row *commits; /* oldest first; NULL unless the sides are the ends of a range */
@@ -143,25 +144,14 @@ const char *row_status_name(row_status status);
 const char *row_status_words(const row *one);
 pg_label format_change(double percent);
 
-/* "+5.1% to +7.8%", or "-" if the row has none. */
-pg_label row_interval(const row *one);
-
 /* Appends "slower: +6.4% (+5.1% to +7.8%)", with any growth of memory and any detail. */
 void row_describe(const row *one, text *out);
 
-void comparison_headline(const comparison *result, text *out);
-table comparison_table(const comparison *result);
-table comparison_commit_table(const comparison *result);
-
-/* Appends the sides, the rows' details and the notes to a list. */
-void comparison_remarks(const comparison *result, text *out);
-
-void comparison_write_plain(const comparison *result, text *out);
-void comparison_write_markdown(const comparison *result, text *out);
+void comparison_describe(const comparison *result, document *doc);
 void comparison_write_junit(const comparison *result, text *out);
 void comparison_write_json(const comparison *result, text *out);
 
-/* The inverse of the last. *result borrows from the document, and is to be freed in any case. */
-pg_status comparison_read(const json_t *document, comparison *result, pg_error *error);
+/* The inverse of the last. *result borrows from `stored`, and is to be freed in any case. */
+pg_status comparison_read(json_t *stored, comparison *result, pg_error *error);
 
 #endif

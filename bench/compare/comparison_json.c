@@ -53,7 +53,7 @@ void comparison_write_json(const comparison *result, text *out)
     for (size_t i = 0; i < result->count; i++)
         json_array_append_new(rows, row_to_json(&result->rows[i]));
     /* clang-format off */
-    json_auto_t *document = json_pack("{s:i, s:s, s:s, s:s, s:o, s:o, s:f, s:o, s:o}",
+    json_auto_t *stored = json_pack("{s:i, s:s, s:s, s:s, s:o, s:o, s:f, s:o, s:o}",
         "format", FORMAT,
         "command", "compare",
         "verdict", comparison_verdict(result),
@@ -64,12 +64,13 @@ void comparison_write_json(const comparison *result, text *out)
         "benchmarks", rows,
         "notes", array_of_list(&result->notes));
     /* clang-format on */
+    json_object_set_new(stored, "date", today_json());
     if (result->memory_threshold > 0)
-        json_object_set_new(document, "memory_threshold", json_real(result->memory_threshold));
+        json_object_set_new(stored, "memory_threshold", json_real(result->memory_threshold));
     if (result->commits)
-        json_object_set_new(document, "commits", commits_to_json(result));
-    json_object_update(document, result->profile);
-    write_json(document, out);
+        json_object_set_new(stored, "commits", commits_to_json(result));
+    json_object_update(stored, result->profile);
+    write_json(stored, out);
 }
 
 static pg_status read_row(const json_t *source, row *one, pg_error *error)
@@ -116,14 +117,14 @@ static pg_status read_commits(const json_t *commits, comparison *result, pg_erro
     return PG_OK;
 }
 
-pg_status comparison_read(const json_t *document, comparison *result, pg_error *error)
+pg_status comparison_read(json_t *stored, comparison *result, pg_error *error)
 {
-    *result = (comparison){"", {"", ""}};
-    if (member_number(document, "format") != FORMAT)
+    *result = (comparison){"", {"", ""}, .profile = stored, .date = member_string(stored, "date")};
+    if (member_number(stored, "format") != FORMAT)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a comparison with a \"format\" of %d",
                        FORMAT);
     json_t *rows, *notes = NULL;
-    PG_TRY(unpack_json(document, error, "{s?s, s?s, s?s, s:F, s?F, s:o, s?o}", "method",
+    PG_TRY(unpack_json(stored, error, "{s?s, s?s, s?s, s:F, s?F, s:o, s?o}", "method",
                        &result->method, "old", &result->sides[OLD], "new", &result->sides[NEW],
                        "threshold", &result->threshold, "memory_threshold",
                        &result->memory_threshold, "benchmarks", &rows, "notes", &notes));
@@ -142,6 +143,6 @@ pg_status comparison_read(const json_t *document, comparison *result, pg_error *
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
             comparison_note(result, "%s", json_string_value(json_array_get(notes, i)));
-    const json_t *commits = json_object_get(document, "commits");
+    const json_t *commits = json_object_get(stored, "commits");
     return json_is_array(commits) ? read_commits(commits, result, error) : PG_OK;
 }

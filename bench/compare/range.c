@@ -200,8 +200,8 @@ static void add_commit(range *r, comparison *step, size_t count)
     note_declared(r, step);
     row *one = &added->row;
     *one = take_worst_row(step);
-    say("commit %zu of %zu: %.*s, %s", r->result->commit_count, count, SHORT_HASH,
-        added->commit.bytes, row_status_words(one));
+    say_progress("commit %zu of %zu: %.*s, %s", r->result->commit_count, count, SHORT_HASH,
+                 added->commit.bytes, row_status_words(one));
     if (strcmp(r->working.bytes, r->reached.bytes) != 0 && isfinite(one->change))
         text_format(&one->detail,
                     "%scompared with %.*s, so this includes the failed commits after that",

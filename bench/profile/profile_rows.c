@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "text/table.h"
-
 #define MOST_ROWS 8
 #define LEAST_SHARE 0.01 /* of the first row's weight */
 #define MISS_WEIGHT 10   /* in instructions, so that a row of misses alone is listed too */
@@ -92,23 +90,6 @@ void profile_add_rows(const char *name, costs *all, bool compared, json_t *resul
 
 /* ---- Showing them -------------------------------------------------------------------------- */
 
-static const struct writer {
-    void (*escape)(text *out, const char *string);
-    void (*finish)(table *grid, text *out);
-    const char *before, *after; /* a paragraph */
-} writers[] = {
-    [PROFILE_PLAIN] = {text_add_plain, table_finish_plain, "\n", "\n"},
-    [PROFILE_MARKDOWN] = {text_add_markdown, table_finish_markdown, "\n", "\n\n"},
-    [PROFILE_HTML] = {text_add_html, table_finish_html, "<p>", "</p>\n"},
-};
-
-static void add_paragraph(const struct writer *w, const char *ours, const char *theirs, text *out)
-{
-    text_format(out, "%s%s", w->before, ours);
-    w->escape(out, theirs);
-    text_add(out, w->after);
-}
-
 static uint64_t count_at(const json_t *row, const char *key)
 {
     return (uint64_t)json_integer_value(json_object_get(row, key));
@@ -135,13 +116,13 @@ static void add_row(table *grid, const json_t *row, bool compared)
 }
 
 /* Adds the table of the rows from `first` on that have its name. Returns the index after them. */
-static size_t add_table(const struct writer *w, size_t list, const json_t *rows, size_t first,
-                        text *out)
+static size_t add_table(size_t list, const json_t *rows, size_t first, document *doc)
 {
     const char *name = member_string(json_array_get(rows, first), "name");
     const bool compared = json_object_get(json_array_get(rows, first), "new") != NULL;
     const char *what = list == 0 ? "Function" : "Line";
-    add_paragraph(w, compared ? lists[list].compared_title : lists[list].lone_title, name, out);
+    document *part = document_section(
+        doc, "%s%s", compared ? lists[list].compared_title : lists[list].lone_title, name);
     table grid = compared ? TABLE_OF(1 << 0 | 1 << 1, what, "File", "Old", "New", "Instructions",
                                      "Cache misses", "Branch misses")
                           : TABLE_OF(1 << 0 | 1 << 1, what, "File", "Instructions", "Cache misses",
@@ -151,18 +132,18 @@ static size_t add_table(const struct writer *w, size_t list, const json_t *rows,
            strcmp(member_string(json_array_get(rows, i), "name"), name) == 0;
          i++)
         add_row(&grid, json_array_get(rows, i), compared);
-    w->finish(&grid, out);
+    document_table(part, &grid);
     return i;
 }
 
-void profile_write(const json_t *document, profile_form form, text *out)
+void profile_describe(const json_t *results, document *doc)
 {
     for (size_t k = 0; k < PG_COUNT(lists); k++) {
-        const json_t *rows = json_object_get(document, lists[k].key);
+        const json_t *rows = json_object_get(results, lists[k].key);
         for (size_t i = 0; i < json_array_size(rows);)
-            i = add_table(&writers[form], k, rows, i, out);
+            i = add_table(k, rows, i, doc);
     }
-    const json_t *notes = json_object_get(document, PROFILE_NOTES);
+    const json_t *notes = json_object_get(results, PROFILE_NOTES);
     for (size_t i = 0; json_is_string(json_array_get(notes, i)); i++)
-        add_paragraph(&writers[form], "", json_string_value(json_array_get(notes, i)), out);
+        document_sentence(doc, "%s", json_string_value(json_array_get(notes, i)));
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "commands.h"
+#include "report/benchmarks.h"
 #include "report/page.h"
-#include "report/sections.h"
 #include "subject/folder.h"
 #include "support/files.h"
 #include "support/messages.h"
@@ -31,25 +31,24 @@ static pg_status write_chart(const command_line *line, text *out, pg_error *erro
     if (line->operand_count > 1)
         return PG_FAIL(error, PG_BAD_INPUT, "found %zu files, expected one for a chart",
                        line->operand_count);
-    results all;
-    pg_status status = results_load(line->operands[0], &all, error);
-    if (status == PG_OK && !write_main_chart(&all, out)) {
-        status = PG_FAIL(error, PG_BAD_INPUT, "expected benchmarks named solve/SOLVER/FAMILY/N");
-        error_in_file(error, line->operands[0]);
-    }
-    results_free(&all);
-    return status;
+    CLEANUP(results_free) results all = {0};
+    PG_TRY(results_load(line->operands[0], &all, error));
+    if (benchmarks_write_svg(&all, out))
+        return PG_OK;
+    pg_error_set(error, PG_BAD_INPUT, 0, "expected benchmarks named solve/SOLVER/FAMILY/N");
+    error_in_file(error, line->operands[0]);
+    return PG_BAD_INPUT;
 }
 
-static pg_status report(const char *output, const command_line *line, text *out, pg_error *error)
+static pg_status report(const char *path, const command_line *line, text *out, pg_error *error)
 {
-    if (line->operand_count == 0 || !output)
+    if (line->operand_count == 0 || !path)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected RESULT.json... -o PAGE.html; see 'permgame report --help'");
-    const char *extension = strrchr(output, '.');
+    const char *extension = strrchr(path, '.');
     if (extension && strcmp(extension, ".json") == 0) /* most likely meant as an input */
         return PG_FAIL(error, PG_BAD_INPUT, "-o: found a .json file, expected .html or .svg");
-    PG_TRY(outputs_check(&output, 1, line->operands, error));
+    PG_TRY(outputs_check(&path, 1, line->operands, error));
     if (extension && strcmp(extension, ".svg") == 0)
         PG_TRY(write_chart(line, out, error));
     else
@@ -58,24 +57,23 @@ static pg_status report(const char *output, const command_line *line, text *out,
         strncasecmp(extension, ".htm", 4) != 0)
         say("warning: %s holds HTML, whatever its name; for Markdown, give --markdown to the "
             "command that makes the result",
-            output);
-    return file_replace(output, out, error);
+            path);
+    return file_replace(path, out, error);
 }
 
-static int run(void *output, const command_line *line)
+static int run(void *path, const command_line *line)
 {
-    text out = {0};
+    CLEANUP(text_free) text out = {0};
     pg_error error;
-    const pg_status status = report(*(const char **)output, line, &out, &error);
-    text_free(&out);
+    const pg_status status = report(*(const char **)path, line, &out, &error);
     return status == PG_OK ? EXIT_PASS : say_error(&error);
 }
 
 int report_command(const char *const *argv)
 {
-    const char *output = NULL;
+    const char *path = NULL;
     const option options[] = {
-        {"output", "FILE", parse_string, &output,
+        {"output", "FILE", parse_string, &path,
          "the page; a name that ends in .svg gets only bench's chart of time against n", 'o'},
         {0},
     };
@@ -87,5 +85,5 @@ int report_command(const char *const *argv)
         {options},
         SIZE_MAX,
         .examples = {"report check.json bench.json -o report.html"}};
-    return command_run(&syntax, argv, run, &output);
+    return command_run(&syntax, argv, run, &path);
 }

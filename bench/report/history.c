@@ -1,12 +1,12 @@
 #include "report/history.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "compare/comparison.h"
-#include "report/html.h"
-#include "report/trend.h"
+#include "process/words.h"
 
 /* The indices of dated_run.order. */
 enum {
@@ -16,17 +16,30 @@ enum {
     GIVEN_AT
 };
 
-pg_status history_add(history *past, json_t *document, pg_error *error)
+/* One file of results, as a point in time. */
+typedef struct dated_run {
+    const results *results;
+    const char *commit;
+    int64_t order[GIVEN_AT + 1];
+    text changes; /* how its machine and compiler differ from the run before; empty if not at all */
+
+    /* Of its benchmarks, the one that fared worst against the run before; or NULL. */
+    const char *worst;
+    double change;
+} dated_run;
+
+typedef struct history {
+    dated_run *runs;
+    pg_label *labels; /* the short name of each run's commit */
+    size_t count;
+} history;
+
+static void history_free(history *past)
 {
-    const char *commit = member_string(json_object_get(document, "context"), "commit");
-    if (!commit[0] || json_object_get(document, "command"))
-        return PG_OK;
-    dated_run *runs = reallocate(past->runs, past->count + 1, sizeof *runs);
-    past->runs = runs;
-    runs[past->count] =
-        (dated_run){.commit = commit, .order[GIVEN_AT] = (int64_t)past->count, .change = NAN};
-    past->several_commits |= strcmp(commit, runs[0].commit) != 0;
-    return results_read(document, &runs[past->count++].results, error);
+    for (size_t i = 0; i < past->count; i++)
+        text_free(&past->runs[i].changes);
+    free(past->runs);
+    free(past->labels);
 }
 
 /* Reads a time such as 2026-01-31T12:00:00+01:00, or else a count. 0 if it is neither. */
@@ -45,10 +58,10 @@ static int64_t read_order(const char *value)
 static bool order_by(history *past, size_t index, const char *key)
 {
     for (size_t i = 0; i < past->count; i++)
-        if (read_order(member_string(past->runs[i].results.context, key)) == 0)
+        if (read_order(member_string(past->runs[i].results->context, key)) == 0)
             return false;
     for (size_t i = 0; i < past->count; i++)
-        past->runs[i].order[index] = read_order(member_string(past->runs[i].results.context, key));
+        past->runs[i].order[index] = read_order(member_string(past->runs[i].results->context, key));
     return true;
 }
 
@@ -78,7 +91,7 @@ static void add_value(text *out, const json_t *context, const char *key)
 {
     const char *string = member_string(context, key);
     if (json_is_integer(json_object_get(context, key)))
-        text_add(out, count_label(context, key).chars);
+        text_format(out, "%g", member_number(context, key));
     else
         text_add(out, string[0] ? string : "unknown");
 }
@@ -102,25 +115,12 @@ static void describe_changes(const json_t *before, const json_t *after, text *ou
     }
 }
 
-static void add_changes(history *past, text *out)
+static void compare_with_run_before(dated_run *run)
 {
-    text_add(out, "<dl class=\"unsure\">\n");
-    for (dated_run *one = past->runs + 1; one < past->runs + past->count; one++) {
-        describe_changes(one[-1].results.context, one->results.context, &one->changes);
-        if (results_were_timed_differently(&one[-1].results, &one->results))
-            text_format(&one->changes, "%spermgame 0.3.0 changed how solvers are timed",
-                        one->changes.size > 0 ? "; " : "");
-        add_fact(out, one->commit, text_string(&one->changes));
-    }
-    text_add(out, "</dl>\n");
-}
-
-static bool is_in_later_run(const history *past, size_t run, const char *benchmark)
-{
-    while (++run < past->count)
-        if (results_find(&past->runs[run].results, benchmark))
-            return true;
-    return false;
+    describe_changes(run[-1].results->context, run->results->context, &run->changes);
+    if (results_were_timed_differently(run[-1].results, run->results))
+        text_format(&run->changes, "%spermgame 0.3.0 changed how solvers are timed",
+                    run->changes.size > 0 ? "; " : "");
 }
 
 /* Our label starts with a hash of the cases. */
@@ -130,110 +130,124 @@ static bool inputs_differ(const series *a, const series *b)
            strncmp(a->label, b->label, strcspn(a->label, " ")) != 0;
 }
 
-/* Returns how many of the runs have a time for the benchmark. */
-static size_t find_points(const history *past, const char *benchmark, trend_point *points)
+/* Fills a point for each run. Returns how many of them have a time. */
+static size_t find_points(const history *past, const char *benchmark, chart_point *points)
 {
     size_t timed = 0;
     const series *before = NULL;
     for (size_t i = 0; i < past->count; i++) {
-        const series *one = results_find(&past->runs[i].results, benchmark);
+        const series *one = results_find(past->runs[i].results, benchmark);
+        points[i] = one ? series_point(one) : (chart_point){0};
         points[i].barrier = past->runs[i].changes.size > 0 ? past->runs[i].changes.bytes
                             : inputs_differ(before, one)   ? "the cases changed"
                                                            : NULL;
-        timed += points[i].timed = spread_of(one, &points[i].time);
+        timed += points[i].value > 0;
         before = one ? one : before;
     }
     return timed;
 }
 
-static void add_trend(history *past, const char *benchmark, const trend_point *points, text *out)
+/* Adds the benchmark's chart to `charts`, and its table to `tables`. */
+static void add_trend(history *past, const char *benchmark, document *charts, document *tables)
 {
-    text_add(out, "<figure><figcaption><b>");
-    text_add_html(out, benchmark);
-    text_add(out, "</b></figcaption>\n");
-    trend_write(benchmark, points, past->count, out);
-    table grid = TABLE_OF(1 << 1, "No.", "Commit", "Time", "Change");
+    CLEANUP(free_pointer) chart_point *points = allocate(past->count, sizeof *points);
+    if (find_points(past, benchmark, points) < 2)
+        return;
+    table grid = TABLE_OF(1 << 0, "Commit", "Time", "Change");
+    double before = NAN, largest_rise = 0;
+    size_t steepest = 0;
     for (size_t i = 0; i < past->count; i++) {
         dated_run *run = &past->runs[i];
-        const double change = trend_change(points, i);
-        table_format(&grid, "%zu", i + 1);
-        table_format(&grid, "%.*s%s", SHORT_HASH, run->commit,
-                     strstr(run->commit, "-dirty") ? "-dirty" : "");
-        table_add(&grid, points[i].timed ? format_seconds(points[i].time.mean).chars : "-");
-        table_add(&grid, format_change(change).chars);
+        before = points[i].barrier ? (double)NAN : before;
+        const double seconds = points[i].value;
+        if (seconds == 0)
+            continue;
+        const double change = 100 * (seconds / before - 1);
+        before = seconds;
+        WORDS_ADD(&grid.cells, past->labels[i].chars, format_seconds(seconds).chars,
+                  format_change(change).chars);
         if (isfinite(change) && !(change <= run->change)) {
             run->worst = benchmark;
             run->change = change;
         }
+        steepest = change > largest_rise ? i : steepest;
+        largest_rise = fmax(largest_rise, change);
     }
-    text_add(out, "<details><summary>Its times</summary>\n");
-    table_finish_html(&grid, out);
-    text_add(out, "</details></figure>\n");
+    points[steepest].notable = true;
+    document_lines(charts,
+                   &(line_chart){benchmark, "commit", past->labels, past->count, format_seconds,
+                                 false, &(chart_line){.points = points}, 1});
+    document_table(document_fold(tables, "%s", benchmark), &grid);
 }
 
 /* The newest run's benchmarks come first, in its order. */
-static void add_trends(history *past, text *out)
+static void add_trends(history *past, document *charts, document *tables)
 {
-    text_add(out, "<div class=\"trends\">\n");
-    const size_t start = out->size;
-    trend_point *points = allocate(past->count, sizeof *points);
+    json_auto_t *seen = json_object();
     for (size_t run = past->count - 1; run > 0; run--) {
-        const results *all = &past->runs[run].results;
-        for (const series *one = all->series; one < all->series + all->count; one++)
-            if (!is_in_later_run(past, run, one->name) && find_points(past, one->name, points) >= 2)
-                add_trend(past, one->name, points, out);
+        const results *all = past->runs[run].results;
+        for (const series *one = all->series; one < all->series + all->count; one++) {
+            if (json_object_get(seen, one->name))
+                continue;
+            json_object_set_new(seen, one->name, json_true());
+            add_trend(past, one->name, charts, tables);
+        }
     }
-    free(points);
-    text_add(out, out->size > start ? "</div>\n" : "No benchmark was timed twice.</div>\n");
 }
 
-static void add_commits(const history *past, text *out)
+static void add_commits(const history *past, document *doc)
 {
     table grid = TABLE_OF(1 << 0 | 1 << 1 | 1 << 3, "Commit", "Subject", "Worst change", "In");
+    for (const dated_run *run = past->runs; run < past->runs + past->count; run++)
+        WORDS_ADD(&grid.cells, run->commit, member_string(run->results->context, "commit_subject"),
+                  format_change(run->change).chars, run->worst ? run->worst : "");
+    document_table(doc, &grid);
+}
+
+static void add_history(history *past, const char *order, document *doc)
+{
+    document_headline(doc, OUTCOME_NONE, "No verdict on speed",
+                      "these are %zu separate runs, %s. For a verdict, use compare.", past->count,
+                      order);
     for (size_t i = 0; i < past->count; i++) {
-        const dated_run *run = &past->runs[i];
-        table_format(&grid, "%zu. %s", i + 1, run->commit);
-        table_add(&grid, member_string(run->results.context, "commit_subject"));
-        table_add(&grid, format_change(run->change).chars);
-        table_add(&grid, run->worst ? run->worst : "");
+        dated_run *run = &past->runs[i];
+        snprintf(past->labels[i].chars, sizeof past->labels[i].chars, "%.*s%s", SHORT_HASH,
+                 run->commit, strstr(run->commit, "-dirty") ? "-dirty" : "");
+        if (i > 0)
+            compare_with_run_before(run);
+        document_fact(doc, past->labels[i].chars, text_string(&run->changes));
     }
-    table_finish_html(&grid, out);
+    document *charts = document_section(doc, "Trends");
+    document_sentence(charts, "A point is a run's mean time, on a bar from its fastest repetition "
+                              "to its slowest. Times across a dashed line cannot be compared, "
+                              "because the machine, the compiler or the cases changed there.");
+    document *commits = document_section(doc, "Commits");
+    document *tables = document_fold(doc, "The times of each benchmark");
+    add_trends(past, charts, tables);
+    if (tables->count == 0)
+        document_sentence(charts, "No benchmark was timed twice.");
+    add_commits(past, commits);
 }
 
-void history_write(history *past, text *out)
+const results *history_describe(const results *runs, size_t count, document *doc)
 {
-    if (!past->several_commits)
-        return;
-    text_format(
-        out,
-        "<details class=\"section\" open><summary><h2>History <small>%zu runs, %s</small>"
-        "</h2></summary>\n<p>The charts number the commits as the table does. "
-        "A point is a run's mean time, on a bar from its fastest repetition to its slowest. "
-        "Times across a dashed line cannot be compared, "
-        "because the machine, the compiler or the cases changed there.</p>\n",
-        past->count, sort_runs(past));
-    add_changes(past, out);
-    text trends = {0};
-    add_trends(past, &trends);
-    add_commits(past, out);
-    text_add(out, trends.bytes);
-    text_free(&trends);
-    text_add(out, "</details>\n");
-}
-
-bool history_supersedes(const history *past, const json_t *document)
-{
-    for (size_t i = 0; past->several_commits && i + 1 < past->count; i++)
-        if (past->runs[i].results.document == document)
-            return true;
-    return false;
-}
-
-void history_free(history *past)
-{
-    for (size_t i = 0; i < past->count; i++) {
-        results_free(&past->runs[i].results);
-        text_free(&past->runs[i].changes);
+    CLEANUP(history_free)
+    history past = {allocate(count, sizeof *past.runs), allocate(count, sizeof *past.labels)};
+    bool several_commits = false;
+    for (size_t i = 0; i < count; i++) {
+        const char *commit = member_string(runs[i].context, "commit");
+        if (!commit[0])
+            continue;
+        past.runs[past.count++] =
+            (dated_run){&runs[i], commit, .order[GIVEN_AT] = (int64_t)i, .change = NAN};
+        several_commits |= strcmp(commit, past.runs[0].commit) != 0;
     }
-    free(past->runs);
+    if (!several_commits)
+        return NULL;
+    const char *order = sort_runs(&past);
+    const results *newest = past.runs[past.count - 1].results;
+    const char *program = member_string(newest->context, "program");
+    add_history(&past, order,
+                document_section(doc, "History%s%s", program[0] ? " of " : "", program));
+    return newest;
 }

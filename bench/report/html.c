@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "document/document.h"
+
 void call_attention(draft *page, colour gravity, const char *format, ...)
 {
     text words = {0};
@@ -10,13 +12,8 @@ void call_attention(draft *page, colour gravity, const char *format, ...)
     text_vformat(&words, format, arguments);
     va_end(arguments);
 
-    text *list = gravity == COLOUR_BAD ? &page->findings : &page->doubts;
-    text_format(list, "<li class=\"%s\"><a href=\"#input-%zu\">", colour_class(gravity),
-                page->input_number);
-    text_add_html(list, page->input_name);
-    text_add(list, "</a> <span>");
-    text_add_html(list, text_string(&words));
-    text_add(list, "</span></li>\n");
+    document_alert(page->doc, gravity == COLOUR_BAD ? OUTCOME_BAD : OUTCOME_UNSURE, "%s",
+                   words.bytes);
     text_free(&words);
 }
 

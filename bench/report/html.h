@@ -9,10 +9,7 @@
 /* A page while its sections are being written. */
 typedef struct draft {
     text body;
-    text findings; /* these two are the list at the top of the page, in this order */
-    text doubts;
-    const char *input_name; /* of the section in hand */
-    size_t input_number;
+    struct document *doc;
 } draft;
 
 /* Adds an item about the section in hand to what needs attention. COLOUR_BAD is a finding. */

@@ -2,31 +2,20 @@
 
 #include <string.h>
 
+#include "compare/comparison.h"
 #include "document/block.h"
+#include "report/benchmarks.h"
 #include "report/history.h"
 #include "report/sections.h"
 
-static const char head[] =
-    "<!DOCTYPE html>\n"
-    "<html lang=\"en\">\n"
-    "<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" "
-    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-    "<title>permgame report</title>\n";
-
-typedef struct kind {
-    const char *command;
-    const char *member; /* that it must have besides, or NULL */
-    const char *heading;
-    section *write;
-} kind;
-
-static const kind *kind_of(const json_t *json)
+static pg_status describe_other(json_t *stored, document *doc, pg_error *error)
 {
-    static const kind kinds[] = {
-        {"", "benchmarks", "Benchmarks", results_section}, /* Google Benchmark names no command */
-        {"compare", NULL, "Changes", comparison_section},
+    static const struct {
+        const char *command;
+        const char *member; /* that it must have besides, or NULL */
+        const char *heading;
+        section *write;
+    } kinds[] = {
         {"census", NULL, "Who wins", census_section},
         {"verify", NULL, "Cross-check", run_section},
         {"check", "solutions", "Solutions", folder_section},
@@ -34,80 +23,92 @@ static const kind *kind_of(const json_t *json)
         {"fuzz", "solutions", "Fuzzed solutions", folder_section},
         {"fuzz", NULL, "Fuzzing", run_section},
     };
-    for (const kind *one = kinds; one < kinds + PG_COUNT(kinds); one++)
-        if (strcmp(member_string(json, "command"), one->command) == 0 &&
-            (!one->member || json_object_get(json, one->member)))
-            return one;
-    return NULL;
+    for (size_t i = 0; i < PG_COUNT(kinds); i++) {
+        if (strcmp(member_string(stored, "command"), kinds[i].command) != 0 ||
+            (kinds[i].member && !json_object_get(stored, kinds[i].member)))
+            continue;
+        document_title(doc, "%s", kinds[i].heading);
+        draft page = {.doc = doc};
+        doc->outcome = OUTCOME_GOOD;
+        const pg_status status = kinds[i].write(stored, &page, error);
+        text *drawing = &document_add(doc, BLOCK_CHART)->words;
+        text_format(drawing, "<div class=\"full\">%s</div>", text_string(&page.body));
+        text_free(&page.body);
+        return status;
+    }
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "found JSON of another kind, expected that of check, fuzz, verify, "
+                   "merge, census, bench or compare");
 }
 
-static pg_status add_section(json_t *json, bool open, draft *page, pg_error *error)
+/* Google Benchmark names no command. */
+static bool holds_benchmarks(const json_t *stored)
 {
-    const kind *found = kind_of(json);
-    if (!found)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "found JSON of another kind, expected that of check, fuzz, verify, "
-                       "merge, census, bench or compare");
-    text_format(&page->body,
-                "<details class=\"section\" id=\"input-%zu\"%s>\n<summary><h2>%s <small>",
-                page->input_number, open ? " open" : "", found->heading);
-    text_add_html(&page->body, page->input_name);
-    text_add(&page->body, "</small></h2></summary>\n");
-    PG_TRY(found->write(json, page, error));
-    text_add(&page->body, "</details>\n");
+    return !member_string(stored, "command")[0] && json_object_get(stored, "benchmarks");
+}
+
+/* `run` is what read_runs() made of it. */
+static pg_status describe(json_t *stored, const results *run, document *doc, pg_error *error)
+{
+    if (holds_benchmarks(stored)) {
+        benchmarks_describe(run, doc);
+        return PG_OK;
+    }
+    if (strcmp(member_string(stored, "command"), "compare") != 0)
+        return describe_other(stored, doc, error);
+    CLEANUP(comparison_free) comparison result = {0};
+    PG_TRY(comparison_read(stored, &result, error));
+    comparison_describe(&result, doc);
     return PG_OK;
 }
 
-static pg_status write_body(const page_input *inputs, size_t count, history *past, draft *page,
-                            pg_error *error)
+/* An element for each input, which stays empty unless that holds benchmarks. */
+typedef struct run_list {
+    results *items;
+    size_t count;
+} run_list;
+
+static void run_list_free(run_list *runs)
 {
-    for (size_t i = 0; i < count; i++) {
-        const pg_status status = history_add(past, inputs[i].document, error);
-        if (status != PG_OK) {
-            error_in_file(error, inputs[i].name);
-            return status;
-        }
-    }
-    history_write(past, &page->body);
-    for (size_t i = 0; i < count; i++) {
-        page->input_name = inputs[i].name;
-        page->input_number = i + 1;
-        const bool open = !history_supersedes(past, inputs[i].document);
-        const pg_status status = add_section(inputs[i].document, open, page, error);
-        if (status != PG_OK) {
-            error_in_file(error, inputs[i].name);
-            return status;
-        }
-    }
-    return PG_OK;
+    for (size_t i = 0; i < runs->count; i++)
+        results_free(&runs->items[i]);
+    free(runs->items);
 }
 
-/* Appends `part`, and frees it. */
-static void move_text(text *out, text *part)
+static pg_status read_run(json_t *stored, results *run, pg_error *error)
 {
-    text_add_bytes(out, part->bytes, part->size);
-    text_free(part);
+    if (!holds_benchmarks(stored))
+        return PG_OK;
+    PG_TRY(results_read(stored, run, error));
+    return run->count > 0
+               ? PG_OK
+               : PG_FAIL(error, PG_BAD_INPUT, "found no benchmarks, expected at least one");
+}
+
+static pg_status in_input(const page_input *input, pg_status status, pg_error *error)
+{
+    if (status != PG_OK)
+        error_in_file(error, input->name);
+    return status;
 }
 
 pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error *error)
 {
-    draft page = {0};
-    history past = {0};
-    const pg_status status = write_body(inputs, count, &past, &page, error);
-    history_free(&past);
+    CLEANUP(run_list_free) run_list runs = {allocate(count, sizeof(results)), count};
+    for (size_t i = 0; i < count; i++)
+        PG_TRY(in_input(&inputs[i], read_run(inputs[i].document, &runs.items[i], error), error));
 
-    text_add(out, head);
-    add_page_style(out);
-    text_add(out, "<h1>permgame report</h1>\n");
-    text_add(out, page.findings.size + page.doubts.size > 0 ? "<h2>Needs attention</h2>\n"
-                  : past.several_commits
-                      ? "<p>A history gives no verdict on speed. For that, use compare.</p>\n"
-                      : "<h2 class=\"good\">Nothing needs attention</h2>\n");
-    text_add(out, "<ul class=\"attention\">\n");
-    move_text(out, &page.findings);
-    move_text(out, &page.doubts);
-    text_add(out, "</ul>\n");
-    move_text(out, &page.body);
-    text_add(out, "</html>\n");
-    return status;
+    CLEANUP(document_free) document page = {0};
+    const results *newest = history_describe(runs.items, count, &page);
+    document_title(&page, "%s", newest ? "Benchmarks over several commits" : "permgame report");
+    for (size_t i = 0; i < count; i++) {
+        const results *run = &runs.items[i];
+        const bool superseded = newest && run != newest && member_string(run->context, "commit")[0];
+        document *part =
+            count == 1 ? &page : (superseded ? document_fold : document_section)(&page, "Report");
+        PG_TRY(in_input(&inputs[i], describe(inputs[i].document, run, part, error), error));
+        text_format(&part->subtitle, "%s%s", part->subtitle.size > 0 ? ", " : "", inputs[i].name);
+    }
+    document_write_page(&page, out);
+    return PG_OK;
 }

@@ -1,20 +1,13 @@
 #include "results/matrix.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "subject/subject.h"
 
-pg_label format_ratio(double value)
+bool is_our_solver(const char *name)
 {
-    pg_label label;
-    if (value >= 99.95 && value < 1e15)
-        snprintf(label.chars, sizeof label.chars, "%.30sx",
-                 format_count((uint64_t)round(value)).chars);
-    else
-        snprintf(label.chars, sizeof label.chars, value < 1 ? "%.2gx" : "%.3gx", value);
-    return label;
+    return pg_solver_find(name) || strcmp(name, SUBJECT_AUTOMATIC) == 0;
 }
 
 static size_t find_line(const matrix *values, const char *name)
@@ -23,11 +16,6 @@ static size_t find_line(const matrix *values, const char *name)
     while (index < values->count && strcmp(values->lines[index].name, name) != 0)
         index++;
     return index;
-}
-
-static bool is_drawable(double value)
-{
-    return value > 1e-18 && value < 1e18;
 }
 
 /* Leaves out what is no measurement or does not fit. */
@@ -39,13 +27,13 @@ static void put(matrix *values, const char *name, unsigned x, double value)
     if (index == values->count)
         snprintf(values->lines[values->count++].name, NAME_PART_SIZE, "%.*s", NAME_PART_SIZE - 1,
                  name);
-    values->lines[index].values[x] = value;
+    values->lines[index].points[x].value = value;
 }
 
 /* `family` may be NULL, for any. */
 static void collect(const results *all, task wanted, const char *family, matrix *out)
 {
-    *out = (matrix){.x_name = wanted == TASK_POOL ? "threads" : "n"};
+    *out = (matrix){.task = wanted};
     for (size_t i = 0; i < all->count; i++) {
         const series *one = &all->series[i];
         name_parts parts;
@@ -59,11 +47,13 @@ static void collect(const results *all, task wanted, const char *family, matrix 
 void matrix_of_times(const results *all, const char *family, matrix *out)
 {
     collect(all, TASK_SOLVE, family, out);
+    snprintf(out->title, sizeof out->title, "CPU time per case, %s input", family);
 }
 
-bool results_main_family(const results *all, char family[NAME_PART_SIZE])
+pg_label results_main_family(const results *all)
 {
-    json_t *sizes = json_object(); /* by family, a bit for each n that has a time */
+    pg_label family = {DEFAULT_FAMILY};
+    json_auto_t *sizes = json_object(); /* by family, a bit for each n that has a time */
     int most = 0;
     for (const series *one = all->series; one < all->series + all->count; one++) {
         name_parts parts;
@@ -75,24 +65,26 @@ bool results_main_family(const results *all, char family[NAME_PART_SIZE])
         json_object_set_new(sizes, parts.family, json_integer((json_int_t)bits));
         if (__builtin_popcountll(bits) > most) {
             most = __builtin_popcountll(bits);
-            memcpy(family, parts.family, NAME_PART_SIZE);
+            snprintf(family.chars, sizeof family.chars, "%.*s", (int)sizeof family.chars - 1,
+                     parts.family);
         }
     }
-    json_decref(sizes);
-    return most > 0;
+    return family;
 }
 
 void matrix_of_speedups(const matrix *times, matrix *out)
 {
-    *out = (matrix){.x_name = times->x_name};
+    *out = (matrix){"Speed-up over " BASELINE_SOLVER, times->task};
     const size_t baseline = find_line(times, BASELINE_SOLVER);
     if (baseline == times->count || times->count == 1)
         return;
-    *out = *times; /* every line keeps its place, and so its colour */
+    out->count = times->count; /* every line keeps its place, and so its colour */
+    memcpy(out->lines, times->lines, sizeof out->lines);
     for (size_t i = 0; i < times->count; i++) {
         for (unsigned x = 1; x <= MATRIX_MAX_X; x++) {
-            const double own = times->lines[i].values[x];
-            out->lines[i].values[x] = own > 0 ? times->lines[baseline].values[x] / own : 0;
+            const double own = times->lines[i].points[x].value;
+            out->lines[i].points[x].value =
+                own > 0 ? times->lines[baseline].points[x].value / own : 0;
         }
     }
 }
@@ -101,11 +93,11 @@ void matrix_of_scaling(const results *all, matrix *out)
 {
     matrix times;
     collect(all, TASK_POOL, NULL, &times);
-    *out = (matrix){.x_name = times.x_name};
+    *out = (matrix){"Speed-up over one thread", TASK_POOL};
     for (const matrix_line *line = times.lines; line < times.lines + times.count; line++)
         for (unsigned x = 1; x <= MATRIX_MAX_X; x++)
-            if (line->values[x] > 0)
-                put(out, line->name, x, line->values[1] / line->values[x]);
+            if (line->points[x].value > 0)
+                put(out, line->name, x, line->points[1].value / line->points[x].value);
 }
 
 /* NULL unless at least two of the lines that count have a time at that size. */
@@ -114,9 +106,8 @@ static const matrix_line *fastest_at(const matrix *times, unsigned n, bool count
     const matrix_line *fastest = NULL;
     size_t timed = 0;
     for (const matrix_line *line = times->lines; line < times->lines + times->count; line++) {
-        const bool ours = pg_solver_find(line->name) || strcmp(line->name, SUBJECT_AUTOMATIC) == 0;
-        if (line->values[n] > 0 && (counts_ours || !ours) &&
-            (timed++ == 0 || line->values[n] < fastest->values[n]))
+        if (line->points[n].value > 0 && (counts_ours || !is_our_solver(line->name)) &&
+            (timed++ == 0 || line->points[n].value < fastest->points[n].value))
             fastest = line;
     }
     return timed > 1 ? fastest : NULL;
@@ -148,21 +139,25 @@ void matrix_name_fastest(const matrix *times, text *sentences)
 {
     static const char *const openings[] = {"Among yours, the fastest is ", "The fastest is "};
     for (size_t counts_ours = 0; counts_ours < PG_COUNT(openings); counts_ours++) {
-        text items = {0};
+        CLEANUP(text_free) text items = {0};
         list_fastest(times, counts_ours, &items);
         if (items.size > 0) {
             text_add(sentences, openings[counts_ours]);
             text_add_joined(sentences, &items, NULL);
             text_add_item(sentences, ".");
         }
-        text_free(&items);
     }
 }
 
-bool matrix_has_x(const matrix *values, unsigned x)
+static const char *x_name(const matrix *values)
+{
+    return values->task == TASK_POOL ? "threads" : "n";
+}
+
+static bool has_x(const matrix *values, unsigned x)
 {
     for (size_t i = 0; i < values->count; i++)
-        if (values->lines[i].values[x] > 0)
+        if (values->lines[i].points[x].value > 0)
             return true;
     return false;
 }
@@ -170,17 +165,34 @@ bool matrix_has_x(const matrix *values, unsigned x)
 table matrix_table(const matrix *values, value_format *format)
 {
     table grid = {.columns = values->count + 1};
-    table_add(&grid, values->x_name);
+    table_add(&grid, x_name(values));
     for (size_t i = 0; i < values->count; i++)
         table_add(&grid, values->lines[i].name);
     for (unsigned x = 1; x <= MATRIX_MAX_X; x++) {
-        if (!matrix_has_x(values, x))
+        if (!has_x(values, x))
             continue;
         table_format(&grid, "%u", x);
         for (size_t i = 0; i < values->count; i++) {
-            const double value = values->lines[i].values[x];
+            const double value = values->lines[i].points[x].value;
             table_add(&grid, value > 0 ? format(value).chars : "-");
         }
     }
     return grid;
+}
+
+/* A solver keeps its style from chart to chart, and any other line comes after the solvers. */
+line_chart matrix_chart(const matrix *values, value_format *format,
+                        chart_line lines[MATRIX_MAX_LINES])
+{
+    for (size_t i = 0, others = 0; i < values->count; i++) {
+        const matrix_line *line = &values->lines[i];
+        size_t style = 0;
+        while (pg_solver_at(style) != pg_solver_find(line->name))
+            style++;
+        lines[i] =
+            (chart_line){line->name, pg_solver_at(style) ? style : style + others++, line->points};
+    }
+    return (line_chart){
+        values->title, x_name(values), NULL, MATRIX_MAX_X + 1, format, values->task != TASK_POOL,
+        lines,         values->count};
 }

@@ -2,31 +2,30 @@
 #ifndef PERMGAME_BENCH_RESULTS_MATRIX_H
 #define PERMGAME_BENCH_RESULTS_MATRIX_H
 
+#include "document/charts.h"
 #include "results/name.h"
 #include "results/results.h"
-#include "text/table.h"
 
 #define MATRIX_MAX_LINES 32
 #define MATRIX_MAX_X 64
 
 typedef struct matrix_line {
     char name[NAME_PART_SIZE];
-    double values[MATRIX_MAX_X + 1]; /* by x; 0 where there is none */
+    chart_point points[MATRIX_MAX_X + 1]; /* by x; the value is 0 where there is none */
 } matrix_line;
 
 typedef struct matrix {
-    const char *x_name;
+    char title[NAME_SIZE];
+    task task; /* x is the number of threads for TASK_POOL, and otherwise n */
     matrix_line lines[MATRIX_MAX_LINES];
     size_t count;
 } matrix;
 
-typedef pg_label value_format(double value);
+/* Whether a line of that name is one of our solvers, and not a user's solution or plug-in. */
+bool is_our_solver(const char *name);
 
-/* "0.25x", "12.5x", "1,300x". */
-value_format format_ratio;
-
-/* Stores the family of the most sizes, which is the one to show. False if nothing was solved. */
-bool results_main_family(const results *all, char family[NAME_PART_SIZE]);
+/* The family of the most sizes, which is the one to show. */
+pg_label results_main_family(const results *all);
 
 /* Seconds a case, by solver and n. */
 void matrix_of_times(const results *all, const char *family, matrix *out);
@@ -43,9 +42,11 @@ void matrix_of_scaling(const results *all, matrix *out);
  */
 void matrix_name_fastest(const matrix *times, text *sentences);
 
-bool matrix_has_x(const matrix *values, unsigned x);
-
 /* A row for each x and a column for each line. */
 table matrix_table(const matrix *values, value_format *format);
+
+/* The chart points into `values`, and into `lines`, which this fills. */
+line_chart matrix_chart(const matrix *values, value_format *format,
+                        chart_line lines[MATRIX_MAX_LINES]);
 
 #endif

@@ -229,11 +229,11 @@ static pg_status add_rows(results *all, const json_t *rows, pg_error *error)
 
 /* ---- Files -------------------------------------------------------------------------------- */
 
-pg_status results_read(json_t *document, results *out, pg_error *error)
+pg_status results_read(json_t *stored, results *out, pg_error *error)
 {
-    *out = (results){json_incref(document), json_object_get(document, "context")};
-    const json_t *rows = json_object_get(document, "benchmarks");
-    if (!json_is_array(rows) || json_object_get(document, "command"))
+    *out = (results){json_incref(stored), json_object_get(stored, "context")};
+    const json_t *rows = json_object_get(stored, "benchmarks");
+    if (!json_is_array(rows) || json_object_get(stored, "command"))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected Google Benchmark's results: a \"context\" and an array of "
                        "\"benchmarks\"");
@@ -251,9 +251,9 @@ pg_status results_read(json_t *document, results *out, pg_error *error)
 pg_status results_load(const char *path, results *out, pg_error *error)
 {
     *out = (results){0};
-    json_auto_t *document = NULL;
-    PG_TRY(load_json(path, &document, error));
-    const pg_status status = results_read(document, out, error);
+    json_auto_t *stored = NULL;
+    PG_TRY(load_json(path, &stored, error));
+    const pg_status status = results_read(stored, out, error);
     if (status != PG_OK)
         error_in_file(error, path);
     return status;
@@ -290,4 +290,17 @@ double series_seconds(const series *one, metric wanted)
         sum += log(seconds[wanted]);
     }
     return exp(sum / (double)count);
+}
+
+chart_point series_point(const series *one)
+{
+    const double mean = series_seconds(one, one->clock);
+    if (!is_drawable(mean))
+        return (chart_point){0};
+    chart_point point = {mean, mean, mean};
+    for (size_t i = 0; i < one->count; i++) {
+        point.low = fmin(point.low, one->samples[i].seconds[one->clock]);
+        point.high = fmax(point.high, one->samples[i].seconds[one->clock]);
+    }
+    return point;
 }

@@ -2,11 +2,15 @@
 #ifndef PERMGAME_BENCH_RESULTS_RESULTS_H
 #define PERMGAME_BENCH_RESULTS_RESULTS_H
 
+#include "document/charts.h"
 #include "text/json.h"
 
 /* Our results carry this in their context. */
 #define RESULTS_FORMAT_KEY "permgame_format"
 #define RESULTS_FORMAT "1"
+
+/* And under this key, what the report must know of the user's solutions and plug-ins. */
+#define RESULTS_SOLUTIONS "solutions"
 
 /* Our label is "in:HASH out:HASH", of the cases and of their answers. */
 #define LABEL_INPUT "in:"
@@ -52,7 +56,7 @@ typedef struct results {
 } results;
 
 /* Each leaves *out to be freed, even after a failure. The first two touch no file. */
-pg_status results_read(json_t *document, results *out, pg_error *error);
+pg_status results_read(json_t *stored, results *out, pg_error *error);
 pg_status results_load(const char *path, results *out, pg_error *error);
 
 void results_free(results *all);
@@ -71,5 +75,8 @@ bool is_time(double seconds);
 
 /* The geometric mean, or the aggregate. NaN if a repetition failed or has no time. */
 double series_seconds(const series *one, metric wanted);
+
+/* That time, on a bar from the fastest repetition to the slowest. */
+chart_point series_point(const series *one);
 
 #endif

@@ -114,7 +114,7 @@ EOF
     local run=(at_pace 1e-4 --solvers simd --n 10 --benchmark_filter=program/ --benchmark_min_time=1x
         -- sh solution)
     expect 0 "${run[@]}" line
-    contains err 'fewer than 1000 cases a run'
+    contains out 'fewer than 1000 cases a run'
     : >chosen
     expect 1 "${run[@]}" case
     contains err "for $(cat chosen), but Bob wins"
@@ -139,6 +139,32 @@ test_solutions_are_named_and_set_against_the_limit() {
     expect 2 permgame bench bob/broken.c
 }
 
+test_the_page_says_what_the_terminal_says() {
+    solution slow.c
+    expect 0 at_pace 0.03 slow.c --n 15 --benchmark_min_time=1x --benchmark_out=r.json -q
+    equal "$(cat out err)" 'Over the time limit: slow.c'
+    jq 'del(.solutions, .notes)' r.json >released.json
+    local file
+    for file in released.json r.json; do
+        expect 0 permgame report $file -o page.html
+        contains page.html '<title>Benchmarks of slow.c: Over the time limit</title>'
+        words_of page.html >words
+        contains words 'Needs attention'
+        contains words "takes 3.00 s: 1.5 times the judge's limit of 2 s"
+    done
+    jq '.solutions[0].judge_seconds = 4' r.json >lenient.json
+    expect 0 permgame report lenient.json -o page.html
+    lacks page.html 'Needs attention'
+}
+
+test_the_table_of_every_benchmark_needs_verbose() {
+    expect 0 permgame bench "${quick[@]}"
+    lacks out Spread
+    expect 0 permgame bench "${quick[@]}" -v
+    contains out Spread
+    equal "$(tail -n 1 out)" 'Timed: 1 benchmark.'
+}
+
 test_a_slow_solution_skips_the_larger_sizes() {
     expect 0 at_pace 0.4 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
         -- permgame solve
@@ -146,7 +172,7 @@ test_a_slow_solution_skips_the_larger_sizes() {
     lacks out largest/
     expect 0 at_pace 3 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
         -- permgame solve
-    contains err 'uniform/11 and larger sizes are left out'
+    contains out 'uniform/11 and larger sizes are left out'
     contains out 'would take more than'
 }
 
@@ -176,7 +202,7 @@ test_a_plugin_is_left_out_where_it_cannot_be_timed() {
     expect 2 at_pace 0.1 --solvers ./mine.c --n 8
     contains err 'its cases would take too long'
     expect 0 at_pace 1e-2 --solvers ./mine.c --benchmark_min_time=1x --benchmark_filter=^solve
-    lacks out solve/mine.c/uniform/12
+    equal "$(grep solve/mine.c/uniform/12 out)" 'solve/mine.c/uniform/12 is left out: its cases would take too long'
     contains out solve/mine.c/uniform/15
 }
 

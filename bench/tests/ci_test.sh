@@ -77,7 +77,7 @@ test_a_pull_request_whose_base_has_moved() {
     check_out merged
     pull_request 1
     compared_with "$moved"
-    contains ../summary '**Regression: 1 slower'
+    contains ../summary '**Regression:** 1 slower'
     grep -q '^::error::Regression' out
 
     # A workflow may check out the pull request's own commit, or leave it out altogether.
@@ -140,7 +140,7 @@ test_a_failed_check_hides_nothing() {
     equal "$(grep '^## ' ../summary | xargs)" '## Check ## Fuzzing ## Speed'
     contains ../summary '**crash:** path/src/a,b.c'
     contains ../summary '    Input ('
-    contains ../summary '**Regression: 1 slower'
+    contains ../summary '**Regression:** 1 slower'
     contains ../summary '| Function'
     equal "$(grep -c "^::error file=src/a%2Cb.c,line=$(wc -l <path/src/a,b.c)::crash: " out)" 2
     compgen -G "$(sed -n 's/^findings=//p' ../outputs)/check-*.in" >/dev/null

@@ -14,6 +14,9 @@ solution() { { echo "#define PASSES ${2:-1}" && cat "$SAMPLES/solution.c"; } >"$
 # commit [MESSAGE]: commits all that is in the working directory.
 commit() { git add . && git commit -qm "${1:-change}"; }
 
+# words_of PAGE: its text on one line, without the markup.
+words_of() { tr '\n' ' ' <"$1" | sed "s/<[^>]*>//g; s/&#39;\|&apos;/'/g"; }
+
 # row NAME TIME UNIT [MEMBERS]: three repetitions of a benchmark, 0.1% apart, a line each.
 row() {
     local name=\"${1//\"/\\\"}\" members=${4:+, ${4:1:-1}} time

@@ -134,6 +134,21 @@ test_ci_passes_no_verdict_and_nothing_else() {
     compare 1 --ci
 }
 
+test_quiet_keeps_the_findings_and_verbose_unfolds_the_rest() {
+    local index
+    for index in {1..21}; do row "steady$index" 1 ms; done >rows
+    { cat rows && row rising 1 ms; } | results >old.json
+    { cat rows && row rising 2 ms; } | results >new.json
+    compare 1 -q --markdown c.md
+    equal "$(cut -d ' ' -f 1 out | xargs)" 'Benchmark rising Regression:'
+    contains c.md steady21
+    compare 1
+    lacks out steady21
+    compare 1 -v
+    contains out steady21
+    equal "$(tail -n 1 out)" 'Regression: 1 slower, 21 same (threshold 5%)'
+}
+
 test_the_files_of_every_release_open() {
     local file
     for file in "$SAMPLES"/0.*/bench*.json; do
@@ -146,7 +161,7 @@ test_the_files_of_every_release_open() {
     local words
     for words in 'No regression: 1 faster' +230.6% is_increasing 'it got worse at 063e7c0' \
         solve/good.c/uniform; do
-        contains <(sed 's/<wbr>//g' page.html) "$words"
+        contains <(words_of page.html) "$words"
     done
 }
 
@@ -305,7 +320,7 @@ test_format_1_is_read_and_a_later_one_refused() {
     cp "$SAMPLES/results-1.json" old.json
     jq '.benchmarks[].cpu_time *= 1000' old.json >new.json
     compare 1
-    json c.json '[keys, (.benchmarks[0] | del(.memory) | keys)]' \
+    json c.json '[(del(.date) | keys), (.benchmarks[0] | del(.memory) | keys)]' \
         "$(jq -c '[keys, (.benchmarks[0] | keys)]' "$SAMPLES/comparison-1.json")"
     jq '.context.permgame_format = "2"' old.json >new.json
     compare 2

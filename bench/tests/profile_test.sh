@@ -34,7 +34,7 @@ test_a_slowdown_in_one_function_of_five_is_named_first() {
     expect 1 permgame compare old.c new.c --n 2 --instructions --profile --json c.json --markdown c.md
     json c.json '.profile[0] | [.function, .file, .new > 3 * .old]' '["third","new.c",true]'
     json c.json '[.profile_lines[] | .line] | unique' '[7]'
-    grep -q '^third  *new.c ' out
+    grep -q '^  third  *new.c ' out
     contains c.md '| third '
     contains permgame-profiles/callgrind.out.new.c.old 'fn=third'
     expect 0 permgame report c.json -o page.html

@@ -39,7 +39,7 @@ test_the_guilty_commit_is_named() {
     rows 'Tidy <b>: same 0, Guilty: slower 10, Comment: same 0'
     json ../c.json '[.verdict, .commits[1].commit, (.benchmarks[0].change | round)]' \
         "[\"regression\",\"$guilty\",10]"
-    grep -Eq '^ +The whole range +\+10.0%' out
+    grep -Eq '^run/uniform/2 .* \+10.0%' <(grep -A 1 '^The whole range ' out)
     contains out "it got worse at ${guilty:0:7}"
     contains err 'commit 2 of 3'
     contains ../c.md '| Tidy &#60;b&#62; |'
@@ -81,6 +81,7 @@ test_a_commit_that_does_not_build_costs_its_own_row() {
     rows 'Broken: failed 0, Mended: same 0'
     contains out 'a.c does not build'
     lacks err /tree/
+    contains out '; 1 commit is broken'
     range 3 HEAD^..HEAD a.c
 }
 
@@ -95,7 +96,22 @@ test_a_broken_commit_shifts_no_blame() {
     range 1 HEAD~2..HEAD a.c
     contains out "at one of the commits from $(git rev-parse --short=7 HEAD^) to "
     expect 0 permgame report ../c.json -o ../page.html
-    equal "$(grep -c '<circle' ../page.html)" 2
+    equal "$(grep -oP '<polyline[^>]*points="\K[^"]*' ../page.html | wc -w)" 2
+}
+
+test_a_broken_and_a_slower_commit_stand_out_though_the_range_passes() {
+    start_repository
+    takes 200 Slower
+    echo 'oops(' >time.h && commit Broken
+    takes 100 Mended
+    range 0 start..HEAD a.c -q
+    lacks err 'commit 1 of'
+    equal "$(grep -Eo 'Slower|Broken|Mended' out | xargs)" 'Slower Broken'
+    expect 0 permgame report ../c.json -o ../page.html
+    contains ../page.html 'needs attention</title>'
+    lacks ../page.html 'headline good'
+    equal "$(grep -c 'class="mark bad"' ../page.html)" 2
+    equal "$(grep -oP '<td class="words bad"[^>]*>\K\w+' ../page.html | xargs)" 'slower failed'
 }
 
 test_a_header_that_neither_end_has() {

@@ -19,27 +19,29 @@ test_one_page_holds_every_kind() {
     expect 0 permgame report r.json "$SAMPLES/comparison-1.json" census.json -o page.html
     equal "$(grep -c '<svg' page.html)" 3
     local words
-    for words in '<td>400x</td>' '<td>1.5x</td>' 'The fastest is &lt;b&gt; at n = 10.' '&lt;b&gt;' 'Regression: 1 slower, 1 same' \
+    for words in '<td>400x</td>' '<td>1.5x</td>' 'The fastest is &lt;b&gt; at n = 10.' '&lt;b&gt;' '1 slower, 1 same' \
         'class="range"' 228,274 62.9%; do
         contains page.html "$words"
     done
     for words in 'src=' 'url(' '<script' nan; do
         lacks page.html "$words"
     done
-    lacks <(sed 's/href="#//g' page.html) 'href='
+    sed 's/href="#//g' page.html >links
+    lacks links 'href='
 }
 
 # The page's list of what needs attention, a line for each item, without the markup.
-attention() { sed -n '/<ul class="attention">/,/<\/ul>/s/<[^>]*>//gp' page.html | grep .; }
+attention() { sed -n '/class="alert \(bad\|unsure\)"><\(a\|span\)/s/<[^>]*>//gp' page.html | grep .; }
 
 test_the_page_opens_with_findings_and_then_doubts() {
     cp "$SAMPLES"/0.1.0/{check,shard-2-of-2}.json "$SAMPLES/comparison-1.json" .
     row broken 1 ms '{"error_occurred": true, "error_message": "no disk"}' | results >r.json
     expect 0 permgame report shard-2-of-2.json comparison-1.json check.json r.json -o page.html
-    equal "$(attention | cut -d ' ' -f 1-4)" "comparison-1.json Regression: 1 slower,
-check.json wrong-answer: sh -c
-r.json 1 of 1
-shard-2-of-2.json only shard 2"
+    equal "$(attention | head -n 5 | cut -d ' ' -f 1-4)" "Comparison of new/bin Regression:
+Check wrong-answer: sh -c
+Benchmarks Failure: 1 of
+Benchmarks broken failed: no
+Cross-check only shard 2"
     census 228274 | iconv -t UTF-16 >census.json
     expect 0 permgame report census.json -o page.html
     contains page.html 'Nothing needs attention'
@@ -103,9 +105,9 @@ test_a_folder_is_a_table_of_rows_that_open() {
          message: "no\nsemicolon"}]}' "$SAMPLES/0.1.0/check.json" >folder.json
     expect 0 permgame report folder.json -o page.html
     equal "$(grep -c '<summary class="row">' page.html)" 3
-    equal "$(attention)" "folder.json a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
-folder.json a warning for 1 of 3 solutions: a.c
-folder.json 1 left out: notes.txt"
+    equal "$(attention)" "a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
+a warning for 1 of 3 solutions: a.c
+1 left out: notes.txt"
     local words
     for words in '250 ms' '<span>3 2 1</span>' semicolon 'notes.txt: no language' 'path/<wbr>to'; do
         contains page.html "$words"
@@ -120,7 +122,7 @@ run_at() {
 }
 
 # The commits in the history's table, in order.
-trend() { grep -oP '"Commit">\d+\. \K[a-z]+' page.html | xargs; }
+trend() { grep -oP '"Commit">\K[a-z]+' page.html | xargs; }
 
 test_several_commits_get_a_history() {
     run_at b 2026-01-01T12:00:00+09:00 gcc 4
@@ -128,12 +130,12 @@ test_several_commits_get_a_history() {
     run_at a 2026-01-02T00:00:00+00:00 clang 3
     expect 0 permgame report a.json b.json c.json -o page.html
     equal "$(trend)" 'b c a'
-    contains page.html 'class="changed" d="M278' # halfway from the second point to the third
+    contains page.html 'class="changed" d="M316.5' # halfway from the second point to the third
     contains page.html '<td class="words">c</td><td>2.00 ms</td><td>-50.0%</td>'
     contains page.html '<td class="words">a</td><td>3.00 ms</td><td>-</td>'
     contains page.html '"Subject">Subject of c</td><td data-heading="Worst change">-50.0%'
     contains page.html 'compiler changed from gcc to clang'
-    contains page.html '<span>-0.1% +0.1%</span>'
+    contains page.html '-0.1% +0.1%'
 
     jq '.context.commit_date = "2025-01-02T00:00:00Z"' b.json >late.json
     jq '.context.commit_date = "2025-01-01T00:00:00Z"' c.json >early.json

@@ -1,6 +1,6 @@
 /*
  * permgame bench. Google Benchmark writes its results to a file in memory; from there they reach
- * the user's file whole and as strict JSON, and the closing tables.
+ * the user's file whole and as strict JSON, and the closing report.
  */
 #include <errno.h>
 #include <string.h>
@@ -9,8 +9,7 @@
 
 #include "commands.h"
 #include "judge/options.h"
-#include "profile/profile_rows.h"
-#include "support/deliver.h"
+#include "report/benchmarks.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
@@ -20,7 +19,6 @@
 #include "timing/measure.h"
 #include "timing/profiling.h"
 #include "timing/subjects.h"
-#include "timing/summary.h"
 
 typedef struct settings {
     text solvers; /* of every --solvers, each after a comma */
@@ -46,49 +44,43 @@ static void read_output_flags(settings *s)
     s->prints_tables = !s->out_is_stdout && strcmp(format, "console") == 0;
 }
 
-/* What is to be printed and saved, given what Google Benchmark has written. */
-static pg_status write_outputs(const settings *s, text *summary, output *saved, pg_error *error)
+/* Adds what we know of the run to Google Benchmark's JSON in `content`, and describes it. */
+static pg_status complete_results(const settings *s, text *content, document *doc, pg_error *error)
 {
-    PG_TRY(file_read(flags_value(&s->flags, "out", ""), UINT64_MAX, &saved->content, error));
-    if (flags_enabled(&s->flags, "list_tests"))
-        return PG_OK;
-    saved->path = s->names.output;
-    if (!s->out_is_json)
-        return PG_OK;
-    json_t *document;
-    PG_TRY(parse_json(saved->content.bytes, saved->content.size, &document, error));
-    results all;
-    const pg_status status = results_read(document, &all, error);
-    json_decref(document);
-    text_clear(&saved->content);
-    if (status == PG_OK && s->profiles)
-        selection_profile(&s->chosen, all.document);
-    if (status == PG_OK)
-        write_json(all.document, &saved->content);
-    if (status == PG_OK && s->prints_tables) {
-        profile_write(all.document, PROFILE_PLAIN, summary);
-        summary_write(&all, &s->chosen, summary);
-    }
-    if (s->prints_json)
-        text_add(summary, text_string(&saved->content));
-    results_free(&all);
-    return status;
+    json_auto_t *stored = NULL;
+    PG_TRY(parse_json(content->bytes, content->size, &stored, error));
+    CLEANUP(results_free) results all = {0};
+    PG_TRY(results_read(stored, &all, error));
+    json_object_set_new(stored, RESULTS_SOLUTIONS, solutions_of_selection(&s->chosen));
+    json_object_set_new(stored, "notes", array_of_list(&s->listed.notes));
+    if (s->profiles)
+        selection_profile(&s->chosen, stored);
+    text_clear(content);
+    write_json(stored, content);
+    if (s->prints_tables)
+        benchmarks_describe(&all, doc);
+    return PG_OK;
 }
 
 static int deliver_results(const settings *s)
 {
-    text summary = {0};
-    output saved = {0};
+    if (flags_enabled(&s->flags, "list_tests"))
+        return EXIT_PASS;
+    CLEANUP(document_free) document doc = {0};
+    CLEANUP(text_free) text content = {0};
     pg_error error;
-    if (write_outputs(s, &summary, &saved, &error) == PG_OK)
-        return deliver(&summary, &saved, 1, EXIT_PASS);
-    text_free(&saved.content);
-    return say_error(&error);
+    if (file_read(flags_value(&s->flags, "out", ""), UINT64_MAX, &content, &error) != PG_OK ||
+        (s->out_is_json && complete_results(s, &content, &doc, &error) != PG_OK))
+        return say_error(&error);
+    output files[] = {{s->names.output}, {s->prints_json ? "-" : NULL}};
+    for (size_t i = 0; i < PG_COUNT(files); i++)
+        text_add_bytes(&files[i].content, text_string(&content), content.size);
+    return document_deliver(&doc, NULL, files, PG_COUNT(files), EXIT_PASS);
 }
 
 static pg_status time_catalog(settings *s, pg_error *error)
 {
-    json_t *context = context_of_selection(&s->chosen);
+    json_auto_t *context = context_of_selection(&s->chosen);
     const char *key;
     json_t *value;
     void *next;
@@ -97,10 +89,9 @@ static pg_status time_catalog(settings *s, pg_error *error)
         if (flags_set_context(&s->flags, key)) /* the user's value stands */
             json_object_del(context, key);
     }
-    const measure_options options = {s->flags.theirs, context, s->prints_json || s->out_is_stdout};
-    const pg_status status = measure_run(&s->listed, &options, error);
-    json_decref(context);
-    return status;
+    const bool quiet =
+        s->prints_tables ? wanted_detail() == DETAIL_QUIET : s->prints_json || s->out_is_stdout;
+    return measure_run(&s->listed, &(measure_options){s->flags.theirs, context, quiet}, error);
 }
 
 static pg_status measure(settings *s, int capture_fd, pg_error *error)
@@ -113,7 +104,9 @@ static pg_status measure(settings *s, int capture_fd, pg_error *error)
         catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error);
     if (status == PG_OK)
         status = time_catalog(s, error);
-    for (const char *note = NULL; (note = text_next_item(&s->listed.notes, note));)
+    const bool described = status == PG_OK && s->prints_tables && s->out_is_json &&
+                           !flags_enabled(&s->flags, "list_tests");
+    for (const char *note = NULL; !described && (note = text_next_item(&s->listed.notes, note));)
         say("%s", note);
     return status;
 }
@@ -175,7 +168,7 @@ int bench_command(const char *const *argv)
     const command_syntax syntax = {
         "bench [SOLUTION...] [OPTION...] [--benchmark_...] [-- PROGRAM [ARG...]]",
         description,
-        {options, limits.rows},
+        {options, limits.rows, detail_options},
         SIZE_MAX,
         .takes_program = true,
         .examples = {"bench solution.cpp other.py",

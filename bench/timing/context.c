@@ -101,3 +101,24 @@ json_t *context_of_selection(const selection *chosen)
     set_joined(context, "flags", &flags);
     return context;
 }
+
+json_t *solutions_of_selection(const selection *chosen)
+{
+    json_t *solutions = json_array();
+    for (size_t i = 0; i < chosen->count; i++) {
+        const chosen_subject *one = &chosen->subjects[i];
+        const subject_traits *about = subject_about(one->who);
+        const double limit = one->timing == TIMING_CASES ? about->settings.limits.cpu_seconds : 0;
+        if (one->timing == TIMING_BY_NAME)
+            continue;
+        /* clang-format off */
+        json_array_append_new(solutions, json_pack("{s:o, s:o, s:b, s:f, s:f}",
+            "name", string_of(one->name),
+            "path", string_of(about->name),
+            "driven", about->driven,
+            "judge_seconds", about->judge_seconds,
+            "limit_seconds", limit));
+        /* clang-format on */
+    }
+    return solutions;
+}

@@ -11,4 +11,7 @@ json_t *context_of_build(void);
 /* The same; but where a user's files are timed, the commit, compiler and flags are theirs. */
 json_t *context_of_selection(const selection *chosen);
 
+/* The array that results hold under RESULTS_SOLUTIONS. */
+json_t *solutions_of_selection(const selection *chosen);
+
 #endif

@@ -60,7 +60,7 @@ void document_command(document *doc, const char *label, const char *shell_line);
 /* Lines that are shown as they are, such as a program's output. The label may be "". */
 void document_excerpt(document *doc, const char *label, const char *lines);
 
-/* Takes the table, and leaves `grid` empty. */
+/* Takes the table, and leaves `grid` empty. -q prints only its rows that are OUTCOME_BAD. */
 void document_table(document *doc, table *grid);
 
 typedef struct shown_input {

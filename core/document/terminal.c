@@ -122,6 +122,29 @@ static void write_block(const block *one, text *out)
     }
 }
 
+/* What -q shows of a table: its headings and the rows that are findings, if there are any. */
+static void add_findings_of(printer *p, const table *grid)
+{
+    CLEANUP(table_free) table kept = {grid->columns, grid->left, grid->wrap};
+    size_t rows = 0, kept_size = 0;
+    bool wanted = true;
+    for (table_cursor at = {0}; table_advance(grid, &at);) {
+        table_add(&kept, at.cell);
+        wanted |= at.outcome == OUTCOME_BAD;
+        if (!at.last)
+            continue;
+        rows += wanted;
+        kept.cells.size = kept_size = wanted ? kept.cells.size : kept_size;
+        wanted = false;
+    }
+    CLEANUP(text_free) text lines = {0};
+    if (rows > 1)
+        table_write_plain(&kept, &lines);
+    p->gap |= rows > 1;
+    add_lines(p, &lines);
+    p->gap |= rows > 1;
+}
+
 static void add_document(printer *p, const document *doc);
 
 static void add_section(printer *p, const document *section)
@@ -139,6 +162,8 @@ static void add_document(printer *p, const document *doc)
     for (size_t i = 0; i < doc->count; i++) {
         const block *one = &doc->blocks[i];
         p->gap |= one->new_paragraph;
+        if (one->kind == BLOCK_TABLE && one->detail == DETAIL_NORMAL && p->wanted == DETAIL_QUIET)
+            add_findings_of(p, &one->grid);
         if (one->detail > p->wanted || one->kind == BLOCK_CHART)
             continue;
         const bool apart = one->kind == BLOCK_TABLE || one->kind == BLOCK_SECTION;

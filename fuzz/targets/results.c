@@ -19,11 +19,11 @@ static bool accepted(pg_status status, const pg_error *error)
 }
 
 /* json_mutate() plants the tag. A copy from another commit makes a history of any results. */
-static void check_page(json_t *document)
+static void check_page(json_t *json)
 {
-    json_t *later = json_deep_copy(document);
+    json_t *later = json_deep_copy(json);
     json_object_set_new(later, "context", json_pack("{s:s}", "commit", "later"));
-    const page_input inputs[] = {{"input", document}, {"later", later}};
+    const page_input inputs[] = {{"input", json}, {"later", later}};
     text page = {0};
     pg_error error;
     if (accepted(page_write(inputs, PG_COUNT(inputs), &page, &error), &error))
@@ -35,8 +35,10 @@ static void check_page(json_t *document)
 static void check_forms(const comparison *result)
 {
     text out = {0};
-    comparison_write_plain(result, &out);
-    comparison_write_markdown(result, &out);
+    CLEANUP(document_free) document doc = {0};
+    comparison_describe(result, &doc);
+    document_write_terminal(&doc, DETAIL_VERBOSE, false, &out);
+    document_write_markdown(&doc, &out);
     REQUIRE(!strchr(out.bytes, '\033'));
 
     text_clear(&out);
@@ -69,17 +71,17 @@ static void compare_with_itself(const results *all, metric wanted)
 
 void test_input(const uint8_t *data, size_t size)
 {
-    json_t *document;
+    json_t *json;
     pg_error error;
-    if (!accepted(parse_json(data, size, &document, &error), &error))
+    if (!accepted(parse_json(data, size, &json, &error), &error))
         return;
-    check_page(document);
+    check_page(json);
 
     results all;
-    if (accepted(results_read(document, &all, &error), &error))
+    if (accepted(results_read(json, &all, &error), &error))
         compare_with_itself(&all, (metric)(size % METRIC_COUNT));
     results_free(&all);
-    json_decref(document);
+    json_decref(json);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
