@@ -57,12 +57,29 @@ static void translate_one(source *from, text *strict)
     from->at += length;
 }
 
+/* Whether translate_one() would do more with the byte than copy it. */
+static bool is_special(const source *from, uint8_t byte)
+{
+    if (from->in_string)
+        return byte == '"' || byte == '\\' || byte < ' ';
+    return byte == '"' || byte == '-' || byte == 'N' || byte == 'n' || byte == 'I' || byte == 'i';
+}
+
 /* Stops once `strict` has `limit` bytes, which maps a place in it back to one in the source. */
 static void translate(source *from, size_t limit, text *strict)
 {
     text_clear(strict);
-    while (from->at < from->size && strict->size < limit)
-        translate_one(from, strict);
+    while (from->at < from->size && strict->size < limit) {
+        const uint8_t *next = from->bytes + from->at;
+        size_t plain = 0;
+        while (from->at + plain < from->size && strict->size + plain < limit &&
+               !is_special(from, next[plain]))
+            plain++;
+        text_add_bytes(strict, next, plain);
+        from->at += plain;
+        if (plain == 0)
+            translate_one(from, strict);
+    }
 }
 
 /* Gives an error of bad input the line and column that `from` has reached. */
