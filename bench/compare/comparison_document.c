@@ -143,13 +143,13 @@ static void add_row(table *grid, const row *one, bool with_interval, bool with_m
     table_mark(grid, row_outcome(one));
 }
 
-static void add_table(const row *rows, size_t count, const char *first_heading, document *doc)
+static void add_table(const row *rows, size_t count, document *doc)
 {
     const bool counted = rows[0].quantity == QUANTITY_INSTRUCTIONS;
     bool with_memory = false;
     for (size_t i = 0; i < count; i++)
         with_memory |= has_memory(&rows[i]);
-    const char *headings[8] = {first_heading, "Old", "New", counted ? "Change" : "Time change"};
+    const char *headings[8] = {"Benchmark", "Old", "New", counted ? "Change" : "Time change"};
     size_t last = 4;
     if (!counted) /* a count of instructions is exact */
         headings[last++] = "Interval";
@@ -182,6 +182,14 @@ static void add_intervals(const row *rows, size_t count, double threshold, docum
         document_intervals(doc, &plot);
 }
 
+/* Why a side failed is a finding. Any other detail is a remark. */
+static void add_detail(const char *name, const row *one, document *doc)
+{
+    if (one->detail.size > 0)
+        document_alert(doc, row_is_broken(one) ? OUTCOME_BAD : OUTCOME_NONE, "%s: %s", name,
+                       one->detail.bytes);
+}
+
 /* Adds either the rows that start folded, or the others. */
 static void add_benchmarks(const comparison *result, bool folded, document *doc)
 {
@@ -194,7 +202,7 @@ static void add_benchmarks(const comparison *result, bool folded, document *doc)
         return;
     document *part = folded ? document_fold(doc, "The benchmarks that are the same") : doc;
     add_intervals(rows, count, result->threshold, part);
-    add_table(rows, count, result->commits ? "The whole range" : "Benchmark", part);
+    add_table(rows, count, part);
 }
 
 /* ---- The commits of a range --------------------------------------------------------------- */
@@ -264,6 +272,11 @@ static void add_commits(const comparison *result, document *doc)
         table_add(&grid, text_string(&one->subject));
     }
     document_table(doc, &grid);
+    for (size_t i = 0; i < result->commit_count; i++)
+        add_detail(short_hash(text_string(&result->commits[i].commit)).chars,
+                   &result->commits[i].row, doc);
+    document_paragraph(doc);
+    document_sentence(doc, "The whole range, from its start to its end:");
 }
 
 /*
@@ -322,25 +335,13 @@ static void add_headline(const comparison *result, document *doc)
     document_headline(doc, outcome, word.bytes, "%s", rest.bytes);
 }
 
-/* Why a side failed is a finding. Any other detail is a remark. */
-static void add_detail(const char *name, const row *one, document *doc)
-{
-    if (one->detail.size > 0)
-        document_alert(doc, row_is_broken(one) ? OUTCOME_BAD : OUTCOME_NONE, "%s: %s", name,
-                       one->detail.bytes);
-}
-
 static void add_remarks(const comparison *result, document *doc)
 {
     document_fact(doc, "Old", result->sides[OLD]);
     document_fact(doc, "New", result->sides[NEW]);
-    for (size_t i = 0; i < result->commit_count; i++)
-        add_detail(short_hash(text_string(&result->commits[i].commit)).chars,
-                   &result->commits[i].row, doc);
     size_t without_memory = 0;
     for (const row *one = result->rows; one < result->rows + result->count; one++) {
-        const bool is_whole_range = result->commits && result->count == 1;
-        add_detail(is_whole_range ? "The whole range" : text_string(&one->name), one, doc);
+        add_detail(text_string(&one->name), one, doc);
         without_memory += isfinite(one->change) && !has_memory(one);
     }
     if (result->memory_threshold > 0 && without_memory > 0)

@@ -489,7 +489,7 @@ static void add_listing(const results *all, document *doc)
 }
 
 /* Returns how many failed. */
-static size_t add_failures(const results *all, document *doc)
+static size_t add_errors(const results *all, document *doc)
 {
     size_t failed = 0;
     for (const series *one = all->series; one < all->series + all->count; one++) {
@@ -502,26 +502,48 @@ static size_t add_failures(const results *all, document *doc)
     return failed;
 }
 
+/* Lists the solutions that could not be timed: those with a finding, and those with no verdict. */
+static void add_untimed(const json_t *solutions, text *failed, text *untried, document *doc)
+{
+    for (size_t i = 0; i < json_array_size(solutions); i++) {
+        const json_t *one = json_array_get(solutions, i);
+        const char *word = member_string(one, "verdict"), *path = member_string(one, "path");
+        if (!word[0])
+            continue;
+        const bool found = strcmp(word, "incomplete") != 0;
+        text_add_item(found ? failed : untried, path);
+        const char *message = member_string(one, "message");
+        const size_t length = strcspn(message, "\n");
+        document_alert(doc, found ? OUTCOME_BAD : OUTCOME_UNSURE, "%s: %s: %.*s", path, word,
+                       (int)length, message);
+        document_excerpt(doc, "", message + length + strspn(message + length, "\n"));
+    }
+}
+
 /* ---- The whole ---------------------------------------------------------------------------- */
 
 /* If all is well, the headline names the fastest of the user's solutions, or else of all. */
-static void add_conclusion(const summary *s, const text *too_slow, document *doc)
+static void add_conclusion(const summary *s, const json_t *solutions, const text *too_slow,
+                           document *doc)
 {
-    const size_t count = s->all->count, failed = add_failures(s->all, doc);
-    CLEANUP(text_free) text rankings = {0}, names = {0};
+    CLEANUP(text_free) text failed = {0}, untried = {0}, names = {0}, rankings = {0};
+    add_untimed(solutions, &failed, &untried, doc);
+    const size_t count = s->all->count, errors = add_errors(s->all, doc);
+    if (errors > 0)
+        WORDS_FORMAT(&failed, "%zu of %zu benchmark%s", errors, count, plural(count));
+    const text *trouble = failed.size > 0 ? &failed : untried.size > 0 ? &untried : too_slow;
+    text_add_joined(&names, trouble, NULL);
     matrix_name_fastest(s->times, &rankings);
-    text_add_joined(&names, too_slow, NULL);
-    const char *used = NULL;
-    if (failed > 0) {
-        document_headline(doc, OUTCOME_BAD, "Failure", "%zu of %zu benchmark%s", failed, count,
-                          plural(count));
-    } else if (too_slow->size > 0) {
-        document_headline(doc, OUTCOME_UNSURE, "Over the time limit", "%s", names.bytes);
-    } else {
-        used = text_next_item(&rankings, NULL);
+    const char *used = trouble->size > 0 ? NULL : text_next_item(&rankings, NULL);
+    if (failed.size > 0)
+        document_headline(doc, OUTCOME_BAD, "Failure", "%s", names.bytes);
+    else if (trouble->size > 0)
+        document_headline(doc, OUTCOME_UNSURE,
+                          untried.size > 0 ? "Not timed" : "Over the time limit", "%s",
+                          names.bytes);
+    else
         document_headline(doc, OUTCOME_NONE, "Timed", "%zu benchmark%s.%s%s", count, plural(count),
                           used ? " " : "", used ? used : "");
-    }
     while ((used = text_next_item(&rankings, used)))
         document_sentence(doc, "%s", used);
 }
@@ -530,7 +552,7 @@ void benchmarks_describe(const results *all, document *doc)
 {
     const char *program = member_string(all->context, "program");
     document_title(doc, "Benchmarks%s%s", program[0] ? " of " : "", program);
-    text_add(&doc->subtitle, member_string(all->context, "date"));
+    text_format(&doc->subtitle, "%.10s", member_string(all->context, "date"));
 
     const pg_label family = results_main_family(all);
     matrix times, ratios;
@@ -547,9 +569,9 @@ void benchmarks_describe(const results *all, document *doc)
     CLEANUP(text_free) text too_slow = {0};
     for (size_t i = 0; i < json_array_size(solutions); i++)
         add_solution(&s, json_array_get(solutions, i), &too_slow, doc);
-    add_listing(all, doc);
     const json_t *notes = json_object_get(all->document, "notes");
     for (size_t i = 0; json_is_string(json_array_get(notes, i)); i++)
         document_sentence(doc, "%s", json_string_value(json_array_get(notes, i)));
-    add_conclusion(&s, &too_slow, doc);
+    add_conclusion(&s, solutions, &too_slow, doc);
+    add_listing(all, doc);
 }

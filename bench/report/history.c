@@ -84,7 +84,7 @@ static const char *sort_runs(history *past)
     return by_commit    ? "by the date of the commit"
            : by_history ? "by the place of the commit in the history"
            : by_run     ? "by the date of the run"
-                        : "in the order given";
+                        : "as they were given";
 }
 
 static void add_value(text *out, const json_t *context, const char *key)
@@ -207,8 +207,8 @@ static void add_commits(const history *past, document *doc)
 static void add_history(history *past, const char *order, document *doc)
 {
     document_headline(doc, OUTCOME_NONE, "No verdict on speed",
-                      "these are %zu separate runs, %s. For a verdict, use compare.", past->count,
-                      order);
+                      "these are %zu separate runs, ordered %s. For a verdict, use compare.",
+                      past->count, order);
     for (size_t i = 0; i < past->count; i++) {
         dated_run *run = &past->runs[i];
         snprintf(past->labels[i].chars, sizeof past->labels[i].chars, "%.*s%s", SHORT_HASH,
@@ -247,7 +247,7 @@ const results *history_describe(const results *runs, size_t count, document *doc
     const char *order = sort_runs(&past);
     const results *newest = past.runs[past.count - 1].results;
     const char *program = member_string(newest->context, "program");
-    add_history(&past, order,
-                document_section(doc, "History%s%s", program[0] ? " of " : "", program));
+    document_title(doc, "Benchmarks%s%s over several commits", program[0] ? " of " : "", program);
+    add_history(&past, order, document_section(doc, "History"));
     return newest;
 }

@@ -6,8 +6,8 @@
 #include "results/results.h"
 
 /*
- * If the results name more than one commit, adds a section on those that name any, and returns the
- * newest. Otherwise returns NULL.
+ * If the results name more than one commit, gives the document a title and a section on those
+ * that name any, and returns the newest. Otherwise returns NULL.
  */
 const results *history_describe(const results *runs, size_t count, document *doc);
 

@@ -100,7 +100,6 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
 
     CLEANUP(document_free) document page = {0};
     const results *newest = history_describe(runs.items, count, &page);
-    document_title(&page, "%s", newest ? "Benchmarks over several commits" : "permgame report");
     for (size_t i = 0; i < count; i++) {
         const results *run = &runs.items[i];
         const bool superseded = newest && run != newest && member_string(run->context, "commit")[0];
@@ -108,6 +107,11 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
             count == 1 ? &page : (superseded ? document_fold : document_section)(&page, "Report");
         PG_TRY(in_input(&inputs[i], describe(inputs[i].document, run, part, error), error));
         text_format(&part->subtitle, "%s%s", part->subtitle.size > 0 ? ", " : "", inputs[i].name);
+        if (superseded)
+            document_drop_outcomes(part);
+        if (page.title.size == 0)
+            document_title(&page, "%s, and %zu more report%s", text_string(&part->title), count - 1,
+                           plural(count - 1));
     }
     document_write_page(&page, out);
     return PG_OK;

@@ -39,7 +39,7 @@ test_the_guilty_commit_is_named() {
     rows 'Tidy <b>: same 0, Guilty: slower 10, Comment: same 0'
     json ../c.json '[.verdict, .commits[1].commit, (.benchmarks[0].change | round)]' \
         "[\"regression\",\"$guilty\",10]"
-    grep -Eq '^run/uniform/2 .* \+10.0%' <(grep -A 1 '^The whole range ' out)
+    grep -Eq '^run/uniform/2 .* \+10.0%' <(grep -A 3 '^The whole range' out)
     contains out "it got worse at ${guilty:0:7}"
     contains err 'commit 2 of 3'
     contains ../c.md '| Tidy &#60;b&#62; |'

@@ -154,6 +154,21 @@ test_several_commits_get_a_history() {
     lacks page.html History
 }
 
+test_only_the_newest_run_of_a_history_needs_attention() {
+    local name seconds=3
+    for name in before after; do
+        { row startup/a.c/manual_time 1 ms && row largest/a.c/manual_time $seconds s &&
+            row solve/a.c/uniform/15/manual_time 1 ms; } |
+            CONTEXT="{\"commit\": \"$name\", \"program\": \"a.c\"}" results >$name.json
+        seconds=1
+    done
+    expect 0 permgame report before.json after.json -o page.html
+    contains page.html '<title>Benchmarks of a.c over several commits</title>'
+    contains page.html '1.5 times the judge'
+    expect 0 permgame report after.json before.json -o page.html
+    contains page.html 'several commits: needs attention</title>'
+}
+
 test_an_input_is_never_overwritten() {
     cp "$SAMPLES/results-1.json" run1
     ln -s run1 link.html

@@ -59,6 +59,8 @@ static pg_status complete_results(const settings *s, text *content, document *do
     write_json(stored, content);
     if (s->prints_tables)
         benchmarks_describe(&all, doc);
+    if (s->prints_tables && wanted_detail() != DETAIL_QUIET)
+        fputs("\n", stdout); /* after Google Benchmark's rows */
     return PG_OK;
 }
 

@@ -166,6 +166,17 @@ outcome_kind document_outcome(const document *doc)
     return worst;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as sections are nested
+void document_drop_outcomes(document *doc)
+{
+    doc->outcome = OUTCOME_NONE;
+    for (size_t i = 0; i < doc->count; i++) {
+        doc->blocks[i].outcome = OUTCOME_NONE;
+        if (doc->blocks[i].section)
+            document_drop_outcomes(doc->blocks[i].section);
+    }
+}
+
 outcome_kind outcome_of_exit_code(int code)
 {
     return code == EXIT_PASS ? OUTCOME_GOOD : code == EXIT_FINDING ? OUTCOME_BAD : OUTCOME_UNSURE;

@@ -94,6 +94,9 @@ document *document_fold(document *doc, const char *format, ...) PG_PRINTF(2, 3);
  */
 outcome_kind document_outcome(const document *doc);
 
+/* Keeps the words, but calls attention to nothing: for a report that a later one has replaced. */
+void document_drop_outcomes(document *doc);
+
 /* The outcome that goes with an exit code. */
 outcome_kind outcome_of_exit_code(int code);
 

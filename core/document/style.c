@@ -19,7 +19,7 @@ static const char *const parts[] = {
     "h1 small { display: block; font-size: 14px } p { margin: 8px 0 }\n"
     "small, dt, figcaption, .label { font-weight: normal; color: var(--faint) }\n"
     "a { color: inherit; font-weight: bold }\n"
-    "summary { cursor: pointer } details { margin: 8px 0 }\n"
+    "summary { cursor: pointer } details { margin: 16px 0 }\n"
     ".section { margin-top: 24px; padding-top: 16px; border-top: 2px solid var(--rule) }\n"
     "summary h2, summary h3 { display: inline }\n"
     ".attention { padding: 0; list-style: none }\n"
@@ -82,6 +82,7 @@ static const char *const parts[] = {
     "svg text { fill: var(--ink) } svg .paper { fill: var(--paper) }\n"
     "svg .rule { stroke: var(--rule) } svg .panel { fill: var(--panel) }\n"
     "svg .mark { fill: none; stroke: currentColor; stroke-width: 2.5 }\n"
+    "svg [fill='#0072b2'] { fill: var(--alice) } svg [stroke='#0072b2'] { stroke: var(--alice) }\n"
     "svg .dot { fill: var(--alice) }\n"
     "svg .spread { stroke: var(--some); stroke-width: 5 }\n"
     "svg .changed { stroke: var(--unsure); stroke-width: 1.5; stroke-dasharray: 4 3 }\n",
