@@ -63,7 +63,7 @@ if(PERMGAME_PROGRAMS)
                  permgame/permgame.h=include/permgame/permgame.h)
 
   # Linked apart, so that `permgame solve` loads no JSON library.
-  file(GLOB json_sources CONFIGURE_DEPENDS text/json*.c)
+  file(GLOB json_sources CONFIGURE_DEPENDS text/json*.c report/*.c)
   add_library(permgame-json STATIC ${json_sources})
   target_link_libraries(permgame-json PUBLIC permgame-support PkgConfig::JANSSON)
 

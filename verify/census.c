@@ -214,7 +214,8 @@ static pg_status prepare(census *c, unsigned largest, pg_error *error)
         pg_error_prefix(error, "a census up to n = %u ", largest);
         return PG_NO_MEMORY;
     }
-    say("a census up to n = %u needs %s of memory", largest, pg_format_bytes(needed).chars);
+    say_progress("a census up to n = %u needs %s of memory", largest,
+                 pg_format_bytes(needed).chars);
     for (unsigned n = 1; n <= largest; n++)
         c->all_cases += (double)pg_factorial(n);
     pg_spreads_prepare(&c->spreads);

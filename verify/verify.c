@@ -65,8 +65,8 @@ static pg_status resume(const request *asked, const report *saved, plan *p, repo
     r->chunks_done = saved->chunks_done;
     r->seconds = saved->seconds;
     text_add_bytes(&r->warnings, saved->warnings.bytes, saved->warnings.size);
-    say("resuming from %s: its %s cases are not run again", asked->checkpoint,
-        format_count(tally_cases(&saved->tally)).chars);
+    say_progress("resuming from %s: its %s cases are not run again", asked->checkpoint,
+                 format_count(tally_cases(&saved->tally)).chars);
     return PG_OK;
 }
 
@@ -88,7 +88,7 @@ static pg_status load_stored(request *asked, stored_reports *stored, pg_error *e
     if (stored->saved.plan && asked->seed.drawn) /* the same command must mean the same plan */
         asked->seed.value = stored->saved.seed;
     if (asked->seed.drawn)
-        say("seed %" PRIu64, asked->seed.value);
+        say_progress("seed %" PRIu64, asked->seed.value);
     if (asked->stored_plan) {
         PG_TRY(report_load(asked->stored_plan, &stored->named, error));
         asked->seed.value = stored->named.seed;

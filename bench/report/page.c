@@ -3,43 +3,9 @@
 #include <string.h>
 
 #include "compare/comparison.h"
-#include "document/block.h"
 #include "report/benchmarks.h"
+#include "report/describe.h"
 #include "report/history.h"
-#include "report/sections.h"
-
-static pg_status describe_other(json_t *stored, document *doc, pg_error *error)
-{
-    static const struct {
-        const char *command;
-        const char *member; /* that it must have besides, or NULL */
-        const char *heading;
-        section *write;
-    } kinds[] = {
-        {"census", NULL, "Who wins", census_section},
-        {"verify", NULL, "Cross-check", run_section},
-        {"check", "solutions", "Solutions", folder_section},
-        {"check", NULL, "Check", run_section},
-        {"fuzz", "solutions", "Fuzzed solutions", folder_section},
-        {"fuzz", NULL, "Fuzzing", run_section},
-    };
-    for (size_t i = 0; i < PG_COUNT(kinds); i++) {
-        if (strcmp(member_string(stored, "command"), kinds[i].command) != 0 ||
-            (kinds[i].member && !json_object_get(stored, kinds[i].member)))
-            continue;
-        document_title(doc, "%s", kinds[i].heading);
-        draft page = {.doc = doc};
-        doc->outcome = OUTCOME_GOOD;
-        const pg_status status = kinds[i].write(stored, &page, error);
-        text *drawing = &document_add(doc, BLOCK_CHART)->words;
-        text_format(drawing, "<div class=\"full\">%s</div>", text_string(&page.body));
-        text_free(&page.body);
-        return status;
-    }
-    return PG_FAIL(error, PG_BAD_INPUT,
-                   "found JSON of another kind, expected that of check, fuzz, verify, "
-                   "merge, census, bench or compare");
-}
 
 /* Google Benchmark names no command. */
 static bool holds_benchmarks(const json_t *stored)
@@ -54,8 +20,12 @@ static pg_status describe(json_t *stored, const results *run, document *doc, pg_
         benchmarks_describe(run, doc);
         return PG_OK;
     }
+    if (report_is_known(stored))
+        return report_describe(stored, doc, error);
     if (strcmp(member_string(stored, "command"), "compare") != 0)
-        return describe_other(stored, doc, error);
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "found JSON of another kind, expected that of check, fuzz, verify, "
+                       "merge, census, bench or compare");
     CLEANUP(comparison_free) comparison result = {0};
     PG_TRY(comparison_read(stored, &result, error));
     comparison_describe(&result, doc);
@@ -106,12 +76,12 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
         document *part =
             count == 1 ? &page : (superseded ? document_fold : document_section)(&page, "Report");
         PG_TRY(in_input(&inputs[i], describe(inputs[i].document, run, part, error), error));
-        text_format(&part->subtitle, "%s%s", part->subtitle.size > 0 ? ", " : "", inputs[i].name);
         if (superseded)
             document_drop_outcomes(part);
         if (page.title.size == 0)
             document_title(&page, "%s, and %zu more report%s", text_string(&part->title), count - 1,
                            plural(count - 1));
+        text_add(&part->file, inputs[i].name);
     }
     document_write_page(&page, out);
     return PG_OK;

@@ -31,38 +31,38 @@ test_one_page_holds_every_kind() {
 }
 
 # The page's list of what needs attention, a line for each item, without the markup.
-attention() { sed -n '/class="alert \(bad\|unsure\)"><\(a\|span\)/s/<[^>]*>//gp' page.html | grep .; }
+attention() { sed -n '/class="alert \(headline \)\?\(bad\|unsure\)">/s/<[^>]*>//gp' page.html | grep .; }
 
 test_the_page_opens_with_findings_and_then_doubts() {
     cp "$SAMPLES"/0.1.0/{check,shard-2-of-2}.json "$SAMPLES/comparison-1.json" .
     row broken 1 ms '{"error_occurred": true, "error_message": "no disk"}' | results >r.json
     expect 0 permgame report shard-2-of-2.json comparison-1.json check.json r.json -o page.html
-    equal "$(attention | head -n 5 | cut -d ' ' -f 1-4)" "Comparison of new/bin Regression:
-Check wrong-answer: sh -c
-Benchmarks Failure: 1 of
-Benchmarks broken failed: no
-Cross-check only shard 2"
+    equal "$(attention | head -n 5 | cut -d ' ' -f 1-4)" "comparison-1.json Regression: 1 slower,
+check.json wrong-answer: sh -c
+r.json Failure: 1 of
+r.json broken failed: no
+shard-2-of-2.json Shard 2 of"
     census 228274 | iconv -t UTF-16 >census.json
     expect 0 permgame report census.json -o page.html
     contains page.html 'Nothing needs attention'
 }
 
 # boxes ROW: the sizes that the page draws for that row, but for those of which it saw none.
-boxes() { grep "$1<" page.html | tr '<' '\n' | sed -nE 's/^i class="(all|some)".*>/\1 /p' | xargs; }
+boxes() { grep -A1 "<span>$1<" page.html | tr '<' '\n' | sed -nE 's/^i class="(all|some)".*>/\1 /p' | xargs; }
 
 test_verify_shows_no_more_than_was_covered() {
     expect 3 permgame verify --solvers rules,simd,bottomup --random 4 --n 14 --json verify.json
     expect 0 permgame report verify.json -o page.html
     equal "$(boxes rules), $(boxes simd), $(boxes Cross-checked)" ', some 14, some 14'
-    contains page.html '<i class="none" title="0 of 0">36</i>'
-    contains page.html 'From n = 1 to 14, not every case was run. No case above n = 14 was run.'
+    contains page.html '<i class="none" title="0">36</i>'
+    contains page.html 'Not covered: all other cases with n = 1 to 14, and any case above n = 14.'
     contains page.html 'uniform, nearly-sorted'
     contains <(attention) 'rules was not checked'
 
     expect 0 permgame verify --solvers sliced,gambit --exhaustive 2 --random 40 --n 12 --json verify.json
     expect 0 permgame report verify.json -o page.html
     equal "$(boxes sliced), $(boxes Cross-checked)" 'all 1 all 2 some 12, '
-    contains <(attention) 'no independent check: 43 of 43 cases'
+    contains <(attention) 'No independent check: 43 cases'
 
     echo '1 3 2 1 3' >cases.txt
     permgame verify --input cases.txt --json verify.json >/dev/null
@@ -74,7 +74,6 @@ test_a_finding_is_drawn_with_its_reason() {
     expect 0 permgame report "$SAMPLES/0.1.0/check.json" -o page.html
     equal "$(grep -o 'cx="[0-9.]*" cy="[0-9.]*"' page.html | tr -d '"cxy=' | paste -sd /)" \
         '41.5 41.5/83.0 83.0/124.5 124.5'
-    contains page.html '<details open><summary>The rest of the message'
     contains page.html 'Bob has a reply to each'
 
     jq '.finding.stderr = "one\\ntwo" | .message = "crash\n\nIts stderr:\n  one\n  two\n"' \
@@ -83,7 +82,7 @@ test_a_finding_is_drawn_with_its_reason() {
     equal "$(grep two page.html)" '  two'
 
     # Of a long batch, only the cases that are known to fail.
-    jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67} | .finding += {reason: "<why>",
+    jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67} | .finding += {headline: "wrong", reason: "<why>",
         cases: [range(50) | [2, 1]], expected: [range(50) | "Alice"],
         actual: [range(50) | if . == 6 then "Bob" else "Alice" end]}' \
         "$SAMPLES/0.1.0/check.json" >fuzz.json
@@ -97,19 +96,22 @@ test_a_finding_is_drawn_with_its_reason() {
     contains <(sed '/class="cases"/q' page.html) '<p>The last case passes alone'
 }
 
-test_a_folder_is_a_table_of_rows_that_open() {
+test_a_folder_is_a_table_whose_rows_lead_to_their_findings() {
     jq '{format, command, verdict, left_out: [{name: "notes.txt", reason: "no language"}], solutions: [
         {name: "a.c", verdict: "pass", rank: 1, program: {timed_seconds: 0.25}, warnings: ["slow"]},
         . + {name: "<b>.py", rank: null},
         {name: "a/very/long/path/to/the_file_that_fails.c", verdict: "build-error",
          message: "no\nsemicolon"}]}' "$SAMPLES/0.1.0/check.json" >folder.json
     expect 0 permgame report folder.json -o page.html
-    equal "$(grep -c '<summary class="row">' page.html)" 3
-    equal "$(attention)" "a finding in 2 of 3 solutions: &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
-a warning for 1 of 3 solutions: a.c
-1 left out: notes.txt"
+    equal "$(grep -oP 'href="#\K[^"]*' page.html | sort)" "$(grep -oP ' id="\K[^"]*' page.html | sort)"
+    equal "$(grep -c 'href="#' page.html)" 3
+    expect 0 permgame report folder.json "$SAMPLES/0.1.0/census.json" -o page.html
+    equal "$(attention | grep ^folder)" "folder.json wrong-answer: 1 of 3 solutions passed, 2 failed, 1 left out
+folder.json See &lt;b&gt;.py, a/very/long/path/to/the_file_that_fails.c
+folder.json Left out: notes.txt: no language
+folder.json See a.c"
     local words
-    for words in '250 ms' '<span>3 2 1</span>' semicolon 'notes.txt: no language' 'path/<wbr>to'; do
+    for words in '250 ms' '>3 2 1</td>' semicolon 'notes.txt: no language' 'path/<wbr>to'; do
         contains page.html "$words"
     done
 }

@@ -135,8 +135,7 @@ pg_status flags_complete(flags *all, int fd, pg_error *error)
         if (!value_in(all->theirs[i], "min_time"))
             all->theirs[kept++] = all->theirs[i];
     if (chooses_colour)
-        all->theirs[kept++] =
-            colour_code(COLOUR_PLAIN)[0] ? PREFIX "color=true" : PREFIX "color=false";
+        all->theirs[kept++] = stdout_takes_colour() ? PREFIX "color=true" : PREFIX "color=false";
     all->theirs[kept++] = all->min_time;
     all->theirs[kept++] = all->capture;
     all->theirs[kept] = NULL;

@@ -2,18 +2,15 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "document/document.h"
 #include "subject/language.h"
-#include "support/deliver.h"
-#include "support/messages.h"
-#include "support/options.h"
-#include "text/table.h"
 
 static int print_listing(table *grid)
 {
     grid->wrap = isatty(STDOUT_FILENO); /* a script gets one line for each row */
-    text out = {0};
-    table_finish_plain(grid, &out);
-    return deliver(&out, NULL, 0, EXIT_PASS);
+    CLEANUP(document_free) document doc = {0};
+    document_table(&doc, grid);
+    return document_deliver(&doc, NULL, NULL, 0, EXIT_PASS);
 }
 
 static int list_solvers(void *user, const command_line *line)

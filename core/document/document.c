@@ -1,4 +1,7 @@
 #include "document/block.h"
+#include "support/files.h"
+#include "support/interrupt.h"
+#include "support/progress.h"
 
 #define FORMAT_INTO(out, format)              \
     do {                                      \
@@ -25,6 +28,7 @@ void document_free(document *doc)
     free(doc->blocks);
     text_free(&doc->title);
     text_free(&doc->subtitle);
+    text_free(&doc->file);
     text_free(&doc->verdict);
     text_free(&doc->summary);
     *doc = (document){0};
@@ -182,16 +186,35 @@ outcome_kind outcome_of_exit_code(int code)
     return code == EXIT_PASS ? OUTCOME_GOOD : code == EXIT_FINDING ? OUTCOME_BAD : OUTCOME_UNSURE;
 }
 
+/* Frees its content, and returns the exit code. */
+static int write_output(output *file, int code)
+{
+    CLEANUP(text_free) text content = file->content;
+    file->content = (text){0};
+    pg_error error;
+    if (!file->path || file_replace(file->path, &content, &error) == PG_OK)
+        return code;
+    const int failed = say_error(&error);
+    return code == EXIT_PASS ? failed : code;
+}
+
 int document_deliver(const document *doc, const char *markdown, output *files, size_t count,
                      int code)
 {
-    CLEANUP(free_pointer) output *all = allocate(count + 1, sizeof *all);
+    progress_end();
+    bool stdout_taken = markdown && file_is_stdout(markdown);
     for (size_t i = 0; i < count; i++)
-        all[i] = files[i];
-    all[count].path = markdown;
+        stdout_taken |= files[i].path && file_is_stdout(files[i].path);
+    CLEANUP(text_free) text printed = {0};
+    document_write_terminal(doc, wanted_detail(), stdout_takes_colour(), &printed);
+    pg_error error;
+    if (!stdout_taken && write_results(text_string(&printed), printed.size, &error) != PG_OK)
+        code = say_error(&error);
+    for (size_t i = 0; i < count; i++)
+        code = write_output(&files[i], code);
+    output summary = {markdown};
     if (markdown)
-        document_write_markdown(doc, &all[count].content);
-    text printed = {0};
-    document_write_terminal(doc, wanted_detail(), colour_code(COLOUR_PLAIN)[0], &printed);
-    return deliver(&printed, all, count + 1, code);
+        document_write_markdown(doc, &summary.content);
+    code = write_output(&summary, code);
+    return interrupt_signal() ? EXIT_SIGNAL + interrupt_signal() : code;
 }

@@ -13,14 +13,14 @@
 #ifndef PERMGAME_DOCUMENT_DOCUMENT_H
 #define PERMGAME_DOCUMENT_DOCUMENT_H
 
-#include "support/deliver.h"
 #include "support/messages.h"
 #include "text/table.h"
 
 /* Starts as {0}. */
 typedef struct document {
     text title;    /* the heading of a page or a section, such as "Check of a.c" */
-    text subtitle; /* shown small on the page, such as a date or the name of a file */
+    text subtitle; /* shown small on the page, such as a date */
+    text file;     /* the stored report that it was made from, if any; the page names it */
 
     /* The headline. Markdown and the page open with it. */
     outcome_kind outcome;
@@ -110,10 +110,16 @@ void document_write_markdown(const document *doc, text *out);
  */
 void document_write_page(const document *doc, text *out);
 
+typedef struct output {
+    const char *path; /* NULL if it was not asked for */
+    text content;
+} output;
+
 /*
  * The last step of a command. Prints the document as -q and -v ask, unless one of the files goes to
  * stdout. Writes it to the file `markdown`, unless that is NULL, and writes and frees the other
- * files. Returns the exit code `code`, or a worse one after a failure or an interruption.
+ * files. Returns the exit code `code`, or a worse one after a failure or an interruption. A file
+ * that cannot be written leaves a finding a finding.
  */
 int document_deliver(const document *doc, const char *markdown, output *files, size_t count,
                      int code);

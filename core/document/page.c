@@ -1,7 +1,11 @@
 /* A document as one HTML page, which needs no script and no other file. */
+#include <inttypes.h>
+
 #include "document/block.h"
+#include "game/random.h"
 
 #define PHONE_LINE 36 /* characters */
+#define MOST_NAMED 5  /* sections of one report, in the list of what needs attention */
 
 const char *outcome_class(outcome_kind outcome)
 {
@@ -17,6 +21,18 @@ void add_html_element(text *out, const char *tag, const char *words)
     text_format(out, "<%s>", tag);
     text_add_markup(out, words);
     text_format(out, "</%s>\n", tag);
+}
+
+/* Where on the page a block is. */
+typedef struct place {
+    int depth;     /* of sections */
+    size_t report; /* its number on a page of several, from 1; otherwise 0 */
+} place;
+
+/* The id of a section that has a headline. */
+static void add_anchor(place where, const char *title, text *out)
+{
+    text_format(out, "part-%zu-%" PRIx64, where.report, pg_hash_bytes(0, title, strlen(title)));
 }
 
 /* ---- Tables and cases --------------------------------------------------------------------- */
@@ -40,7 +56,7 @@ static void add_cell_text(text *out, const char *string)
 }
 
 /* If the table is too wide for a phone, each cell also carries its heading. */
-static void add_table(const table *grid, text *out)
+static void add_table(const table *grid, place where, text *out)
 {
     const char *headings[TABLE_MAX_COLUMNS] = {NULL};
     const bool wide = table_width(grid) > PHONE_LINE;
@@ -60,8 +76,14 @@ static void add_table(const table *grid, text *out)
             text_add(out, "\"");
         }
         text_add(out, ">");
+        const bool linked = at.row > 0 && (grid->links >> at.column & 1);
+        if (linked) {
+            text_add(out, "<a href=\"#");
+            add_anchor(where, at.cell, out);
+            text_add(out, "\">");
+        }
         add_cell_text(out, at.cell);
-        text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
+        text_format(out, "%s</%s>%s", linked ? "</a>" : "", tag, at.last ? "</tr>\n" : "");
     }
     text_add(out, "</table></div>\n");
 }
@@ -77,7 +99,7 @@ static void add_cases(const shown_input *input, text *out)
 
 /* ---- Blocks ------------------------------------------------------------------------------- */
 
-static void add_block(const block *one, text *out)
+static void add_block(const block *one, place where, text *out)
 {
     if (one->label.size > 0) {
         text_add(out, one->kind == BLOCK_FACT ? "<dt>" : "<p class=\"label\">");
@@ -85,7 +107,7 @@ static void add_block(const block *one, text *out)
         text_add(out, one->kind == BLOCK_FACT ? ":</dt> " : ":</p>\n");
     }
     if (one->kind == BLOCK_TABLE) {
-        add_table(&one->grid, out);
+        add_table(&one->grid, where, out);
     } else if (one->kind == BLOCK_CASES) {
         add_cases(&one->input, out);
     } else if (one->kind == BLOCK_CHART) {
@@ -119,9 +141,12 @@ static void add_heading(const document *doc, int level, text *out)
 {
     text_format(out, "<h%d>", level);
     text_add_markup(out, text_string(&doc->title));
-    if (doc->subtitle.size > 0) {
-        text_add(out, " ");
-        add_html_element(out, "small", doc->subtitle.bytes);
+    if (doc->subtitle.size + doc->file.size > 0) {
+        text_add(out, " <small>");
+        text_add_markup(out, text_string(&doc->file));
+        text_add(out, doc->file.size > 0 && doc->subtitle.size > 0 ? ", " : "");
+        text_add_markup(out, text_string(&doc->subtitle));
+        text_add(out, "</small>");
     }
     text_format(out, "</h%d>", level);
 }
@@ -132,21 +157,30 @@ static bool are_grouped(const block *a, const block *b)
     return a && b && a->kind == b->kind && block_is_folded(a) == block_is_folded(b);
 }
 
-static void add_content(const document *doc, int depth, text *out);
+static void add_content(const document *doc, place where, text *out);
 
-static void add_section(const block *one, int depth, size_t index, text *out)
+/* `report` is its number if it is one of several reports, and otherwise 0. */
+static void add_section(const block *one, place where, size_t report, text *out)
 {
-    text_format(out, "<details class=\"%s\"", one->section->verdict.size > 0 ? "section" : "part");
-    if (depth == 0)
-        text_format(out, " id=\"part-%zu\"", index + 1);
+    const document *section = one->section;
+    text_format(out, "<details class=\"%s\"",
+                report || section->verdict.size > 0 ? "section" : "part");
+    if (report) {
+        text_format(out, " id=\"part-%zu\"", report);
+        where.report = report;
+    } else if (section->verdict.size > 0) {
+        text_add(out, " id=\"");
+        add_anchor(where, text_string(&section->title), out);
+        text_add(out, "\"");
+    }
     text_add(out, one->detail == DETAIL_VERBOSE ? "><summary>" : " open><summary>");
-    add_heading(one->section, depth == 0 ? 2 : 3, out);
+    add_heading(section, where.depth++ == 0 ? 2 : 3, out);
     text_add(out, "</summary>\n");
-    add_content(one->section, depth + 1, out);
+    add_content(section, where, out);
     text_add(out, "</details>\n");
 }
 
-static void add_content(const document *doc, int depth, text *out)
+static void add_content(const document *doc, place where, text *out)
 {
     if (doc->verdict.size > 0) {
         text_format(out, "<p class=\"alert headline %s\">", outcome_class(doc->outcome));
@@ -162,9 +196,9 @@ static void add_content(const document *doc, int depth, text *out)
         if (!are_grouped(before, one))
             text_add(out, fact ? "<dl>\n" : chart ? "<div class=\"charts\">\n" : "");
         if (one->section)
-            add_section(one, depth, i, out);
+            add_section(one, where, where.depth == 0 && doc->verdict.size == 0 ? i + 1 : 0, out);
         else
-            add_block(one, out);
+            add_block(one, where, out);
         if (!are_grouped(one, after))
             text_add(out, fact ? "</dl>\n" : chart ? "</div>\n" : "");
         if (block_is_folded(one) && !block_is_folded(after))
@@ -178,27 +212,32 @@ static void start_item(const document *report, size_t index, outcome_kind outcom
 {
     text_format(out, "<li class=\"alert %s\"><a href=\"#part-%zu\">", outcome_class(outcome),
                 index + 1);
-    text_add_markup(out, text_string(&report->title));
+    text_add_markup(out, text_string(report->file.size > 0 ? &report->file : &report->title));
     text_add(out, "</a> ");
 }
 
-/* Lists the headline and the alerts of a report that have this outcome. */
+/* Lists a report's headline, alerts and sections, as far as they have this outcome. */
 static void add_items(const document *report, size_t index, outcome_kind outcome, text *out)
 {
-    const size_t start = out->size;
     if (report->outcome == outcome) {
         start_item(report, index, outcome, out);
         add_headline_words(report, out);
     }
+    CLEANUP(text_free) text titles = {0};
+    size_t named = 0;
     for (size_t i = 0; i < report->count; i++) {
-        if (report->blocks[i].outcome == outcome) {
+        const block *one = &report->blocks[i];
+        if (one->outcome == outcome) {
             start_item(report, index, outcome, out);
-            add_html_element(out, "span", report->blocks[i].words.bytes);
+            add_html_element(out, "span", one->words.bytes);
         }
+        if (one->section && document_outcome(one->section) == outcome && named++ <= MOST_NAMED)
+            text_format(&titles, "%s%s", named > 1 ? ", " : "See ",
+                        named > MOST_NAMED ? "and more" : text_string(&one->section->title));
     }
-    if (out->size == start && document_outcome(report) == outcome) {
+    if (named > 0) {
         start_item(report, index, outcome, out);
-        add_html_element(out, "span", "A part of it needs attention.");
+        add_html_element(out, "span", titles.bytes);
     }
 }
 
@@ -246,6 +285,6 @@ void document_write_page(const document *doc, text *out)
     add_page_style(out);
     add_heading(doc, 1, out);
     add_attention(doc, out);
-    add_content(doc, 0, out);
+    add_content(doc, (place){0}, out);
     text_add(out, "</html>\n");
 }

@@ -108,16 +108,10 @@ int finish_results(int code)
     return write_results("", 0, &error) == PG_OK ? code : say_error(&error);
 }
 
-const char *colour_code(colour wanted)
+bool stdout_takes_colour(void)
 {
-    static const char *const codes[] = {
-        [COLOUR_PLAIN] = "\033[0m",
-        [COLOUR_GOOD] = "\033[1;32m",
-        [COLOUR_BAD] = "\033[1;31m",
-        [COLOUR_UNSURE] = "\033[1;33m",
-    };
     const char *refused = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     const bool plain = (refused && refused[0]) || (terminal && strcmp(terminal, "dumb") == 0);
-    return !plain && isatty(STDOUT_FILENO) ? codes[wanted] : "";
+    return !plain && isatty(STDOUT_FILENO);
 }

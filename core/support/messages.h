@@ -43,14 +43,7 @@ pg_status write_results(const void *bytes, size_t size, pg_error *error);
 /* The last step of every command: `code`, unless stdout could not be written. */
 int finish_results(int code);
 
-typedef enum colour {
-    COLOUR_PLAIN,
-    COLOUR_GOOD,
-    COLOUR_BAD,
-    COLOUR_UNSURE,
-} colour;
-
-/* The escape sequence for stdout; "" unless that is a terminal and NO_COLOR is unset. */
-const char *colour_code(colour wanted);
+/* Whether stdout is a terminal that has colours, and NO_COLOR is unset. */
+bool stdout_takes_colour(void);
 
 #endif

@@ -2,6 +2,12 @@
 #include "tests/unit.h"
 #include "text/table.h"
 
+static void finish_plain(table *grid, text *out)
+{
+    table_write_plain(grid, out);
+    table_free(grid);
+}
+
 static void assert_prints(void (*finish)(table *, text *), table *grid, const char *expected)
 {
     text out = {0};
@@ -16,7 +22,7 @@ TEST(columns_are_measured_in_characters)
     table_add(&grid, "\316\243\316\243");
     table_format(&grid, "%d", 100);
     table_add(&grid, "");
-    assert_prints(table_finish_plain, &grid, "name    n  note\n\316\243\316\243    100\n");
+    assert_prints(finish_plain, &grid, "name    n  note\n\316\243\316\243    100\n");
 }
 
 /* 3 columns of indentation, then 93 digits: " abc" ends in column 100, and " abcd" would not. */
@@ -27,7 +33,7 @@ static void assert_wraps(const char *tail, const char *expected_tail)
     table_format(&grid, "%093d%s", 0, tail);
     text expected = {0};
     text_format(&expected, "a  %093d%s\n", 0, expected_tail);
-    assert_prints(table_finish_plain, &grid, expected.bytes);
+    assert_prints(finish_plain, &grid, expected.bytes);
     text_free(&expected);
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define COLUMN_GAP 2
-#define PHONE_LINE 36     /* characters */
 #define MIN_WRAP_WIDTH 40 /* however little the other columns leave */
 
 void table_add(table *grid, const char *cell)
@@ -32,37 +31,6 @@ void table_add_text(table *grid, text *cell)
 {
     table_add(grid, text_string(cell));
     text_clear(cell);
-}
-
-void text_add_markdown(text *out, const char *string)
-{
-    text plain = {0};
-    text_add_plain(&plain, string);
-    for (const char *c = text_string(&plain); *c; c++) {
-        if (strchr("<>&@", *c)) /* as entities, these are inert in every dialect */
-            text_format(out, "&#%d;", *c);
-        else
-            text_format(out, strchr("\\`*_[]|~#$!", *c) ? "\\%c" : "%c", *c);
-    }
-    text_free(&plain);
-}
-
-void text_add_html(text *out, const char *string)
-{
-    text part = {0};
-    bool long_word = false;
-    for (const char *word_end = string; *string; string += part.size) {
-        if (string >= word_end) {
-            word_end = string + strcspn(string, " ");
-            long_word = word_end - string > PHONE_LINE;
-        }
-        const size_t length = strcspn(string, long_word ? " /_" : " ");
-        text_clear(&part);
-        text_add_bytes(&part, string, length + (string[length] != '\0'));
-        text_add_markup(out, part.bytes);
-        text_add(out, string + length < word_end ? "<wbr>" : "");
-    }
-    text_free(&part);
 }
 
 void table_free(table *grid)
@@ -188,52 +156,6 @@ void table_write_plain(const table *grid, text *out)
     text_free(&cell);
 }
 
-void table_finish_plain(table *grid, text *out)
-{
-    table_write_plain(grid, out);
-    table_free(grid);
-}
-
-void table_finish_markdown(table *grid, text *out)
-{
-    for (table_cursor at = {0}; table_advance(grid, &at);) {
-        text_add(out, "| ");
-        text_add_markdown(out, at.cell);
-        text_add(out, at.last ? " |\n" : " ");
-        if (at.last && at.row == 0) {
-            for (size_t column = 0; column < grid->columns; column++)
-                text_add(out, grid->left >> column & 1 ? "| --- " : "| ---: ");
-            text_add(out, "|\n");
-        }
-    }
-    text_free(&grid->cells);
-}
-
-void table_finish_html(table *grid, text *out)
-{
-    int widths[TABLE_MAX_COLUMNS] = {0};
-    const char *headings[TABLE_MAX_COLUMNS] = {NULL};
-    const bool wide = measure_columns(grid, widths) > PHONE_LINE;
-    text_format(out, "<div class=\"scroll\"><table%s>\n", wide ? " class=\"wide\"" : "");
-    for (table_cursor at = {0}; table_advance(grid, &at);) {
-        const char *tag = at.row == 0 ? "th" : "td";
-        text_format(out, "%s<%s%s", at.column == 0 ? "<tr>" : "", tag,
-                    at.left ? " class=\"words\"" : "");
-        if (at.row == 0) {
-            headings[at.column] = at.cell;
-        } else if (wide) {
-            text_add(out, " data-heading=\"");
-            text_add_markup(out, headings[at.column]);
-            text_add(out, "\"");
-        }
-        text_add(out, ">");
-        text_add_html(out, at.cell);
-        text_format(out, "</%s>%s", tag, at.last ? "</tr>\n" : "");
-    }
-    text_add(out, "</table></div>\n");
-    text_free(&grid->cells);
-}
-
 /* A signed number, or a lone "-", computes nothing. */
 static bool looks_like_formula(const char *cell)
 {
@@ -257,5 +179,5 @@ void table_finish_csv(table *grid, text *out)
         text_format(out, "%s%c", quote, at.last ? '\n' : ',');
     }
     text_free(&cell);
-    text_free(&grid->cells);
+    table_free(grid);
 }

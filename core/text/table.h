@@ -1,4 +1,4 @@
-/* A table of any strings, for a terminal, Markdown, HTML or CSV. They stay text in all four. */
+/* A table of any strings, as plain text or CSV. core/document writes its other forms. */
 #ifndef PERMGAME_TEXT_TABLE_H
 #define PERMGAME_TEXT_TABLE_H
 
@@ -18,10 +18,11 @@ typedef enum outcome_kind {
 /* Starts with only `columns` and perhaps `left` and `wrap` set. The first row is the heading. */
 typedef struct table {
     size_t columns;
-    uint64_t left; /* bit i: column i holds words, not numbers */
-    bool wrap;     /* on a terminal, the last column breaks at TABLE_LINE_WIDTH, under its start */
-    text cells;    /* a list, row by row */
-    text marks;    /* the outcome of a marked cell, at the offset where that ends in `cells` */
+    uint64_t left;  /* bit i: column i holds words, not numbers */
+    bool wrap;      /* on a terminal, the last column breaks at TABLE_LINE_WIDTH, under its start */
+    uint64_t links; /* bit i: the cells of column i are titles of sections, and lead to them */
+    text cells;     /* a list, row by row */
+    text marks;     /* the outcome of a marked cell, at the offset where that ends in `cells` */
 } table;
 
 void table_free(table *grid);
@@ -57,19 +58,10 @@ int table_width(const table *grid);
 /* Appends the table in aligned columns. */
 void table_write_plain(const table *grid, text *out);
 
-/* Each appends the table to `out`, and frees it. */
-void table_finish_plain(table *grid, text *out);
-void table_finish_markdown(table *grid, text *out);
-/* The same. If it is too wide for a phone, each cell also carries its heading. */
-void table_finish_html(table *grid, text *out);
-
-/* The same. A cell that a spreadsheet would take for a formula gets an apostrophe in front. */
+/*
+ * Appends the table as CSV, and frees it. A cell that a spreadsheet would take for a formula gets
+ * an apostrophe in front.
+ */
 void table_finish_csv(table *grid, text *out);
-
-/* Any string as Markdown text on one line. */
-void text_add_markdown(text *out, const char *string);
-
-/* Any string as HTML text. A word too long for a phone, such as a path, may break after / or _. */
-void text_add_html(text *out, const char *string);
 
 #endif

@@ -9,9 +9,7 @@
 #include "subject/error_line.h"
 #include "subject/program.h"
 #include "support/progress.h"
-#include "text/table.h"
 
-#define SHOWN_LINES 40
 #define LARGEST_LISTING (256 * PG_MIB)
 #define SOURCE_KEY "Source:"
 
@@ -23,7 +21,7 @@ typedef struct listing {
     unsigned long last_number;
     size_t lines[2]; /* with code: in this file, and in all */
     size_t reached[2];
-    text unreached;
+    json_t *unreached;
 } listing;
 
 /* The sources, and any header that is named relative to here or lies beside or below one. */
@@ -71,31 +69,26 @@ static void read_line(listing *l, char *line)
         l->lines[i]++;
         l->reached[i] += runs > 0;
     }
-    if (runs == 0 && l->lines[1] - l->reached[1] <= SHOWN_LINES) {
-        text_add(&l->unreached, "  ");
-        text_add_plain(&l->unreached, l->file);
-        text_format(&l->unreached, ":%lu: ", number);
-        text_add_plain(&l->unreached, line);
-        text_add(&l->unreached, "\n");
-    }
+    if (runs == 0)
+        json_array_append_new(l->unreached,
+                              json_pack("{s:o, s:I, s:o}", "file", string_of(l->file), "line",
+                                        (json_int_t)number, "source", string_of(line)));
 }
 
-static pg_status read_listing(const build_names *names, text *printed, text *lcov, text *remarks,
+static pg_status read_listing(const build_names *names, text *printed, text *lcov, json_t *counts,
                               pg_error *error)
 {
-    listing l = {names, lcov};
+    json_auto_t *unreached = json_array();
+    listing l = {names, lcov, .unreached = unreached};
     build_names_restore(names, printed);
     for (char *rest = printed->bytes; rest;)
         read_line(&l, strsep(&rest, "\n"));
     turn_to(&l, NULL);
     if (l.lines[1] == 0)
         return PG_FAIL(error, PG_SYSTEM, "gcov listed no line of %.300s", names->source.bytes);
-    const size_t missed = l.lines[1] - l.reached[1];
-    text_format(remarks, "The inputs reached %zu of %zu lines%s\n%s", l.reached[1], l.lines[1],
-                missed > 0 ? ". None reached:" : ".", text_string(&l.unreached));
-    if (missed > SHOWN_LINES)
-        text_format(remarks, "  and %zu more\n", missed - SHOWN_LINES);
-    text_free(&l.unreached);
+    json_object_set_new(counts, "lines", json_integer((json_int_t)l.lines[1]));
+    json_object_set_new(counts, "reached", json_integer((json_int_t)l.reached[1]));
+    json_object_set(counts, "unreached", unreached);
     return PG_OK;
 }
 
@@ -128,7 +121,7 @@ static pg_status run_gcov(const char *folder, process_result *run, pg_error *err
 }
 
 pg_status coverage_measure(const char *path, const subject *judged, const corpus *all, text *lcov,
-                           text *remarks, pg_error *error)
+                           json_t *fuzz, pg_error *error)
 {
     static const char *const flags[] = {"-O0", "--coverage", NULL};
     const subject_traits *about = subject_about(judged);
@@ -147,17 +140,15 @@ pg_status coverage_measure(const char *path, const subject *judged, const corpus
         status = judge_run(j, all->inputs[i].cases, all->inputs[i].count, &a, error);
         killed += a.run.process.end != PROCESS_EXITED;
     }
-    if (killed > 0)
-        text_format(remarks,
-                    "Coverage leaves out %zu input%s on which it crashed or was stopped, so a line "
-                    "below may have been reached there.\n",
-                    killed, plural(killed));
+    json_auto_t *counts = json_pack("{s:I}", "inputs_left_out", (json_int_t)killed);
     const build_names *names = &subject_build(counted)->names;
     process_result listed = {0};
     if (status == PG_OK)
         status = run_gcov(names->folder.bytes, &listed, error);
     if (status == PG_OK)
-        status = read_listing(names, &listed.output, lcov, remarks, error);
+        status = read_listing(names, &listed.output, lcov, counts, error);
+    if (status == PG_OK)
+        json_object_set(fuzz, "coverage", counts);
     process_result_free(&listed);
     attempt_free(&a);
     judge_close(j);

@@ -4,12 +4,13 @@
 
 #include "fuzz/command/corpus.h"
 #include "subject/subject.h"
+#include "text/json.h"
 
 /*
  * Builds the file at `path` again, as `judged` was built but for coverage, and runs the inputs.
- * Appends the counts in lcov's format, and to `remarks` the lines that no input reached.
+ * Appends the counts in lcov's format, and gives the report's object `fuzz` its "coverage".
  */
 pg_status coverage_measure(const char *path, const subject *judged, const corpus *all, text *lcov,
-                           text *remarks, pg_error *error);
+                           json_t *fuzz, pg_error *error);
 
 #endif

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "document/document.h"
 #include "fuzz/command/builds.h"
 #include "fuzz/command/campaign.h"
 #include "fuzz/command/coverage.h"
-#include "support/deliver.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
@@ -50,14 +50,6 @@ static void report_campaign(const checker *c, const campaign_result *result)
         r->tally.seen[0][n] = totals->unsanitized[n];
         r->tally.seen[1][n] = totals->cases[n] - totals->unsanitized[n];
     }
-    text_format(&r->remarks, "Fuzzed with seed %" PRIu64 ": %s run%s reached %s edge%s.\n",
-                c->asked->seed.value, format_count(totals->runs).chars, plural(totals->runs),
-                format_count(totals->edges).chars, plural(totals->edges));
-    if (totals->abandoned_runs > 0)
-        text_format(&r->remarks,
-                    "The sanitized build was too slow or too large on %s of them, so only the "
-                    "ordinary build answered there.\n",
-                    format_count(totals->abandoned_runs).chars);
     r->extra = json_pack("{s:{s:I, s:I, s:I}}", "fuzz", "runs", (json_int_t)totals->runs, "edges",
                          (json_int_t)totals->edges, "unsanitized_runs",
                          (json_int_t)totals->abandoned_runs);
@@ -119,7 +111,7 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
         unsaved.status = corpus_write(&result.kept, CORPUS_JUDGE, corpus_folder.bytes, &unsaved);
     if (unsaved.status == PG_OK && f->coverage_file && result.kept.count > 0 && !interrupt_signal())
         unsaved.status = coverage_measure(one->path, one->judged, &result.kept, &f->lcov,
-                                          &c->report->remarks, &unsaved);
+                                          json_object_get(c->report->extra, "fuzz"), &unsaved);
     if (status == PG_OK && result.failed.count == 0)
         status = pg_error_copy(error, &unsaved);
     else if (unsaved.status != PG_OK)
@@ -195,12 +187,11 @@ static int fuzz(void *user, const command_line *line)
     pg_error error;
     if (prepare(f, line, &solutions, &error) != PG_OK)
         return say_error(&error);
-    f->asked.verbose |= f->coverage_file && !roster_is_lone(&solutions); /* each shows its lines */
     folder_run run = {&solutions, &f->asked, f};
     folder_examine(&run, (roster_task){.examine = examine, .build = build_for_fuzzing});
     const int code = folder_conclude(&run);
     output lcov = {f->coverage_file, f->lcov};
-    return lcov.content.size > 0 ? deliver(&(text){0}, &lcov, 1, code) : code;
+    return lcov.content.size > 0 ? document_deliver(&(document){0}, NULL, &lcov, 1, code) : code;
 }
 
 static int fuzz_command(const char *const *argv)
@@ -227,7 +218,7 @@ static int fuzz_command(const char *const *argv)
         "search, and a finding is shrunk and reported as by 'permgame check'. Several\n"
         "solutions, or a folder of them, are fuzzed in turn. It needs clang. This is not a\n"
         "sandbox: run only what you trust.\n",
-        {own, groups[0].rows, groups[1].rows},
+        {own, groups[0].rows, groups[1].rows, detail_options},
         .max_operands = SIZE_MAX,
         .takes_program = true, /* so as to point it to `check` */
         .examples = {"fuzz solution.cpp",

@@ -12,7 +12,6 @@
 #include "verify/plan/plan_json.h"
 #include "verify/report/checkpoint.h"
 #include "verify/report/report_json.h"
-#include "verify/report/report_text.h"
 
 typedef pg_status reader(const void *bytes, size_t size, report *r, pg_error *error);
 
@@ -40,11 +39,20 @@ static void discard(report *r)
 
 static void check_forms(const report *r)
 {
-    text shown = {0};
-    report_coverage(r, true, &shown);
-    report_junit(r, &shown);
+    json_auto_t *json = report_as_json(r);
+    CLEANUP(document_free) document doc = {0};
+    CLEANUP(text_free) text shown = {0};
+    pg_error error;
+    if (report_describe(json, &doc, &error) != PG_OK) {
+        require_printable(error.message);
+        return;
+    }
+    document_write_terminal(&doc, DETAIL_VERBOSE, false, &shown);
+    document_write_markdown(&doc, &shown);
+    document_write_page(&doc, &shown);
+    report_write_junit(json, &shown);
+    report_write_csv(json, &shown);
     REQUIRE(!strchr(shown.bytes, '\033'));
-    text_free(&shown);
 }
 
 static void check_changed_plan(json_t *stored, pg_random random)

@@ -261,8 +261,6 @@ int check_command(const char *const *argv)
         {"csv", "FILE", parse_string, &asked->csv, "write a row for each solution as CSV"},
         {"increasing", NULL, NULL, &asked->increasing,
          "also send rows that are already increasing, which the judge never does"},
-        {"verbose", NULL, NULL, &asked->verbose,
-         "also print the cases of each size; for several solutions, each one's whole report", 'v'},
         {0},
     };
     CLEANUP(text_free) text description = {0};
@@ -278,7 +276,7 @@ int check_command(const char *const *argv)
         "check SOLUTION... [OPTION...]\n"
         "       permgame check [OPTION...] -- PROGRAM [ARG...]",
         description.bytes,
-        {groups[0].rows, groups[1].rows, groups[2].rows, own},
+        {groups[0].rows, groups[1].rows, groups[2].rows, own, detail_options},
         .max_operands = SIZE_MAX,
         .takes_program = true,
         .examples = {"check solution.cpp", "check class --time-limit judge --csv class.csv",

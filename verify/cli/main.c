@@ -8,7 +8,7 @@
 #include "verify/cli/commands.h"
 #include "verify/plan/request_options.h"
 #include "verify/report/merge.h"
-#include "verify/report/report_finish.h"
+#include "verify/report/report_json.h"
 #include "verify/verify.h"
 
 typedef struct settings {
@@ -22,7 +22,7 @@ static int run_verify(const request *asked, const cluster *peers)
     report r = {0};
     pg_error error = {PG_OK};
     error.status = verify_lead(asked, peers, &r, &error);
-    const int code = report_finish(&r, asked, &error, NULL);
+    const int code = report_finish(&r, asked, &error);
     report_free(&r);
     return code;
 }
@@ -77,29 +77,18 @@ static int verify(void *user, const command_line *line)
     return chosen->asked.mpi ? verify_with_mpi(chosen) : run_verify(&chosen->asked, NULL);
 }
 
-static option verbose_option(request *asked)
-{
-    return (option){"verbose",
-                    NULL,
-                    NULL,
-                    &asked->verbose,
-                    "also print the cases of each size, and each solver's share of them",
-                    'v'};
-}
-
 static int verify_command(const char *const *argv)
 {
     settings chosen = {request_defaults("verify"), argv};
     const option_group groups[] = {plan_options(&chosen.asked), solver_options(&chosen.asked),
                                    report_options(&chosen.asked)};
-    const option own[] = {verbose_option(&chosen.asked), {0}};
     const command_syntax syntax = {
         "verify [OPTION...]",
         "Cross-checks the solvers against one another and against facts that need no\n"
         "reference, and shrinks any disagreement. The default plan takes about 10 s on two\n"
         "cores: every permutation up to n=9, every family up to 21, some up to 30, and\n"
         "cases with a known winner up to 36.\n",
-        {groups[0].rows, groups[1].rows, groups[2].rows, own},
+        {groups[0].rows, groups[1].rows, groups[2].rows, detail_options},
         .max_operands = SIZE_MAX,
         .examples = {"verify", "verify --solvers ./plugin.c,simd --exhaustive 9"},
     };
@@ -125,7 +114,7 @@ static int census(void *user, const command_line *line)
     pg_error error = {PG_OK};
     if (request_check_outputs(&chosen->asked, NULL, &error) == PG_OK)
         error.status = census_run(&chosen->asked, (unsigned)chosen->census_n, &r, &error);
-    const int code = report_finish(&r, &chosen->asked, &error, NULL);
+    const int code = report_finish(&r, &chosen->asked, &error);
     report_free(&r);
     return code;
 }
@@ -144,7 +133,7 @@ static int census_command(const char *const *argv)
         "census --n N [OPTION...]",
         "Counts Alice's and Bob's wins over every permutation of each size up to N, while\n"
         "a solver of another kind confirms a sample of them.\n",
-        {options, reports.rows},
+        {options, reports.rows, detail_options},
         .examples = {"census --n 12"},
     };
     return command_run(&syntax, argv, census, &chosen);
@@ -159,8 +148,7 @@ static int merge(void *user, const command_line *line)
                         request_check_outputs(&chosen->asked, line->operands, &error) == PG_OK;
     if (merged && !whole.complete && !whole.stored_finding)
         pg_error_set(&error, PG_SYSTEM, 0, "a shard did not finish its part");
-    const int code =
-        merged ? report_finish(&whole, &chosen->asked, &error, NULL) : say_error(&error);
+    const int code = merged ? report_finish(&whole, &chosen->asked, &error) : say_error(&error);
     report_free(&whole);
     return code;
 }
@@ -169,12 +157,11 @@ static int merge_command(const char *const *argv)
 {
     settings chosen = {request_defaults("merge"), argv};
     const option_group reports = report_options(&chosen.asked);
-    const option own[] = {verbose_option(&chosen.asked), {0}};
     const command_syntax syntax = {
         "merge REPORT.json... [OPTION...]",
         "Joins the --json reports of 'permgame verify --shard I/K' into one, with the\n"
         "earliest finding. Refuses gaps, overlaps and reports of different plans.\n",
-        {reports.rows, own},
+        {reports.rows, detail_options},
         .max_operands = SIZE_MAX,
         .examples = {"merge 1.json 2.json --json whole.json"},
     };

@@ -51,12 +51,25 @@ static pg_status debug(const settings *s, const subject *who, pg_error *error)
     return debugger_start(subject_build(who), &input, error);
 }
 
+/* On stderr, for stdout has the answers. A pass is told only with -v. */
+static void tell_outcome(const attempt *a, const pg_error *failure)
+{
+    const bool passed = a->run.verdict == VERDICT_PASS;
+    if (wanted_detail() == DETAIL_VERBOSE)
+        say("it took %s of CPU, and %s of memory", format_seconds(a->run.process.cpu_seconds).chars,
+            pg_format_bytes(a->run.process.peak_memory).chars);
+    if (!passed)
+        say("%s", failure->message);
+    else if (wanted_detail() == DETAIL_VERBOSE)
+        say("pass: %s case%s", format_count(a->count).chars, plural(a->count));
+}
+
 /* Its answers go to our stdout, and all else that it printed to our stderr. */
 static pg_status run_once(void *user, solution *one, pg_error *error)
 {
     settings *s = user;
     for (const char *warning = NULL; (warning = text_next_item(&one->warnings, warning));)
-        say("warning: %s", warning);
+        say_progress("warning: %s", warning);
     CLEANUP(judge_close_pointer) judge *j = judge_open(one->judged, NULL);
     for (size_t i = 0; i < s->input.count; i++)
         PG_TRY(session_admit(judge_session(j), s->input.cases[i].n, error));
@@ -65,18 +78,19 @@ static pg_status run_once(void *user, solution *one, pg_error *error)
     CLEANUP(attempt_free) attempt a = {0};
     PG_TRY(judge_run(j, s->input.cases, s->input.count, &a, error));
     const process_result *ended = &a.run.process;
-    fwrite(text_string(&ended->stdout_text), 1, ended->stdout_text.size, stderr);
-    fwrite(text_string(&ended->stderr_text), 1, ended->stderr_text.size, stderr);
+    if (wanted_detail() > DETAIL_QUIET) {
+        fwrite(text_string(&ended->stdout_text), 1, ended->stdout_text.size, stderr);
+        fwrite(text_string(&ended->stderr_text), 1, ended->stderr_text.size, stderr);
+    }
     PG_TRY(write_results(text_string(&ended->output), ended->output.size, error));
     PG_TRY(judge_answers(j, &a, error));
     if (a.run.verdict == VERDICT_INCOMPLETE)
         return PG_FAIL(error, PG_SYSTEM, "the answers were not checked: %s",
                        a.run.detail.size > 0 ? a.run.detail.bytes
                                              : "no solver reaches these sizes");
-    if (a.run.verdict != VERDICT_PASS) {
+    if (a.run.verdict != VERDICT_PASS)
         PG_TRY(judge_explain(j, &a, subject_about(one->judged)->name, error));
-        say("%s", error->message);
-    }
+    tell_outcome(&a, error);
     s->verdict = a.run.verdict;
     return PG_OK;
 }
@@ -120,7 +134,7 @@ int run_command(const char *const *argv)
         "function, and runs it once on FILE or stdin. Its answers go to stdout, and its\n"
         "other output to stderr. If it fails or answers wrongly, a last line says so,\n"
         "and the exit code is 1. This is not a sandbox.\n",
-        {own, limits.rows},
+        {own, limits.rows, detail_options},
         .max_operands = SIZE_MAX,
         .examples = {"run solution.cpp input.txt", "run solution.cpp input.txt --debug"},
     };

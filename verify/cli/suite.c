@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "support/deliver.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
@@ -46,7 +45,7 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
         return PG_FAIL(error, PG_BAD_INPUT, "expected a folder, as in 'permgame suite -o tests'");
     PG_TRY(roster_fill(&chosen->solutions, line, &asked->settings, error));
     if (asked->seed.drawn)
-        say("seed %" PRIu64, asked->seed.value);
+        say_progress("seed %" PRIu64, asked->seed.value);
     interrupt_catch();
     PG_TRY(suite_start(s, &chosen->solutions, asked->seed.value, error));
     PG_TRY(suite_prepare_directory(&chosen->where, &s->tests, error));
@@ -62,11 +61,11 @@ static int run_suite(void *user, const command_line *line)
     suite s = {{0}};
     pg_error error;
     const pg_status status = make_suite(chosen, line, &s, &error);
-    text out = {0};
+    CLEANUP(document_free) document doc = {0};
     if (status == PG_OK)
-        suite_describe(&s, &chosen->where, &chosen->solutions.left_out, &out);
-    const int code =
-        status == PG_OK ? deliver(&out, NULL, 0, suite_exit_code(&s)) : say_error(&error);
+        suite_describe(&s, &chosen->where, &chosen->solutions.left_out, &doc);
+    const int code = status == PG_OK ? document_deliver(&doc, NULL, NULL, 0, suite_exit_code(&s))
+                                     : say_error(&error);
     suite_free(&s);
     roster_free(&chosen->solutions);
     return code;
@@ -95,7 +94,7 @@ int suite_command(const char *const *argv)
         "sample, corner cases, both winners at every size and the slowest files. Given\n"
         "solutions, or folders of them, it adds a file for each wrong or slow one that\n"
         "would pass. It overwrites only its own files. This is not a sandbox.\n",
-        {own, limits.rows},
+        {own, limits.rows, detail_options},
         .max_operands = SIZE_MAX,
         .examples = {"suite -o tests",
                      "suite class -o tests --layout hackerrank --time-limit judge"},

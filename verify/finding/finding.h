@@ -4,6 +4,7 @@
 
 #include "judge/attempt.h"
 #include "text/growth.h"
+#include "text/json.h"
 
 /* Starts as {0}. It outlives the subjects that it is about, so it holds their names. */
 typedef struct finding {
@@ -28,12 +29,12 @@ typedef struct finding {
     growth growth;         /* of the time, after a time-limit */
     text notes;            /* whole lines for the user */
     text confirmed_by;     /* a list: the solvers that agree on the expected answer */
-    text reason;           /* why that answer is right, in whole lines */
     text path;             /* of the saved input; empty if it was not saved */
     text original_path;    /* the same, before shrinking */
     text replay;           /* a shell command */
     text run_line;   /* another, for `permgame run`; empty unless the subject is a source file */
     bool run_debugs; /* that one has --debug */
+    json_t *json;    /* all of this, as a report holds it */
     text message;    /* all of this in words */
 } finding;
 
@@ -45,12 +46,13 @@ static inline verdict finding_verdict(const finding *f)
 /* Leaves it {0}. */
 static inline void finding_free(finding *f)
 {
-    text *const texts[] = {&f->source_file,  &f->subject, &f->complaint, &f->notes,
-                           &f->confirmed_by, &f->reason,  &f->path,      &f->original_path,
-                           &f->replay,       &f->message, &f->cause_id,  &f->cause,
-                           &f->run_line,     &f->file};
+    text *const texts[] = {&f->source_file,  &f->subject,  &f->complaint,     &f->notes,
+                           &f->confirmed_by, &f->path,     &f->original_path, &f->replay,
+                           &f->message,      &f->cause_id, &f->cause,         &f->run_line,
+                           &f->file};
     for (size_t i = 0; i < PG_COUNT(texts); i++)
         text_free(texts[i]);
+    json_decref(f->json);
     attempt_free(&f->shown);
     *f = (finding){0};
 }

@@ -27,17 +27,13 @@ static void list_side_files(const finding *f, const investigation *how, const te
     files[3] = (saved_file){EXPLANATION, headline};
 }
 
-void finding_add_suffixes(const finding *f, const investigation *how, text *out)
+void finding_list_suffixes(const finding *f, const investigation *how, text *out)
 {
     saved_file files[SIDE_FILES];
     list_side_files(f, how, &(text){0}, &(text){0}, files);
-    const char *separator = "";
-    for (size_t i = 0; i < SIDE_FILES; i++) {
-        if (files[i].content) {
-            text_format(out, "%s%s", separator, files[i].suffix);
-            separator = ", ";
-        }
-    }
+    for (size_t i = 0; i < SIDE_FILES; i++)
+        if (files[i].content)
+            text_add_item(out, files[i].suffix);
 }
 
 static uint64_t hash_of(const finding *f, const char *name, const text *input)

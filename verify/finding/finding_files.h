@@ -13,8 +13,8 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
 /* Puts f->message beside each saved input, as text. */
 pg_status finding_save_message(const finding *f, pg_error *error);
 
-/* Appends the endings of the files beside the input: ".ans, .out". */
-void finding_add_suffixes(const finding *f, const investigation *how, text *out);
+/* Adds to a list the suffixes of the files that are saved beside the input, such as ".ans". */
+void finding_list_suffixes(const finding *f, const investigation *how, text *out);
 
 /* Sets f->replay to a shell command that runs the suspect on the saved input. */
 void finding_write_replay(finding *f, const investigation *how, const subject_list *confirmers);

@@ -1,72 +1,22 @@
+/* A finding as JSON, with the sentences that need more than the finding itself to word. */
 #include "verify/finding/finding_text.h"
 
-#include <inttypes.h>
-#include <string.h>
-
+#include "process/words.h"
+#include "report/describe.h"
 #include "subject/answers.h"
 #include "text/explanation.h"
-#include "text/list.h"
 #include "verify/finding/finding_files.h"
 #include "verify/finding/shrink.h"
 
-#define SHOWN_CASES 8
 #define SHOWN_LINES 8
 #define SHOWN_COLUMNS 200
 #define QUOTED_LENGTH 12 /* a shorter line may be in the headline by chance */
 #define EXPLAINED_N 26   /* larger ones take seconds */
+#define STDERR_EXCERPT 2048
 
 static const pg_perm *failing_case(const finding *f)
 {
     return &f->shown.cases[attempt_failing_case(&f->shown)];
-}
-
-/* ---- The input ---------------------------------------------------------------------------- */
-
-static const char *size_claim(const finding *f)
-{
-    if (f->flaky)
-        return "it does not always fail";
-    if (!f->minimal)
-        return "the smallest found, not proven smallest";
-    for (size_t i = 0; i < f->shown.count; i++)
-        if (f->shown.cases[i].n > ALONE_N + 1)
-            return "every smaller case passed: alone up to n = 4, and in batches from n = 5";
-    return "proven smallest: every smaller size passes";
-}
-
-static void add_answers(const char *title, const pg_winner *winners, size_t first, size_t end,
-                        bool more, text *out)
-{
-    text_format(out, "%s%s", title, first > 0 ? " ..." : "");
-    for (size_t i = first; i < end; i++)
-        text_format(out, " %s", pg_winner_name(winners[i]));
-    text_add(out, more ? " ...\n" : "\n");
-}
-
-/*
- * Of a long input, shows the cases that lead up to the wrong answer. For any other verdict it shows
- * the first cases, to match the output below them.
- */
-static void add_input(const finding *f, text *out)
-{
-    const attempt *shown = &f->shown;
-    const bool answered = shown->run.verdict == VERDICT_WRONG_ANSWER;
-    const size_t rows = f->depends_on_place && answered ? 2 : SHOWN_CASES;
-    const size_t at = answered ? attempt_failing_case(shown) : 0;
-    const size_t first = at < rows ? 0 : at + 1 - rows;
-    const size_t end = first + rows < shown->count ? first + rows : shown->count;
-    text_format(out, "Input (%s):\n  %zu\n%s", size_claim(f), shown->count,
-                first > 0 ? "  ...\n" : "");
-    for (size_t i = first; i < end; i++) {
-        text_format(out, "  %u\n  ", shown->cases[i].n);
-        text_add_perm(out, &shown->cases[i]);
-        text_add(out, "\n");
-    }
-    text_add(out, end < shown->count ? "  ...\n" : "");
-    if (shown->has_expected)
-        add_answers("Expected:", shown->expected, first, end, end < shown->count, out);
-    if (answered)
-        add_answers("Actual:  ", shown->actual, first, end, end < shown->count, out);
 }
 
 /* ---- What it printed ---------------------------------------------------------------------- */
@@ -83,22 +33,24 @@ static size_t line_length(const char *line, const char *end)
     return (size_t)(next - line) - (next[-1] == '\n');
 }
 
-static void add_printed(const char *title, const text *printed, size_t first, text *out)
+static void add_excerpt(const char *title, const text *printed, size_t first, json_t *excerpts)
 {
     if (printed->size == 0)
         return;
-    text_format(out, "%s:\n%s", title, first > 0 ? "  ...\n" : "");
+    CLEANUP(text_free) text lines = {0};
+    text_add(&lines, first > 0 ? "...\n" : "");
     const char *end = printed->bytes + printed->size;
     const char *line = printed->bytes;
     for (size_t i = 0; line < end && i < first + SHOWN_LINES; i++, line = next_line(line, end)) {
         const size_t length = line_length(line, end);
         if (i < first)
             continue;
-        text_add(out, "  ");
-        text_add_printable(out, line, length < SHOWN_COLUMNS ? length : SHOWN_COLUMNS);
-        text_add(out, length > SHOWN_COLUMNS ? "...\n" : "\n");
+        text_add_printable(&lines, line, length < SHOWN_COLUMNS ? length : SHOWN_COLUMNS);
+        text_add(&lines, length > SHOWN_COLUMNS ? "...\n" : "\n");
     }
-    text_add(out, line < end ? "  ...\n" : "");
+    text_add(&lines, line < end ? "...\n" : "");
+    json_array_append_new(excerpts,
+                          json_pack("{s:s, s:s}", "title", title, "lines", text_string(&lines)));
 }
 
 /*
@@ -126,75 +78,69 @@ static size_t first_line_to_show(const run_result *run)
     return wanted < last ? wanted : last;
 }
 
-static void add_streams(const run_result *run, text *out)
+static json_t *excerpts_json(const run_result *run)
 {
+    json_t *excerpts = json_array();
     const process_result *process = &run->process;
     if (run->verdict != VERDICT_WRONG_ANSWER) {
-        /* After a crash or a limit, stdout may be debug text whose answers were yet to be written.
-         */
+        /* After a crash or a limit, stdout may be debug text that came before any answer. */
         const char *stdout_title =
             run->verdict == VERDICT_BAD_OUTPUT ? "Actual, on stdout" : "Its stdout";
-        add_printed(process->output_from_file ? "Actual, in the file at OUTPUT_PATH" : stdout_title,
-                    &process->output, 0, out);
-        add_printed("Its stdout, which does not count", &process->stdout_text, 0, out);
+        add_excerpt(process->output_from_file ? "Actual, in the file at OUTPUT_PATH" : stdout_title,
+                    &process->output, 0, excerpts);
+        add_excerpt("Its stdout, which does not count", &process->stdout_text, 0, excerpts);
     }
-    add_printed("Its stderr", &process->stderr_text, first_line_to_show(run), out);
+    add_excerpt("Its stderr", &process->stderr_text, first_line_to_show(run), excerpts);
+    return excerpts;
 }
 
-/* ---- Remarks and reasons ------------------------------------------------------------------ */
+/* ---- Sentences ---------------------------------------------------------------------------- */
+
+static const char *size_claim(const finding *f)
+{
+    if (f->flaky)
+        return "it does not always fail";
+    if (!f->minimal)
+        return "the smallest found, not proven smallest";
+    for (size_t i = 0; i < f->shown.count; i++)
+        if (f->shown.cases[i].n > ALONE_N + 1)
+            return "every smaller case passed: alone up to n = 4, and in batches from n = 5";
+    return "proven smallest: every smaller size passes";
+}
 
 static bool answers_only_the_first(const attempt *shown)
 {
-    const text *output = &shown->run.process.output;
-    text unused = {0};
+    const text *printed = &shown->run.process.output;
+    CLEANUP(text_free) text unused = {0};
     pg_winner answer;
-    const bool one_answer = answers_parse(output->bytes, output->size, &answer, 1, &unused);
-    text_free(&unused);
+    const bool one_answer = answers_parse(printed->bytes, printed->size, &answer, 1, &unused);
     return shown->run.verdict == VERDICT_BAD_OUTPUT && shown->count > 1 && one_answer &&
            shown->has_expected && answer == shown->expected[0];
 }
 
-static void add_sanitizers(const finding *f, text *out)
-{
-    if (f->complaint.size > 0)
-        text_format(out, "Built with sanitizers, it %s\n", f->complaint.bytes);
-    else if (f->shown.sanitized && f->shown.run.verdict == VERDICT_CRASH)
-        text_add(out, "This is the build with sanitizers; a plain build may hide the fault behind "
-                      "right answers.\n");
-    else if (f->shown.sanitized)
-        text_add(out, "This is the build with sanitizers, in which new memory holds garbage. Look "
-                      "for memory that is read before it is set.\n");
-}
-
-static void add_remarks(const finding *f, const investigation *how, text *out)
+static json_t *notes_json(const finding *f, const investigation *how)
 {
     const subject_traits *about = subject_about(how->suspect);
     const pg_perm *position = failing_case(f);
-    if (f->source_file.size > 0) {
-        text_add(out, "It was found in ");
-        text_add_printable(out, f->source_file.bytes, f->source_file.size);
-        if (f->source_case > 0)
-            text_format(out, ", case %" PRIu64, f->source_case);
-        text_add(out, ".\n");
-    }
-    if (answers_only_the_first(&f->shown))
-        text_add(out, "It answers only the first case.\n");
-    else if (f->depends_on_place)
-        text_format(out,
-                    "The last case passes alone, and fails after %zu copies of itself: the fault "
-                    "depends on the place in the batch.\n",
-                    f->shown.count - 1);
-    else if (f->passes_alone)
-        text_add(out, "The last case passes alone, and fails after the cases before it. Look for "
-                      "state that is left over between cases.\n");
+    CLEANUP(text_free) text notes = {0};
+    if (f->shown.sanitized && f->complaint.size == 0)
+        text_add_item(&notes, f->shown.run.verdict == VERDICT_CRASH
+                                  ? "This is the build with sanitizers; a plain build may hide the "
+                                    "fault behind right answers."
+                                  : "This is the build with sanitizers, in which new memory holds "
+                                    "garbage. Look for memory that is read before it is set.");
+    if (f->flaky)
+        WORDS_FORMAT(&notes, "This %s did not happen when the same input was run again.",
+                     verdict_name(f->shown.run.verdict));
     if (!how->among_solvers && (position->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(position)))
-        text_add(out, "The judge never sends such a case.\n");
-    text_add(out, text_string(&f->notes));
-    text_add(out, text_string(&f->shown.run.hint));
+        text_add_item(&notes, "The judge never sends such a case.");
+    text_add_lines(&notes, text_string(&f->notes));
+    text_add_lines(&notes, text_string(&f->shown.run.hint));
     if (f->cannot_start)
-        text_format(out, "%s\n", about->simplest_hint);
+        text_add_item(&notes, about->simplest_hint);
     if (f->flaky && how->asked->threads > 1 && about->threads_hint)
-        text_format(out, "%s Try -j 1.\n", about->threads_hint);
+        WORDS_FORMAT(&notes, "%s Try -j 1.", about->threads_hint);
+    return array_of_list(&notes);
 }
 
 static void add_reason(const finding *f, const subject_list *confirmers, text *out)
@@ -207,61 +153,142 @@ static void add_reason(const finding *f, const subject_list *confirmers, text *o
     const subject *by = confirmers->items[0];
     const pg_options options = {subject_solver(by), subject_about(by)->settings.isa};
     if (pg_context_create(&options, &context, NULL) != PG_OK ||
-        explain_position(context, position, NULL, "  ", out, NULL) != PG_OK)
+        explain_position(context, position, NULL, "", out, NULL) != PG_OK)
         text_clear(out); /* the finding stands without it */
     pg_context_destroy(context);
 }
 
-static void add_confirmation(const subject *suspect, const subject_list *confirmers, text *out)
+static void add_confirmation(const finding *f, const investigation *how,
+                             const subject_list *confirmers, text *out)
 {
-    text_add(out, subject_about(suspect)->reference ? "\nIt is the odd one out against "
-                                                    : "\nThe expected answer is confirmed by ");
-    text labels = {0};
+    if (confirmers->count == 0 || f->shown.run.verdict != VERDICT_WRONG_ANSWER)
+        return;
+    text_add(out, subject_about(how->suspect)->reference ? "It is the odd one out against "
+                                                         : "The expected answer is confirmed by ");
+    CLEANUP(text_free) text labels = {0};
     for (size_t i = 0; i < confirmers->count; i++)
         text_add_item(&labels, subject_about(confirmers->items[i])->label);
     text_add_joined(out, &labels, NULL);
-    text_free(&labels);
-    text_add(out, ".\n");
+    text_add(out, ".");
 }
 
-static void add_files(const finding *f, const investigation *how, text *out)
+/* ---- The JSON ----------------------------------------------------------------------------- */
+
+static json_t *cases_json(const attempt *shown)
 {
-    const text *original = &f->original_path;
-    text suffixes = {0};
-    finding_add_suffixes(f, how, &suffixes);
-    text_add(out, "\nSaved:  ");
-    text_add_printable(out, f->path.bytes, f->path.size);
-    text_format(out, suffixes.size > 0 ? " (and %s)\n" : "%s\n", text_string(&suffixes));
-    text_free(&suffixes);
-    if (original->size > 0 && strcmp(original->bytes, f->path.bytes) != 0) {
-        text_add(out, "        ");
-        text_add_printable(out, original->bytes, original->size);
-        text_add(out, " (before shrinking)\n");
+    json_t *cases = json_array();
+    for (size_t i = 0; i < shown->count; i++) {
+        json_t *row = json_array();
+        for (unsigned k = 0; k < shown->cases[i].n; k++)
+            json_array_append_new(row, json_integer(shown->cases[i].entries[k]));
+        json_array_append_new(cases, row);
     }
-    text_format(out, "Replay: %s\n", text_string(&f->replay));
-    if (f->run_line.size > 0)
-        text_format(out, "%s %s\n", f->run_debugs ? "Debug: " : "Run:   ", f->run_line.bytes);
+    return cases;
+}
+
+static json_t *winners_json(const pg_winner *winners, size_t count)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(names, json_string(pg_winner_name(winners[i])));
+    return names;
+}
+
+static json_t *source_json(const finding *f)
+{
+    if (f->source_file.size == 0)
+        return json_null();
+    return json_pack("{s:o, s:o}", "file",
+                     string_of_bytes(f->source_file.bytes, f->source_file.size), "case",
+                     f->source_case ? json_integer((json_int_t)f->source_case) : json_null());
+}
+
+/* The end, where a program says why it failed. */
+static json_t *stderr_json(const text *printed)
+{
+    const size_t size = printed->size < STDERR_EXCERPT ? printed->size : STDERR_EXCERPT;
+    return string_of_bytes(text_string(printed) + printed->size - size, size);
+}
+
+static json_t *cause_json(const finding *f)
+{
+    if (f->cause.size == 0)
+        return json_null();
+    return json_pack("{s:s, s:s}", "id", f->cause_id.bytes, "text", f->cause.bytes);
+}
+
+static json_t *location_json(const finding *f)
+{
+    if (f->file.size == 0)
+        return json_null();
+    return json_pack("{s:o, s:I}", "file", string_of(f->file.bytes), "line", (json_int_t)f->line);
+}
+
+static json_t *growth_json(growth measured)
+{
+    if (measured.factor == 0)
+        return json_null();
+    return json_pack("{s:i, s:i, s:f}", "from_n", (int)measured.from_n, "to_n", (int)measured.to_n,
+                     "factor", measured.factor);
+}
+
+static json_t *finding_json(const finding *f, const investigation *how,
+                            const subject_list *confirmers)
+{
+    const attempt *shown = &f->shown;
+    const subject_traits *about = subject_about(how->suspect);
+    const size_t answers = shown->run.verdict == VERDICT_WRONG_ANSWER ? shown->count : 0;
+    CLEANUP(text_free) text headline = {0}, reason = {0}, confirmation = {0}, suffixes = {0};
+    attempt_add_headline(shown, about->label, &headline);
+    add_reason(f, confirmers, &reason);
+    add_confirmation(f, how, confirmers, &confirmation);
+    finding_list_suffixes(f, how, &suffixes);
+    const struct {
+        const char *key;
+        json_t *value;
+    } fields[] = {
+        {"headline", string_of(text_string(&headline))},
+        {"subject", string_of(text_string(&f->subject))},
+        {"isa", json_string(pg_isa_name(f->isa))},
+        {"sanitized", json_boolean(shown->sanitized)},
+        {"index", json_integer((json_int_t)f->index)},
+        {"source", source_json(f)},
+        {"cases", cases_json(shown)},
+        {"expected", winners_json(shown->expected, shown->has_expected ? shown->count : 0)},
+        {"actual", winners_json(shown->actual, answers)},
+        {"minimal", json_boolean(f->minimal)},
+        {"size_claim", json_string(size_claim(f))},
+        {"passes_alone", json_boolean(f->passes_alone)},
+        {"depends_on_place", json_boolean(f->depends_on_place)},
+        {"answers_only_first", json_boolean(answers_only_the_first(shown))},
+        {"confirmed_by", array_of_list(&f->confirmed_by)},
+        {"confirmation", string_of(text_string(&confirmation))},
+        {"fact", shown->fact ? json_string(shown->fact) : json_null()},
+        {"reason", string_of(text_string(&reason))},
+        {"cause", cause_json(f)},
+        {"growth", growth_json(f->growth)},
+        {"notes", notes_json(f, how)},
+        {"detail", string_of(text_string(&shown->run.detail))},
+        {"sanitizer", f->complaint.size > 0 ? string_of(f->complaint.bytes) : json_null()},
+        {"location", location_json(f)},
+        {"output", string_of_excerpt(&shown->run.process.output)},
+        {"stderr", stderr_json(&shown->run.process.stderr_text)},
+        {"excerpts", excerpts_json(&shown->run)},
+        {"input_file", string_of_excerpt(&f->path)},
+        {"other_files", array_of_list(f->path.size > 0 ? &suffixes : &(text){0})},
+        {"original_file", string_of_excerpt(&f->original_path)},
+        {"replay", string_of(text_string(&f->replay))},
+        {"run", string_of(text_string(&f->run_line))},
+        {"run_debugs", json_boolean(f->run_debugs)},
+    };
+    json_t *json = json_object();
+    for (size_t i = 0; i < PG_COUNT(fields); i++)
+        json_object_set_new(json, fields[i].key, fields[i].value);
+    return json;
 }
 
 void finding_write_message(finding *f, const investigation *how, const subject_list *confirmers)
 {
-    text *out = &f->message;
-    attempt_add_headline(&f->shown, subject_about(how->suspect)->label, out);
-    text_add(out, "\n");
-    add_sanitizers(f, out);
-    text_format(out, f->cause.size > 0 ? "%s\n" : "%s", text_string(&f->cause));
-    growth_describe(f->growth, "", out);
-    if (f->flaky)
-        text_format(out, "This %s did not happen when the same input was run again.\n",
-                    verdict_name(f->shown.run.verdict));
-    text_add(out, "\n");
-    add_input(f, out);
-    add_streams(&f->shown.run, out);
-    add_remarks(f, how, out);
-    if (confirmers->count > 0 && f->shown.run.verdict == VERDICT_WRONG_ANSWER)
-        add_confirmation(how->suspect, confirmers, out);
-    add_reason(f, confirmers, &f->reason);
-    text_add(out, text_string(&f->reason));
-    if (f->path.size > 0)
-        add_files(f, how, out);
+    f->json = finding_json(f, how, confirmers);
+    finding_write_words(f->json, &f->message);
 }

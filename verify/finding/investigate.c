@@ -70,7 +70,7 @@ static void reduce(const investigation *how, trials *t)
     if (seeks_why && finding_verdict(t->finding) == VERDICT_TIME_LIMIT)
         find_growth(t);
     if (t->trouble.status != PG_OK)
-        say("shrinking stopped: %s", t->trouble.message);
+        say_progress("shrinking stopped: %s", t->trouble.message);
 }
 
 static pg_status confirm(const investigation *how, judge *j, finding *f, pg_error *error)
@@ -90,10 +90,10 @@ static void announce(const investigation *how, const finding *f)
 {
     text headline = {0};
     attempt_add_headline(&f->shown, subject_about(how->suspect)->label, &headline);
-    say("%s: %s", verdict_name(f->shown.run.verdict), headline.bytes);
+    say_progress("%s: %s", verdict_name(f->shown.run.verdict), headline.bytes);
     text_free(&headline);
     if (f->original_path.size > 0)
-        say("saved %s; shrinking", f->original_path.bytes);
+        say_progress("saved %s; shrinking", f->original_path.bytes);
 }
 
 static pg_status conclude(const investigation *how, judge *j, finding *f, pg_error *error)

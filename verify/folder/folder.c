@@ -7,8 +7,7 @@
 #include "process/words.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "verify/folder/folder_forms.h"
-#include "verify/report/report_finish.h"
+#include "verify/report/report_json.h"
 
 /* One file timed twice can differ by a fifth, so times share a rank unless they differ by more. */
 #define CLEAR_GAP 1.3
@@ -53,8 +52,6 @@ static void record(void *user, solution *one)
     r->warnings = (text){0};
     words_add_list(&r->warnings, &one->warnings);
     words_add_list(&r->warnings, &later);
-    if (roster_is_lone(run->solutions))
-        return;
     if (!r->command[0]) { /* its plan never started */
         report_start(r, run->asked);
         report_set_solution(r, &(subject_traits){.settings = run->asked->settings});
@@ -163,10 +160,41 @@ void folder_rank(folder_report *f)
         f->verdict = VERDICT_INCOMPLETE;
 }
 
-static void csv_of_one(const report *r, text *out)
+static json_t *name_json(const char *path)
 {
-    folder_row row = {r->subjects[r->subject_count - 1].name.bytes, *r};
-    folder_csv(&(folder_report){.count = 1, .rows = &row}, out);
+    return string_of_bytes(path, strlen(path));
+}
+
+static json_t *row_json(const folder_row *row)
+{
+    json_t *json = report_as_json(&row->report);
+    json_t *program = json_object_get(json, "program");
+    json_object_set_new(program, "timed_seconds",
+                        row->rank ? json_real(row->timed_seconds) : json_null());
+    json_object_set_new(json, "name", name_json(row->path));
+    json_object_set_new(json, "rank", row->rank ? json_integer(row->rank) : json_null());
+    return json;
+}
+
+json_t *left_out_json(const text *left_out)
+{
+    json_t *entries = json_array();
+    for (left_out_entry one = {0}; left_out_next(left_out, &one);)
+        json_array_append_new(entries, json_pack("{s:o, s:o}", "name", name_json(one.path),
+                                                 "reason", name_json(one.reason)));
+    return entries;
+}
+
+static int folder_finish(const folder_report *f, const request *asked)
+{
+    json_t *solutions = json_array();
+    for (size_t i = 0; i < f->count; i++)
+        json_array_append_new(solutions, row_json(&f->rows[i]));
+    json_auto_t *json = json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o}", "format", REPORT_FORMAT,
+                                  "command", asked->command, "version", pg_version(), "verdict",
+                                  verdict_name(f->verdict), "seconds", f->seconds, "solutions",
+                                  solutions, "left_out", left_out_json(f->left_out));
+    return report_deliver(json, asked, verdict_exit_code(f->verdict));
 }
 
 int folder_conclude(folder_run *run)
@@ -176,7 +204,7 @@ int folder_conclude(folder_run *run)
     if (roster_is_lone(run->solutions)) {
         const solution *one = run->solutions->solutions;
         fputs(text_string(&one->build_errors), stderr);
-        code = report_finish(&f->rows->report, run->asked, &one->trouble, csv_of_one);
+        code = report_finish(&f->rows->report, run->asked, &one->trouble);
     } else {
         folder_rank(f);
         f->seconds = clock_now() - run->started_at;

@@ -44,6 +44,9 @@ void folder_add_own_path(const char *parent, const solution *one, text *path);
 /* Sorts and ranks the rows, and gives the verdict. */
 void folder_rank(folder_report *f);
 
+/* The files of a roster that are no solutions, each with its "name" and "reason". */
+json_t *left_out_json(const text *left_out);
+
 /* Prints the lone report or the table, writes the files, frees the run and returns the exit code.
  */
 int folder_conclude(folder_run *run);

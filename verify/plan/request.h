@@ -64,7 +64,6 @@ typedef struct request {
     const char *markdown;
     const char *csv;
     const char *out; /* NULL for the default; "" to save nothing, and read no earlier findings */
-    bool verbose;
 } request;
 
 request request_defaults(const char *name);

@@ -30,19 +30,22 @@ void report_set_solution(report *r, const subject_traits *about)
     r->entry = !about->command ? NULL : about->driven ? "function" : "program";
 }
 
-bool report_is_of_function(const report *r)
-{
-    return r->entry && strcmp(r->entry, "function") == 0;
-}
-
 void report_take_finding(report *r, finding *f)
 {
     r->finding = allocate(1, sizeof *f);
     *r->finding = *f;
     *f = (finding){0};
     r->verdict = finding_verdict(r->finding);
+    r->stored_finding = json_incref(r->finding->json);
     r->finding_index = r->finding->index;
     text_add(&r->message, text_string(&r->finding->message));
+}
+
+void report_set_field(report *r, const char *key, json_t *value)
+{
+    if (!r->extra)
+        r->extra = json_object();
+    json_object_set_new(r->extra, key, value);
 }
 
 void report_free(report *r)
@@ -63,11 +66,6 @@ void report_free(report *r)
     text_free(&r->remarks);
     text_free(&r->warnings);
     memset(r, 0, sizeof *r);
-}
-
-bool report_is(const report *r, const char *command_name)
-{
-    return strcmp(r->command, command_name) == 0;
 }
 
 bool report_is_exhaustive(const report *r, unsigned n)

@@ -1,4 +1,4 @@
-/* The outcome of verify, check, fuzz, census or merge, as a value. Other files print it. */
+/* The outcome of verify, check, fuzz, census or merge, as a value. core/report words its JSON. */
 #ifndef PERMGAME_VERIFY_REPORT_H
 #define PERMGAME_VERIFY_REPORT_H
 
@@ -47,10 +47,10 @@ typedef struct report {
     json_t *extra; /* an object whose members the JSON gets too; may be NULL */
 
     finding *finding;       /* NULL for none, and in a report that was read from a file */
-    json_t *stored_finding; /* what such a report has instead */
+    json_t *stored_finding; /* its JSON, which such a report has too */
     uint64_t finding_index;
     text message;  /* the finding in words, or why there is no verdict */
-    text remarks;  /* whole lines, printed above the verdict */
+    text remarks;  /* sentences, a line for each */
     text warnings; /* a list of sentences */
 } report;
 
@@ -61,13 +61,11 @@ void report_set_solution(report *r, const subject_traits *about);
 /* Gives the report that finding's verdict and message, and leaves `f` {0}. */
 void report_take_finding(report *r, finding *f);
 
+/* Gives the JSON one more member, and takes the value. */
+void report_set_field(report *r, const char *key, json_t *value);
+
 void report_free(report *r);
 
-/* Whether our driver called the solution's function, so that no main part of its own was checked.
- */
-bool report_is_of_function(const report *r);
-
-bool report_is(const report *r, const char *command_name);
 bool report_is_exhaustive(const report *r, unsigned n);
 
 /* The size up to which every case has passed. */

@@ -81,7 +81,7 @@ static json_t *inputs_json(const report *r)
     return inputs;
 }
 
-json_t *report_document(const report *r)
+json_t *report_as_json(const report *r)
 {
     json_t *subjects = json_array();
     for (size_t who = 0; who < r->subject_count; who++)
@@ -107,11 +107,12 @@ json_t *report_document(const report *r)
     const char *key;
     json_t *value;
     json_object_foreach(r->extra, key, value) json_object_set_new(json, key, json_incref(value));
+    CLEANUP(text_free) text notes = {0};
+    text_add_lines(&notes, text_string(&r->remarks));
+    json_object_set_new(json, "notes", array_of_list(&notes));
     json_object_set_new(json, "warnings", array_of_list(&r->warnings));
     json_object_set_new(json, "finding",
-                        r->finding          ? finding_json(r->finding)
-                        : r->stored_finding ? json_incref(r->stored_finding)
-                                            : json_null());
+                        r->stored_finding ? json_incref(r->stored_finding) : json_null());
     json_object_set_new(json, "message", string_of(text_string(&r->message)));
     json_object_set_new(json, "shard", shard_json(r));
     json_object_set_new(json, "plan", r->plan ? json_incref(r->plan) : json_null());
@@ -120,7 +121,47 @@ json_t *report_document(const report *r)
 
 void report_json(const report *r, text *out)
 {
-    json_t *json = report_document(r);
+    json_auto_t *json = report_as_json(r);
     write_json(json, out);
-    json_decref(json);
+}
+
+/* Without `printed`, only the files are written. */
+static int deliver_forms(json_t *json, const request *asked, bool printed, int code)
+{
+    json_object_set_new(json, "date", today_json());
+    CLEANUP(document_free) document doc = {0};
+    pg_error error;
+    if (report_describe(json, &doc, &error) != PG_OK)
+        return say_error(&error);
+    output files[] = {{asked->json}, {asked->junit}, {asked->csv}, {asked->markdown}};
+    if (asked->json)
+        write_json(json, &files[0].content);
+    if (asked->junit)
+        report_write_junit(json, &files[1].content);
+    if (asked->csv)
+        report_write_csv(json, &files[2].content);
+    if (asked->markdown)
+        document_write_markdown(&doc, &files[3].content);
+    return document_deliver(printed ? &doc : &(document){0}, NULL, files, PG_COUNT(files), code);
+}
+
+int report_deliver(json_t *json, const request *asked, int code)
+{
+    return deliver_forms(json, asked, true, code);
+}
+
+int report_finish(report *r, const request *asked, const pg_error *trouble)
+{
+    if (!r->command[0])
+        return say_error(trouble);
+    report_settle(r, trouble);
+    int code = verdict_exit_code(r->verdict);
+    if (trouble->status != PG_OK) {
+        const int troubled = say_error(trouble);
+        code = r->stored_finding && trouble->status != PG_INTERRUPTED ? code : troubled;
+    }
+    /* A refusal has been told on stderr. The files are still written, lest they say "pass". */
+    const bool refused = code == EXIT_USAGE && tally_cases(&r->tally) == 0;
+    json_auto_t *json = report_as_json(r);
+    return deliver_forms(json, asked, !refused, code);
 }

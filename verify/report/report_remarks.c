@@ -33,22 +33,15 @@ void report_add_inputs(report *r, const request *asked, const plan *p)
     }
 }
 
-static void add_gaps(report *r, const request *asked, const subject_traits *about)
+static void add_longer_run(report *r, const request *asked, const subject_traits *about)
 {
-    text *out = &r->remarks;
-    unsigned n = PG_JUDGE_MIN_N;
-    while (n < PG_JUDGE_MAX_N && report_is_exhaustive(r, n))
-        n++;
-    text_format(out, "Not covered: all other cases with n = %u or more", n);
-    if (r->tally.full_batches == 0)
-        text_format(out, "; and the time limit, as no batch had %d cases of n = %d",
-                    PG_JUDGE_MAX_CASES, PG_JUDGE_MAX_N);
-    text_add(out, ".\nFor a longer run: ");
-    add_own_name(out);
-    text_format(out, " check --time %.0f --seed random",
+    CLEANUP(text_free) text line = {0};
+    add_own_name(&line);
+    text_format(&line, " check --time %.0f --seed random",
                 fmax(LONGER_RUN_SECONDS, LONGER_RUN_FACTOR * asked->seconds));
-    add_limit_options(&asked->settings, out);
-    text_format(out, " %s\n", about->words);
+    add_limit_options(&asked->settings, &line);
+    text_format(&line, " %s", about->words);
+    report_set_field(r, "longer_run", string_of(line.bytes));
 }
 
 static void warn_of_judge(report *r, const subject_traits *about)
@@ -65,6 +58,6 @@ void report_add_remarks(report *r, const request *asked, const subject *who)
     if (r->finding || !r->complete || tally_cases(&r->tally) == 0)
         return;
     const subject_traits *about = subject_about(who);
-    add_gaps(r, asked, about);
+    add_longer_run(r, asked, about);
     warn_of_judge(r, about);
 }

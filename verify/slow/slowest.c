@@ -146,17 +146,10 @@ static pg_status try_candidates(slowest_finder *s, pg_error *error)
 
 static void tell(const slowest_finder *s, const text *path, double plan_seconds)
 {
-    report *r = s->checker->report;
-    text_format(&r->remarks, "Slowest file found: %s, saved as ",
-                format_seconds(s->slowest.seconds).chars);
-    text_add_plain(&r->remarks, text_string(path));
-    text_add(&r->remarks, ".\n");
-    if (!r->extra)
-        r->extra = json_object();
-    json_object_set_new(r->extra, "slowest_file",
-                        json_pack("{s:o, s:f, s:f, s:I}", "file", string_of_excerpt(path),
-                                  "seconds", s->slowest.seconds, "plan_seconds", plan_seconds,
-                                  "runs", (json_int_t)s->runs));
+    report_set_field(s->checker->report, "slowest_file",
+                     json_pack("{s:o, s:f, s:f, s:I}", "file", string_of_excerpt(path), "seconds",
+                               s->slowest.seconds, "plan_seconds", plan_seconds, "runs",
+                               (json_int_t)s->runs));
 }
 
 /* One name for each solution, so that a later search replaces the file. */

@@ -1,9 +1,9 @@
 #include "verify/suite/suite.h"
 
-#include "verify/report/report_text.h"
 #include <stdlib.h>
 
 #include "process/words.h"
+#include "report/describe.h"
 #include "support/interrupt.h"
 #include "verify/report/report_remarks.h"
 #include "verify/slow/slowest.h"

@@ -1,0 +1,96 @@
+/* What the files of core/report share. `run` is the JSON of one run, or of one row of several. */
+#ifndef PERMGAME_REPORT_PARTS_H
+#define PERMGAME_REPORT_PARTS_H
+
+#include "report/describe.h"
+
+/* ---- finding.c ---------------------------------------------------------------------------- */
+
+/* PG_BAD_INPUT if one of its cases is not a permutation. */
+pg_status finding_validate(const json_t *found, pg_error *error);
+
+/* Whether it has a field for all that it says. Those of releases up to 0.3.0 need their message. */
+bool finding_is_self_contained(const json_t *found);
+
+/* Adds to a list the sentences on why it fails. */
+void finding_list_diagnosis(const json_t *found, text *sentences);
+
+/* The blocks that follow those: the input, the output and the reason; and then the commands. */
+void finding_add_evidence(const json_t *found, document *doc);
+void finding_add_commands(const json_t *found, document *doc);
+
+/* Only the chart of its input. */
+void finding_add_plots(const json_t *found, document *doc);
+
+/* "3 2 1", or a sequence as "2 1 / 3 2 1". Past `most` cases, only their number. */
+void finding_write_input(const json_t *found, size_t most, text *out);
+
+/* ---- coverage.c --------------------------------------------------------------------------- */
+
+/* PG_BAD_INPUT if the counts in "sizes" and "subjects" make no sense. */
+pg_status coverage_validate(const json_t *run, pg_error *error);
+
+/* What was covered, in sentences; with `in_full`, also in a chart and in tables. */
+void coverage_describe(const json_t *run, bool in_full, document *doc);
+
+/* Appends what the headline of a pass says. Returns false if a solver was never run. */
+bool coverage_write_summary(const json_t *run, text *out);
+
+/* ---- run.c -------------------------------------------------------------------------------- */
+
+pg_status run_validate(const json_t *run, pg_error *error);
+
+/* A verdict that this release does not know counts as a finding. */
+outcome_kind run_outcome(const json_t *run);
+
+/* The solution's name, or "". */
+const char *run_solution_name(const json_t *run);
+
+/* The headline and all the blocks. A row of several solutions folds more of them away. */
+void run_describe(const json_t *run, bool as_row, document *doc);
+
+/* Adds to a list what the author needs after the headline: causes, hints, a compiler's error. */
+void run_list_advice(const json_t *run, text *sentences);
+
+/* ---- Reading the JSON --------------------------------------------------------------------- */
+
+static inline bool member_is(const json_t *object, const char *key, const char *value)
+{
+    return strcmp(member_string(object, key), value) == 0;
+}
+
+static inline bool member_is_true(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+/* 0 if the member is missing, or is no count. */
+static inline uint64_t count_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    const double number = json_number_value(value);
+    if (json_integer_value(value) > 0)
+        return (uint64_t)json_integer_value(value);
+    return number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
+}
+
+/* Adds the strings of a member that is an array to a list. */
+static inline void list_member(const json_t *object, const char *key, text *list)
+{
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
+        text_add_item(list, json_string_value(json_array_get(array, i)));
+}
+
+/* A plug-in goes by its path, and none of our solvers has a dot or a slash in its name. */
+static inline bool is_plugin(const json_t *who)
+{
+    return strpbrk(member_string(who, "name"), "./") != NULL;
+}
+
+static inline bool is_function_only(const json_t *run)
+{
+    return member_is(json_object_get(run, "program"), "entry", "function");
+}
+
+#endif
