@@ -8,7 +8,7 @@ permgame() {
     echo "$1" >>"$LOG"
     case $1 in
     check) command permgame "$@" --exhaustive 4 --random 10 --n 5 --shrink-time 1 ;;
-    fuzz) command permgame "$@" --time 0 ;;
+    fuzz) command permgame "${@/#30/0}" ;; # --time 30 becomes --time 0
     compare) command permgame "$@" --rounds 4 --n 12 --cases 10 ;;
     esac
 }

@@ -61,7 +61,7 @@ test_a_module_path_and_a_virtual_environment() {
     commit
     PYTHON=$(python3 -c 'import sys; print(sys.executable)')
     export PYTHON PYTHONPATH=$PWD/lib:$PWD/env
-    expect 0 permgame compare --rev HEAD a.py "${unchanged[@]}" --rounds 2
+    expect 0 permgame compare --rev HEAD a.py "${unchanged[@]}"
     echo 'CHANGED = True' >>lib/game.py
     no_verdict 'lib/game.py was read from the checkout' a.py
 }

@@ -9,7 +9,7 @@
 
 #include "support/messages.h"
 #include "system/cpu.h"
-#include "text/text.h"
+#include "text/list.h"
 
 #define MAX_OPTIONS 96
 #define HELP_COLUMN 27
@@ -21,8 +21,7 @@ typedef struct parser {
     size_t row_count;
     struct poptOption table[MAX_OPTIONS + 1];
     poptContext popt;
-    char **values; /* the strings that popt hands over, at most one an argument */
-    size_t value_count;
+    text values[MAX_OPTIONS]; /* for each row, a list of what it was given; "" for a flag */
 } parser;
 
 static void add_rows(parser *p, const option *row)
@@ -67,25 +66,41 @@ static int print_help(const parser *p)
     return EXIT_PASS;
 }
 
-static pg_status store_options(parser *p, pg_error *error)
+/* The values of an option that takes a comma-separated list are joined into one such list. */
+static pg_status collect_values(parser *p, pg_error *error)
 {
     int found;
     while ((found = poptGetNextOpt(p->popt)) > 0) {
         const option *row = p->rows[found - 1];
-        if (!row->value_name) {
+        const char *form = row->value_name ? row->value_name : "";
+        text *values = &p->values[found - 1];
+        CLEANUP(free_pointer) char *value = poptGetOptArg(p->popt);
+        if (values->size > 0 && strchr(form, ','))
+            values->bytes[values->size - 1] = ',';
+        else if (values->size > 0 && !strstr(form, "..."))
+            return PG_FAIL(error, PG_BAD_INPUT, "found --%s twice, expected it once", row->name);
+        text_add_item(values, row->value_name ? allocated(value) : "");
+        if (!row->value_name)
             *(bool *)row->target = true;
-            continue;
-        }
-        char *value = allocated(poptGetOptArg(p->popt));
-        p->values[p->value_count++] = value;
-        if (row->parse(value, row->target, error) != PG_OK) {
-            pg_error_prefix(error, "--%s: ", row->name);
-            return error->status;
-        }
     }
     if (found < -1)
         return PG_FAIL(error, PG_BAD_INPUT, "%s: %s", poptBadOption(p->popt, 0),
                        poptStrerror(found));
+    return PG_OK;
+}
+
+static pg_status store_options(parser *p, pg_error *error)
+{
+    PG_TRY(collect_values(p, error));
+    for (size_t i = 0; i < p->row_count; i++) {
+        const option *row = p->rows[i];
+        for (const char *value = NULL; (value = text_next_item(&p->values[i], value));) {
+            if (row->value_name && row->parse(value, row->target, error) != PG_OK) {
+                pg_error_prefix(error, "--%s: ", row->name);
+                return error->status;
+            }
+        }
+    }
     return PG_OK;
 }
 
@@ -121,9 +136,8 @@ static poptContext open_context(int argc, const char *const *argv, const struct 
 
 static void parser_free(parser *p)
 {
-    for (size_t i = 0; i < p->value_count; i++)
-        free(p->values[i]);
-    free(p->values);
+    for (size_t i = 0; i < p->row_count; i++)
+        text_free(&p->values[i]);
     poptFreeContext(p->popt);
 }
 
@@ -141,7 +155,6 @@ int command_run(const command_syntax *syntax, const char *const *argv, command_b
     while (argv[argc] && !(syntax->takes_program && strcmp(argv[argc], "--") == 0))
         argc++;
     command_line line = {.program = argv[argc] ? argv + argc + 1 : NULL};
-    p.values = allocate((size_t)argc, sizeof *p.values);
     p.popt = allocated(open_context(argc, argv, p.table));
 
     pg_error error;

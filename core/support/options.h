@@ -7,6 +7,11 @@
 /* Stores what `word` means in *target, or fails with what it expected. */
 typedef pg_status option_parser(const char *word, void *target, pg_error *error);
 
+/*
+ * The value's name also says whether the option may be given again. With a comma, as in "A,B", its
+ * values add up to one list. With dots, as in "FILE...", each is parsed in turn. Any other option
+ * is refused the second time.
+ */
 typedef struct option {
     const char *name;       /* without the dashes; NULL ends a table */
     const char *value_name; /* NULL for a flag, whose target is a bool */

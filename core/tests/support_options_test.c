@@ -61,6 +61,35 @@ TEST(options_may_follow_operands_under_posixly_correct)
     assert_int_equal(threads, 3);
 }
 
+static int check_repeats(void *names, const command_line *line)
+{
+    (void)line;
+    assert_string_equal(*(const char **)names, "a,b,c");
+    return 0;
+}
+
+TEST(a_list_adds_up_and_any_other_repeat_is_refused)
+{
+    const char *names = NULL;
+    size_t total = 0;
+    unsigned threads = 0;
+    bool flag = false;
+    const option rows[] = {{"names", "A,B", parse_string, &names},
+                           {"file", "FILE...", add_length, &total},
+                           {"flag", NULL, NULL, &flag},
+                           threads_option(&threads),
+                           {0}};
+    const command_syntax syntax = {.tables = {rows}};
+    const char *const lists[] = {"command",   "--names=a,b", "--file=x,y",
+                                 "--names=c", "--file=z",    NULL};
+    assert_int_equal(command_run(&syntax, lists, check_repeats, &names), 0);
+    assert_int_equal(total, 4);
+    const char *const repeats[][4] = {{"command", "-j1", "--jobs=1"},
+                                      {"command", "--flag", "--flag"}};
+    for (size_t i = 0; i < PG_COUNT(repeats); i++)
+        assert_int_equal(command_run(&syntax, repeats[i], check_repeats, &names), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -68,6 +97,7 @@ int main(void)
         cmocka_unit_test(families_become_a_mask),
         cmocka_unit_test(zero_is_allowed_only_where_asked_for),
         cmocka_unit_test(options_may_follow_operands_under_posixly_correct),
+        cmocka_unit_test(a_list_adds_up_and_any_other_repeat_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

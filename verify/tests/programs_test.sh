@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 gives() {
     local code=1
     [[ $1 != pass ]] || code=0
-    S=$SOLUTION expect $code permgame check --exhaustive 4 --json r.json --junit r.xml "${@:3}" \
+    S=$SOLUTION expect $code permgame check --exhaustive "${UP_TO:-4}" --json r.json --junit r.xml "${@:3}" \
         -- bash -c "$2"
     json r.json .verdict "$1"
     xmllint --noout r.xml
@@ -150,10 +150,10 @@ test_input_files_and_folders_are_named() {
 test_limits_are_enforced() {
     gives time-limit 'exec "$S" spin' --time-limit 0.1
     json r.json .finding.replay "$(jq -r .finding.replay r.json | grep -e '--time-limit 0.1')"
-    gives time-limit '(trap "" TERM; echo $BASHPID >>pids; exec sleep 600) & wait' --time-limit 0.05 --exhaustive 2
+    UP_TO=2 gives time-limit '(trap "" TERM; echo $BASHPID >>pids; exec sleep 600) & wait' --time-limit 0.05
     local pid
     while read -r pid; do eventually is_gone "$pid"; done <pids
-    gives memory-limit 'exec "$S" hog' --exhaustive 2
+    UP_TO=2 gives memory-limit 'exec "$S" hog'
 }
 
 test_limits_spare_the_innocent() {
