@@ -357,7 +357,7 @@ void comparison_describe(const comparison *result, document *doc)
                    result->sides[NEW]);
     text_add(&doc->subtitle, result->date ? result->date : "");
     add_headline(result, doc);
-    if (result->commit_count > 0)
+    if (result->commits && result->commit_count > 0)
         add_commits(result, doc);
     add_benchmarks(result, false, doc);
     add_remarks(result, doc);

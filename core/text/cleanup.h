@@ -20,6 +20,7 @@
 #define CLEANUP(release) __attribute__((cleanup(release), unused))
 
 /* Defines NAME_pointer for CLEANUP(), from a function NAME that takes a handle or NULL. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be in parentheses
 #define DEFINE_CLEANUP(name, type)                       \
     static inline void name##_pointer(type *const *held) \
     {                                                    \
@@ -28,6 +29,7 @@
 
 DEFINE_CLEANUP(pg_context_destroy, pg_context)
 DEFINE_CLEANUP(pg_reader_destroy, pg_reader)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* For a pointer of any type. */
 static inline void free_pointer(const void *address)
