@@ -37,8 +37,7 @@ typedef struct settings {
     text allowed; /* the patterns, each after a comma */
     git_checkout checkout;
     text commits[SIDES];
-    text build_errors;
-    solution_list found[SIDES];
+    roster found[SIDES];
     wordexp_t words[SIDES];
 } settings;
 
@@ -127,15 +126,16 @@ static pg_status split_command(const char *line, wordexp_t *words, pg_error *err
 static pg_status take_solution(settings *s, int side, const char *const *operands, size_t count,
                                pg_error *error)
 {
-    solution_list *found = &s->found[side];
-    PG_TRY(solutions_choose(operands, count, &s->options.settings, found, error));
-    for (size_t i = 0; i < found->count; i++)
-        if (strcmp(basename(found->paths[i]), PROTOCOL_PROGRAM) == 0)
+    roster *found = &s->found[side];
+    PG_TRY(roster_fill(found, &(command_line){operands, count}, &s->options.settings, error));
+    s->options.settings = found->settings;
+    for (const solution *one = found->solutions; one < found->solutions + found->count; one++)
+        if (strcmp(basename(one->path), PROTOCOL_PROGRAM) == 0)
             return PG_FAIL(error, PG_BAD_INPUT,
                            "found %.300s, expected a solution; to compare our own builds, give "
                            "--builds",
-                           found->paths[i]);
-    s->result.sides[side] = found->has_folder ? operands[0] : found->paths[0];
+                           one->path);
+    s->result.sides[side] = found->has_folder ? operands[0] : found->solutions->path;
     return PG_OK;
 }
 
@@ -151,12 +151,9 @@ static pg_status take_side(settings *s, int side, const command_line *line, pg_e
         s->options.commands[side] = (const char *const *)s->words[side].we_wordv;
         return outputs_check(s->outputs, OUTPUTS, s->options.commands[side], error);
     }
-    text file = {0};
+    CLEANUP(text_free) text file = {0};
     text_format(&file, "%s%s", operand, s->builds ? "/" PROTOCOL_PROGRAM : "");
-    const pg_status status =
-        outputs_check(s->outputs, OUTPUTS, (const char *const[]){file.bytes, NULL}, error);
-    text_free(&file);
-    return status;
+    return outputs_check(s->outputs, OUTPUTS, (const char *const[]){file.bytes, NULL}, error);
 }
 
 static bool is_range(const settings *s)
@@ -167,7 +164,7 @@ static bool is_range(const settings *s)
 /* Two folders are compared solution by solution, unless each stands for just one. */
 static pg_status match_sides(settings *s, pg_error *error)
 {
-    const solution_list *earlier = &s->found[OLD], *later = &s->found[NEW];
+    const roster *earlier = &s->found[OLD], *later = &s->found[NEW];
     if (is_range(s) && later->count > 1)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%.200s holds %zu solutions, and a range of commits takes one: name one of "
@@ -175,7 +172,7 @@ static pg_status match_sides(settings *s, pg_error *error)
                        s->result.sides[NEW], later->count);
     if (later->has_folder && !is_range(s) &&
         (s->rev || (earlier->has_folder && earlier->count + later->count > SIDES))) {
-        s->options.several = later;
+        s->options.several = true;
         return PG_OK;
     }
     for (int side = s->rev ? NEW : OLD; side < SIDES; side++) {
@@ -184,7 +181,7 @@ static pg_status match_sides(settings *s, pg_error *error)
                            "%.200s holds %zu solutions, and the other side is one: name one of "
                            "them, or give --together if they are one",
                            s->result.sides[side], s->found[side].count);
-        s->result.sides[side] = s->found[side].paths[0];
+        s->result.sides[side] = s->found[side].solutions->path;
     }
     return PG_OK;
 }
@@ -195,12 +192,9 @@ static pg_status find_range(settings *s, pg_error *error)
     const char *dots = strstr(s->rev, ".."), *top = s->checkout.top.bytes;
     if (dots[2] == '.')
         return PG_FAIL(error, PG_BAD_INPUT, "found three dots, expected A..B");
-    text first = {0};
+    CLEANUP(text_free) text first = {0};
     text_add_bytes(&first, s->rev, (size_t)(dots - s->rev));
-    const pg_status status =
-        git_commit_find(top, first.size ? first.bytes : "HEAD", &s->commits[OLD], error);
-    text_free(&first);
-    PG_TRY(status);
+    PG_TRY(git_commit_find(top, first.size ? first.bytes : "HEAD", &s->commits[OLD], error));
     return git_commit_find(top, dots[2] ? dots + 2 : "HEAD", &s->commits[NEW], error);
 }
 
@@ -252,7 +246,7 @@ static pg_status complete_options(settings *s, pg_error *error)
     limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIMED_CPU_SECONDS;
     limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
     o->row_seconds = ROW_SECONDS;
-    o->build_errors = &s->build_errors;
+    o->solutions = &s->found[NEW];
     o->checkout = &s->checkout;
     for (int side = OLD; side < SIDES && s->rev; side++)
         o->commits[side] = s->commits[side].bytes;
@@ -291,7 +285,7 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     PG_TRY(take_side(s, NEW, line, error));
     if (s->solutions)
         PG_TRY(match_sides(s, error));
-    s->result.solution = s->solutions ? s->result.sides[NEW] : NULL;
+    s->result.solution = s->solutions ? s->found[NEW].solutions->name : NULL;
     if ((s->rev || s->since) && read_history(s, error) != PG_OK) {
         pg_error_prefix(error, s->rev ? "--rev: " : "--since: ");
         return error->status;
@@ -305,18 +299,17 @@ static void annotate(const comparison *result, const char *words)
 {
     if (!result->ci || !getenv("GITHUB_ACTIONS"))
         return;
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     text_add_plain(&line, words);
     fputs("::warning::permgame compare has no verdict", stderr);
     for (const char *c = line.bytes; *c; c++)
         fprintf(stderr, *c == '%' ? "%c25" : "%c", *c);
     fputs("\n", stderr);
-    text_free(&line);
 }
 
 static void annotate_missing_verdicts(const comparison *result)
 {
-    text words = {0};
+    CLEANUP(text_free) text words = {0};
     for (size_t i = 0; i < result->count; i++) {
         const row *one = &result->rows[i];
         text_clear(&words);
@@ -325,7 +318,6 @@ static void annotate_missing_verdicts(const comparison *result)
         if (row_lacks_verdict(one))
             annotate(result, words.bytes);
     }
-    text_free(&words);
 }
 
 static int run(void *user, const command_line *line)
@@ -341,6 +333,7 @@ static int run(void *user, const command_line *line)
     }
     const exit_code code = comparison_exit_code(&s->result);
     annotate_missing_verdicts(&s->result);
+    s->result.ci &= !s->result.untried; /* that would come back in every run */
     if (code != EXIT_NO_VERDICT || !s->result.ci)
         return deliver_result(s, (int)code);
     say("warning: there is no verdict, which --ci lets pass");
@@ -354,10 +347,9 @@ static void free_settings(settings *s)
     text_free(&s->allowed);
     git_checkout_free(&s->checkout);
     free(s->options.input_cases.cases);
-    text_free(&s->build_errors);
     for (int side = OLD; side < SIDES; side++) {
         text_free(&s->commits[side]);
-        solution_list_free(&s->found[side]);
+        roster_free(&s->found[side]);
         if (s->words[side].we_wordv)
             wordfree(&s->words[side]);
     }
@@ -382,7 +374,7 @@ static const char description[] =
 
 int compare_command(const char *const *argv)
 {
-    settings s = {0};
+    CLEANUP(free_settings) settings s = {0};
     method_options *o = &s.options;
     const option options[] = {
         {"rev", "REV", parse_string, &s.rev,
@@ -433,7 +425,5 @@ int compare_command(const char *const *argv)
                                    .examples = {"compare old.cpp new.cpp",
                                                 "compare --rev main solution.cpp --confirm --ci",
                                                 "compare --rev HEAD~20..HEAD solution.cpp"}};
-    const int code = command_run(&syntax, argv, run, &s);
-    free_settings(&s);
-    return code;
+    return command_run(&syntax, argv, run, &s);
 }

@@ -344,13 +344,16 @@ static row_status overall_status(const comparison *result)
 exit_code comparison_exit_code(const comparison *result)
 {
     const row_status status = overall_status(result);
-    return status >= ROW_MORE_MEMORY ? EXIT_FINDING
-           : status >= ROW_NOISY     ? EXIT_NO_VERDICT
-                                     : EXIT_PASS;
+    return result->unbuilt             ? EXIT_USAGE
+           : status >= ROW_MORE_MEMORY ? EXIT_FINDING
+           : status >= ROW_NOISY       ? EXIT_NO_VERDICT
+                                       : EXIT_PASS;
 }
 
 const char *comparison_verdict(const comparison *result)
 {
+    if (result->unbuilt)
+        return "build-error";
     switch (overall_status(result)) {
     case ROW_ANSWERS_DIFFER:
         return "wrong-answer";

@@ -76,6 +76,8 @@ typedef struct comparison {
     bool ci;                 /* no verdict is let pass */
     size_t others;   /* further comparisons that share the chance of a false alarm with it */
     bool confounded; /* the sides differ in more than their code */
+    bool unbuilt;    /* a lone solution that the user named does not build */
+    bool untried;    /* a solution of the user's could not be run here */
     text commit_names[SIDES]; /* what `sides` points to, for a side that is a commit's */
     text notes;               /* a list */
     json_t *profile;          /* as in profile/profile.h; NULL unless it was asked for */

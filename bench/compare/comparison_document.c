@@ -316,11 +316,12 @@ static void add_headline(const comparison *result, document *doc)
         counts[result->rows[i].status]++;
     CLEANUP(text_free) text word = {0}, rest = {0};
     outcome_kind outcome = outcome_of_exit_code((int)comparison_exit_code(result));
-    text_add(&word, counts[ROW_ANSWERS_DIFFER] ? "Different answers"
-                    : counts[ROW_FAILED]       ? "Failure"
-                    : outcome == OUTCOME_BAD   ? "Regression"
-                    : outcome == OUTCOME_GOOD  ? "No regression"
-                                               : "No verdict");
+    text_add(&word, result->unbuilt              ? "Build error"
+                    : counts[ROW_ANSWERS_DIFFER] ? "Different answers"
+                    : counts[ROW_FAILED]         ? "Failure"
+                    : outcome == OUTCOME_BAD     ? "Regression"
+                    : outcome == OUTCOME_GOOD    ? "No regression"
+                                                 : "No verdict");
     text_add(&word, result->commits ? " over the whole range" : "");
     for (size_t status = ROW_STATUS_COUNT; status-- > 0;)
         if (counts[status] > 0)

@@ -128,6 +128,7 @@ pg_status comparison_read(json_t *stored, comparison *result, pg_error *error)
                        &result->method, "old", &result->sides[OLD], "new", &result->sides[NEW],
                        "threshold", &result->threshold, "memory_threshold",
                        &result->memory_threshold, "benchmarks", &rows, "notes", &notes));
+    result->unbuilt = strcmp(member_string(stored, "verdict"), "build-error") == 0;
     if (json_array_size(rows) == 0 || !(result->threshold > 0))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "expected a \"threshold\" above 0, and an array of \"benchmarks\"");

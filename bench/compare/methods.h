@@ -29,10 +29,12 @@ typedef struct method_options {
 
     /* For solutions: */
     const git_checkout *checkout;
-    const char *commits[SIDES];   /* of that checkout; NULL for a side that is the user's files */
-    const solution_list *several; /* those of the new folder; NULL for one solution */
+    const char *commits[SIDES]; /* of that checkout; NULL for a side that is the user's files */
+    roster *solutions;          /* of the new side */
+    bool several;               /* the sides are folders, whose solutions are paired by name */
+    const char *row_prefix;     /* or NULL */
     build_purpose purpose;
-    text *build_errors; /* takes the toolchain's words */
+    text *build_errors; /* takes the toolchain's words; or NULL */
     text *sources;      /* a list that gains the files which a commit's side reads; or NULL */
 } method_options;
 

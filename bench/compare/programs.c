@@ -4,57 +4,76 @@
 #include "compare/runs.h"
 #include "compare/side.h"
 #include "profile/profile.h"
+#include "support/interrupt.h"
 
 pg_status compare_programs(const method_options *options, comparison *result, pg_error *error)
 {
-    PG_TRY(settings_fit_command(&options->settings, error));
-    subject *sides[SIDES] = {NULL, NULL};
-    for (int side = OLD; side < SIDES; side++)
-        sides[side] = subject_open_command(options->commands[side], &options->settings);
-    const pg_status status = compare_runs(sides, options, result, error);
-    if (status == PG_OK && result->profile)
+    CLEANUP(subject_close_pointer)
+    subject *earlier = subject_open_command(options->commands[OLD], &options->settings),
+            *later = subject_open_command(options->commands[NEW], &options->settings);
+    subject *const sides[SIDES] = {earlier, later};
+    PG_TRY(compare_runs(sides, options, result, error));
+    if (result->profile)
         profile_runs(sides, options, result);
-    for (int side = OLD; side < SIDES; side++)
-        subject_close(sides[side]);
-    return status;
+    return PG_OK;
 }
 
-/* ---- Two solutions ------------------------------------------------------------------------ */
+/* ---- One solution and its old side -------------------------------------------------------- */
 
-/* The only row of a comparison in which a side cannot be timed. */
-static row *add_untimed_row(comparison *result)
-{
-    if (result->count > 0)
-        return result->rows;
-    comparison_reserve(result, 1);
-    return comparison_add(result, "run");
-}
+/* Going through the roster of the new side. */
+typedef struct pairing {
+    method_options options;
+    comparison *whole;
+    solution_side operands[SIDES];
+    pg_error failure; /* what cut the comparison of a lone solution short */
+    roster earlier;   /* the solutions of the old folder */
 
-/*
- * A side that cannot be timed leaves *built NULL, and gets a row that says why. But a lone solution
- * of the user's that does not build is an error.
- */
-static pg_status open_side(const solution_side *where, int side, const method_options *options,
-                           comparison *result, subject **built, pg_error *error)
+    /* For the solution whose turn it is. */
+    solution_side where[SIDES]; /* the old one has no path if the solution was added */
+    comparison *result;         /* the whole, or for one of several the part */
+    comparison part;
+    text old_shown;
+    text row_prefix;
+} pairing;
+
+/* The only row of a solution that cannot be timed. */
+static row *untimed_row(const pairing *p)
 {
-    if (where->copy && access(where->path, F_OK) != 0) {
-        row_fail(add_untimed_row(result), side, "that commit has no such file");
-        return PG_OK;
+    if (p->result->count == 0) {
+        comparison_reserve(p->result, 1);
+        text_add(&comparison_add(p->result, text_string(&p->row_prefix))->name, "run");
     }
-    text doubt = {0};
-    pg_status status = where->copy ? side_build_and_verify(where, options, built, &doubt, error)
-                                   : side_build(where, options, built, error);
+    return p->result->rows;
+}
+
+/* A side that cannot be built gets a row that says why. */
+static pg_status open_side(const pairing *p, int side, subject **built, pg_error *error)
+{
+    const solution_side *where = &p->where[side];
+    CLEANUP(text_free) text doubt = {0}, build_errors = {0};
+    method_options options = p->options;
+    options.build_errors = &build_errors;
+    pg_status status;
+    if (!where->copy)
+        status = side_build(where, &options, built, error);
+    else if (access(where->path, F_OK) == 0)
+        status = side_build_and_verify(where, &options, built, &doubt, error);
+    else
+        status = PG_FAIL(error, PG_BAD_INPUT, "that commit has no such file");
     if (where->copy)
-        side_hide_copy(where, options->build_errors);
-    fputs(text_string(options->build_errors), stderr);
-    text_clear(options->build_errors);
+        side_hide_copy(where, &build_errors);
+    fputs(text_string(&build_errors), stderr);
     if (doubt.size > 0) {
-        row_refuse_side(add_untimed_row(result), side, ROW_INVALID, doubt.bytes);
-    } else if (status == PG_BAD_INPUT && (where->copy || options->several)) {
-        row_fail(add_untimed_row(result), side, error->message);
-        status = PG_OK;
+        row_refuse_side(untimed_row(p), side, ROW_INVALID, doubt.bytes);
+        return PG_FAIL(error, PG_SYSTEM, "%s", doubt.bytes);
     }
-    text_free(&doubt);
+    if (status == PG_BAD_INPUT) {
+        row_fail(untimed_row(p), side, error->message);
+        p->whole->unbuilt |= !where->copy && !p->options.several;
+    } else if (status != PG_OK) {
+        row_refuse_side(untimed_row(p), side, ROW_INVALID, error->message);
+        p->whole->untried |= side == NEW || !where->copy;
+    }
     return status;
 }
 
@@ -83,124 +102,145 @@ static void profile_pair(const solution_side where[SIDES], subject *const timed[
         !profile_accepts(timed[OLD], result->profile))
         return;
     options.purpose = BUILD_TO_PROFILE;
-    options.build_errors = NULL;
-    subject *sides[SIDES] = {NULL, NULL};
+    CLEANUP(subject_close_pointer) subject *earlier = NULL, *later = NULL;
     pg_error error;
-    if (side_build(&where[NEW], &options, &sides[NEW], &error) == PG_OK &&
-        side_build(&where[OLD], &options, &sides[OLD], &error) == PG_OK)
-        profile_runs(sides, &options, result);
+    if (side_build(&where[NEW], &options, &later, &error) == PG_OK &&
+        side_build(&where[OLD], &options, &earlier, &error) == PG_OK)
+        profile_runs((subject *const[]){earlier, later}, &options, result);
     else
         profile_note_failure(where[NEW].shown, &error, result->profile);
-    for (int side = OLD; side < SIDES; side++)
-        subject_close(sides[side]);
 }
 
-static pg_status compare_built(const solution_side where[SIDES], subject *const sides[SIDES],
-                               const method_options *options, comparison *result, pg_error *error)
+static const char *find_namesake(const roster *among, const char *path)
 {
-    PG_TRY(compare_runs(sides, options, result, error));
-    add_notes(sides, result);
-    if (result->profile)
-        profile_pair(where, sides, *options, result);
-    return PG_OK;
-}
-
-static pg_status compare_pair(const solution_side where[SIDES], const method_options *options,
-                              comparison *result, pg_error *error)
-{
-    subject *sides[SIDES] = {NULL, NULL};
-    pg_status status = open_side(&where[NEW], NEW, options, result, &sides[NEW], error);
-    /* A range must learn which files the old side reads, even if the new one does not build. */
-    if (status == PG_OK && (sides[NEW] || options->sources))
-        status = open_side(&where[OLD], OLD, options, result, &sides[OLD], error);
-    if (status == PG_OK && sides[OLD] && sides[NEW])
-        status = compare_built(where, sides, options, result, error);
-    for (int side = OLD; side < SIDES; side++) {
-        subject_close(sides[side]);
-        for (size_t i = 0; where[side].copy && i < result->count; i++)
-            side_hide_copy(&where[side], &result->rows[i].detail);
-    }
-    return status;
-}
-
-/* ---- Folders of solutions ----------------------------------------------------------------- */
-
-static const char *find_namesake(const solution_list *found, const char *path)
-{
-    for (size_t i = 0; i < found->count; i++)
-        if (strcmp(basename(found->paths[i]), basename(path)) == 0)
-            return found->paths[i];
+    for (size_t i = 0; i < among->count; i++)
+        if (strcmp(basename(among->solutions[i].path), basename(path)) == 0)
+            return among->solutions[i].path;
     return NULL;
 }
 
-/* Moves the rows over, each with the solution's name in front, and the notes that are new. */
-static void absorb(comparison *result, comparison *part, const char *name)
+/* One of several is compared with the old solution of its name, and its rows start with that. */
+static void start_turn(pairing *p, const solution *one)
 {
-    for (size_t i = 0; i < part->count; i++) {
-        row *one = &part->rows[i];
-        text named = {0};
-        text_format(&named, "%s/%s", name, text_string(&one->name));
-        text_free(&one->name);
-        one->name = named;
-        result->rows[result->count++] = *one;
-    }
+    memcpy(p->where, p->operands, sizeof p->where);
+    p->result = p->whole;
+    if (!p->options.several)
+        return;
+    solution_side *old = &p->where[OLD];
+    text_clear(&p->old_shown);
+    text_format(&p->old_shown, "%s/%s", old->shown, basename(one->path));
+    *old = (solution_side){find_namesake(&p->earlier, one->path), p->old_shown.bytes, old->copy};
+    p->where[NEW] = (solution_side){one->path, one->path};
+    text_clear(&p->row_prefix);
+    text_format(&p->row_prefix, "%s/", basename(one->path));
+    p->options.row_prefix = p->row_prefix.bytes;
+    p->part = comparison_like(p->whole, old->shown, one->path);
+    p->part.solution = one->name;
+    p->result = &p->part;
+}
+
+static pg_status build_new_side(void *user, solution *one, pg_error *error)
+{
+    start_turn(user, one);
+    return open_side(user, NEW, &one->judged, error);
+}
+
+/* With nothing to compare it with, the new side must still answer rightly. */
+static pg_status compare_with_old_side(void *user, solution *one, pg_error *error)
+{
+    const pairing *p = user;
+    CLEANUP(subject_close_pointer) subject *earlier = NULL;
+    if (!p->where[OLD].path)
+        untimed_row(p)->status = ROW_ADDED;
+    else
+        open_side(p, OLD, &earlier, error);
+    subject *const sides[SIDES] = {earlier, one->judged};
+    PG_TRY(compare_runs(sides, &p->options, p->result, error));
+    if (!earlier)
+        return PG_OK;
+    add_notes(sides, p->result);
+    if (p->result->profile)
+        profile_pair(p->where, sides, p->options, p->result);
+    return PG_OK;
+}
+
+/* Moves the rows over, and the notes that are new. */
+static void absorb(comparison *whole, comparison *part)
+{
+    for (size_t i = 0; i < part->count; i++)
+        whole->rows[whole->count++] = part->rows[i];
     for (const char *note = NULL; (note = text_next_item(&part->notes, note));)
-        text_add_new_item(&result->notes, note);
+        text_add_new_item(&whole->notes, note);
     part->count = 0;
     comparison_free(part);
 }
 
-static pg_status compare_namesakes(const solution_side *old_folder, const char *const paths[SIDES],
-                                   const method_options *options, comparison *result,
-                                   pg_error *error)
+static void record(void *user, solution *one)
 {
-    text shown = {0};
-    text_format(&shown, "%s/%s", old_folder->shown, basename(paths[OLD]));
-    const solution_side where[SIDES] = {
-        {paths[OLD], old_folder->copy ? shown.bytes : paths[OLD], old_folder->copy},
-        {paths[NEW], paths[NEW]}};
-    comparison part = comparison_like(result, where[OLD].shown, where[NEW].shown);
-    const pg_status status = compare_pair(where, options, &part, error);
-    absorb(result, &part, basename(paths[NEW]));
-    text_free(&shown);
-    return status;
+    pairing *p = user;
+    const bool was_built = one->judged != NULL;
+    solution_close(one);
+    if (interrupt_signal()) {
+        comparison_free(&p->part);
+        return;
+    }
+    if (one->untried)
+        start_turn(p, one);
+    if (was_built && !p->options.several) {
+        p->failure = one->trouble;
+    } else if (one->untried || (was_built && one->trouble.status != PG_OK)) {
+        for (row *r = untimed_row(p); r < p->result->rows + p->result->count; r++)
+            row_refuse(r, ROW_INVALID, one->trouble.message);
+        p->whole->untried = true;
+    } else if (!was_built && p->options.sources) { /* a range must learn the old side's files */
+        CLEANUP(subject_close_pointer) subject *earlier = NULL;
+        open_side(p, OLD, &earlier, &(pg_error){PG_OK});
+    }
+    for (int side = OLD; side < SIDES; side++)
+        for (size_t i = 0; p->where[side].copy && p->where[side].path && i < p->result->count; i++)
+            side_hide_copy(&p->where[side], &p->result->rows[i].detail);
+    if (p->options.several)
+        absorb(p->whole, &p->part);
 }
 
-/* Each solution of the new folder is compared with the one of its name in the old. */
-static pg_status compare_folders(const solution_side *old_folder, const method_options *options,
-                                 comparison *result, pg_error *error)
+/* ---- The whole roster --------------------------------------------------------------------- */
+
+static void pairing_free(pairing *p)
 {
-    const solution_list *current = options->several;
-    solution_list earlier = {0};
-    pg_status status = solutions_find(&old_folder->path, 1, &earlier, error);
-    if (status == PG_BAD_INPUT && old_folder->copy) {
-        row_fail(add_untimed_row(result), OLD, "that commit has no solution in this folder");
-        solution_list_free(&earlier);
-        return PG_OK;
+    roster_free(&p->earlier);
+    text_free(&p->old_shown);
+    text_free(&p->row_prefix);
+}
+
+static pg_status compare_roster(pairing *p, pg_error *error)
+{
+    roster *current = p->options.solutions;
+    const solution_side *old = &p->operands[OLD];
+    if (p->options.several) {
+        /* If a commit has no solution in the folder, all of them were added. */
+        const pg_status status =
+            roster_fill(&p->earlier, &(command_line){&old->path, 1}, &p->options.settings, error);
+        if (status != PG_BAD_INPUT || !old->copy)
+            PG_TRY(status);
+        comparison_reserve(p->whole, current->count * PG_MAX_N + p->earlier.count);
     }
-    comparison_reserve(result, current->count * PG_MAX_N + earlier.count);
-    for (size_t i = 0; i < current->count && status == PG_OK; i++) {
-        const char *const paths[SIDES] = {find_namesake(&earlier, current->paths[i]),
-                                          current->paths[i]};
-        if (paths[OLD])
-            status = compare_namesakes(old_folder, paths, options, result, error);
-        else
-            comparison_add(result, basename(paths[NEW]))->status = ROW_ADDED;
-    }
-    for (size_t i = 0; i < earlier.count; i++)
-        if (!find_namesake(current, earlier.paths[i]))
-            comparison_add(result, basename(earlier.paths[i]))->status = ROW_REMOVED;
+    roster_run(current, &(roster_task){p, compare_with_old_side, record, .build = build_new_side});
+    for (const solution *one = p->earlier.solutions; one < p->earlier.solutions + p->earlier.count;
+         one++)
+        if (!find_namesake(current, one->path))
+            comparison_add(p->whole, basename(one->path))->status = ROW_REMOVED;
     for (left_out_entry out = {0}; left_out_next(&current->left_out, &out);)
-        comparison_note(result, "Left out: %s: %s", out.path, out.reason);
-    solution_list_free(&earlier);
-    return status;
+        comparison_note(p->whole, "Left out: %s: %s", out.path, out.reason);
+    PG_TRY(interrupt_check(error));
+    return pg_error_copy(error, &p->failure);
 }
 
 pg_status compare_solutions(const method_options *options, comparison *result, pg_error *error)
 {
     git_copy copies[SIDES] = {{0}};
     text paths[SIDES] = {{0}};
-    solution_side where[SIDES];
+    CLEANUP(pairing_free) pairing p = {*options, result};
+    solution_side *where = p.operands;
     pg_status status = PG_OK;
     for (int side = OLD; side < SIDES && status == PG_OK; side++) {
         where[side] = (solution_side){result->sides[side], result->sides[side]};
@@ -212,8 +252,7 @@ pg_status compare_solutions(const method_options *options, comparison *result, p
         where[side] = (solution_side){paths[side].bytes, result->sides[side], &copies[side]};
     }
     if (status == PG_OK)
-        status = options->several ? compare_folders(&where[OLD], options, result, error)
-                                  : compare_pair(where, options, result, error);
+        status = compare_roster(&p, error);
     for (int side = OLD; side < SIDES; side++) {
         git_copy_remove(&copies[side]);
         text_free(&paths[side]);

@@ -33,7 +33,7 @@ typedef struct runs {
 
 static void refuse_side(const runs *r, int side, const char *why)
 {
-    text detail = {0};
+    CLEANUP(text_free) text detail = {0};
     /* A commit that mends a wrong answer must not fail the gate for that. */
     const bool mended = side == OLD && r->options->commits[OLD];
     text_format(&detail, "%s%s", mended ? "the old side is wrong, so its time is no measure: " : "",
@@ -42,7 +42,6 @@ static void refuse_side(const runs *r, int side, const char *why)
         row_refuse(r->row, mended ? ROW_INVALID : ROW_ANSWERS_DIFFER, detail.bytes);
     else
         row_fail(r->row, side, why);
-    text_free(&detail);
 }
 
 /* What goes wrong in the program becomes the row's status. With `count` it runs under callgrind. */
@@ -178,7 +177,8 @@ static void add_rows(const method_options *options, comparison *result)
     comparison_reserve(result, count_rows(options));
     for (size_t i = 0; i < count_rows(options); i++) {
         const pg_draw first = draw_of_row(options, i);
-        text *name = &comparison_add(result, "run/")->name;
+        text *name = &comparison_add(result, options->row_prefix ? options->row_prefix : "")->name;
+        text_add(name, "run/");
         if (options->input)
             text_add(name, basename(options->input));
         else
@@ -198,41 +198,48 @@ static pg_status measure(runs *r, pg_error *error)
     return comparison_judge(r->result, error);
 }
 
+static pg_status check_new_side(runs *r, pg_error *error)
+{
+    r->row = r->result->rows;
+    for (size_t i = 0; i < count_rows(r->options); i++) {
+        PG_TRY(load_input(r->options, i, &r->input, error));
+        PG_TRY(run_side(r, NEW, NULL, error));
+    }
+    return PG_OK;
+}
+
 pg_status run_each_input(const subject *who, const method_options *options, pg_error *error)
 {
-    case_list input = {0};
-    attempt ignored = {0};
-    judge *j = judge_open(who, NULL);
-    pg_status status = PG_OK;
-    for (size_t i = 0; i < count_rows(options) && status == PG_OK; i++) {
-        status = load_input(options, i, &input, error);
-        if (status == PG_OK)
-            status = judge_run(j, input.cases, input.count, &ignored, error);
+    CLEANUP(case_list_free) case_list input = {0};
+    CLEANUP(attempt_free) attempt ignored = {0};
+    CLEANUP(judge_close_pointer) judge *j = judge_open(who, NULL);
+    for (size_t i = 0; i < count_rows(options); i++) {
+        PG_TRY(load_input(options, i, &input, error));
+        PG_TRY(judge_run(j, input.cases, input.count, &ignored, error));
     }
-    judge_close(j);
-    attempt_free(&ignored);
-    free(input.cases);
-    return status;
+    return PG_OK;
 }
 
 void profile_runs(subject *const sides[SIDES], const method_options *options,
                   const comparison *result)
 {
-    case_list input = {0};
+    CLEANUP(case_list_free) case_list input = {0};
     pg_error error;
     if (load_input(options, count_rows(options) - 1, &input, &error) == PG_OK)
         profile_subjects(result->sides[NEW], sides, &input, result->profile);
     else
         profile_note_failure(result->sides[NEW], &error, result->profile);
-    free(input.cases);
+}
+
+static void runs_free(runs *r)
+{
+    case_list_free(&r->input);
+    attempt_free(&r->last);
 }
 
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
                        comparison *result, pg_error *error)
 {
-    runs r = {sides, options, result, .random = {draw_seed()}};
-    const pg_status status = measure(&r, error);
-    free(r.input.cases);
-    attempt_free(&r.last);
-    return status;
+    CLEANUP(runs_free) runs r = {sides, options, result, .random = {draw_seed()}};
+    return (sides[OLD] ? measure : check_new_side)(&r, error);
 }

@@ -5,6 +5,10 @@
 #include "compare/methods.h"
 #include "subject/subject.h"
 
+/*
+ * If sides[OLD] is NULL, the result has one row already, which says why. The new side is then only
+ * checked, and a failure takes that row.
+ */
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
                        comparison *result, pg_error *error);
 

@@ -128,7 +128,7 @@ test_solutions_are_named_and_set_against_the_limit() {
     echo 'int main( {' >bob/broken.c
     git add . && git commit -qm first
     expect 1 at_pace 0.03 ann/a.c bob --n 15 --benchmark_min_time=1x --benchmark_out=r.json
-    contains err 'bob/broken.c does not build'
+    contains out 'bob/broken.c does not build'
     json r.json '[.benchmarks[].name | split("/")[1]] | unique | join(" ")' \
         'a.c auto bob:a.c bottomup'
     contains out 'times slower than our fastest'

@@ -21,7 +21,6 @@ static const double most_seconds[][2] = {
 typedef struct filling {
     catalog *all;
     const selection *chosen;
-    bool names_only;
     run_timer timer;
     pg_error *error;
 } filling;
@@ -92,15 +91,19 @@ static pg_status size_by_trial(filling *f, double *case_seconds)
     return name_failure(f, entry, status);
 }
 
-static void add_largest_file(filling *f, const chosen_subject *one, const timed_run *at_largest,
-                             double case_seconds)
+static pg_status add_largest_file(filling *f, const chosen_subject *one,
+                                  const timed_run *at_largest, double case_seconds)
 {
     const double limit = subject_about(one->who)->settings.limits.cpu_seconds;
     if (at_largest->first.family != pg_family_find(DEFAULT_FAMILY) ||
         case_seconds * PG_JUDGE_MAX_CASES > limit / 2)
-        return;
-    add_entry(f->all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name)->run =
-        (timed_run){one->who, at_largest->first, PG_JUDGE_MAX_CASES};
+        return PG_OK;
+    catalog_entry *added = add_entry(f->all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name);
+    added->run = (timed_run){one->who, at_largest->first, PG_JUDGE_MAX_CASES};
+    /* A wrong answer must show before the timing starts, where it would end the others' too. */
+    if (f->all->names_only || at_largest->count >= PG_JUDGE_MAX_CASES || f->all->is_lone)
+        return PG_OK;
+    return name_failure(f, added, timer_run(&f->timer, &added->run, &(double){0}, f->error));
 }
 
 static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const pg_family *family,
@@ -121,7 +124,7 @@ static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const
             f->all->count--;
             break;
         }
-        if (!f->names_only)
+        if (!f->all->names_only)
             PG_TRY(size_by_trial(f, &case_seconds));
         /* A larger size has fewer cases, so it may still fit. */
         if (one->timing == TIMING_WORKLOAD &&
@@ -132,17 +135,18 @@ static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const
         }
         const timed_run run = added->run;
         if (one->timing == TIMING_CASES && n == PG_JUDGE_MAX_N)
-            add_largest_file(f, one, &run, case_seconds);
+            PG_TRY(add_largest_file(f, one, &run, case_seconds));
     }
     return PG_OK;
 }
 
-static pg_status add_program(filling *f, const chosen_subject *one)
+static pg_status add_program(filling *f)
 {
+    const chosen_subject *one = &f->chosen->subjects[f->chosen->count - 1];
     catalog_entry *startup = add_entry(f->all, TIMING_WHOLE_RUN, STARTUP_PREFIX "%s", one->name);
     startup->run = startup_run(one->who);
     double seconds;
-    if (!f->names_only)
+    if (!f->all->names_only)
         PG_TRY(name_failure(f, startup, timer_run(&f->timer, &startup->run, &seconds, f->error)));
     for (size_t i = 0; i < pg_family_count(); i++)
         PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i), PG_JUDGE_MIN_N));
@@ -201,12 +205,9 @@ static void note_largest_size(const filling *f, const chosen_subject *one)
                      f->chosen->sizes.max, max_n);
 }
 
-static pg_status add_all(filling *f)
+static pg_status add_solvers(filling *f)
 {
     const chosen_subject *const first = f->chosen->subjects, *const end = first + f->chosen->count;
-    for (const chosen_subject *one = first; one < end; one++)
-        if (one->timing == TIMING_CASES)
-            PG_TRY(add_program(f, one));
     for (size_t i = 0; i < pg_family_count(); i++) {
         for (const chosen_subject *one = first; one < end; one++) {
             if (one->timing == TIMING_BY_NAME)
@@ -228,17 +229,33 @@ static pg_status add_all(filling *f)
                          "there is nothing left to time; choose other sizes with --n");
 }
 
-pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error)
+/* A step that fails adds no entry. */
+static pg_status fill(catalog *all, const selection *chosen, pg_status (*step)(filling *f),
+                      pg_error *error)
 {
     /* The other tasks take less room than one more subject. */
-    all->entries = allocate((chosen->count + 1) * (pg_family_count() * PG_MAX_N + MAX_POOL_ROWS),
-                            sizeof *all->entries);
-    filling f = {all, chosen, names_only, .error = error};
-    const pg_status status = add_all(&f);
+    if (!all->entries)
+        all->entries = allocate((MAX_SUBJECTS + 1) * (pg_family_count() * PG_MAX_N + MAX_POOL_ROWS),
+                                sizeof *all->entries);
+    const size_t before = all->count;
+    filling f = {all, chosen, .error = error};
+    const pg_status status = step(&f);
     progress_end();
+    all->count = status == PG_OK ? all->count : before;
     all->wrong = f.timer.wrong;
+    all->verdict = f.timer.last.run.verdict;
     attempt_free(&f.timer.last);
     return status;
+}
+
+pg_status catalog_add_program(catalog *all, const selection *chosen, pg_error *error)
+{
+    return fill(all, chosen, add_program, error);
+}
+
+pg_status catalog_add_solvers(catalog *all, const selection *chosen, pg_error *error)
+{
+    return fill(all, chosen, add_solvers, error);
 }
 
 void catalog_free(catalog *all)

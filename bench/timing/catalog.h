@@ -14,20 +14,24 @@ typedef struct catalog_entry {
     timed_run run;       /* for a process */
 } catalog_entry;
 
-/* Starts as {0}. */
+/* Starts as {0}, but for the first two fields. */
 typedef struct catalog {
+    bool names_only; /* nothing is run */
+    bool is_lone;    /* it has just one solution */
     catalog_entry *entries;
     size_t count;
-    text notes; /* a list: what is left out, and why */
-    bool wrong; /* the last failure was a subject's */
+    text notes;      /* a list: what is left out, and why */
+    bool wrong;      /* the last failure was a subject's */
+    verdict verdict; /* of that failure, if it came in a trial run */
 } catalog;
 
 /*
- * A user's subjects state no cost, so this tries them on each size first, unless `names_only` is
- * set. The trial decides which sizes are too slow, and a program's number of cases. Free the
- * catalog even after a failure.
+ * The benchmarks of the solution or program that was chosen last, and then those of all solvers. A
+ * user's subjects state no cost, so each size gets a trial run, which decides whether it is too
+ * slow, and a program's number of cases.
  */
-pg_status catalog_fill(catalog *all, const selection *chosen, bool names_only, pg_error *error);
+pg_status catalog_add_program(catalog *all, const selection *chosen, pg_error *error);
+pg_status catalog_add_solvers(catalog *all, const selection *chosen, pg_error *error);
 
 void catalog_free(catalog *all);
 

@@ -22,22 +22,22 @@
 
 typedef struct settings {
     text solvers; /* of every --solvers, each after a comma */
-    subject_names names;
-    selection chosen;
+    subject_settings asked;
+    bench_subjects subjects;
+    const char *output; /* the file that the results go to, or NULL */
     flags flags;
     bool profiles;
     bool out_is_json;
     bool out_is_stdout;
     bool prints_json;
     bool prints_tables;
-    catalog listed;
 } settings;
 
 static void read_output_flags(settings *s)
 {
     const char *format = flags_value(&s->flags, "format", "console");
     const char *out = flags_value(&s->flags, "out", "");
-    s->names.output = out[0] ? out : NULL;
+    s->output = out[0] ? out : NULL;
     s->out_is_json = strcmp(flags_value(&s->flags, "out_format", "json"), "json") == 0;
     s->out_is_stdout = out[0] && file_is_stdout(out);
     s->prints_json = !s->out_is_stdout && s->out_is_json && strcmp(format, "json") == 0;
@@ -51,10 +51,12 @@ static pg_status complete_results(const settings *s, text *content, document *do
     PG_TRY(parse_json(content->bytes, content->size, &stored, error));
     CLEANUP(results_free) results all = {0};
     PG_TRY(results_read(stored, &all, error));
-    json_object_set_new(stored, RESULTS_SOLUTIONS, solutions_of_selection(&s->chosen));
-    json_object_set_new(stored, "notes", array_of_list(&s->listed.notes));
+    json_t *solutions = solutions_of_selection(&s->subjects.chosen);
+    json_array_extend(solutions, s->subjects.untimed);
+    json_object_set_new(stored, RESULTS_SOLUTIONS, solutions);
+    json_object_set_new(stored, "notes", array_of_list(&s->subjects.listed.notes));
     if (s->profiles)
-        selection_profile(&s->chosen, stored);
+        selection_profile(&s->subjects.chosen, stored);
     text_clear(content);
     write_json(stored, content);
     if (s->prints_tables)
@@ -74,7 +76,7 @@ static int deliver_results(const settings *s)
     if (file_read(flags_value(&s->flags, "out", ""), UINT64_MAX, &content, &error) != PG_OK ||
         (s->out_is_json && complete_results(s, &content, &doc, &error) != PG_OK))
         return say_error(&error);
-    output files[] = {{s->names.output}, {s->prints_json ? "-" : NULL}};
+    output files[] = {{s->output}, {s->prints_json ? "-" : NULL}};
     for (size_t i = 0; i < PG_COUNT(files); i++)
         text_add_bytes(&files[i].content, text_string(&content), content.size);
     return document_deliver(&doc, NULL, files, PG_COUNT(files), EXIT_PASS);
@@ -82,7 +84,7 @@ static int deliver_results(const settings *s)
 
 static pg_status time_catalog(settings *s, pg_error *error)
 {
-    json_auto_t *context = context_of_selection(&s->chosen);
+    json_auto_t *context = context_of_selection(&s->subjects.chosen);
     const char *key;
     json_t *value;
     void *next;
@@ -93,52 +95,45 @@ static pg_status time_catalog(settings *s, pg_error *error)
     }
     const bool quiet =
         s->prints_tables ? wanted_detail() == DETAIL_QUIET : s->prints_json || s->out_is_stdout;
-    return measure_run(&s->listed, &(measure_options){s->flags.theirs, context, quiet}, error);
+    return measure_run(&s->subjects.listed, &(measure_options){s->flags.theirs, context, quiet},
+                       error);
 }
 
-static pg_status measure(settings *s, int capture_fd, pg_error *error)
+static pg_status measure(settings *s, const command_line *line, int capture_fd, pg_error *error)
 {
+    bench_subjects *subjects = &s->subjects;
     read_output_flags(s);
-    PG_TRY(outputs_check(&s->names.output, 1, NULL, error));
+    PG_TRY(outputs_check(&s->output, 1, line->program, error));
     PG_TRY(flags_complete(&s->flags, capture_fd, error));
-    PG_TRY(subjects_open(&s->names, &s->chosen, error));
-    pg_status status =
-        catalog_fill(&s->listed, &s->chosen, flags_enabled(&s->flags, "list_tests"), error);
+    PG_TRY(roster_fill(&subjects->solutions, line, &s->asked, error));
+    s->subjects.listed.names_only = flags_enabled(&s->flags, "list_tests");
+    pg_status status = subjects_open(subjects, error);
     if (status == PG_OK)
         status = time_catalog(s, error);
-    const bool described = status == PG_OK && s->prints_tables && s->out_is_json &&
-                           !flags_enabled(&s->flags, "list_tests");
-    for (const char *note = NULL; !described && (note = text_next_item(&s->listed.notes, note));)
-        say("%s", note);
+    if (status != PG_OK || !s->prints_tables || !s->out_is_json || s->subjects.listed.names_only)
+        subjects_say_notes(subjects); /* there is no summary to hold them */
     return status;
 }
 
 static int run(void *user, const command_line *line)
 {
     settings *s = user;
-    s->names.solutions = line->operands;
-    s->names.solution_count = line->operand_count;
-    s->names.program = line->program;
-    s->names.solvers = s->solvers.size > 0 ? s->solvers.bytes + 1 : NULL;
-    s->chosen.default_set = !line->operands[0] && !line->program && !s->names.solvers &&
-                            !s->chosen.families && !s->chosen.sizes.min;
+    s->subjects.solvers = s->solvers.size > 0 ? s->solvers.bytes + 1 : NULL;
+    s->subjects.chosen.default_set = !line->operands[0] && !line->program && !s->subjects.solvers &&
+                                     !s->subjects.chosen.families && !s->subjects.chosen.sizes.min;
     interrupt_catch();
 
     pg_error error;
-    const int capture_fd = memfd_create("results", MFD_CLOEXEC);
+    CLEANUP(close_descriptor) int capture_fd = memfd_create("results", MFD_CLOEXEC);
     if (capture_fd < 0) {
         pg_error_set(&error, PG_SYSTEM, errno, "cannot create a file in memory");
         return say_error(&error);
     }
     const int code =
-        measure(s, capture_fd, &error) == PG_OK ? deliver_results(s) : say_error(&error);
-    const bool found = s->listed.wrong || (s->names.unbuilt > 0 && code == EXIT_PASS) ||
-                       (s->names.unbuilt > 1 && s->chosen.count == 0);
-    close(capture_fd);
-    catalog_free(&s->listed);
-    selection_close(&s->chosen);
-    solution_list_free(&s->names.found);
-    return found ? EXIT_FINDING : code;
+        measure(s, line, capture_fd, &error) == PG_OK ? deliver_results(s) : say_error(&error);
+    if (s->subjects.listed.wrong || s->subjects.code == EXIT_FINDING)
+        return interrupt_signal() ? code : EXIT_FINDING;
+    return code == EXIT_PASS ? (int)s->subjects.code : code;
 }
 
 static const char description[] =
@@ -155,10 +150,12 @@ static const char description[] =
 
 int bench_command(const char *const *argv)
 {
-    settings s = {.names.settings.limits = {DEFAULT_TIMED_CPU_SECONDS, .memory = DEFAULT_MEMORY}};
+    settings s = {.asked.limits = {DEFAULT_TIMED_CPU_SECONDS, .memory = DEFAULT_MEMORY}};
     const option options[] = {
-        {"n", "N|A-B", parse_sizes, &s.chosen.sizes, "time these sizes (default: a few, up to 24)"},
-        {"family", "a,b,...", parse_family_mask, &s.chosen.families, "time these kinds of input"},
+        {"n", "N|A-B", parse_sizes, &s.subjects.chosen.sizes,
+         "time these sizes (default: a few, up to 24)"},
+        {"family", "a,b,...", parse_family_mask, &s.subjects.chosen.families,
+         "time these kinds of input"},
         {"solvers", "a,b,...", parse_appended, &s.solvers,
          "time these solvers; a plug-in is a path, such as ./mine.c"},
         {"profile", NULL, NULL, &s.profiles,
@@ -166,7 +163,7 @@ int bench_command(const char *const *argv)
         {0},
     };
     const option_group limits = solution_option_group(
-        &s.names.settings, "CPU time for one run of a solution or a plug-in (default: 30)");
+        &s.asked, "CPU time for one run of a solution or a plug-in (default: 30)");
     const command_syntax syntax = {
         "bench [SOLUTION...] [OPTION...] [--benchmark_...] [-- PROGRAM [ARG...]]",
         description,
@@ -177,6 +174,7 @@ int bench_command(const char *const *argv)
                      "bench --solvers ./plugin.c,simd --n 15 --benchmark_out=bench.json"}};
     flags_split(argv, &s.flags);
     const int code = command_run(&syntax, s.flags.ours, run, &s);
+    subjects_free(&s.subjects);
     flags_free(&s.flags);
     text_free(&s.solvers);
     return code;

@@ -39,7 +39,8 @@ pg_status selection_add(selection *chosen, subject *who, timing how, const char 
     const subject_traits *about = subject_about(who);
     for (size_t i = 0; i < chosen->count; i++) {
         const chosen_subject *other = &chosen->subjects[i];
-        if (other->timing == how && strcmp(subject_about(other->who)->words, about->words) == 0) {
+        if (how != TIMING_CASES && other->timing == how &&
+            strcmp(subject_about(other->who)->name, about->name) == 0) {
             subject_close(who);
             return PG_OK;
         }
@@ -62,12 +63,17 @@ pg_status selection_add(selection *chosen, subject *who, timing how, const char 
     return PG_OK;
 }
 
+void selection_remove_last(selection *chosen)
+{
+    chosen_subject *last = &chosen->subjects[--chosen->count];
+    subject_close(last->who);
+    text_free(&last->path);
+}
+
 void selection_close(selection *chosen)
 {
-    for (; chosen->count > 0; chosen->count--) {
-        subject_close(chosen->subjects[chosen->count - 1].who);
-        text_free(&chosen->subjects[chosen->count - 1].path);
-    }
+    while (chosen->count > 0)
+        selection_remove_last(chosen);
 }
 
 /* Beside a solution of the judge's problem, the default sizes stop at the judge's largest. */

@@ -1,98 +1,109 @@
 #include "timing/subjects.h"
 
-#include <stdio.h>
-
-#include "judge/options.h"
-#include "support/files.h"
-#include "support/messages.h"
-#include "support/progress.h"
-#include "support/values.h"
+#include "support/interrupt.h"
 
 #define MAX_SOLUTIONS_TIMED (MAX_SUBJECTS - 2) /* beside the baseline and our fastest */
 
-typedef struct opening {
-    subject_names *names;
-    selection *chosen;
-} opening;
-
 static pg_status add_solver(const char *name, void *user, pg_error *error)
 {
-    const opening *o = user;
+    bench_subjects *all = user;
     subject *who;
-    const subject_settings settings = {.limits.cpu_seconds = o->names->settings.limits.cpu_seconds};
+    const subject_settings settings = {.limits.cpu_seconds =
+                                           all->solutions.settings.limits.cpu_seconds};
     PG_TRY(subject_open_solver(name, &settings, &who, error));
-    if (!strchr(name, '/'))
-        return selection_add(o->chosen, who, TIMING_BY_NAME, NULL, error);
-    return selection_add(o->chosen, who, TIMING_WORKLOAD, name, error);
+    const char *path = strchr(name, '/') ? name : NULL;
+    return selection_add(&all->chosen, who, path ? TIMING_WORKLOAD : TIMING_BY_NAME, path, error);
 }
 
 static void say_about(const char *heading, const char *path, const char *words)
 {
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     text_add_plain(&line, path);
     text_add(&line, ": ");
     text_add_plain(&line, words);
-    say("%s: %s", heading, line.bytes);
-    text_free(&line);
+    say_progress("%s: %s", heading, line.bytes);
 }
 
-static pg_status add_solution(const opening *o, const char *path, pg_error *error)
+static pg_status try_solution(void *user, solution *one, pg_error *error)
 {
-    progress_phase("building %s", path);
-    subject *who;
-    text words = {0};
-    pg_status status =
-        subject_open_solution(path, &(build_options){0}, &o->names->settings, &who, &words, error);
-    progress_end();
-    if (status == PG_OK) {
-        const text *warnings = &subject_about(who)->warnings;
-        for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
-            say_about("warning", path, warning);
-        status = selection_add(o->chosen, who, TIMING_CASES, path, error);
-    } else if (words.size > 0) {
-        fprintf(stderr, "%spermgame: %s\n", words.bytes, error->message);
-        o->names->unbuilt++;
-        status = PG_OK;
-    }
-    text_free(&words);
+    bench_subjects *all = user;
+    for (const char *warning = NULL; (warning = text_next_item(&one->warnings, warning));)
+        say_about("warning", one->path, warning);
+    subject *who = one->judged;
+    one->judged = NULL; /* the selection takes it over */
+    PG_TRY(selection_add(&all->chosen, who, TIMING_CASES, one->command ? NULL : one->path, error));
+    const pg_status status = catalog_add_program(&all->listed, &all->chosen, error);
+    if (status != PG_OK)
+        selection_remove_last(&all->chosen);
     return status;
 }
 
-static pg_status add_solutions(const opening *o, pg_error *error)
+static void record(void *user, solution *one)
 {
-    subject_names *names = o->names;
-    solution_list *found = &names->found;
-    PG_TRY(
-        solutions_choose(names->solutions, names->solution_count, &names->settings, found, error));
-    if (found->count > MAX_SOLUTIONS_TIMED)
-        return PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
-                       found->count, MAX_SOLUTIONS_TIMED);
-    for (left_out_entry out = {0}; left_out_next(&found->left_out, &out);)
-        say_about("left out", out.path, out.reason);
-    for (size_t i = 0; i < found->count; i++)
-        PG_TRY(add_solution(o, found->paths[i], error));
-    if (o->chosen->count == 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "there is no solution to time");
-    return PG_OK;
+    bench_subjects *all = user;
+    const bool unbuilt = solution_trouble_verdict(one) == VERDICT_BUILD_ERROR;
+    fputs(text_string(&one->build_errors), stderr);
+    if (one->trouble.status == PG_OK || interrupt_signal())
+        return;
+    if (all->listed.wrong || (unbuilt && !all->listed.is_lone))
+        all->code = EXIT_FINDING;
+    else if (all->code == EXIT_PASS && !all->listed.is_lone)
+        all->code = EXIT_NO_VERDICT;
+    const verdict outcome = all->listed.wrong ? all->listed.verdict : solution_trouble_verdict(one);
+    json_array_append_new(all->untimed, json_pack("{s:o, s:s, s:o}", "path", string_of(one->path),
+                                                  "verdict", verdict_name(outcome), "message",
+                                                  string_of(one->trouble.message)));
+    all->listed.wrong = false;
 }
 
-pg_status subjects_open(subject_names *names, selection *chosen, pg_error *error)
+static pg_status add_solutions(bench_subjects *all, pg_error *error)
 {
-    opening o = {names, chosen};
-    if (names->solution_count > 0)
-        PG_TRY(add_solutions(&o, error));
-    if (names->program) {
-        if (names->solution_count == 0)
-            PG_TRY(settings_fit_command(&names->settings, error));
-        PG_TRY(outputs_check(&names->output, 1, names->program, error));
-        subject *who = subject_open_command(names->program, &names->settings);
-        PG_TRY(selection_add(chosen, who, TIMING_CASES, NULL, error));
+    roster *solutions = &all->solutions;
+    if (solutions->count > MAX_SOLUTIONS_TIMED)
+        return PG_FAIL(error, PG_TOO_LARGE, "found %zu solutions, expected at most %d",
+                       solutions->count, MAX_SOLUTIONS_TIMED);
+    for (left_out_entry out = {0}; left_out_next(&solutions->left_out, &out);)
+        say_about("left out", out.path, out.reason);
+    all->listed.is_lone = roster_is_lone(solutions);
+    all->untimed = json_array();
+    roster_run(solutions, &(roster_task){all, try_solution, record});
+    PG_TRY(interrupt_check(error));
+    if (all->listed.is_lone)
+        return pg_error_copy(error, &solutions->solutions->trouble);
+    return all->chosen.count > 0 || solutions->count == 0
+               ? PG_OK
+               : PG_FAIL(error, PG_SYSTEM, "there is no solution to time");
+}
+
+pg_status subjects_open(bench_subjects *all, pg_error *error)
+{
+    PG_TRY(add_solutions(all, error));
+    const bool names_files = all->solutions.count > 0 && !all->solutions.solutions->command;
+    if (all->solvers || names_files)
+        PG_TRY(parse_list(all->solvers ? all->solvers : BASELINE_SOLVER "," SUBJECT_AUTOMATIC,
+                          add_solver, all, error));
+    else
+        for (size_t i = 0; i < pg_solver_count(); i++)
+            PG_TRY(add_solver(pg_solver_name(pg_solver_at(i)), all, error));
+    return catalog_add_solvers(&all->listed, &all->chosen, error);
+}
+
+void subjects_say_notes(const bench_subjects *all)
+{
+    for (const char *note = NULL; (note = text_next_item(&all->listed.notes, note));)
+        say("%s", note);
+    for (size_t i = 0; !all->listed.is_lone && i < json_array_size(all->untimed); i++) {
+        const json_t *one = json_array_get(all->untimed, i);
+        CLEANUP(text_free) text path = {0};
+        text_add_plain(&path, member_string(one, "path"));
+        say("%s is not timed: %s", path.bytes, member_string(one, "message"));
     }
-    if (names->solvers)
-        return parse_list(names->solvers, add_solver, &o, error);
-    if (names->solution_count > 0)
-        return parse_list(BASELINE_SOLVER "," SUBJECT_AUTOMATIC, add_solver, &o, error);
-    for (size_t i = 0; i < pg_solver_count(); i++)
-        PG_TRY(add_solver(pg_solver_name(pg_solver_at(i)), &o, error));
-    return PG_OK;
+}
+
+void subjects_free(bench_subjects *all)
+{
+    catalog_free(&all->listed);
+    selection_close(&all->chosen);
+    roster_free(&all->solutions);
+    json_decref(all->untimed);
 }

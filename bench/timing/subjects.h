@@ -1,26 +1,33 @@
-/* Opening what the command line of `bench` names. */
+/* Opening what the command line of `bench` names, and listing its benchmarks. */
 #ifndef PERMGAME_BENCH_TIMING_SUBJECTS_H
 #define PERMGAME_BENCH_TIMING_SUBJECTS_H
 
-#include "subject/folder.h"
-#include "timing/selection.h"
+#include "subject/roster.h"
+#include "support/messages.h"
+#include "text/json.h"
+#include "timing/catalog.h"
 
-typedef struct subject_names {
-    const char *const *solutions; /* files and folders */
-    size_t solution_count;
-    solution_list found;        /* what those stand for, once they are open */
-    size_t unbuilt;             /* how many of them do not build */
-    const char *const *program; /* NULL-terminated, or NULL */
-    const char *solvers;        /* comma-separated, or NULL */
-    subject_settings settings;
-    const char *output; /* the file that results will go to, which none of them may be; or NULL */
-} subject_names;
+/* Starts as {0}, but for `solvers` and what the options choose. */
+typedef struct bench_subjects {
+    const char *solvers; /* comma-separated, or NULL */
+    roster solutions;
+    selection chosen;
+    catalog listed;
+    json_t
+        *untimed; /* for each solution that failed or could not be tried: path, verdict, message */
+    exit_code code; /* what those make of the run */
+} bench_subjects;
 
 /*
- * Adds them all to the selection. Without `solvers` it adds ours: beside solutions the baseline and
- * the fastest, and otherwise all. The toolchain's words on a solution that does not build are
- * printed on stderr. That is a failure only if no solution builds.
+ * Chooses the solutions that work, and the solvers. Without `solvers` those are ours: beside
+ * solutions the baseline and the fastest, and otherwise all. Fails if there are solutions, and none
+ * of them can be timed.
  */
-pg_status subjects_open(subject_names *names, selection *chosen, pg_error *error);
+pg_status subjects_open(bench_subjects *all, pg_error *error);
+
+/* Says on stderr what was not timed, and why. */
+void subjects_say_notes(const bench_subjects *all);
+
+void subjects_free(bench_subjects *all);
 
 #endif

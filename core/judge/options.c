@@ -48,20 +48,3 @@ void add_limit_options(const subject_settings *settings, text *out)
     if (settings->limits.memory != DEFAULT_MEMORY)
         text_format(out, " --memory-limit %" PRIu64, settings->limits.memory / PG_MIB);
 }
-
-pg_status solutions_choose(const char *const *operands, size_t count, subject_settings *settings,
-                           solution_list *found, pg_error *error)
-{
-    settings->members = &found->members;
-    return (settings->together ? solutions_join : solutions_find)(operands, count, found, error);
-}
-
-pg_status settings_fit_command(const subject_settings *settings, pg_error *error)
-{
-    if (settings->entry == ENTRY_FUNCTION || settings->together ||
-        settings->time_rule == TIME_OF_JUDGE)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "--entry function, --together and --time-limit judge need source files, and "
-                       "cannot apply to a command");
-    return PG_OK;
-}

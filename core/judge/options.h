@@ -17,14 +17,4 @@ option_group solution_option_group(subject_settings *settings, const char *time_
 /* Appends the limits that differ from the defaults above as options, a space before each. */
 void add_limit_options(const subject_settings *settings, text *out);
 
-/*
- * Finds the solutions that the operands stand for, with or without --together. From then on the
- * settings borrow from the list. Free it after a failure too.
- */
-pg_status solutions_choose(const char *const *operands, size_t count, subject_settings *settings,
-                           solution_list *found, pg_error *error);
-
-/* PG_BAD_INPUT if the settings ask for what a program after -- cannot give. */
-pg_status settings_fit_command(const subject_settings *settings, pg_error *error);
-
 #endif

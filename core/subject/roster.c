@@ -1,11 +1,17 @@
 #include "subject/roster.h"
 
-#include <stdio.h>
+#include <errno.h>
 
 #include "process/words.h"
+#include "subject/source.h"
+#include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
+
+#define OTHER_LANGUAGES                                                                           \
+    "it is in no language that 'permgame languages' lists, or is an archive; unpack it, or give " \
+    "the command that runs it: -- PROGRAM ARG..."
 
 /* ---- Filling it --------------------------------------------------------------------------- */
 
@@ -34,18 +40,152 @@ static solution *add_solution(roster *all, const char *path)
     return added;
 }
 
-static pg_status add_operands(roster *all, const command_line *line, pg_error *error)
+static void solution_free(solution *one)
 {
-    solution_list found = {0};
-    const pg_status status = (all->settings.together ? solutions_join : solutions_find)(
-        line->operands, line->operand_count, &found, error);
-    for (size_t i = 0; i < found.count; i++)
-        add_solution(all, found.paths[i]);
-    words_add_list(&all->members, &found.members);
-    words_add_list(&all->left_out, &found.left_out);
-    all->has_folder = found.has_folder;
-    solution_list_free(&found);
-    return status;
+    solution_close(one);
+    free(one->path);
+    free(one->name);
+    text_free(&one->warnings);
+    text_free(&one->build_errors);
+}
+
+static void add_untried(roster *all, const char *path, const char *reason)
+{
+    solution *added = add_solution(all, path);
+    added->untried = true;
+    pg_error_set(&added->trouble, PG_SYSTEM, 0, "%s", reason);
+}
+
+static void add_file(roster *all, const char *path)
+{
+    const source_role role = source_role_of(path);
+    pg_error why_not;
+    if (role == ROLE_TEST || role == ROLE_HEADER)
+        WORDS_ADD(&all->left_out, path, role == ROLE_TEST ? "it is a test" : "it is a header");
+    else if (solution_check_path(path, &why_not) == PG_OK)
+        add_solution(all, path);
+    else if (role == ROLE_FOREIGN)
+        add_untried(all, path, OTHER_LANGUAGES);
+    else if (role != ROLE_OTHER)
+        add_untried(all, path, why_not.message);
+    else
+        WORDS_ADD(&all->left_out, path, "it is neither source code nor an executable");
+}
+
+/* For a folder without sources: whether it is a usual part of a project, and so no author's. */
+static bool holds_notes_or_data(const char *folder, const text *files)
+{
+    if (is_made_by_tool(folder) ||
+        source_matches(basename(folder),
+                       "^(docs?|notes|data|(in|out)puts?|samples|build|bin|out)$"))
+        return true;
+    for (const char *file = NULL; (file = text_next_item(files, file));)
+        if (source_role_of(file) != ROLE_HEADER && !is_test_data(file))
+            return false;
+    return files->size > 0;
+}
+
+static const char *first_with_role(const text *files, source_role role)
+{
+    const char *file = NULL;
+    while ((file = text_next_item(files, file)) && source_role_of(file) != role)
+        continue;
+    return file;
+}
+
+static void add_subfolder(roster *all, const char *path)
+{
+    CLEANUP(text_free) text files = {0};
+    pg_error why_not;
+    if (is_test_folder_name(basename(path)))
+        WORDS_ADD(&all->left_out, path, "it is a folder of tests");
+    else if (solution_files(path, NULL, &files, &why_not) != PG_OK)
+        add_untried(all, path, why_not.message);
+    else if (files_hold_solution(&files))
+        add_solution(all, path);
+    else if (first_with_role(&files, ROLE_FOREIGN))
+        add_untried(all, path, OTHER_LANGUAGES);
+    else if (first_with_role(&files, ROLE_HELPER) || !holds_notes_or_data(path, &files))
+        add_untried(all, path,
+                    "this folder has nothing to run: no source in it reads input, or "
+                    "has the judge's function " JUDGE_FUNCTION);
+    else
+        WORDS_ADD(&all->left_out, path, "it holds only notes, data or headers");
+}
+
+static pg_status add_folder(roster *all, const char *folder, pg_error *error)
+{
+    CLEANUP(text_free) text inside = {0};
+    PG_TRY(folder_list(folder, &inside, error));
+    const size_t before = all->count;
+    for (const char *path = NULL;
+         all->count <= MAX_SOLUTIONS && (path = text_next_item(&inside, path));)
+        (is_folder(path) ? add_subfolder : add_file)(all, path);
+    all->has_folder = true;
+    return all->count > before
+               ? PG_OK
+               : PG_FAIL(error, PG_BAD_INPUT, "found no solution in %.300s", folder);
+}
+
+static int by_path(const void *a, const void *b)
+{
+    return strverscmp(((const solution *)a)->path, ((const solution *)b)->path);
+}
+
+static void sort_and_drop_repeats(roster *all)
+{
+    qsort(all->solutions, all->count, sizeof *all->solutions, by_path);
+    size_t kept = 1;
+    for (size_t i = 1; i < all->count; i++) {
+        if (by_path(&all->solutions[i], &all->solutions[kept - 1]) == 0)
+            solution_free(&all->solutions[i]);
+        else
+            all->solutions[kept++] = all->solutions[i];
+    }
+    all->count = kept;
+}
+
+static pg_status add_each(roster *all, const command_line *line, pg_error *error)
+{
+    for (size_t i = 0; i < line->operand_count; i++) {
+        const char *path = line->operands[i];
+        if (is_folder(path))
+            PG_TRY(add_folder(all, path, error));
+        else if (solution_check_path(path, error) == PG_OK)
+            add_solution(all, path);
+        else if (line->operand_count > 1 && source_role_of(path) == ROLE_FOREIGN &&
+                 access(path, F_OK) == 0)
+            add_untried(all, path, OTHER_LANGUAGES);
+        else
+            return error->status;
+        if (all->count > MAX_SOLUTIONS)
+            return PG_FAIL(error, PG_TOO_LARGE, "expected at most %d solutions", MAX_SOLUTIONS);
+    }
+    sort_and_drop_repeats(all);
+    return PG_OK;
+}
+
+static pg_status add_together(roster *all, const command_line *line, pg_error *error)
+{
+    const char *const *operands = line->operands;
+    const size_t count = line->operand_count;
+    if (count == 1 && !is_folder(operands[0]))
+        return add_each(all, line, error);
+    size_t shared = strlen(operands[0]);
+    for (size_t i = 0; i < count; i++) {
+        if (access(operands[i], R_OK) != 0)
+            return file_fail(operands[i], PG_BAD_INPUT, errno, "read", error);
+        const size_t size = shared_folder_size(operands[0], operands[i]);
+        shared = count > 1 && size < shared ? size : shared;
+    }
+    for (size_t i = 0; i < count && count > 1; i++)
+        text_add_item(&all->members, operands[i][shared] ? operands[i] + shared : ".");
+    while (shared > 1 && operands[0][shared - 1] == '/')
+        shared--;
+    CLEANUP(free_pointer)
+    char *folder = allocated(shared > 0 ? strndup(operands[0], shared) : strdup("."));
+    add_solution(all, folder);
+    return PG_OK;
 }
 
 pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
@@ -54,7 +194,7 @@ pg_status roster_fill(roster *all, const command_line *line, const subject_setti
     all->settings = *settings;
     all->settings.members = &all->members;
     if (line->operand_count > 0)
-        PG_TRY(add_operands(all, line, error));
+        PG_TRY((settings->together ? add_together : add_each)(all, line, error));
     if (!line->program)
         return PG_OK;
     if (all->count == 0 && (settings->entry == ENTRY_FUNCTION || settings->together ||
@@ -66,15 +206,6 @@ pg_status roster_fill(roster *all, const command_line *line, const subject_setti
     text_add_command(&words, line->program);
     add_solution(all, words.bytes)->command = line->program;
     return PG_OK;
-}
-
-static void solution_free(solution *one)
-{
-    solution_close(one);
-    free(one->path);
-    free(one->name);
-    text_free(&one->warnings);
-    text_free(&one->build_errors);
 }
 
 void roster_free(roster *all)

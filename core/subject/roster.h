@@ -37,7 +37,25 @@ typedef struct roster {
     bool has_folder;     /* an operand stood for the solutions in it */
 } roster;
 
+/* Starts as {0}. */
+typedef struct left_out_entry {
+    const char *path;
+    const char *reason;
+} left_out_entry;
+
+/* Moves on to the next entry of roster.left_out, and says whether there is one. */
+static inline bool left_out_next(const text *left_out, left_out_entry *entry)
+{
+    entry->path = text_next_item(left_out, entry->reason);
+    entry->reason = entry->path ? entry->path + strlen(entry->path) + 1 : NULL;
+    return entry->path != NULL;
+}
+
 /*
+ * A folder stands for each source or program directly in it, and each subfolder that holds a
+ * program or the judge's function. With settings->together, all the operands are one solution
+ * instead, whose path is the folder that they share.
+ *
  * PG_BAD_INPUT for an operand that is no solution, or if there is none at all. Free the roster
  * after a failure too.
  */

@@ -24,7 +24,7 @@ test_each_solution_costs_only_its_own_row() {
     json r.json '[.solutions[].finding.input_file | values | sub("/[^/]*$"; "")] | unique | length' 3
     contains out '1 of 5 solutions passed, 4 failed, 2 left out'
     contains out 'class/typo.c:1:'
-    contains out 'Left out: class/notes.txt, class/todo.txt: expected an executable'
+    contains out 'Left out: class/notes.txt, class/todo.txt: it is neither source code'
     equal "$(xmllint --xpath 'concat(count(//testcase), " ", //testsuite/@failures)' r.xml)" '7 4'
     expect 1 bash -c "$(jq -r '.solutions[2].finding.replay' r.json)"
 }

@@ -33,13 +33,12 @@ test_a_folder_of_folders_leaves_nobody_out() {
     demo class/dee/demo.c
     expect 1 permgame check class --exhaustive 4 --n 4 --random 1 --json r.json --csv r.csv --junit r.xml
     json r.json '.solutions | sort_by(.name) | map([.name, .verdict, .program.entry])' \
-        '[["class/ann","pass","program"],["class/bob","wrong-answer","program"],["class/dee","pass","function"]]'
-    json r.json '.left_out | map(.name)' '["class/cy"]'
-    contains out '2 of 3 solutions passed (for 1, only the function was checked), 1 failed, 1 left out'
+        '[["class/ann","pass","program"],["class/bob","wrong-answer","program"],["class/cy","incomplete",null],["class/dee","pass","function"]]'
+    contains out '2 of 4 solutions passed (for 1, only the function was checked), 1 failed, 1 got no verdict'
     contains out 'pass (function only)'
-    grep -q '^,class/cy,left-out,.*-- PROGRAM' r.csv
+    grep -q '^,class/cy,incomplete,' r.csv
     grep -q ',class/dee,pass,.*,only the function was checked' r.csv
-    equal "$(xmllint --xpath 'string(//testcase[skipped]/@name)' r.xml)" class/cy
+    equal "$(xmllint --xpath 'string(//testcase[error]/@name)' r.xml)" class/cy
 
     local input
     input=$(jq -r '.solutions[2].finding.input_file' r.json)

@@ -117,7 +117,7 @@ static void add_other_files(builder *b)
         if (file != b->main && is_wanted(b, file) && !is_included(b, file))
             WORDS_ADD(&b->command, text_string(&file->path));
     for (const char *path = NULL; (path = text_next_item(&b->sources.other_files, path));) {
-        if (!is_header(path) || !strchr(path, '/'))
+        if (source_role_of(path) != ROLE_HEADER || !strchr(path, '/'))
             continue;
         const int folder = (int)(strrchr(path, '/') - path);
         WORDS_FORMAT(&b->command, "-idirafter%.*s/", folder, path);
