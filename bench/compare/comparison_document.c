@@ -6,7 +6,6 @@
 
 #include "document/charts.h"
 #include "process/words.h"
-#include "profile/profile_rows.h"
 #include "text/junit.h"
 
 #define LEAST_SHOWN 0.05 /* percent: anything less rounds to zero */

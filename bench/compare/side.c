@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "compare/runs.h"
-#include "git/reads.h"
 #include "support/files.h"
 #include "support/progress.h"
 

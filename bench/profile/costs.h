@@ -1,7 +1,8 @@
-/* What each function and each source line cost, as callgrind's files tell. */
+/* What each function and each source line cost, from callgrind's files to JSON and to tables. */
 #ifndef PERMGAME_BENCH_COSTS_H
 #define PERMGAME_BENCH_COSTS_H
 
+#include "document/document.h"
 #include "text/json.h"
 
 /* A lone program is the new side, beside an old one that cost nothing. */
@@ -11,36 +12,18 @@ enum {
     SIDES
 };
 
-typedef enum cost_event {
-    INSTRUCTIONS,
-    CACHE_MISSES, /* of the first level and of the last, together */
-    BRANCH_MISSES,
-    COST_EVENTS,
-} cost_event;
+#define PROFILE_NOTES "profile_notes"
 
-typedef struct cost {
-    text function;
-    text file;   /* its name alone; that of the library, for code without sources */
-    text source; /* for a line: its text, by which the lines of two sides are paired */
-    unsigned line;
-    uint64_t counts[SIDES][COST_EVENTS]; /* without the functions that it calls */
-} cost;
+/* The array under that key, which is added if it is missing. */
+json_t *profile_array(json_t *results, const char *key);
 
-typedef struct cost_list {
-    cost *items;
-    size_t count;
-    json_t *places; /* the index of each item, by a key */
-} cost_list;
+/*
+ * Adds the functions and the lines that cost most or, if there is an old file, those that changed
+ * most. The files must have been written without compression. False if they count nothing.
+ */
+bool profile_add_rows(const char *name, const text files[SIDES], json_t *results);
 
-/* Starts as {0}. */
-typedef struct costs {
-    cost_list functions;
-    cost_list lines; /* those whose source can be read */
-} costs;
-
-/* The file must have been written without compression. The later side's names and numbers stand. */
-void costs_add(costs *all, int side, const text *callgrind_file);
-
-void costs_free(costs *all);
+/* Adds the tables and the notes that `results` has, if any. It may be NULL. */
+void profile_describe(const json_t *results, document *doc);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "judge/judge.h"
 #include "profile/callgrind.h"
-#include "profile/profile_rows.h"
 #include "subject/folder.h"
 #include "subject/program.h"
 #include "support/files.h"
@@ -64,16 +63,9 @@ static pg_status keep_file(const char *name, const char *suffix, const text *fil
 void profile_files(const char *name, const char *input, const text files[SIDES], json_t *results)
 {
     const bool compared = files[OLD].size > 0;
-    costs all = {{0}};
-    for (int side = OLD; side < SIDES; side++)
-        costs_add(&all, side, &files[side]);
-    const bool counted = all.functions.count > 0;
-    profile_add_rows(name, &all, compared, results);
-    costs_free(&all);
-
     text line = {0};
     pg_error error;
-    if (!counted) {
+    if (!profile_add_rows(name, files, results)) {
         pg_error_set(&error, PG_SYSTEM, 0, "callgrind counted nothing, as in a stripped program");
         profile_note_failure(name, &error, results);
         return;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "process/words.h"
-#include "profile/profile_rows.h"
+#include "profile/costs.h"
 #include "results/name.h"
 #include "subject/language.h"
 #include "subject/subject.h"

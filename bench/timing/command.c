@@ -15,7 +15,6 @@
 #include "support/messages.h"
 #include "support/values.h"
 #include "timing/context.h"
-#include "timing/flags.h"
 #include "timing/measure.h"
 #include "timing/profiling.h"
 #include "timing/subjects.h"
