@@ -514,7 +514,7 @@ static void add_untimed(const json_t *solutions, text *failed, text *untried, do
         text_add_item(found ? failed : untried, path);
         const char *message = member_string(one, "message");
         const size_t length = strcspn(message, "\n");
-        document_alert(doc, found ? OUTCOME_BAD : OUTCOME_UNSURE, "%s: %s: %.*s", path, word,
+        document_alert(doc, found ? OUTCOME_BAD : OUTCOME_UNSURE, "%s is not timed: %.*s", path,
                        (int)length, message);
         document_excerpt(doc, "", message + length + strspn(message + length, "\n"));
     }
@@ -544,6 +544,7 @@ static void add_conclusion(const summary *s, const json_t *solutions, const text
     else
         document_headline(doc, OUTCOME_NONE, "Timed", "%zu benchmark%s.%s%s", count, plural(count),
                           used ? " " : "", used ? used : "");
+    document_paragraph(doc);
     while ((used = text_next_item(&rankings, used)))
         document_sentence(doc, "%s", used);
 }

@@ -70,11 +70,13 @@ pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error
 
     CLEANUP(document_free) document page = {0};
     const results *newest = history_describe(runs.items, count, &page);
+    document *earlier = newest ? document_fold(&page, "The reports of the earlier runs") : NULL;
     for (size_t i = 0; i < count; i++) {
         const results *run = &runs.items[i];
         const bool superseded = newest && run != newest && member_string(run->context, "commit")[0];
-        document *part =
-            count == 1 ? &page : (superseded ? document_fold : document_section)(&page, "Report");
+        document *part = superseded  ? document_fold(earlier, "Report")
+                         : count > 1 ? document_section(&page, "Report")
+                                     : &page;
         PG_TRY(in_input(&inputs[i], describe(inputs[i].document, run, part, error), error));
         if (superseded)
             document_drop_outcomes(part);

@@ -157,6 +157,21 @@ test_the_page_says_what_the_terminal_says() {
     lacks page.html 'Needs attention'
 }
 
+test_a_solution_that_was_not_timed_is_in_the_last_line_and_on_the_page() {
+    solution good.c
+    echo 'print("Bob", input())' >other.py
+    local run=(at_pace 1e-3 good.c other.py --n 6 --benchmark_min_time=1x --benchmark_out=r.json -q)
+    PYTHON=./missing expect 3 "${run[@]}"
+    equal "$(tail -n 1 out)" 'Not timed: other.py'
+    echo 'int main( {' >broken.c
+    PYTHON=./missing expect 1 "${run[@]}" broken.c
+    equal "$(tail -n 1 out)" 'Failure: broken.c'
+    contains out 'broken.c does not build'
+    expect 0 permgame report r.json -o page.html
+    contains page.html ': Failure</title>'
+    contains page.html 'other.py is not timed: '
+}
+
 test_the_table_of_every_benchmark_needs_verbose() {
     expect 0 permgame bench "${quick[@]}"
     lacks out Spread

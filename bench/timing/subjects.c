@@ -91,7 +91,7 @@ pg_status subjects_open(bench_subjects *all, pg_error *error)
 void subjects_say_notes(const bench_subjects *all)
 {
     for (const char *note = NULL; (note = text_next_item(&all->listed.notes, note));)
-        say("%s", note);
+        say_progress("%s", note);
     for (size_t i = 0; !all->listed.is_lone && i < json_array_size(all->untimed); i++) {
         const json_t *one = json_array_get(all->untimed, i);
         CLEANUP(text_free) text path = {0};
