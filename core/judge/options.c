@@ -28,8 +28,8 @@ option_group solution_option_group(subject_settings *settings, const char *time_
 {
     return (option_group){{
         {"entry", "program|function", parse_entry, &settings->entry,
-         "run the main part, or call permutationGame (default: the main part if it reads its "
-         "input or fails)"},
+         "run the main part, or call permutationGame (default: the main part if the source "
+         "has code to read input)"},
         {"together", NULL, NULL, &settings->together,
          "the named files, or all the sources below a folder, are one solution"},
         {"time-limit", "SECONDS|judge", parse_time_limit, settings, time_help},

@@ -65,6 +65,8 @@ struct watched_child {
     capture err;
     text output_path;       /* empty if it has none */
     text private_directory; /* empty unless it was asked for */
+    text start_directory;   /* in that */
+    int input;              /* its stdin, unless it converses */
     bool ended;
 
     /* What it has used since its limits were set. */
@@ -210,17 +212,47 @@ static void check_limits(watched_child *running)
 
 /* ---- Starting ----------------------------------------------------------------------------- */
 
-static bool open_input(const process_request *request, int *fd)
+pg_status process_make_directory(const directory_layout *layout, text *made, text *start,
+                                 pg_error *error)
 {
-    *fd = memfd_create("input", MFD_CLOEXEC);
-    for (size_t done = 0; *fd >= 0 && done < request->input_size;) {
+    PG_TRY(temporary_directory_create(made, error));
+    text_format(start, "%s/%s", made->bytes, text_string(&layout->start));
+    const char *target = NULL;
+    for (const char *name; (name = text_next_item(&layout->links, target));) {
+        target = text_next_item(&layout->links, name);
+        CLEANUP(text_free) text path = {0};
+        text_format(&path, "%s/%.*s", made->bytes, (int)(basename(name) - name), name);
+        PG_TRY(directory_create(path.bytes, error));
+        text_add(&path, basename(name));
+        if (symlink(target, path.bytes) != 0 && errno != EEXIST)
+            return file_fail(path.bytes, PG_SYSTEM, errno, "create", error);
+    }
+    return PG_OK;
+}
+
+/* Its time of access starts at 0. Any reading changes that, even by mmap() or through /dev/stdin.
+ */
+static bool open_input(watched_child *running, int *theirs)
+{
+    const process_request *request = &running->request;
+    const int fd = running->input = memfd_create("input", MFD_CLOEXEC);
+    for (size_t done = 0; fd >= 0 && done < request->input_size;) {
         const char *rest = (const char *)request->input + done;
-        const ssize_t written = pwrite(*fd, rest, request->input_size - done, (off_t)done);
+        const ssize_t written = pwrite(fd, rest, request->input_size - done, (off_t)done);
         if (written <= 0)
             return false;
         done += (size_t)written;
     }
-    return *fd >= 0;
+    if (fd < 0)
+        return false;
+    futimens(fd, (const struct timespec[]){{0}, {.tv_nsec = UTIME_OMIT}});
+    return (*theirs = fcntl(fd, F_DUPFD_CLOEXEC, 0)) >= 0;
+}
+
+static bool is_unread(int input)
+{
+    struct stat about;
+    return fstat(input, &about) == 0 && about.st_atime == 0 && lseek(input, 0, SEEK_CUR) == 0;
 }
 
 /* A socket, unlike a pipe, can be written without the risk of SIGPIPE. */
@@ -238,7 +270,7 @@ static bool open_channel(bool both_ways, int *ours, int *theirs)
 static bool open_streams(watched_child *running, int streams[3])
 {
     if (!running->request.converses)
-        return open_input(&running->request, &streams[0]) &&
+        return open_input(running, &streams[0]) &&
                open_channel(false, &running->out.fd, &streams[1]) &&
                open_channel(false, &running->err.fd, &streams[2]);
     return open_channel(true, &running->out.fd, &streams[0]) &&
@@ -254,7 +286,7 @@ static pg_status start_child(watched_child *running, pg_error *error)
     /* Well past our own limit, the kernel's ends a program that spins while we are suspended. */
     const double seconds = request->limits.cpu_seconds;
     child_setting setting = {
-        request->private_directory ? running->private_directory.bytes : request->directory,
+        request->private_directory ? running->start_directory.bytes : request->directory,
         .limits = {request->limits.stack, seconds > 0 ? (uint64_t)(2 * seconds) + 2 : 0}};
     if (running->output_path.size > 0)
         WORDS_FORMAT(&setting.variables, "OUTPUT_PATH=%s", running->output_path.bytes);
@@ -274,7 +306,9 @@ static pg_status start(watched_child *running, pg_error *error)
     const process_request *request = &running->request;
     PG_TRY(interrupt_check(error));
     if (request->private_directory)
-        PG_TRY(temporary_directory_create(&running->private_directory, error));
+        PG_TRY(process_make_directory(request->layout ? request->layout : &(directory_layout){0},
+                                      &running->private_directory, &running->start_directory,
+                                      error));
     if (request->function) {
         uint64_t kibibytes = 0;
         pg_kernel_file_number("/proc/self/status", "RssAnon:", &kibibytes);
@@ -303,6 +337,8 @@ static void release(watched_child *running)
         directory_remove(running->private_directory.bytes);
     text_free(&running->output_path);
     text_free(&running->private_directory);
+    text_free(&running->start_directory);
+    close_descriptor(&running->input);
     free(running);
 }
 
@@ -316,7 +352,7 @@ pg_status process_start(const process_request *request, process_result *result,
     text_clear(&result->stdout_text);
     text_clear(&result->stderr_text);
     watched_child *running = allocate(1, sizeof *running);
-    *running = (watched_child){*request, result, &running->own_supervisor};
+    *running = (watched_child){*request, result, &running->own_supervisor, .input = -1};
     running->out = (capture){-1, &result->output};
     running->err =
         (capture){-1, &result->stderr_text, PROCESS_STDERR_KEPT, PROCESS_STDERR_KEPT, STDERR_LIMIT};
@@ -430,6 +466,7 @@ static pg_status complete_result(watched_child *running, pg_error *error)
     record_usage(running, totals.cpu_seconds, totals.peak_memory);
     PG_TRY(collect_output(running, error));
     PG_TRY(interrupt_check_after_child(status, error));
+    result->read_nothing = is_unread(running->input);
     result->wall_seconds = totals.wall_seconds;
     result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     if (within_limits(running) && WIFSIGNALED(status))

@@ -27,6 +27,16 @@ typedef struct process_limits {
     uint64_t stack; /* bytes, within the hard limit, for a program; zero is the same as ours */
 } process_limits;
 
+/* What a private directory holds at the start. {0} is nothing. */
+typedef struct directory_layout {
+    text links; /* a list: the relative path of a symbolic link, and then its target */
+    text start; /* the folder in it where the program starts, which holds one of the links */
+} directory_layout;
+
+/* Makes a temporary directory, `made`, and gives the path of the folder to start in. */
+pg_status process_make_directory(const directory_layout *layout, text *made, text *start,
+                                 pg_error *error);
+
 typedef struct process_request {
     const char *const *argv; /* NULL-terminated; argv[0] is looked up on the PATH */
     const void *input;       /* all of its stdin */
@@ -35,7 +45,8 @@ typedef struct process_request {
     const char *const *environment; /* NULL-terminated "NAME=value", added to ours; or NULL */
     /* Where it starts; NULL for our working directory. Relative paths in `argv` start there too. */
     const char *directory;
-    bool private_directory;  /* instead, an empty one that is removed afterwards */
+    bool private_directory;         /* instead, a new one that is removed afterwards */
+    const directory_layout *layout; /* of that; NULL for an empty one */
     bool writes_output_path; /* its stdout is not its output, even if it leaves that file empty */
     /* Its stdin and stdout are one socket to us, it has no OUTPUT_PATH, and its stderr is ours. */
     bool converses;
@@ -75,8 +86,9 @@ typedef struct process_result {
                              sanitizer */
     text output;          /* the file at OUTPUT_PATH if that is not empty, otherwise stdout */
     bool output_from_file;
-    text stdout_text; /* the start of stdout if `output` is the file, otherwise empty */
-    text stderr_text; /* all of it, or its two ends around a line that says what is left out */
+    bool read_nothing; /* of its input, by any means */
+    text stdout_text;  /* the start of stdout if `output` is the file, otherwise empty */
+    text stderr_text;  /* all of it, or its two ends around a line that says what is left out */
     process_stream too_long; /* which one, with PROCESS_OUTPUT_LIMIT */
     uint64_t passed_bytes;   /* and the limit that it passed */
 } process_result;

@@ -1,11 +1,13 @@
 #include "subject/build.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "process/temporary.h"
+#include "subject/error_line.h"
 #include "subject/folder.h"
 #include "subject/languages/builder.h"
 #include "support/files.h"
@@ -13,6 +15,10 @@
 
 #define SMALLEST_STACK (8 * PG_MIB)
 #define LARGEST_STACK PG_GIB /* the most that the JVM and AddressSanitizer allow for */
+
+/* How a driver says that it cannot do its job: with this status, and a last line on stderr. */
+#define NO_VERDICT_STATUS 86
+#define DRIVER_SAYS "permgame: "
 
 typedef pg_status build_step(builder *b, pg_error *error);
 
@@ -38,22 +44,44 @@ void build_names_add(build_names *names, const char *ours, const char *users)
     text_add_item(&names->pairs, users);
 }
 
-/* If one of the names starts at `path`, writes what to show for it. Returns what is left. */
-static const char *restore_one(const build_names *names, const char *path, text *shown)
+/* If one of our names starts at `path`, returns the user's, and moves *rest past ours. */
+static const char *find_users_name(const build_names *names, const char *package, const char *path,
+                                   const char **rest)
 {
-    const char *inside = names->folder.size > 0 ? after(path, names->folder.bytes) : NULL;
-    if (inside && *inside == '/')
-        path = skip(inside + 1, COPIES_FOLDER "/");
-    const char *users = NULL;
+    const char *users = NULL, *found = NULL;
     for (const char *ours; (ours = text_next_item(&names->pairs, users));) {
         users = text_next_item(&names->pairs, ours);
-        const char *rest = after(skip(path, "./"), ours);
-        if (rest) {
-            text_add(shown, users);
-            return rest;
-        }
+        const char *end = after(ours, package) ? after(path, after(ours, package)) : NULL;
+        if (!end || isalnum((unsigned char)*end))
+            continue;
+        if (found && strcmp(found, users) != 0)
+            return NULL; /* it could be either */
+        found = users;
+        *rest = end;
     }
-    return path;
+    return found;
+}
+
+/* The folder of the build and the working directories of its runs all lie side by side. */
+static const char *skip_temporary_folder(const build_names *names, const char *path)
+{
+    const char *folder = text_string(&names->folder);
+    const size_t parent = (size_t)(basename(folder) - folder);
+    if (parent == 0 || strncmp(path, folder, parent) != 0)
+        return path;
+    const char *end = path + parent + source_word_size(path + parent);
+    return *end == '/' ? skip(end + 1, COPIES_FOLDER "/") : path;
+}
+
+/* A JVM gives no folder, but a package: it is "a.b." in a.b.Game.f(Game.java:3). */
+static void add_package_of_frame(const char *word, size_t size, text *package)
+{
+    text_clear(package);
+    if (size == 0 || word[size - 1] != '(')
+        return;
+    for (int dots = 0; size > 0 && (word[size - 1] != '.' || ++dots < 2);)
+        size--;
+    text_add_bytes(package, word, size);
 }
 
 void build_names_restore(const build_names *names, text *output)
@@ -61,10 +89,20 @@ void build_names_restore(const build_names *names, text *output)
     if (output->size == 0)
         return;
     text shown = {0};
+    CLEANUP(text_free) text package = {0};
     for (const char *at = output->bytes, *end = at + output->size; at < end;) {
-        at = restore_one(names, at, &shown);
+        const char *rest;
+        at = skip_temporary_folder(names, at);
+        const char *users = find_users_name(names, text_string(&package), skip(at, "./"), &rest);
+        if (!users && package.size > 0)
+            users = find_users_name(names, "", at, &rest);
+        if (users) {
+            text_add(&shown, users);
+            at = rest;
+        }
         const size_t word = strcspn(at, BEFORE_A_PATH), size = word + (at + word < end);
         text_add_bytes(&shown, at, size);
+        add_package_of_frame(at, size, &package);
         at += size;
     }
     text_free(output);
@@ -111,12 +149,15 @@ static pg_status prepare_folder(builder *b, pg_error *error)
 /* `steps` is NULL for those of the language. */
 static pg_status run_steps(builder *b, build_step *steps, pg_error *error)
 {
-    const language *row = b->sources.language;
+    const language *row = b->main->language;
     PG_TRY(prepare_folder(b, error));
     PG_TRY(find_tool(b, row, error));
     PG_TRY(template_expand(b, row->purpose_flags[b->options->purpose], &b->flags, error));
-    b->main = b->sources.files;
-    words_add_list(&b->built->warnings, &b->sources.warnings);
+    if (b->built->driven && !source_find_word(text_string(&b->main->code), JUDGE_FUNCTION) &&
+        !b->main->has_function)
+        return builder_refuse(b, "found no function named " JUDGE_FUNCTION);
+    if (b->built->driven && row->imports)
+        builder_complete_function(b);
     steps = steps ? steps : row->own_steps;
     PG_TRY(steps ? steps(b, error) : build_by_templates(b, error));
     if (b->options->purpose != BUILD_TO_DEBUG)
@@ -124,24 +165,42 @@ static pg_status run_steps(builder *b, build_step *steps, pg_error *error)
     return template_expand(b, b->built->language->debugger, &b->built->debugger, error);
 }
 
-static pg_status build_sources(builder *b, const char *path, build_step *steps, pg_error *error)
+static pg_status read_sources(builder *b, const char *path, pg_error *error)
 {
-    pg_status status = source_set_read(path, b->options->members, &b->sources, &b->errors, error);
-    const language *row = b->sources.language;
-    if (status == PG_OK && b->options->sanitized && !row->sanitizable)
+    const build_options *options = b->options;
+    PG_TRY(source_set_read(path, options->members, options->entry, &b->sources, error));
+    b->main = b->sources.files;
+    const language *row = b->main->language;
+    if (options->sanitized && !row->sanitizable)
         return PG_FAIL(error, PG_BAD_INPUT, "%s: only C and C++ are built with sanitizers", path);
-    if (status == PG_OK && b->options->purpose == BUILD_TO_DEBUG && !row->debugger)
+    if (options->purpose == BUILD_TO_DEBUG && !row->debugger)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%s: --debug is for C, C++, Rust and Python, and this is %s", path,
                        row->name);
+    build *built = b->built;
+    built->driven = b->sources.driven;
+    built->has_function = b->sources.has_function && row->has_driver;
+    words_add_list(&built->warnings, &b->sources.warnings);
+    text_clear(&built->names.source);
+    text_add(&built->names.source, b->main->name.bytes);
+    return PG_OK;
+}
+
+static pg_status build_sources(builder *b, const char *path, build_step *steps, pg_error *error)
+{
+    pg_status status = read_sources(b, path, error);
     if (status == PG_OK)
         status = run_steps(b, steps, error);
-    if (status == PG_BAD_INPUT && b->errors.size > 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "%s does not build",
-                       strcmp(path, ".") == 0 ? "the solution" : path);
     if (status == PG_SYSTEM)
         pg_error_prefix(error, "%s: ", path);
-    return status;
+    if (status != PG_BAD_INPUT || b->errors.size == 0)
+        return status;
+    if (b->built->has_function && b->main->role == ROLE_PROGRAM && !b->built->driven &&
+        !b->main->language->is_script)
+        text_add(&b->errors, "It has code to read input, so it was built as a whole program. To "
+                             "check its function alone, give --entry function.\n");
+    return PG_FAIL(error, PG_BAD_INPUT, "%s does not build",
+                   strcmp(path, ".") == 0 ? "the solution" : path);
 }
 
 static pg_status use_executable(const builder *b, pg_error *error)
@@ -175,6 +234,7 @@ static pg_status finish(builder *b, pg_status status, build **built, text *error
     text_free(&b->tool);
     text_free(&b->flags);
     text_free(&b->link_flags);
+    text_free(&b->objects);
     text_free(&b->version);
     text_free(&b->command);
     text_free(&b->environment);
@@ -254,13 +314,19 @@ const language *build_language(const char *path, const text *members)
 {
     if (!is_folder(path))
         return language_of(path);
-    source_set sources = {0};
-    text errors = {0};
-    const bool known = source_set_read(path, members, &sources, &errors, NULL) == PG_OK;
-    const language *row = known ? sources.language : NULL;
-    source_set_free(&sources);
-    text_free(&errors);
-    return row;
+    CLEANUP(source_set_free) source_set sources = {0};
+    const bool known = source_set_read(path, members, ENTRY_BY_RULE, &sources, NULL) == PG_OK;
+    return known ? sources.files->language : NULL;
+}
+
+pg_status build_check_driver(const build *built, const process_result *run, pg_error *error)
+{
+    if (!built->driven || run->end != PROCESS_EXITED || run->code != NO_VERDICT_STATUS)
+        return PG_OK;
+    CLEANUP(text_free) text line = {0};
+    error_line_add_last(&run->stderr_text, &line);
+    const char *reason = after(text_string(&line), DRIVER_SAYS);
+    return reason ? PG_FAIL(error, PG_SYSTEM, "%s: %s", built->names.source.bytes, reason) : PG_OK;
 }
 
 void build_free(build *built)
@@ -274,6 +340,9 @@ void build_free(build *built)
     text_free(&built->names.sources);
     text_free(&built->names.pairs);
     text_free(&built->warnings);
+    text_free(&built->crash_hint);
+    text_free(&built->layout.links);
+    text_free(&built->layout.start);
     text_free(&built->output);
     text_free(&built->command);
     text_free(&built->environment);
@@ -306,6 +375,11 @@ pg_status debugger_start(const build *built, const text *input, pg_error *error)
     CLEANUP(text_free) text path = {0}, answers_path = {0}, answers = {0}, line = {0};
     text_format(&path, "%s/debugged-input", text_string(&built->names.folder));
     text_format(&answers_path, "%s/debugged-output", text_string(&built->names.folder));
+    CLEANUP(text_free) text directory = {0}, start = {0};
+    PG_TRY(process_make_directory(&built->layout, &directory, &start, error));
+    text_add(&line, "cd ");
+    text_add_shell_word(&line, start.bytes);
+    text_add(&line, " || exit; ");
     /* If our stdout is a file, opening it again would empty it. The answers then come last. */
     add_shell_line(built, path.bytes, isatty(STDOUT_FILENO) ? "/dev/stdout" : answers_path.bytes,
                    &line);

@@ -4,8 +4,9 @@
  *
  * A file that does not build is PG_BAD_INPUT, with the toolchain's words in `errors`, as printable
  * lines. After any other outcome `errors`, which may be NULL, is empty. A toolchain that is
- * missing, or cannot build even an empty program, is PG_SYSTEM. One that only lacks the sanitizers
- * is PG_BAD_INPUT with no `errors`. On failure *built is NULL.
+ * missing, or cannot build even an empty program, is PG_SYSTEM, and so is a solution without a
+ * clear entry. A toolchain that only lacks the sanitizers is PG_BAD_INPUT with no `errors`. On
+ * failure *built is NULL.
  */
 #ifndef PERMGAME_SUBJECT_BUILD_H
 #define PERMGAME_SUBJECT_BUILD_H
@@ -32,7 +33,7 @@ void build_names_restore(const build_names *names, text *output);
 
 /* What is run of a solution that has both a main part and the judge's function. */
 typedef enum solution_entry {
-    ENTRY_BY_RULE, /* see languages/entry.h */
+    ENTRY_BY_RULE, /* a program, if it has code to read input */
     ENTRY_PROGRAM,
     ENTRY_FUNCTION,
 } solution_entry;
@@ -60,6 +61,9 @@ typedef struct build {
     text toolchain;           /* its version, and the flags that it was given */
     uint64_t stack;           /* the bytes of stack for those runs */
     bool driven;              /* its main part is our driver */
+    bool has_function;        /* so that --entry function would work */
+    directory_layout layout;  /* of the working directory of those runs */
+    text crash_hint;          /* a line to show if it crashes */
     text warnings;            /* a list of sentences, on what was passed over */
     unsigned max_n;           /* the largest case that it takes */
 } build;
@@ -83,6 +87,9 @@ const language *build_language(const char *path, const text *members);
 
 /* As large as the memory limit, up to 1 GiB; always 1 GiB for the larger frames of sanitizers. */
 uint64_t build_stack_size(const build_options *options);
+
+/* PG_SYSTEM, with the reason, if our driver ended that run because it could not do its job. */
+pg_status build_check_driver(const build *built, const process_result *run, pg_error *error);
 
 /* For a build with BUILD_TO_DEBUG. Returns when the user leaves the debugger. */
 pg_status debugger_start(const build *built, const text *input, pg_error *error);

@@ -69,22 +69,38 @@ static size_t gap_size(const char *after_name)
     return 0;
 }
 
-/* The line number after the next mention of the file, as in "a.c:7" or "a.py", line 7; or 0. */
-static unsigned long next_line_number(const char **from, const char *name)
+/*
+ * How well the path that ends at `end` fits a file: 2 for each name that they share at their ends,
+ * and 1 more if they are the same.
+ */
+static unsigned fit_of(const char *report, const char *end, const char *file)
 {
-    for (const char *at = *from; (at = strstr(at, name));) {
-        const bool whole_name = at == *from || strchr("/ (\"\t\n", at[-1]);
-        at += strlen(name);
-        const size_t gap = gap_size(at);
-        if (whole_name && gap > 0 && isdigit((unsigned char)at[gap])) {
-            *from = at;
-            return strtoul(at + gap, NULL, 10);
-        }
+    unsigned fit = 0;
+    for (const char *in_file = file + strlen(file); in_file > file && end > report;) {
+        if (*--in_file != *--end)
+            break;
+        const bool starts_path = end == report || strchr(" (\"\t\n", end[-1]);
+        if ((in_file == file || in_file[-1] == '/') && (starts_path || end[-1] == '/'))
+            fit += starts_path && in_file == file ? 3 : 2;
     }
-    return 0;
+    return fit;
 }
 
-/* A mention of a line in one of the user's files. */
+/* The file that fits best. NULL if none does, or two fit alike. */
+static const char *file_ending_at(const char *report, const char *end, const text *files)
+{
+    const char *best = NULL;
+    unsigned highest = 0;
+    for (const char *file = NULL; (file = text_next_item(files, file));) {
+        const unsigned fit = fit_of(report, end, file);
+        if (fit >= highest)
+            best = fit > highest ? file : NULL;
+        highest = fit > highest ? fit : highest;
+    }
+    return best;
+}
+
+/* A mention of a line in one of the user's files, as in "a.c:7" or "a.py", line 7. */
 typedef struct place {
     const char *file; /* NULL for none */
     unsigned long line;
@@ -94,14 +110,15 @@ typedef struct place {
 /* The first mention from `from` on, or the last. */
 static place find_place(const char *from, const text *files, bool last)
 {
-    place best = {0};
-    for (const char *file = NULL; (file = text_next_item(files, file));) {
-        place next = {file, .at = from};
-        while ((next.line = next_line_number(&next.at, basename(file))) > 0)
-            if (!best.file || (last ? next.at > best.at : next.at < best.at))
-                best = next;
+    place found = {0};
+    for (const char *at = from; *at && (last || !found.file); at++) {
+        const size_t gap = gap_size(at);
+        const char *file =
+            gap > 0 && isdigit((unsigned char)at[gap]) ? file_ending_at(from, at, files) : NULL;
+        if (file)
+            found = (place){file, strtoul(at + gap, NULL, 10), at};
     }
-    return best;
+    return found;
 }
 
 const char *error_line_find_file(const char *words, const text *user_files, unsigned long *line)

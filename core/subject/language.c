@@ -9,13 +9,18 @@
 
 #define HELP_WIDTH 80
 
-#define C_MAIN "\\bmain\\s*\\("
-#define PYTHON_MAIN "(^|\n)[^#\n]*\\b(__name__|input|raw_input|stdin|fileinput|main|open\\(0)\\b"
-
 /* Left alone, the JVM would choose its collector and its heap by the size of the machine. */
 #define JVM_FLAGS "-XX:+UseSerialGC -Xms64m -Xmx{jvm_heap_mib}m -Xss{stack_mib}m"
 #define JVM "{runner} {flags} -XX:-UsePerfData -DONLINE_JUDGE=true"
 #define JVM_HEAP_FULL "java.lang.OutOfMemoryError: Java heap space"
+
+#define JAVA_IMPORTS                                                                     \
+    "import java.io.*; import java.math.*; import java.security.*; import java.text.*; " \
+    "import java.util.*; import java.util.concurrent.*; import java.util.function.*; "   \
+    "import java.util.regex.*; import java.util.stream.*; "
+
+/* FORCE_COLOR would put colour codes into a traceback, where we look for the error. */
+#define PYTHON_ENVIRONMENT "PYTHONDONTWRITEBYTECODE=1 PYTHON_COLORS=0"
 
 /* V8 must reach its own limit on the stack first, to throw an error rather than crash. */
 #define NODE \
@@ -23,8 +28,12 @@
 
 /* Without these, .NET needs the ICU library, and leaves sockets in the temporary folder. */
 #define DOTNET_ENVIRONMENT "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_EnableDiagnostics=0"
+#define CSHARP_IMPORTS                                                           \
+    "using System; using System.Collections; using System.Collections.Generic; " \
+    "using System.ComponentModel; using System.Globalization; using System.IO; " \
+    "using System.Linq; using System.Text; using System.Text.RegularExpressions; "
+#define CSHARP_WRAPPER "partial class Result { "
 #define EMPTY_CSHARP "class Empty { static void Main() {} }"
-#define CSHARP_MAIN "\\bMain\\s*\\("
 
 /*
  * A profile names a function only if it was not inlined. Those that are declared inline, as most
@@ -36,6 +45,9 @@
         [BUILD_TO_PROFILE] = "-gdwarf-4 -fno-inline-functions -fno-inline-small-functions " \
                              "-fno-inline-functions-called-once"                            \
     }
+
+/* A plain name finds the file beside the entry, and not its link in the working directory. */
+#define PHP "{tool} {flags} -dinclude_path=\"{entry_folder}:.\""
 
 /* A tab separates the words of one of gdb's commands. */
 #define GDB "gdb -quiet -x {file:debug.gdb} -ex start-{kind}"
@@ -73,7 +85,7 @@ static const language_syntax c_syntax = {
     .reads = WORD("stdin|STDIN_FILENO|w?cin|v?f?w?scanf(_s)?|getw?char(_unlocked)?|w?ifstream") "|"
              CALL("f?getw?[cs](_unlocked|_s)?|fread(_unlocked)?|getdelim|p?readv?|fdopen"),
     .may_read = WORD("asm|__asm|__asm__|syscall|mmap|mmap64|lseek|fstat|ioctl|splice|sendfile|"
-                     "aio_read|dlsym|popen|exec[lv]p?e?|fstream|filebuf|stdio_filebuf") "|##|"
+                     "aio_read|\\w*stdin\\w*|dlsym|popen|exec[lv]p?e?|fstream|filebuf|stdio_filebuf") "|##|"
                 CALL("system|read\\w*|getline")};
 
 static const language_syntax python_syntax = {
@@ -110,7 +122,7 @@ static const language_syntax kotlin_syntax = {
 static const language_syntax csharp_syntax = {
     SLASH_COMMENT, C_STRING "|" TRIPLE_STRING("\"") "|@\\$?\"([^\"]|\"\")*\"",
     .import = "\\busing\\s[^;(\n]*",
-    .main_part = CALL("Main"),
+    .main_part = CALL("Main") "|(^|\n)(Console\\.|" WORD("for|foreach|while") ")",
     .function = DEFINED_AS_IN_C,
     .reads = "\\bConsole\\s*\\.\\s*(In|Read|ReadKey)\\b|" WORD("ReadLine|OpenStandardInput"),
     .may_read = CALL("Read\\w*|\\w*Reader|FileStream|DllImport") "|" WORD("In")};
@@ -168,7 +180,7 @@ static const language languages[] = {
      EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
      .flags_variable = "CFLAGS", .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
-     .main_part = C_MAIN, .own_steps = build_c, .has_driver = true, .sanitizable = true},
+     .own_steps = build_native, .has_driver = true, .sanitizable = true},
 
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, 512, &c_syntax,
      EMPTY_C, "c++", "CXX", "--version",
@@ -176,22 +188,22 @@ static const language languages[] = {
      .flags_variable = "CXXFLAGS",
      .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
-     .main_part = C_MAIN, .own_steps = build_cxx, .has_driver = true, .sanitizable = true},
+     .own_steps = build_native, .has_driver = true, .sanitizable = true},
 
     {"Python", {".py", ".py3"}, 10, 512, &python_syntax,
      "", "python3", "PYTHON", "--version", "Debian's python3",
      .build = "{tool} {file:syntax.py} {main}",
-     .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
-     .driver = "{tool} {file:driver.py}", .debugger = PDB,
-     .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
+     .run = "{tool} {main}", .run_environment = PYTHON_ENVIRONMENT,
+     .driver = "{tool} {file:driver.py} {mode} {main}", .debugger = PDB,
+     .own_steps = build_python, .is_script = true, .has_driver = true},
 
     {"Python 2", {".py2", ".py"}, 10, 512, &python_syntax,
      "", "python2", "PYTHON2", "--version",
      "conda-forge's python=2.7",
      .build = "{tool} {file:syntax.py} {main}",
-     .run = "{tool} {main}", .run_environment = "PYTHONDONTWRITEBYTECODE=1",
-     .driver = "{tool} {file:driver.py}", .debugger = PDB,
-     .main_part = PYTHON_MAIN, .own_steps = build_python, .has_driver = true},
+     .run = "{tool} {main}", .run_environment = PYTHON_ENVIRONMENT,
+     .driver = "{tool} {file:driver.py} {mode} {main}", .debugger = PDB,
+     .own_steps = build_python, .is_script = true, .has_driver = true},
 
     {"Java", {".java"}, 4, 2048, &java_syntax,
      "class Empty { public static void main(String[] words) {} }",
@@ -201,14 +213,17 @@ static const language languages[] = {
               "-encoding UTF-8 -nowarn -proc:none -d {folder} -cp {folder} "
               "{file:permgame/Driver.java}",
      .run = JVM " -cp {folder}",
+     .imports = JAVA_IMPORTS "import static java.util.stream.Collectors.joining; "
+                "import static java.util.stream.Collectors.toList; ",
+     .wrapper = "class Result { ", .driver = JVM " -cp {folder} permgame.Driver",
      .own_steps = build_java, .has_driver = true, .heap_full = JVM_HEAP_FULL},
 
     /* The judge states no limit for JavaScript, so this is its limit for TypeScript. */
     {"JavaScript", {".js", ".cjs", ".mjs"}, 10, 512, &javascript_syntax,
      "", "node", "NODE", "--version", "Debian's nodejs",
      .build = "{tool} {file:driver.cjs} syntax {main}",
-     .run = NODE " program {main}", .driver = NODE,
-     .main_part = "\\b(stdin|readFile|readFileSync|readSync|createInterface|main)\\b",
+     .run = NODE " program {main}", .run_environment = "FORCE_COLOR=0",
+     .driver = NODE " {mode} {main}", .is_script = true,
      .has_driver = true, .heap_full = "JavaScript heap out of memory"},
 
     {"Rust", {".rs"}, 5, 512, &rust_syntax,
@@ -220,14 +235,15 @@ static const language languages[] = {
      .purpose_flags = {[BUILD_TO_DEBUG] = "-Copt-level=0 -g -Cdebug-assertions=no",
                        [BUILD_TO_PROFILE] = "-g -Cllvm-args=-inline-threshold=-15000"},
      .debugger = GDB " -iex set\tauto-load\tpython-scripts\toff",
-     .run = "{output}", .main_part = "\\bfn\\s+main\\s*\\("},
+     .run = "{output}"},
 
     {"Go", {".go"}, 4, 1920, &go_syntax,
      "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",
      .build = "{tool} build -tags=ONLINE_JUDGE -buildmode=exe -o {output} {siblings}",
      .build_environment = "GO111MODULE=auto GOTOOLCHAIN=local GOPROXY=off GOWORK=off",
-     .run = "{output}", .copies = COPIES_ALWAYS, .project_file = "go.mod",
-     .main_part = "\\bfunc\\s+main\\s*\\("},
+     /* Its collector lets the heap double, unless it knows the limit. */
+     .run = "{output}", .run_environment = "GOMEMLIMIT={most_memory_mib}MiB",
+     .needs_copies = true, .project_file = "go.mod"},
 
     {"C#", {".cs"}, 3, 512, &csharp_syntax,
      EMPTY_CSHARP, "dotnet", "DOTNET", "--version",
@@ -242,7 +258,9 @@ static const language languages[] = {
      .run = "{tool} {folder}/out/solution.dll",
      /* Fixes the youngest part of its heap at 16 MiB, or else it would follow the cache's size. */
      .run_environment = DOTNET_ENVIRONMENT " DOTNET_GCgen0size=0x1000000",
-     .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
+     .imports = CSHARP_IMPORTS, .wrapper = CSHARP_WRAPPER,
+     .driver_build = "-property:StartupObject=Permgame.Driver -property:Driver={file:Driver.cs}",
+     .has_driver = true, .needs_copies = true},
 
     {"C# on Mono", {".cs"}, 3, 512, &csharp_syntax,
      EMPTY_CSHARP, "mcs", "MCS", "--version", "Debian's mono-mcs",
@@ -251,7 +269,9 @@ static const language languages[] = {
      .build = "{tool} {flags} -debug -unsafe -warn:0 -langversion:latest -r:System.Numerics "
               "-out:{folder}/solution.exe {sources}",
      .run = "{runner} --debug {folder}/solution.exe",
-     .copies = COPIES_ALWAYS, .main_part = CSHARP_MAIN},
+     .imports = CSHARP_IMPORTS, .wrapper = CSHARP_WRAPPER,
+     .driver_build = "-main:Permgame.Driver {file:Driver.cs}",
+     .has_driver = true, .needs_copies = true},
 
     {"Kotlin", {".kt"}, 4, 512, &kotlin_syntax,
      "fun main() {}", "kotlinc", "KOTLINC", "-version",
@@ -259,20 +279,23 @@ static const language languages[] = {
      .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
      .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -nowarn -include-runtime "
               "-no-reflect -d {folder}/solution.jar {sources}",
-     .run = JVM " -jar {folder}/solution.jar", .copies = COPIES_ALWAYS,
-     .main_part = "\\bfun\\s+main\\s*\\(", .needs_main_part = true, .heap_full = JVM_HEAP_FULL},
+     .run = JVM " -jar {folder}/solution.jar",
+     .imports = JAVA_IMPORTS, .driver_build = "{file:permgame/Driver.kt}",
+     .driver = JVM " -cp {folder}/solution.jar permgame.DriverKt", .has_driver = true,
+     .needs_copies = true, .needs_main_part = true, .heap_full = JVM_HEAP_FULL},
 
     {"PHP", {".php"}, 9, 512, &php_syntax,
      "", "php", "PHP", "--version", "Debian's php-cli",
      .flags = "-dmemory_limit=-1 -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1",
-     .build = "{tool} {flags} -l {main}", .run = "{tool} {flags} {main}",
-     .copies = COPIES_IF_MARKED, .main_part = "\\b(STDIN|fopen|file|file_get_contents|readline)\\b"},
+     .build = "{tool} {flags} -l {main}", .run = PHP " {main}",
+     .driver = PHP " {file:driver.php} {mode} {main}", .has_driver = true,
+     .own_steps = build_php, .is_script = true, .refuses_mark = true},
 
     {"Ruby", {".rb"}, 10, 512, &ruby_syntax,
      "", "ruby", "RUBY", "--version", "Debian's ruby",
      .build = "{tool} -W0 -c {main}",
      .run = "{tool} {main}", .run_environment = "RUBY_THREAD_VM_STACK_SIZE={half_stack}",
-     .main_part = "\\b(gets|STDIN|stdin|ARGF|readlines?)\\b"},
+     .is_script = true},
 
     /* Its collector copies, and so needs room for everything twice. */
     {"Common Lisp", {".lisp", ".lsp", ".cl"}, 12, 512, &lisp_syntax,
@@ -280,7 +303,7 @@ static const language languages[] = {
      .build = "{tool} --script {file:syntax.lisp} {main}",
      .run = "{tool} --dynamic-space-size {twice_memory_mib}MB --control-stack-size {stack_mib}MB "
             "--script {main}",
-     .copies = COPIES_IF_MARKED, .main_part = "\\(read\\b", .heap_full = "Heap exhausted"},
+     .is_script = true, .refuses_mark = true, .heap_full = "Heap exhausted"},
 };
 // clang-format on
 

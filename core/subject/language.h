@@ -25,13 +25,6 @@ typedef struct language_syntax {
     const char *may_read; /* code that can do anything; it counts in a file with a main part */
 } language_syntax;
 
-/* Whether the tools get the user's files, or copies without a byte-order mark. */
-typedef enum language_copies {
-    COPIES_NEVER,
-    COPIES_IF_MARKED, /* the files run where they are, unless one has that mark */
-    COPIES_ALWAYS,    /* the tool reads a meaning into the names of files, or writes beside them */
-} language_copies;
-
 typedef enum build_purpose {
     BUILD_TO_JUDGE,
     BUILD_TO_DEBUG,
@@ -67,17 +60,18 @@ typedef struct language {
     const char *debugger;     /* template: what goes before the command that runs the program */
     const char *project_file; /* copied along with several sources, if their folder has it */
 
-    const char *main_part; /* a regular expression that finds one in a file's code */
-    /*
-     * Template: the driver of a script, which takes a mode and the file. The modes are "trial",
-     * "function" and "function-alone"; drivers/driver.py says what they mean.
-     */
-    const char *driver;
+    /* For a solution that is the judge's function alone. */
+    const char *imports;      /* those of the judge's template, as one line that we put in */
+    const char *wrapper;      /* opens the template's class, for a function that is in none */
+    const char *driver_build; /* template: what follows `build` */
+    const char *driver;       /* template: what runs in place of `run`, if that differs */
 
     /* Builds the solution, where the templates alone cannot. */
     pg_status (*own_steps)(struct builder *b, pg_error *error);
     const char *heap_full; /* what its runtime prints when the heap that we gave it is full */
-    language_copies copies;
+    bool is_script;        /* its sources are loaded as it runs, and its top level is a main part */
+    bool needs_copies; /* the tool reads a meaning into the names of files, or writes beside them */
+    bool refuses_mark; /* it gets copies if a source starts with a byte-order mark */
     bool needs_main_part; /* the compiler would not say that there is none */
     bool has_driver;
     bool sanitizable;

@@ -78,17 +78,23 @@ static void add_status_hint(const program *p, const process_result *process, tex
     text_add(hint, "\n");
 }
 
-static void add_silence_hint(const program *p, text *hint)
+static void explain_bad_output(const program *p, run_result *result)
 {
+    const process_result *process = &result->process;
+    text *hint = &result->hint;
+    if (process->read_nothing)
+        text_add(&result->detail, "; it read nothing of its input");
+    else if (process->output.size > 0)
+        return;
     text_add(hint, "It must read stdin, and answer on stdout or in the file at OUTPUT_PATH.\n");
     if (!p->language || p->built->driven)
         return;
-    text_add(hint, "It ran as a whole program. ");
-    if (p->language->has_driver)
-        text_add(hint, "A function is called only if it is the judge's permutationGame.");
-    else
-        text_format(hint, "In %s a function alone is not called.", p->language->name);
-    if (!is_folder(p->path.bytes))
+    text_add(hint, "It ran as a whole program.");
+    if (p->built->has_function)
+        text_add(hint, " To check its function alone, give --entry function.");
+    else if (p->language->has_driver)
+        text_add(hint, " A function is called only if it is the judge's permutationGame.");
+    if (!p->built->has_function && !is_folder(p->path.bytes))
         text_add(hint, " " ADVICE_ON_SEVERAL_FILES);
     text_add(hint, "\n");
 }
@@ -146,6 +152,7 @@ void program_conclude(const subject *who, pg_winner *winners, size_t count, run_
     if (result->verdict == VERDICT_CRASH) {
         explain_crash(p, result);
         add_status_hint(p, process, &result->hint);
+        text_add(&result->hint, p->built ? text_string(&p->built->crash_hint) : "");
         if (filled_its_heap(p, result))
             result->verdict = VERDICT_MEMORY_LIMIT;
     }
@@ -158,8 +165,8 @@ void program_conclude(const subject *who, pg_winner *winners, size_t count, run_
     if (result->verdict == VERDICT_PASS &&
         !answers_parse(output->bytes, output->size, winners, count, &result->detail))
         result->verdict = VERDICT_BAD_OUTPUT;
-    if (result->verdict == VERDICT_BAD_OUTPUT && output->size == 0)
-        add_silence_hint(p, &result->hint);
+    if (result->verdict == VERDICT_BAD_OUTPUT)
+        explain_bad_output(p, result);
 }
 
 /* ---- Running ------------------------------------------------------------------------------ */
@@ -203,9 +210,12 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         .limits = program_limits(s, asked),
         .environment = p->environment,
         .private_directory = p->built != NULL,
+        .layout = p->built ? &p->built->layout : NULL,
         .writes_output_path = who->traits.driven,
     };
     PG_TRY(process_run(&request, &asked->result->process, error));
+    if (p->built)
+        PG_TRY(build_check_driver(p->built, &asked->result->process, error));
     program_conclude(who, asked->winners, asked->count, asked->result);
     return PG_OK;
 }

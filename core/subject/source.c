@@ -76,6 +76,14 @@ bool source_matches(const char *code, const char *pattern)
     return regexec(&compiled, code, 0, NULL, 0) == 0;
 }
 
+size_t source_match_end(const char *code, const char *pattern)
+{
+    CLEANUP(regfree) regex_t compiled = {0};
+    compile(&compiled, pattern, 0);
+    regmatch_t match;
+    return regexec(&compiled, code, 1, &match, 0) == 0 ? (size_t)match.rm_eo : 0;
+}
+
 /* Moves `match`, which starts as {0}, on to the next one. */
 static bool find_next(const regex_t *pattern, const text *code, regmatch_t *match)
 {
@@ -118,6 +126,11 @@ static void list_imports(source_file *file, const text *uncommented)
     }
 }
 
+static bool names_a_player(const text *content)
+{
+    return memmem(text_string(content), content->size, "Alice", strlen("Alice"));
+}
+
 static bool is_test(const source_file *file)
 {
     if (source_matches(basename(file->name.bytes), TEST_FILE_NAME))
@@ -135,6 +148,11 @@ static bool is_test(const source_file *file)
 
 static void study(source_file *file)
 {
+    if (!file->language) {
+        file->reads = names_a_player(&file->content);
+        file->role = is_test(file) ? ROLE_TEST : ROLE_FOREIGN;
+        return;
+    }
     const language_syntax *syntax = file->language->syntax;
     CLEANUP(text_free) text uncommented = {0};
     blank_comments_and_strings(file, &uncommented);
@@ -167,8 +185,8 @@ static pg_status find_names(const char *path, source_file *file, pg_error *error
 
 pg_status source_read(const char *path, source_file *file, pg_error *error)
 {
-    *file =
-        (source_file){.language = language_of(path) ? language_of(path) : language_named("C++")};
+    const bool is_header = source_matches(extension_of(path), HEADER_EXTENSION);
+    *file = (source_file){.language = is_header ? language_named("C++") : language_of(path)};
     PG_TRY(find_names(path, file, error));
     text *content = &file->content;
     PG_TRY(file_read(text_string(&file->path), SOURCE_LIMIT, content, error));
@@ -176,13 +194,28 @@ pg_status source_read(const char *path, source_file *file, pg_error *error)
     if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%s: found UTF-16, expected UTF-8: save it again as that", path);
-    file->had_mark = starts_with(start, BYTE_ORDER_MARK);
-    if (file->had_mark) {
+    file->needs_copy = starts_with(start, BYTE_ORDER_MARK);
+    if (file->needs_copy) {
         content->size -= strlen(BYTE_ORDER_MARK);
         memmove(content->bytes, start + strlen(BYTE_ORDER_MARK), content->size + 1);
     }
     study(file);
     return PG_OK;
+}
+
+static void insert(text *into, size_t offset, const char *code)
+{
+    text_add(into, code);
+    memmove(into->bytes + offset + strlen(code), into->bytes + offset,
+            into->size - strlen(code) - offset);
+    memcpy(into->bytes + offset, code, strlen(code)); // NOLINT(bugprone-not-null-terminated-result)
+}
+
+void source_insert(source_file *file, size_t offset, const char *code)
+{
+    insert(&file->content, offset, code);
+    insert(&file->code, offset, code);
+    file->needs_copy = true;
 }
 
 void source_free(source_file *file)
@@ -269,7 +302,7 @@ static bool is_foreign(const char *path)
     CLEANUP(text_free) text content = {0};
     if (strcmp(extension_of(path), ".sh") == 0 && is_regular_file(path) &&
         file_read(path, SOURCE_LIMIT, &content, NULL) == PG_OK)
-        return source_find_word(text_string(&content), "Alice") != NULL;
+        return names_a_player(&content);
     if (source_matches(extension_of(path), ARCHIVE_EXTENSION))
         return true;
     return source_matches(extension_of(path), FOREIGN_EXTENSION) &&

@@ -29,17 +29,20 @@ typedef struct source_file {
     /* The content at the same offsets, with spaces for comments and double quotes for strings. */
     text code;
     text imports; /* a list of the words in its imports, such as "lib.game" or "../game.h" */
-    const language *language; /* that of C++ for a header */
+    const language *language; /* that of C++ for a header, and NULL for a language that we lack */
     source_role role;
-    bool had_mark;
+    bool needs_copy;   /* the content is not what the file holds */
     bool has_main;     /* a function main or, in a script, a statement at the top level */
     bool has_function; /* it defines the judge's function, or a plug-in's symbol */
-    bool reads;        /* its own text has code to read input */
+    bool reads;        /* it has code to read input or, in a language that we lack, it may have */
 } source_file;
 
-/* For a header, or a source in one of our languages. Free `file` after a failure too. */
+/* For any file but those with ROLE_OTHER. Free `file` after a failure too. */
 pg_status source_read(const char *path, source_file *file, pg_error *error);
 void source_free(source_file *file);
+
+/* Puts code into `content` and `code`. The file itself stays as it is. */
+void source_insert(source_file *file, size_t offset, const char *code);
 
 /*
  * Adds to a list the absolute paths of the files near it that it imports, directly or through one
@@ -58,5 +61,8 @@ const char *source_find_word(const char *code, const char *word);
 
 /* Whether an extended regular expression, which may be NULL, matches anywhere in `code`. */
 bool source_matches(const char *code, const char *pattern);
+
+/* Where the first such match ends; 0 if there is none. */
+size_t source_match_end(const char *code, const char *pattern);
 
 #endif

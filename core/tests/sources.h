@@ -38,7 +38,7 @@ typedef enum build_variant {
 typedef struct example {
     const char *file;
     const char *content; /* NULL if the file is there already */
-    const char *outcome; /* a verdict, "build-error", "refused" or "no-toolchain" */
+    const char *outcome; /* a verdict, "build-error", "refused" or "no-verdict" */
     const char *words;   /* a part of the detail, of the compiler's words or of the message */
     build_variant variant;
     unsigned mebibytes; /* the memory limit; 0 is 512 */
@@ -60,7 +60,10 @@ static inline const char *run_example(const subject *who, text *words)
     const pg_perm game = perm_of("2 1");
     pg_winner winner = PG_BOB;
     s = session_open(who, NULL);
-    assert_ok(session_run(s, &game, 1, &winner, &result, NULL));
+    pg_error error = {0};
+    const pg_status status = session_run(s, &game, 1, &winner, &result, &error);
+    assert_true(status == PG_OK || status == PG_SYSTEM);
+    text_add(words, status == PG_OK ? "" : error.message);
     const bool wrong = result.verdict == VERDICT_PASS && winner != PG_ALICE;
     const char *outcome = verdict_name(wrong ? VERDICT_WRONG_ANSWER : result.verdict);
     text_format(words, "%s\n%s", text_string(&result.detail), text_string(&result.hint));
@@ -72,7 +75,7 @@ static inline const char *run_example(const subject *who, text *words)
         text_format(words, "%s\n", line);
     run_result_free(&result);
     session_close(s);
-    return outcome;
+    return status == PG_OK ? outcome : "no-verdict";
 }
 
 static inline void check_example(const example *row)
@@ -89,7 +92,7 @@ static inline void check_example(const example *row)
         subject_open_solution(row->file, &(build_options){.sanitized = row->variant == SANITIZED},
                               &settings, &who, &words, &error);
     const char *outcome = status == PG_OK       ? run_example(who, &words)
-                          : status == PG_SYSTEM ? "no-toolchain"
+                          : status == PG_SYSTEM ? "no-verdict"
                           : words.size > 0      ? "build-error"
                                                 : "refused";
     text_add(&words, status == PG_OK ? "" : error.message);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "subject/error_line.h"
+#include "subject/source.h"
 
 #define SAYS_ALICE "#include <stdio.h>\nint main(void) { puts(ANSWER); }"
 
@@ -49,15 +50,15 @@ TEST(honours_the_usual_variables)
 TEST(does_not_blame_a_file_for_its_toolchain)
 {
     write_file("a.c", "#define ANSWER \"Alice\"\n" SAYS_ALICE);
-    check_with_variable("CC", "no-such-cc", (example){"a.c", NULL, "no-toolchain", "no-such-cc"});
-    check_with_variable("RUBY", "false", (example){"a.rb", "", "no-toolchain", "Ruby needs ruby"});
-    check_with_variable("GO", "no-such-go", (example){"a.go", "", "no-toolchain", "golang-go"});
+    check_with_variable("CC", "no-such-cc", (example){"a.c", NULL, "no-verdict", "no-such-cc"});
+    check_with_variable("RUBY", "false", (example){"a.rb", "", "no-verdict", "Ruby needs ruby"});
+    check_with_variable("GO", "no-such-go", (example){"a.go", "", "no-verdict", "golang-go"});
     check_with_variable("PYTHON2", "false",
-                        (example){"a.py", "print 1", "no-toolchain", "looks like Python 2"});
+                        (example){"a.py", "print 1", "no-verdict", "looks like Python 2"});
     assert_int_equal(setenv("MCS", "false", 1), 0);
-    check_with_variable("DOTNET", "false", (example){"a.cs", "", "no-toolchain", "mono-mcs"});
+    check_with_variable("DOTNET", "false", (example){"a.cs", "", "no-verdict", "mono-mcs"});
     check_with_variable("CFLAGS", "--no-such-flag",
-                        (example){"a.c", NULL, "no-toolchain", "no-such-flag"});
+                        (example){"a.c", NULL, "no-verdict", "no-such-flag"});
 
     write_file("plain-cc", "#!/bin/sh\ncase $* in *-fsanitize*) exit 1 ;; esac\nexec cc \"$@\"");
     assert_int_equal(chmod("plain-cc", 0700), 0);
@@ -115,6 +116,51 @@ TEST(advises_on_commands)
                   "crash", "status 1: two\n");
 }
 
+TEST(tells_the_role_of_a_file_from_its_name_and_its_code)
+{
+    static const struct {
+        const char *file, *content;
+        source_role role;
+    } rows[] = {
+        {"notes.txt", "scanf", ROLE_OTHER},
+        {"build.sh", "cc a.c", ROLE_OTHER},
+        {"a.c.d", "a.o: a.c", ROLE_OTHER},
+        {"io.hpp", "int f() { return getchar(); }", ROLE_HEADER},
+        {"Main.hs", "", ROLE_FOREIGN},
+        {"kim.zip", "", ROLE_FOREIGN},
+        {"play.sh", "echo Alice", ROLE_FOREIGN},
+        {"game.test.ts", "", ROLE_TEST},
+        {"checks.cc", "#include <gtest/gtest.h>\nTEST(A, B) { std::cin.rdbuf(0); }", ROLE_TEST},
+        {"latest.py", "import unittest\nif 1: input()", ROLE_PROGRAM},
+        {"calls.c", "int f(void) { if (permutationGame(1, a)) { g(); } }", ROLE_HELPER},
+        {"a.c", "char *permutationGame(int n, int *a) { /* scanf */ puts(\"\\\"cin\"); } // stdin",
+         ROLE_FUNCTION},
+        {"a.c", "int n = 1'000, c = '\"'; int f(void) { return getchar(); }", ROLE_PROGRAM},
+        {"a.cpp", "auto s = R\"x(\n\" cin )x\";", ROLE_HELPER},
+        {"a.cpp", "#include \"io.hpp\"\nint main() { f(); }", ROLE_PROGRAM},
+        {"a.c", "int main(void) { syscall(0, 0, line, 9); }", ROLE_PROGRAM},
+        {"a.py", "\"\"\"\ninput()\n\"\"\"\ndef permutationGame(input): pass # stdin",
+         ROLE_FUNCTION},
+        {"a.py", "half = 4 // 2; mark = '#'; input()", ROLE_PROGRAM},
+        {"a.js", "const s = `\nprocess.stdin`; // stdin", ROLE_HELPER},
+        {"a.js", "const s = f('/dev/stdin');", ROLE_PROGRAM},
+        {"a.rs", "fn f<'a>(s: &'a str) { stdin(); g('x'); }", ROLE_PROGRAM},
+        {"a.java", "import java.util.Scanner;\nString permutationGame(int[] a) throws Error {}",
+         ROLE_FUNCTION},
+        {"a.kt", "val s = System.`in`", ROLE_PROGRAM},
+        {"a.cs", "string s = @\"\\\"; int n = Console.Read();", ROLE_PROGRAM},
+        {"a.php", "<?php # STDIN\nfunction permutationGame($arr) {}", ROLE_FUNCTION},
+        {"a.rb", "=begin\ngets\n=end\nputs 'gets'", ROLE_HELPER},
+        {"a.lisp", "; (read)\n#| (read) |# (princ \"(read)\")", ROLE_HELPER},
+    };
+    for (size_t i = 0; i < PG_COUNT(rows); i++) {
+        write_file(rows[i].file, rows[i].content);
+        if (source_role_of(rows[i].file) != rows[i].role)
+            fail_msg("%s: found role %d: %s", rows[i].file, source_role_of(rows[i].file),
+                     rows[i].content);
+    }
+}
+
 TEST(has_a_sample_of_every_language)
 {
     const language *row;
@@ -163,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(has_a_sample_of_every_language), /* before the others change directory */
         SOURCE_TEST(says_why_a_path_is_no_solution),
+        SOURCE_TEST(tells_the_role_of_a_file_from_its_name_and_its_code),
         SOURCE_TEST(honours_the_usual_variables),
         SOURCE_TEST(does_not_blame_a_file_for_its_toolchain),
         SOURCE_TEST(takes_a_plugin_as_a_solver_and_as_a_solution),

@@ -46,4 +46,16 @@ test_a_solution_never_runs_in_the_users_folder() {
     contains notes.txt mine
 }
 
+test_a_script_cannot_write_to_its_sources_by_relative_paths() {
+    command -v python3 >/dev/null || skip 'no python3'
+    echo 'WINNER = "Alice"' >game.py
+    printf 'import game\ninput()\nassert open("game.py").read()\nopen("game.py", "w")\nprint(game.WINNER)\n' >a.py
+    echo '1 2 2 1' >input.txt
+    expect 0 permgame run a.py input.txt
+    expect 0 permgame run a.py input.txt --debug <<<continue
+    contains out Alice
+    contains game.py WINNER
+    [[ ! -e __pycache__ ]]
+}
+
 run_tests

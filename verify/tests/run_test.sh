@@ -65,6 +65,10 @@ test_pdb_stops_in_the_function_and_at_an_exception() {
     printf '%s\n' 'tbreak 2' continue 'p first * 3' continue >commands
     expect 0 permgame run whole.py input.txt --debug <commands
     contains out "'111'"
+    printf 'import threading\ndef main():\n    first = input()\n    first[9]\nthreading.Thread(target=main).start()\n' >thread.py
+    printf '%s\n' continue 'p first * 4' continue >commands
+    expect 0 permgame run thread.py input.txt --debug <commands
+    contains out "'1111'"
 }
 
 run_tests

@@ -70,8 +70,8 @@ test_files_side_by_side_are_one_solution_only_on_request() {
 test_the_table_names_the_files_between_which_the_entry_is_unclear() {
     author class/kim
     cp class/kim/play.c class/kim/again.c
-    expect 1 permgame check class --exhaustive 3
-    contains out 'a main part: class/kim/again.c, class/kim/play.c'
+    expect 3 permgame check class --exhaustive 3
+    contains out 'which of class/kim/again.c and class/kim/play.c is the entry'
 }
 
 test_a_pass_says_when_only_the_function_was_checked() {
@@ -79,7 +79,7 @@ test_a_pass_says_when_only_the_function_was_checked() {
     expect 0 permgame check demo.c --exhaustive 3 --json r.json --junit r.xml
     [[ $(tail -1 out) == 'pass: '*'only the function was checked'* ]]
     contains r.xml 'only the function was checked'
-    json r.json '[.program.entry, (.warnings[0] | contains("printed \"an example"))]' '["function",true]'
+    json r.json '[.program.entry, (.warnings[0] | contains("has no code to read input"))]' '["function",true]'
     expect 1 permgame check demo.c --entry program --json r.json
     json r.json '[.verdict, .program.entry]' '["bad-output","program"]'
     expect 1 replay r.json

@@ -1,9 +1,8 @@
 // Usage: driver.cjs MODE FILE. Runs a file as CommonJS or as a module, whichever it is written in,
 // whatever its name and the package.json above it say.
 //
-// "syntax" only checks it, and "program" runs it. "trial" runs it with the template's import.
-// "function" then calls permutationGame(arr) for each case, exported or not. "function-alone" does
-// so too, but does not tell the file that it is the main module.
+// "syntax" only checks it, and "program" runs it. "function" and "function-alone" call
+// permutationGame(arr) for each case, exported or not, and differ as driver.py says.
 'use strict';
 
 const fs = require('fs');
@@ -14,7 +13,7 @@ const { compileFunction } = require('vm');
 
 /** @typedef {(arr: number[]) => string} Solution */
 
-const NO_FUNCTION_STATUS = 86;
+const NO_VERDICT_STATUS = 86;
 const STRICT = /^(\s|\/\/.*|\/\*[^]*?\*\/)*['"]use strict['"]/;
 // It goes in front of the file's first line, and so sees its names however the file ends.
 const FINDER =
@@ -56,6 +55,9 @@ async function load(prefix) {
         return own.exports;
     }
     const url = pathToFileURL(path).href;
+    // Node sets this to false in a module that we import.
+    if (mode !== 'function-alone' && source.includes('import.meta'))
+        prefix += "if ('main' in import.meta) import.meta.main = true;";
     if (Module.register && (prefix || !path.endsWith('.mjs'))) {
         const hook = `export const load = (url, context, next) => url === ${JSON.stringify(url)}
             ? { format: 'module', source: ${JSON.stringify(prefix + source)}, shortCircuit: true }
@@ -79,14 +81,25 @@ async function loadFunction() {
     return found.find((one) => typeof one === 'function');
 }
 
-// The input is taken first, so the file's own main part can neither read nor answer.
+/** @param {string} reason */
+function giveUp(reason) {
+    fs.writeSync(2, `\npermgame: ${reason}\n`);
+    process.exit(NO_VERDICT_STATUS);
+}
+
 async function answer() {
-    const numbers = fs.readFileSync(0, 'utf8').trim().split(/\s+/).map(Number).reverse();
+    const alone = mode === 'function-alone';
+    const hidden = alone ? fs.readFileSync(0, 'utf8') : '';
+    const lastRead = fs.fstatSync(0).atimeMs;
     const { exit, env: { OUTPUT_PATH } } = process;
     Object.assign(process, { exit() {} }).env.OUTPUT_PATH = '/dev/null';
     const solution = await loadFunction();
+    if (!alone) await new Promise((resolve) => process.once('beforeExit', resolve));
     process.exit = exit;
-    if (!solution) throw new Error('found no function permutationGame');
+    if (!alone && fs.fstatSync(0).atimeMs !== lastRead)
+        giveUp('it reads its input in a way that we do not know; give --entry program');
+    if (!solution) giveUp('expected a function permutationGame, outside any class');
+    const numbers = (hidden || fs.readFileSync(0, 'utf8')).trim().split(/\s+/).map(Number).reverse();
     const answers = Array.from({ length: numbers.pop() }, () => {
         const entries = Array.from({ length: numbers.pop() }, () => numbers.pop());
         return `${solution(entries)}\n`;
@@ -95,12 +108,7 @@ async function answer() {
     process.exit(0);
 }
 
-async function trial() {
-    if (!(await loadFunction()) && !process.exitCode) process.exitCode = NO_FUNCTION_STATUS;
-}
-
 process.argv = [process.argv[0], path];
 if (mode === 'syntax') checkSyntax();
 else if (mode === 'program') load('');
-else if (mode === 'trial') trial();
 else answer();

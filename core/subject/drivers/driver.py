@@ -1,7 +1,8 @@
 """Usage: driver.py MODE FILE. The main part for permutationGame(arr), in Python 2 and 3.
 
-"trial" only runs the file. "function" runs it, and then calls the function for each case.
-"function-alone" does so too, but does not tell the file that it is the main module.
+The mode "function" runs the file, and then calls the function for each case. If the file reads the
+input itself, it is a program that we mistook, and we give no verdict. The mode "function-alone"
+hides the input from the file, and does not tell it that it is the main module.
 """
 
 import os
@@ -9,7 +10,13 @@ import sys
 import types
 
 TEMPLATE_IMPORTS = ("math", "os", "random", "re", "sys")
-NO_FUNCTION_STATUS = 86
+NO_VERDICT_STATUS = 86
+
+
+def give_up(reason):
+    # type: (str) -> None
+    sys.stderr.write("\npermgame: %s\n" % reason)
+    sys.exit(NO_VERDICT_STATUS)
 
 
 def load(path, module):
@@ -25,37 +32,36 @@ def load(path, module):
     except SystemExit as ending:
         if ending.code:
             raise
-
-
-def answer(path, module):
-    # type: (str, types.ModuleType) -> None
-    """The input is taken first, so the file's own main part can neither read nor answer."""
-    numbers = (int(word) for word in sys.stdin.read().split())
-    output_path = os.environ.get("OUTPUT_PATH", "/dev/stdout")
-    os.environ["OUTPUT_PATH"] = os.devnull
-    try:
-        load(path, module)
-    except (Exception, SystemExit):
+    except Exception:
         # A main part that was passed over on request may fail for want of input.
         if module.__name__ == "__main__" or not hasattr(module, "permutationGame"):
             raise
-    with open(output_path, "w") as output:
-        for _ in range(next(numbers)):
-            entries = [next(numbers) for _ in range(next(numbers))]
-            output.write("%s\n" % (module.permutationGame(entries),))
+    threading = sys.modules.get("threading")
+    for thread in threading.enumerate() if threading else ():
+        if threading and thread is not threading.current_thread() and not thread.daemon:
+            thread.join()
 
 
 def main(mode, path):
     # type: (str, str) -> None
-    driver = sys.modules["__main__"]  # Python 2 empties a module that nothing refers to
-    sys.modules["permgame_driver"] = driver
-    module = types.ModuleType("solution_file" if mode == "function-alone" else "__main__")
-    if mode != "trial":
-        answer(path, module)
-        return
-    load(path, module)
+    sys.modules["permgame_driver"] = sys.modules["__main__"]  # or else Python 2 would empty it
+    alone = mode == "function-alone"
+    module = types.ModuleType("solution_file" if alone else "__main__")
+    output_path = os.environ.get("OUTPUT_PATH", "/dev/stdout")
+    os.environ["OUTPUT_PATH"] = os.devnull
+    with os.fdopen(os.dup(0)) as cases:
+        words = cases.read() if alone else ""
+        last_read = os.fstat(cases.fileno()).st_atime
+        load(path, module)
+        if not alone and os.fstat(cases.fileno()).st_atime != last_read:
+            give_up("it reads its input in a way that we do not know; give --entry program")
+        numbers = (int(word) for word in (words or cases.read()).split())
     if not hasattr(module, "permutationGame"):
-        sys.exit(NO_FUNCTION_STATUS)
+        give_up("the file ran, but did not define permutationGame")
+    with open(output_path, "w") as output:
+        for _ in range(next(numbers)):
+            entries = [next(numbers) for _ in range(next(numbers))]
+            output.write("%s\n" % (module.permutationGame(entries),))
 
 
 main(sys.argv[1], sys.argv[2])

@@ -1,7 +1,7 @@
 """Usage: python_version.py FILE...
 
-Under Python 3, prints "2" if the solution is written in Python 2. Otherwise it prints the path of
-this interpreter.
+Prints the path of this interpreter, and then a line for each file: "2" if it is written in Python 2
+and this is Python 3, or else "-".
 """
 
 import ast
@@ -10,7 +10,6 @@ import sys
 
 OLD_SHEBANG = br"(\xef\xbb\xbf)?#![^\n]*(python2|pypy2)"
 NEW_SHEBANG = br"(\xef\xbb\xbf)?#![^\n]*(python3|pypy3)"
-PART_OF_A_SOLUTION = br"Alice|permutationGame|input\s*\(|stdin"
 OLD_SYNTAX = br"""(?m)(^|:)[ \t]*print\b[ \t]*[\w"'>\[]|\b(raw_input|xrange)\s*\("""
 NEW_HABITS = br"""\binput\(\)\.|[\s(=]f["']|\bdef .*\)\s*->|\bnonlocal\b|\blru_cache\b"""
 WORKS_IN_BOTH = br"\b(NameError|version_info|PY2|PY3)\b"
@@ -34,16 +33,12 @@ def is_python_2(source):
     return bool({"raw_input", "xrange"} & used - defined) and not re.search(WORKS_IN_BOTH, code)
 
 
-def read(path):
-    # type: (str) -> bytes
+def version_of(path):
+    # type: (str) -> str
+    if sys.version_info[0] == 2 or path.lower().endswith(".py3"):
+        return "-"
     with open(path, "rb") as source:
-        return source.read()
+        return "2" if is_python_2(source.read()) else "-"
 
 
-SOURCES = [read(path) for path in sys.argv[1:] if not path.lower().endswith(".py3")]
-# A script beside the solution, such as one that generates cases, has no say.
-PARTS = [source for source in SOURCES if re.search(PART_OF_A_SOLUTION, source)] or SOURCES
-if sys.version_info[0] > 2 and any(is_python_2(source) for source in PARTS):
-    sys.stdout.write("2")
-else:
-    sys.stdout.write(sys.executable or "")
+print("\n".join([sys.executable or ""] + [version_of(path) for path in sys.argv[1:]]))

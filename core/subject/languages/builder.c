@@ -65,6 +65,50 @@ pg_status builder_write_driver(const builder *b, const char *name, pg_error *err
     return builder_write(b, name, driver_text(name), error);
 }
 
+/* ---- Sources ------------------------------------------------------------------------------ */
+
+#define PACKAGE "^\\s*(@file:[^\n]*\\s*)*package\\s+"
+#define PACKAGE_NAME "[^;[:space:]]+"
+#define IMPORTS "^(\\s*(package|import|using)\\s[^;\n]*;?)*"
+
+bool builder_takes(const builder *b, const source_file *file)
+{
+    return file == b->main || !(file->has_main || (file->has_function && b->main->has_function));
+}
+
+static bool has_function_outside_braces(const source_file *file)
+{
+    const char *code = text_string(&file->code);
+    const size_t end = source_match_end(code, file->language->syntax->function);
+    int depth = 0;
+    for (size_t i = 0; i + 1 < end; i++)
+        depth += (code[i] == '{') - (code[i] == '}');
+    return end > 0 && depth == 0;
+}
+
+void builder_complete_function(builder *b)
+{
+    source_file *file = b->main;
+    const language *row = file->language;
+    if (row->wrapper && has_function_outside_braces(file)) {
+        source_insert(file, source_match_end(file->code.bytes, IMPORTS), row->wrapper);
+        source_insert(file, file->code.size, "\n}\n");
+    }
+    const size_t offset = source_match_end(file->code.bytes, PACKAGE PACKAGE_NAME "( *;)?");
+    source_insert(file, offset, row->imports);
+    if (offset > 0 && file->code.bytes[offset - 1] != ';')
+        source_insert(file, offset, ";");
+}
+
+void builder_add_package(const source_file *file, text *out)
+{
+    const char *code = text_string(&file->code);
+    const size_t start = source_match_end(code, PACKAGE);
+    const size_t end = source_match_end(code, PACKAGE PACKAGE_NAME);
+    if (end > start)
+        text_format(out, "%.*s.", (int)(end - start), code + start);
+}
+
 /* ---- Messages ----------------------------------------------------------------------------- */
 
 /* The first mistakes are the ones that matter, and C++ can follow them with thousands of lines. */
@@ -166,12 +210,6 @@ pg_status builder_run(builder *b, const char *directory, pg_error *error)
         add_tool_words(&b->errors, &b->run.output);
     }
     return builder_refuse(b, "the toolchain failed, and did not say why");
-}
-
-bool builder_takes(const builder *b, const source_file *file)
-{
-    return file == b->main ||
-           !source_matches(text_string(&file->code), b->built->language->main_part);
 }
 
 pg_status builder_use(builder *b, const language *row, pg_error *error)

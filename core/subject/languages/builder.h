@@ -4,19 +4,20 @@
 
 #include "process/words.h"
 #include "subject/build.h"
-#include "subject/languages/source_set.h"
+#include "subject/languages/entry.h"
 
 typedef struct builder {
     const build_options *options;
     build *built;
     source_set sources;
-    const source_file *main;  /* the one of them that holds the entry which is being built */
+    source_file *main;        /* the entry, which is the first of them */
     const char *version_flag; /* the one of the language's `versions` that is being tried */
     bool copied;              /* the tools get copies of the sources */
     bool is_plugin;           /* our driver calls its permgame_plugin */
     text tool;                /* a list: the compiler or the interpreter, such as $CC */
     text flags;               /* a list: the user's flags for it, such as $CFLAGS */
     text link_flags;          /* a list: $LDFLAGS and $LDLIBS */
+    text objects;             /* a list: what was compiled ahead of the entry */
     text version;             /* of the tool */
     text command;             /* a list: what builder_run() will run */
     text environment;         /* a list of NAME=value, for the tools */
@@ -42,10 +43,21 @@ const char *driver_text(const char *name);
 /* Writes that text under that name. */
 pg_status builder_write_driver(const builder *b, const char *name, pg_error *error);
 
-/* ---- Tools -------------------------------------------------------------------------------- */
+/* ---- Sources ------------------------------------------------------------------------------ */
 
-/* Whether a source is built along with b->main: every one is, but those with another main part. */
+/* Whether a source is built with the entry: not if it has a rival main part or function. */
 bool builder_takes(const builder *b, const source_file *file);
+
+/*
+ * Puts the template's imports into the text of the entry, and its class around a function that is
+ * in none. They take no line of their own, so that the numbers of lines stay the user's.
+ */
+void builder_complete_function(builder *b);
+
+/* Appends the package of a source in Java or Kotlin, as "a.b.". */
+void builder_add_package(const source_file *file, text *out);
+
+/* ---- Tools -------------------------------------------------------------------------------- */
 
 /* Turns to that language, and asks its tool for its version. PG_SYSTEM if the tool is missing. */
 pg_status builder_use(builder *b, const language *row, pg_error *error);
@@ -85,7 +97,7 @@ pg_status builder_try(builder *b, const char *input, pg_error *error);
  *   {tool} {runner}  the commands of the row, or those in its variables
  *   {flags}          the row's flags, and then the user's
  *   {version}        the one of the row's versions that is being tried
- *   {main}           the source that holds the entry
+ *   {main}           the entry
  *   {sources}        that one, and all others without a main part
  *   {siblings}       those of them that are in its folder
  *
@@ -93,6 +105,8 @@ pg_status builder_try(builder *b, const char *input, pg_error *error);
  *
  *   {folder}         the build's temporary folder
  *   {output}         a path in it for an executable
+ *   {entry_folder}   the folder of {main}
+ *   {mode}           for the driver of a script: see drivers/driver.py
  *   {kind}           what the solution is: "program", "function" or "plugin"
  *   {file:NAME}      the path of a file from core/subject/drivers, which is written to that folder
  *   {memory_mib}     the memory limit; template.c lists the other sizes of heaps and stacks
@@ -112,10 +126,10 @@ pg_status template_describe(builder *b, pg_error *error);
 pg_status build_by_templates(builder *b, pg_error *error);
 
 /* What no template can say. */
-pg_status build_c(builder *b, pg_error *error);
-pg_status build_cxx(builder *b, pg_error *error);
+pg_status build_native(builder *b, pg_error *error);
 pg_status build_shared_object(builder *b, pg_error *error);
 pg_status build_java(builder *b, pg_error *error);
+pg_status build_php(builder *b, pg_error *error);
 pg_status build_python(builder *b, pg_error *error);
 
 #endif

@@ -1,361 +1,333 @@
 #include "subject/languages/entry.h"
 
-#include <stdlib.h>
-#include <unistd.h>
+#include <ctype.h>
 
-#include "subject/answers.h"
-#include "subject/error_line.h"
-#include "support/files.h"
+#include "process/words.h"
+#include "subject/folder.h"
 
-#define SAMPLE "1\n3\n1 3 2\n"
-#define FILE_CASES 37 /* no main part prints just so many answers by chance */
-#define SHOWN_OUTPUT 60
+/* How good a claim a file has to be the entry. */
+typedef enum entry_rank {
+    RANK_NONE,
+    RANK_HAS_MAIN,
+    RANK_HAS_FUNCTION,
+    RANK_READS,
+    RANK_NAMED,
+    RANK_NAMED_AND_READS,
+} entry_rank;
 
-/*
- * Runs a command, and saves what it left of its input in the file $0. The input is a pipe, so what
- * is left is the same whether the command opens /dev/stdin or reads stdin.
- */
-#define TRIAL_SCRIPT "cat | { \"$@\"; status=$?; cat >\"$0\"; exit $status; }"
+/* ---- Reading the files -------------------------------------------------------------------- */
 
-/* Tells a file that defines the judge's function from one that imports, declares or calls it. */
-#define DEFINITION                                               \
-    "(def|function)\\s+" JUDGE_FUNCTION "\\b|\\b" JUDGE_FUNCTION \
-    "\\s*(=[^=]|\\([^(){};]*\\)\\s*\\{)"
-
-#define NAME_OF_A_TEST "(^|[._-])([Tt]ests?|spec)[._-]|[a-z]Tests?\\."
-
-/* What a main part did on the sample. */
-typedef enum conduct {
-    CONDUCT_IDLE,
-    CONDUCT_FAILS,
-    CONDUCT_READS,
-} conduct;
-
-typedef struct candidate {
-    entry_point point;
-    bool is_test; /* one of several files, and named as unit tests are */
-    conduct did;
-    text printed; /* the start of its output on the sample */
-    text errors;  /* if it does not build */
-} candidate;
-
-typedef struct chooser {
-    builder *b;
-    entry_maker *make;
-    void *user;
-    candidate *first, *end;
-    const candidate *made; /* what b->built holds, and in which way */
-    entry_way way;
-} chooser;
-
-/* ---- Trials ------------------------------------------------------------------------------- */
-
-static pg_status make(chooser *c, const candidate *one, entry_way way, pg_error *error)
+/* Adds the file, unless the set has it already. */
+static pg_status add_file(source_set *set, const char *path, pg_error *error)
 {
-    build *built = c->b->built;
-    if (c->made == one && c->way == way)
-        return PG_OK;
-    c->b->main = one->point.file;
-    built->driven = way == WAY_FUNCTION;
-    text_clear(&built->command);
-    text_clear(&c->b->errors);
-    c->made = NULL;
-    PG_TRY(c->make(c->b, &one->point, way, c->user, error));
-    c->made = one;
-    c->way = built->driven ? WAY_FUNCTION : way;
+    CLEANUP(source_free) source_file file = {0};
+    PG_TRY(source_read(path, &file, error));
+    for (const source_file *other = set->files; other < set->end; other++)
+        if (strcmp(other->absolute.bytes, file.absolute.bytes) == 0)
+            return PG_OK;
+    const size_t count = source_set_count(set);
+    set->files = allocated(reallocarray(set->files, count + 1, sizeof file));
+    set->files[count] = file;
+    set->end = set->files + count + 1;
+    file = (source_file){0};
     return PG_OK;
 }
 
-static pg_status run_on_sample(builder *b, candidate *one, pg_error *error)
+/* Only the folders inside the solution count. */
+static bool is_in_test_folder(const char *solution, const char *path)
 {
-    text path = {0}, left = {0}, complaint = {0};
-    builder_add_path(b, &path, "unread");
-    unlink(path.bytes);
-    text_clear(&b->command);
-    WORDS_ADD(&b->command, "/bin/sh", "-c", TRIAL_SCRIPT, path.bytes);
-    words_add_list(&b->command, &b->built->command);
-    const pg_status status = builder_try(b, SAMPLE, error);
-
-    const process_result *run = &b->run;
-    const bool lacks_function =
-        b->built->language->driver && run->end == PROCESS_EXITED && run->code == NO_FUNCTION_STATUS;
-    one->point.has_function &= !lacks_function;
-    /* An error in a thread is printed, but may leave the exit status at 0. */
-    const bool failed = !(process_succeeded(run) || lacks_function) ||
-                        error_line_add(&run->stderr_text, NULL, &complaint);
-    const bool read =
-        file_read(path.bytes, PG_KIB, &left, NULL) == PG_OK && left.size < strlen(SAMPLE);
-    one->did = read ? CONDUCT_READS : failed ? CONDUCT_FAILS : CONDUCT_IDLE;
-    const char *output = text_string(run->output.size > 0 ? &run->output : &run->stderr_text);
-    text_clear(&one->printed);
-    text_add_printable(&one->printed, output, strnlen(output, SHOWN_OUTPUT));
-    text_add(&one->printed, strlen(output) > SHOWN_OUTPUT ? "..." : "");
-    text_free(&path);
-    text_free(&left);
-    text_free(&complaint);
-    return status;
+    const size_t size = strlen(solution);
+    const bool inside = strcmp(solution, ".") != 0 && strncmp(path, solution, size) == 0;
+    CLEANUP(free_pointer) char *folders = allocated(strdup(inside ? path + size : path));
+    for (char *rest = folders, *name; (name = strsep(&rest, "/")) && rest;)
+        if (is_test_folder_name(name))
+            return true;
+    return false;
 }
 
-/* A program that maps its input, or asks for its size, gets nothing from a pipe. */
-static pg_status run_on_file(builder *b, candidate *one, pg_error *error)
+static pg_status read_files(const char *path, const text *members, source_set *set, pg_error *error)
 {
-    text input = {0}, why_not = {0};
-    text_format(&input, "%d\n", FILE_CASES);
-    for (unsigned i = 0; i < FILE_CASES; i++)
-        text_add(&input, "2\n2 1\n");
-    text_clear(&b->command);
-    words_add_list(&b->command, &b->built->command);
-    const pg_status status = builder_try(b, input.bytes, error);
-    pg_winner answers[FILE_CASES];
-    if (answers_parse(b->run.output.bytes, b->run.output.size, answers, FILE_CASES, &why_not))
-        one->did = CONDUCT_READS;
-    text_free(&input);
-    text_free(&why_not);
-    return status;
-}
-
-static pg_status try_main_part(chooser *c, candidate *one, entry_way way, pg_error *error)
-{
-    builder *b = c->b;
-    const pg_status status = make(c, one, way, error);
-    if (status == PG_BAD_INPUT && b->errors.size > 0) {
-        one->did = CONDUCT_FAILS;
-        text_add(&one->errors, text_string(&b->errors));
-        return PG_OK;
-    }
-    PG_TRY(status);
-    one->point.has_main &= !b->built->driven; /* it was behind an #ifdef */
-    if (b->built->driven)
-        return PG_OK;
-    PG_TRY(run_on_sample(b, one, error));
-    return one->did == CONDUCT_IDLE && one->point.has_main ? run_on_file(b, one, error) : PG_OK;
-}
-
-/* The top level of a script is a main part, whatever its text looks like. */
-static bool has_scripts(const chooser *c)
-{
-    const char *run = c->b->built->language->run;
-    return run && strstr(run, "{main}");
-}
-
-static pg_status try_main_parts(chooser *c, pg_error *error)
-{
-    const entry_way way = c->b->built->language->driver ? WAY_SCRIPT_TRIAL : WAY_PROGRAM;
-    for (candidate *one = c->first; one < c->end; one++) {
-        if (!one->point.has_main && !has_scripts(c))
-            continue;
-        PG_TRY(try_main_part(c, one, way, error));
-        /*
-         * Both builds of a solution must have the same entry, so it is always chosen without
-         * sanitizers.
-         */
-        if (one->did == CONDUCT_FAILS && one->errors.size == 0 && c->b->options->sanitized)
-            PG_TRY(try_main_part(c, one, WAY_PLAIN_PROGRAM, error));
+    CLEANUP(text_free) text paths = {0};
+    PG_TRY(solution_files(path, members, &paths, error));
+    size_t count = 0;
+    for (const char *file = NULL; (file = text_next_item(&paths, file));)
+        count += language_of(file) != NULL;
+    if (count == 0 || count > MAX_SOURCES)
+        return PG_FAIL(error, PG_BAD_INPUT, "%s: found %zu source files, expected 1 to %d", path,
+                       count, MAX_SOURCES);
+    for (const char *file = NULL; (file = text_next_item(&paths, file));) {
+        const size_t before = source_set_count(set);
+        if (language_of(file)) {
+            PG_TRY(solution_check_path(file, error));
+            PG_TRY(add_file(set, file, error));
+        } else if (source_role_of(file) != ROLE_OTHER) {
+            add_file(set, file, NULL); /* one that cannot be read may not be needed */
+        }
+        if (source_set_count(set) > before && set->end[-1].role != ROLE_HEADER &&
+            is_in_test_folder(path, file))
+            set->end[-1].role = ROLE_TEST;
     }
     return PG_OK;
 }
 
-/* ---- Choosing ----------------------------------------------------------------------------- */
+/* ---- How the files use one another -------------------------------------------------------- */
 
-/* How good a claim a candidate has to be the entry; 0 for none. */
-typedef unsigned claim(const candidate *one);
-
-/* Unit tests fail for want of their library, and a module may fail when it is run by itself. */
-static bool fails_as_program(const candidate *one)
+static bool is_same_language(const source_file *a, const source_file *b)
 {
-    return one->did == CONDUCT_FAILS && !one->is_test &&
-           (one->point.has_main || one->point.has_function);
+    return a->language && b->language && a->language->syntax == b->language->syntax;
 }
 
-static unsigned as_program(const candidate *one)
+/* Whether `user`, which is no test, has the name of `file` in an import or as that of a class. */
+static bool names(const source_file *user, const source_file *file)
 {
-    const bool reads = one->did == CONDUCT_READS;
-    if (!reads && !fails_as_program(one))
-        return 0;
-    /*
-     * Each sign counts for more than all the later ones together. A likely name does not count for
-     * a module that only fails.
-     */
-    const bool likely = one->point.likely && (reads || one->point.has_main);
-    return 8U * likely + 4U * reads + 2U * !one->is_test + one->point.has_main;
+    if (user == file || user->role == ROLE_TEST || !is_same_language(user, file))
+        return false;
+    const char *name = basename(file->name.bytes);
+    CLEANUP(text_free) text stem = {0};
+    text_add_bytes(&stem, name, strlen(name) - strlen(extension_of(name)));
+    return source_imports_word(user, text_string(&stem)) ||
+           (isupper((unsigned char)name[0]) && !is_named_as_entry(name) &&
+            source_find_word(text_string(&user->code), stem.bytes));
 }
 
-static unsigned as_function(const candidate *one)
+bool source_set_names(const source_set *set, const source_file *file)
 {
-    if (!one->point.has_function || one->did == CONDUCT_FAILS)
-        return 0;
-    return 1U + one->point.likely +
-           2U * source_matches(text_string(&one->point.file->code), DEFINITION);
+    for (const source_file *user = set->files; user < set->end; user++)
+        if (names(user, file))
+            return true;
+    return false;
 }
 
-static unsigned as_last_resort(const candidate *one)
+/* A compiled program takes in every source without a main, but another one's function. */
+static bool links(const source_file *user, const source_file *file)
 {
-    return one->point.has_main || one->did == CONDUCT_FAILS ? 1U + one->point.likely : 0;
+    if (!is_same_language(user, file) || user->language->is_script || !user->has_main ||
+        user->role == ROLE_TEST || file->role == ROLE_TEST || file->role == ROLE_HEADER)
+        return false;
+    return !file->has_function ||
+           (!user->has_function && source_find_word(text_string(&user->code), JUDGE_FUNCTION));
 }
 
-/* Sets *best to the candidate with the best claim, or NULL. PG_BAD_INPUT if two share it. */
-static pg_status find_best(const chooser *c, claim *rate, const candidate **best)
+/* A module is a file that has no main part, and that another file uses. */
+static bool is_module_of(const source_file *user, const source_file *file)
 {
-    unsigned highest = 0;
-    size_t sharing = 0;
-    text names = {0};
-    *best = NULL;
-    for (const candidate *one = c->first; one < c->end; one++) {
-        const unsigned rating = rate(one);
-        if (rating > highest) {
-            highest = rating;
-            sharing = 0;
-            *best = one;
-            text_clear(&names);
-        }
-        if (rating == highest && rating > 0) {
-            text_add(&names, sharing++ > 0 ? ", " : "");
-            text_add_printable(&names, one->point.name, strlen(one->point.name));
-        }
-    }
-    if (sharing > 1) {
-        text_clear(&c->b->errors);
-        text_format(&c->b->errors,
-                    "cannot tell where the solution starts, for each of these has %s: %s\n"
-                    "Remove all but one, or call that one 'main' or 'solution'.\n",
-                    rate == as_function ? "the function " JUDGE_FUNCTION : "a main part",
-                    names.bytes);
-    }
-    text_free(&names);
-    return sharing > 1 ? PG_BAD_INPUT : PG_OK;
+    return !file->has_main && (links(user, file) || names(user, file));
 }
 
-static void warn_of_passed_over(const chooser *c, const candidate *chosen)
+/* Code in a module that reads input counts for each file that uses the module. */
+static void spread_reading(source_set *set)
 {
-    build *built = c->b->built;
-    text *warnings = &built->warnings;
-    for (const candidate *one = c->first; one < c->end; one++) {
-        const bool had_main = one->point.has_main || one->printed.size > 0;
-        if (built->driven ? !had_main : one == chosen || as_program(one) == 0)
-            continue;
-        text_add(warnings, "the main part of ");
-        text_add_printable(warnings, one->point.name, strlen(one->point.name));
-        if (!built->driven) {
-            text_add(warnings, one->did == CONDUCT_READS ? " also reads input" : " fails");
-            text_add(warnings, ", but the one that was run is that of ");
-            text_add_printable(warnings, chosen->point.name, strlen(chosen->point.name));
-        } else if (c->b->options->entry == ENTRY_FUNCTION) {
-            text_add(warnings, " was passed over, as --entry function asks");
-        } else if (one->did == CONDUCT_FAILS) {
-            text_add(warnings, " fails, but was passed over as a test or a module");
-        } else {
-            text_add(warnings,
-                     " was not used, because it ended without reading its input and printed ");
-            if (one->printed.size > 0)
-                text_format(warnings, "\"%s\"", one->printed.bytes);
-            else
-                text_add(warnings, "nothing");
-            text_add(warnings,
-                     ". A judge that runs the whole file would fail it, as --entry program shows");
-        }
-        text_add_item(warnings, ".");
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const source_file *file = set->files; file < set->end; file++)
+            for (source_file *user = set->files; user < set->end && file->reads; user++)
+                if (!user->reads && is_module_of(user, file))
+                    changed = user->reads = true;
     }
 }
 
-/*
- * For a solution in whose text we see no entry. Building or running it will give the best message.
- */
-static const candidate *likeliest(const chooser *c)
-{
-    for (const candidate *one = c->first; one < c->end; one++)
-        if (one->point.likely)
-            return one;
-    return c->first;
-}
+/* ---- The entry ---------------------------------------------------------------------------- */
 
-/* A trial is needed only if there is more than one thing that could be run. */
-static bool needs_trials(const chooser *c)
-{
-    size_t mains = 0, functions = 0;
-    for (const candidate *one = c->first; one < c->end; one++) {
-        mains += one->point.has_main || has_scripts(c);
-        functions += one->point.has_function;
-    }
-    return c->b->options->entry != ENTRY_FUNCTION && (mains > 1 || functions > 0);
-}
-
-static pg_status choose(chooser *c, pg_error *error)
-{
-    builder *b = c->b;
-    const candidate *chosen = NULL;
-    if (needs_trials(c))
-        PG_TRY(try_main_parts(c, error));
-    PG_TRY(find_best(c, as_program, &chosen));
-    entry_way way = WAY_PROGRAM;
-    if (!chosen) {
-        PG_TRY(find_best(c, as_function, &chosen));
-        way = chosen ? WAY_FUNCTION : WAY_PROGRAM;
-    }
-    if (!chosen && b->options->entry == ENTRY_FUNCTION)
-        return builder_refuse(b, "found no function named " JUDGE_FUNCTION);
-    if (!chosen)
-        PG_TRY(find_best(c, as_last_resort, &chosen));
-    if (!chosen)
-        chosen = likeliest(c);
-
-    if (chosen->errors.size > 0) {
-        text_clear(&b->errors);
-        text_add(&b->errors, chosen->errors.bytes);
-        return PG_BAD_INPUT;
-    }
-    text_clear(&b->built->names.source);
-    text_add(&b->built->names.source, text_string(&chosen->point.file->name));
-    PG_TRY(make(c, chosen, way, error));
-    warn_of_passed_over(c, chosen);
-    return PG_OK;
-}
-
-pg_status entry_choose(builder *b, const entry_point *points, size_t count, entry_maker *make_one,
-                       void *user, pg_error *error)
-{
-    chooser c = {b, make_one, user, allocate(count, sizeof *c.first)};
-    for (c.end = c.first; c.end < c.first + count; c.end++) {
-        c.end->point = *points++;
-        c.end->point.has_function &= b->options->entry != ENTRY_PROGRAM;
-        char *name = basename(c.end->point.file->name.bytes);
-        c.end->is_test = source_set_count(&b->sources) > 1 && source_matches(name, NAME_OF_A_TEST);
-    }
-    const pg_status status = choose(&c, error);
-    for (candidate *one = c.first; one < c.end; one++) {
-        text_free(&one->printed);
-        text_free(&one->errors);
-    }
-    free(c.first);
-    return status;
-}
-
-bool entry_is_usual_name(const char *name)
+bool is_named_as_entry(const char *name)
 {
     const size_t size = strlen(name) - strlen(extension_of(name));
     return (size == strlen("main") && strncasecmp(name, "main", size) == 0) ||
            (size == strlen("solution") && strncasecmp(name, "solution", size) == 0);
 }
 
-pg_status entry_choose_file(builder *b, entry_maker *make_one, void *user, pg_error *error)
+static entry_rank rank_of(const source_set *set, const source_file *file, solution_entry asked)
 {
-    const language *row = b->built->language;
-    if (b->options->entry == ENTRY_FUNCTION && !row->has_driver)
+    if (file->role == ROLE_TEST || file->role == ROLE_HEADER)
+        return RANK_NONE;
+    const bool named = is_named_as_entry(basename(file->name.bytes));
+    if (asked == ENTRY_FUNCTION && file->has_function)
+        return named ? RANK_NAMED : RANK_HAS_FUNCTION;
+    if (asked == ENTRY_FUNCTION) /* the function may be in a header */
+        return file->has_main ? RANK_HAS_MAIN : RANK_NONE;
+
+    bool is_module = false, serves_program = false;
+    for (const source_file *user = set->files; user < set->end; user++) {
+        const bool uses = is_module_of(user, file);
+        is_module |= uses;
+        serves_program |= uses && (user->reads || asked == ENTRY_PROGRAM);
+    }
+    if (is_module && (serves_program || !file->has_function))
+        return RANK_NONE;
+    if (named)
+        return file->reads ? RANK_NAMED_AND_READS : RANK_NAMED;
+    if (file->reads)
+        return RANK_READS;
+    if (file->has_function && asked == ENTRY_BY_RULE)
+        return RANK_HAS_FUNCTION;
+    return file->has_main ? RANK_HAS_MAIN : RANK_NONE;
+}
+
+static void add_name(text *list, const source_file *file)
+{
+    text_add_plain(list, file->name.bytes);
+    text_add_item(list, "");
+}
+
+/* Moves the entry to the front. */
+static pg_status choose_entry(source_set *set, solution_entry asked, pg_error *error)
+{
+    CLEANUP(text_free) text best = {0}, programs = {0}, joined = {0};
+    entry_rank highest = RANK_NONE;
+    source_file *entry = NULL;
+    size_t sharing = 0;
+    for (source_file *file = set->files; file < set->end; file++) {
+        const entry_rank rank = rank_of(set, file, asked);
+        if (rank > highest) {
+            highest = rank;
+            sharing = 0;
+            text_clear(&best);
+        }
+        if (rank == highest && file->role != ROLE_HEADER) {
+            entry = file;
+            sharing++;
+            add_name(&best, file);
+        }
+    }
+    text_add_joined(&joined, &best, NULL);
+    if (sharing != 1 || entry->role == ROLE_TEST)
+        return PG_FAIL(error, PG_SYSTEM,
+                       highest == RANK_NONE
+                           ? "found no program and no function " JUDGE_FUNCTION
+                             " in %.250s; tests do not count"
+                           : "cannot tell which of %.250s is the entry: call just one of them "
+                             "'main' or 'solution', or name the solution's files with --together",
+                       text_string(&joined));
+    for (const source_file *file = set->files; file < set->end; file++)
+        if (file != entry && file->reads && rank_of(set, file, asked) != RANK_NONE)
+            add_name(&programs, file);
+    if (programs.size > 0 && asked != ENTRY_FUNCTION) {
+        text_format(&set->warnings, "the entry is %s, so the main part of ", joined.bytes);
+        text_add_joined(&set->warnings, &programs, NULL);
+        text_add_item(&set->warnings, " was not checked.");
+    }
+    const source_file chosen = *entry;
+    memmove(set->files + 1, set->files, (size_t)(entry - set->files) * sizeof chosen);
+    set->files[0] = chosen;
+    return PG_OK;
+}
+
+/* Leaves the entry and the sources that may be built with it. */
+static void drop_other_files(source_set *set)
+{
+    CLEANUP(free_pointer) bool *stays = allocate(source_set_count(set), sizeof *stays);
+    for (const source_file *file = set->files; file < set->end; file++) {
+        if (file->role == ROLE_HEADER)
+            text_add_item(&set->headers, file->name.bytes);
+        /* A file such as TestCase.java is no test, if the solution uses it. */
+        const bool is_test = file->role == ROLE_TEST && !source_set_names(set, file);
+        stays[file - set->files] =
+            file->role != ROLE_HEADER && !is_test && is_same_language(set->files, file);
+    }
+    source_file *kept = set->files + 1;
+    for (source_file *file = kept; file < set->end; file++) {
+        if (stays[file - set->files])
+            *kept++ = *file;
+        else
+            source_free(file);
+    }
+    set->end = kept;
+}
+
+/* Names each file as the user would, from the name that they gave to the entry. */
+static void add_imported_scripts(source_set *set, const text *imported)
+{
+    for (const char *path = NULL; (path = text_next_item(imported, path));) {
+        const source_file *entry = set->files;
+        const size_t shared = shared_folder_size(entry->absolute.bytes, path);
+        CLEANUP(text_free) text name = {0};
+        text_add_bytes(&name, entry->name.bytes,
+                       (size_t)(basename(entry->name.bytes) - entry->name.bytes));
+        for (const char *at = entry->absolute.bytes + shared; (at = strchr(at, '/')); at++)
+            text_add(&name, "../");
+        text_add(&name, path + shared);
+        if (language_of(path) && language_of(path)->syntax == entry->language->syntax)
+            add_file(set, access(name.bytes, F_OK) == 0 ? name.bytes : path, NULL);
+    }
+}
+
+static void find_root(source_set *set)
+{
+    const source_file *entry = set->files;
+    set->root_size = SIZE_MAX;
+    for (const source_file *file = set->files; file < set->end; file++) {
+        const size_t size = shared_folder_size(entry->absolute.bytes, file->absolute.bytes);
+        set->root_size = size < set->root_size ? size : set->root_size;
+    }
+    /* A script in src that imports "src.game" is meant to be run from the folder above. */
+    CLEANUP(text_free) text root = {0};
+    text_add_bytes(&root, entry->absolute.bytes, set->root_size - 1);
+    const char *name = basename(text_string(&root));
+    if (entry->language->is_script && source_imports_word(entry, name))
+        set->root_size -= strlen(name) + 1;
+}
+
+/* ---- Program or function ------------------------------------------------------------------ */
+
+static pg_status choose_driver(source_set *set, solution_entry asked, bool imports_reader,
+                               pg_error *error)
+{
+    const source_file *entry = set->files;
+    const language *row = entry->language;
+    const bool is_program = entry->role == ROLE_PROGRAM || !entry->has_function ||
+                            (entry->has_main && (entry->reads || imports_reader));
+    if (asked == ENTRY_PROGRAM || (asked == ENTRY_BY_RULE && is_program))
+        return PG_OK;
+    if (asked == ENTRY_FUNCTION && !row->has_driver)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%s: there is no driver for %s, so --entry function cannot be followed",
-                       text_string(&b->built->names.source), row->name);
-    const size_t count = source_set_count(&b->sources);
-    entry_point *points = allocate(count, sizeof *points);
-    for (size_t i = 0; i < count; i++) {
-        const source_file *file = &b->sources.files[i];
-        const char *code = text_string(row->driver ? &file->content : &file->code);
-        const bool has_function = source_find_word(code, JUDGE_FUNCTION) ||
-                                  (row->sanitizable && source_find_word(code, PLUGIN_SYMBOL));
-        points[i] = (entry_point){text_string(&file->name), file,
-                                  source_matches(text_string(&file->code), row->main_part),
-                                  row->has_driver && has_function,
-                                  entry_is_usual_name(basename(file->name.bytes))};
+                       entry->name.bytes, row->name);
+    if (!row->has_driver && !entry->has_main)
+        return PG_FAIL(error, PG_SYSTEM,
+                       "found the function " JUDGE_FUNCTION " and no code to read input, and "
+                       "there is no driver for %s: add a main part",
+                       row->name);
+    set->driven = row->has_driver;
+    if (set->driven && entry->has_main) {
+        text_add(&set->warnings, "the main part of ");
+        text_add_plain(&set->warnings, entry->name.bytes);
+        text_add_item(&set->warnings, asked == ENTRY_FUNCTION
+                                          ? " was passed over, as --entry function asks."
+                                          : " has no code to read input, so it was not checked.");
     }
-    const pg_status status = entry_choose(b, points, count, make_one, user, error);
-    free(points);
-    return status;
+    return PG_OK;
+}
+
+pg_status source_set_read(const char *path, const text *members, solution_entry asked,
+                          source_set *set, pg_error *error)
+{
+    PG_TRY(read_files(path, members, set, error));
+    if (is_folder(path)) {
+        spread_reading(set);
+        PG_TRY(choose_entry(set, asked, error));
+    } else if (set->files->role == ROLE_TEST) { /* the user named it */
+        set->files->role = set->files->reads ? ROLE_PROGRAM : ROLE_HELPER;
+    }
+    if (!set->files->language)
+        return PG_FAIL(error, PG_SYSTEM,
+                       "the entry is %.300s, in a language that 'permgame languages' does not "
+                       "list; give the command that runs it: -- PROGRAM ARG...",
+                       set->files->name.bytes);
+    drop_other_files(set);
+    CLEANUP(text_free) text imported = {0};
+    const bool imports_reader = source_follow_imports(set->files, &imported);
+    if (set->files->language->is_script)
+        add_imported_scripts(set, &imported);
+    find_root(set);
+    for (const source_file *file = set->files; file < set->end; file++)
+        set->has_function |= file->has_function;
+    return choose_driver(set, asked, imports_reader, error);
+}
+
+void source_set_free(source_set *set)
+{
+    for (source_file *file = set->files; file < set->end; file++)
+        source_free(file);
+    free(set->files);
+    text_free(&set->headers);
+    text_free(&set->warnings);
 }

@@ -1,12 +1,11 @@
 /*
  * C and C++. A file is a whole program, the judge's function, or a plug-in, and it is written in
- * some version of its language. Its text says what to try first, and the compiler decides: a whole
- * program links only if it has a main, and a driver compiles only if it has none.
+ * some version of its language. The compiler decides which version, and whether a function needs
+ * the imports of the judge's template.
  */
 #include <stdlib.h>
 
-#include "subject/folder.h"
-#include "subject/languages/entry.h"
+#include "subject/languages/builder.h"
 
 /* Otherwise moving unchanged code by a few bytes shifts its time by up to a fifth. */
 #define ALIGNED "-falign-functions=64"
@@ -27,18 +26,20 @@ typedef struct form {
 } form;
 
 typedef struct dialect {
+    const char *language;
     const char *name;        /* for -x */
     const char *leniency[6]; /* allows what the judge's compiler only warns of */
     form function;
 } dialect;
 
-static const dialect c_dialect = {"c",
+static const dialect c_dialect = {"C",
+                                  "c",
                                   {"-Wno-implicit", "-Wno-int-conversion",
                                    "-Wno-incompatible-pointer-types", "-Wno-return-type",
                                    "-fpermissive"},
                                   {"imports.h", "judge.h", "function.h"}};
 static const dialect cxx_dialect = {
-    "c++", {"-Wno-narrowing", "-Wno-register"}, {"imports.hpp", "judge.h", "function.hpp"}};
+    "C++", "c++", {"-Wno-narrowing", "-Wno-register"}, {"imports.hpp", "judge.h", "function.hpp"}};
 
 static const form whole_program = {0};
 static const form plugin = {NULL, "judge.h", "plugin.h"};
@@ -46,12 +47,16 @@ static const form plugin = {NULL, "judge.h", "plugin.h"};
 typedef struct compilation {
     builder *b;
     const dialect *dialect;
+    const text *users_flags;
     bool poisons_stack; /* the compiler is new enough to */
-    bool sanitized;     /* this compilation; a trial may do without */
-    bool hides_main; /* this compilation renames the user's main, to make room for the driver's */
 } compilation;
 
 /* ---- Commands ----------------------------------------------------------------------------- */
+
+static const dialect *dialect_of(const source_file *file)
+{
+    return file->language == language_named(c_dialect.language) ? &c_dialect : &cxx_dialect;
+}
 
 static pg_status prepare(builder *b, pg_error *error)
 {
@@ -82,8 +87,8 @@ static void add_sanitizer_flags(const compilation *c, text *flags)
 static void add_flags(const compilation *c, const char *standard, text *flags)
 {
     WORDS_ADD(flags, standard, "-O2", ALIGNED, "-DONLINE_JUDGE");
-    words_add_list(flags, &c->b->flags);
-    if (c->sanitized)
+    words_add_list(flags, c->users_flags);
+    if (c->b->options->sanitized)
         add_sanitizer_flags(c, flags);
 }
 
@@ -110,37 +115,35 @@ static bool is_included(const builder *b, const source_file *file)
     return included;
 }
 
-/* The other sources of the solution, and the folders that hold its headers. */
-static void add_other_files(builder *b)
+static bool is_compiled_apart(const builder *b, const source_file *file)
 {
-    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
-        if (file != b->main && is_wanted(b, file) && !is_included(b, file))
-            WORDS_ADD(&b->command, text_string(&file->path));
-    for (const char *path = NULL; (path = text_next_item(&b->sources.other_files, path));) {
-        if (source_role_of(path) != ROLE_HEADER || !strchr(path, '/'))
-            continue;
-        const int folder = (int)(strrchr(path, '/') - path);
-        WORDS_FORMAT(&b->command, "-idirafter%.*s/", folder, path);
-        WORDS_FORMAT(&b->command, "-idirafter%.*s/..", folder, path); /* for "game/rules.h" */
-    }
+    return file != b->main && is_wanted(b, file) && !is_included(b, file);
 }
 
 /* Adds what every command has between its flags and its files. */
-static text *add_options(builder *b, const dialect *written_in)
+static text *add_options(builder *b, const dialect *written_in, const char *output)
 {
     words_add_array(&b->command, written_in->leniency);
     WORDS_ADD(&b->command, "-w", "-pthread", "-I", text_string(&b->built->names.folder), "-iquote",
-              text_string(&b->main->folder), "-o", text_string(&b->built->output), "-x",
-              written_in->name);
+              text_string(&b->main->folder));
+    for (const char *path = NULL; (path = text_next_item(&b->sources.headers, path));) {
+        const int folder = (int)(basename(path) - path);
+        if (folder == 0)
+            continue;
+        WORDS_FORMAT(&b->command, "-idirafter%.*s", folder, path);
+        WORDS_FORMAT(&b->command, "-idirafter%.*s..", folder, path); /* for "game/rules.h" */
+    }
+    WORDS_ADD(&b->command, "-o", output, "-x", written_in->name);
     return &b->command;
 }
 
-/* Ends the command, which has its files, and runs it. `with_options` adds build_options.flags. */
-static pg_status compile(builder *b, bool with_options, pg_error *error)
+/* Ends the command, which has its files, and runs it. */
+static pg_status compile(builder *b, pg_error *error)
 {
     WORDS_ADD(&b->command, "-x", "none");
+    words_add_list(&b->command, &b->objects);
     words_add_list(&b->command, &b->link_flags);
-    words_add_array(&b->command, with_options ? b->options->flags : NULL);
+    words_add_array(&b->command, b->options->flags);
     WORDS_ADD(&b->command, "-lm");
     return builder_run(b, NULL, error);
 }
@@ -154,8 +157,8 @@ static pg_status compile_empty_program(const compilation *c, pg_error *error)
         standard++;
     PG_TRY(builder_write(c->b, "empty.c", EMPTY_C, error));
     add_flags(c, *standard, builder_start(c->b));
-    builder_add_path(c->b, add_options(c->b, c->dialect), "empty.c");
-    return compile(c->b, true, error);
+    builder_add_path(c->b, add_options(c->b, c->dialect, c->b->built->output.bytes), "empty.c");
+    return compile(c->b, error);
 }
 
 /* A toolchain without sanitizers will not get them by trying again, so this is not PG_SYSTEM. */
@@ -215,16 +218,16 @@ static void add_driver(const builder *b, text *out, const char *name)
 }
 
 /* One file holds all, so that the driver can call a static function, and adapt to its type. */
-static pg_status write_with_driver(const compilation *c, const form *shape, pg_error *error)
+static pg_status write_with_driver(builder *b, const form *shape, pg_error *error)
 {
-    builder *b = c->b;
+    const bool hides_main = b->main->has_main || b->options->entry == ENTRY_FUNCTION;
     CLEANUP(text_free) text all = {0};
     add_driver(b, &all, shape->imports);
     add_driver(b, &all, shape->opening);
-    text_add(&all, c->hides_main ? "#define main permgame_unused_main" : "");
+    text_add(&all, hides_main ? "#define main permgame_unused_main" : "");
     add_line_directive(&all, text_string(&b->main->path));
     text_add_bytes(&all, text_string(&b->main->content), b->main->content.size);
-    text_add(&all, c->hides_main ? "\n\n#undef main" : "");
+    text_add(&all, hides_main ? "\n\n#undef main" : "");
     add_driver(b, &all, shape->closing);
     return builder_write_copy(b, b->main, DRIVEN_COPY, &all, error);
 }
@@ -235,18 +238,49 @@ static pg_status compile_as(const compilation *c, const form *shape, const char 
     builder *b = c->b;
     b->built->driven = shape->closing != NULL;
     if (b->built->driven)
-        PG_TRY(write_with_driver(c, shape, error));
+        PG_TRY(write_with_driver(b, shape, error));
     CLEANUP(text_free) text flags = {0};
     add_flags(c, standard, &flags);
     builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
-    add_options(b, c->dialect);
+    add_options(b, c->dialect, b->built->output.bytes);
     if (b->built->driven)
         builder_add_path(b, &b->command, COPIES_FOLDER "/" DRIVEN_COPY);
     else
         WORDS_ADD(&b->command, text_string(&b->main->path));
-    add_other_files(b);
-    return compile(b, c->sanitized == b->options->sanitized, error);
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
+        if (dialect_of(file) == c->dialect && is_compiled_apart(b, file))
+            WORDS_ADD(&b->command, text_string(&file->path));
+    return compile(b, error);
+}
+
+/*
+ * Compiles a file in C beside an entry in C++, or the reverse. It gets the flags of its own
+ * language but the entry's compiler, because the sanitizers of two compilers do not mix.
+ */
+static pg_status compile_object(compilation c, const source_file *file, pg_error *error)
+{
+    builder *b = c.b;
+    CLEANUP(text_free) text users_flags = {0}, object = {0};
+    PG_TRY(words_add_variable(&users_flags, file->language->flags_variable, error));
+    PG_TRY(words_add_variable(&users_flags, "CPPFLAGS", error));
+    PG_TRY(template_expand(b, file->language->purpose_flags[b->options->purpose], &users_flags,
+                           error));
+    c.users_flags = &users_flags;
+    text_format(&object, "%s/%td.o", b->built->names.folder.bytes, file - b->sources.files);
+    pg_status status = PG_BAD_INPUT;
+    for (const char *const *standard = file->language->versions;
+         *standard && status == PG_BAD_INPUT; standard++) {
+        add_flags(&c, *standard, builder_start(b));
+        WORDS_ADD(add_options(b, dialect_of(file), object.bytes), "-c", file->path.bytes, "-x",
+                  "none");
+        words_add_array(&b->command, b->options->flags);
+        status = builder_run(b, NULL, error);
+    }
+    PG_TRY(status);
+    text_clear(&b->errors);
+    WORDS_ADD(&b->objects, object.bytes);
+    return PG_OK;
 }
 
 static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
@@ -264,18 +298,20 @@ static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
     return PG_OK;
 }
 
-/* The forms that the file may have, the likeliest first. Returns how many. */
-static size_t list_forms(const compilation *c, const entry_point *at, entry_way way,
-                         form forms[static 3])
+static bool is_plugin(const source_file *file)
 {
-    const char *code = text_string(&at->file->code);
-    const solution_entry asked = c->b->options->entry;
+    return source_find_word(text_string(&file->code), PLUGIN_SYMBOL);
+}
+
+/* The forms that the entry may have, the likeliest first. Returns how many. */
+static size_t list_forms(const compilation *c, form forms[static 3])
+{
+    const builder *b = c->b;
+    const char *code = text_string(&b->main->code);
     size_t count = 0;
-    if (way != WAY_FUNCTION)
-        forms[count++] = whole_program;
-    if (at->has_function && source_find_word(code, PLUGIN_SYMBOL)) {
+    if (b->built->driven && is_plugin(b->main)) {
         forms[count++] = plugin;
-    } else if (at->has_function) {
+    } else if (b->built->driven) {
         /*
          * A file with imports of its own may use names that the template's would take. In C++
          * it also builds several times faster without them.
@@ -286,65 +322,55 @@ static size_t list_forms(const compilation *c, const entry_point *at, entry_way 
         forms[count++] = bare_first ? bare : with_imports;
         forms[count++] = bare_first ? with_imports : bare;
     }
-    if (way == WAY_FUNCTION && !at->has_main && asked != ENTRY_FUNCTION)
+    /* A main that comes from a header or a macro clashes with the driver's. */
+    if (count == 0 || (!b->main->has_main && b->options->entry != ENTRY_FUNCTION))
         forms[count++] = whole_program;
     return count;
 }
 
-static void add_advice(builder *b, const entry_point *at)
+static void add_advice(builder *b)
 {
-    const bool lone = b->sources.end == b->sources.files + 1;
-    if (!at->has_main && !at->has_function)
+    const bool unlinked = strstr(text_string(&b->errors), "undefined reference");
+    if (!b->main->has_main && !b->main->has_function)
         text_add(&b->errors, "found no function named main or " JUDGE_FUNCTION "\n");
-    if (lone && strstr(text_string(&b->errors), "undefined reference"))
+    if (unlinked && source_set_count(&b->sources) == 1)
         text_add(&b->errors, ADVICE_ON_SEVERAL_FILES "\n");
+    if (unlinked && b->objects.size > 0)
+        text_add(&b->errors, "Each file is compiled as its own language, so C++ must declare what "
+                             "it shares with C as extern \"C\".\n");
 }
 
-static pg_status make_program(builder *b, const entry_point *at, entry_way way, void *user,
-                              pg_error *error)
+static pg_status compile_entry(const compilation *c, pg_error *error)
 {
-    compilation c = *(const compilation *)user;
-    c.sanitized &= way != WAY_PLAIN_PROGRAM;
-    c.hides_main = way == WAY_FUNCTION && (at->has_main || b->options->entry == ENTRY_FUNCTION);
-    WORDS_ADD(&b->built->command, text_string(&b->built->output));
-
-    const char *const *standards = b->built->language->versions;
+    const char *const *standards = c->b->built->language->versions;
     form forms[3] = {{0}};
-    const size_t count = list_forms(&c, at, way, forms);
+    const size_t count = list_forms(c, forms);
     pg_status status = PG_BAD_INPUT;
     for (size_t i = 0; i < count && status == PG_BAD_INPUT; i++)
-        status = compile_as(&c, &forms[i], standards[0], error);
+        status = compile_as(c, &forms[i], standards[0], error);
     for (size_t i = 1; standards[i] && status == PG_BAD_INPUT; i++)
-        status = compile_as(&c, &forms[0], standards[i], error);
-
+        status = compile_as(c, &forms[0], standards[i], error);
     if (status == PG_BAD_INPUT)
-        add_advice(b, at);
-    if (status == PG_OK && b->built->driven &&
-        source_find_word(text_string(&at->file->code), PLUGIN_SYMBOL)) {
-        text_clear(&b->errors);
-        b->is_plugin = true;
-        return ask_plugin_for_max_n(b, error);
-    }
+        add_advice(c->b);
     return status;
 }
 
-static pg_status build_program(builder *b, const dialect *written_in, pg_error *error)
+pg_status build_native(builder *b, pg_error *error)
 {
-    compilation c = {b, written_in, .sanitized = b->options->sanitized};
+    compilation c = {b, dialect_of(b->main), &b->flags};
     PG_TRY(prepare(b, error));
-    if (c.sanitized)
+    if (b->options->sanitized)
         PG_TRY(check_sanitizers(&c, error));
-    return entry_choose_file(b, make_program, &c, error);
-}
-
-pg_status build_c(builder *b, pg_error *error)
-{
-    return build_program(b, &c_dialect, error);
-}
-
-pg_status build_cxx(builder *b, pg_error *error)
-{
-    return build_program(b, &cxx_dialect, error);
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
+        if (dialect_of(file) != c.dialect && is_compiled_apart(b, file))
+            PG_TRY(compile_object(c, file, error));
+    if (b->objects.size > 0 && c.dialect == &c_dialect)
+        WORDS_ADD(&b->link_flags, "-lstdc++");
+    PG_TRY(compile_entry(&c, error));
+    text_clear(&b->errors);
+    WORDS_ADD(&b->built->command, text_string(&b->built->output));
+    b->is_plugin = b->built->driven && is_plugin(b->main);
+    return b->is_plugin ? ask_plugin_for_max_n(b, error) : PG_OK;
 }
 
 /*
@@ -361,6 +387,7 @@ pg_status build_shared_object(builder *b, pg_error *error)
     builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
 
-    WORDS_ADD(add_options(b, &c_dialect), "-shared", text_string(&b->main->path));
-    return compile(b, true, error);
+    WORDS_ADD(add_options(b, &c_dialect, b->built->output.bytes), "-shared",
+              text_string(&b->main->path));
+    return compile(b, error);
 }

@@ -1,7 +1,7 @@
 /* Building a solution with the templates in the row of its language. */
 #include <inttypes.h>
 
-#include "subject/languages/entry.h"
+#include "subject/languages/builder.h"
 #include "support/files.h"
 
 #define JVM_OWN_MEMORY (64 * PG_MIB) /* what it needs besides the heap */
@@ -25,6 +25,13 @@ static void add_source(const builder *b, const source_file *file, text *words)
     text_add_item(words, b->copied ? "" : text_string(&file->absolute));
 }
 
+static void add_entry_folder(const builder *b, text *out)
+{
+    CLEANUP(text_free) text path = {0};
+    add_source(b, b->main, &path);
+    text_add_bytes(out, path.bytes, (size_t)(strrchr(path.bytes, '/') - path.bytes));
+}
+
 static void add_sources(const builder *b, bool only_siblings, text *words)
 {
     for (const source_file *file = b->sources.files; file < b->sources.end; file++) {
@@ -43,6 +50,7 @@ static uint64_t size_named(const builder *b, const char *name)
         uint64_t size;
     } sizes[] = {
         {"memory_mib", memory / PG_MIB},
+        {"most_memory_mib", memory / PG_MIB * 7 / 8},
         {"twice_memory_mib", 2 * memory / PG_MIB + 64},
         {"jvm_heap_mib", heap / PG_MIB},
         {"stack_mib", stack / PG_MIB},
@@ -66,6 +74,10 @@ static pg_status add_value(const builder *b, const char *name, text *out, pg_err
         text_add(out, folder);
     else if (strcmp(name, "output") == 0)
         text_add(out, text_string(&b->built->output));
+    else if (strcmp(name, "entry_folder") == 0)
+        add_entry_folder(b, out);
+    else if (strcmp(name, "mode") == 0)
+        text_add(out, b->options->entry == ENTRY_FUNCTION ? "function-alone" : "function");
     else if (strcmp(name, "kind") == 0)
         text_add(out, b->is_plugin ? "plugin" : b->built->driven ? "function" : "program");
     else
@@ -140,22 +152,51 @@ static pg_status copy_project_file(const builder *b, pg_error *error)
     return builder_write(b, path.bytes, text_string(&content), error);
 }
 
-/* A tool may take every file in `folder`, so the copies for another main part must go. */
-static pg_status write_copies(builder *b, const char *folder, pg_error *error)
+static pg_status write_copy(builder *b, const source_file *file, pg_error *error)
 {
-    directory_remove(folder);
-    pg_status status = PG_OK;
-    CLEANUP(text_free) text name = {0};
-    for (const source_file *file = b->sources.files; file < b->sources.end; file++) {
-        text_clear(&name);
-        add_copy_name(b, file, &name);
-        const bool wanted = b->built->language->copies != COPIES_ALWAYS || builder_takes(b, file);
-        if (wanted && status == PG_OK)
-            status = builder_write_copy(b, file, name.bytes, &file->content, error);
+    CLEANUP(text_free) text name = {0}, in_trace = {0};
+    add_copy_name(b, file, &name);
+    builder_add_package(file, &in_trace);
+    text_add(&in_trace, basename(name.bytes));
+    if (b->built->language == language_named("Kotlin"))
+        build_names_add(&b->built->names, in_trace.bytes, file->name.bytes);
+    return builder_write_copy(b, file, name.bytes, &file->content, error);
+}
+
+/*
+ * A script finds its sources by paths from its own folder, and from the one that holds them all.
+ * The links lead to copies, so that nothing can be written to the user's files through them.
+ */
+static void link_sources(builder *b)
+{
+    directory_layout *layout = &b->built->layout;
+    const char *entry = b->main->absolute.bytes + b->sources.root_size;
+    text_add_bytes(&layout->start, entry, (size_t)(basename(entry) - entry));
+    for (size_t pass = 0; pass < (layout->start.size > 0 ? 2 : 1); pass++) {
+        for (const source_file *file = b->sources.files; file < b->sources.end; file++) {
+            const char *name = file->absolute.bytes + b->sources.root_size;
+            WORDS_FORMAT(&layout->links, "%s%s", pass > 0 ? layout->start.bytes : "", name);
+            WORDS_FORMAT(&layout->links, "%s/" COPIES_FOLDER "/%s", b->built->names.folder.bytes,
+                         name);
+        }
     }
-    if (status == PG_OK && b->built->language->project_file && source_set_count(&b->sources) > 1)
-        status = copy_project_file(b, error);
-    return status;
+}
+
+static pg_status write_copies(builder *b, pg_error *error)
+{
+    const language *row = b->built->language;
+    const bool several = source_set_count(&b->sources) > 1;
+    b->copied = row->needs_copies;
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
+        b->copied |= file->needs_copy && row->refuses_mark;
+    if (!b->copied && !(row->is_script && several))
+        return PG_OK;
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
+        if (row->is_script || builder_takes(b, file)) /* a tool may take every file that is there */
+            PG_TRY(write_copy(b, file, error));
+    if (row->is_script && several)
+        link_sources(b);
+    return row->project_file && several ? copy_project_file(b, error) : PG_OK;
 }
 
 /* Whether the user's flags have the option with which the row chooses a version. */
@@ -175,76 +216,84 @@ static pg_status run_build(builder *b, const char *directory, pg_error *error)
         PG_TRY(template_describe(b, error));
         text_clear(&b->command);
         PG_TRY(template_expand(b, b->built->language->build, &b->command, error));
+        if (b->built->driven)
+            PG_TRY(template_expand(b, b->built->language->driver_build, &b->command, error));
         status = builder_run(b, directory, error);
     } while (status == PG_BAD_INPUT && b->version_flag && versions[++i]);
     return status;
 }
 
-static pg_status make_command(builder *b, const entry_point *at, entry_way way, void *user,
-                              pg_error *error)
-{
-    const language *row = b->built->language;
-    const char *copies_folder = b->copied ? user : NULL;
-    if (row->needs_main_part && !at->has_main)
-        return builder_refuse(b, "found no function named main");
-    if (b->copied)
-        PG_TRY(write_copies(b, copies_folder, error));
-    PG_TRY(run_build(b, copies_folder, error));
-
-    text *command = &b->built->command;
-    if (way != WAY_FUNCTION && way != WAY_SCRIPT_TRIAL)
-        return template_expand(b, row->run, command, error);
-    PG_TRY(template_expand(b, row->driver, command, error));
-    if (way == WAY_SCRIPT_TRIAL)
-        WORDS_ADD(command, "trial");
-    else
-        WORDS_ADD(command, b->options->entry == ENTRY_FUNCTION ? "function-alone" : "function");
-    return template_expand(b, "{main}", command, error);
-}
-
 pg_status build_by_templates(builder *b, pg_error *error)
 {
-    const language *row = b->built->language;
-    b->copied = row->copies == COPIES_ALWAYS;
-    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
-        b->copied |= row->copies == COPIES_IF_MARKED && file->had_mark;
-    PG_TRY(template_expand(b, row->run_environment, &b->built->environment, error));
-
+    build *built = b->built;
+    const language *row = built->language;
+    if (row->needs_main_part && !b->main->has_main && !built->driven)
+        return builder_refuse(b, "found no function named main or " JUDGE_FUNCTION);
+    PG_TRY(write_copies(b, error));
     CLEANUP(text_free) text copies_folder = {0};
     builder_add_path(b, &copies_folder, COPIES_FOLDER);
-    return entry_choose_file(b, make_command, copies_folder.bytes, error);
+    PG_TRY(run_build(b, b->copied ? copies_folder.bytes : NULL, error));
+    PG_TRY(template_expand(b, row->run_environment, &built->environment, error));
+    return template_expand(b, built->driven && row->driver ? row->driver : row->run,
+                           &built->command, error);
 }
 
-/* ---- Python ---------------------------------------------------------------------------------- */
+/* ---- PHP and Python ----------------------------------------------------------------------- */
 
-/* Versions 2 and 3 share an extension, so we ask Python 3 which of them a file is in. */
-#define LOOKS_OLD "2" /* what python_version.py prints in place of its interpreter's path */
+/* The judge's template has the opening tag, so a function that was cut from it may lack one. */
+pg_status build_php(builder *b, pg_error *error)
+{
+    if (b->built->driven && !strstr(text_string(&b->main->code), "<?"))
+        source_insert(b->main, 0, "<?php ");
+    return build_by_templates(b, error);
+}
 
-static pg_status ask_for_version(builder *b, pg_error *error)
+/* Leaves the path of the interpreter in b->tool, and sets *old to the first file in Python 2. */
+static pg_status find_python_2(builder *b, const source_file **old, pg_error *error)
 {
     text_clear(&b->command);
     PG_TRY(template_expand(b, "{tool} {file:python_version.py}", &b->command, error));
     for (const source_file *file = b->sources.files; file < b->sources.end; file++)
         WORDS_ADD(&b->command, text_string(&file->path));
-    return builder_run(b, NULL, error);
+    PG_TRY(builder_run(b, NULL, error));
+    char *rest = b->run.output.bytes;
+    const char *interpreter = strsep(&rest, "\n");
+    /* The tool may be a version manager's wrapper, which would slow every run. */
+    if (interpreter && interpreter[0] == '/') {
+        text_clear(&b->tool);
+        WORDS_ADD(&b->tool, interpreter);
+    }
+    *old = NULL;
+    for (const source_file *file = b->main; rest && file < b->sources.end; file++)
+        if (strcmp(strsep(&rest, "\n"), "2") == 0 && !*old &&
+            (file == b->main || source_set_names(&b->sources, file)))
+            *old = file;
+    return PG_OK;
 }
 
+/* Versions 2 and 3 share an extension, so Python 3 is asked which of them the entry is in. */
 pg_status build_python(builder *b, pg_error *error)
 {
-    PG_TRY(ask_for_version(b, error));
-    if (strcmp(text_string(&b->run.output), LOOKS_OLD) == 0) {
+    build *built = b->built;
+    const source_file *old;
+    PG_TRY(find_python_2(b, &old, error));
+    if (old == b->main) {
         const pg_status status = builder_use(b, language_named("Python 2"), error);
         if (status == PG_SYSTEM)
             pg_error_prefix(error, "this looks like Python 2, and ");
         PG_TRY(status);
-        WORDS_ADD(&b->built->warnings, "this looks like Python 2, and was run as that. Name it "
-                                       ".py2 or .py3 to leave no doubt.");
-        PG_TRY(ask_for_version(b, error));
+        WORDS_ADD(&built->warnings, "this looks like Python 2, and was run as that. Name it "
+                                    ".py2 or .py3 to leave no doubt.");
+        PG_TRY(find_python_2(b, &old, error));
+    } else if (old) {
+        text_add_plain(&built->crash_hint, old->name.bytes);
+        text_add(&built->crash_hint, " looks like Python 2, but the entry decides the version. For "
+                                     "Python 2, give the entry the extension .py2.\n");
     }
-    /* The tool may be a version manager's wrapper, which would slow every run. */
-    if (text_string(&b->run.output)[0] == '/') {
-        text_clear(&b->tool);
-        WORDS_ADD(&b->tool, text_string(&b->run.output));
-    }
+    /* Python looks beside the entry by itself. */
+    const char *users = getenv("PYTHONPATH");
+    if (strchr(b->main->absolute.bytes + b->sources.root_size, '/'))
+        WORDS_FORMAT(&built->environment, "PYTHONPATH=%.*s%s%s", (int)b->sources.root_size,
+                     b->main->absolute.bytes, users ? ":" : "", users ? users : "");
     return build_by_templates(b, error);
 }

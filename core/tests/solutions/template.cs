@@ -23,6 +23,7 @@ class Result
     }
 }
 
+// The template's main part.
 class Solution
 {
     public static void Main()

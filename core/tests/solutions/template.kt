@@ -8,6 +8,7 @@ fun wins(
 
 fun permutationGame(arr: Array<Int>): String = if (wins(arr.toList(), HashMap())) "Alice" else "Bob"
 
+// The template's main part.
 fun main() {
     File(System.getenv("OUTPUT_PATH")).printWriter().use { output ->
         repeat(readLine()!!.toInt()) {

@@ -23,6 +23,7 @@ function permutationGame(array $arr): string
     return wins($arr, $memo) ? "Alice" : "Bob";
 }
 
+// The template's main part.
 $output = fopen(getenv("OUTPUT_PATH"), "w");
 for ($left = intval(fgets(STDIN)); $left > 0; $left--) {
     fgets(STDIN);

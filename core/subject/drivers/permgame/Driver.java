@@ -14,16 +14,14 @@ import java.util.List;
 
 /**
  * "Driver CLASS" is the main part for the permutationGame of that class.
- * "Driver --find FILE:CLASS..." prints a line for each of them, and of the classes in them, that
- * has a main or that function.
+ * "Driver --list main|function CLASS..." prints those of the classes, and of the classes in them,
+ * that have a main or that function.
  */
 public final class Driver {
     public static void main(String[] arguments) throws Throwable {
-        if (arguments[0].equals("--find")) {
-            for (String argument : Arrays.copyOfRange(arguments, 1, arguments.length)) {
-                String[] parts = argument.split(":");
-                describe(parts[0], Class.forName(parts[1], false, Driver.class.getClassLoader()));
-            }
+        if (arguments[0].equals("--list")) {
+            for (String name : Arrays.copyOfRange(arguments, 2, arguments.length))
+                list(Class.forName(name, false, Driver.class.getClassLoader()), arguments[1]);
             return;
         }
         try {
@@ -33,16 +31,20 @@ public final class Driver {
         }
     }
 
-    /** Prints the number of the file, the words that apply, and the name: "0 main public a.B". */
-    private static void describe(String file, Class<?> type) {
-        Method main = method(type, "main", String[].class);
-        String traits = (main != null ? " main" : "")
-            + (function(type) != null ? " function" : "");
-        boolean isPublic = Modifier.isPublic(type.getModifiers()) && !type.isMemberClass();
-        if (!traits.isEmpty())
-            System.out.println(file + traits + (isPublic ? " public " : " ") + type.getName());
+    private static void list(Class<?> type, String wanted) {
+        if (wanted.equals("main") ? hasMain(type) : function(type) != null)
+            System.out.println("class " + type.getName());
         for (Class<?> inner : type.getDeclaredClasses())
-            describe(file, inner);
+            list(inner, wanted);
+    }
+
+    /** From Java 25 on, a main needs no argument. */
+    private static boolean hasMain(Class<?> type) {
+        for (Method method : type.getDeclaredMethods())
+            if (method.getName().equals("main") && method.getParameterCount() == 0
+                && !Modifier.isPrivate(method.getModifiers()))
+                return true;
+        return method(type, "main", String[].class) != null;
     }
 
     /** The method of that name that takes one such argument, or null. */
