@@ -1,5 +1,6 @@
 /* Subjects that run in a pg_context: the built-in solvers, the automatic choice, and plug-ins. */
 #include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,6 +35,7 @@ typedef struct plugin {
     struct build *built; /* NULL if the file was a shared object already */
     text library_path;
     uint64_t file_hash;
+    uint64_t code_hash;                /* 0 if the file was a shared object already */
     const pg_plugin *_Atomic exported; /* NULL until this process has loaded it */
 } plugin;
 
@@ -137,6 +139,22 @@ static pg_status hash_file(const char *path, uint64_t *hash, pg_error *error)
     return PG_OK;
 }
 
+/*
+ * Hashes the code and data that are loaded. The debug information, and the build ID that covers it,
+ * name our temporary folder, and so differ from build to build.
+ */
+static pg_status hash_code(const char *library_path, uint64_t *hash, pg_error *error)
+{
+    CLEANUP(text_free) text library = {0};
+    PG_TRY(file_read(library_path, FILE_LIMIT, &library, error));
+    const ElfW(Ehdr) *header = (const void *)library.bytes;
+    const ElfW(Shdr) *sections = (const void *)(library.bytes + header->e_shoff);
+    for (const ElfW(Shdr) *s = sections; s < sections + header->e_shnum; s++)
+        if ((s->sh_flags & SHF_ALLOC) && s->sh_type != SHT_NOTE && s->sh_type != SHT_NOBITS)
+            *hash = pg_hash_bytes(*hash + 1, library.bytes + s->sh_offset, s->sh_size);
+    return PG_OK;
+}
+
 static pg_status compile(plugin *p, const char *path, pg_error *error)
 {
     CLEANUP(text_free) text errors = {0};
@@ -174,6 +192,8 @@ static pg_status plugin_open(plugin *p, const char *path, process_limits limits,
         error_in_file(error, path);
         return status;
     }
+    if (p->built)
+        PG_TRY(hash_code(p->library_path.bytes, &p->code_hash, error));
     p->kernel = (pg_kernel){solve, scratch_size, p->description.state_size};
     p->solver = (pg_solver){
         .name = p->description.name,
@@ -283,6 +303,7 @@ static pg_status find_solver(subject *who, const char *name, pg_error *error)
         PG_TRY(plugin_open(loaded, name, about->settings.limits, error));
         who->solver = &loaded->solver;
         about->identity = loaded->file_hash;
+        about->built_code = loaded->code_hash;
         about->toolchain = loaded->built ? text_string(&loaded->built->toolchain) : NULL;
         about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "
                               "writes in `state`, not in static variables.";

@@ -82,6 +82,7 @@ typedef struct subject_traits {
     bool splits_case;    /* settings.threads can work on one case together */
     bool builds_table;   /* its first answers take far longer than its cost says */
     uint64_t identity;   /* a hash of a plug-in's file, so that a changed one is noticed; else 0 */
+    uint64_t built_code; /* a hash of what a plug-in in C was compiled to; else 0 */
 
     const char *const *command; /* what a run of a program starts; NULL for a solver */
 

@@ -77,8 +77,11 @@ json_t *plan_json(const plan *p)
         const subject_traits *about = subject_about(p->subjects.items[i]);
         json_array_append_new(subjects,
                               json_pack("s++", about->name, "/", pg_isa_name(about->settings.isa)));
-        json_array_append_new(details, json_pack("{s:i, s:o}", "threads", about->settings.threads,
-                                                 "file", string_of_number(about->identity)));
+        json_t *own = json_pack("{s:i, s:o}", "threads", about->settings.threads, "file",
+                                string_of_number(about->identity));
+        if (about->built_code != 0)
+            json_object_set_new(own, "code", string_of_number(about->built_code));
+        json_array_append_new(details, own);
         detailed |= about->settings.threads > 1 || about->identity != 0;
     }
     json_t *segments = json_array();
@@ -150,8 +153,16 @@ static pg_status restore_subject(const request *asked, char *stored, const json_
     const char *name;
     PG_TRY(find_name(asked, stored, &name, error));
     PG_TRY(subject_list_open(&p->subjects, name, &settings, error));
-    if (subject_about(p->subjects.items[p->subjects.count - 1])->identity != identity)
+    const subject_traits *about = subject_about(p->subjects.items[p->subjects.count - 1]);
+    if (about->identity != identity)
         return PG_FAIL(error, PG_BAD_INPUT, "%.200s has changed since this was written", stored);
+    const json_t *stored_code = json_object_get(details, "code"); /* older plans lack it */
+    json_auto_t *code = string_of_number(about->built_code);
+    if (stored_code && !json_equal(stored_code, code))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.200s has changed since this was written: it builds to other code, so a "
+                       "header, the compiler or its flags differ",
+                       stored);
     return PG_OK;
 }
 
@@ -283,8 +294,6 @@ pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_e
 
 /* ---- Comparing ------------------------------------------------------------------------------- */
 
-#define SOLVERS "solvers or their instruction sets"
-
 /* Release 0.1.0 had so many. None is ever removed, so a plan with as many may mean all of them. */
 #define FIRST_SOLVER_COUNT 7
 #define FIRST_FAMILY_COUNT 11
@@ -300,8 +309,10 @@ const char *plan_difference(const json_t *a, const json_t *b)
 {
     if (!same_member(a, b, "seed"))
         return "seed";
-    if (!same_member(a, b, "subjects") || !same_member(a, b, "subject_details"))
-        return SOLVERS;
+    if (!same_member(a, b, "subjects"))
+        return "solvers or their instruction sets";
+    if (!same_member(a, b, "subject_details"))
+        return "solvers' threads, or in a plug-in's file or built code";
     return json_equal(a, b) ? NULL : "cases";
 }
 

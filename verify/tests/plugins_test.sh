@@ -26,6 +26,24 @@ test_a_right_one_passes_every_kind_of_plan() {
     expect 2 permgame verify "${plan[@]}" --json mine.c
 }
 
+test_a_checkpoint_and_a_shard_know_the_built_code() {
+    planted mine.c 'if (WRONG) winners[i] = PG_ALICE;'
+    sed -i '1a #include "switch.h"' mine.c
+    echo '#define WRONG 0' >switch.h
+    export CFLAGS=-g
+    local plan=(--solvers './mine.c,simd' --exhaustive 4)
+    expect 0 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c --json 1.json
+    expect 0 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c
+    contains err 'resuming from c'
+
+    echo '#define WRONG (cases[i].n == 1)' >switch.h
+    expect 2 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c
+    contains err 'builds to other code'
+    expect 0 permgame verify "${plan[@]}" --shard 2/2 --json 2.json # it has the sizes 2 and 4
+    expect 2 permgame merge 1.json 2.json
+    contains err 'built code'
+}
+
 test_two_that_agree_confirm_nothing() {
     planted wrong.c 'if (cases[i].n == 4) winners[i] = PG_ALICE;'
     sed '1a /* a copy */' wrong.c >copy.c
