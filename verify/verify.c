@@ -116,6 +116,15 @@ static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, re
     return PG_OK;
 }
 
+static pg_status admit(const request *asked, const plan *p, pg_error *error)
+{
+    PG_TRY(plan_require_memory(p, pg_memory_available(), error));
+    const pg_status status = sweep_admit(p, error);
+    if (status == PG_NO_MEMORY && request_is_default(asked) && !asked->thorough)
+        pg_error_append(error, "; --n 10-28 leaves out the largest sizes");
+    return status;
+}
+
 /*
  * Fills in a plan and a report that are {0}; the report holds what a checkpoint has done already.
  * A stored plan's seed replaces a drawn one in the request. *fresh_plan_hash is that of the plan
@@ -128,8 +137,7 @@ static pg_status start_run(request *asked, plan *p, report *r, uint64_t *fresh_p
     PG_TRY(choose_plan(asked, &stored, p, r, fresh_plan_hash, error));
     for (size_t i = 0; i < p->subjects.count; i++)
         report_add_subject(r, p->subjects.items[i]);
-    PG_TRY(plan_fit_memory(p, pg_memory_available(), &r->warnings, error));
-    return sweep_admit(p, error);
+    return admit(asked, p, error);
 }
 
 /* Takes over the leader's plan, if its own request gives the same fresh plan as the leader's. */
@@ -145,11 +153,7 @@ static pg_status start_follower(const request *asked, const json_t *leader_plan,
                        "release, and on mixed processors --isa best");
     if (!json_equal(fresh, leader_plan))
         PG_TRY(plan_restore(asked, leader_plan, p, error));
-    CLEANUP(text_free) text warning = {0};
-    PG_TRY(plan_fit_memory(p, pg_memory_available(), &warning, error));
-    if (warning.size > 0)
-        say("on one rank, %s", warning.bytes);
-    return sweep_admit(p, error);
+    return admit(asked, p, error);
 }
 
 /* ---- Running it ------------------------------------------------------------------------------ */

@@ -1,6 +1,5 @@
 #include "verify/plan/limit_cases.h"
 
-#include "text/list.h"
 #include "verify/plan/shares.h"
 
 /* Nanoseconds: the most that any solver may spend on one size of a row. */
@@ -12,8 +11,6 @@
 /* The first size at which a set of positions needs more than 32 bits. */
 #define WIDE_N 33
 
-/* With less memory than this, the default plan solves no whole game above that size. */
-#define DEFAULT_MEMORY_NEEDED PG_GIB
 #define SMALL_GAME_N 30
 #define RANK_RANGES 8 /* of each size, spread over all its ranks */
 
@@ -168,22 +165,6 @@ pg_status plan_add_thorough_cases(plan *p, pg_error *error)
     return PG_OK;
 }
 
-/* Returns whether it left any out. */
-static bool leave_out_large_games(const plan *p, segment *s)
-{
-    bool any = false;
-    for (size_t i = 0; i < p->subjects.count; i++) {
-        const subject_traits *about = subject_about(p->subjects.items[i]);
-        if (about->wraps_others || about->needs_few_runs)
-            continue;
-        for (unsigned n = SMALL_GAME_N + 1; n <= s->sizes.max; n++) {
-            any |= s->shares[n].strides[i] != 0;
-            s->shares[n].strides[i] = 0;
-        }
-    }
-    return any;
-}
-
 static bool builds_largest_table(const plan *p)
 {
     for (size_t i = 0; i < p->subjects.count; i++)
@@ -192,22 +173,11 @@ static bool builds_largest_table(const plan *p)
     return false;
 }
 
-pg_status plan_fit_memory(plan *p, uint64_t available, text *warnings, pg_error *error)
+pg_status plan_require_memory(const plan *p, uint64_t available, pg_error *error)
 {
-    static const char warning[] =
-        "less than 1 GiB of memory is available, so the whole games above n = 30 were left out.";
-    if (p->thorough) { /* a solver asks for its own memory, but `table` would do with less */
-        if (!builds_largest_table(p) ||
-            pg_memory_require(THOROUGH_MEMORY_NEEDED, available, error) == PG_OK)
-            return PG_OK;
-        pg_error_prefix(error, "the thorough plan ");
-        return PG_NO_MEMORY;
-    }
-    bool any = false;
-    for (size_t i = 0; i < p->segment_count; i++)
-        if (p->segments[i].kind == SEGMENT_FEW_RUNS && available < DEFAULT_MEMORY_NEEDED)
-            any |= leave_out_large_games(p, &p->segments[i]);
-    if (any)
-        text_add_new_item(warnings, warning);
-    return PG_OK;
+    if (!p->thorough || !builds_largest_table(p) ||
+        pg_memory_require(THOROUGH_MEMORY_NEEDED, available, error) == PG_OK)
+        return PG_OK;
+    pg_error_prefix(error, "the thorough plan ");
+    return PG_NO_MEMORY;
 }

@@ -11,10 +11,9 @@ pg_status plan_add_every_size(plan *p, pg_error *error);
 pg_status plan_add_thorough_cases(plan *p, pg_error *error);
 
 /*
- * Where memory is short, the default plan loses its largest whole games, and the list `warnings`
- * says so. The plan's JSON stays as it was, so that shards of other machines still merge with it.
- * The thorough plan fails instead.
+ * Fails if the thorough plan lacks the memory for the table of n = 13. Any other solver asks for
+ * its own memory, but `table` would make do with a smaller table.
  */
-pg_status plan_fit_memory(plan *p, uint64_t available, text *warnings, pg_error *error);
+pg_status plan_require_memory(const plan *p, uint64_t available, pg_error *error);
 
 #endif

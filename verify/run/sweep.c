@@ -212,9 +212,11 @@ static bool attend(void *user, watched_child *pool)
     const double lap = clock_lap(&g->attended_at);
     bool moved = false;
     bool stalled = false;
+    bool overdue = false; /* it may hang, and to drop its chunk would hide that */
     for (slot *s = g->slots; s < end; s++) {
         moved |= observe(g, s, lap);
         stalled |= has_stalled(s);
+        overdue |= s->busy && s->unchanged_seconds > s->allowance;
     }
     const double limit = subject_about(g->plan->subjects.items[0])->settings.limits.cpu_seconds;
     double seconds = 0;
@@ -231,7 +233,8 @@ static bool attend(void *user, watched_child *pool)
     if (moved)
         process_renew(pool, (process_limits){.cpu_seconds = seconds});
     g->seconds += lap;
-    g->dropped = g->plan->seconds > 0 && g->seconds > g->plan->seconds + GRACE_SECONDS && !awaited;
+    g->dropped = g->plan->seconds > 0 && g->seconds > g->plan->seconds + GRACE_SECONDS &&
+                 !awaited && !overdue;
     return !g->dropped;
 }
 

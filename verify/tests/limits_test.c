@@ -98,25 +98,6 @@ TEST(the_default_plan_mixes_every_size_and_has_both_winners_of_the_largest)
     plan_free(&p);
 }
 
-TEST(short_memory_costs_the_default_plan_its_largest_games_and_one_warning)
-{
-    plan p = open_plan(false);
-    text warnings = {0};
-    assert_ok(plan_fit_memory(&p, PG_GIB, &warnings, NULL));
-    assert_true(largest_size(&p, "simd") == 33 && warnings.size == 0);
-    assert_ok(plan_fit_memory(&p, 500 * PG_MIB, &warnings, NULL));
-    assert_true(largest_size(&p, "simd") == 30 && largest_size(&p, "gambit") == PG_MAX_N);
-    assert_non_null(strstr(text_string(&warnings), "left out"));
-    plan_free(&p);
-
-    const size_t size = warnings.size; /* as when a checkpoint has the warning already */
-    p = open_plan(false);
-    assert_ok(plan_fit_memory(&p, 500 * PG_MIB, &warnings, NULL));
-    assert_int_equal(warnings.size, size);
-    text_free(&warnings);
-    plan_free(&p);
-}
-
 TEST(the_thorough_plan_goes_to_the_limits_or_fails)
 {
     plan p = open_plan(true);
@@ -129,7 +110,7 @@ TEST(the_thorough_plan_goes_to_the_limits_or_fails)
     for (size_t who = 0; who < p.subjects.count; who++)
         if (strcmp(subject_about(p.subjects.items[who])->name, "simd") == 0)
             assert_true(plan_largest_size_for(&p, who) >= 33);
-    assert_int_equal(plan_fit_memory(&p, 3 * PG_GIB, NULL, NULL), PG_NO_MEMORY);
+    assert_int_equal(plan_require_memory(&p, 3 * PG_GIB, NULL), PG_NO_MEMORY);
     plan_free(&p);
 }
 
@@ -167,7 +148,6 @@ int main(void)
         cmocka_unit_test(runs_agrees_with_the_baseline),
         cmocka_unit_test(runs_refuses_a_large_position_of_many_runs),
         cmocka_unit_test(the_default_plan_mixes_every_size_and_has_both_winners_of_the_largest),
-        cmocka_unit_test(short_memory_costs_the_default_plan_its_largest_games_and_one_warning),
         cmocka_unit_test(the_thorough_plan_goes_to_the_limits_or_fails),
         cmocka_unit_test(simd_is_not_left_with_the_large_cases_that_are_meant_for_gambit),
         cmocka_unit_test(a_stored_thorough_plan_needs_no_option),

@@ -208,6 +208,12 @@ test_time_bounds_even_one_large_case() {
     contains out 'nothing was checked'
 }
 
+test_too_little_memory_for_the_default_plan_is_no_pass() {
+    [[ -z $SANITIZE ]] || skip "sanitizers need a large address space"
+    expect 3 bash -c 'ulimit -v 350000; permgame verify -j 1 2>&1'
+    contains out '--n 10-28 leaves out the largest sizes'
+}
+
 # As the replay of a finding in pg_winning_moves does.
 test_the_solvers_of_few_runs_need_no_other_beside_them() {
     echo "1 34 $(seq -s ' ' 31) 34 33 32" >few
