@@ -131,7 +131,7 @@ static pg_status compare_moves(pg_context *automatic, const pg_perm *position, p
     }
     if (moves != expected)
         return PG_FAIL(error, PG_BAD_INPUT,
-                       "got the moves 0x%" PRIx64
+                       "it got the moves 0x%" PRIx64
                        " from pg_winning_moves(), where runs finds 0x%" PRIx64,
                        moves, expected);
     unsigned best;
@@ -139,7 +139,7 @@ static pg_status compare_moves(pg_context *automatic, const pg_perm *position, p
     if (best >= position->n || (moves != 0 && !(moves >> best & 1)))
         return PG_FAIL(
             error, PG_BAD_INPUT,
-            "got the index %u from pg_best_move(), where the winning moves are 0x%" PRIx64, best,
+            "it got the index %u from pg_best_move(), where the winning moves are 0x%" PRIx64, best,
             moves);
     return PG_OK;
 }
@@ -153,7 +153,14 @@ static pg_status solve_by_moves(const pg_batch *batch, pg_error *error)
     PG_TRY(pg_context_create(&options, &automatic, error));
     for (size_t i = 0; i < batch->count; i++) {
         PG_TRY(admit_case(batch, &batch->cases[i], error));
-        PG_TRY(compare_moves(automatic, &batch->cases[i], &batch->winners[i], error));
+        const pg_status status =
+            compare_moves(automatic, &batch->cases[i], &batch->winners[i], error);
+        if (status == PG_BAD_INPUT) {
+            CLEANUP(text_free) text row = {0};
+            text_add_perm(&row, &batch->cases[i]);
+            pg_error_prefix(error, "for %s ", row.bytes);
+        }
+        PG_TRY(status);
     }
     return PG_OK;
 }

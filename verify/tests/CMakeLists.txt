@@ -6,7 +6,7 @@ foreach(program ${programs})
   set_target_properties(${program} PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/planted)
   target_link_options(${program} PRIVATE LINKER:--wrap=pg_solver_find,--wrap=pg_slice_solve
-                      LINKER:--wrap=session_run
+                      LINKER:--wrap=session_run,--wrap=pg_winning_moves
                       LINKER:--wrap=pg_solver_count,--wrap=pg_solver_at,--wrap=pg_solve_valid)
 endforeach()
 

@@ -188,6 +188,7 @@ size_t __wrap_pg_solver_count(void);
 const pg_solver *__real_pg_solver_at(size_t index);
 const pg_solver *__wrap_pg_solver_at(size_t index);
 __typeof__(pg_solve_valid) __real_pg_solve_valid, __wrap_pg_solve_valid;
+__typeof__(pg_winning_moves) __real_pg_winning_moves, __wrap_pg_winning_moves;
 void __real_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice);
 void __wrap_pg_slice_solve(const pg_retrograde *step, uint64_t index, pg_block *slice);
 
@@ -221,6 +222,15 @@ pg_status __wrap_pg_solve_valid(pg_context *context, const pg_perm *cases, size_
     const bool wrong_when_large = simd && is_planted("large");
     for (size_t i = 0; wrong_when_large && i < count; i++)
         winners[i] = flip_if(cases[i].n >= 25 && cases[i].entries[0] == 7, winners[i]);
+    return PG_OK;
+}
+
+/* The first move of a case of size 4 is misjudged. */
+pg_status __wrap_pg_winning_moves(pg_context *context, const pg_perm *position, uint64_t *moves,
+                                  pg_error *error)
+{
+    PG_TRY(__real_pg_winning_moves(context, position, moves, error));
+    *moves ^= position->n == 4 && is_planted("moves");
     return PG_OK;
 }
 

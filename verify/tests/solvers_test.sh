@@ -214,6 +214,13 @@ test_too_little_memory_for_the_default_plan_is_no_pass() {
     contains out '--n 10-28 leaves out the largest sizes'
 }
 
+test_wrong_winning_moves_are_told_with_their_case() {
+    printf '3\n3 2 1 3\n4 4 2 3 1\n2 2 1\n' >in
+    PLANT=moves expect 1 "$PLANTED" verify --input in --solvers moves --shrink-time 0 --json r.json
+    json r.json .verdict bad-output
+    contains out 'for 4 2 3 1 it got the moves'
+}
+
 # As the replay of a finding in pg_winning_moves does.
 test_the_solvers_of_few_runs_need_no_other_beside_them() {
     echo "1 34 $(seq -s ' ' 31) 34 33 32" >few
