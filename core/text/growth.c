@@ -21,7 +21,6 @@ void growth_describe(growth measured, const char *indent, text *out)
 {
     if (measured.factor > 0)
         text_format(out,
-                    "%sFrom n = %u to n = %u, each further entry multiplies its time by %.1f; a "
-                    "memo of subsets would give about 2.\n",
+                    "%sFrom n = %u to n = %u, each further entry multiplies its time by %.1f.\n",
                     indent, measured.from_n, measured.to_n, measured.factor);
 }

@@ -223,25 +223,75 @@ void find_cause(trials *t)
 #define PROBE_SECONDS 1
 #define NOISE_SECONDS 0.004 /* with half of the start-up, what a batch must take to be measured */
 
-/* The CPU seconds of a full batch of random cases, or NAN. */
-static double batch_seconds(trials *t, unsigned n, double limit)
+/*
+ * On random cases, solutions with a memo grow by 1.7 to 3.3 and those without one by 2.8 or more,
+ * so that growth can only rule a missing memo out. On slowest_without_memo(), a memo grows by about
+ * 2, and a search without one by about the number of sorted entries.
+ */
+#define SUSPECT_GROWTH 2.5
+#define GROWTH_WITHOUT_MEMO 5
+
+pg_perm slowest_without_memo(unsigned n, bool sorted_first)
+{
+    const pg_perm core = {4, {4, 2, 3, 1}};
+    const unsigned sorted = n - core.n;
+    return pg_perm_pad(&core, sorted_first ? sorted : 0, sorted_first ? 0 : sorted);
+}
+
+typedef enum growth_input {
+    RANDOM_BATCH,
+    SORTED_ENTRIES_FIRST,
+    SORTED_ENTRIES_LAST,
+} growth_input;
+
+/* The CPU seconds of a run on cases of that size, or NAN. */
+static double run_seconds(trials *t, growth_input input, unsigned n, double limit)
 {
     pg_perm cases[PG_JUDGE_MAX_CASES];
-    draw_cases((pg_draw){.n = n}, cases, PG_COUNT(cases), NULL);
-    return trial_probe(t, cases, PG_COUNT(cases), limit) ? t->latest.run.process.cpu_seconds
-                                                         : (double)NAN;
+    const size_t count = input == RANDOM_BATCH ? PG_COUNT(cases) : 1;
+    if (input == RANDOM_BATCH)
+        draw_cases((pg_draw){.n = n}, cases, count, NULL);
+    else
+        cases[0] = slowest_without_memo(n, input == SORTED_ENTRIES_FIRST);
+    return trial_probe(t, cases, count, limit) ? t->latest.run.process.cpu_seconds : (double)NAN;
+}
+
+static growth measure_growth(trials *t, growth_input input, double start_up)
+{
+    double seconds[PG_MAX_N + 1] = {0};
+    for (unsigned n = FIRST_N; isfinite(start_up) && n <= PG_JUDGE_MAX_N; n++) {
+        const double own = run_seconds(t, input, n, PROBE_SECONDS + 2 * start_up) - start_up;
+        if (isnan(own))
+            break;
+        seconds[n] = own > NOISE_SECONDS + start_up / 2 ? own : 0;
+    }
+    return growth_of(seconds);
+}
+
+static bool name_missing_memo(trials *t, growth_input input, double start_up)
+{
+    const growth measured = measure_growth(t, input, start_up);
+    if (measured.factor < GROWTH_WITHOUT_MEMO)
+        return false;
+    const pg_perm example = slowest_without_memo(measured.to_n, input == SORTED_ENTRIES_FIRST);
+    text *out = &t->finding->cause;
+    text_add(&t->finding->cause_id, "no-memo");
+    text_add(out, "It is as slow as a search that solves the same positions again and again: on "
+                  "a single case such as ");
+    text_add_perm(out, &example);
+    text_format(out,
+                ", each further entry multiplies its time by %.1f, where a memo of subsets would "
+                "give about 2.",
+                measured.factor);
+    return true;
 }
 
 void find_growth(trials *t)
 {
     progress_phase("measuring how its time grows");
-    const double start_up = batch_seconds(t, 2, PROBE_SECONDS + 2 * t->quickest_run);
-    double seconds[PG_MAX_N + 1] = {0};
-    for (unsigned n = FIRST_N; isfinite(start_up) && n <= PG_JUDGE_MAX_N; n++) {
-        const double own = batch_seconds(t, n, PROBE_SECONDS + 2 * start_up) - start_up;
-        if (isnan(own))
-            break;
-        seconds[n] = own > NOISE_SECONDS + start_up / 2 ? own : 0;
-    }
-    t->finding->growth = growth_of(seconds);
+    const double start_up = run_seconds(t, RANDOM_BATCH, 2, PROBE_SECONDS + 2 * t->quickest_run);
+    t->finding->growth = measure_growth(t, RANDOM_BATCH, start_up);
+    if (t->finding->growth.factor >= SUSPECT_GROWTH &&
+        !name_missing_memo(t, SORTED_ENTRIES_FIRST, start_up))
+        name_missing_memo(t, SORTED_ENTRIES_LAST, start_up);
 }

@@ -83,6 +83,14 @@ test_a_time_limit_says_how_the_time_grows() {
         if (n > 9) return 0'
     expect 1 permgame check slow.c --n 15 --time-limit 0.2 --shrink-time 0.1 --json report.json
     json report.json '[.verdict, .finding.growth.to_n > .finding.growth.from_n]' '["time-limit",true]'
+    json report.json .finding.cause null
+    lacks out memo
+}
+
+test_a_memo_is_advised_where_positions_are_solved_again() {
+    search plain.c 'for (volatile int i = 0; i < 300; i++) {}'
+    expect 1 permgame check plain.c --n 15 --time-limit 0.2 --shrink-time 0.1 --json report.json
+    json report.json '[.verdict, .finding.cause.id]' '["time-limit","no-memo"]'
     contains out 'a memo of subsets would give about 2'
 }
 
