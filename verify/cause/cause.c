@@ -10,6 +10,7 @@
 #include "support/progress.h"
 #include "text/growth.h"
 #include "verify/cause/wrong_ideas.h"
+#include "verify/plan/plan_inputs.h"
 
 #define SMALL_N 6          /* up to here, every case is asked */
 #define LEAST_SMALL_N 5    /* if the budget ends sooner, no idea is named */
@@ -217,6 +218,90 @@ void find_cause(trials *t)
         name_contradiction(t, e);
 }
 
+/* ---- A hashed memo --------------------------------------------------------------------------- */
+
+/* Whether it answers the last of these cases, and rightly or wrongly as `rightly` says. */
+static bool answers_last(trials *t, const pg_perm *cases, size_t count, bool rightly)
+{
+    const pg_winner winner = variant_winner(&(variant){0}, &cases[count - 1]);
+    return trial_probe(t, cases, count, 0) && (t->latest.actual[count - 1] == winner) == rightly;
+}
+
+/*
+ * Whether it fails on the cases, but not when the first is replaced by either mirror image. Those
+ * have the same winner and the same game tree, and other hashes.
+ */
+static bool fails_unless_mirrored(trials *t, pg_perm *cases, size_t count)
+{
+    const pg_perm first = cases[0];
+    if (!answers_last(t, cases, count, false))
+        return false;
+    cases[0] = pg_perm_inverse(&first);
+    if (!answers_last(t, cases, count, true))
+        return false;
+    cases[0] = pg_perm_reverse_complement(&first);
+    return answers_last(t, cases, count, true);
+}
+
+static bool name_colliding_pair(trials *t, const pg_perm pair[2])
+{
+    if (!fails_unless_mirrored(t, (pg_perm[]){pair[0], pair[1]}, 2) ||
+        !fails_unless_mirrored(t, (pg_perm[]){pair[1], pair[0]}, 2))
+        return false;
+    text_add(&t->finding->cause,
+             "These two rows share a hash, and its memo takes them for one row: whichever comes "
+             "second gets the answer of the first, but not after a mirror image of the first. Key "
+             "the memo by the row itself.");
+    return true;
+}
+
+/* A case may also fail a memo that it was not built for, so any group will do. */
+static bool fails_a_whole_group(trials *t, const pg_perm built[COLLISION_SINGLES])
+{
+    for (const pg_perm *group = built; group < built + COLLISION_SINGLES;
+         group += COLLISION_GROUP) {
+        size_t failed = 0;
+        while (failed < COLLISION_GROUP && fails_unless_mirrored(t, (pg_perm[]){group[failed]}, 1))
+            failed++;
+        if (failed == COLLISION_GROUP)
+            return true;
+    }
+    return false;
+}
+
+static bool name_collision_within(trials *t, pg_perm failing, const pg_perm *built)
+{
+    if (!fails_unless_mirrored(t, &failing, 1) || !fails_a_whole_group(t, built))
+        return false;
+    text_format(&t->finding->cause,
+                "Two rows that arise in this game share a hash, and its memo takes them for one "
+                "row: it fails all %d cases that were built for a collision of Java's hashCode, "
+                "and none of their mirror images. Key the memo by the row itself.",
+                COLLISION_GROUP);
+    return true;
+}
+
+bool find_hashed_memo(trials *t)
+{
+    const attempt *shown = &t->finding->shown;
+    const pg_perm *failing = &shown->cases[attempt_failing_case(shown)];
+    pg_perm built[PG_JUDGE_MAX_CASES];
+    collisions_read(built);
+    size_t at = 0;
+    while (at < PG_COUNT(built) && !pg_perm_equal(&built[at], failing))
+        at++;
+    if (at == PG_COUNT(built))
+        return false;
+    progress_phase("looking for the cause");
+    const bool alone = at < COLLISION_SINGLES;
+    const pg_perm pair[] = {built[at ^ 1], built[at]};
+    if (alone ? !name_collision_within(t, built[at], built) : !name_colliding_pair(t, pair))
+        return false;
+    text_add(&t->finding->cause_id, "hash-collision");
+    trial_run_anyway(t, alone ? &built[at] : pair, alone ? 1 : 2);
+    return true;
+}
+
 /* ---- How its time grows ---------------------------------------------------------------------- */
 
 #define FIRST_N 5
@@ -229,13 +314,13 @@ void find_cause(trials *t)
  * 2, and a search without one by about the number of sorted entries.
  */
 #define SUSPECT_GROWTH 2.5
-#define GROWTH_WITHOUT_MEMO 5
+#define GROWTH_WITHOUT_MEMO 4
 
-pg_perm slowest_without_memo(unsigned n, bool sorted_first)
+/* Sorted but for one pair. A search that tries that pair last goes through every order of the rest.
+ */
+static pg_perm slowest_without_memo(unsigned n, bool sorted_first)
 {
-    const pg_perm core = {4, {4, 2, 3, 1}};
-    const unsigned sorted = n - core.n;
-    return pg_perm_pad(&core, sorted_first ? sorted : 0, sorted_first ? 0 : sorted);
+    return pg_perm_pad(&(pg_perm){2, {2, 1}}, sorted_first ? n - 2 : 0, sorted_first ? 0 : n - 2);
 }
 
 typedef enum growth_input {
@@ -279,10 +364,11 @@ static bool name_missing_memo(trials *t, growth_input input, double start_up)
     text_add(out, "It is as slow as a search that solves the same positions again and again: on "
                   "a single case such as ");
     text_add_perm(out, &example);
-    text_format(out,
-                ", each further entry multiplies its time by %.1f, where a memo of subsets would "
-                "give about 2.",
-                measured.factor);
+    text_format(
+        out,
+        ", each further entry multiplies its time by %.1f. A memo that keeps every position "
+        "would give about 2.",
+        measured.factor);
     return true;
 }
 

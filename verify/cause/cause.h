@@ -4,16 +4,16 @@
 
 #include "verify/finding/trial.h"
 
-/* For a wrong answer: a hashed memo, a wrong idea, or else a contradiction. */
+/*
+ * For a wrong answer, before it is shrunk: whether two rows share a hash in its memo. If so, the
+ * finding gets the one or two cases that show it, and needs no more shrinking.
+ */
+bool find_hashed_memo(trials *t);
+
+/* For a wrong answer to one case: the wrong idea, or else a contradiction, within the budget. */
 void find_cause(trials *t);
 
 /* For a time-limit: how the time grows with n, and whether a memo is missing. It takes seconds. */
 void find_growth(trials *t);
-
-/*
- * For n > 4: 4 2 3 1 after or before sorted entries. A search without a memo that tries those
- * entries first goes through every order of deleting them.
- */
-pg_perm slowest_without_memo(unsigned n, bool sorted_first);
 
 #endif

@@ -59,6 +59,8 @@ static void reduce(const investigation *how, trials *t)
     const bool seeks_why =
         budget > 0 && !subject_about(how->suspect)->reference && !shown->sanitized;
     const bool seeks_cause = seeks_why && shown->run.verdict == VERDICT_WRONG_ANSWER;
+    if (seeks_cause && find_hashed_memo(t))
+        return;
     t->budget = seeks_cause ? (1 - CAUSE_PART) * budget : budget;
     if (shown->run.verdict == VERDICT_TIME_LIMIT)
         reduce_time_limit(t, &rules, subject_about(how->suspect)->settings.limits.cpu_seconds);

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "game/perm.h"
-#include "verify/cause/cause.h"
 #include "verify/finding/reduce.h"
 
 #define MARGIN 1.25         /* of the limit, for a confirmation */
@@ -45,12 +44,17 @@ static double probe(const time_shrinker *s, const pg_perm *position)
     return slow ? INFINITY : s->trials->latest.run.process.cpu_seconds;
 }
 
-/* Tries both ends, for we do not know in which order the program tries its moves. */
+/*
+ * The hardest case for a search without a memo: 4 2 3 1 at the end where its moves are tried last,
+ * and sorted entries before it, whose every order of deletion is then tried.
+ */
 static double probe_hardest(const time_shrinker *s, unsigned n, pg_perm *hardest)
 {
+    const pg_perm core = {4, {4, 2, 3, 1}};
     double slowest = 0;
-    for (unsigned end = 0; end < 2 && n > 4 && n <= PG_JUDGE_MAX_N && isfinite(slowest); end++) {
-        const pg_perm candidate = slowest_without_memo(n, end == 0);
+    for (unsigned end = 0; end < 2 && n > core.n && n <= PG_JUDGE_MAX_N && isfinite(slowest);
+         end++) {
+        const pg_perm candidate = pg_perm_pad(&core, end ? 0 : n - core.n, end ? n - core.n : 0);
         const double seconds = probe(s, &candidate);
         if (seconds >= slowest) {
             slowest = seconds;

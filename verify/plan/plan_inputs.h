@@ -16,6 +16,10 @@ pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error
 /* A segment for each finding in the folder that suits the plan, the shortest first. */
 pg_status plan_add_saved_findings(plan *p, const char *folder, unsigned max_n, pg_error *error);
 
+/* So many of the cases below fail alone, in groups for one memo each. The rest fail in pairs. */
+#define COLLISION_SINGLES 32
+#define COLLISION_GROUP 4
+
 /*
  * Stores one full batch of legal cases that fail a memo which takes equal hashes for equal rows.
  * Finding them takes minutes, so scripts/find-collisions has written them to collisions.in, which

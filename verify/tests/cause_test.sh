@@ -78,6 +78,25 @@ test_without_an_experiment_there_is_no_cause() {
     json report.json .finding.cause null
 }
 
+test_two_rows_that_share_a_hash_are_a_cause() {
+    "$CC" -O2 "$SOURCE_DIR/verify/tests/hashed.c" -o hashed
+    local collisions=$SOURCE_DIR/verify/plan/collisions.in
+    { echo 1 && sed -n 2,3p "$collisions"; } >single.in
+    { echo 2 && sed -n 66,69p "$collisions"; } >pair.in
+    expect 1 permgame check --input single.in --json report.json -- ./hashed 31 $((1 << 32)) forget
+    json report.json .finding.cause.id hash-collision
+    contains out 'Two rows that arise in this game share a hash'
+    expect 1 permgame check --input pair.in --json report.json -- ./hashed 17 $((1 << 32))
+    json report.json .finding.cause.id hash-collision
+    contains out 'These two rows share a hash'
+
+    # It fails on the same pair, for another reason. Shrinking gets no time to leave that pair.
+    # shellcheck disable=SC2016
+    expect 1 permgame check --input pair.in --shrink-time 1e-9 --json report.json -- \
+        sh -c '"$0" | awk "NR == 1 { first = \$0 } { print first }"' "$SOLUTION"
+    json report.json '.finding | [(.cases | length), .cause]' '[2,null]'
+}
+
 test_a_time_limit_says_how_the_time_grows() {
     search slow.c 'if (depth == 0) for (volatile long i = 0; i < 1L << 2 * n; i++) {}
         if (n > 9) return 0'
@@ -88,10 +107,10 @@ test_a_time_limit_says_how_the_time_grows() {
 }
 
 test_a_memo_is_advised_where_positions_are_solved_again() {
-    search plain.c 'for (volatile int i = 0; i < 300; i++) {}'
+    search plain.c 'for (volatile int i = 0; i < 100; i++) {}'
     expect 1 permgame check plain.c --n 15 --time-limit 0.2 --shrink-time 0.1 --json report.json
     json report.json '[.verdict, .finding.cause.id]' '["time-limit","no-memo"]'
-    contains out 'a memo of subsets would give about 2'
+    contains out 'A memo that keeps every position would give about 2'
 }
 
 run_tests

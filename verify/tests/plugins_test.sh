@@ -36,10 +36,10 @@ test_a_checkpoint_and_a_shard_know_the_built_code() {
     expect 0 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c
     contains err 'resuming from c'
 
-    echo '#define WRONG (cases[i].n == 1)' >switch.h
+    echo '#define WRONG (cases[i].n == 9)' >switch.h
     expect 2 permgame verify "${plan[@]}" --shard 1/2 --checkpoint c
     contains err 'builds to other code'
-    expect 0 permgame verify "${plan[@]}" --shard 2/2 --json 2.json # it has the sizes 2 and 4
+    expect 0 permgame verify "${plan[@]}" --shard 2/2 --json 2.json
     expect 2 permgame merge 1.json 2.json
     contains err 'built code'
 }
