@@ -310,12 +310,12 @@ pg_status build_solution(const char *path, const build_options *options, build *
     return finish(&b, assign_blame(&b, status, error), built, errors, error);
 }
 
-const language *build_language(const char *path, const text *members)
+const language *build_language(const char *path, const text *members, solution_entry entry)
 {
     if (!is_folder(path))
         return language_of(path);
     CLEANUP(source_set_free) source_set sources = {0};
-    const bool known = source_set_read(path, members, ENTRY_BY_RULE, &sources, NULL) == PG_OK;
+    const bool known = source_set_read(path, members, entry, &sources, NULL) == PG_OK;
     return known ? sources.files->language : NULL;
 }
 

@@ -83,7 +83,7 @@ pg_status build_empty(const build *like, const build_options *options, build **b
                       pg_error *error);
 
 /* What build_solution() would take the path for, without building. NULL if it cannot tell. */
-const language *build_language(const char *path, const text *members);
+const language *build_language(const char *path, const text *members, solution_entry entry);
 
 /* As large as the memory limit, up to 1 GiB; always 1 GiB for the larger frames of sanitizers. */
 uint64_t build_stack_size(const build_options *options);

@@ -71,7 +71,7 @@ typedef struct language {
     const char *heap_full; /* what its runtime prints when the heap that we gave it is full */
     bool is_script;        /* its sources are loaded as it runs, and its top level is a main part */
     bool needs_copies; /* the tool reads a meaning into the names of files, or writes beside them */
-    bool refuses_mark; /* it gets copies if a source starts with a byte-order mark */
+    bool refuses_mark; /* it gets copies if a source needs one, as for a byte-order mark */
     bool needs_main_part; /* the compiler would not say that there is none */
     bool has_driver;
     bool sanitizable;

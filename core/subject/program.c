@@ -358,7 +358,7 @@ pg_status subject_empty_program(const subject *who, const subject **empty, pg_er
 
 bool subject_is_sanitizable(const char *path, const subject_settings *settings)
 {
-    const language *row = build_language(path, settings->members);
+    const language *row = build_language(path, settings->members, settings->entry);
     return row && row->sanitizable;
 }
 

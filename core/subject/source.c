@@ -110,6 +110,10 @@ static void blank_comments_and_strings(source_file *file, text *uncommented)
         if (is_comment)
             memset(uncommented->bytes + match.rm_so, ' ', size);
     }
+    /* A compiler may read on past a NUL, and so must we. */
+    for (size_t i = 0; i < file->code.size; i++)
+        if (file->code.bytes[i] == '\0')
+            file->code.bytes[i] = uncommented->bytes[i] = ' ';
 }
 
 static void list_imports(source_file *file, const text *uncommented)
@@ -122,7 +126,7 @@ static void list_imports(source_file *file, const text *uncommented)
             strndup(uncommented->bytes + match.rm_so, (size_t)(match.rm_eo - match.rm_so)));
         for (char *rest = statement, *word; (word = strsep(&rest, " \t\r\n\"'`<>(){},;#\\"));)
             if (*word)
-                text_add_new_item(&file->imports, word);
+                text_add_item(&file->imports, word);
     }
 }
 

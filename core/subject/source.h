@@ -31,7 +31,7 @@ typedef struct source_file {
     text imports; /* a list of the words in its imports, such as "lib.game" or "../game.h" */
     const language *language; /* that of C++ for a header, and NULL for a language that we lack */
     source_role role;
-    bool needs_copy;   /* the content is not what the file holds */
+    bool needs_copy;   /* as when the content is not what the file holds */
     bool has_main;     /* a function main or, in a script, a statement at the top level */
     bool has_function; /* it defines the judge's function, or a plug-in's symbol */
     bool reads;        /* it has code to read input or, in a language that we lack, it may have */

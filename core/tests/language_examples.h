@@ -120,6 +120,7 @@ static const example examples[] = {
     {"slip.py", "input().split()\nprint 'Alice'", "build-error", "Missing parentheses"},
     {"stated.py", "#!/bin/python3\nxrange(1)\nprint('Alice')", "crash", "NameError"},
     {"stated.py3", "xrange(1)\nprint('Alice')", "crash", "NameError"},
+    {"colour.py", "import os\nprint(os.environ['PYTHON_COLORS'] == '0' and 'Alice')", "pass"},
     {"prefix.py", "print_it(1)\nf(1 = 2)", "build-error", "expression cannot contain assignment"},
     {"both.py", "try: input = raw_input\nexcept NameError: pass\nprint('Alice')", "pass",
      "in Python)"},
@@ -159,6 +160,7 @@ static const example examples[] = {
      "the classes A and B"},
     {"unimported.java", JAVA_MAIN("List<Integer> permutationGame; }"), "build-error",
      "unimported.java:2:"},
+    {"empty.java", "", "build-error", "found no class"},
     {"neither.java", "class A {}", "build-error", "found no class with a method main"},
     {"index.java", JAVA_MAIN("a[1].length(); }"), "crash",
      "out of bounds for length 0, at index.java:2"},
@@ -179,6 +181,8 @@ static const example examples[] = {
     {"strict.js", "// A comment\n'use strict';\nfunction permutationGame() { return x = 'Alice'; }",
      "crash", "x is not defined"},
     {"typo.mjs", "import 'fs';\nlet = = 1;", "build-error", "typo.mjs:2"},
+    {"colour.js", "console.log(process.env.FORCE_COLOR === '0' && 'Alice');", "pass"},
+    {"meta.mjs", "if (import.meta.main !== false) console.log('Alice');", "pass"},
     {"deep.js", "const f = (n) => (n ? f(n - 1) + '' : 'Alice');\nconsole.log(f(500000));", "pass"},
     {"typo.js", "\nlet = = 1;", "build-error", "typo.js:2"},
     {"type.js", "function permutationGame(arr) {\nreturn arr[5].x; }", "crash",
@@ -349,8 +353,8 @@ static const folder_example folder_examples[] = {
     {{{"go.rb", "require_relative 'game'\nplay"}, {"game.rb", "def play() gets; puts 'Alice' end"}},
      "pass"},
 
-    {{{"main.php", "<?php require './game.php'; fgets(STDIN); echo WINNER;"},
-      {"game.php", "<?php const WINNER = 'Alice';"}}, "pass"},
+    {{{"main.php", "<?php require_once './game.php'; require_once __DIR__ . '/game.php';\n"
+       "fgets(STDIN); echo winner();"}, {"game.php", "<?php function winner() { return 'Alice'; }"}}, "pass"},
     {{{"play.php", "<?php require 'game.php'; fgets(STDIN); echo WINNER;"},
       {"game.php", "<?php const WINNER = 'Alice';"}}, "pass"},
 };

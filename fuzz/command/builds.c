@@ -61,7 +61,7 @@ static pg_status list_flags(const language *written_in, const char *folder, text
 pg_status builds_open(solution *one, const subject_settings *settings, unsigned threads,
                       pg_error *error)
 {
-    const language *written_in = build_language(one->path, settings->members);
+    const language *written_in = build_language(one->path, settings->members, settings->entry);
     /* If the language of a folder is not known, its build says why. */
     if (written_in ? !written_in->sanitizable : !is_folder(one->path))
         return PG_FAIL(error, PG_BAD_INPUT,

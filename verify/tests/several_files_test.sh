@@ -72,6 +72,8 @@ test_the_table_names_the_files_between_which_the_entry_is_unclear() {
     cp class/kim/play.c class/kim/again.c
     expect 3 permgame check class --exhaustive 3
     contains out 'which of class/kim/again.c and class/kim/play.c is the entry'
+    expect 0 permgame check class/kim --together --exhaustive 3 --entry function
+    contains out 'also passed under AddressSanitizer'
 }
 
 test_a_pass_says_when_only_the_function_was_checked() {

@@ -8,6 +8,7 @@
 
 /* Starts a line of the driver's list, and none of the JVM's own remarks. */
 #define LISTED "class "
+#define UNNAMED_CLASS "Main"
 #define BLANKS " \t\r\n\f"
 
 /* What a file declares at its top level. The names of classes are without the package. */
@@ -71,10 +72,10 @@ static void read_outline(const source_file *file, outline *top)
         at = next;
     }
     /* From Java 25 on, a main outside any class makes the whole file a class. */
-    if (has_bare_main || top->classes.size == 0) {
+    if (has_bare_main) {
         text_clear(&top->classes);
         text_clear(&top->public_class);
-        text_add_item(&top->classes, "Main");
+        text_add_item(&top->classes, UNNAMED_CLASS);
     }
 }
 
@@ -91,7 +92,9 @@ static pg_status add_copy(builder *b, const source_file *file, pg_error *error)
         const bool foreign = file->code.bytes[i] == ' ' && file->content.bytes[i] & 0x80;
         text_add_bytes(&copy, foreign ? "?" : &file->content.bytes[i], 1);
     }
-    const char *stem = top.public_class.size > 0 ? top.public_class.bytes : top.classes.bytes;
+    const char *stem = top.public_class.size > 0 ? top.public_class.bytes
+                       : top.classes.size > 0    ? top.classes.bytes
+                                                 : UNNAMED_CLASS;
     text_format(&name, "%td/%s.java", file - b->sources.files, stem);
     text_format(&in_trace, "%s%s.java", text_string(&top.package), stem);
     build_names_add(&b->built->names, in_trace.bytes, text_string(&file->name));

@@ -240,11 +240,15 @@ pg_status build_by_templates(builder *b, pg_error *error)
 
 /* ---- PHP and Python ----------------------------------------------------------------------- */
 
-/* The judge's template has the opening tag, so a function that was cut from it may lack one. */
 pg_status build_php(builder *b, pg_error *error)
 {
+    /* The judge's template has the opening tag, so a function that was cut from it may lack one. */
     if (b->built->driven && !strstr(text_string(&b->main->code), "<?"))
         source_insert(b->main, 0, "<?php ");
+    /* "./a.php" leads to a copy. So must every other name, or require_once would load two files. */
+    for (source_file *file = b->sources.files; file < b->sources.end; file++)
+        for (const char *name = NULL; (name = text_next_item(&file->imports, name));)
+            file->needs_copy |= strncmp(name, "./", 2) == 0 || strncmp(name, "../", 3) == 0;
     return build_by_templates(b, error);
 }
 
