@@ -314,7 +314,7 @@ bool find_hashed_memo(trials *t)
  * 2, and a search without one by about the number of sorted entries.
  */
 #define SUSPECT_GROWTH 2.5
-#define GROWTH_WITHOUT_MEMO 4
+#define GROWTH_WITHOUT_MEMO 5
 
 /* Sorted but for one pair. A search that tries that pair last goes through every order of the rest.
  */
@@ -349,6 +349,8 @@ static growth measure_growth(trials *t, growth_input input, double start_up)
         if (isnan(own))
             break;
         seconds[n] = own > NOISE_SECONDS + start_up / 2 ? own : 0;
+        if (own > PROBE_SECONDS / 5.0 && seconds[n - 2] > 0)
+            break;
     }
     return growth_of(seconds);
 }

@@ -98,17 +98,18 @@ test_two_rows_that_share_a_hash_are_a_cause() {
 }
 
 test_a_time_limit_says_how_the_time_grows() {
-    search slow.c 'if (depth == 0) for (volatile long i = 0; i < 1L << 2 * n; i++) {}
-        if (n > 9) return 0'
-    expect 1 permgame check slow.c --n 15 --time-limit 0.2 --shrink-time 0.1 --json report.json
+    search slow.c 'long steps = 1; for (int i = 0; i < n; i++) steps *= 3;
+        for (volatile long i = 0; i < steps; i++) {} return 0'
+    expect 1 permgame check slow.c --n 15 --random 100 -j 1 --time-limit 0.2 --shrink-time 0.1 --json report.json
     json report.json '[.verdict, .finding.growth.to_n > .finding.growth.from_n]' '["time-limit",true]'
     json report.json .finding.cause null
     lacks out memo
 }
 
 test_a_memo_is_advised_where_positions_are_solved_again() {
+    long_test
     search plain.c 'for (volatile int i = 0; i < 100; i++) {}'
-    expect 1 permgame check plain.c --n 15 --time-limit 0.2 --shrink-time 0.1 --json report.json
+    expect 1 permgame check plain.c --n 15 --random 100 -j 1 --time-limit 0.2 --shrink-time 0.1 --json report.json
     json report.json '[.verdict, .finding.cause.id]' '["time-limit","no-memo"]'
     contains out 'A memo that keeps every position would give about 2'
 }
