@@ -359,8 +359,8 @@ static void add_growth(const summary *s, const char *name, document *doc)
     for (unsigned n = 0; n <= PG_MAX_N; n++)
         seconds[n] = case_seconds(s->all, name, s->family, n);
     CLEANUP(text_free) text words = {0};
-    growth_describe(growth_of(seconds), "", &words);
-    document_sentence(doc, "%.*s", (int)strcspn(text_string(&words), "\n"), text_string(&words));
+    growth_describe(growth_of(seconds), &words);
+    document_sentence(doc, "%s", text_string(&words));
 }
 
 /*

@@ -139,7 +139,7 @@ test_a_failed_check_hides_nothing() {
     equal "$(xargs <"$LOG")" 'check fuzz compare'
     equal "$(grep '^## ' ../summary | xargs)" '## Check ## Fuzzing ## Speed'
     contains ../summary '**crash:** path/src/a,b.c'
-    contains ../summary '    Input ('
+    contains ../summary 'Input (proven smallest'
     contains ../summary '**Regression:** 1 slower'
     contains ../summary '| Function'
     equal "$(grep -c "^::error file=src/a%2Cb.c,line=$(wc -l <path/src/a,b.c)::crash: " out)" 2
@@ -166,7 +166,7 @@ test_a_folder_of_folders() {
     contains c.md '**pass:** 3 of 3 solutions passed'
     expect 1 permgame compare --rev HEAD class --threshold 300 --json c.json
     json c.json '.benchmarks | map([.name, .status == "slower", .status == "added"])' \
-        '[["ann/run/uniform/12",false,false],["bob/run/uniform/12",true,false],["cy",false,true]]'
+        '[["ann/run/uniform/12",false,false],["bob/run/uniform/12",true,false],["cy/run",false,true]]'
 
     cp -r class next
     echo 'int broken = ;' >next/ann/more.c

@@ -116,7 +116,7 @@ static void list_growth(const json_t *measured, text *sentences)
     const growth read = {(unsigned)count_in(measured, "from_n"),
                          (unsigned)count_in(measured, "to_n"), member_number(measured, "factor")};
     CLEANUP(text_free) text line = {0};
-    growth_describe(read, "", &line);
+    growth_describe(read, &line);
     text_add_lines(sentences, text_string(&line));
 }
 

@@ -17,10 +17,9 @@ growth growth_of(const double seconds[PG_MAX_N + 1])
     return found;
 }
 
-void growth_describe(growth measured, const char *indent, text *out)
+void growth_describe(growth measured, text *out)
 {
     if (measured.factor > 0)
-        text_format(out,
-                    "%sFrom n = %u to n = %u, each further entry multiplies its time by %.1f.\n",
-                    indent, measured.from_n, measured.to_n, measured.factor);
+        text_format(out, "From n = %u to n = %u, each further entry multiplies its time by %.1f.",
+                    measured.from_n, measured.to_n, measured.factor);
 }

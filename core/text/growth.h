@@ -12,7 +12,7 @@ typedef struct growth {
 /* From the times at the largest sizes. A size that was not timed has 0 or NAN. */
 growth growth_of(const double seconds[PG_MAX_N + 1]);
 
-/* Appends the indent and one line, if the factor is known. */
-void growth_describe(growth measured, const char *indent, text *out);
+/* Appends a sentence, if the factor is known. */
+void growth_describe(growth measured, text *out);
 
 #endif
