@@ -18,8 +18,10 @@ static pg_status write_page(const command_line *line, text *out, pg_error *error
         inputs[i].name = line->operands[i];
         status = load_json(inputs[i].name, &inputs[i].document, error);
     }
+    CLEANUP(document_free) document page = {0};
     if (status == PG_OK)
-        status = page_write(inputs, line->operand_count, out, error);
+        status = page_describe(inputs, line->operand_count, &page, error);
+    document_write_page(&page, out);
     for (size_t i = 0; i < line->operand_count; i++)
         json_decref(inputs[i].document);
     free(inputs);

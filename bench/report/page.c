@@ -62,29 +62,27 @@ static pg_status in_input(const page_input *input, pg_status status, pg_error *e
     return status;
 }
 
-pg_status page_write(const page_input *inputs, size_t count, text *out, pg_error *error)
+pg_status page_describe(const page_input *inputs, size_t count, document *page, pg_error *error)
 {
     CLEANUP(run_list_free) run_list runs = {allocate(count, sizeof(results)), count};
     for (size_t i = 0; i < count; i++)
         PG_TRY(in_input(&inputs[i], read_run(inputs[i].document, &runs.items[i], error), error));
 
-    CLEANUP(document_free) document page = {0};
-    const results *newest = history_describe(runs.items, count, &page);
-    document *earlier = newest ? document_fold(&page, "The reports of the earlier runs") : NULL;
+    const results *newest = history_describe(runs.items, count, page);
+    document *earlier = newest ? document_fold(page, "The reports of the earlier runs") : NULL;
     for (size_t i = 0; i < count; i++) {
         const results *run = &runs.items[i];
         const bool superseded = newest && run != newest && member_string(run->context, "commit")[0];
         document *part = superseded  ? document_fold(earlier, "Report")
-                         : count > 1 ? document_section(&page, "Report")
-                                     : &page;
+                         : count > 1 ? document_section(page, "Report")
+                                     : page;
         PG_TRY(in_input(&inputs[i], describe(inputs[i].document, run, part, error), error));
         if (superseded)
             document_drop_outcomes(part);
-        if (page.title.size == 0)
-            document_title(&page, "%s, and %zu more report%s", text_string(&part->title), count - 1,
+        if (page->title.size == 0)
+            document_title(page, "%s, and %zu more report%s", text_string(&part->title), count - 1,
                            plural(count - 1));
         text_add(&part->file, inputs[i].name);
     }
-    document_write_page(&page, out);
     return PG_OK;
 }

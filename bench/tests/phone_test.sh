@@ -29,6 +29,7 @@ write_pages() {
         program: {timed_seconds: 0.25, peak_memory_bytes: 1e8, entry: "function"}}]}' \
         check.json >folder.json
     cp "$SAMPLES/0.1.0/census.json" .
+    cp "$SAMPLES/latest/folder.json" folder-of-seven.json
     permgame verify --exhaustive 5 --random 100 --json verify.json >/dev/null
     permgame check --exhaustive 4 --json pass.json -- permgame solve >/dev/null
     jq '.command = "fuzz" | .fuzz = {runs: 12345, edges: 67}' pass.json >fuzz.json

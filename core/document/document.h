@@ -69,7 +69,8 @@ typedef struct shown_input {
     const pg_winner *expected; /* each is NULL, or has an answer for every case */
     const pg_winner *actual;
     size_t failing; /* the case that is known to fail, from 1; or 0 */
-    size_t shown;   /* how many the terminal and Markdown show: those up to it, or else the first */
+    size_t shown;   /* how many the terminal and Markdown show: those up to a wrong answer, or the
+                       first */
 } shown_input;
 
 /* An input with its answers, all of which are copied. The page also draws its cases. */

@@ -22,6 +22,7 @@ static const char *const parts[] = {
     "summary { cursor: pointer } details { margin: 16px 0 }\n"
     ".section { margin-top: 24px; padding-top: 16px; border-top: 2px solid var(--rule) }\n"
     "summary h2, summary h3 { display: inline }\n"
+    ".section .section, .part .section { margin-left: 12px; border-top-width: 1px }\n"
     ".attention { padding: 0; list-style: none }\n"
     ".alert { margin: 8px 0; padding: 6px 12px; border-left: 4px solid; background: var(--panel) "
     "}\n"
@@ -34,22 +35,12 @@ static const char *const parts[] = {
 
     /* Tables */
     ".scroll { overflow-x: auto; max-width: 100% }\n"
-    "table, .row { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums "
-    "}\n"
+    "table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: 3px 7px; text-align: right; white-space: nowrap }\n"
-    "tr, .row { border-bottom: 1px solid var(--rule) }\n"
+    "tr { border-bottom: 1px solid var(--rule) }\n"
     "td.good, td.unsure, td.bad { font-weight: bold }\n"
     "tr:has(.unsure, .bad) { background: var(--panel) }\n"
-    ".words { text-align: left; white-space: normal }\n"
-    ".row { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 12px; padding: 4px 0 }\n"
-    ".row > * { flex: 1 1 0; min-width: 0; text-align: right }\n"
-    ".row > :first-child { flex-grow: 3; text-align: left }\n"
-    ".row > p, .row > small { flex-basis: 100%; margin: 0; text-align: left }\n"
-    ".solution { margin: 0 } summary.row b { white-space: nowrap }\n"
-    ".folder .row > :nth-child(2) { flex-grow: 2 } .folder .row > :nth-child(3) { flex-grow: 3 }\n"
-    ".solution > div { padding: 1px 0 8px 12px; border-left: 3px solid var(--rule) }\n"
-    "summary.row > :first-child::before { content: '\\25b8\\a0'; color: var(--faint) }\n"
-    "[open] > summary.row > :first-child::before { content: '\\25be\\a0' }\n",
+    ".words { text-align: left; white-space: normal }\n",
 
     /* Bars, and who saw which sizes */
     ".bars { display: grid; grid-template-columns: fit-content(40%) 1fr auto; gap: 6px 12px;\n"
@@ -98,10 +89,12 @@ static const char *const parts[] = {
     " .wide td:empty { display: none } .wide td:first-child { font-weight: bold }\n"
     " .wide td::before { content: attr(data-heading) ' '; color: var(--faint) }\n"
     " .wide .words:first-child::before { content: none }\n"
-    " .wide td:first-child, .row > :first-child { flex-basis: 100%; min-width: 0 }\n"
-    " .wide, .row { font-size: 13px } .row { column-gap: 10px }\n"
-    " .row > :not(:first-child, p, small) { min-width: min-content }\n"
-    " .folder .row > :nth-child(3) { display: none } .folder .row > * { text-align: left }\n"
+    " .wide td:first-child { flex-basis: 100%; min-width: 0 }\n"
+    " .wide td:not(.words):first-child:has(+ .words) { flex-basis: auto; font-weight: normal }\n"
+    " .wide td:not(.words):first-child + .words { flex: 1 1 78% }\n"
+    " .wide td:not(.words):first-child + .words::before { content: none }\n"
+    " dl { display: block }\n"
+    " .wide { font-size: 13px }\n"
     " .sizes { gap: 1px } .sizes i { width: 17px }\n"
     " .bars.named { grid-template-columns: 1fr auto; row-gap: 2px }\n"
     " .bars.named > :nth-child(3n + 1) { grid-column: 1 / 3; margin-top: 6px } }\n",

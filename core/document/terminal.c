@@ -16,7 +16,7 @@ void add_indented(text *out, const char *indent, const char *lines)
 
 static size_t first_shown(const shown_input *input)
 {
-    return input->failing > input->shown ? input->failing - input->shown : 0;
+    return input->actual && input->failing > input->shown ? input->failing - input->shown : 0;
 }
 
 static size_t end_of_shown(const shown_input *input)
@@ -161,7 +161,7 @@ static void add_document(printer *p, const document *doc)
         add_headline(p, doc);
     for (size_t i = 0; i < doc->count; i++) {
         const block *one = &doc->blocks[i];
-        p->gap |= one->new_paragraph;
+        p->gap |= one->new_paragraph && one->detail <= p->wanted;
         if (one->kind == BLOCK_TABLE && one->detail == DETAIL_NORMAL && p->wanted == DETAIL_QUIET)
             add_findings_of(p, &one->grid);
         if (one->detail > p->wanted || one->kind == BLOCK_CHART)

@@ -407,19 +407,23 @@ static void add_before_finding(const coverage *c, bool in_full, document *doc)
     document *before = document_fold(doc, "Before the finding");
     add_covered(c, &passed, "Passed", before);
     add_resources(json_object_get(c->run, "program"), before);
-    if (in_full)
+    document_sentence(before, "The whole run took %s.%s",
+                      format_seconds(json_number_value(json_object_get(c->run, "seconds"))).chars,
+                      is_function_only(c->run) ? " It called the function through our driver."
+                                               : "");
+    if (in_full && total_of(c->cases) > 0)
         add_tables(c, before);
 }
 
 void coverage_describe(const json_t *run, bool in_full, document *doc)
 {
     const coverage c = read_coverage(run);
-    if (total_of(c.cases) == 0)
-        return;
-    if (run_outcome(run) == OUTCOME_BAD) {
+    if (json_is_object(json_object_get(run, "finding"))) {
         add_before_finding(&c, in_full, doc);
         return;
     }
+    if (total_of(c.cases) == 0)
+        return;
     if (member_is(run, "command", "census")) {
         add_census(&c, doc);
         return;

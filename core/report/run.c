@@ -2,11 +2,12 @@
 #include <inttypes.h>
 
 #include "report/parts.h"
-#include "subject/build.h"
 #include "subject/verdict.h"
 
 /* A sweep of solvers folds a longer table of files away. */
 #define SHOWN_INPUTS 6
+#define BUILD_LINES 12 /* of a toolchain's output, in a row of several solutions */
+#define LINES_BEFORE_ERROR 4
 #define SHOWN_LINES 40 /* that the fuzzer did not reach */
 
 pg_status run_validate(const json_t *run, pg_error *error)
@@ -59,29 +60,36 @@ static void add_headline(const json_t *run, document *doc)
     document_headline(doc, outcome, member_string(run, "verdict"), "%s", text_string(&summary));
 }
 
-/* Adds the most useful line of a failed build to a list. A linker's last line says too little. */
-static void list_build_error(const char *printed, text *sentences)
+/* Appends the lines of a failed build, or those round its first error. Returns whether that is all.
+ */
+static bool add_build_error(const char *printed, text *out)
 {
-    static const char *const signs[] = {"undefined reference", "multiple definition", "error"};
-    const char *line = NULL;
-    for (size_t i = 0; i < PG_COUNT(signs) && !line; i++)
-        line = strcasestr(printed, signs[i]);
-    line = line ? line : printed;
-    while (line > printed && line[-1] != '\n')
-        line--;
-    text_add_bytes(sentences, line, strcspn(line, "\n"));
-    text_add_item(sentences, "");
-    if (strstr(printed, ADVICE_ON_SEVERAL_FILES))
-        text_add_new_item(sentences, ADVICE_ON_SEVERAL_FILES);
+    CLEANUP(text_free) text lines = {0};
+    text_add_lines(&lines, printed);
+    size_t count = 0, error_at = SIZE_MAX;
+    for (const char *line = NULL; (line = text_next_item(&lines, line)); count++)
+        if (error_at == SIZE_MAX && (strcasestr(line, "error:") || strstr(line, "error[")))
+            error_at = count;
+    const bool whole = count <= BUILD_LINES;
+    const size_t first = whole || error_at == SIZE_MAX || error_at < LINES_BEFORE_ERROR
+                             ? 0
+                             : error_at - LINES_BEFORE_ERROR;
+    size_t at = 0;
+    for (const char *line = NULL; (line = text_next_item(&lines, line)); at++)
+        if (at >= first && at < first + BUILD_LINES)
+            text_format(out, "%s\n", line);
+    return whole;
 }
 
 void run_list_advice(const json_t *run, text *sentences)
 {
     const json_t *found = json_object_get(run, "finding");
+    CLEANUP(text_free) text lines = {0};
     if (json_is_object(found))
         finding_list_diagnosis(found, sentences);
-    else if (rest_of_message(run)[0])
-        list_build_error(rest_of_message(run), sentences);
+    else
+        add_build_error(rest_of_message(run), &lines);
+    text_add_lines(sentences, text_string(&lines));
 }
 
 /* What comes right after the headline. */
@@ -89,13 +97,12 @@ static void add_explanation(const json_t *run, bool as_row, document *doc)
 {
     const json_t *found = json_object_get(run, "finding");
     const char *rest = rest_of_message(run);
-    const char *second_line = strchrnul(rest, '\n');
-    CLEANUP(text_free) text advice = {0};
-    run_list_advice(run, &advice);
+    CLEANUP(text_free) text words = {0};
     if (finding_is_self_contained(found)) {
-        document_sentences(doc, &advice);
-    } else if (as_row && !json_is_object(found) && second_line[0] && second_line[1]) {
-        document_sentences(doc, &advice);
+        finding_list_diagnosis(found, &words);
+        document_sentences(doc, &words);
+    } else if (as_row && !json_is_object(found) && !add_build_error(rest, &words)) {
+        document_excerpt(doc, "", text_string(&words));
         document_excerpt(document_fold(doc, "All that the build printed"), "", rest);
     } else {
         finding_add_plots(found, doc);
@@ -118,7 +125,7 @@ static void add_warnings(const json_t *run, document *doc)
                        count_in(part, "index"), count_in(part, "count"));
 }
 
-static void add_inputs(const json_t *run, document *doc)
+static void add_inputs(const json_t *run, bool as_row, document *doc)
 {
     const json_t *files = json_object_get(run, "inputs");
     const bool of_solution = json_object_get(run, "program") != NULL;
@@ -134,7 +141,7 @@ static void add_inputs(const json_t *run, document *doc)
                          ? " (not in the judge's exact layout or limits: rewritten for the program)"
                          : "");
     }
-    const bool folded = !of_solution && json_array_size(files) > SHOWN_INPUTS;
+    const bool folded = as_row || (!of_solution && json_array_size(files) > SHOWN_INPUTS);
     document_table(folded ? document_fold(doc, "The input files") : doc, &grid);
 }
 
@@ -204,12 +211,10 @@ static void describe_failure(const json_t *run, bool as_row, document *doc)
     add_fuzzing(run, doc);
     add_notes(run, doc);
     add_warnings(run, doc);
-    doc->detail = as_row ? DETAIL_VERBOSE : DETAIL_NORMAL;
-    add_inputs(run, doc);
+    add_inputs(run, as_row, doc);
+    doc->detail = DETAIL_QUIET;
     if (finding_is_self_contained(found)) {
-        doc->detail = as_row ? DETAIL_VERBOSE : DETAIL_QUIET;
-        finding_add_evidence(found, doc);
-        doc->detail = DETAIL_QUIET;
+        finding_add_evidence(found, as_row ? document_fold(doc, "The input and the output") : doc);
         finding_add_commands(found, doc);
     }
     doc->detail = DETAIL_NORMAL;
@@ -228,8 +233,8 @@ void run_describe(const json_t *run, bool as_row, document *doc)
     add_warnings(run, doc);
     add_notes(run, doc);
     add_fuzzing(run, doc);
-    if (as_row && document_outcome(doc) != OUTCOME_GOOD)
-        doc->detail = DETAIL_VERBOSE;
-    add_inputs(run, doc);
+    add_inputs(run, as_row, doc);
+    if (as_row && document_outcome(doc) != OUTCOME_GOOD && count_in(run, "cases") > 0)
+        doc = document_fold(doc, "What it passed");
     coverage_describe(run, !as_row, doc);
 }

@@ -24,11 +24,13 @@ static void check_page(json_t *json)
     json_t *later = json_deep_copy(json);
     json_object_set_new(later, "context", json_pack("{s:s}", "commit", "later"));
     const page_input inputs[] = {{"input", json}, {"later", later}};
-    text page = {0};
+    CLEANUP(document_free) document doc = {0};
+    CLEANUP(text_free) text page = {0};
     pg_error error;
-    if (accepted(page_write(inputs, PG_COUNT(inputs), &page, &error), &error))
+    if (accepted(page_describe(inputs, PG_COUNT(inputs), &doc, &error), &error)) {
+        document_write_page(&doc, &page);
         REQUIRE(!strstr(page.bytes, "<fuzz") && !strchr(page.bytes, '\033'));
-    text_free(&page);
+    }
     json_decref(later);
 }
 

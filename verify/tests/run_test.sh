@@ -14,6 +14,10 @@ test_a_function_runs_once_with_its_answers_on_stdout() {
     expect 0 permgame run mine.c input.txt
     equal "$(cat out)" Alice
     equal "$(cat err)" 'n is 2'
+    expect 0 permgame run -q mine.c input.txt
+    equal "$(cat out err)" Alice
+    expect 0 permgame run -v mine.c input.txt
+    equal "$(tail -n 1 err)" 'permgame: pass: 1 case'
     expect 1 permgame run mine.c <<<'1 3 3 2 1'
     equal "$(cat out)" Alice
     contains err 'wrong-answer: mine.c'
