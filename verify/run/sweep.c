@@ -53,6 +53,7 @@ pg_status sweep_admit(const plan *p, pg_error *error)
 /* Chunks of larger cases than this may take long, and are dropped so long after the time is up. */
 #define SHORT_CHUNK_N 20
 #define GRACE_SECONDS 2
+#define OVERDUE_PART 0.025 /* of the allowance: three times what the chunk is expected to take */
 
 typedef struct slot {
     atomic_bool asking;
@@ -216,7 +217,7 @@ static bool attend(void *user, watched_child *pool)
     for (slot *s = g->slots; s < end; s++) {
         moved |= observe(g, s, lap);
         stalled |= has_stalled(s);
-        overdue |= s->busy && s->unchanged_seconds > s->allowance;
+        overdue |= s->busy && s->unchanged_seconds > OVERDUE_PART * s->allowance;
     }
     const double limit = subject_about(g->plan->subjects.items[0])->settings.limits.cpu_seconds;
     double seconds = 0;

@@ -87,6 +87,15 @@ test_one_that_hangs_late_in_every_run_is_a_finding() {
     contains out 'This time-limit did not happen when the same input was run again'
 }
 
+test_a_large_case_that_hangs_is_not_dropped_when_the_time_is_up() {
+    long_test
+    planted mine.c 'if (cases[i].n == 21) for (volatile int stay = 1; stay;) {}'
+    sed -i 's/MAX_N 20/MAX_N 21/' mine.c
+    expect 1 permgame verify --solvers ./mine.c,simd --n 21 --time 0.5 --time-limit 2 -j 1 \
+        --shrink-time 0 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["time-limit","./mine.c"]'
+}
+
 test_the_thorough_plan_finds_a_count_that_overflows() {
     planted mine.c 'if (++((uint16_t *)state)[1 << MAX_N] == 0) winners[i] = !winners[i];'
     sed -i 's/define MAX_N .*/define MAX_N 10/; s/1 << MAX_N, solve/4 << MAX_N, solve/' mine.c
