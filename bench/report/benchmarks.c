@@ -351,6 +351,8 @@ static void add_speed(const summary *s, const char *name, document *doc)
     text_add_joined(&words, &ratios, ", and ");
     if (words.size > 0)
         document_sentence(doc, "At n = %u it is %s.", n, words.bytes);
+    else
+        document_sentence(doc, "At n = %u none of our solvers was timed beside it.", n);
 }
 
 static void add_growth(const summary *s, const char *name, document *doc)

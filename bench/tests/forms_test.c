@@ -25,10 +25,14 @@ static const struct {
     {{OF_VERIFY "0.2.0/folder.json"}, "solutions passed"},
     {{OF_VERIFY "0.3.0/fuzz.json"}, "178 runs reached 34 edges", true},
     {{OF_VERIFY "0.3.0/shard-1-of-2.json"}, "Shard 1 of 2"},
-    {{"samples/0.3.0/bench.json"}, "bottomup"},
-    {{"samples/0.3.0/bench-solution.json"}, "bottomup"},
+    {{"samples/0.3.0/bench.json"}, "CPU time per case, uniform input"},
+    {{"samples/0.3.0/bench-solution.json"}, "start-up, which the tables leave out"},
+    {{"samples/0.2.0/bench-plugin.json"}, "none of our solvers was timed beside it"},
+    {{"samples/latest/bench.json"}, "1.5 times the judge's limit of 2 s"},
     {{"samples/comparison-1.json"}, "1 slower, 1 same"},
-    {{"samples/0.3.0/range.json"}, "whole range"},
+    {{"samples/0.3.0/compare.json"}, "The lines that changed most in slow.c"},
+    {{"samples/0.3.0/range.json"}, "it got worse at 063e7c0"},
+    {{"samples/latest/broken-range.json"}, "abc1234: on the new side: a.c does not build"},
     {{"samples/0.1.0/bench.json", "samples/0.3.0/bench.json"}, "c4436fd"},
 };
 
@@ -136,10 +140,10 @@ static void assert_forms_hold(const document *doc, const char *words)
 // NOLINTNEXTLINE(misc-no-recursion): JSON nests
 static void make_hostile(json_t *json)
 {
-    static const char *const keys[] = {"name",     "run_name", "subject",        "message",
-                                       "headline", "file",     "input_file",     "replay",
-                                       "text",     "lines",    "reason",         "old",
-                                       "new",      "source",   "commit_subject", "program"};
+    static const char *const keys[] = {
+        "name",           "run_name", "subject", "message", "headline", "file", "input_file",
+        "replay",         "text",     "lines",   "reason",  "old",      "new",  "source",
+        "commit_subject", "program",  "path",    "detail",  "function"};
     for (size_t i = 0; i < PG_COUNT(keys); i++)
         if (json_is_string(json_object_get(json, keys[i])))
             json_object_set_new(json, keys[i],

@@ -30,9 +30,10 @@ END
 
 without_what_varies() {
     sed -E 's/\b[0-9a-f]{7}([0-9a-f]{3})?\b/HASH/g
-        s/[-+]?[0-9][0-9.,]*( (ns|us|ms|s|min|times)\b|%)/MEASURED/g
+        s/[-+]?[0-9][0-9.,]*( (ns|us|ms|s|min|times|benchmarks)\b|%)/MEASURED/g
         s/(by|From n =|to n =) [0-9.]+(;| to|,)/\1 MEASURED\2/g
         s/(by|From n =|to n =) [0-9.]+(;| to|,)/\1 MEASURED\2/g
+        s/ by [0-9.]+$/ by MEASURED/
         s/ +/ /g'
 }
 
