@@ -62,15 +62,14 @@ static const char *find_users_name(const build_names *names, const char *package
     return found;
 }
 
-/* The folder of the build and the working directories of its runs all lie side by side. */
-static const char *skip_temporary_folder(const build_names *names, const char *path)
+/* The working directories of the runs lie beside the folder of the build. */
+static const char *skip_working_directory(const build_names *names, const char *path)
 {
     const char *folder = text_string(&names->folder);
     const size_t parent = (size_t)(basename(folder) - folder);
     if (parent == 0 || strncmp(path, folder, parent) != 0)
         return path;
-    const char *end = path + parent + source_word_size(path + parent);
-    return *end == '/' ? skip(end + 1, COPIES_FOLDER "/") : path;
+    return skip(path + parent + source_word_size(path + parent), "/");
 }
 
 /* A JVM gives no folder, but a package: it is "a.b." in a.b.Game.f(Game.java:3). */
@@ -91,11 +90,12 @@ void build_names_restore(const build_names *names, text *output)
     text shown = {0};
     CLEANUP(text_free) text package = {0};
     for (const char *at = output->bytes, *end = at + output->size; at < end;) {
-        const char *rest;
-        at = skip_temporary_folder(names, at);
+        const char *inside = names->folder.size > 0 ? after(at, names->folder.bytes) : NULL, *rest;
+        if (inside && *inside == '/')
+            at = skip(inside + 1, COPIES_FOLDER "/");
         const char *users = find_users_name(names, text_string(&package), skip(at, "./"), &rest);
-        if (!users && package.size > 0)
-            users = find_users_name(names, "", at, &rest);
+        if (!users)
+            users = find_users_name(names, "", skip_working_directory(names, at), &rest);
         if (users) {
             text_add(&shown, users);
             at = rest;

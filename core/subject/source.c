@@ -209,10 +209,12 @@ pg_status source_read(const char *path, source_file *file, pg_error *error)
 
 static void insert(text *into, size_t offset, const char *code)
 {
-    text_add(into, code);
-    memmove(into->bytes + offset + strlen(code), into->bytes + offset,
-            into->size - strlen(code) - offset);
-    memcpy(into->bytes + offset, code, strlen(code)); // NOLINT(bugprone-not-null-terminated-result)
+    text joined = {0};
+    text_add_bytes(&joined, text_string(into), offset);
+    text_add(&joined, code);
+    text_add_bytes(&joined, text_string(into) + offset, into->size - offset);
+    text_free(into);
+    *into = joined;
 }
 
 void source_insert(source_file *file, size_t offset, const char *code)

@@ -19,7 +19,7 @@ if MYPY:  # Python 2 has no such module
 def main(command):
     # type: (list[str]) -> None
     debugger = pdb.Pdb(stdin=os.fdopen(os.dup(0)), stdout=sys.stdout)
-    debugger.nosigint = True  # only the main thread may set a handler
+    setattr(debugger, "nosigint", True)  # only the main thread may set a handler
     if sys.version_info < (3, 10):
         # With no breakpoint, `continue` ends tracing, and an exception then names the wrong line.
         debugger.breaks["<no file>"] = []

@@ -175,7 +175,10 @@ static void link_sources(builder *b)
     for (size_t pass = 0; pass < (layout->start.size > 0 ? 2 : 1); pass++) {
         for (const source_file *file = b->sources.files; file < b->sources.end; file++) {
             const char *name = file->absolute.bytes + b->sources.root_size;
-            WORDS_FORMAT(&layout->links, "%s%s", pass > 0 ? layout->start.bytes : "", name);
+            CLEANUP(text_free) text link = {0};
+            text_format(&link, "%s%s", pass > 0 ? layout->start.bytes : "", name);
+            build_names_add(&b->built->names, link.bytes, file->name.bytes);
+            WORDS_ADD(&layout->links, link.bytes);
             WORDS_FORMAT(&layout->links, "%s/" COPIES_FOLDER "/%s", b->built->names.folder.bytes,
                          name);
         }
