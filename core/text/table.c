@@ -115,13 +115,12 @@ static void add_wrapped(text *out, const char *words, int indent)
 static int measure_columns(const table *grid, int widths[TABLE_MAX_COLUMNS])
 {
     int total = COLUMN_GAP * ((int)grid->columns - 1);
-    text cell = {0};
+    CLEANUP(text_free) text cell = {0};
     for (table_cursor at = {0}; table_advance(grid, &at);) {
         const int excess = measure(at.cell, &cell) - widths[at.column];
         widths[at.column] += excess > 0 ? excess : 0;
         total += excess > 0 ? excess : 0;
     }
-    text_free(&cell);
     return total;
 }
 
@@ -134,7 +133,7 @@ void table_write_plain(const table *grid, text *out)
 {
     int widths[TABLE_MAX_COLUMNS] = {0};
     measure_columns(grid, widths);
-    text cell = {0};
+    CLEANUP(text_free) text cell = {0};
     int start = 0;   /* of this column */
     int written = 0; /* of this line; spaces wait for the next cell, so that none ends a line */
     for (table_cursor at = {0}; table_advance(grid, &at);) {
@@ -153,7 +152,6 @@ void table_write_plain(const table *grid, text *out)
             start = written = 0;
         }
     }
-    text_free(&cell);
 }
 
 /* A signed number, or a lone "-", computes nothing. */
@@ -167,7 +165,7 @@ static bool looks_like_formula(const char *cell)
 
 void table_finish_csv(table *grid, text *out)
 {
-    text cell = {0};
+    CLEANUP(text_free) text cell = {0};
     for (table_cursor at = {0}; table_advance(grid, &at);) {
         measure(at.cell, &cell);
         const char *printable = text_string(&cell);
@@ -178,6 +176,5 @@ void table_finish_csv(table *grid, text *out)
             text_add_bytes(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
         text_format(out, "%s%c", quote, at.last ? '\n' : ',');
     }
-    text_free(&cell);
     table_free(grid);
 }

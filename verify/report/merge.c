@@ -16,13 +16,12 @@
 static pg_status refuse_plan(const report *whole, const report *part, const char *first_path,
                              const char *difference, pg_error *error)
 {
-    text path = {0};
+    CLEANUP(text_free) text path = {0}, advice = {0};
     text_add_shell_word(&path, first_path);
     const bool same_release = strcmp(whole->version, part->version) == 0;
     pg_error_set(error, PG_BAD_INPUT, 0,
                  "found a different plan from that of %.100s: they differ in the %s. ", first_path,
                  difference);
-    text advice = {0};
     if (same_release)
         text_add(&advice, "The options differed, or the builds' tables of solvers");
     else
@@ -33,8 +32,6 @@ static pg_status refuse_plan(const report *whole, const report *part, const char
                 "/%" PRIu64 " --json FILE, with any --input or plug-in as before",
                 text_string(&path), part->shard.index, part->shard.count);
     pg_error_append(error, text_string(&advice));
-    text_free(&advice);
-    text_free(&path);
     return PG_BAD_INPUT;
 }
 
@@ -83,19 +80,14 @@ static pg_status add_the_rest(const char *const *paths, report *whole, const cha
 {
     sources[whole->shard.index - 1] = paths[0];
     for (const char *const *path = paths + 1; *path; path++) {
-        report part = {0};
-        pg_status status = report_load(*path, &part, error);
-        if (status == PG_OK) {
-            status = admit(whole, &part, paths[0], sources, error);
-            if (status != PG_OK)
-                error_in_file(error, *path);
+        CLEANUP(report_free) report part = {0};
+        PG_TRY(report_load(*path, &part, error));
+        if (admit(whole, &part, paths[0], sources, error) != PG_OK) {
+            error_in_file(error, *path);
+            return PG_BAD_INPUT;
         }
-        if (status == PG_OK) {
-            sources[part.shard.index - 1] = *path;
-            absorb(whole, &part);
-        }
-        report_free(&part);
-        PG_TRY(status);
+        sources[part.shard.index - 1] = *path;
+        absorb(whole, &part);
     }
     for (uint64_t i = 0; i < whole->shard.count; i++)
         if (!sources[i])
@@ -110,10 +102,10 @@ pg_status merge_reports(const char *const *paths, report *whole, pg_error *error
     if (!paths[0])
         return PG_FAIL(error, PG_BAD_INPUT, "expected the JSON reports of the shards");
     PG_TRY(report_load(paths[0], whole, error));
+    CLEANUP(free_pointer)
     const char **sources = allocate((size_t)whole->shard.count, sizeof *sources);
-    const pg_status status = add_the_rest(paths, whole, sources, error);
-    free(sources);
+    PG_TRY(add_the_rest(paths, whole, sources, error));
     whole->shard = (shard){1, 1};
     snprintf(whole->version, sizeof whole->version, "%s", pg_version());
-    return status;
+    return PG_OK;
 }

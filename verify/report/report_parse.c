@@ -136,22 +136,17 @@ static pg_status parse_report(const json_t *json, report *r, pg_error *error)
 
 pg_status report_parse(const void *bytes, size_t size, report *r, pg_error *error)
 {
-    json_t *json;
+    json_auto_t *json = NULL;
     PG_TRY(parse_strict_json(bytes, size, &json, error));
-    const pg_status status = parse_report(json, r, error);
-    json_decref(json);
-    return status;
+    return parse_report(json, r, error);
 }
 
 pg_status report_load(const char *path, report *r, pg_error *error)
 {
-    text content = {0};
-    pg_status status = file_read(path, REPORT_SIZE_LIMIT, &content, error);
-    if (status == PG_OK) {
-        status = report_parse(text_string(&content), content.size, r, error);
-        if (status != PG_OK)
-            error_in_file(error, path);
-    }
-    text_free(&content);
+    CLEANUP(text_free) text content = {0};
+    PG_TRY(file_read(path, REPORT_SIZE_LIMIT, &content, error));
+    const pg_status status = report_parse(text_string(&content), content.size, r, error);
+    if (status != PG_OK)
+        error_in_file(error, path);
     return status;
 }
