@@ -129,9 +129,9 @@ static void assert_forms_hold(const document *doc, const char *words)
         CLEANUP(text_free) text read = {0}, seen = {0};
         assert_null(strchr(forms[i].bytes, '\033'));
         readers[i](forms[i].bytes, &read);
-        squeeze(read.bytes, &seen);
-        assert_holds(seen.bytes, doc);
-        assert_shown(seen.bytes, words);
+        squeeze(text_string(&read), &seen);
+        assert_holds(text_string(&seen), doc);
+        assert_shown(text_string(&seen), words);
         text_free(&forms[i]);
     }
 }

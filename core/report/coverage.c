@@ -405,7 +405,8 @@ static void add_before_finding(const coverage *c, bool in_full, document *doc)
 {
     const coverage_row passed = share_of(c, c->run, "cases");
     document *before = document_fold(doc, "Before the finding");
-    add_covered(c, &passed, "Passed", before);
+    if (total_of(c->cases) > 0)
+        add_covered(c, &passed, "Passed", before);
     add_resources(json_object_get(c->run, "program"), before);
     document_sentence(before, "The whole run took %s.%s",
                       format_seconds(json_number_value(json_object_get(c->run, "seconds"))).chars,

@@ -59,7 +59,6 @@ static void add_solutions(const suite *s, suite_layout layout, document *doc)
     document_table(doc, &grid);
 }
 
-/* The detail's first line says what happened. Any more are a compiler's. */
 static void add_escape(const suite_row *row, document *doc)
 {
     const char *heading = "A judge could not catch", *detail = text_string(&row->detail);
@@ -74,11 +73,12 @@ static void add_escape(const suite_row *row, document *doc)
         detail = "there was no room for its failing input, or it did not fail on that input again; "
                  "see 'permgame check'";
     }
-    const char *rest = strchrnul(detail, '\n');
+    const bool is_excerpt = row->verdict == VERDICT_BUILD_ERROR;
     doc->detail = DETAIL_QUIET;
-    document_alert(doc, outcome_of_exit_code(verdict_exit_code(row->verdict)), "%s: %s: %.*s",
-                   heading, row->path, (int)(rest - detail), detail);
-    document_excerpt(doc, "", rest + (*rest == '\n'));
+    document_alert(doc, outcome_of_exit_code(verdict_exit_code(row->verdict)), "%s: %s:%s%.*s",
+                   heading, row->path, is_excerpt ? "" : " ",
+                   is_excerpt ? 0 : (int)strcspn(detail, "\n"), detail);
+    document_excerpt(doc, "", is_excerpt ? detail : "");
     doc->detail = DETAIL_NORMAL;
 }
 
