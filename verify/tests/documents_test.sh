@@ -29,8 +29,6 @@ test_a_pass_ends_with_its_verdict_and_q_prints_only_that() {
         equal "$(grep -c '^pass:' out) $(tail -n 1 out | cut -d ' ' -f 1)" '1 pass:'
         contains out 'n  cases  Alice  Bob'
     done
-    expect 0 permgame suite -q -o tests --seed random
-    equal "$(cut -d ' ' -f 1 out)$(cat err)" Wrote
 }
 
 test_a_finding_opens_with_its_verdict_and_says_each_thing_once() {

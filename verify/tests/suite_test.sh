@@ -15,7 +15,8 @@ END
 }
 
 test_a_suite_alone_and_then_for_solutions() {
-    expect 0 permgame suite -o tests --layout hackerrank
+    expect 0 permgame suite -q -o tests --layout hackerrank
+    equal "$(cut -d ' ' -f 1 out)$(cat err)" Wrote
     equal "$(cat tests/input/input00.txt tests/output/output00.txt | xargs)" \
         '2 3 1 3 2 5 5 3 2 1 4 Alice Bob'
     expect 0 permgame verify --solvers bottomup,sliced --input tests/input/input04.txt --json r.json
