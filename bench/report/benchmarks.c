@@ -538,11 +538,11 @@ static void add_conclusion(const summary *s, const json_t *solutions, const text
     matrix_name_fastest(s->times, &rankings);
     const char *used = trouble->size > 0 ? NULL : text_next_item(&rankings, NULL);
     if (failed.size > 0)
-        document_headline(doc, OUTCOME_BAD, "Failure", "%s", names.bytes);
+        document_headline(doc, OUTCOME_BAD, "Failure", "%s", text_string(&names));
     else if (trouble->size > 0)
         document_headline(doc, OUTCOME_UNSURE,
                           untried.size > 0 ? "Not timed" : "Over the time limit", "%s",
-                          names.bytes);
+                          text_string(&names));
     else
         document_headline(doc, OUTCOME_NONE, "Timed", "%zu benchmark%s.%s%s", count, plural(count),
                           used ? " " : "", used ? used : "");

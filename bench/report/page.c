@@ -55,6 +55,14 @@ static pg_status read_run(json_t *stored, results *run, pg_error *error)
                : PG_FAIL(error, PG_BAD_INPUT, "found no benchmarks, expected at least one");
 }
 
+/* A later run of other solutions says nothing of this one's. */
+static bool supersedes(const results *newest, const results *run)
+{
+    return run != newest && member_string(run->context, "commit")[0] &&
+           strcmp(member_string(run->context, "program"),
+                  member_string(newest->context, "program")) == 0;
+}
+
 static pg_status in_input(const page_input *input, pg_status status, pg_error *error)
 {
     if (status != PG_OK)
@@ -69,10 +77,12 @@ pg_status page_describe(const page_input *inputs, size_t count, document *page, 
         PG_TRY(in_input(&inputs[i], read_run(inputs[i].document, &runs.items[i], error), error));
 
     const results *newest = history_describe(runs.items, count, page);
-    document *earlier = newest ? document_fold(page, "The reports of the earlier runs") : NULL;
+    document *earlier = NULL;
     for (size_t i = 0; i < count; i++) {
         const results *run = &runs.items[i];
-        const bool superseded = newest && run != newest && member_string(run->context, "commit")[0];
+        const bool superseded = newest && supersedes(newest, run);
+        if (superseded && !earlier)
+            earlier = document_fold(page, "The reports of the earlier runs");
         document *part = superseded  ? document_fold(earlier, "Report")
                          : count > 1 ? document_section(page, "Report")
                                      : page;

@@ -169,6 +169,9 @@ test_only_the_newest_run_of_a_history_needs_attention() {
     contains page.html '1.5 times the judge'
     expect 0 permgame report after.json before.json -o page.html
     contains page.html 'several commits: needs attention</title>'
+    jq '.context.program = "b.c"' after.json >other.json
+    expect 0 permgame report before.json other.json -o page.html
+    contains page.html 'several commits: needs attention</title>'
 }
 
 test_an_input_is_never_overwritten() {
