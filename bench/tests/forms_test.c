@@ -94,7 +94,6 @@ static void assert_shown(const char *seen, const char *lines)
     assert_contains(seen, text_string(&wanted));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): sections nest
 static void assert_holds(const char *seen, const document *doc)
 {
     assert_shown(seen, text_string(&doc->verdict));
@@ -137,7 +136,6 @@ static void assert_forms_hold(const document *doc, const char *words)
 }
 
 /* Spoils each string that comes from a user, a solution or a repository. */
-// NOLINTNEXTLINE(misc-no-recursion): JSON nests
 static void make_hostile(json_t *json)
 {
     static const char *const keys[] = {
