@@ -7,7 +7,6 @@
 #include "verify/census.h"
 #include "verify/cli/commands.h"
 #include "verify/plan/request_options.h"
-#include "verify/report/merge.h"
 #include "verify/report/report_json.h"
 #include "verify/verify.h"
 

@@ -9,7 +9,6 @@
 #include "verify/cli/commands.h"
 #include "verify/plan/request_options.h"
 #include "verify/suite/standard_tests.h"
-#include "verify/suite/suite_text.h"
 
 #define SEARCH_SECONDS 10
 

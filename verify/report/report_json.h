@@ -28,4 +28,10 @@ int report_deliver(json_t *json, const request *asked, int code);
 pg_status report_parse(const void *bytes, size_t size, report *r, pg_error *error);
 pg_status report_load(const char *path, report *r, pg_error *error);
 
+/*
+ * Reads the NULL-terminated paths into a report that is {0}. PG_BAD_INPUT unless they are every
+ * shard of one plan, once each. Free the report after a failure too.
+ */
+pg_status merge_reports(const char *const *paths, report *whole, pg_error *error);
+
 #endif

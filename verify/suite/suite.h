@@ -5,9 +5,10 @@
 #ifndef PERMGAME_VERIFY_SUITE_H
 #define PERMGAME_VERIFY_SUITE_H
 
+#include "document/document.h"
 #include "subject/roster.h"
 #include "verify/plan/request.h"
-#include "verify/suite/test_file.h"
+#include "verify/suite/directory.h"
 
 typedef struct suite_row {
     const char *path;
@@ -32,5 +33,12 @@ pg_status suite_start(suite *s, const roster *solutions, uint64_t seed, pg_error
 pg_status suite_fit(suite *s, roster *solutions, const request *asked, pg_error *error);
 
 void suite_free(suite *s);
+
+/* Adds the files, which of them each solution fails, and the solutions that none catches. */
+void suite_describe(const suite *s, const suite_directory *where, const text *left_out,
+                    document *doc);
+
+/* A wrong solution is what a suite is for, so it is a finding only if no file catches it. */
+int suite_exit_code(const suite *s);
 
 #endif

@@ -1,7 +1,7 @@
-#include "verify/suite/suite_text.h"
-
+/* What `permgame suite` prints, and how it ends. */
 #include "report/describe.h"
 #include "verify/folder/folder.h"
+#include "verify/suite/suite.h"
 
 static bool escapes(const suite *s, size_t index)
 {
