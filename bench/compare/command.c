@@ -245,6 +245,8 @@ static pg_status complete_options(settings *s, pg_error *error)
     process_limits *limits = &o->settings.limits;
     limits->cpu_seconds = limits->cpu_seconds > 0 ? limits->cpu_seconds : DEFAULT_TIMED_CPU_SECONDS;
     limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
+    if (o->settings.time_rule == TIME_BY_DEFAULT)
+        o->settings.time_rule = TIME_AS_GIVEN;
     o->row_seconds = ROW_SECONDS;
     o->solutions = &s->found[NEW];
     o->checkout = &s->checkout;

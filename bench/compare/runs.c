@@ -20,11 +20,11 @@
 #define MAX_ROUNDS 300
 
 typedef struct runs {
-    subject *const *sides;
     const method_options *options;
     comparison *result;
     paired samples[PG_MAX_N];
     pg_random random;
+    judge *judges[SIDES];
     attempt last;
 
     row *row; /* the one that is being measured; the rest is its input */
@@ -44,17 +44,32 @@ static void refuse_side(const runs *r, int side, const char *why)
         row_fail(r->row, side, why);
 }
 
-/* What goes wrong in the program becomes the row's status. With `count` it runs under callgrind. */
-static pg_status run_side(runs *r, int side, instruction_count *count, pg_error *error)
+/* What went wrong in the last run becomes the row's status. */
+static pg_status take_verdict(runs *r, int side, pg_error *error)
 {
-    CLEANUP(judge_close_pointer) judge *j = judge_open(r->sides[side], NULL);
-    PG_TRY(count ? callgrind_run((callgrind){0}, j, &r->input, &r->last, count, error)
-                 : judge_batch(j, r->input.cases, r->input.count, &r->last, error));
     if (r->last.run.verdict == VERDICT_INCOMPLETE) {
         row_refuse_side(r->row, side, ROW_INVALID, text_string(&r->last.run.detail));
     } else if (r->last.run.verdict != VERDICT_PASS) {
-        PG_TRY(judge_explain(j, &r->last, r->result->sides[side], error));
+        PG_TRY(judge_explain(r->judges[side], &r->last, r->result->sides[side], error));
         refuse_side(r, side, error->message);
+    }
+    return PG_OK;
+}
+
+static pg_status run_side(runs *r, int side, pg_error *error)
+{
+    PG_TRY(judge_batch(r->judges[side], r->input.cases, r->input.count, &r->last, error));
+    return take_verdict(r, side, error);
+}
+
+/* Not timed. It also loads the side's files from disk, and leaves the ending of the timed runs. */
+static pg_status check_side(runs *r, int side, pg_error *error)
+{
+    for (input_ending ending = ENDING_NO_NEWLINE; ending >= ENDING_NEWLINE; ending--) {
+        judge_set_ending(r->judges[side], ending);
+        PG_TRY(run_side(r, side, error));
+        if (r->last.run.verdict != VERDICT_PASS || r->last.ending != ending)
+            break;
     }
     return PG_OK;
 }
@@ -64,8 +79,11 @@ static pg_status run_side(runs *r, int side, instruction_count *count, pg_error 
 static pg_status count_instructions(runs *r, pg_error *error)
 {
     instruction_count counts[SIDES] = {{0}};
-    for (int side = OLD; side < SIDES && r->row->status == ROW_MEASURED; side++)
-        PG_TRY(run_side(r, side, &counts[side], error));
+    for (int side = OLD; side < SIDES && r->row->status == ROW_MEASURED; side++) {
+        PG_TRY(callgrind_run((callgrind){0}, r->judges[side], &r->input, &r->last, &counts[side],
+                             error));
+        PG_TRY(take_verdict(r, side, error));
+    }
     row_set_counts(r->row, counts, 1);
     return PG_OK;
 }
@@ -76,7 +94,7 @@ static pg_status time_block(runs *r, paired *samples, pg_error *error)
     double seconds[SIDES] = {0};
     for (int turn = 0; turn < BLOCK_TURNS; turn++) {
         const int side = block_side(first, turn);
-        PG_TRY(run_side(r, side, NULL, error));
+        PG_TRY(run_side(r, side, error));
         if (r->row->status != ROW_MEASURED)
             return PG_OK;
         const process_result *run = &r->last.run.process;
@@ -151,8 +169,8 @@ static pg_status measure_row(runs *r, size_t index, pg_error *error)
 {
     r->row = &r->result->rows[index];
     PG_TRY(load_input(r->options, index, &r->input, error));
-    for (int side = OLD; side < SIDES; side++) /* not timed: this loads their files from disk */
-        PG_TRY(run_side(r, side, NULL, error));
+    for (int side = OLD; side < SIDES; side++)
+        PG_TRY(check_side(r, side, error));
     return r->options->instructions ? count_instructions(r, error)
                                     : time_rounds(r, &r->samples[index], error);
 }
@@ -203,7 +221,7 @@ static pg_status check_new_side(runs *r, pg_error *error)
     r->row = r->result->rows;
     for (size_t i = 0; i < count_rows(r->options); i++) {
         PG_TRY(load_input(r->options, i, &r->input, error));
-        PG_TRY(run_side(r, NEW, NULL, error));
+        PG_TRY(check_side(r, NEW, error));
     }
     return PG_OK;
 }
@@ -235,11 +253,15 @@ static void runs_free(runs *r)
 {
     case_list_free(&r->input);
     attempt_free(&r->last);
+    judge_close(r->judges[OLD]);
+    judge_close(r->judges[NEW]);
 }
 
 pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
                        comparison *result, pg_error *error)
 {
-    CLEANUP(runs_free) runs r = {sides, options, result, .random = {draw_seed()}};
+    CLEANUP(runs_free) runs r = {options, result, .random = {draw_seed()}};
+    for (int side = sides[OLD] ? OLD : NEW; side < SIDES; side++)
+        r.judges[side] = judge_open(sides[side], NULL);
     return (sides[OLD] ? measure : check_new_side)(&r, error);
 }

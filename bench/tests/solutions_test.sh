@@ -21,7 +21,7 @@ test_two_source_files() {
 }
 
 test_executables_on_a_given_input() {
-    printf '#!/bin/sh\ntee -a %q/seen | permgame solve\n' "$PWD" >run
+    printf '#!/bin/sh\n(cat && echo) | tee -a %q/seen | permgame solve\n' "$PWD" >run
     chmod +x run
     printf '2\r\n3\r\n1 3 2\r\n2\r\n2 1\r\n' >my.in
     expect 0 permgame compare run ./run --input my.in --rounds 3 --threshold 1e9 --ci

@@ -149,7 +149,8 @@ static const char description[] =
 
 int bench_command(const char *const *argv)
 {
-    settings s = {.asked.limits = {DEFAULT_TIMED_CPU_SECONDS, .memory = DEFAULT_MEMORY}};
+    settings s = {.asked = {.limits = {DEFAULT_TIMED_CPU_SECONDS, .memory = DEFAULT_MEMORY},
+                            .time_rule = TIME_AS_GIVEN}};
     const option options[] = {
         {"n", "N|A-B", parse_sizes, &s.subjects.chosen.sizes,
          "time these sizes (default: a few, up to 24)"},

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,14 +224,13 @@ static bool attend(void *user, watched_child *child)
     return print_rows(all);
 }
 
-/* Only a solver that was at work is to blame, and not for SIGKILL, which comes from outside. */
+/* Only a solver that was at work is to blame. */
 static pg_status fail_as_cut_short(measurement *all, pg_error *error)
 {
     const process_result *ended = &all->ending.process;
     run_result_conclude_call(&all->ending);
     const char *detail = text_string(&all->ending.detail);
-    all->shared->wrong = all->shared->activity.running &&
-                         !(ended->end == PROCESS_SIGNALLED && ended->code == SIGKILL);
+    all->shared->wrong = all->shared->activity.running && !process_was_killed_from_outside(ended);
     if (!all->shared->wrong)
         return PG_FAIL(error, PG_SYSTEM, "the process that times the benchmarks %s", detail);
     return PG_FAIL(error, PG_SYSTEM, "%s: %s: while it was timed, it %s", all->shared->entry->name,

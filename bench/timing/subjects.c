@@ -68,11 +68,7 @@ static pg_status add_solutions(bench_subjects *all, pg_error *error)
     all->untimed = json_array();
     roster_run(solutions, &(roster_task){all, try_solution, record});
     PG_TRY(interrupt_check(error));
-    if (all->listed.is_lone)
-        return pg_error_copy(error, &solutions->solutions->trouble);
-    return all->chosen.count > 0 || solutions->count == 0
-               ? PG_OK
-               : PG_FAIL(error, PG_SYSTEM, "there is no solution to time");
+    return all->listed.is_lone ? pg_error_copy(error, &solutions->solutions->trouble) : PG_OK;
 }
 
 pg_status subjects_open(bench_subjects *all, pg_error *error)

@@ -20,8 +20,8 @@ typedef struct bench_subjects {
 
 /*
  * Chooses the solutions that work, and the solvers. Without `solvers` those are ours: beside
- * solutions the baseline and the fastest, and otherwise all. Fails if there are solutions, and none
- * of them can be timed.
+ * solutions the baseline and the fastest, and otherwise all. A lone solution that cannot be timed
+ * is a failure.
  */
 pg_status subjects_open(bench_subjects *all, pg_error *error);
 

@@ -13,6 +13,7 @@ typedef struct attempt {
     double expected_cost; /* the stated seconds of the solvers that found `expected` for this run */
     size_t count;
     pg_perm *cases;
+    input_ending ending; /* of the input that the subject got */
     pg_winner *expected;
     pg_winner *actual; /* only with VERDICT_PASS and VERDICT_WRONG_ANSWER */
 } attempt;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "game/random.h"
 #include "judge/panel.h"
 #include "process/temporary.h"
 #include "subject/error_line.h"
@@ -27,6 +28,7 @@ struct judge {
     const subject *sanitized;
     subject *own_sanitized; /* the same, if it was built here */
     session *session;
+    input_ending ending;
     panel voters;
     attempt spare; /* for a run of another build */
 };
@@ -54,16 +56,38 @@ void judge_close(judge *j)
 
 /* ---- One batch ----------------------------------------------------------------------------- */
 
-static pg_status run_in(session *s, const pg_perm *cases, size_t count, attempt *a, pg_error *error)
+void judge_set_ending(judge *j, input_ending ending)
+{
+    j->ending = ending;
+}
+
+input_ending judge_ending_for(const judge *j, const pg_perm *cases, size_t count)
+{
+    const subject_traits *about = subject_about(j->who);
+    if (!about->command || about->driven || count == 0) /* no code of the user's reads it */
+        return ENDING_NEWLINE;
+    if (j->ending != ENDING_EITHER)
+        return j->ending;
+    const pg_perm *last = &cases[count - 1];
+    return pg_hash_bytes(count, last->entries, last->n) >> 63 ? ENDING_NO_NEWLINE : ENDING_NEWLINE;
+}
+
+static pg_status run_in(session *s, const pg_perm *cases, size_t count, input_ending ending,
+                        attempt *a, pg_error *error)
 {
     attempt_set_cases(a, cases, count);
     a->sanitized = subject_about(session_subject(s))->sanitized;
-    return session_run(s, a->cases, count, a->actual, &a->run, error);
+    a->ending = ending;
+    session_set_ending(s, ending);
+    PG_TRY(session_run(s, a->cases, count, a->actual, &a->run, error));
+    if (a->run.verdict == VERDICT_CRASH && process_was_killed_from_outside(&a->run.process))
+        return session_run(s, a->cases, count, a->actual, &a->run, error);
+    return PG_OK;
 }
 
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error)
 {
-    return run_in(j->session, cases, count, a, error);
+    return run_in(j->session, cases, count, judge_ending_for(j, cases, count), a, error);
 }
 
 bool judge_is_within_limits(const judge *j, const process_result *run)
@@ -101,7 +125,7 @@ pg_status judge_wrapped(judge *j, const run_wrapper *wrapper, const pg_perm *cas
 {
     CLEANUP(session_close_pointer)
     session *s = session_open(j->who, &(session_options){.wrapper = wrapper});
-    PG_TRY(run_in(s, cases, count, a, error));
+    PG_TRY(run_in(s, cases, count, judge_ending_for(j, cases, count), a, error));
     PG_TRY(judge_answers(j, a, error));
     if (!verdict_is_finding(a->run.verdict))
         return PG_OK;
@@ -119,11 +143,9 @@ pg_status judge_wrapped(judge *j, const run_wrapper *wrapper, const pg_perm *cas
 static pg_status run_other_build(judge *j, const subject *other, const attempt *like,
                                  double seconds, pg_error *error)
 {
-    session *s = session_open(other, NULL);
+    CLEANUP(session_close_pointer) session *s = session_open(other, NULL);
     session_set_time_limit(s, seconds);
-    const pg_status status = run_in(s, like->cases, like->count, &j->spare, error);
-    session_close(s);
-    return status;
+    return run_in(s, like->cases, like->count, like->ending, &j->spare, error);
 }
 
 pg_status judge_sanitized(judge *j, attempt *a, bool *passed, pg_error *error)
@@ -165,13 +187,12 @@ pg_status judge_clear_machine(judge *j, const attempt *failed, pg_error *error)
     const run_result *run = &j->spare.run;
     if (run->verdict == VERDICT_PASS)
         return PG_OK;
-    text words = {0};
+    CLEANUP(text_free) text words = {0};
     error_line_add_all(&run->process, &words);
     pg_error_set(error, PG_SYSTEM, 0,
                  "%.100s cannot be judged here, for even an empty %s program fails: %.120s%s%s",
                  about->name, about->language, text_string(&run->detail),
                  words.size > 0 ? "; it printed: " : "", text_string(&words));
-    text_free(&words);
     return PG_SYSTEM;
 }
 
@@ -208,7 +229,7 @@ pg_status judge_explain(judge *j, const attempt *failed, const char *name, pg_er
     PG_TRY(judge_clear_machine(j, failed, why));
     if (failed->run.verdict == VERDICT_WRONG_ANSWER)
         PG_TRY(judge_confirm(j, failed, why));
-    text line = {0}, complaint = {0}, last_words = {0};
+    CLEANUP(text_free) text line = {0}, complaint = {0}, last_words = {0};
     attempt_add_headline(failed, name, &line);
     judge_ask_sanitizers(j, failed, &complaint);
     error_line_add_last(&failed->run.process.stderr_text, &last_words);
@@ -217,9 +238,6 @@ pg_status judge_explain(judge *j, const attempt *failed, const char *name, pg_er
     else if (!strstr(line.bytes, text_string(&last_words)))
         text_format(&line, "; its stderr ends: %s", last_words.bytes);
     pg_error_set(why, PG_SYSTEM, 0, "%s: %s", verdict_name(failed->run.verdict), line.bytes);
-    text_free(&line);
-    text_free(&complaint);
-    text_free(&last_words);
     return PG_OK;
 }
 
@@ -227,7 +245,7 @@ pg_status judge_explain(judge *j, const attempt *failed, const char *name, pg_er
 
 unsigned judge_largest_n(void)
 {
-    subject_list references = {0};
+    CLEANUP(subject_list_close) subject_list references = {0};
     references_open(&references);
     unsigned n = PG_MAX_N;
     for (; n > 1; n--) {
@@ -237,7 +255,6 @@ unsigned judge_largest_n(void)
                 references.count)
             break;
     }
-    subject_list_close(&references);
     return n;
 }
 

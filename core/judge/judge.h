@@ -28,7 +28,16 @@ DEFINE_CLEANUP(judge_close, judge)
 
 /* ---- One batch ----------------------------------------------------------------------------- */
 
-/* Runs the cases in a process of their own, and compares the answers with the right ones. */
+/* For later batches. By default about half of them end without a newline. */
+void judge_set_ending(judge *j, input_ending ending);
+
+/* How these cases will end. It is the same every time. */
+input_ending judge_ending_for(const judge *j, const pg_perm *cases, size_t count);
+
+/*
+ * Runs the cases in a process of their own, and compares the answers with the right ones. A run
+ * that is killed from outside is repeated, and is a crash only if the same input brings that again.
+ */
 pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 
 /* Its two halves, for a caller that runs the subject or knows the answers by other means. */

@@ -1,7 +1,11 @@
 #include "judge/options.h"
 
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 
+#include "process/words.h"
+#include "support/own_programs.h"
 #include "support/values.h"
 
 static pg_status parse_entry(const char *word, void *target, pg_error *error)
@@ -24,6 +28,13 @@ static pg_status parse_time_limit(const char *word, void *target, pg_error *erro
     return PG_BAD_INPUT;
 }
 
+static pg_status parse_memory_limit(const char *word, void *target, pg_error *error)
+{
+    subject_settings *settings = target;
+    settings->memory_given = true;
+    return parse_megabytes(word, &settings->limits.memory, error);
+}
+
 option_group solution_option_group(subject_settings *settings, const char *time_help)
 {
     return (option_group){{
@@ -33,18 +44,54 @@ option_group solution_option_group(subject_settings *settings, const char *time_
         {"together", NULL, NULL, &settings->together,
          "the named files, or all the sources below a folder, are one solution"},
         {"time-limit", "SECONDS|judge", parse_time_limit, settings, time_help},
-        {"memory-limit", "MB", parse_megabytes, &settings->limits.memory,
-         "resident memory of a solution, in units of 2^20 bytes (default: 512)"},
+        {"memory-limit", "MB", parse_memory_limit, settings,
+         "resident memory of a solution, in units of 2^20 bytes (default: 512, or the "
+         "judge's limit where that is more)"},
     }};
 }
 
-void add_limit_options(const subject_settings *settings, text *out)
+/* ---- Back to a command line --------------------------------------------------------------- */
+
+static bool path_leads_to(const char *program)
 {
-    if (settings->time_rule == TIME_OF_JUDGE)
-        text_add(out, " --time-limit judge");
-    else if (settings->time_rule == TIME_AS_GIVEN ||
-             settings->limits.cpu_seconds != DEFAULT_CPU_SECONDS)
-        text_format(out, " --time-limit %g", settings->limits.cpu_seconds);
-    if (settings->limits.memory != DEFAULT_MEMORY)
-        text_format(out, " --memory-limit %" PRIu64, settings->limits.memory / PG_MIB);
+    for (const char *entry = getenv("PATH"); entry && *entry;) {
+        const int length = (int)strcspn(entry, ":");
+        char candidate[PATH_MAX];
+        char resolved[PATH_MAX];
+        snprintf(candidate, sizeof candidate, "%.*s/permgame", length, entry);
+        if (realpath(candidate, resolved))
+            return strcmp(resolved, program) == 0;
+        entry += length + (entry[length] == ':');
+    }
+    return false;
+}
+
+static void add_settings(const subject_settings *settings, text *words)
+{
+    const process_limits *limits = &settings->limits;
+    if (settings->time_rule == TIME_OF_JUDGE) {
+        WORDS_ADD(words, "--time-limit", "judge");
+    } else if (settings->time_rule == TIME_AS_GIVEN || limits->cpu_seconds != DEFAULT_CPU_SECONDS) {
+        WORDS_ADD(words, "--time-limit");
+        WORDS_FORMAT(words, "%g", limits->cpu_seconds);
+    }
+    if (settings->memory_given) {
+        WORDS_ADD(words, "--memory-limit");
+        WORDS_FORMAT(words, "%" PRIu64, limits->memory / PG_MIB);
+    }
+    if (settings->entry != ENTRY_BY_RULE)
+        WORDS_ADD(words, "--entry", settings->entry == ENTRY_PROGRAM ? "program" : "function");
+}
+
+void add_replay_command(const text *words, const subject_settings *settings, const text *operands,
+                        text *out)
+{
+    CLEANUP(text_free) text self = {0}, all = {0};
+    const bool known = own_program_path("permgame", &self, NULL) == PG_OK;
+    WORDS_ADD(&all, known && !path_leads_to(self.bytes) ? self.bytes : "permgame");
+    words_add_list(&all, words);
+    add_settings(settings, &all);
+    words_add_list(&all, operands);
+    CLEANUP(free_pointer) const char **argv = words_array(&all);
+    text_add_command(out, argv);
 }

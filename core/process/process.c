@@ -550,6 +550,11 @@ void process_result_free(process_result *result)
     text_free(&result->stderr_text);
 }
 
+bool process_was_killed_from_outside(const process_result *result)
+{
+    return result->end == PROCESS_SIGNALLED && result->code == SIGKILL;
+}
+
 bool process_succeeded(const process_result *result)
 {
     return result->end == PROCESS_EXITED && result->code == 0;

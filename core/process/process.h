@@ -160,6 +160,12 @@ pg_status process_run_call(const process_call *call, process_result *ending, boo
 /* Whether it exited with status 0, within its limits. */
 bool process_succeeded(const process_result *result);
 
+/*
+ * Whether it got a SIGKILL that we did not send. That is the doing of the machine or of a user, and
+ * no fault of the program, unless the same input brings it again.
+ */
+bool process_was_killed_from_outside(const process_result *result);
+
 /* Appends how it ended, such as "exited with status 3" or "used more than 1.00 s of CPU time". */
 void process_describe(const process_result *result, text *out);
 

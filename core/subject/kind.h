@@ -24,7 +24,6 @@ struct subject {
     subject_traits traits;
     text name; /* the strings of the traits */
     text label;
-    text words;
     const pg_solver *solver; /* for one that runs in a context; NULL is the automatic choice */
     void *data;              /* the kind's own */
 };
@@ -33,6 +32,7 @@ struct session {
     const subject *subject;
     session_options options;
     double time_limit;
+    input_ending ending;
     pg_context *context; /* a solver's, made on first use */
 };
 

@@ -176,6 +176,9 @@ static process_limits program_limits(const session *s, const run_request *asked)
     const subject *who = s->subject;
     const program *p = who->data;
     process_limits limits = session_limits(s);
+    if (who->traits.settings.time_rule == TIME_BY_DEFAULT && s->time_limit == 0 &&
+        limits.cpu_seconds > 0 && !cases_are_legal(asked->cases, asked->count))
+        limits.cpu_seconds = fmax(limits.cpu_seconds, DEFAULT_CPU_SECONDS);
     if (limits.output == 0)
         limits.output = PG_MIB + (uint64_t)asked->count * OUTPUT_PER_CASE;
     /* A command has the stack too, so that a verdict does not depend on how a program is named. */
@@ -199,7 +202,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     const program *p = who->data;
     const run_wrapper *wrapper = s->options.wrapper;
     CLEANUP(text_free) text input = {0}, words = {0};
-    text_add_cases(&input, asked->cases, asked->count);
+    text_add_input(&input, asked->cases, asked->count, s->ending);
     words_add_array(&words, wrapper ? wrapper->words : NULL);
     words_add_array(&words, who->traits.command);
     CLEANUP(free_pointer) const char **argv = words_array(&words);
@@ -218,6 +221,18 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         PG_TRY(build_check_driver(p->built, &asked->result->process, error));
     program_conclude(who, asked->winners, asked->count, asked->result);
     return PG_OK;
+}
+
+pg_status program_start_server(const subject *who, const text *variables, process_result *result,
+                               watched_child **started, pg_error *error)
+{
+    CLEANUP(free_pointer) const char **environment = words_array(variables);
+    const process_request request = {.argv = who->traits.command,
+                                     .limits.stack = subject_build(who)->stack,
+                                     .environment = environment,
+                                     .private_directory = true,
+                                     .converses = true};
+    return process_start(&request, result, started, error);
 }
 
 /* ---- Opening ------------------------------------------------------------------------------ */
@@ -251,39 +266,38 @@ subject *subject_open_command(const char *const *argv, const subject_settings *s
     who->traits.threads_hint =
         "Several copies run at once in one directory. They clash if it uses a scratch file there.";
     text_add_command(&who->name, argv);
-    text_format(&who->words, "-- %s", text_string(&who->name));
+    WORDS_ADD(&who->traits.operands, "--");
+    words_add_array(&who->traits.operands, argv);
     subject_finish(&who, PG_OK);
     return who;
 }
 
-static void apply_time_rule(subject_settings *settings, build *built)
+/* Some runtimes are told their memory when they are built, so this comes first. */
+static pg_status apply_judges_limits(const char *path, subject_settings *settings, pg_error *error)
 {
-    double *seconds = &settings->limits.cpu_seconds;
-    if (settings->time_rule == TIME_OF_JUDGE && !built->language)
-        WORDS_FORMAT(&built->warnings,
-                     "the judge's limit depends on the language, which an executable does not "
-                     "tell, so its limit is %g s.",
-                     *seconds);
-    else if (settings->time_rule == TIME_OF_JUDGE)
-        *seconds = built->language->judge_seconds;
-    else if (settings->time_rule == TIME_BY_DEFAULT && built->language && *seconds > 0)
-        *seconds = fmax(*seconds, built->language->judge_seconds);
+    const language *written_in = build_language(path, settings->members, settings->entry);
+    process_limits *limits = &settings->limits;
+    if (!written_in && !is_folder(path) && settings->time_rule == TIME_OF_JUDGE)
+        return PG_FAIL(
+            error, PG_BAD_INPUT,
+            "%.300s: the judge's limit depends on the language, which an executable does not "
+            "tell; give --time-limit a number of seconds",
+            path);
+    if (written_in && settings->time_rule != TIME_AS_GIVEN && limits->cpu_seconds > 0)
+        limits->cpu_seconds = written_in->judge_seconds;
+    if (written_in && !settings->memory_given && limits->memory > 0)
+        limits->memory = language_judge_memory(written_in);
+    return PG_OK;
 }
 
-static void add_words(const subject_traits *about, const char *path, text *words)
+static void list_operands(const char *path, subject_traits *about)
 {
-    const subject_settings *settings = &about->settings;
-    if (settings->entry != ENTRY_BY_RULE)
-        text_format(words, "--entry %s ",
-                    settings->entry == ENTRY_PROGRAM ? "program" : "function");
-    text_add(words, about->of_folder ? "--together " : "");
-    text operands = {0};
-    solution_operands(path, settings->members, &operands);
-    for (const char *word = NULL; (word = text_next_item(&operands, word));) {
-        text_format(words, "%s%s", word == operands.bytes ? "" : " ", word[0] == '-' ? "./" : "");
-        text_add_shell_word(words, word);
-    }
-    text_free(&operands);
+    if (about->of_folder)
+        WORDS_ADD(&about->operands, "--together");
+    CLEANUP(text_free) text paths = {0};
+    solution_operands(path, about->settings.members, &paths);
+    for (const char *one = NULL; (one = text_next_item(&paths, one));)
+        WORDS_FORMAT(&about->operands, "%s%s", one[0] == '-' ? "./" : "", one);
 }
 
 static void adopt_build(subject *who, const char *path)
@@ -295,7 +309,6 @@ static void adopt_build(subject *who, const char *path)
     p->environment = words_array(&p->built->environment);
     about->max_n = p->built->max_n;
     text_add(&p->path, path);
-    apply_time_rule(&about->settings, p->built);
     about->warnings = p->built->warnings;
     about->of_folder = is_folder(path);
     about->driven = p->built->driven;
@@ -309,7 +322,7 @@ static void adopt_build(subject *who, const char *path)
     }
 
     solution_add_name(path, &who->name);
-    add_words(about, path, &who->words);
+    list_operands(path, about);
 }
 
 pg_status subject_open_solution(const char *path, const build_options *options,
@@ -318,6 +331,8 @@ pg_status subject_open_solution(const char *path, const build_options *options,
 {
     subject *who = *opened = create(settings);
     program *p = who->data;
+    if (apply_judges_limits(path, &who->traits.settings, error) != PG_OK)
+        return subject_finish(opened, PG_BAD_INPUT);
     p->options = *options;
     p->options.limits = who->traits.settings.limits;
     p->options.entry = who->traits.settings.entry;

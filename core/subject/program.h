@@ -20,6 +20,13 @@ pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error 
  */
 pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error);
 
+/*
+ * Starts the program as for a run, but with this list as its variables, without limits, and ready
+ * for process_ask(). That is for a build which serves many runs.
+ */
+pg_status program_start_server(const subject *who, const text *variables, process_result *result,
+                               watched_child **started, pg_error *error);
+
 /* Given result->process, of a run on `count` cases, fills in the winners and the rest of `result`.
  */
 void program_conclude(const subject *who, pg_winner *winners, size_t count, run_result *result);

@@ -336,7 +336,7 @@ static void describe(subject *who, const char *name)
         about->settings.isa = PG_ISA_BEST;
 
     text_add_printable(&who->name, name, strlen(name));
-    text_add_shell_word(&who->words, name);
+    text_add_item(&who->traits.operands, name);
     subject_add_label(&who->label, text_string(&who->name), &about->settings);
 }
 

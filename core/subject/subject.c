@@ -29,7 +29,6 @@ pg_status subject_finish(subject **opened, pg_status status)
     }
     who->traits.name = text_string(&who->name);
     who->traits.label = text_string(who->label.size > 0 ? &who->label : &who->name);
-    who->traits.words = text_string(&who->words);
     return PG_OK;
 }
 
@@ -41,7 +40,7 @@ void subject_close(subject *who)
         who->kind->release(who->data);
     text_free(&who->name);
     text_free(&who->label);
-    text_free(&who->words);
+    text_free(&who->traits.operands);
     free(who);
 }
 
@@ -149,6 +148,11 @@ pg_status session_admit(session *s, unsigned n, pg_error *error)
 void session_set_time_limit(session *s, double seconds)
 {
     s->time_limit = seconds;
+}
+
+void session_set_ending(session *s, input_ending ending)
+{
+    s->ending = ending;
 }
 
 process_limits session_limits(const session *s)

@@ -12,17 +12,24 @@
 #include "process/process.h"
 #include "subject/build.h"
 #include "subject/verdict.h"
+#include "support/cases.h"
+#include "text/list.h"
 
 /* The name of what `solve` runs by default: the fastest solver for each size and batch. */
 #define SUBJECT_AUTOMATIC "auto"
 
 typedef struct subject subject;
 
+/* For a solution whose language has no limits of its own, and on a file that is not legal. */
+#define DEFAULT_CPU_SECONDS 10
+#define DEFAULT_MEMORY (512 * PG_MIB)
+
 /* How a solution's time limit follows from limits.cpu_seconds and from its language. */
 typedef enum time_rule {
-    TIME_BY_DEFAULT, /* the judge's limit, where that is more */
+    TIME_BY_DEFAULT, /* the judge's on a legal file; on others DEFAULT_CPU_SECONDS, if that is more
+                      */
     TIME_AS_GIVEN,
-    TIME_OF_JUDGE,
+    TIME_OF_JUDGE, /* on every file */
 } time_rule;
 
 /* Zero is the default throughout. A subject ignores what does not apply to it. */
@@ -32,6 +39,7 @@ typedef struct subject_settings {
     uint64_t table_memory;
     process_limits limits; /* for one run */
     time_rule time_rule;
+    bool memory_given; /* otherwise a language gets the judge's limit, where that is more */
     solution_entry entry;
     bool together;       /* the operands are one solution */
     const text *members; /* of a solution that is a folder, as in solution_list */
@@ -71,7 +79,7 @@ DEFINE_CLEANUP(subject_close, subject)
 typedef struct subject_traits {
     const char *name;  /* as the user gave it, and printable: "simd", "python3 a.py" */
     const char *label; /* the name with any setting that tells two apart: "simd/sse2" */
-    const char *words; /* what names it in a shell command: "simd", "-- python3 a.py" */
+    text operands; /* a list: what names it on a command line, as "--", "python3" and "a.py" do */
     subject_settings settings;
     unsigned max_n;
     size_t max_batch;    /* the cases that one run is sure to take; 0 for any number */
@@ -180,6 +188,9 @@ pg_status session_admit(session *s, unsigned n, pg_error *error);
 
 /* CPU seconds for later runs, in place of the subject's own limit. 0 goes back to that. */
 void session_set_time_limit(session *s, double seconds);
+
+/* For the input of a program's later runs. */
+void session_set_ending(session *s, input_ending ending);
 
 /*
  * Answers valid cases, started afresh. A failure of the subject is PG_OK, with its verdict in

@@ -1,5 +1,6 @@
 #include "support/cases.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 #include "support/files.h"
@@ -12,6 +13,21 @@
 void case_list_free(case_list *list)
 {
     free(list->cases);
+}
+
+void text_add_input(text *out, const pg_perm *cases, size_t count, input_ending ending)
+{
+    text_add_cases(out, cases, count);
+    if (ending == ENDING_NO_NEWLINE)
+        out->bytes[--out->size] = '\0';
+}
+
+bool cases_are_legal(const pg_perm *cases, size_t count)
+{
+    bool legal = count <= PG_JUDGE_MAX_CASES;
+    for (size_t i = 0; legal && i < count; i++)
+        legal = cases[i].n <= PG_JUDGE_MAX_N && !pg_perm_is_increasing(&cases[i]);
+    return legal;
 }
 
 pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *error)
@@ -28,12 +44,16 @@ pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *erro
 typedef struct input_file {
     int fd;
     text *start;
+    input_ending *ending;
 } input_file;
 
 static int read_and_keep_start(void *user, void *buffer, size_t capacity, size_t *size)
 {
     input_file *file = user;
     const int code = file_read_some(&file->fd, buffer, capacity, size);
+    if (code == 0 && *size > 0)
+        *file->ending =
+            isdigit(((const uint8_t *)buffer)[*size - 1]) ? ENDING_NO_NEWLINE : ENDING_NEWLINE;
     if (file->start && file->start->size <= JUDGE_FILE_SIZE)
         text_add_bytes(file->start, buffer, *size);
     return code;
@@ -41,7 +61,7 @@ static int read_and_keep_start(void *user, void *buffer, size_t capacity, size_t
 
 pg_status read_cases(const char *path, size_t most, case_list *list, text *start, pg_error *error)
 {
-    input_file file = {.start = start};
+    input_file file = {.start = start, .ending = &list->ending};
     PG_TRY(file_open(path, &file.fd, error));
     pg_reader *reader;
     pg_status status =

@@ -4,13 +4,27 @@
 
 #include "text/text.h"
 
+/* How the last line of an input ends. The judge's own files end both ways. */
+typedef enum input_ending {
+    ENDING_EITHER, /* not chosen: the judge picks one by the cases, and a file gets a newline */
+    ENDING_NEWLINE,
+    ENDING_NO_NEWLINE,
+} input_ending;
+
 /* Starts as {0}. */
 typedef struct case_list {
     pg_perm *cases;
     size_t count;
+    input_ending ending; /* of the last file that was read into it */
 } case_list;
 
 void case_list_free(case_list *list);
+
+/* As text_add_cases(), with that ending. */
+void text_add_input(text *out, const pg_perm *cases, size_t count, input_ending ending);
+
+/* Whether the judge could send them in one file. */
+bool cases_are_legal(const pg_perm *cases, size_t count);
 
 /* Fills `cases` with draws from `first` on. */
 pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *error);

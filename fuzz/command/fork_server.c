@@ -69,7 +69,7 @@ pg_status fork_server_open(const subject *program, fork_server **opened, pg_erro
 static pg_status start(fork_server *server, pg_error *error)
 {
     const build *built = subject_build(server->program);
-    text variables = {0};
+    CLEANUP(text_free) text variables = {0};
     /* Recording where each block was allocated is slow, and a failing input is run again anyway. */
     for (const char *variable = NULL; (variable = text_next_item(&built->environment, variable));) {
         const bool for_asan = strncmp(variable, "ASAN_OPTIONS=", strlen("ASAN_OPTIONS=")) == 0;
@@ -77,16 +77,8 @@ static pg_status start(fork_server *server, pg_error *error)
     }
     WORDS_FORMAT(&variables, "OUTPUT_PATH=%s", path_of(server, FILE_OUTPUT_PATH).chars);
     WORDS_FORMAT(&variables, CHANNEL_VARIABLE "=%s", path_of(server, FILE_CHANNEL).chars);
-    const char **environment = words_array(&variables);
-    const process_request request = {.argv = subject_about(server->program)->command,
-                                     .limits.stack = built->stack,
-                                     .environment = environment,
-                                     .private_directory = true,
-                                     .converses = true};
-    const pg_status status = process_start(&request, &server->replies, &server->running, error);
-    free(environment);
-    text_free(&variables);
-    return status;
+    return program_start_server(server->program, &variables, &server->replies, &server->running,
+                                error);
 }
 
 void fork_server_close(fork_server *server)
@@ -105,17 +97,15 @@ uint8_t *fork_server_counters(fork_server *server)
     return server->shared->counters;
 }
 
-static pg_status prepare_files(const fork_server *server, const pg_perm *cases, size_t count,
-                               pg_error *error)
+static pg_status prepare_files(const fork_server *server, const attempt *a, pg_error *error)
 {
-    text input = {0};
-    text_add_cases(&input, cases, count);
+    CLEANUP(text_free) text input = {0};
+    text_add_input(&input, a->cases, a->count, a->ending);
     bool ready = true;
     for (file which = FILE_STDIN; ready && which <= FILE_OUTPUT_PATH; which++)
         ready = ftruncate(server->files[which], 0) == 0;
     ready = ready &&
             pwrite(server->files[FILE_STDIN], input.bytes, input.size, 0) == (ssize_t)input.size;
-    text_free(&input);
     return ready ? PG_OK
                  : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot pass an input to the solution");
 }
@@ -143,7 +133,8 @@ static bool collect(const fork_server *server, process_result *result)
     read_file(server, FILE_STDOUT,
               result->output_from_file ? &result->stdout_text : &result->output);
     read_file(server, FILE_STDERR, &result->stderr_text);
-    return signal_number != SIGKILL && signal_number != SIGTERM && signal_number != SIGXFSZ;
+    return !process_was_killed_from_outside(result) && signal_number != SIGTERM &&
+           signal_number != SIGXFSZ;
 }
 
 /* Whether a run left a file for the next to find. */
@@ -160,10 +151,10 @@ static bool left_files(const fork_server *server)
     return entries > 2;
 }
 
-pg_status fork_server_run(fork_server *server, const pg_perm *cases, size_t count,
-                          pg_winner *winners, run_result *result, pg_error *error)
+pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error)
 {
-    PG_TRY(prepare_files(server, cases, count, error));
+    run_result *result = &a->run;
+    PG_TRY(prepare_files(server, a, error));
     if (!server->running)
         PG_TRY(start(server, error));
     const uint64_t memory = subject_about(server->program)->settings.limits.memory;
@@ -173,6 +164,6 @@ pg_status fork_server_run(fork_server *server, const pg_perm *cases, size_t coun
     result->process.wall_seconds = clock_now() - started_at;
     result->verdict = VERDICT_INCOMPLETE;
     if (answered && collect(server, &result->process))
-        program_conclude(server->program, winners, count, result);
+        program_conclude(server->program, a->actual, a->count, result);
     return !answered || left_files(server) ? process_finish(&server->running, error) : PG_OK;
 }

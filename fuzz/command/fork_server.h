@@ -6,7 +6,7 @@
 #ifndef PERMGAME_FUZZ_FORK_SERVER_H
 #define PERMGAME_FUZZ_FORK_SERVER_H
 
-#include "subject/subject.h"
+#include "judge/attempt.h"
 
 typedef struct fork_server fork_server;
 
@@ -19,7 +19,6 @@ void fork_server_close(fork_server *server);
 uint8_t *fork_server_counters(fork_server *server);
 
 /* As session_run(). The verdict of an abandoned run is VERDICT_INCOMPLETE. */
-pg_status fork_server_run(fork_server *server, const pg_perm *cases, size_t count,
-                          pg_winner *winners, run_result *result, pg_error *error);
+pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error);
 
 #endif

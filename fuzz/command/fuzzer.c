@@ -85,6 +85,7 @@ void shared_failure_take(const shared_failure *shared, attempt *failed)
 {
     attempt_set_cases(failed, shared->input.cases, shared->input.count);
     failed->run = shared->fields.run;
+    failed->ending = shared->fields.ending;
     failed->sanitized = shared->fields.sanitized;
     failed->has_expected = shared->fields.has_expected;
     memcpy(failed->expected, shared->expected, failed->count * sizeof(pg_winner));
@@ -97,24 +98,26 @@ void shared_failure_take(const shared_failure *shared, attempt *failed)
 
 /*
  * The instrumented build is slower and larger than the ordinary one. So if it answers rightly
- * within the limits, the ordinary build would too. Any other input is also given to the ordinary
- * build. Stores the attempt that decides the verdict.
+ * within the limits, the ordinary build would too. Any other input goes to the judge, so a failure
+ * counts only if it also comes without the fork server. Stores the attempt that decides the
+ * verdict.
  */
 static pg_status run_input(fuzzer *f, const games *input, attempt **counted, pg_error *error)
 {
     attempt *a = *counted = &f->instrumented;
     attempt_set_cases(a, input->cases, input->count);
-    a->sanitized = true;
-    PG_TRY(fork_server_run(f->server, a->cases, a->count, a->actual, &a->run, error));
+    a->ending = judge_ending_for(f->judge, a->cases, a->count);
+    PG_TRY(fork_server_run(f->server, a, error));
     PG_TRY(judge_answers(f->judge, a, error));
     if (a->run.verdict == VERDICT_PASS && judge_is_within_limits(f->judge, &a->run.process))
         return PG_OK;
+    *counted = &f->judged;
     PG_TRY(judge_batch(f->judge, a->cases, a->count, &f->judged, error));
     if (a->run.verdict == VERDICT_INCOMPLETE)
         memset(fork_server_counters(f->server), 0, COUNTER_COUNT); /* keeps it out of the corpus */
-    if (a->run.verdict == VERDICT_INCOMPLETE || f->judged.run.verdict != VERDICT_PASS)
-        *counted = &f->judged;
-    return PG_OK;
+    return verdict_is_finding(a->run.verdict)
+               ? judge_sanitized(f->judge, &f->judged, &(bool){false}, error)
+               : PG_OK;
 }
 
 /* What a run did that none before it had. */
@@ -202,7 +205,7 @@ int fuzzer_main(void *plan)
     f->state = f->plan->state;
     const campaign_settings *settings = f->plan->settings;
     f->mutator.domain = settings->domain;
-    f->judge = judge_open(settings->judged, NULL);
+    f->judge = judge_open(settings->judged, &(judge_options){settings->instrumented});
     pg_error error;
     if (fork_server_open(settings->instrumented, &f->server, &error) != PG_OK)
         leave_with_error(f, &error);

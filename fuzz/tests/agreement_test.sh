@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Every command that runs a solution gives the same verdict on the same fault, under the same limits.
+# check, suite, fuzz, bench and compare find the same solutions in a folder, and give each the same
+# verdict under the same limits.
 # shellcheck source=core/tests/harness.sh
 source "$(dirname "$0")/../../core/tests/harness.sh"
 
@@ -8,22 +9,41 @@ source "$(dirname "$0")/solutions.sh"
 
 LIMITS=(--time-limit 0.25 --memory-limit 64)
 
-# NAME|VERDICT|what the solution does on every case of size 6, which each command sends.
-FAULTS=(
-    'wrong|wrong-answer|return alice ? "Bob" : "Alice"'
-    'crashing|crash|abort()'
-    'hanging|time-limit|for (volatile int stay = 1; stay;) {}'
-    'slow|time-limit|while (clock() < 0.6 * CLOCKS_PER_SEC) {}'
-    'hungry|memory-limit|static char *volatile block; if (!block) memset(block = malloc(80 << 20), 1, 80 << 20)'
-    'flooding|output-limit|static char line[1 << 16]; for (;;) fwrite(line, 1, sizeof line, stdout)'
-    'forking|time-limit|if (fork() == 0) for (note_process(); ; ) {} pause()'
-    'leaving|pass|static int done; if (!done++ && fork() == 0) { setsid(); note_process(); pause(); } usleep(done == 1 ? 5000 : 0)'
+# PATH|VERDICT|a command that makes the path. A verdict of - means that it gets no row.
+# shellcheck disable=SC2016
+TABLE=(
+    'faulty/wrong.c|wrong-answer|on_size_6 "return alice ? \"Bob\" : \"Alice\""'
+    'faulty/crashing.c|crash|on_size_6 "abort()"'
+    'faulty/slow.c|time-limit|on_size_6 "while (clock() < 0.6 * CLOCKS_PER_SEC) {}"'
+    'faulty/forking.c|time-limit|on_size_6 "if (fork() == 0) for (note_process(); ; ) {} pause()"'
+    'faulty/hungry.c|memory-limit|on_size_6 "static char *volatile held; if (!held) memset(held = malloc(80 << 20), 1, 80 << 20)"'
+    'faulty/flooding.c|output-limit|on_size_6 "static char line[1 << 16]; for (;;) fwrite(line, 1, sizeof line, stdout)"'
+    'faulty/always-killed.c|crash|on_size_6 "raise(SIGKILL)"'
+    'faulty/needs-newline.c|crash|with_main "" "if (getchar() == EOF) abort()"'
+    'faulty/reads-a-file.c|bad-output|with_main "freopen(\"in.txt\", \"r\", stdin)"'
+    'faulty/typo.c|build-error|echo "int main( {"'
+    'faulty/bob|wrong-answer|author src/main.c "return alice ? \"Bob\" : \"Alice\""'
+    'faulty/b.swift|incomplete|echo "print(1)"'
+
+    'untried/reference.c|pass|on_size_6 "if (mkdir(\"$PWD/killed\", 0777) == 0) raise(SIGKILL)"'
+    'untried/Main.hs|incomplete|echo "main = return ()"'
+    'untried/cy|incomplete|files main.swift'
+    'untried/dee|incomplete|files essay.pdf'
+
+    'awkward/leaving.c|pass|on_size_6 "static int done; if (!done++ && fork() == 0) { setsid(); note_process(); pause(); } usleep(done == 1 ? 5000 : 0)"'
+    'awkward/kim|pass|author main.c "" && files pyvenv.cfg bin/activate_this.py lib/python3/site-packages/main.py brute.py tests/main.c'
+    'awkward/notes.txt|-|echo "Alice is first"'
+    'awkward/game.h|-|echo "int wins(int set);"'
+    'awkward/include|-|files game.h'
+    'awkward/cases|-|files 1.in 1.ans'
+    'awkward/tests|-|files main.c'
+    'awkward/venv|-|files pyvenv.cfg bin/activate_this.py'
 )
 
-# write_solution FILE STATEMENT
-write_solution() {
-    printf '#include <%s.h>\n' stdio stdlib string time unistd >"$1"
-    cat >>"$1" <<END
+# The makers print a file, or fill the folder $path.
+on_size_6() {
+    printf '#include <%s.h>\n' signal stdio stdlib string sys/stat time unistd
+    cat <<END
 static void note_process(void) {
     FILE *list = fopen("$PWD/processes", "a");
     fprintf(list, "%d\n", getpid());
@@ -43,70 +63,93 @@ static int wins(const int *a, int set) {
 char *permutationGame(int n, int *a) {
     memset(memo, 0, 1 << n);
     const int alice = wins(a, (1 << n) - 1);
-    if (n == 6) { $2; }
+    if (n == 6) { ${1:-}; }
     return alice ? "Alice" : "Bob";
 }
 END
 }
 
-# for_each_fault FUNCTION: calls it with each solution's file and verdict, and the exit code for that.
-for_each_fault() {
-    long_test
-    local row name verdict
-    mkdir -p class
-    for row in "${FAULTS[@]}"; do
-        IFS='|' read -r name verdict _ <<<"$row"
-        write_solution "class/$name.c" "${row#*|*|}"
-        "$1" "class/$name.c" "$verdict" "$([[ $verdict == pass ]] && echo 0 || echo 1)"
+# with_main FIRST [LAST]: statements before and after the cases.
+with_main() {
+    on_size_6
+    cat <<END
+int main(void) {
+    int t = 0, n, a[15];
+    $1;
+    for (scanf("%d", &t); t-- > 0 && scanf("%d", &n) == 1; puts(permutationGame(n, a)))
+        for (int i = 0; i < n; i++) scanf("%d", &a[i]);
+    ${2:-};
+}
+END
+}
+
+files() {
+    local file
+    for file; do
+        mkdir -p "$(dirname "$path/$file")"
+        echo 'print(input()) # scanf(' >"$path/$file"
     done
 }
 
+author() { files "$1" && on_size_6 "$2" >"$path/$1"; }
+
+# Each of these runs a command on a folder, and puts a line "PATH VERDICT" for each row in ./rows.
 by_check() {
-    expect "$3" permgame check "$1" --random 5 --n 6 --shrink-time 0 "${LIMITS[@]}" --json r.json --out "$2"
-    json r.json .verdict "$2"
+    expect "$2" permgame check "$1" --exhaustive 4 --random 300 --n 6 --shrink-time 0 "${LIMITS[@]}" --json r.json
+    jq -r '.solutions[] | "\(.name) \(.verdict)"' r.json >rows
 }
 
 by_fuzz() {
-    expect "$3" permgame fuzz "$1" --time 0 --shrink-time 0 "${LIMITS[@]}" --json r.json
-    json r.json .verdict "$2"
+    expect "$2" permgame fuzz "$1" --time 0 --seed 1 --shrink-time 0 "${LIMITS[@]}" --json r.json
+    jq -r '.solutions[] | "\(.name) \(.verdict)"' r.json >rows
+}
+
+by_suite() {
+    expect "$2" permgame suite "$1" -o "suite-$1" --time 0.01 "${LIMITS[@]}"
+    awk -v row="^$1/[^ :]*  " '$0 ~ row { print $1, $2 }' out >rows
 }
 
 by_bench() {
-    expect "$3" permgame bench "$1" --n 6 --solvers bottomup --benchmark_min_time=1x "${LIMITS[@]}"
-    [[ $2 == pass ]] || contains err ": $2: $1"
+    expect "$2" permgame bench "$1" --n 6 --solvers bottomup --benchmark_min_time=1x "${LIMITS[@]}" --benchmark_out=r.json
+    jq -r '.solutions[] | "\(.path) \(.verdict // "pass")"' r.json >rows
 }
 
+# The old folder has a right namesake of some, and the rest are added.
 by_compare() {
-    write_solution right.c ''
-    expect "$3" permgame compare right.c "$1" --n 6 --cases 5 --rounds 2 --allow '*' --ci "${LIMITS[@]}"
-    [[ $2 == pass ]] || contains out "$2: $1"
+    mkdir -p old
+    on_size_6 | tee old/{wrong,slow,needs-newline,typo}.c >old/leaving.c
+    expect "$2" permgame compare old "$1" --n 6 --cases 5 --rounds 2 --allow '*' --ci "${LIMITS[@]}" --json r.json
+    jq -r --arg folder "$1" '.benchmarks[] | select(.status != "removed") | "\($folder)/\(.name | split("/")[0]) " +
+        if .status == "invalid" then "incomplete"
+        elif .status != "failed" and .status != "answers-differ" then "pass"
+        else .detail | (capture("(?<is>wrong-answer|bad-output|crash|[a-z]+-limit): ").is // "build-error") end' r.json >rows
 }
 
-in_the_folder() { json r.json ".solutions[] | select(.name == \"$1\") | .verdict" "$2"; }
-in_the_suite() { grep -qE "^$1 +$2 " out || fail "expected $2 for $1"; }
+agrees() {
+    local row path verdict maker folder
+    for row in "${TABLE[@]}"; do
+        IFS='|' read -r path verdict maker <<<"$row"
+        mkdir -p "${path%/*}"
+        eval "$maker" >made
+        [[ -d $path ]] || mv made "$path"
+        [[ $verdict == - ]] || echo "$path $verdict" >>"${path%/*}.rows"
+    done
+    for folder in faulty=1 untried=3 awkward=0; do
+        "$1" "${folder%=*}" "${folder#*=}"
+        equal "$(sort rows)" "$(sort "${folder%=*}.rows")"
+    done
+    [[ -d killed ]]
+    all_gone processes
+}
 
-test_check() { for_each_fault by_check; all_gone processes; }
-test_bench() { for_each_fault by_bench; all_gone processes; }
-test_compare() { for_each_fault by_compare; all_gone processes; }
+test_check() { agrees by_check; }
+test_suite() { agrees by_suite; }
+test_bench() { agrees by_bench; }
+test_compare() { agrees by_compare; }
 
 test_fuzz() {
     need_libfuzzer
-    for_each_fault by_fuzz
-    all_gone processes
-}
-
-test_a_folder() {
-    for_each_fault true
-    expect 1 permgame check class --random 5 --n 6 --shrink-time 0 "${LIMITS[@]}" --json r.json
-    for_each_fault in_the_folder
-    all_gone processes
-}
-
-test_suite() {
-    for_each_fault true
-    expect 0 permgame suite class -o tests --time 0.01 "${LIMITS[@]}"
-    for_each_fault in_the_suite
-    all_gone processes
+    agrees by_fuzz
 }
 
 run_tests

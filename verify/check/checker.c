@@ -59,6 +59,7 @@ static pg_status run_batch(const checker *c, timed_batch *batch, build_choice bu
     CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, &(judge_options){c->sanitized});
     CLEANUP(attempt_free) attempt a = {0};
     bool passed_sanitized = false;
+    judge_set_ending(j, batch->ending);
     PG_TRY(judge_batch(j, batch->cases, batch->count, &a, error));
     batch->seconds = a.run.process.cpu_seconds;
     tally_add_launch(&c->report->tally, &a);
@@ -132,6 +133,7 @@ static pg_status judge_chunk(sweeper *s, chunk_result *result, pg_error *error)
     pg_perm cases[PG_JUDGE_MAX_CASES];
     uint64_t turns[PG_JUDGE_MAX_CASES];
     PG_TRY(plan_cases(p, &c, s->generator, cases, turns, error));
+    judge_set_ending(s->judge, c.segment->ending);
     PG_TRY(judge_batch(s->judge, cases, c.count, a, error));
     tally_add_launch(&result->tally, a);
     note_if_slowest(s->sweep, a);

@@ -16,6 +16,7 @@ typedef struct timed_batch {
     size_t count;
     pg_perm cases[PG_JUDGE_MAX_CASES];
     double seconds;
+    input_ending ending;
 } timed_batch;
 
 typedef enum build_choice {

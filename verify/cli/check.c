@@ -102,7 +102,7 @@ static pg_status time_solution(const checker *c, shared_batches *shared, double 
 static void add_failing_input(shared_batches *shared, const attempt *failed)
 {
     CLEANUP(text_free) text key = {0};
-    text_add_cases(&key, failed->cases, failed->count);
+    text_add_input(&key, failed->cases, failed->count, failed->ending);
     if (json_object_get(shared->known, key.bytes))
         return;
     json_object_set_new(shared->known, key.bytes, json_true());
@@ -110,7 +110,7 @@ static void add_failing_input(shared_batches *shared, const attempt *failed)
     if (failed->count > 1 || *count <= SEPARATE_INPUTS ||
         shared->failing[*count - 1].count == PG_JUDGE_MAX_CASES) {
         shared->failing = reallocate(shared->failing, *count + 1, sizeof *shared->failing);
-        shared->failing[(*count)++] = (timed_batch){0};
+        shared->failing[(*count)++] = (timed_batch){.ending = failed->ending};
     }
     timed_batch *batch = &shared->failing[*count - 1];
     for (size_t i = 0; i < failed->count; i++)
@@ -219,13 +219,17 @@ static int check_several(request *asked, roster *solutions, build_request builds
 static pg_status prepare(request *asked, const command_line *line, roster *solutions,
                          pg_error *error)
 {
-    if (line->program && line->operand_count > 0)
+    if (line->program && line->operand_count > 0 && asked->inputs.count == 0)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found both '%.200s' and a program after --, expected one of them",
                        line->operands[0]);
     if (!line->program && line->operand_count == 0)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a solution, " EXAMPLES);
-    if (roster_fill(solutions, line, &asked->settings, error) != PG_OK) {
+    command_line named = *line;
+    for (; named.program && named.operand_count > 0;
+         named.operand_count--) /* these can only be inputs */
+        PG_TRY(request_add_input(asked, *named.operands++, error));
+    if (roster_fill(solutions, &named, &asked->settings, error) != PG_OK) {
         if (asked->inputs.count > 0)
             pg_error_append(error, ". If that is an input, give it an --input of its own");
         return error->status;

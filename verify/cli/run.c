@@ -47,7 +47,7 @@ static pg_status read_operands(settings *s, const command_line *line, pg_error *
 static pg_status debug(const settings *s, const subject *who, pg_error *error)
 {
     CLEANUP(text_free) text input = {0};
-    text_add_cases(&input, s->input.cases, s->input.count);
+    text_add_input(&input, s->input.cases, s->input.count, s->input.ending);
     return debugger_start(subject_build(who), &input, error);
 }
 
@@ -75,6 +75,7 @@ static pg_status run_once(void *user, solution *one, pg_error *error)
         PG_TRY(session_admit(judge_session(j), s->input.cases[i].n, error));
     if (s->debug)
         return debug(s, one->judged, error);
+    judge_set_ending(j, s->input.ending);
     CLEANUP(attempt_free) attempt a = {0};
     PG_TRY(judge_run(j, s->input.cases, s->input.count, &a, error));
     const process_result *ended = &a.run.process;
@@ -127,7 +128,8 @@ int run_command(const char *const *argv)
         {0},
     };
     const option_group limits =
-        solution_option_group(&s.asked, "CPU time for the run (default: 10)");
+        solution_option_group(&s.asked, "CPU time for the run (default: the judge's for the "
+                                        "language, or 10 on a file that the judge could not send)");
     const command_syntax syntax = {
         "run SOLUTION [FILE] [OPTION...]",
         "Builds a solution as check does, with our driver if it is only the judge's\n"

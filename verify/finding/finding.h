@@ -6,6 +6,8 @@
 #include "text/growth.h"
 #include "text/json.h"
 
+#define CAUSE_FINAL_NEWLINE "final-newline"
+
 /* Starts as {0}. It outlives the subjects that it is about, so it holds their names. */
 typedef struct finding {
     attempt shown;        /* the smallest failing run that is known */

@@ -11,7 +11,7 @@
 pg_status finding_save(const finding *f, const investigation *how, text *path, pg_error *error);
 
 /* Puts f->message beside each saved input, as text. */
-pg_status finding_save_message(const finding *f, pg_error *error);
+pg_status finding_save_message(const finding *f, const investigation *how, pg_error *error);
 
 /* Adds to a list the suffixes of the files that are saved beside the input, such as ".ans". */
 void finding_list_suffixes(const finding *f, const investigation *how, text *out);

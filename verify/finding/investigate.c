@@ -17,6 +17,9 @@
 #define PROGRAM_BUDGET 15
 #define CAUSE_PART 0.3 /* of the budget, which shrinking a wrong answer leaves for its cause */
 
+#define ENDING_TRIALS 3
+#define CLEARLY_IN_TIME 0.25 /* of the time limit */
+
 void finding_locate(finding *f, const plan *p, const chunk_result *failed)
 {
     const chunk c = plan_chunk(p, failed->number);
@@ -47,6 +50,51 @@ static bool cannot_start(trials *t)
     return trial_run_anyway(t, &(pg_perm){2, {2, 1}}, 1) == TRIAL_FAILS && ended->output.size == 0;
 }
 
+/* Whether the input passes when its last line ends in the other way. */
+static bool passes_with_other_ending(trials *t)
+{
+    const attempt *shown = &t->finding->shown;
+    const bool slow = shown->run.verdict == VERDICT_TIME_LIMIT;
+    const bool has_newline = shown->ending == ENDING_NEWLINE;
+    judge_set_ending(t->judge, has_newline ? ENDING_NO_NEWLINE : ENDING_NEWLINE);
+    session_set_time_limit(judge_session(t->judge),
+                           slow ? CLEARLY_IN_TIME * shown->run.process.limits.cpu_seconds : 0);
+    t->probing = slow || has_newline; /* if it fails both ways, we show the file with a newline */
+    const bool passes = trial_run_anyway(t, shown->cases, shown->count) == TRIAL_PASSES;
+    t->probing = false;
+    session_set_time_limit(judge_session(t->judge), 0);
+    judge_set_ending(t->judge, shown->ending);
+    return passes;
+}
+
+/* Several times over, so that a failure that comes by chance is not put down to the ending. */
+static bool ending_is_the_cause(trials *t)
+{
+    const attempt *shown = &t->finding->shown;
+    const subject_traits *about = subject_about(t->suspect);
+    const bool slow = shown->run.verdict == VERDICT_TIME_LIMIT;
+    if (!about->command || about->driven || (slow && shown->ending == ENDING_NEWLINE))
+        return false;
+    for (unsigned i = 0; i < ENDING_TRIALS; i++)
+        if (!passes_with_other_ending(t))
+            return false;
+    for (unsigned i = 0; i < ENDING_TRIALS && !slow; i++)
+        if (trial_run_anyway(t, shown->cases, shown->count) != TRIAL_FAILS)
+            return false;
+    return true;
+}
+
+static void blame_ending(finding *f)
+{
+    text_add(&f->cause_id, CAUSE_FINAL_NEWLINE);
+    text_add(
+        &f->cause,
+        f->shown.ending == ENDING_NEWLINE
+            ? "It fails only if the input ends with a newline, and a test file may end either way."
+            : "It fails only if the last line of the input has no newline, as in the judge's own "
+              "file.");
+}
+
 static void reduce(const investigation *how, trials *t)
 {
     const attempt *shown = &t->finding->shown;
@@ -56,17 +104,26 @@ static void reduce(const investigation *how, trials *t)
         rules.legal_only &= !pg_perm_is_increasing(&shown->cases[i]);
     rules.cleared_upto = rules.legal_only == how->legal_only ? how->cleared_upto : 0;
     const double budget = budget_for(how, t->finding);
-    const bool seeks_why =
-        budget > 0 && !subject_about(how->suspect)->reference && !shown->sanitized;
+    const subject_traits *about = subject_about(how->suspect);
+    /* A program's limit depends on its input. A solver's run has an allowance on top of its limit.
+     */
+    const double limit =
+        (about->command ? shown->run.process.limits : about->settings.limits).cpu_seconds;
+    const bool by_ending = budget > 0 && ending_is_the_cause(t);
+    if (by_ending) /* the sweep had few of the smaller cases last in a batch */
+        rules.cleared_upto = 0;
+    const bool seeks_why = budget > 0 && !by_ending && !about->reference && !shown->sanitized;
     const bool seeks_cause = seeks_why && shown->run.verdict == VERDICT_WRONG_ANSWER;
     if (seeks_cause && find_hashed_memo(t))
         return;
     t->budget = seeks_cause ? (1 - CAUSE_PART) * budget : budget;
     if (shown->run.verdict == VERDICT_TIME_LIMIT)
-        reduce_time_limit(t, &rules, subject_about(how->suspect)->settings.limits.cpu_seconds);
+        reduce_time_limit(t, &rules, limit);
     else
         reduce_finding(t, &rules);
     t->budget = budget;
+    if (by_ending && !t->finding->flaky && ending_is_the_cause(t))
+        blame_ending(t->finding);
     if (seeks_cause && finding_verdict(t->finding) == VERDICT_WRONG_ANSWER && shown->count == 1)
         find_cause(t);
     if (seeks_why && finding_verdict(t->finding) == VERDICT_TIME_LIMIT)
@@ -79,21 +136,19 @@ static pg_status confirm(const investigation *how, judge *j, finding *f, pg_erro
 {
     if (judge_confirm(j, &f->shown, error) == PG_OK)
         return PG_OK;
-    text claim = {0};
+    CLEANUP(text_free) text claim = {0};
     attempt_add_headline(&f->shown, subject_about(how->suspect)->label, &claim);
     pg_error_prefix(error, "unconfirmed: %.200s (%s%.100s), as ", claim.bytes,
                     f->original_path.size > 0 ? "saved as " : "not saved",
                     text_string(&f->original_path));
-    text_free(&claim);
     return error->status;
 }
 
 static void announce(const investigation *how, const finding *f)
 {
-    text headline = {0};
+    CLEANUP(text_free) text headline = {0};
     attempt_add_headline(&f->shown, subject_about(how->suspect)->label, &headline);
     say_progress("%s: %s", verdict_name(f->shown.run.verdict), headline.bytes);
-    text_free(&headline);
     if (f->original_path.size > 0)
         say_progress("saved %s; shrinking", f->original_path.bytes);
 }
@@ -112,7 +167,7 @@ static pg_status conclude(const investigation *how, judge *j, finding *f, pg_err
     if (f->path.size > 0)
         finding_write_replay(f, how, confirmers);
     finding_write_message(f, how, confirmers);
-    if (finding_save_message(f, &unsaved) != PG_OK)
+    if (finding_save_message(f, how, &unsaved) != PG_OK)
         say("%s", unsaved.message);
     return PG_OK;
 }
@@ -131,6 +186,7 @@ static pg_status conduct(const investigation *how, trials *t, pg_error *error)
 {
     finding *f = t->finding;
     progress_phase("confirming a failure");
+    judge_set_ending(t->judge, f->shown.ending);
     PG_TRY(judge_clear_machine(t->judge, &f->shown, error));
     f->cannot_start = cannot_start(t);
     if (!f->cannot_start) {
@@ -156,18 +212,16 @@ static judge *open_judge(const investigation *how)
 
 pg_status investigate(const investigation *how, finding *f, pg_error *error)
 {
-    trials t = {f, how->suspect, open_judge(how), allocate(f->shown.count, sizeof(pg_perm))};
+    CLEANUP(judge_close_pointer) judge *j = open_judge(how);
+    CLEANUP(free_pointer) pg_perm *scratch = allocate(f->shown.count, sizeof *scratch);
+    trials t = {f, how->suspect, j, scratch};
     const pg_status status = conduct(how, &t, error);
     attempt_free(&t.latest);
-    free(t.scratch);
-    judge_close(t.judge);
     return status;
 }
 
 pg_status investigate_as_it_is(const investigation *how, finding *f, pg_error *error)
 {
-    judge *j = open_judge(how);
-    const pg_status status = conclude(how, j, f, error);
-    judge_close(j);
-    return status;
+    CLEANUP(judge_close_pointer) judge *j = open_judge(how);
+    return conclude(how, j, f, error);
 }

@@ -66,10 +66,10 @@ static bool has_increasing_case(const plan *p, const segment *s)
 /* Whether the file is, byte for byte, one that the judge could have sent. */
 static bool is_exact(const plan *p, const text *bytes, const segment *s)
 {
-    if (s->count > PG_JUDGE_MAX_CASES || s->sizes.max > PG_JUDGE_MAX_N || has_increasing_case(p, s))
+    if (!cases_are_legal(p->listed.cases + s->first, (size_t)s->count))
         return false;
     CLEANUP(text_free) text exact = {0};
-    text_add_cases(&exact, p->listed.cases + s->first, (size_t)s->count);
+    text_add_input(&exact, p->listed.cases + s->first, (size_t)s->count, s->ending);
     return exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
 }
 
@@ -82,6 +82,7 @@ static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segme
     const pg_status status = read_cases(path, SIZE_MAX, &p->listed, &start, error);
 
     *s = listed_segment(p, first, chunk_size);
+    s->ending = p->listed.ending;
     s->path_at = p->paths.size;
     text_add_item(&p->paths, path);
     s->exact = status == PG_OK && is_exact(p, &start, s);
@@ -137,12 +138,6 @@ static pg_status find_inputs(const char *path, text *paths, pg_error *error)
                        "input*.txt",
                        path);
     return PG_OK;
-}
-
-bool holds_inputs(const char *path)
-{
-    CLEANUP(text_free) text paths = {0};
-    return is_folder(path) && find_inputs(path, &paths, NULL) == PG_OK;
 }
 
 pg_status list_input_files(const path_list *inputs, text *paths, pg_error *error)

@@ -30,7 +30,4 @@ void collisions_read(pg_perm cases[PG_JUDGE_MAX_CASES]);
 /* Those cases as one chunk, unless some are of other sizes than these. */
 void plan_add_collisions(plan *p, size_range sizes);
 
-/* Whether `path` is a folder that holds such files. */
-bool holds_inputs(const char *path);
-
 #endif

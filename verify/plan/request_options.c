@@ -122,8 +122,8 @@ option_group solver_options(request *asked)
 option_group limit_options(request *asked)
 {
     option_group group = solution_option_group(
-        &asked->settings, "CPU time for one batch, or the judge's for each language (default: 10, "
-                          "or the judge's where that is more)");
+        &asked->settings, "CPU time for one batch (default: the judge's for the language, or 10 on "
+                          "a file that the judge could not send)");
     option *end = group.rows;
     while (end->name)
         end++;

@@ -1,6 +1,7 @@
 #include "verify/report/report_json.h"
 
 #include "verify/plan/plan_json.h"
+#include <math.h>
 
 static json_t *sizes_json(const report *r)
 {
@@ -55,7 +56,7 @@ static json_t *program_json(const report *r)
         "saved_cases", (json_int_t)r->tally.saved,
         "cpu_seconds", r->tally.cpu_seconds,
         "slowest_batch_seconds", r->tally.slowest,
-        "time_limit_seconds", r->limits.cpu_seconds,
+        "time_limit_seconds", fmax(r->limits.cpu_seconds, r->tally.slowest_limit),
         "peak_memory_bytes", (json_int_t)r->tally.peak_memory,
         "memory_limit_bytes", (json_int_t)r->limits.memory);
     /* clang-format on */

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "text/list.h"
-#include "verify/report/own_name.h"
+#include "process/words.h"
 
 #define LONGER_RUN_FACTOR 10
 #define LONGER_RUN_SECONDS 600
@@ -35,18 +34,19 @@ void report_add_inputs(report *r, const request *asked, const plan *p)
 
 static void add_longer_run(report *r, const request *asked, const subject_traits *about)
 {
-    CLEANUP(text_free) text line = {0};
-    add_own_name(&line);
-    text_format(&line, " check --time %.0f --seed random",
-                fmax(LONGER_RUN_SECONDS, LONGER_RUN_FACTOR * asked->seconds));
-    add_limit_options(&asked->settings, &line);
-    text_format(&line, " %s", about->words);
+    CLEANUP(text_free) text words = {0}, line = {0};
+    WORDS_ADD(&words, "check", "--time");
+    WORDS_FORMAT(&words, "%.0f", fmax(LONGER_RUN_SECONDS, LONGER_RUN_FACTOR * asked->seconds));
+    WORDS_ADD(&words, "--seed", "random");
+    add_replay_command(&words, &asked->settings, &about->operands, &line);
     report_set_field(r, "longer_run", string_of(line.bytes));
 }
 
+/* The pass is true of the limit that the user gave. */
 static void warn_of_judge(report *r, const subject_traits *about)
 {
-    if (about->judge_seconds == 0 || r->tally.slowest <= about->judge_seconds)
+    if (about->settings.time_rule != TIME_AS_GIVEN || about->judge_seconds == 0 ||
+        r->tally.slowest <= about->judge_seconds)
         return;
     text_format(&r->warnings, "the slowest batch took %s, and the judge allows %s only %g s.",
                 format_seconds(r->tally.slowest).chars, about->language, about->judge_seconds);

@@ -17,8 +17,10 @@ void tally_add(tally *total, const tally *part)
     total->launches += part->launches;
     total->full_batches += part->full_batches;
     total->cpu_seconds += part->cpu_seconds;
-    if (part->slowest > total->slowest)
+    if (part->slowest > total->slowest) {
         total->slowest = part->slowest;
+        total->slowest_limit = part->slowest_limit;
+    }
     if (part->peak_memory > total->peak_memory)
         total->peak_memory = part->peak_memory;
 }
@@ -32,7 +34,10 @@ void tally_add_launch(tally *t, const attempt *launch)
     t->launches++;
     t->full_batches += full;
     t->cpu_seconds += run->cpu_seconds;
-    t->slowest = run->cpu_seconds > t->slowest ? run->cpu_seconds : t->slowest;
+    if (run->cpu_seconds > t->slowest) {
+        t->slowest = run->cpu_seconds;
+        t->slowest_limit = run->limits.cpu_seconds;
+    }
     t->peak_memory = run->peak_memory > t->peak_memory ? run->peak_memory : t->peak_memory;
 }
 

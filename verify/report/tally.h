@@ -23,7 +23,8 @@ typedef struct tally {
     uint64_t launches;
     uint64_t full_batches; /* launches with as many cases as the judge allows, and as large */
     double cpu_seconds;
-    double slowest;
+    double slowest; /* the CPU seconds of one launch, and its limit */
+    double slowest_limit;
     uint64_t peak_memory;
 } tally;
 

@@ -273,8 +273,7 @@ static slot *cause_of_failure(const guard *g)
 {
     const subject_list *subjects = &g->plan->subjects;
     const process_result *ended = &g->ending.process;
-    /* SIGKILL comes from the machine or a user. */
-    const bool crashed = ended->end == PROCESS_SIGNALLED && ended->code != SIGKILL;
+    const bool crashed = ended->end == PROCESS_SIGNALLED && !process_was_killed_from_outside(ended);
     const bool hung = g->ending.verdict == VERDICT_TIME_LIMIT;
     slot *cause = NULL;
     for (slot *s = g->slots; s < g->slots + g->threads; s++) {

@@ -133,7 +133,7 @@ static void render(writer *w, size_t number)
     text_clear(&w->content);
     suite_add_path(w->where->layout, w->tests, number / PAIR, answers, &w->name);
     if (!answers)
-        text_add_cases(&w->content, test->cases, test->count);
+        text_add_input(&w->content, test->cases, test->count, test->ending);
     for (size_t i = 0; answers && i < test->count; i++)
         text_format(&w->content, "%s\n", pg_winner_name(test->answers[i]));
     path_of(w, text_string(&w->name));

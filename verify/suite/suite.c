@@ -76,7 +76,7 @@ static verdict run_file(const fitter *f, const entry *e, const test_file *test)
     request asked = f->asked;
     asked.shrink_seconds = 0;
     CLEANUP(report_free) report r = {0};
-    timed_batch batch = {test->count};
+    timed_batch batch = {test->count, .ending = test->ending ? test->ending : ENDING_NEWLINE};
     memcpy(batch.cases, test->cases, sizeof batch.cases);
     pg_error trouble = {PG_OK};
     const checker c = {&asked, e->builds->judged, e->builds->sanitized, &r};
@@ -113,6 +113,8 @@ static void add_finding(test_list *tests, const finding *f)
     const verdict seen = finding_verdict(f);
     const bool fills = seen == VERDICT_TIME_LIMIT || seen == VERDICT_MEMORY_LIMIT;
     test_file test = {TEST_ADDED, "added", "an input that fails a solution"};
+    if (strcmp(text_string(&f->cause_id), CAUSE_FINAL_NEWLINE) == 0)
+        test.ending = failing->ending;
     for (; test.count < (fills ? PG_JUDGE_MAX_CASES : failing->count); test.count++)
         test.cases[test.count] = failing->cases[test.count % failing->count];
     test_list_add(tests, &test);
@@ -182,7 +184,8 @@ static void join_single_cases(test_list *tests)
     test_file joined = {TEST_ADDED, "added", "cases that each fail a solution"};
     const size_t count = tests->count;
     for (size_t i = 0; i < count; i++) {
-        if (tests->files[i].role == TEST_ADDED && tests->files[i].count == 1)
+        if (tests->files[i].role == TEST_ADDED && tests->files[i].count == 1 &&
+            !tests->files[i].ending)
             joined.cases[joined.count++] = tests->files[i].cases[0];
         if (joined.count == PG_JUDGE_MAX_CASES || (i + 1 == count && joined.count > 1)) {
             test_list_add(tests, &joined);

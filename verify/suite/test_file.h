@@ -3,7 +3,7 @@
 #define PERMGAME_VERIFY_TEST_FILE_H
 
 #include "subject/verdict.h"
-#include "system/error.h"
+#include "support/cases.h"
 
 #define SUITE_MAX_FILES 25
 
@@ -21,6 +21,7 @@ typedef struct test_file {
     pg_perm cases[PG_JUDGE_MAX_CASES];
     pg_winner answers[PG_JUDGE_MAX_CASES];
     verdict *verdicts; /* one for each solution; VERDICT_INCOMPLETE where it has not run */
+    input_ending ending;
 } test_file;
 
 /* Starts with only `solution_count` set. */

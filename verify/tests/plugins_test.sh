@@ -101,7 +101,7 @@ test_the_thorough_plan_finds_a_count_that_overflows() {
     sed -i 's/define MAX_N .*/define MAX_N 10/; s/1 << MAX_N, solve/4 << MAX_N, solve/' mine.c
     expect 1 permgame verify --thorough --solvers ./mine.c,memo -j 1 --shrink-time 0 --json r.json
     json r.json '[.verdict, .finding.subject]' '["wrong-answer","./mine.c"]'
-    expect 1 replay r.json --shrink-time 0
+    expect 1 replay r.json
     expect 2 permgame verify --thorough --exhaustive 3
 }
 

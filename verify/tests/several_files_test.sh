@@ -38,7 +38,7 @@ test_a_folder_of_folders_leaves_nobody_out() {
     contains out 'pass (function only)'
     grep -q '^,class/cy,incomplete,' r.csv
     grep -q ',class/dee,pass,.*,only the function was checked' r.csv
-    equal "$(xmllint --xpath 'string(//testcase[error]/@name)' r.xml)" class/cy
+    [[ $(xmllint --xpath 'string(//testcase[error]/@name)' r.xml) == *class/cy ]]
 
     local input
     input=$(jq -r '.solutions[2].finding.input_file' r.json)
@@ -105,16 +105,17 @@ test_a_comment_is_no_main_part() {
     json r.json '[.program.entry, .warnings]' '["function",[]]'
 }
 
-test_each_language_may_have_the_limit_of_the_judge() {
+test_each_language_has_the_limit_of_the_judge() {
     command -v python3 >/dev/null || skip 'needs python3'
     mkdir class
     cp "$SOURCE_DIR"/core/tests/solutions/template.{c,py} "$SOLUTION" class
     local options=(--exhaustive 3 --n 3 --random 1 --json r.json)
     local limits='.solutions | sort_by(.name) | map(.program.time_limit_seconds)'
-    expect 0 permgame check class "${options[@]}" --time-limit judge
+    expect 0 permgame check class "${options[@]}"
     json r.json "$limits" '[10,2,10]'
+    expect 3 permgame check class "${options[@]}" --time-limit judge
     contains out 'which an executable does not tell'
-    expect 0 permgame check class/template.c "${options[@]}"
+    expect 0 permgame check class/template.c --random 1 --n 16 --json r.json # no file of the judge's
     json r.json .program.time_limit_seconds 10
     expect 2 permgame check --time-limit judge -- "$SOLUTION"
 

@@ -42,7 +42,7 @@ test_the_slowest_file_is_saved_and_reported() {
 test_a_file_past_the_limit_is_a_finding() {
     checks 1 0 hangs --time 0.01 --time-limit 0.29
     json r.json '[.verdict, .slowest_file]' '["time-limit",null]'
-    expect 1 bash -c "$(jq -r '.finding.replay | sub(" -- "; " --shrink-time 0 -- ")' r.json)"
+    expect 1 replay r.json
 }
 
 test_its_answers_are_checked() {

@@ -83,7 +83,8 @@ static int read_number(int after)
 {
     int value = 0;
     int c = getchar();
-    for (int digits = 0; digits == 0 || c != after; digits++, c = getchar()) {
+    for (int digits = 0; digits == 0 || (c != after && (c != EOF || after != '\n'));
+         digits++, c = getchar()) {
         if (c < '0' || c > '9')
             exit(9);
         value = 10 * value + c - '0';

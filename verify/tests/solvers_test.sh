@@ -87,7 +87,7 @@ caught() {
     equal "$(essence 8.json)" "$(essence 1.json)"
     equal "$(xmllint --xpath 'string(//failure/@type)' r.xml)" wrong-answer
     cp out told
-    expect 1 replay 1.json --shrink-time 0
+    expect 1 replay 1.json
     permgame solve "$(jq -r .finding.input_file 1.json)" >right
     equal "$(jq -r '.finding.expected[]' 1.json)" "$(cat right)"
 }

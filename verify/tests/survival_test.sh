@@ -8,7 +8,7 @@ test_a_crash_is_a_finding_in_a_shard_too() {
     expect 1 "$PLANTED" verify "${plan[@]}" --json r.json --junit r.xml
     json r.json '[.verdict, .finding.subject, .finding.cases]' '["crash","crashes",[[5,1,2,3,4]]]'
     equal "$(xmllint --xpath 'string(//failure/@type)' r.xml)" crash
-    expect 1 replay r.json --shrink-time 0
+    expect 1 replay r.json
     contains out 'crash: crashes'
     expect 1 "$PLANTED" verify "${plan[@]}" --shard 1/1 --shrink-time 0 --json 1.json
     expect 1 permgame merge 1.json
