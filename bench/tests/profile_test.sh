@@ -93,4 +93,14 @@ test_what_cannot_be_profiled_keeps_its_verdict() {
     contains out 'needs C, C++ or Rust, and this is Python'
 }
 
+test_a_failure_under_valgrind_alone_is_no_finding() {
+    five_steps mine.c 1000 2
+    cat >>mine.c <<'END'
+#include <stdlib.h>
+__attribute__((constructor)) static void refuse(void) { if (getenv("VALGRIND_LIB") || getenv("LD_PRELOAD")) abort(); }
+END
+    expect 3 permgame compare mine.c mine.c --n 2 --instructions
+    contains out 'it fails only under valgrind'
+}
+
 run_tests

@@ -15,8 +15,9 @@ test_two_source_files() {
     contains out 'measured twice'
     expect 2 permgame compare old.c new.c --json old.c
     echo 'int main( {' >new.c
-    expect 2 permgame compare old.c new.c --ci
+    expect 2 permgame compare old.c new.c --ci --json c.json
     contains err 'new.c:1:'
+    json c.json .verdict build-error
     expect 2 permgame compare old.c c.json
 }
 
@@ -120,6 +121,17 @@ test_a_commit_that_cannot_be_run_gives_no_verdict() {
     contains c.xml '<skipped message="not measured; on the old side: that commit has no such file'
     expect 2 permgame compare --rev nonsense added --ci
     contains err 'expected a commit'
+}
+
+test_each_author_of_a_folder_has_their_own_verdict() {
+    mkdir -p {old,new}/kim
+    solution old/kim/main.c
+    solution new/kim/main.c 40
+    expect 1 permgame compare old new/ "${quick[@]}" --allow 'ada/*'
+    solution old/ada.c
+    echo 'print(input())' >new/bo.py
+    PYTHON=missing expect 3 permgame compare old new "${quick[@]}" --allow 'kim/*' --ci
+    json c.json '[.benchmarks[].status]' '["invalid","allowed","removed"]'
 }
 
 run_tests

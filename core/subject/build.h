@@ -43,7 +43,7 @@ typedef struct build_options {
     process_limits limits; /* of its runs: some runtimes must be told how much memory they have */
     solution_entry entry;
     build_purpose purpose;
-    const text *members; /* of a folder, as in solution_list */
+    const text *members; /* of a folder, as in the roster */
 
     /* The rest is for C and C++ alone. */
     const char *tool; /* in place of the language's compiler, and of the one in its variable */

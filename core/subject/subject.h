@@ -42,7 +42,7 @@ typedef struct subject_settings {
     bool memory_given; /* otherwise a language gets the judge's limit, where that is more */
     solution_entry entry;
     bool together;       /* the operands are one solution */
-    const text *members; /* of a solution that is a folder, as in solution_list */
+    const text *members; /* of a solution that is a folder, as in the roster */
 } subject_settings;
 
 /* ---- Opening. On failure *opened is NULL. ------------------------------------------------- */

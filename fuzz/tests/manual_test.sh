@@ -84,7 +84,7 @@ test_the_tutorial() {
 # A link's target must exist, and so must the heading that it names.
 test_every_link_leads_somewhere() {
     local page link file
-    for page in "$SOURCE_DIR"/{README.md,docs/*.md}; do
+    for page in "$SOURCE_DIR"/{README.md,CHANGELOG.md,docs/*.md}; do
         while read -r link; do
             file=${link%%#*}
             file=$(dirname "$page")/${file:-$(basename "$page")}

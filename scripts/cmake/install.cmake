@@ -20,6 +20,6 @@ if(PERMGAME_PROGRAMS)
   install(FILES docs/permgame.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES core/cli/completion.sh RENAME permgame
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  install(FILES README.md TYPE DOC)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC PATTERN permgame.1 EXCLUDE)
 endif()

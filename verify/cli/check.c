@@ -152,7 +152,9 @@ static void check_on_failing_inputs(const checker *c, const shared_batches *shar
                         &error) != PG_OK)
             report_settle(r, &error);
     if (r->verdict == VERDICT_PASS && shared->failing_count > 0 && interrupt_signal())
-        text_add_item(&r->warnings, "it may not have had every input that broke another solution.");
+        report_settle(
+            r, &(pg_error){PG_INTERRUPTED,
+                           .message = "interrupted before it had the inputs that broke others"});
     if (r->verdict == VERDICT_PASS)
         report_add_remarks(r, c->asked, c->judged);
 }
@@ -283,7 +285,7 @@ int check_command(const char *const *argv)
         {groups[0].rows, groups[1].rows, groups[2].rows, own, detail_options},
         .max_operands = SIZE_MAX,
         .takes_program = true,
-        .examples = {"check solution.cpp", "check class --time-limit judge --csv class.csv",
+        .examples = {"check solution.cpp", "check class --csv class.csv",
                      "check -- perl solution.pl"},
     };
     return command_run(&syntax, argv, check, asked);

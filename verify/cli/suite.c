@@ -95,8 +95,7 @@ int suite_command(const char *const *argv)
         "would pass. It overwrites only its own files. This is not a sandbox.\n",
         {own, limits.rows, detail_options},
         .max_operands = SIZE_MAX,
-        .examples = {"suite -o tests",
-                     "suite class -o tests --layout hackerrank --time-limit judge"},
+        .examples = {"suite -o tests", "suite class -o tests --layout hackerrank"},
     };
     return command_run(&syntax, argv, run_suite, &chosen);
 }

@@ -87,7 +87,7 @@ option_group plan_options(request *asked)
         {"time", "SECONDS", parse_positive, &asked->seconds,
          "run for this long; with --exhaustive or --random, give up after this long"},
         {"input", "FILE...", parse_input, asked,
-         "run only the cases in these files, or in the files of a folder"},
+         "run only the cases in this file, or in the files of a folder; may be repeated"},
         threads_option(&asked->threads),
     }};
 }

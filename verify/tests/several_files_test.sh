@@ -119,11 +119,50 @@ test_each_language_has_the_limit_of_the_judge() {
     json r.json .program.time_limit_seconds 10
     expect 2 permgame check --time-limit judge -- "$SOLUTION"
 
-    command -v sbcl >/dev/null || return 0
+    command -v sbcl >/dev/null && command -v go >/dev/null || return 0
+    expect 0 permgame check "$SOURCE_DIR/core/tests/solutions/free.go" "${options[@]}"
+    json r.json '.program | [.time_limit_seconds, .memory_limit_bytes / 1048576]' '[4,1920]'
     expect 0 permgame check "$SOURCE_DIR/core/tests/solutions/free.lisp" "${options[@]}"
     json r.json .program.time_limit_seconds 12
     expect 0 permgame check "$SOURCE_DIR/core/tests/solutions/free.lisp" "${options[@]}" --time-limit 10
     json r.json .program.time_limit_seconds 10
+}
+
+test_the_replay_line_builds_the_same_folders_and_keeps_the_explanation() {
+    author src 's/"Bob"/"Alice"/; 1i #include "game.h"'
+    mkdir include && touch include/game.h
+    expect 1 permgame check --together src include --exhaustive 3 --json r.json
+    expect 1 replay r.json
+    contains out 'answers Alice for 3 2 1'
+    contains "$(jq -r '.finding.input_file | sub("in$"; "txt")' r.json)" 'always names Alice'
+}
+
+# The program drops the last character of each row, which it takes for a newline.
+test_a_solution_that_needs_the_last_newline_is_told_so() {
+    cat >chop.c <<END
+$FUNCTION
+#include <stdlib.h>
+#include <string.h>
+int main(void) {
+    char line[99];
+    for (int left = atoi(fgets(line, 99, stdin)), entries[15]; left > 0; left--) {
+        const int n = atoi(fgets(line, 99, stdin));
+        char *at = fgets(line, 99, stdin);
+        line[strlen(line) - 1] = 0;
+        for (int i = 0; i < n; i++) entries[i] = strtol(at, &at, 10);
+        puts(permutationGame(n, entries));
+    }
+}
+END
+    expect 1 permgame check chop.c --json r.json
+    json r.json '[.verdict, .finding.cause.id]' '["wrong-answer","final-newline"]'
+    local input
+    input=$(jq -r .finding.input_file r.json)
+    [[ $(tail -c 1 "$input") == [0-9] ]]
+    expect 1 replay r.json
+    expect 1 permgame run chop.c "$input"
+    echo >>"$input"
+    expect 0 permgame check chop.c --input "$input"
 }
 
 run_tests

@@ -42,7 +42,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define PG_VERSION "0.3.0"
+#define PG_VERSION "0.4.0"
 
 /* The PG_VERSION of the library that was linked. */
 const char *pg_version(void);
