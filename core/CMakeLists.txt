@@ -61,6 +61,7 @@ if(PERMGAME_PROGRAMS)
   list(TRANSFORM drivers REPLACE "^(.+)$" "\\1=subject/drivers/\\1")
   permgame_embed(permgame-support driver_files ${drivers}
                  permgame/permgame.h=include/permgame/permgame.h)
+  permgame_embed(permgame-support page_style page.css=document/page.css)
 
   # Linked apart, so that `permgame solve` loads no JSON library.
   file(GLOB json_sources CONFIGURE_DEPENDS text/json*.c report/*.c)

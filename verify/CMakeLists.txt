@@ -17,7 +17,7 @@ endif()
 # back in `programs`.
 function(verify_programs target)
   set(cli ${PROJECT_SOURCE_DIR}/verify/cli)
-  set(commands ${cli}/main.c ${cli}/check.c ${cli}/run.c ${cli}/suite.c ${ARGN})
+  set(commands ${cli}/main.c ${cli}/census.c ${cli}/check.c ${cli}/run.c ${cli}/suite.c ${ARGN})
   add_executable(${target} ${commands})
   target_link_libraries(${target} PRIVATE permgame-verify-lib)
   set(programs ${target} PARENT_SCOPE)

@@ -15,8 +15,7 @@
 #include "verify/plan/plan_json.h"
 #include "verify/plan/planner.h"
 #include "verify/report/checkpoint.h"
-#include "verify/report/report_json.h"
-#include "verify/report/report_remarks.h"
+#include "verify/report/report.h"
 #include "verify/run/sweep.h"
 
 /* ---- Choosing the plan: a fresh one, or one that a checkpoint or a report stores ------------- */

@@ -411,7 +411,7 @@ static void add_solution(const summary *s, const json_t *solution, text *too_slo
     if (is_drawable(startup))
         document_sentence(part, "The program's start-up, which the tables leave out, takes %s.",
                           format_seconds(startup).chars);
-    if (json_is_true(json_object_get(solution, "driven")))
+    if (member_is_true(solution, "driven"))
         document_sentence(part, "Only its function was run, through our driver.");
     add_speed(s, name, part);
     add_growth(s, name, part);

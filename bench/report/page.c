@@ -1,11 +1,264 @@
 #include "report/page.h"
 
-#include <string.h>
+#include <math.h>
+#include <time.h>
 
 #include "compare/comparison.h"
+#include "process/words.h"
 #include "report/benchmarks.h"
 #include "report/describe.h"
-#include "report/history.h"
+
+/* ---- The history: a trend for each benchmark ------------------------------------------------- */
+
+/* The indices of dated_run.order. */
+enum {
+    COMMIT_DATE,
+    COMMIT_COUNT,
+    RUN_DATE,
+    GIVEN_AT
+};
+
+/* One file of results, as a point in time. */
+typedef struct dated_run {
+    const results *results;
+    const char *commit;
+    int64_t order[GIVEN_AT + 1];
+    text changes; /* how its machine and compiler differ from the run before; empty if not at all */
+
+    /* Of its benchmarks, the one that fared worst against the run before; or NULL. */
+    const char *worst;
+    double change;
+} dated_run;
+
+typedef struct history {
+    dated_run *runs;
+    pg_label *labels; /* the short name of each run's commit */
+    size_t count;
+} history;
+
+static void history_free(history *past)
+{
+    for (size_t i = 0; i < past->count; i++)
+        text_free(&past->runs[i].changes);
+    free(past->runs);
+    free(past->labels);
+}
+
+/* Reads a time such as 2026-01-31T12:00:00+01:00, or else a count. 0 if it is neither. */
+static int64_t read_order(const char *value)
+{
+    struct tm parts = {0};
+    char *end;
+    const long long count = strtoll(value, &end, 10);
+    if (!strptime(value, "%Y-%m-%dT%H:%M:%S%z", &parts))
+        return *end ? 0 : count;
+    const long offset = parts.tm_gmtoff; /* timegm() clears it */
+    return (int64_t)timegm(&parts) - offset;
+}
+
+/* The runs are ordered by that member of their contexts only if all have it. */
+static bool order_by(history *past, size_t index, const char *key)
+{
+    for (size_t i = 0; i < past->count; i++)
+        if (read_order(member_string(past->runs[i].results->context, key)) == 0)
+            return false;
+    for (size_t i = 0; i < past->count; i++)
+        past->runs[i].order[index] = read_order(member_string(past->runs[i].results->context, key));
+    return true;
+}
+
+static int earlier_first(const void *left, const void *right)
+{
+    const dated_run *a = left, *b = right;
+    size_t i = 0;
+    while (i < GIVEN_AT && a->order[i] == b->order[i])
+        i++;
+    return (a->order[i] > b->order[i]) - (a->order[i] < b->order[i]);
+}
+
+/* Returns the order, in words. A rebase gives many commits one date, so the others break ties. */
+static const char *sort_runs(history *past)
+{
+    const bool by_commit = order_by(past, COMMIT_DATE, "commit_date");
+    const bool by_history = order_by(past, COMMIT_COUNT, "commit_count");
+    const bool by_run = order_by(past, RUN_DATE, "date");
+    qsort(past->runs, past->count, sizeof *past->runs, earlier_first);
+    return by_commit    ? "by the date of the commit"
+           : by_history ? "by the place of the commit in the history"
+           : by_run     ? "by the date of the run"
+                        : "as they were given";
+}
+
+static void add_value(text *out, const json_t *context, const char *key)
+{
+    const char *string = member_string(context, key);
+    if (json_is_integer(json_object_get(context, key)))
+        text_format(out, "%g", member_number(context, key));
+    else
+        text_add(out, string[0] ? string : "unknown");
+}
+
+static void describe_changes(const json_t *before, const json_t *after, text *out)
+{
+    static const char *const facts[][2] = {
+        {"host_name", "machine"},   {"cpu", "CPU"},           {"num_cpus", "cores"},
+        {"isa", "instruction set"}, {"compiler", "compiler"}, {"flags", "flags"},
+        {"program", "program"},
+    };
+    for (size_t i = 0; i < PG_COUNT(facts); i++) {
+        const json_t *old_value = json_object_get(before, facts[i][0]);
+        const json_t *new_value = json_object_get(after, facts[i][0]);
+        if (old_value == new_value || json_equal(old_value, new_value))
+            continue;
+        text_format(out, "%s%s changed from ", out->size > 0 ? "; " : "", facts[i][1]);
+        add_value(out, before, facts[i][0]);
+        text_add(out, " to ");
+        add_value(out, after, facts[i][0]);
+    }
+}
+
+static void compare_with_run_before(dated_run *run)
+{
+    describe_changes(run[-1].results->context, run->results->context, &run->changes);
+    if (results_were_timed_differently(run[-1].results, run->results))
+        text_format(&run->changes, "%spermgame 0.3.0 changed how solvers are timed",
+                    run->changes.size > 0 ? "; " : "");
+}
+
+/* Our label starts with a hash of the cases. */
+static bool inputs_differ(const series *a, const series *b)
+{
+    return a && b && strncmp(a->label, LABEL_INPUT, strlen(LABEL_INPUT)) == 0 &&
+           strncmp(a->label, b->label, strcspn(a->label, " ")) != 0;
+}
+
+/* Fills a point for each run. Returns how many of them have a time. */
+static size_t find_points(const history *past, const char *benchmark, chart_point *points)
+{
+    size_t timed = 0;
+    const series *before = NULL;
+    for (size_t i = 0; i < past->count; i++) {
+        const series *one = results_find(past->runs[i].results, benchmark);
+        points[i] = one ? series_point(one) : (chart_point){0};
+        points[i].barrier = past->runs[i].changes.size > 0 ? past->runs[i].changes.bytes
+                            : inputs_differ(before, one)   ? "the cases changed"
+                                                           : NULL;
+        timed += points[i].value > 0;
+        before = one ? one : before;
+    }
+    return timed;
+}
+
+/* Adds the benchmark's chart to `charts`, and its table to `tables`. */
+static void add_trend(history *past, const char *benchmark, document *charts, document *tables)
+{
+    CLEANUP(free_pointer) chart_point *points = allocate(past->count, sizeof *points);
+    if (find_points(past, benchmark, points) < 2)
+        return;
+    table grid = TABLE_OF(1 << 0, "Commit", "Time", "Change");
+    double before = NAN, largest_rise = 0;
+    size_t steepest = 0;
+    for (size_t i = 0; i < past->count; i++) {
+        dated_run *run = &past->runs[i];
+        before = points[i].barrier ? (double)NAN : before;
+        const double seconds = points[i].value;
+        if (seconds == 0)
+            continue;
+        const double change = 100 * (seconds / before - 1);
+        before = seconds;
+        WORDS_ADD(&grid.cells, past->labels[i].chars, format_seconds(seconds).chars,
+                  format_change(change).chars);
+        if (isfinite(change) && !(change <= run->change)) {
+            run->worst = benchmark;
+            run->change = change;
+        }
+        steepest = change > largest_rise ? i : steepest;
+        largest_rise = fmax(largest_rise, change);
+    }
+    points[steepest].notable = true;
+    document_lines(charts,
+                   &(line_chart){benchmark, "commit", past->labels, past->count, format_seconds,
+                                 false, &(chart_line){.points = points}, 1});
+    document_table(document_fold(tables, "%s", benchmark), &grid);
+}
+
+/* The newest run's benchmarks come first, in its order. */
+static void add_trends(history *past, document *charts, document *tables)
+{
+    json_auto_t *seen = json_object();
+    for (size_t run = past->count - 1; run > 0; run--) {
+        const results *all = past->runs[run].results;
+        for (const series *one = all->series; one < all->series + all->count; one++) {
+            if (json_object_get(seen, one->name))
+                continue;
+            json_object_set_new(seen, one->name, json_true());
+            add_trend(past, one->name, charts, tables);
+        }
+    }
+}
+
+static void add_commits(const history *past, document *doc)
+{
+    table grid = TABLE_OF(1 << 0 | 1 << 1 | 1 << 3, "Commit", "Subject", "Worst change", "In");
+    for (const dated_run *run = past->runs; run < past->runs + past->count; run++)
+        WORDS_ADD(&grid.cells, run->commit, member_string(run->results->context, "commit_subject"),
+                  format_change(run->change).chars, run->worst ? run->worst : "");
+    document_table(doc, &grid);
+}
+
+static void add_history(history *past, const char *order, document *doc)
+{
+    document_headline(doc, OUTCOME_NONE, "No verdict on speed",
+                      "these are %zu separate runs, ordered %s. For a verdict, use compare.",
+                      past->count, order);
+    for (size_t i = 0; i < past->count; i++) {
+        dated_run *run = &past->runs[i];
+        snprintf(past->labels[i].chars, sizeof past->labels[i].chars, "%.*s%s", SHORT_HASH,
+                 run->commit, strstr(run->commit, "-dirty") ? "-dirty" : "");
+        if (i > 0)
+            compare_with_run_before(run);
+        document_fact(doc, past->labels[i].chars, text_string(&run->changes));
+    }
+    document *charts = document_section(doc, "Trends");
+    document_sentence(charts, "A point is a run's mean time, on a bar from its fastest repetition "
+                              "to its slowest. Times across a dashed line cannot be compared, "
+                              "because the machine, the compiler or the cases changed there.");
+    document *commits = document_section(doc, "Commits");
+    document *tables = document_fold(doc, "The times of each benchmark");
+    add_trends(past, charts, tables);
+    if (tables->count == 0)
+        document_sentence(charts, "No benchmark was timed twice.");
+    add_commits(past, commits);
+}
+
+/*
+ * If the results name more than one commit, gives the document a title and a section on those
+ * that name any, and returns the newest. Otherwise returns NULL.
+ */
+static const results *history_describe(const results *runs, size_t count, document *doc)
+{
+    CLEANUP(history_free)
+    history past = {allocate(count, sizeof *past.runs), allocate(count, sizeof *past.labels)};
+    bool several_commits = false;
+    for (size_t i = 0; i < count; i++) {
+        const char *commit = member_string(runs[i].context, "commit");
+        if (!commit[0])
+            continue;
+        past.runs[past.count++] =
+            (dated_run){&runs[i], commit, .order[GIVEN_AT] = (int64_t)i, .change = NAN};
+        several_commits |= strcmp(commit, past.runs[0].commit) != 0;
+    }
+    if (!several_commits)
+        return NULL;
+    const char *order = sort_runs(&past);
+    const results *newest = past.runs[past.count - 1].results;
+    const char *program = member_string(newest->context, "program");
+    document_title(doc, "Benchmarks%s%s over several commits", program[0] ? " of " : "", program);
+    add_history(&past, order, document_section(doc, "History"));
+    return newest;
+}
+
+/* ---- The page -------------------------------------------------------------------------------- */
 
 /* Google Benchmark names no command. */
 static bool holds_benchmarks(const json_t *stored)
@@ -22,7 +275,7 @@ static pg_status describe(json_t *stored, const results *run, document *doc, pg_
     }
     if (report_is_known(stored))
         return report_describe(stored, doc, error);
-    if (strcmp(member_string(stored, "command"), "compare") != 0)
+    if (!member_is(stored, "command", "compare"))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found JSON of another kind, expected that of check, fuzz, verify, "
                        "merge, census, bench or compare");

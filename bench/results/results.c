@@ -73,9 +73,9 @@ static series start_series(const char *name, const json_t *row)
 
 static pg_status add_sample(series *one, const json_t *row, pg_error *error)
 {
-    if (json_is_true(json_object_get(row, "error_occurred")))
+    if (member_is_true(row, "error_occurred"))
         one->error = member_string(row, "error_message");
-    if (json_is_true(json_object_get(row, "skipped")))
+    if (member_is_true(row, "skipped"))
         one->skipped = member_string(row, "skip_message");
     if ((one->count & (one->count - 1)) == 0) /* full at every power of two */
         one->samples = reallocate(one->samples, 2 * one->count + 1, sizeof *one->samples);

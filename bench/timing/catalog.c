@@ -78,11 +78,10 @@ static pg_status size_by_trial(filling *f, double *case_seconds)
     catalog *all = f->all;
     catalog_entry *entry = &all->entries[all->count - 1];
     progress_phase("trying %s", entry->name);
-    text remark = {0};
+    CLEANUP(text_free) text remark = {0};
     pg_status status = timer_choose_count(&f->timer, &entry->run, case_seconds, &remark, f->error);
     if (remark.size > 0)
         add_note(all, entry, remark.bytes);
-    text_free(&remark);
     entry->case_seconds = *case_seconds;
     if (status == PG_OK && entry->timing == TIMING_CASES && entry->run.count == 0) {
         add_note(all, entry, "is left out: its time is too small beside the program's start-up");

@@ -55,14 +55,12 @@ static pg_status generate(workload *work, size_t first, pg_error *error)
 
 static pg_status parse(const text *file, pg_perm *cases, size_t count, pg_error *error)
 {
-    pg_reader *reader;
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = NULL;
     PG_TRY(pg_reader_create(&(pg_reader_options){.bytes = file->bytes, .size = file->size}, &reader,
                             error));
-    pg_status status = PG_OK;
-    for (size_t done = 0, got = 1; status == PG_OK && got > 0 && done < count; done += got)
-        status = pg_reader_read(reader, cases + done, count - done, &got, error);
-    pg_reader_destroy(reader);
-    return status;
+    for (size_t done = 0, got = 1; got > 0 && done < count; done += got)
+        PG_TRY(pg_reader_read(reader, cases + done, count - done, &got, error));
+    return PG_OK;
 }
 
 static pg_status run_step(workload *work, pg_error *error)

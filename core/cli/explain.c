@@ -87,7 +87,7 @@ static pg_status print_explanation(settings *chosen, const command_line *line, p
     if (!pg_perm_is_increasing(&position))
         PG_TRY(pg_context_admit(context, position.n, error));
     CLEANUP(text_free) text out = {0};
-    PG_TRY(explain_position(context, &position, labels, "", &out, error));
+    PG_TRY(explain_position(context, &position, labels, &out, error));
     return write_results(out.bytes, out.size, error);
 }
 

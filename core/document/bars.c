@@ -141,7 +141,9 @@ void add_case_plots(const shown_input *input, text *out)
     text_add(out, "</div>\n");
 }
 
-void document_plots(document *doc, const shown_input *input)
+void document_plots(document *doc, shown_input input)
 {
-    add_case_plots(input, &document_add(doc, BLOCK_CHART)->words);
+    block *added = document_add(doc, BLOCK_CHART);
+    added->input = input;
+    add_case_plots(&input, &added->words);
 }

@@ -51,7 +51,4 @@ const char *outcome_class(outcome_kind outcome);
 /* For the page: a plot of each case, with its answers. */
 void add_case_plots(const shown_input *input, text *out);
 
-/* Appends the page's <style> element. */
-void add_page_style(text *out);
-
 #endif

@@ -70,7 +70,7 @@ void document_shares(document *doc, const uint64_t alice[PG_MAX_N + 1],
                      const uint64_t bob[PG_MAX_N + 1]);
 
 /* The plots that document_cases() would give, without its words. */
-void document_plots(document *doc, const shown_input *input);
+void document_plots(document *doc, shown_input input);
 
 /* The cases of each size that one solver or solution saw. */
 typedef struct coverage_row {

@@ -3,14 +3,6 @@
 #include "support/interrupt.h"
 #include "support/progress.h"
 
-#define FORMAT_INTO(out, format)              \
-    do {                                      \
-        va_list arguments;                    \
-        va_start(arguments, format);          \
-        text_vformat(out, format, arguments); \
-        va_end(arguments);                    \
-    } while (0)
-
 void document_free(document *doc)
 {
     for (size_t i = 0; i < doc->count; i++) {
@@ -115,19 +107,11 @@ void document_table(document *doc, table *grid)
     *grid = (table){0};
 }
 
-static void *copy_of(const void *items, size_t count, size_t size)
-{
-    return items ? memcpy(allocate(count, size), items, count * size) : NULL;
-}
-
-void document_cases(document *doc, const char *label, const shown_input *input)
+void document_cases(document *doc, const char *label, shown_input input)
 {
     block *added = document_add(doc, BLOCK_CASES);
     text_add(&added->label, label);
-    added->input = *input;
-    added->input.cases = copy_of(input->cases, input->count, sizeof(pg_perm));
-    added->input.expected = copy_of(input->expected, input->count, sizeof(pg_winner));
-    added->input.actual = copy_of(input->actual, input->count, sizeof(pg_winner));
+    added->input = input;
 }
 
 void document_paragraph(document *doc)

@@ -73,8 +73,8 @@ typedef struct shown_input {
                        first */
 } shown_input;
 
-/* An input with its answers, all of which are copied. The page also draws its cases. */
-void document_cases(document *doc, const char *label, const shown_input *input);
+/* An input with its answers, whose arrays it takes. The page also draws its cases. */
+void document_cases(document *doc, const char *label, shown_input input);
 
 /* Puts an empty line before the next block on the terminal. Tables and sections have one anyway. */
 void document_paragraph(document *doc);

@@ -3,9 +3,12 @@
 
 #include "document/block.h"
 #include "game/random.h"
+#include "support/embedded.h"
 
 #define PHONE_LINE 36 /* characters */
 #define MOST_NAMED 5  /* sections of one report, in the list of what needs attention */
+
+extern const embedded_file page_style[]; /* page.css */
 
 const char *outcome_class(outcome_kind outcome)
 {
@@ -282,7 +285,7 @@ void document_write_page(const document *doc, text *out)
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
     add_title(doc, out);
-    add_page_style(out);
+    text_format(out, "<style>\n%s</style>\n", page_style[0].bytes);
     add_heading(doc, 1, out);
     add_attention(doc, out);
     add_content(doc, (place){0}, out);

@@ -12,7 +12,7 @@ typedef struct coverage {
     const json_t *subjects;
     bool legal_only;
     bool drawn; /* some cases were random */
-    by_size cases, alice, ranked, crossed, facts, distinct;
+    by_size cases, alice, bob, ranked, crossed, facts, distinct;
     uint64_t exhaustive; /* bit n: every case of size n passed */
 } coverage;
 
@@ -44,9 +44,10 @@ pg_status coverage_validate(const json_t *run, pg_error *error)
 static coverage read_coverage(const json_t *run)
 {
     coverage c = {run, json_object_get(run, "subjects"), member_is_true(run, "legal_only"),
-                  json_array_size(json_object_get(run, "families")) > 0};
+                  has_items(run, "families")};
     read_sizes(run, "cases", c.cases);
     read_sizes(run, "alice", c.alice);
+    read_sizes(run, "bob", c.bob);
     read_sizes(run, "ranked", c.ranked);
     read_sizes(run, "cross_checked", c.crossed);
     read_sizes(run, "facts_checked", c.facts);
@@ -333,7 +334,7 @@ static void add_table_of_sizes(const coverage *c, document *doc)
         table_format(&grid, "%u", n);
         table_add(&grid, format_count(c->cases[n]).chars);
         table_add(&grid, format_count(c->alice[n]).chars);
-        table_add(&grid, format_count(c->cases[n] - c->alice[n]).chars);
+        table_add(&grid, format_count(c->bob[n]).chars);
         add_which(c, n, &cell);
         table_add_text(&grid, &cell);
     }
@@ -391,15 +392,6 @@ static void add_tables(const coverage *c, document *doc)
 
 /* ---- The whole ---------------------------------------------------------------------------- */
 
-static void add_census(const coverage *c, document *doc)
-{
-    by_size bob = {0};
-    for (unsigned n = 1; n <= PG_MAX_N; n++)
-        bob[n] = c->cases[n] - c->alice[n];
-    document_shares(doc, c->alice, bob);
-    add_table_of_sizes(c, doc);
-}
-
 /* These cases say nothing of the finding, whose input may have been shrunk to any size. */
 static void add_before_finding(const coverage *c, bool in_full, document *doc)
 {
@@ -426,7 +418,8 @@ void coverage_describe(const json_t *run, bool in_full, document *doc)
     if (total_of(c.cases) == 0)
         return;
     if (member_is(run, "command", "census")) {
-        add_census(&c, doc);
+        document_shares(doc, c.alice, c.bob);
+        add_table_of_sizes(&c, doc);
         return;
     }
     if (member_is(run, "command", "verify"))

@@ -23,11 +23,6 @@ static const char *cause_id(const json_t *found)
     return member_string(json_object_get(found, "cause"), "id");
 }
 
-static bool has_items(const json_t *run, const char *key)
-{
-    return json_array_size(json_object_get(run, key)) > 0;
-}
-
 /* ---- Several solutions -------------------------------------------------------------------- */
 
 static void add_row(const json_t *run, table *grid)

@@ -70,13 +70,6 @@ static pg_winner *read_answers(const json_t *names, size_t count)
     return answers;
 }
 
-static void shown_input_free(shown_input *input)
-{
-    free_pointer(&input->cases);
-    free_pointer(&input->expected);
-    free_pointer(&input->actual);
-}
-
 /*
  * Of a long input, the cases that lead up to the wrong answer are shown. After any other failure
  * the first cases are, to match the output below them.
@@ -104,9 +97,8 @@ static shown_input read_input(const json_t *found)
 
 void finding_add_plots(const json_t *found, document *doc)
 {
-    CLEANUP(shown_input_free) shown_input input = read_input(found);
-    if (input.count > 0)
-        document_plots(doc, &input);
+    if (has_items(found, "cases"))
+        document_plots(doc, read_input(found));
 }
 
 /* ---- Why it fails ------------------------------------------------------------------------- */
@@ -144,15 +136,6 @@ void finding_list_diagnosis(const json_t *found, text *sentences)
 
 /* ---- The evidence ------------------------------------------------------------------------- */
 
-static void add_input(const json_t *found, document *doc)
-{
-    CLEANUP(shown_input_free) shown_input input = read_input(found);
-    CLEANUP(text_free) text label = {0};
-    text_format(&label, "Input (%s)", member_string(found, "size_claim"));
-    if (input.count > 0)
-        document_cases(doc, label.bytes, &input);
-}
-
 static void add_source(const json_t *source, document *doc)
 {
     if (count_in(source, "case") > 0)
@@ -182,7 +165,10 @@ static void add_files(const json_t *found, document *doc)
 void finding_add_evidence(const json_t *found, document *doc)
 {
     document_paragraph(doc);
-    add_input(found, doc);
+    CLEANUP(text_free) text label = {0};
+    text_format(&label, "Input (%s)", member_string(found, "size_claim"));
+    if (has_items(found, "cases"))
+        document_cases(doc, label.bytes, read_input(found));
     const json_t *excerpts = json_object_get(found, "excerpts");
     for (size_t i = 0; i < json_array_size(excerpts); i++)
         document_excerpt(doc, member_string(json_array_get(excerpts, i), "title"),

@@ -54,32 +54,9 @@ void run_list_advice(const json_t *run, text *sentences);
 
 /* ---- Reading the JSON --------------------------------------------------------------------- */
 
-static inline bool member_is(const json_t *object, const char *key, const char *value)
+static inline bool has_items(const json_t *object, const char *key)
 {
-    return strcmp(member_string(object, key), value) == 0;
-}
-
-static inline bool member_is_true(const json_t *object, const char *key)
-{
-    return json_is_true(json_object_get(object, key));
-}
-
-/* 0 if the member is missing, or is no count. */
-static inline uint64_t count_in(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    const double number = json_number_value(value);
-    if (json_integer_value(value) > 0)
-        return (uint64_t)json_integer_value(value);
-    return number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
-}
-
-/* Adds the strings of a member that is an array to a list. */
-static inline void list_member(const json_t *object, const char *key, text *list)
-{
-    const json_t *array = json_object_get(object, key);
-    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
-        text_add_item(list, json_string_value(json_array_get(array, i)));
+    return json_array_size(json_object_get(object, key)) > 0;
 }
 
 /* A plug-in goes by its path, and none of our solvers has a dot or a slash in its name. */

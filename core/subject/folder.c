@@ -125,10 +125,9 @@ void solution_operands(const char *path, const text *members, text *operands)
 
 void solution_add_name(const char *path, text *name)
 {
-    char *absolute = strcmp(path, ".") == 0 ? realpath(path, NULL) : NULL;
+    CLEANUP(free_pointer) char *absolute = strcmp(path, ".") == 0 ? realpath(path, NULL) : NULL;
     const char *shown = absolute && absolute[1] ? basename(absolute) : path;
     text_add_printable(name, shown, strlen(shown));
-    free(absolute);
 }
 
 pg_status solution_files(const char *path, const text *members, text *files, pg_error *error)

@@ -48,12 +48,9 @@ static bool is_java_without_heap_size(const char *const *argv)
 
 static bool has_address_sanitizer(const char *path)
 {
-    text content = {0};
-    const bool found = strchr(path, '/') &&
-                       file_read(path, EXECUTABLE_LIMIT, &content, NULL) == PG_OK &&
-                       contains(&content, "__asan_init");
-    text_free(&content);
-    return found;
+    CLEANUP(text_free) text content = {0};
+    return strchr(path, '/') && file_read(path, EXECUTABLE_LIMIT, &content, NULL) == PG_OK &&
+           contains(&content, "__asan_init");
 }
 
 static void add_memory_hint(const char *const *argv, text *hint)
@@ -102,7 +99,7 @@ static void explain_bad_output(const program *p, run_result *result)
 static void explain_crash(const program *p, run_result *result)
 {
     const process_result *process = &result->process;
-    text line = {0};
+    CLEANUP(text_free) text line = {0};
     const text *files = p->language ? &p->built->names.sources : NULL;
     /* After a fault such as SIGSEGV, the last line is whatever the program happened to print. */
     if (!error_line_add(&process->stderr_text, files, &line) &&
@@ -110,7 +107,6 @@ static void explain_crash(const program *p, run_result *result)
         error_line_add_last(&process->stderr_text, &line);
     if (line.size > 0)
         text_format(&result->detail, ": %s", text_string(&line));
-    text_free(&line);
 }
 
 /* The heap's size was our choice, so a runtime that fills it has met the memory limit. */

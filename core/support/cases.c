@@ -32,13 +32,11 @@ bool cases_are_legal(const pg_perm *cases, size_t count)
 
 pg_status draw_cases(pg_draw first, pg_perm *cases, size_t count, pg_error *error)
 {
-    pg_context *context;
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
     PG_TRY(pg_context_create(&(pg_options){.should_stop = interrupt_should_stop}, &context, error));
-    pg_status status = PG_OK;
-    for (size_t i = 0; i < count && status == PG_OK; i++, first.index++)
-        status = pg_generate(context, &first, &cases[i], error);
-    pg_context_destroy(context);
-    return status;
+    for (size_t i = 0; i < count; i++, first.index++)
+        PG_TRY(pg_generate(context, &first, &cases[i], error));
+    return PG_OK;
 }
 
 typedef struct input_file {
@@ -63,7 +61,7 @@ pg_status read_cases(const char *path, size_t most, case_list *list, text *start
 {
     input_file file = {.start = start, .ending = &list->ending};
     PG_TRY(file_open(path, &file.fd, error));
-    pg_reader *reader;
+    CLEANUP(pg_reader_destroy_pointer) pg_reader *reader = NULL;
     pg_status status =
         pg_reader_create(&(pg_reader_options){read_and_keep_start, &file}, &reader, error);
     for (size_t got = 1, capacity = list->count; status == PG_OK && got > 0; list->count += got) {
@@ -77,7 +75,6 @@ pg_status read_cases(const char *path, size_t most, case_list *list, text *start
             status =
                 PG_FAIL(error, PG_TOO_LARGE, "expected at most %s cases", format_count(most).chars);
     }
-    pg_reader_destroy(reader);
     close(file.fd);
     if (status != PG_OK)
         error_in_file(error, path);

@@ -11,7 +11,6 @@ typedef struct board {
 
 typedef struct explainer {
     pg_context *context;
-    const char *indent;
     text *out;
 } explainer;
 
@@ -44,7 +43,7 @@ static pg_status add_best_move(const explainer *e, board *b, pg_winner player, p
 static void add_first_moves(const explainer *e, const board *start, const char *title,
                             uint64_t moves)
 {
-    text_format(e->out, "%s%s first moves:", e->indent, title);
+    text_format(e->out, "%s first moves:", title);
     const char *before = " delete ";
     for (unsigned i = 0; i < start->position.n; i++) {
         if (moves >> i & 1) {
@@ -57,10 +56,10 @@ static void add_first_moves(const explainer *e, const board *start, const char *
 
 static pg_status add_replies(const explainer *e, const board *start, pg_error *error)
 {
-    text_format(e->out, "%sBob has a reply to each:\n", e->indent);
+    text_add(e->out, "Bob has a reply to each:\n");
     for (unsigned i = 0; i < start->position.n; i++) {
         board b = *start;
-        text_format(e->out, "%s  if Alice deletes %" PRIu64 ", ", e->indent, play(&b, i));
+        text_format(e->out, "  if Alice deletes %" PRIu64 ", ", play(&b, i));
         PG_TRY(add_best_move(e, &b, PG_BOB, error));
     }
     return PG_OK;
@@ -68,26 +67,26 @@ static pg_status add_replies(const explainer *e, const board *start, pg_error *e
 
 static pg_status add_best_play(const explainer *e, const board *start, pg_error *error)
 {
-    text_format(e->out, "%sBest play:\n", e->indent);
+    text_add(e->out, "Best play:\n");
     board b = *start;
     for (unsigned turn = 0; !pg_perm_is_increasing(&b.position); turn++) {
-        text_format(e->out, "%s  ", e->indent);
+        text_add(e->out, "  ");
         PG_TRY(add_best_move(e, &b, turn % 2 ? PG_BOB : PG_ALICE, error));
     }
     return PG_OK;
 }
 
 pg_status explain_position(pg_context *context, const pg_perm *position, const uint64_t *labels,
-                           const char *indent, text *out, pg_error *error)
+                           text *out, pg_error *error)
 {
-    const explainer *e = &(explainer){context, indent, out};
+    const explainer *e = &(explainer){context, out};
     uint64_t winning;
     PG_TRY(pg_winning_moves(e->context, position, &winning, error));
     board start = {*position};
     for (unsigned i = 0; i < position->n; i++)
         start.shown[i] = labels ? labels[position->entries[i] - 1] : position->entries[i];
 
-    text_format(e->out, "%s%s wins ", e->indent, pg_winner_name(winning ? PG_ALICE : PG_BOB));
+    text_format(e->out, "%s wins ", pg_winner_name(winning ? PG_ALICE : PG_BOB));
     add_board(e->out, &start);
     if (pg_perm_is_increasing(position)) {
         text_add(e->out, ": it is increasing already, so the first player has no move.\n");

@@ -6,10 +6,10 @@
 
 /*
  * Appends the winner; the first moves that win and lose, or Bob's reply to each; and a line of
- * best play. Entries keep their values throughout, and every line starts with `indent`. Unless
+ * best play. Entries keep their values throughout. Unless
  * `labels` is NULL, labels[v - 1] is shown for the value v.
  */
 pg_status explain_position(pg_context *context, const pg_perm *position, const uint64_t *labels,
-                           const char *indent, text *out, pg_error *error);
+                           text *out, pg_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "text/text.h"
+#include "text/list.h"
 
 /*
  * Reads one object in UTF-8 or as its byte-order mark says, as Google Benchmark writes it: with raw
@@ -35,6 +35,34 @@ pg_status member_count(const json_t *object, const char *key, uint64_t most, uin
 /* The member's value; "" or NaN if it is missing or of another type. */
 const char *member_string(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
+
+static inline bool member_is(const json_t *object, const char *key, const char *value)
+{
+    return strcmp(member_string(object, key), value) == 0;
+}
+
+static inline bool member_is_true(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+/* 0 if the member is missing, or is no count. */
+static inline uint64_t count_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    const double number = json_number_value(value);
+    if (json_integer_value(value) > 0)
+        return (uint64_t)json_integer_value(value);
+    return number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
+}
+
+/* Adds the strings of a member that is an array to a list. */
+static inline void list_member(const json_t *object, const char *key, text *list)
+{
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
+        text_add_item(list, json_string_value(json_array_get(array, i)));
+}
 
 /* The string as it is if it is valid UTF-8, as JSON must be, and otherwise as below. */
 json_t *string_of(const char *string);

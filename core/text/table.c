@@ -20,10 +20,7 @@ table table_start(uint64_t left, const char *const *headings)
 
 void table_format(table *grid, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&grid->cells, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(&grid->cells, format);
     table_add(grid, "");
 }
 

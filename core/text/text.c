@@ -63,10 +63,7 @@ void text_vformat(text *out, const char *format, va_list arguments)
 
 void text_format(text *out, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(out, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(out, format);
 }
 
 void text_add_perm(text *out, const pg_perm *perm)

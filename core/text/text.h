@@ -27,6 +27,15 @@ void text_add_bytes(text *out, const void *bytes, size_t size);
 void text_format(text *out, const char *format, ...) PG_PRINTF(2, 3);
 void text_vformat(text *out, const char *format, va_list arguments) PG_PRINTF(2, 0);
 
+/* For a function whose last parameters are `format, ...`: appends what they give. */
+#define FORMAT_INTO(out, format)              \
+    do {                                      \
+        va_list arguments;                    \
+        va_start(arguments, format);          \
+        text_vformat(out, format, arguments); \
+        va_end(arguments);                    \
+    } while (0)
+
 /* "4 2 3 1". */
 void text_add_perm(text *out, const pg_perm *perm);
 

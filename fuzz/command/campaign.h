@@ -2,8 +2,30 @@
 #ifndef PERMGAME_FUZZ_CAMPAIGN_H
 #define PERMGAME_FUZZ_CAMPAIGN_H
 
+#include <stdatomic.h>
+
 #include "fuzz/command/corpus.h"
-#include "fuzz/command/fuzzer.h"
+#include "fuzz/command/libfuzzer.h"
+#include "judge/attempt.h"
+
+typedef struct campaign_settings {
+    libfuzzer engine;
+    const subject *judged;
+    const subject *instrumented;
+    games_domain domain;
+    uint64_t seed;
+    double seconds; /* after the starting inputs, which always run */
+    unsigned fuzzers;
+} campaign_settings;
+
+typedef struct campaign_totals {
+    atomic_uint_fast64_t runs;
+    atomic_uint_fast64_t abandoned_runs; /* only the judged build answered these */
+    atomic_uint_fast64_t edges;
+    atomic_uint_fast64_t cases[PG_MAX_N + 1];       /* answered rightly, by size */
+    atomic_uint_fast64_t alice[PG_MAX_N + 1];       /* those that Alice wins */
+    atomic_uint_fast64_t unsanitized[PG_MAX_N + 1]; /* those of abandoned runs */
+} campaign_totals;
 
 typedef struct campaign_result {
     campaign_totals totals;

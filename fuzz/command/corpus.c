@@ -60,21 +60,16 @@ static pg_status add_cases(corpus *all, const games_domain *domain, const case_l
 pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *path,
                            pg_error *error)
 {
-    case_list read = {0};
-    text bytes = {0};
-    pg_status status;
     if (corpus_format_of(path) == CORPUS_JUDGE) {
-        status = read_cases(path, MOST_CASES, &read, NULL, error);
-        if (status == PG_OK)
-            status = add_cases(all, domain, &read, path, error);
-    } else {
-        status = file_read(path, LARGEST_FILE, &bytes, error);
-        const games input = games_decode(domain, (span){(const uint8_t *)bytes.bytes, bytes.size});
-        corpus_add(all, &input);
+        CLEANUP(case_list_free) case_list read = {0};
+        PG_TRY(read_cases(path, MOST_CASES, &read, NULL, error));
+        return add_cases(all, domain, &read, path, error);
     }
-    free(read.cases);
-    text_free(&bytes);
-    return status;
+    CLEANUP(text_free) text bytes = {0};
+    PG_TRY(file_read(path, LARGEST_FILE, &bytes, error));
+    const games input = games_decode(domain, (span){(const uint8_t *)bytes.bytes, bytes.size});
+    corpus_add(all, &input);
+    return PG_OK;
 }
 
 pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder, pg_error *error)
@@ -84,34 +79,29 @@ pg_status corpus_read(corpus *all, const games_domain *domain, const char *folde
     if (count < 0)
         return file_fail(folder, PG_BAD_INPUT, errno, "read", error);
     pg_status status = PG_OK;
-    text path = {0};
     for (int i = 0; i < count; i++) {
-        text_clear(&path);
+        CLEANUP(text_free) text path = {0};
         text_format(&path, "%s/%s", folder, entries[i]->d_name);
         if (status == PG_OK && entries[i]->d_name[0] != '.' && !is_folder(path.bytes))
             status = corpus_read_file(all, domain, path.bytes, error);
         free(entries[i]);
     }
     free(entries);
-    text_free(&path);
     return status;
 }
 
 pg_status corpus_write(const corpus *all, corpus_format format, const char *folder, pg_error *error)
 {
-    pg_status status = PG_OK;
-    for (size_t i = 0; i < all->count && status == PG_OK; i++) {
+    for (size_t i = 0; i < all->count; i++) {
         const games *input = &all->inputs[i];
-        text lines = {0}, path = {0};
+        CLEANUP(text_free) text lines = {0}, path = {0};
         uint8_t bytes[sizeof *input];
         const text encoded = {(char *)bytes, games_encode(input, bytes, sizeof bytes)};
         text_add_cases(&lines, input->cases, input->count);
         text_format(&path, "%s/%016" PRIx64 "%s", folder, pg_hash_bytes(0, lines.bytes, lines.size),
                     format == CORPUS_JUDGE ? ".in" : "");
         if (access(path.bytes, F_OK) != 0)
-            status = file_replace(path.bytes, format == CORPUS_JUDGE ? &lines : &encoded, error);
-        text_free(&lines);
-        text_free(&path);
+            PG_TRY(file_replace(path.bytes, format == CORPUS_JUDGE ? &lines : &encoded, error));
     }
-    return status;
+    return PG_OK;
 }

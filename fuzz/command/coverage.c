@@ -29,9 +29,8 @@ static bool is_users(const build_names *names, const char *name, const char *abs
 {
     bool found = name[0] != '/';
     for (const char *source = NULL; !found && (source = text_next_item(&names->sources, source));) {
-        char *own = realpath(source, NULL);
+        CLEANUP(free_pointer) char *own = realpath(source, NULL);
         found = own && strncmp(own, absolute, (size_t)(basename(own) - own)) == 0;
-        free(own);
     }
     return found;
 }
@@ -41,12 +40,11 @@ static void turn_to(listing *l, const char *name)
 {
     if (l->file)
         text_format(l->lcov, "LF:%zu\nLH:%zu\nend_of_record\n", l->lines[0], l->reached[0]);
-    char *absolute = name ? realpath(name, NULL) : NULL;
+    CLEANUP(free_pointer) char *absolute = name ? realpath(name, NULL) : NULL;
     l->file = absolute && is_users(l->names, name, absolute) ? name : NULL;
     l->last_number = l->lines[0] = l->reached[0] = 0;
     if (l->file)
         text_format(l->lcov, "TN:\nSF:%s\n", absolute);
-    free(absolute);
 }
 
 static void read_line(listing *l, char *line)
@@ -94,7 +92,7 @@ static pg_status read_listing(const build_names *names, text *printed, text *lco
 
 static pg_status run_gcov(const char *folder, process_result *run, pg_error *error)
 {
-    text words = {0};
+    CLEANUP(text_free) text words = {0};
     pg_status status = words_add_tool(&words, "GCOV", "gcov", error);
     WORDS_ADD(&words, "--stdout");
     DIR *files = opendir(folder);
@@ -103,7 +101,7 @@ static pg_status run_gcov(const char *folder, process_result *run, pg_error *err
             WORDS_FORMAT(&words, "%s/%s", folder, entry->d_name);
     if (files)
         closedir(files);
-    const char **argv = words_array(&words);
+    CLEANUP(free_pointer) const char **argv = words_array(&words);
     if (status == PG_OK)
         status =
             process_run(&(process_request){argv, .limits.output = LARGEST_LISTING}, run, error);
@@ -112,8 +110,6 @@ static pg_status run_gcov(const char *folder, process_result *run, pg_error *err
         error_line_add_last(&run->stderr_text, &words);
         status = PG_FAIL(error, PG_BAD_INPUT, "gcov failed: %.300s", text_string(&words));
     }
-    free(argv);
-    text_free(&words);
     if (status != PG_BAD_INPUT)
         return status;
     pg_error_append(error, "; set GCOV to the gcov of your compiler");
@@ -129,29 +125,21 @@ pg_status coverage_measure(const char *path, const subject *judged, const corpus
     const char *gcc = strcmp(about->language, "C") == 0 ? "gcc" : "g++";
     const build_options options = {.flags = flags,
                                    .tool = strstr(about->toolchain, "clang") ? gcc : NULL};
-    subject *counted;
+    CLEANUP(subject_close_pointer) subject *counted = NULL;
     progress_phase("measuring coverage");
     PG_TRY(subject_open_solution(path, &options, &about->settings, &counted, NULL, error));
-    judge *j = judge_open(counted, NULL);
-    attempt a = {0};
-    pg_status status = PG_OK;
+    CLEANUP(judge_close_pointer) judge *j = judge_open(counted, NULL);
+    CLEANUP(attempt_free) attempt a = {0};
     size_t killed = 0;
-    for (size_t i = 0; i < all->count && status == PG_OK; i++) {
-        status = judge_run(j, all->inputs[i].cases, all->inputs[i].count, &a, error);
+    for (size_t i = 0; i < all->count; i++) {
+        PG_TRY(judge_run(j, all->inputs[i].cases, all->inputs[i].count, &a, error));
         killed += a.run.process.end != PROCESS_EXITED;
     }
     json_auto_t *counts = json_pack("{s:I}", "inputs_left_out", (json_int_t)killed);
     const build_names *names = &subject_build(counted)->names;
-    process_result listed = {0};
-    if (status == PG_OK)
-        status = run_gcov(names->folder.bytes, &listed, error);
-    if (status == PG_OK)
-        status = read_listing(names, &listed.output, lcov, counts, error);
-    if (status == PG_OK)
-        json_object_set(fuzz, "coverage", counts);
-    process_result_free(&listed);
-    attempt_free(&a);
-    judge_close(j);
-    subject_close(counted);
-    return status;
+    CLEANUP(process_result_free) process_result listed = {0};
+    PG_TRY(run_gcov(names->folder.bytes, &listed, error));
+    PG_TRY(read_listing(names, &listed.output, lcov, counts, error));
+    json_object_set(fuzz, "coverage", counts);
+    return PG_OK;
 }

@@ -29,12 +29,10 @@ static pg_status run_clang(loader *l, const char *const *argv, pg_error *error)
                        l->clang);
     if (status != PG_OK || process_succeeded(&l->run))
         return status;
-    text said = {0};
+    CLEANUP(text_free) text said = {0};
     text_add_printable(&said, text_string(&l->run.stderr_text), l->run.stderr_text.size);
-    pg_error_set(error, PG_SYSTEM, 0, "%.100s cannot provide libFuzzer: %.300s", l->clang,
-                 text_string(&said));
-    text_free(&said);
-    return PG_SYSTEM;
+    return PG_FAIL(error, PG_SYSTEM, "%.100s cannot provide libFuzzer: %.300s", l->clang,
+                   text_string(&said));
 }
 
 /*

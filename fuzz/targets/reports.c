@@ -11,30 +11,21 @@
 #include "game/random.h"
 #include "verify/plan/plan_json.h"
 #include "verify/report/checkpoint.h"
-#include "verify/report/report_json.h"
+#include "verify/report/report.h"
 
 typedef pg_status reader(const void *bytes, size_t size, report *r, pg_error *error);
 
-/* NULL after a refusal. */
-static report *read_with(reader *parse, const void *bytes, size_t size)
+/* False after a refusal. */
+static bool read_with(reader *parse, const void *bytes, size_t size, report *r)
 {
-    report *r = allocate(1, sizeof *r);
+    report_free(r);
     pg_error error;
     const pg_status status = parse(bytes, size, r, &error);
     if (status == PG_OK)
-        return r;
+        return true;
     REQUIRE(status == PG_BAD_INPUT && error.status == status && error.line <= size + 1);
     require_printable(error.message);
-    report_free(r);
-    free(r);
-    return NULL;
-}
-
-static void discard(report *r)
-{
-    if (r)
-        report_free(r);
-    free(r);
+    return false;
 }
 
 static void check_forms(const report *r)
@@ -61,45 +52,41 @@ static void check_changed_plan(json_t *stored, pg_random random)
     for (unsigned i = pg_random_below(&random, (unsigned)json_object_size(stored)); i > 0; i--)
         member = json_object_iter_next(stored, member);
     const char *key = member ? json_object_iter_key(member) : "seed";
-    json_t *changed = json_deep_copy(stored);
+    json_auto_t *changed = json_deep_copy(stored);
     json_object_set_new(changed, key, json_pack("[O?]", json_object_get(stored, key)));
     const char *difference = plan_difference(stored, changed);
     if (!difference || (strcmp(difference, "seed") == 0) != (strcmp(key, "seed") == 0))
         fail_property("plans that differ in '%s' are said to differ in %s", key,
                       difference ? difference : "nothing");
-    json_decref(changed);
 }
 
 static void check_checkpoint(const report *r, pg_random random)
 {
-    text saved = {0};
+    CLEANUP(text_free) text saved = {0};
     checkpoint_format(r, &saved);
-    report *again = read_with(checkpoint_parse, saved.bytes, saved.size);
-    REQUIRE(again != NULL);
-    REQUIRE(again->verdict == r->verdict && again->seed == r->seed);
-    REQUIRE(again->chunks_done == r->chunks_done && again->complete == r->complete);
-    REQUIRE(memcmp(again->tally.sizes, r->tally.sizes, sizeof r->tally.sizes) == 0);
-    REQUIRE(json_equal(again->plan, r->plan) && !plan_difference(again->plan, r->plan));
-    discard(again);
+    CLEANUP(report_free) report again = {0};
+    REQUIRE(read_with(checkpoint_parse, saved.bytes, saved.size, &again));
+    REQUIRE(again.verdict == r->verdict && again.seed == r->seed);
+    REQUIRE(again.chunks_done == r->chunks_done && again.complete == r->complete);
+    REQUIRE(memcmp(again.tally.sizes, r->tally.sizes, sizeof r->tally.sizes) == 0);
+    REQUIRE(json_equal(again.plan, r->plan) && !plan_difference(again.plan, r->plan));
 
     const size_t place = pg_random_below(&random, (unsigned)saved.size);
     const bool cut = pg_random_below(&random, 2);
     saved.bytes[place] ^= 1;
-    REQUIRE(!read_with(checkpoint_parse, saved.bytes, cut ? place : saved.size));
-    text_free(&saved);
+    REQUIRE(!read_with(checkpoint_parse, saved.bytes, cut ? place : saved.size, &again));
 }
 
 void test_input(const uint8_t *data, size_t size)
 {
-    discard(read_with(checkpoint_parse, data, size));
-    report *r = read_with(report_parse, data, size);
-    if (r) {
-        const pg_random random = {pg_hash_bytes(0, data, size)};
-        check_changed_plan(r->plan, random);
-        check_forms(r);
-        check_checkpoint(r, random);
-    }
-    discard(r);
+    CLEANUP(report_free) report r = {0};
+    read_with(checkpoint_parse, data, size, &r);
+    if (!read_with(report_parse, data, size, &r))
+        return;
+    const pg_random random = {pg_hash_bytes(0, data, size)};
+    check_changed_plan(r.plan, random);
+    check_forms(&r);
+    check_checkpoint(&r, random);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

@@ -6,7 +6,6 @@
 #include "verify/finding/investigate.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/planner.h"
-#include "verify/report/report_remarks.h"
 #include "verify/run/sweep.h"
 
 static void start_report(const checker *c)
@@ -15,9 +14,8 @@ static void start_report(const checker *c)
     report_start(r, c->asked);
     report_set_solution(r, subject_about(c->judged));
     r->legal_only = !c->asked->increasing;
-    judge *j = judge_open(c->judged, NULL);
+    CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, NULL);
     report_add_subject(r, judge_reference(j));
-    judge_close(j);
     report_add_subject(r, c->judged);
     if (c->sanitized)
         report_add_subject(r, c->sanitized);
@@ -25,7 +23,7 @@ static void start_report(const checker *c)
 
 /* ---- Failures ----------------------------------------------------------------------------- */
 
-/* `f` says where the run was found, and is freed. */
+/* `f` says where the run was found. */
 static pg_status report_failure(const checker *c, attempt *failed, finding *f, pg_error *error)
 {
     const investigation how = {
@@ -38,16 +36,15 @@ static pg_status report_failure(const checker *c, attempt *failed, finding *f, p
     };
     attempt_swap(&f->shown, failed);
     c->report->complete = false;
-    const pg_status status = investigate(&how, f, error);
-    if (status == PG_OK)
-        report_take_finding(c->report, f);
-    finding_free(f);
-    return status;
+    PG_TRY(investigate(&how, f, error));
+    report_take_finding(c->report, f);
+    return PG_OK;
 }
 
 pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *error)
 {
-    return report_failure(c, failed, &(finding){.index = attempt_passed_cases(failed)}, error);
+    CLEANUP(finding_free) finding f = {.index = attempt_passed_cases(failed)};
+    return report_failure(c, failed, &f, error);
 }
 
 /* ---- One batch ---------------------------------------------------------------------------- */
@@ -182,7 +179,7 @@ static pg_status sweep_plan(const checker *c, const plan *p, scheduler *chunks,
         return status;
     }
     if (chunks->failed) {
-        finding f = {0};
+        CLEANUP(finding_free) finding f = {0};
         pg_error later = {PG_OK};
         finding_locate(&f, p, chunks->failed);
         if (report_failure(c, chunks->failed->attempt, &f, &later) != PG_OK)

@@ -14,8 +14,7 @@
 #include "verify/folder/folder.h"
 #include "verify/plan/plan_inputs.h"
 #include "verify/plan/planner.h"
-#include "verify/plan/request_options.h"
-#include "verify/report/report_remarks.h"
+#include "verify/plan/request.h"
 #include "verify/slow/slowest.h"
 
 #define EXAMPLES "as in 'permgame check solution.cpp' or 'permgame check -- python3 solution.py'"
@@ -70,7 +69,7 @@ static pg_status check_batch(const checker *c, timed_batch *batch, build_choice 
     const pg_status status = taken.count > 0 ? checker_run_batch(c, &taken, builds, error) : PG_OK;
     batch->seconds = taken.seconds;
     if (c->report->finding)
-        text_format(&c->report->remarks, "It passed its own plan, and failed on %s.\n", origin);
+        WORDS_FORMAT(&c->report->notes, "It passed its own plan, and failed on %s.", origin);
     return status == PG_INTERRUPTED ? PG_OK : status;
 }
 

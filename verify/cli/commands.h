@@ -2,6 +2,7 @@
 #ifndef PERMGAME_VERIFY_COMMANDS_H
 #define PERMGAME_VERIFY_COMMANDS_H
 
+int census_command(const char *const *argv);
 int check_command(const char *const *argv);
 int run_command(const char *const *argv);
 int suite_command(const char *const *argv);

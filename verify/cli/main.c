@@ -1,29 +1,22 @@
-/* permgame-verify, and with PERMGAME_WITH_MPI its copy for MPI: verify, check, census and merge. */
-#include <stdlib.h>
-#include <string.h>
-
+/* permgame-verify, and with PERMGAME_WITH_MPI its copy for MPI: verify, merge and the rest. */
 #include "support/messages.h"
 #include "support/own_programs.h"
-#include "verify/census.h"
 #include "verify/cli/commands.h"
-#include "verify/plan/request_options.h"
-#include "verify/report/report_json.h"
+#include "verify/plan/request.h"
+#include "verify/report/report.h"
 #include "verify/verify.h"
 
 typedef struct settings {
     request asked;
     const char *const *argv;
-    uint64_t census_n;
 } settings;
 
 static int run_verify(const request *asked, const cluster *peers)
 {
-    report r = {0};
+    CLEANUP(report_free) report r = {0};
     pg_error error = {PG_OK};
     error.status = verify_lead(asked, peers, &r, &error);
-    const int code = report_finish(&r, asked, &error);
-    report_free(&r);
-    return code;
+    return report_finish(&r, asked, &error);
 }
 
 #ifdef PERMGAME_WITH_MPI
@@ -96,60 +89,16 @@ static int verify_command(const char *const *argv)
     return code;
 }
 
-static pg_status parse_census_n(const char *word, void *target, pg_error *error)
-{
-    return parse_number(word, 1, PG_MAX_RANK_N, target, error);
-}
-
-static int census(void *user, const command_line *line)
-{
-    (void)line;
-    const settings *chosen = user;
-    if (chosen->census_n == 0) {
-        say("expected the largest size, as in: permgame census --n 12");
-        return EXIT_USAGE;
-    }
-    report r = {0};
-    pg_error error = {PG_OK};
-    if (request_check_outputs(&chosen->asked, NULL, &error) == PG_OK)
-        error.status = census_run(&chosen->asked, (unsigned)chosen->census_n, &r, &error);
-    const int code = report_finish(&r, &chosen->asked, &error);
-    report_free(&r);
-    return code;
-}
-
-static int census_command(const char *const *argv)
-{
-    settings chosen = {request_defaults("census"), argv};
-    const option options[] = {
-        {"n", "N", parse_census_n, &chosen.census_n,
-         "the largest size, at most 20; 14 needs 0.8 GiB of memory and 15 needs 11.6 GiB"},
-        threads_option(&chosen.asked.threads),
-        {0},
-    };
-    const option_group reports = report_options(&chosen.asked);
-    const command_syntax syntax = {
-        "census --n N [OPTION...]",
-        "Counts Alice's and Bob's wins over every permutation of each size up to N, while\n"
-        "a solver of another kind confirms a sample of them.\n",
-        {options, reports.rows, detail_options},
-        .examples = {"census --n 12"},
-    };
-    return command_run(&syntax, argv, census, &chosen);
-}
-
 static int merge(void *user, const command_line *line)
 {
     const settings *chosen = user;
-    report whole = {0};
+    CLEANUP(report_free) report whole = {0};
     pg_error error = {PG_OK};
     const bool merged = merge_reports(line->operands, &whole, &error) == PG_OK &&
                         request_check_outputs(&chosen->asked, line->operands, &error) == PG_OK;
     if (merged && !whole.complete && !whole.stored_finding)
         pg_error_set(&error, PG_SYSTEM, 0, "a shard did not finish its part");
-    const int code = merged ? report_finish(&whole, &chosen->asked, &error) : say_error(&error);
-    report_free(&whole);
-    return code;
+    return merged ? report_finish(&whole, &chosen->asked, &error) : say_error(&error);
 }
 
 static int merge_command(const char *const *argv)

@@ -7,7 +7,7 @@
 #include "support/messages.h"
 #include "support/progress.h"
 #include "verify/cli/commands.h"
-#include "verify/plan/request_options.h"
+#include "verify/plan/request.h"
 #include "verify/suite/standard_tests.h"
 
 #define SEARCH_SECONDS 10
@@ -15,7 +15,7 @@
 typedef struct settings {
     request asked;
     suite_directory where;
-    roster solutions;
+    roster *solutions;
 } settings;
 
 static pg_status parse_layout(const char *word, void *target, pg_error *error)
@@ -30,7 +30,7 @@ static pg_status parse_layout(const char *word, void *target, pg_error *error)
 /* A lone solution that cannot be run is an error, as it is for check. */
 static pg_status require_lone_solution(const settings *chosen, const suite *s, pg_error *error)
 {
-    if (!roster_is_lone(&chosen->solutions) || s->rows[0].verdict != VERDICT_BUILD_ERROR)
+    if (!roster_is_lone(chosen->solutions) || s->rows[0].verdict != VERDICT_BUILD_ERROR)
         return PG_OK;
     progress_end();
     fprintf(stderr, "%s\n", text_string(&s->rows[0].detail));
@@ -42,13 +42,13 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
     const request *asked = &chosen->asked;
     if (!chosen->where.path)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a folder, as in 'permgame suite -o tests'");
-    PG_TRY(roster_fill(&chosen->solutions, line, &asked->settings, error));
+    PG_TRY(roster_fill(chosen->solutions, line, &asked->settings, error));
     if (asked->seed.drawn)
         say_progress("seed %" PRIu64, asked->seed.value);
     interrupt_catch();
-    PG_TRY(suite_start(s, &chosen->solutions, asked->seed.value, error));
+    PG_TRY(suite_start(s, chosen->solutions, asked->seed.value, error));
     PG_TRY(suite_prepare_directory(&chosen->where, &s->tests, error));
-    PG_TRY(suite_fit(s, &chosen->solutions, asked, error));
+    PG_TRY(suite_fit(s, chosen->solutions, asked, error));
     PG_TRY(require_lone_solution(chosen, s, error));
     PG_TRY(tests_answer(&s->tests, error));
     return suite_write(&chosen->where, &s->tests, error);
@@ -57,22 +57,19 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
 static int run_suite(void *user, const command_line *line)
 {
     settings *chosen = user;
-    suite s = {{0}};
+    CLEANUP(suite_free) suite s = {{0}};
     pg_error error;
-    const pg_status status = make_suite(chosen, line, &s, &error);
+    if (make_suite(chosen, line, &s, &error) != PG_OK)
+        return say_error(&error);
     CLEANUP(document_free) document doc = {0};
-    if (status == PG_OK)
-        suite_describe(&s, &chosen->where, &chosen->solutions.left_out, &doc);
-    const int code = status == PG_OK ? document_deliver(&doc, NULL, NULL, 0, suite_exit_code(&s))
-                                     : say_error(&error);
-    suite_free(&s);
-    roster_free(&chosen->solutions);
-    return code;
+    suite_describe(&s, &chosen->where, &chosen->solutions->left_out, &doc);
+    return document_deliver(&doc, NULL, NULL, 0, suite_exit_code(&s));
 }
 
 int suite_command(const char *const *argv)
 {
-    settings chosen = {request_defaults("check")};
+    CLEANUP(roster_free) roster solutions = {0};
+    settings chosen = {request_defaults("check"), .solutions = &solutions};
     request *asked = &chosen.asked;
     asked->seconds = SEARCH_SECONDS;
     const option own[] = {

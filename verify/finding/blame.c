@@ -21,7 +21,7 @@ typedef struct failed_chunk {
 /* Makes the subject's share of the chunk the finding's input. Returns the failing case's place. */
 static size_t take_share(failed_chunk *c, size_t who, finding *f)
 {
-    pg_perm *cases = allocate(c->chunk.count, sizeof *cases);
+    CLEANUP(free_pointer) pg_perm *cases = allocate(c->chunk.count, sizeof *cases);
     size_t count = 0;
     size_t failing = 0;
     c->voters.suspect = c->plan->subjects.items[who];
@@ -34,7 +34,6 @@ static size_t take_share(failed_chunk *c, size_t who, finding *f)
     }
     /* If none of the chunk's cases was for it, it failed while the facts were being checked. */
     attempt_set_cases(&f->shown, count > 0 ? cases : c->made.cases, count > 0 ? count : 1);
-    free(cases);
     return failing;
 }
 
@@ -103,12 +102,10 @@ static pg_status blame_for_fact_batch(failed_chunk *c, session *solver, finding 
         return PG_OK;
 
     const size_t count = batch->starts[batch->sampled];
-    run_result run = {0};
-    const pg_status status = session_run(solver, batch->related, count, c->answers, &run, error);
-    const bool answered = status == PG_OK && run.verdict == VERDICT_PASS;
-    run_result_free(&run);
-    if (!answered)
-        return status;
+    CLEANUP(run_result_free) run_result run = {0};
+    PG_TRY(session_run(solver, batch->related, count, c->answers, &run, error));
+    if (run.verdict != VERDICT_PASS)
+        return PG_OK;
     const size_t wrong =
         first_outvoted(c, batch->related, c->answers, batch->starts[k], batch->starts[k + 1]);
     *blamed = wrong < batch->starts[k + 1];
@@ -124,17 +121,16 @@ static pg_status blame_by_facts(failed_chunk *c, finding *f, pg_error *error)
     const pg_perm *position = &c->made.cases[c->failure->position];
     const pg_winner claimed = c->failure->first_answer;
     c->voters.suspect = c->plan->subjects.items[c->failure->second];
+    CLEANUP(session_close_pointer)
     session *solver = session_open(c->voters.suspect, &(session_options){.isolated = true});
-    run_result run = {0};
+    CLEANUP(run_result_free) run_result run = {0};
     violation broken = {&run};
     bool blamed = false;
-    pg_status status = facts_check(solver, position, claimed, &broken, error);
-    if (status == PG_OK && !broken.fact)
-        status = blame_for_fact_batch(c, solver, f, &blamed, error);
-    session_close(solver);
-    run_result_free(&run);
-    if (status != PG_OK || blamed)
-        return status;
+    PG_TRY(facts_check(solver, position, claimed, &broken, error));
+    if (!broken.fact)
+        PG_TRY(blame_for_fact_batch(c, solver, f, &blamed, error));
+    if (blamed)
+        return PG_OK;
 
     const size_t asked = broken.fact ? broken.count : 0;
     const size_t wrong = first_outvoted(c, broken.related, broken.answers, 0, asked);
@@ -170,7 +166,7 @@ static pg_status blame_by_vote(failed_chunk *c, finding *f, pg_error *error)
 static pg_status blame_without_run(const plan *p, const chunk_result *failed,
                                    const subject **suspect, finding *f, pg_error *error)
 {
-    failed_chunk *c = allocate(1, sizeof *c);
+    CLEANUP(free_pointer) failed_chunk *c = allocate(1, sizeof *c);
     c->plan = p;
     c->failure = &failed->failure;
     panel_open(&c->voters, NULL, true);
@@ -188,7 +184,6 @@ static pg_status blame_without_run(const plan *p, const chunk_result *failed,
     }
     *suspect = c->voters.suspect;
     panel_close(&c->voters);
-    free(c);
     return status;
 }
 

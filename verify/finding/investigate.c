@@ -1,15 +1,9 @@
 #include "verify/finding/investigate.h"
 
-#include <stdlib.h>
-
-#include "subject/error_line.h"
-#include "subject/program.h"
 #include "support/messages.h"
 #include "support/progress.h"
-#include "text/list.h"
 #include "verify/cause/cause.h"
-#include "verify/finding/finding_files.h"
-#include "verify/finding/finding_text.h"
+#include "verify/finding/record.h"
 #include "verify/finding/reduce.h"
 
 /* Seconds of shrinking: for one of our own solvers, and for anything else. */
@@ -156,30 +150,8 @@ static void announce(const investigation *how, const finding *f)
 static pg_status conclude(const investigation *how, judge *j, finding *f, pg_error *error)
 {
     PG_TRY(confirm(how, j, f, error));
-    const subject_list *confirmers = judge_confirmers(j);
-    for (size_t i = 0; i < confirmers->count; i++)
-        text_add_item(&f->confirmed_by, subject_about(confirmers->items[i])->name);
-    text_add(&f->subject, subject_about(how->suspect)->name);
-    f->isa = subject_about(how->suspect)->settings.isa;
-    pg_error unsaved;
-    if (!f->cannot_start && finding_save(f, how, &f->path, &unsaved) != PG_OK)
-        say("%s", unsaved.message); /* the finding is still told */
-    if (f->path.size > 0)
-        finding_write_replay(f, how, confirmers);
-    finding_write_message(f, how, confirmers);
-    if (finding_save_message(f, how, &unsaved) != PG_OK)
-        say("%s", unsaved.message);
+    finding_record(f, how, judge_confirmers(j));
     return PG_OK;
-}
-
-static void find_source_line(const subject *suspect, finding *f)
-{
-    const build *built = subject_build(suspect);
-    const text *words = f->complaint.size > 0 ? &f->complaint : &f->shown.run.detail;
-    const char *file =
-        built ? error_line_find_file(text_string(words), &built->names.sources, &f->line) : NULL;
-    if (file)
-        text_add(&f->file, file);
 }
 
 static pg_status conduct(const investigation *how, trials *t, pg_error *error)
@@ -200,7 +172,6 @@ static pg_status conduct(const investigation *how, trials *t, pg_error *error)
             reduce(how, t);
         judge_ask_sanitizers(t->judge, &f->shown, &f->complaint);
     }
-    find_source_line(how->suspect, f);
     judge_expect(t->judge, &f->shown, NULL); /* only a wrong answer needs them, and that has them */
     return conclude(how, t->judge, f, error);
 }

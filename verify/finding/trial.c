@@ -25,7 +25,7 @@ static void recall_expected(const attempt *shown, attempt *a)
 /* Where no other solver reaches the size, an answer is wrong if it breaks a fact. */
 static pg_status expect_by_facts(trials *t, attempt *a, pg_error *error)
 {
-    run_result run = {0};
+    CLEANUP(run_result_free) run_result run = {0};
     violation broken = {&run};
     pg_status status = PG_OK;
     for (size_t i = 0; status == PG_OK && i < a->count; i++) {
@@ -34,7 +34,6 @@ static pg_status expect_by_facts(trials *t, attempt *a, pg_error *error)
         a->fact = a->fact ? a->fact : broken.fact;
         t->spent += 3 * (RUN_OVERHEAD + 1e-9 * subject_cost(t->suspect, a->cases[i].n, 1));
     }
-    run_result_free(&run);
     a->has_expected = true;
     return status;
 }
@@ -96,12 +95,10 @@ static void show_latest(trials *t)
 
 static pg_status run_copies(trials *t, const pg_perm *position, pg_error *error)
 {
-    pg_perm *copies = allocate(t->copies, sizeof *copies);
+    CLEANUP(free_pointer) pg_perm *copies = allocate(t->copies, sizeof *copies);
     for (size_t i = 0; i < t->copies; i++)
         copies[i] = *position;
-    const pg_status status = run_latest(t, copies, t->copies, error);
-    free(copies);
-    return status;
+    return run_latest(t, copies, t->copies, error);
 }
 
 trial_outcome trial_run_anyway(trials *t, const pg_perm *cases, size_t count)

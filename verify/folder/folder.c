@@ -7,7 +7,6 @@
 #include "process/words.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
-#include "verify/report/report_json.h"
 
 /* One file timed twice can differ by a fifth, so times share a rank unless they differ by more. */
 #define CLEAR_GAP 1.3

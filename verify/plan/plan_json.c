@@ -276,7 +276,7 @@ pg_status plan_restore(const request *asked, const json_t *stored, plan *p, pg_e
     if (!same_listed)
         return PG_FAIL(error, PG_BAD_INPUT, "its plan has other --input files");
     PG_TRY(parse_number(member_string(stored, "seed"), 0, UINT64_MAX, &p->seed, error));
-    p->thorough = json_is_true(json_object_get(stored, "thorough"));
+    p->thorough = member_is_true(stored, "thorough");
     PG_TRY(restore_subjects(asked, stored, p, error));
 
     const json_t *segments = json_object_get(stored, "segments");

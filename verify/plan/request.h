@@ -92,4 +92,11 @@ bool request_is_default(const request *asked);
 /* Whether only --time does. */
 bool request_is_endless(const request *asked);
 
+/* ---- The groups of options that the commands share ------------------------------------------- */
+
+option_group plan_options(request *asked);
+option_group solver_options(request *asked);
+option_group limit_options(request *asked);
+option_group report_options(request *asked);
+
 #endif

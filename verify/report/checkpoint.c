@@ -8,7 +8,6 @@
 #include "game/random.h"
 #include "support/files.h"
 #include "support/messages.h"
-#include "verify/report/report_json.h"
 
 #define MAGIC "permgame checkpoint "
 #define VERSIONED MAGIC "1 "
@@ -25,7 +24,8 @@ void checkpoint_format(const report *r, text *out)
 {
     CLEANUP(text_free) text body = {0};
     char header[HEADER_SIZE + 1];
-    report_json(r, &body);
+    json_auto_t *json = report_as_json(r);
+    write_json(json, &body);
     write_header(body.bytes, body.size, header);
     text_add(out, header);
     text_add_bytes(out, body.bytes, body.size);

@@ -2,8 +2,9 @@
 #ifndef PERMGAME_VERIFY_REPORT_H
 #define PERMGAME_VERIFY_REPORT_H
 
-#include "text/json.h"
+#include "report/describe.h"
 #include "verify/finding/finding.h"
+#include "verify/plan/plan.h"
 #include "verify/plan/request.h"
 #include "verify/report/tally.h"
 
@@ -12,14 +13,6 @@ typedef struct report_subject {
     subject_settings settings; /* its instruction set and threads */
     bool sanitized;
 } report_subject;
-
-/* How far a file of --input got. */
-typedef struct report_input {
-    text file;
-    uint64_t cases;
-    bool exact;         /* the judge could have sent it, byte for byte */
-    const char *result; /* a verdict, or "not reached" */
-} report_input;
 
 /* Starts as {0}. */
 typedef struct report {
@@ -42,16 +35,13 @@ typedef struct report {
     size_t subject_count;
     report_subject subjects[MAX_SUBJECTS];
     tally tally;
-    size_t input_count;
-    report_input *inputs;
     json_t *extra; /* an object whose members the JSON gets too; may be NULL */
 
     finding *finding;       /* NULL for none, and in a report that was read from a file */
     json_t *stored_finding; /* its JSON, which such a report has too */
-    uint64_t finding_index;
-    text message;  /* the finding in words, or why there is no verdict */
-    text remarks;  /* sentences, a line for each */
-    text warnings; /* a list of sentences */
+    text message;           /* the finding in words, or why there is no verdict */
+    text notes;             /* these two are lists of sentences */
+    text warnings;
 } report;
 
 void report_start(report *r, const request *asked);
@@ -64,17 +54,45 @@ void report_take_finding(report *r, finding *f);
 /* Gives the JSON one more member, and takes the value. */
 void report_set_field(report *r, const char *key, json_t *value);
 
-void report_free(report *r);
+/* Says how far each file of --input got. */
+void report_add_inputs(report *r, const request *asked, const plan *p);
 
-bool report_is_exhaustive(const report *r, unsigned n);
+/* For a solution that has passed all that it was to get. Does nothing for any other. */
+void report_add_remarks(report *r, const request *asked, const subject *who);
+
+void report_free(report *r);
 
 /* The size up to which every case has passed. */
 unsigned report_exhaustive_size(const report *r);
 
-/* A bound on how many of the cases of size n differ. */
-uint64_t report_distinct(const report *r, unsigned n);
-
 /* Decides the verdict, unless there is a finding. `trouble` is what cut the run short. */
 void report_settle(report *r, const pg_error *trouble);
+
+json_t *report_as_json(const report *r);
+
+/*
+ * The last step of a command: settles the report, prints it, writes the files that were asked for,
+ * and returns the exit code. `trouble` is what cut the run short, and is all that is told if the
+ * report was never started.
+ */
+int report_finish(report *r, const request *asked, const pg_error *trouble);
+
+/* The same for a finished report's JSON, which gets its date. Returns `code`, or a worse one. */
+int report_deliver(json_t *json, const request *asked, int code);
+
+/* ---- Stored reports -------------------------------------------------------------------------- */
+
+#define REPORT_SIZE_LIMIT (64 * PG_MIB)
+
+/* Each reads a report of verify, from any bytes, into one that is {0}. Free it after a failure too.
+ */
+pg_status report_parse(const void *bytes, size_t size, report *r, pg_error *error);
+pg_status report_load(const char *path, report *r, pg_error *error);
+
+/*
+ * Reads the NULL-terminated paths into a report that is {0}. PG_BAD_INPUT unless they are every
+ * shard of one plan, once each. Free the report after a failure too.
+ */
+pg_status merge_reports(const char *const *paths, report *whole, pg_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #include "support/values.h"
 #include "system/cpu.h"
 #include "verify/plan/plan_json.h"
-#include "verify/report/report_json.h"
+#include "verify/report/report.h"
 
 static pg_status parse_size(const json_t *json, uint64_t *room, tally *t, pg_error *error)
 {
@@ -76,32 +76,22 @@ static pg_status parse_shard(const json_t *json, report *r, pg_error *error)
     PG_TRY(member_count(json, "count", MAX_SHARDS, &r->shard.count, error));
     PG_TRY(member_count(json, "index", r->shard.count, &r->shard.index, error));
     PG_TRY(member_count(json, "chunks_done", INT64_MAX, &r->chunks_done, error));
-    r->complete = json_is_true(json_object_get(json, "complete"));
+    r->complete = member_is_true(json, "complete");
     return r->shard.index > 0 ? PG_OK : malformed("index", "a shard from 1 on", error);
 }
 
-/* The message will be printed, so it must be as harmless as one of our own. */
 static pg_status parse_outcome(const json_t *json, report *r, pg_error *error)
 {
     if (!verdict_parse(member_string(json, "verdict"), &r->verdict))
         return malformed("verdict", "a verdict such as \"pass\"", error);
-    for (const char *line = member_string(json, "message"); *line;) {
-        const size_t length = strcspn(line, "\n");
-        text_add_printable(&r->message, line, length);
-        text_add(&r->message, "\n");
-        line += length + (line[length] == '\n');
-    }
-    const json_t *warnings = json_object_get(json, "warnings");
-    for (size_t i = 0; json_is_string(json_array_get(warnings, i)); i++) {
-        text_add_plain(&r->warnings, json_string_value(json_array_get(warnings, i)));
-        text_add_item(&r->warnings, "");
-    }
+    text_add(&r->message, member_string(json, "message"));
+    list_member(json, "warnings", &r->warnings);
     json_t *stored = json_object_get(json, "finding");
     if (json_is_object(stored) != verdict_is_finding(r->verdict))
         return malformed("finding", "an object exactly when the verdict is a finding", error);
     if (json_is_object(stored)) {
         r->stored_finding = json_incref(stored);
-        PG_TRY(member_count(stored, "index", INT64_MAX, &r->finding_index, error));
+        PG_TRY(member_count(stored, "index", INT64_MAX, &(uint64_t){0}, error));
     }
     return PG_OK;
 }
@@ -113,7 +103,7 @@ static pg_status parse_report(const json_t *json, report *r, pg_error *error)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found format %lld, expected %d: a newer permgame wrote this",
                        (long long)format, REPORT_FORMAT);
-    if (format < 1 || strcmp(member_string(json, "command"), "verify") != 0)
+    if (format < 1 || !member_is(json, "command", "verify"))
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found other JSON, expected a report of 'permgame verify --json'");
     snprintf(r->command, sizeof r->command, "verify");
@@ -209,12 +199,12 @@ static void absorb(report *whole, report *part)
     for (const char *warning = NULL; (warning = text_next_item(&part->warnings, warning));)
         text_add_new_item(&whole->warnings, warning);
     if (part->stored_finding &&
-        (!whole->stored_finding || part->finding_index < whole->finding_index)) {
+        (!whole->stored_finding ||
+         count_in(part->stored_finding, "index") < count_in(whole->stored_finding, "index"))) {
         json_decref(whole->stored_finding);
         text_free(&whole->message);
         whole->verdict = part->verdict;
         whole->stored_finding = json_incref(part->stored_finding);
-        whole->finding_index = part->finding_index;
         whole->message = part->message;
         part->message = (text){0};
     }

@@ -73,15 +73,11 @@ static ownership ownership_of(writer *w, const char *name)
     struct stat about;
     if (lstat(path, &about) != 0)
         return FILE_ABSENT; /* for any other reason, writing it fails too */
-    text content = {0};
-    pg_error ignored;
+    CLEANUP(text_free) text content = {0};
     const bool read =
-        S_ISREG(about.st_mode) && file_read(path, LARGEST_FILE, &content, &ignored) == PG_OK;
-    json_t *entry = read ? entry_for(name, &content) : NULL;
-    const bool ours = lists(w->earlier, entry);
-    json_decref(entry);
-    text_free(&content);
-    return ours ? FILE_OURS : FILE_THEIRS;
+        S_ISREG(about.st_mode) && file_read(path, LARGEST_FILE, &content, NULL) == PG_OK;
+    json_auto_t *entry = read ? entry_for(name, &content) : NULL;
+    return lists(w->earlier, entry) ? FILE_OURS : FILE_THEIRS;
 }
 
 /* The record decides what is removed, so it may name nothing that we would not write. */
@@ -108,14 +104,13 @@ static pg_status load_record(writer *w, pg_error *error)
         path = path_of(w, EARLIER_SUITE_RECORD);
     if (lstat(path, &about) != 0)
         return PG_OK;
-    json_t *record = NULL;
+    json_auto_t *record = NULL;
     if (S_ISREG(about.st_mode))
         PG_TRY(load_json(path, &record, error));
     w->earlier = json_incref(json_object_get(record, "files"));
     bool sound = member_number(record, "format") == RECORD_FORMAT && json_is_array(w->earlier);
     for (size_t i = 0; i < json_array_size(w->earlier); i++)
         sound &= is_test_path(name_at(w->earlier, i));
-    json_decref(record);
     return sound ? PG_OK
                  : PG_FAIL(error, PG_BAD_INPUT,
                            "%.300s: expected the record of an earlier suite, in format %d", path,
@@ -162,10 +157,9 @@ static pg_status save_record(writer *w, bool with_earlier, pg_error *error)
     json_t *entries = json_copy(w->ours);
     for (size_t i = 0; with_earlier && i < json_array_size(w->earlier); i++)
         json_array_append_new(entries, json_incref(json_array_get(w->earlier, i)));
-    json_t *record = json_pack("{s:i, s:o}", "format", RECORD_FORMAT, "files", entries);
+    json_auto_t *record = json_pack("{s:i, s:o}", "format", RECORD_FORMAT, "files", entries);
     text_clear(&w->content);
     write_json(record, &w->content);
-    json_decref(record);
     return file_replace(path_of(w, SUITE_RECORD), &w->content, error);
 }
 
@@ -233,18 +227,13 @@ static void writer_free(writer *w)
 pg_status suite_prepare_directory(const suite_directory *where, const test_list *tests,
                                   pg_error *error)
 {
-    writer w = {where, tests};
-    const pg_status status = check_files(&w, error);
-    writer_free(&w);
-    return status;
+    CLEANUP(writer_free) writer w = {where, tests};
+    return check_files(&w, error);
 }
 
 pg_status suite_write(const suite_directory *where, const test_list *tests, pg_error *error)
 {
-    writer w = {where, tests};
-    pg_status status = check_files(&w, error);
-    if (status == PG_OK)
-        status = write_files(&w, error);
-    writer_free(&w);
-    return status;
+    CLEANUP(writer_free) writer w = {where, tests};
+    PG_TRY(check_files(&w, error));
+    return write_files(&w, error);
 }

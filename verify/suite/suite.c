@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "process/words.h"
-#include "report/describe.h"
 #include "support/interrupt.h"
-#include "verify/report/report_remarks.h"
 #include "verify/slow/slowest.h"
 #include "verify/suite/standard_tests.h"
 

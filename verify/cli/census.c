@@ -1,11 +1,10 @@
 /*
+ * permgame census: the winners of all permutations, counted by retrograde analysis.
+ *
  * Each size is solved from the table of the one before. The last is counted a slice at a time and
  * never stored. While a slice is at hand, a subset solver confirms some of its bits.
  */
-#include "verify/census.h"
-
 #include <pthread.h>
-#include <stdlib.h>
 
 #include "game/random.h"
 #include "judge/panel.h"
@@ -15,6 +14,7 @@
 #include "support/interrupt.h"
 #include "support/messages.h"
 #include "support/progress.h"
+#include "verify/cli/commands.h"
 #include "verify/finding/blame.h"
 #include "verify/finding/investigate.h"
 
@@ -134,35 +134,19 @@ static pg_status count_slices(void *user, uint64_t job, unsigned thread, pg_erro
 
 static pg_status count_sizes(census *c, unsigned largest, pg_error *error)
 {
-    void *below = NULL;
-    pg_status status = PG_OK;
-    for (unsigned n = 1; n <= largest && status == PG_OK && !c->disputed; n++) {
-        void *table = NULL;
-        if (n < largest)
-            status = pg_memory_allocate(pg_table_bytes(n), &table, error);
-        c->step = (pg_retrograde){&c->spreads, n, below};
-        c->table = table;
-        if (status == PG_OK)
-            status = run_on_threads(c->asked->threads, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1,
-                                    count_slices, c, error);
+    CLEANUP(free_pointer) void *below = NULL, *above = NULL;
+    for (unsigned n = 1; n <= largest && !c->disputed; n++) {
         free(below);
-        below = table;
+        below = above;
+        above = NULL;
+        if (n < largest)
+            PG_TRY(pg_memory_allocate(pg_table_bytes(n), &above, error));
+        c->step = (pg_retrograde){&c->spreads, n, below};
+        c->table = above;
+        PG_TRY(run_on_threads(c->asked->threads, (pg_slice_count(n) - 1) / SLICES_PER_JOB + 1,
+                              count_slices, c, error));
     }
-    free(below);
-    return status;
-}
-
-static pg_status count_with_checkers(census *c, unsigned largest, pg_error *error)
-{
-    const unsigned threads = c->asked->threads;
-    c->counters = allocate(threads, sizeof *c->counters);
-    for (unsigned i = 0; i < threads; i++)
-        c->counters[i].checker = session_open(c->checker, NULL);
-    const pg_status status = count_sizes(c, largest, error);
-    for (unsigned i = 0; i < threads; i++)
-        session_close(c->counters[i].checker);
-    free(c->counters);
-    return status;
+    return PG_OK;
 }
 
 static pg_status report_dispute(census *c, pg_error *error)
@@ -176,13 +160,11 @@ static pg_status report_dispute(census *c, pg_error *error)
 
     const investigation how = {c->asked, winner != c->disputed_answer ? c->counting : c->checker,
                                .among_solvers = true};
-    finding f = {.index = c->disputed_rank};
+    CLEANUP(finding_free) finding f = {.index = c->disputed_rank};
     blame_for_one(&f, &position, opposite(winner));
-    const pg_status status = investigate_as_it_is(&how, &f, error);
-    if (status == PG_OK)
-        report_take_finding(c->report, &f);
-    finding_free(&f);
-    return status;
+    PG_TRY(investigate_as_it_is(&how, &f, error));
+    report_take_finding(c->report, &f);
+    return PG_OK;
 }
 
 /* Measures the memory that one thread's checker needs, by having it solve one case. */
@@ -192,11 +174,10 @@ static pg_status measure_checker(const census *c, unsigned n, uint64_t *bytes, p
     pg_perm position;
     pg_winner winner;
     PG_TRY(pg_unrank(n, 0, &position, error));
-    session *s = session_open(c->checker, NULL);
-    const pg_status status = session_run(s, &position, 1, &winner, &run, error);
+    CLEANUP(session_close_pointer) session *s = session_open(c->checker, NULL);
+    PG_TRY(session_run(s, &position, 1, &winner, &run, error));
     *bytes = session_memory(s);
-    session_close(s);
-    return status;
+    return PG_OK;
 }
 
 static pg_status prepare(census *c, unsigned largest, pg_error *error)
@@ -219,36 +200,85 @@ static pg_status prepare(census *c, unsigned largest, pg_error *error)
     for (unsigned n = 1; n <= largest; n++)
         c->all_cases += (double)pg_factorial(n);
     pg_spreads_prepare(&c->spreads);
+    c->counters = allocate(c->asked->threads, sizeof *c->counters);
+    for (unsigned i = 0; i < c->asked->threads; i++)
+        c->counters[i].checker = session_open(c->checker, NULL);
     report_start(c->report, c->asked);
     report_add_subject(c->report, c->counting);
     report_add_subject(c->report, c->checker);
     return PG_OK;
 }
 
-static pg_status count(census *c, unsigned largest, pg_error *error)
+static void census_free(census *c)
 {
-    if (prepare(c, largest, error) != PG_OK) {
-        report_free(c->report);
-        return error->status;
-    }
-    interrupt_catch();
-    const double started_at = clock_now();
-    const pg_status status = count_with_checkers(c, largest, error);
-    c->report->complete = status == PG_OK && !c->disputed;
-    c->report->seconds = clock_now() - started_at;
-    return c->disputed ? report_dispute(c, error) : status;
-}
-
-pg_status census_run(const request *asked, unsigned largest, report *r, pg_error *error)
-{
-    census *c = allocate(1, sizeof *c);
-    c->asked = asked;
-    c->report = r;
-    pthread_mutex_init(&c->lock, NULL);
-    const pg_status status = count(c, largest, error);
-    pthread_mutex_destroy(&c->lock);
+    for (unsigned i = 0; c->counters && i < c->asked->threads; i++)
+        session_close(c->counters[i].checker);
+    free(c->counters);
     subject_close(c->counting);
     subject_list_close(&c->references);
     free(c);
-    return status;
+}
+DEFINE_CLEANUP(census_free, census)
+
+/* Counts every size up to `largest`. The report and the status are as for verify_lead(). */
+static pg_status census_run(const request *asked, unsigned largest, report *r, pg_error *error)
+{
+    CLEANUP(census_free_pointer) census *c = allocate(1, sizeof *c);
+    c->asked = asked;
+    c->report = r;
+    pthread_mutex_init(&c->lock, NULL);
+    PG_TRY(prepare(c, largest, error));
+    interrupt_catch();
+    const double started_at = clock_now();
+    const pg_status status = count_sizes(c, largest, error);
+    r->complete = status == PG_OK && !c->disputed;
+    r->seconds = clock_now() - started_at;
+    return c->disputed ? report_dispute(c, error) : status;
+}
+
+/* ---- The command ----------------------------------------------------------------------------- */
+
+typedef struct settings {
+    request asked;
+    uint64_t largest;
+} settings;
+
+static pg_status parse_largest(const char *word, void *target, pg_error *error)
+{
+    return parse_number(word, 1, PG_MAX_RANK_N, target, error);
+}
+
+static int run_census(void *user, const command_line *line)
+{
+    (void)line;
+    const settings *chosen = user;
+    if (chosen->largest == 0) {
+        say("expected the largest size, as in: permgame census --n 12");
+        return EXIT_USAGE;
+    }
+    CLEANUP(report_free) report r = {0};
+    pg_error error = {PG_OK};
+    if (request_check_outputs(&chosen->asked, NULL, &error) == PG_OK)
+        error.status = census_run(&chosen->asked, (unsigned)chosen->largest, &r, &error);
+    return report_finish(&r, &chosen->asked, &error);
+}
+
+int census_command(const char *const *argv)
+{
+    settings chosen = {request_defaults("census")};
+    const option options[] = {
+        {"n", "N", parse_largest, &chosen.largest,
+         "the largest size, at most 20; 14 needs 0.8 GiB of memory and 15 needs 11.6 GiB"},
+        threads_option(&chosen.asked.threads),
+        {0},
+    };
+    const option_group reports = report_options(&chosen.asked);
+    const command_syntax syntax = {
+        "census --n N [OPTION...]",
+        "Counts Alice's and Bob's wins over every permutation of each size up to N, while\n"
+        "a solver of another kind confirms a sample of them.\n",
+        {options, reports.rows, detail_options},
+        .examples = {"census --n 12"},
+    };
+    return command_run(&syntax, argv, run_census, &chosen);
 }

@@ -1,11 +1,17 @@
-/* A finding as JSON, with the sentences that need more than the finding itself to word. */
-#include "verify/finding/finding_text.h"
+#include "verify/finding/record.h"
 
+#include <inttypes.h>
+#include <string.h>
+
+#include "game/random.h"
 #include "process/words.h"
 #include "report/describe.h"
 #include "subject/answers.h"
+#include "subject/error_line.h"
+#include "subject/program.h"
+#include "support/files.h"
+#include "support/messages.h"
 #include "text/explanation.h"
-#include "verify/finding/finding_files.h"
 #include "verify/finding/shrink.h"
 
 #define SHOWN_LINES 8
@@ -17,6 +23,182 @@
 static const pg_perm *failing_case(const finding *f)
 {
     return &f->shown.cases[attempt_failing_case(&f->shown)];
+}
+
+/* ---- The files ------------------------------------------------------------------------------- */
+
+typedef struct saved_file {
+    const char *suffix;
+    const text *content; /* NULL if this finding has no such file */
+} saved_file;
+
+#define EXPLANATION ".txt"
+#define SIDE_FILES 4
+
+static void list_side_files(const finding *f, const investigation *how, const text *answers,
+                            const text *headline, saved_file files[SIDE_FILES])
+{
+    const process_result *run = &f->shown.run.process;
+    files[0] = (saved_file){".ans", f->shown.has_expected ? answers : NULL};
+    files[1] =
+        (saved_file){".out", run->output.size > 0 || !how->among_solvers ? &run->output : NULL};
+    files[2] = (saved_file){".err", run->stderr_text.size > 0 ? &run->stderr_text : NULL};
+    files[3] = (saved_file){EXPLANATION, headline};
+}
+
+static json_t *suffixes_json(const finding *f, const investigation *how)
+{
+    saved_file files[SIDE_FILES];
+    list_side_files(f, how, &(text){0}, &(text){0}, files);
+    json_t *suffixes = json_array();
+    for (size_t i = 0; i < SIDE_FILES && f->path.size > 0; i++)
+        if (files[i].content)
+            json_array_append_new(suffixes, json_string(files[i].suffix));
+    return suffixes;
+}
+
+static uint64_t hash_of(const finding *f, const char *name, const text *input)
+{
+    const text *printed = &f->shown.run.process.output;
+    const uint64_t hash =
+        pg_hash_bytes(pg_hash_bytes(0, name, strlen(name)), input->bytes, input->size);
+    return pg_hash_bytes(hash, printed->bytes, printed->size);
+}
+
+/* A replay does no experiments, so it leaves the files of the finding that it repeats as they are.
+ */
+static pg_status save_file(const finding *f, const investigation *how, const char *stem,
+                           const saved_file *file, pg_error *error)
+{
+    CLEANUP(text_free) text path = {0};
+    text_format(&path, "%s%s", stem, file->suffix);
+    if (how->asked->shrink_seconds == 0 &&
+        strncmp(text_string(&f->source_file), stem, strlen(stem)) == 0)
+        return PG_OK;
+    return file_replace(path.bytes, file->content, error);
+}
+
+pg_status finding_save(const finding *f, const investigation *how, text *path, pg_error *error)
+{
+    const request *asked = how->asked;
+    if (!request_out(asked)[0])
+        return PG_OK;
+    const attempt *shown = &f->shown;
+    CLEANUP(text_free) text input = {0}, answers = {0};
+    text_add_input(&input, shown->cases, shown->count, shown->ending);
+    for (size_t i = 0; shown->has_expected && i < shown->count; i++)
+        text_format(&answers, "%s\n", pg_winner_name(shown->expected[i]));
+    const subject_traits *about = subject_about(how->suspect);
+    CLEANUP(text_free) text headline = {0}; /* until the whole explanation is known */
+    attempt_add_headline(shown, about->label, &headline);
+    text_add(&headline, "\n");
+    saved_file files[SIDE_FILES + 1];
+    list_side_files(f, how, &answers, &headline, files);
+    files[SIDE_FILES] = (saved_file){".in", &input}; /* last: once it is there, so is the rest */
+
+    const uint64_t hash = hash_of(f, about->name, &input) >> 24;
+    PG_TRY(directory_create(request_out(asked), error));
+    CLEANUP(text_free) text stem = {0};
+    text_format(&stem, "%s/%s-", request_out(asked), asked->command);
+    if (about->of_folder)
+        text_format(&stem, "%.200s-", basename(about->name));
+    text_format(&stem, "%010" PRIx64, hash);
+    for (size_t i = 0; i < PG_COUNT(files); i++)
+        if (files[i].content)
+            PG_TRY(save_file(f, how, stem.bytes, &files[i], error));
+    text_clear(path);
+    text_format(path, "%s.in", stem.bytes);
+    return PG_OK;
+}
+
+/* Puts the finding in words beside each saved input. */
+static pg_status save_words(const finding *f, const investigation *how, pg_error *error)
+{
+    const text *const inputs[] = {&f->original_path, &f->path};
+    CLEANUP(text_free) text content = {0};
+    text_format(&content, "%s: ", verdict_name(finding_verdict(f)));
+    finding_write_words(f->json, &content);
+    for (size_t i = 0; i < PG_COUNT(inputs); i++) {
+        if (inputs[i]->size == 0)
+            continue;
+        CLEANUP(text_free) text stem = {0};
+        text_add_bytes(&stem, inputs[i]->bytes, inputs[i]->size - strlen(".in"));
+        PG_TRY(save_file(f, how, stem.bytes, &(saved_file){EXPLANATION, &content}, error));
+    }
+    return PG_OK;
+}
+
+/* ---- The commands that repeat it ---------------------------------------------------------- */
+
+static void add_solver_options(const subject_traits *about, const subject_list *confirmers,
+                               text *words)
+{
+    bool other_levels = false;
+    WORDS_ADD(words, "--solvers");
+    text_add(words, about->operands.bytes);
+    for (size_t i = 0; i < confirmers->count; i++) {
+        const subject_traits *other = subject_about(confirmers->items[i]);
+        if (strcmp(other->name, about->name) == 0)
+            other_levels = true;
+        else if (other->settings.isa == PG_ISA_BEST)
+            text_format(words, ",%s", other->operands.bytes);
+    }
+    text_add_item(words, "");
+    const subject_settings *settings = &about->settings;
+    if (settings->table_memory) {
+        WORDS_ADD(words, "--table-memory");
+        WORDS_FORMAT(words, "%" PRIu64, settings->table_memory / PG_MIB);
+    }
+    if (settings->threads > 1) {
+        WORDS_ADD(words, "--solver-threads");
+        WORDS_FORMAT(words, "%u", settings->threads);
+    }
+    const pg_isa level = settings->isa == PG_ISA_BEST ? pg_isa_best() : settings->isa;
+    if (about->vectorized)
+        WORDS_ADD(words, "--isa", other_levels ? "all" : pg_isa_name(level));
+}
+
+/* Whether the command that `permgame run` gets has --debug. */
+static bool run_debugs(const finding *f, const investigation *how)
+{
+    const build *built = subject_build(how->suspect);
+    return f->path.size > 0 && built && built->language && built->language->debugger;
+}
+
+/* Empty unless the suspect is a source file. */
+static json_t *run_command_json(const finding *f, const investigation *how)
+{
+    const subject_traits *about = subject_about(how->suspect);
+    const build *built = subject_build(how->suspect);
+    if (f->path.size == 0 || !built || !built->language)
+        return json_string("");
+    CLEANUP(text_free) text words = {0}, operands = {0}, line = {0};
+    WORDS_ADD(&words, "run", run_debugs(f, how) ? "--debug" : NULL);
+    if (f->shown.sanitized || f->complaint.size > 0)
+        WORDS_ADD(&words, "--sanitizers");
+    words_add_list(&operands, &about->operands);
+    WORDS_FORMAT(&operands, "%s%s", f->path.bytes[0] == '-' ? "./" : "", f->path.bytes);
+    add_replay_command(&words, &how->asked->settings, &operands, &line);
+    return string_of(line.bytes);
+}
+
+static json_t *replay_json(const finding *f, const investigation *how,
+                           const subject_list *confirmers)
+{
+    if (f->path.size == 0)
+        return json_string("");
+    const request *asked = how->asked;
+    const subject_traits *about = subject_about(how->suspect);
+    CLEANUP(text_free) text words = {0}, solvers = {0}, line = {0};
+    WORDS_ADD(&words, how->among_solvers ? "verify" : "check", "--input", f->path.bytes,
+              "--shrink-time", "0");
+    if (asked->out)
+        WORDS_ADD(&words, "--out", asked->out);
+    if (how->among_solvers)
+        add_solver_options(about, confirmers, &solvers);
+    add_replay_command(&words, &asked->settings, how->among_solvers ? &solvers : &about->operands,
+                       &line);
+    return string_of(line.bytes);
 }
 
 /* ---- What it printed ---------------------------------------------------------------------- */
@@ -149,13 +331,12 @@ static void add_reason(const finding *f, const subject_list *confirmers, text *o
     if (confirmers->count == 0 || f->shown.run.verdict != VERDICT_WRONG_ANSWER ||
         position->n > EXPLAINED_N)
         return;
-    pg_context *context;
+    CLEANUP(pg_context_destroy_pointer) pg_context *context = NULL;
     const subject *by = confirmers->items[0];
     const pg_options options = {subject_solver(by), subject_about(by)->settings.isa};
     if (pg_context_create(&options, &context, NULL) != PG_OK ||
-        explain_position(context, position, NULL, "", out, NULL) != PG_OK)
+        explain_position(context, position, NULL, out, NULL) != PG_OK)
         text_clear(out); /* the finding stands without it */
-    pg_context_destroy(context);
 }
 
 static void add_confirmation(const finding *f, const investigation *how,
@@ -217,11 +398,16 @@ static json_t *cause_json(const finding *f)
     return json_pack("{s:s, s:s}", "id", f->cause_id.bytes, "text", f->cause.bytes);
 }
 
-static json_t *location_json(const finding *f)
+/* The place in its source that the sanitizer's complaint names, or else the failure. */
+static json_t *location_json(const finding *f, const investigation *how)
 {
-    if (f->file.size == 0)
-        return json_null();
-    return json_pack("{s:o, s:I}", "file", string_of(f->file.bytes), "line", (json_int_t)f->line);
+    const build *built = subject_build(how->suspect);
+    const text *words = f->complaint.size > 0 ? &f->complaint : &f->shown.run.detail;
+    unsigned long line;
+    const char *file =
+        built ? error_line_find_file(text_string(words), &built->names.sources, &line) : NULL;
+    return file ? json_pack("{s:o, s:I}", "file", string_of(file), "line", (json_int_t)line)
+                : json_null();
 }
 
 static json_t *growth_json(growth measured)
@@ -238,18 +424,19 @@ static json_t *finding_json(const finding *f, const investigation *how,
     const attempt *shown = &f->shown;
     const subject_traits *about = subject_about(how->suspect);
     const size_t answers = shown->run.verdict == VERDICT_WRONG_ANSWER ? shown->count : 0;
-    CLEANUP(text_free) text headline = {0}, reason = {0}, confirmation = {0}, suffixes = {0};
+    CLEANUP(text_free) text headline = {0}, reason = {0}, confirmation = {0}, names = {0};
     attempt_add_headline(shown, about->label, &headline);
     add_reason(f, confirmers, &reason);
     add_confirmation(f, how, confirmers, &confirmation);
-    finding_list_suffixes(f, how, &suffixes);
+    for (size_t i = 0; i < confirmers->count; i++)
+        text_add_item(&names, subject_about(confirmers->items[i])->name);
     const struct {
         const char *key;
         json_t *value;
     } fields[] = {
         {"headline", string_of(text_string(&headline))},
-        {"subject", string_of(text_string(&f->subject))},
-        {"isa", json_string(pg_isa_name(f->isa))},
+        {"subject", string_of(about->name)},
+        {"isa", json_string(pg_isa_name(about->settings.isa))},
         {"sanitized", json_boolean(shown->sanitized)},
         {"index", json_integer((json_int_t)f->index)},
         {"source", source_json(f)},
@@ -261,7 +448,7 @@ static json_t *finding_json(const finding *f, const investigation *how,
         {"passes_alone", json_boolean(f->passes_alone)},
         {"depends_on_place", json_boolean(f->depends_on_place)},
         {"answers_only_first", json_boolean(answers_only_the_first(shown))},
-        {"confirmed_by", array_of_list(&f->confirmed_by)},
+        {"confirmed_by", array_of_list(&names)},
         {"confirmation", string_of(text_string(&confirmation))},
         {"fact", shown->fact ? json_string(shown->fact) : json_null()},
         {"reason", string_of(text_string(&reason))},
@@ -270,16 +457,16 @@ static json_t *finding_json(const finding *f, const investigation *how,
         {"notes", notes_json(f, how)},
         {"detail", string_of(text_string(&shown->run.detail))},
         {"sanitizer", f->complaint.size > 0 ? string_of(f->complaint.bytes) : json_null()},
-        {"location", location_json(f)},
+        {"location", location_json(f, how)},
         {"output", string_of_excerpt(&shown->run.process.output)},
         {"stderr", stderr_json(&shown->run.process.stderr_text)},
         {"excerpts", excerpts_json(&shown->run)},
         {"input_file", string_of_excerpt(&f->path)},
-        {"other_files", array_of_list(f->path.size > 0 ? &suffixes : &(text){0})},
+        {"other_files", suffixes_json(f, how)},
         {"original_file", string_of_excerpt(&f->original_path)},
-        {"replay", string_of(text_string(&f->replay))},
-        {"run", string_of(text_string(&f->run_line))},
-        {"run_debugs", json_boolean(f->run_debugs)},
+        {"replay", replay_json(f, how, confirmers)},
+        {"run", run_command_json(f, how)},
+        {"run_debugs", json_boolean(run_debugs(f, how))},
     };
     json_t *json = json_object();
     for (size_t i = 0; i < PG_COUNT(fields); i++)
@@ -287,8 +474,12 @@ static json_t *finding_json(const finding *f, const investigation *how,
     return json;
 }
 
-void finding_write_message(finding *f, const investigation *how, const subject_list *confirmers)
+void finding_record(finding *f, const investigation *how, const subject_list *confirmers)
 {
+    pg_error unsaved;
+    if (!f->cannot_start && finding_save(f, how, &f->path, &unsaved) != PG_OK)
+        say("%s", unsaved.message);
     f->json = finding_json(f, how, confirmers);
-    finding_write_words(f->json, &f->message);
+    if (save_words(f, how, &unsaved) != PG_OK)
+        say("%s", unsaved.message);
 }
