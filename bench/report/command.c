@@ -12,20 +12,13 @@
 
 static pg_status write_page(const command_line *line, text *out, pg_error *error)
 {
-    page_input *inputs = allocate(line->operand_count, sizeof *inputs);
-    pg_status status = PG_OK;
-    for (size_t i = 0; status == PG_OK && i < line->operand_count; i++) {
-        inputs[i].name = line->operands[i];
-        status = load_json(inputs[i].name, &inputs[i].document, error);
-    }
-    CLEANUP(document_free) document page = {0};
-    if (status == PG_OK)
-        status = page_describe(inputs, line->operand_count, &page, error);
-    document_write_page(&page, out);
+    CLEANUP(free_pointer) page_input *inputs = allocate(line->operand_count, sizeof *inputs);
     for (size_t i = 0; i < line->operand_count; i++)
-        json_decref(inputs[i].document);
-    free(inputs);
-    return status;
+        inputs[i].name = line->operands[i];
+    CLEANUP(document_free) document page = {0};
+    PG_TRY(page_describe(inputs, line->operand_count, &page, error));
+    document_write_page(&page, out);
+    return PG_OK;
 }
 
 static pg_status write_chart(const command_line *line, text *out, pg_error *error)

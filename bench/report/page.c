@@ -4,9 +4,11 @@
 #include <time.h>
 
 #include "compare/comparison.h"
+#include "process/process.h"
 #include "process/words.h"
 #include "report/benchmarks.h"
 #include "report/describe.h"
+#include "support/values.h"
 
 /* ---- The history: a trend for each benchmark ------------------------------------------------- */
 
@@ -266,7 +268,7 @@ static bool holds_benchmarks(const json_t *stored)
     return !member_string(stored, "command")[0] && json_object_get(stored, "benchmarks");
 }
 
-/* `run` is what read_runs() made of it. */
+/* `run` is what read_input() made of it. */
 static pg_status describe(json_t *stored, const results *run, document *doc, pg_error *error)
 {
     if (holds_benchmarks(stored)) {
@@ -285,27 +287,50 @@ static pg_status describe(json_t *stored, const results *run, document *doc, pg_
     return PG_OK;
 }
 
-/* An element for each input, which stays empty unless that holds benchmarks. */
+/* An element of each array for each input. The results stay empty unless it holds benchmarks. */
 typedef struct run_list {
+    const page_input *inputs;
+    json_t **documents;
     results *items;
     size_t count;
 } run_list;
 
 static void run_list_free(run_list *runs)
 {
-    for (size_t i = 0; i < runs->count; i++)
+    for (size_t i = 0; i < runs->count; i++) {
         results_free(&runs->items[i]);
+        json_decref(runs->documents[i]);
+    }
     free(runs->items);
+    free(runs->documents);
 }
 
-static pg_status read_run(json_t *stored, results *run, pg_error *error)
+static pg_status in_input(const page_input *input, pg_status status, pg_error *error)
 {
-    if (!holds_benchmarks(stored))
+    if (status != PG_OK)
+        error_in_file(error, input->name);
+    return status;
+}
+
+static pg_status read_input(void *user, uint64_t index, unsigned thread, pg_error *error)
+{
+    (void)thread;
+    const run_list *runs = user;
+    const page_input *input = &runs->inputs[index];
+    json_t **stored = &runs->documents[index];
+    *stored = json_incref(input->document);
+    if (!*stored)
+        PG_TRY(load_json(input->name, stored, error));
+    if (!holds_benchmarks(*stored))
         return PG_OK;
-    PG_TRY(results_read(stored, run, error));
-    return run->count > 0
-               ? PG_OK
-               : PG_FAIL(error, PG_BAD_INPUT, "found no benchmarks, expected at least one");
+    PG_TRY(in_input(input, results_read(*stored, &runs->items[index], error), error));
+    if (runs->items[index].count == 0)
+        return in_input(input,
+                        PG_FAIL(error, PG_BAD_INPUT, "found no benchmarks, expected at least one"),
+                        error);
+    if (!input->document) /* the rows of a long history would take a gigabyte */
+        json_array_clear(json_object_get(*stored, "benchmarks"));
+    return PG_OK;
 }
 
 /* A later run of other solutions says nothing of this one's. */
@@ -316,18 +341,12 @@ static bool supersedes(const results *newest, const results *run)
                   member_string(newest->context, "program")) == 0;
 }
 
-static pg_status in_input(const page_input *input, pg_status status, pg_error *error)
-{
-    if (status != PG_OK)
-        error_in_file(error, input->name);
-    return status;
-}
-
 pg_status page_describe(const page_input *inputs, size_t count, document *page, pg_error *error)
 {
-    CLEANUP(run_list_free) run_list runs = {allocate(count, sizeof(results)), count};
-    for (size_t i = 0; i < count; i++)
-        PG_TRY(in_input(&inputs[i], read_run(inputs[i].document, &runs.items[i], error), error));
+    CLEANUP(run_list_free)
+    run_list runs = {inputs, allocate(count, sizeof(json_t *)), allocate(count, sizeof(results)),
+                     count};
+    PG_TRY(run_on_threads(count > 2 ? default_threads() : 1, count, read_input, &runs, error));
 
     const results *newest = history_describe(runs.items, count, page);
     document *earlier = NULL;
@@ -339,7 +358,7 @@ pg_status page_describe(const page_input *inputs, size_t count, document *page, 
         document *part = superseded  ? document_fold(earlier, "Report")
                          : count > 1 ? document_section(page, "Report")
                                      : page;
-        PG_TRY(in_input(&inputs[i], describe(inputs[i].document, run, part, error), error));
+        PG_TRY(in_input(&inputs[i], describe(runs.documents[i], run, part, error), error));
         if (superseded)
             document_drop_outcomes(part);
         if (page->title.size == 0)

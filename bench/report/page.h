@@ -7,7 +7,7 @@
 
 typedef struct page_input {
     const char *name; /* of the file */
-    json_t *document;
+    json_t *document; /* NULL to have it read from that file */
 } page_input;
 
 /*

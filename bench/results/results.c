@@ -48,14 +48,22 @@ static pg_status read_sample(const json_t *row, sample *out, pg_error *error)
     return PG_OK;
 }
 
-static series start_series(const char *name, const json_t *row)
+/* A copy of a row's string, so that the caller may free the rows. */
+static const char *keep_string(const results *all, const json_t *row, const char *key)
+{
+    json_t *copy = string_of(member_string(row, key));
+    json_array_append_new(all->strings, copy);
+    return json_string_value(copy);
+}
+
+static series start_series(const char *name, const char *label, const json_t *row)
 {
     const char *threads = strstr(name, "/threads:"); /* old files say it nowhere else */
     const bool threaded = member_number(row, "threads") > 1 ||
                           (threads && strtol(strchr(threads, ':') + 1, NULL, 10) > 1);
     const bool real = strstr(name, "/real_time") || strstr(name, "/manual_time");
     series one = {name,
-                  member_string(row, "label"),
+                  label,
                   .threaded = threaded,
                   .clock = real || threaded ? METRIC_REAL : METRIC_CPU,
                   .rate_clock = real ? METRIC_REAL : METRIC_CPU,
@@ -71,12 +79,12 @@ static series start_series(const char *name, const json_t *row)
     return one;
 }
 
-static pg_status add_sample(series *one, const json_t *row, pg_error *error)
+static pg_status add_sample(const results *all, series *one, const json_t *row, pg_error *error)
 {
     if (member_is_true(row, "error_occurred"))
-        one->error = member_string(row, "error_message");
+        one->error = keep_string(all, row, "error_message");
     if (member_is_true(row, "skipped"))
-        one->skipped = member_string(row, "skip_message");
+        one->skipped = keep_string(all, row, "skip_message");
     if ((one->count & (one->count - 1)) == 0) /* full at every power of two */
         one->samples = reallocate(one->samples, 2 * one->count + 1, sizeof *one->samples);
     PG_TRY(read_sample(row, &one->samples[one->count], error));
@@ -199,7 +207,8 @@ static void add_series(results *all, const row_key *key, const json_t *row)
         text_format(&name, " #%zu", key->position + 1);
     json_object_set_new(all->places, name.bytes, json_integer((json_int_t)all->count));
     all->series[all->count++] =
-        start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)), row);
+        start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)),
+                     keep_string(all, row, "label"), row);
 }
 
 static pg_status add_rows(results *all, const json_t *rows, pg_error *error)
@@ -217,7 +226,7 @@ static pg_status add_rows(results *all, const json_t *rows, pg_error *error)
             add_series(all, key, row);
         series *one = &all->series[all->count - 1];
         const pg_status status = key->role == ROLE_SAMPLE
-                                     ? add_sample(one, row, error)
+                                     ? add_sample(all, one, row, error)
                                      : read_sample(row, &one->aggregate, error);
         if (status != PG_OK) {
             pg_error_prefix(error, "benchmarks[%zu]: ", key->position);
@@ -245,6 +254,7 @@ pg_status results_read(json_t *stored, results *out, pg_error *error)
 
     out->series = allocate(json_array_size(rows) + 1, sizeof *out->series);
     out->places = json_object();
+    out->strings = json_array();
     return add_rows(out, rows, error);
 }
 
@@ -265,6 +275,7 @@ void results_free(results *all)
         free(all->series[i].samples);
     free(all->series);
     json_decref(all->places);
+    json_decref(all->strings);
     json_decref(all->document);
     *all = (results){0};
 }

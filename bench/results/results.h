@@ -48,11 +48,12 @@ typedef struct series {
 } series;
 
 typedef struct results {
-    json_t *document; /* owns the strings, but for the names */
+    json_t *document;
     const json_t *context;
     series *series; /* in the order of the file */
     size_t count;
-    json_t *places; /* owns the names, and maps each to its index in `series` */
+    json_t *places;  /* owns the names, and maps each to its index in `series` */
+    json_t *strings; /* owns the labels and messages of the series */
 } results;
 
 /* Each leaves *out to be freed, even after a failure. The first two touch no file. */

@@ -53,10 +53,13 @@ void text_vformat(text *out, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    const int size = vsnprintf(NULL, 0, format, arguments);
-    if (size > 0) {
+    char line[256]; /* most fit, and are formatted only once */
+    const int size = vsnprintf(line, sizeof line, format, arguments);
+    if (size >= (int)sizeof line) {
         reserve(out, (size_t)size);
         out->size += (size_t)vsnprintf(out->bytes + out->size, (size_t)size + 1, format, again);
+    } else if (size > 0) {
+        text_add_bytes(out, line, (size_t)size);
     }
     va_end(again);
 }
