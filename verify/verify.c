@@ -99,8 +99,9 @@ static pg_status choose_plan(request *asked, stored_reports *stored, plan *p, re
                              uint64_t *fresh_plan_hash, pg_error *error)
 {
     PG_TRY(request_check_outputs(asked, NULL, error));
-    PG_TRY(load_stored(asked, stored, error));
+    const pg_status loaded = load_stored(asked, stored, error);
     report_start(r, asked);
+    PG_TRY(loaded);
     PG_TRY(make_fresh_plan(asked, p, &r->plan, fresh_plan_hash, error));
     if (asked->stored_plan) {
         if (adopt_plan(asked, &stored->named, p, r, error) != PG_OK) {
@@ -162,12 +163,14 @@ typedef struct verification {
     const cluster *peers;
     plan plan;
     scheduler *scheduler;
+    text plugin_errors;
 } verification;
 
 static void verification_free(verification *v)
 {
     scheduler_close(v->scheduler);
     plan_free(&v->plan);
+    text_free(&v->plugin_errors);
 }
 
 /* What the leader tells the followers first. The text of its plan comes next. */
@@ -240,6 +243,17 @@ static pg_status require_cases_for_each(const verification *v, const report *r, 
     return PG_OK;
 }
 
+/* Leaves a report of nothing, so that no earlier file goes on saying "pass". */
+static void report_refusal(const verification *v, report *r)
+{
+    if (!r->command[0]) /* the files themselves were refused */
+        return;
+    report_free(r);
+    report_start(r, &v->asked);
+    if (v->plugin_errors.size > 0)
+        report_set_build_error(r, &v->plugin_errors, &v->asked.solvers);
+}
+
 static pg_status lead(verification *v, report *r, pg_error *error)
 {
     uint64_t fresh_plan_hash = 0;
@@ -255,7 +269,7 @@ static pg_status lead(verification *v, report *r, pg_error *error)
     if (status == PG_OK)
         status = run_on_threads(jobs, jobs, lead_job, v, error);
     if (status != PG_OK || (status = scheduler_finish(v->scheduler, error)) == PG_BAD_INPUT) {
-        report_free(r);
+        report_refusal(v, r);
         return status;
     }
     pg_error later = {PG_OK};
@@ -271,6 +285,7 @@ static pg_status lead(verification *v, report *r, pg_error *error)
 pg_status verify_lead(const request *asked, const cluster *peers, report *r, pg_error *error)
 {
     CLEANUP(verification_free) verification v = {*asked, peers};
+    v.asked.settings.plugin_errors = &v.plugin_errors;
     return lead(&v, r, error);
 }
 

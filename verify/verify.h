@@ -33,8 +33,8 @@ typedef struct cluster {
 extern const cluster mpi_cluster;
 
 /*
- * Fills in a report that is {0}; it stays {0} if the run cannot start. A failure is what cut the
- * run short, and a finding is none. `peers` is the cluster that we lead, or NULL.
+ * Fills in a report that is {0}; it has no subjects if the run cannot start. A failure is what cut
+ * the run short, and a finding is none. `peers` is the cluster that we lead, or NULL.
  */
 pg_status verify_lead(const request *asked, const cluster *peers, report *r, pg_error *error);
 

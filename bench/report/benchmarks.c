@@ -514,11 +514,8 @@ static void add_untimed(const json_t *solutions, text *failed, text *untried, do
             continue;
         const bool found = strcmp(word, "incomplete") != 0;
         text_add_item(found ? failed : untried, path);
-        const char *message = member_string(one, "message");
-        const size_t length = strcspn(message, "\n");
-        document_alert(doc, found ? OUTCOME_BAD : OUTCOME_UNSURE, "%s is not timed: %.*s", path,
-                       (int)length, message);
-        document_excerpt(doc, "", message + length + strspn(message + length, "\n"));
+        document_alert(doc, found ? OUTCOME_BAD : OUTCOME_UNSURE, "%s is not timed: %s", path,
+                       member_string(one, "message"));
     }
 }
 
@@ -533,15 +530,24 @@ static void add_conclusion(const summary *s, const json_t *solutions, const text
     const size_t count = s->all->count, errors = add_errors(s->all, doc);
     if (errors > 0)
         WORDS_FORMAT(&failed, "%zu of %zu benchmark%s", errors, count, plural(count));
-    const text *trouble = failed.size > 0 ? &failed : untried.size > 0 ? &untried : too_slow;
-    text_add_joined(&names, trouble, NULL);
+    const struct {
+        const char *verdict, *later; /* how it opens the headline, and how it follows another */
+        const text *names;
+    } troubles[] = {{"Failure", "", &failed},
+                    {"Not timed", "; not timed: ", &untried},
+                    {"Over the time limit", "; over the time limit: ", too_slow}};
+    const char *word = NULL;
+    for (size_t i = 0; i < PG_COUNT(troubles); i++) {
+        if (troubles[i].names->size == 0)
+            continue;
+        text_add(&names, word ? troubles[i].later : "");
+        text_add_joined(&names, troubles[i].names, NULL);
+        word = word ? word : troubles[i].verdict;
+    }
     matrix_name_fastest(s->times, &rankings);
-    const char *used = trouble->size > 0 ? NULL : text_next_item(&rankings, NULL);
-    if (failed.size > 0)
-        document_headline(doc, OUTCOME_BAD, "Failure", "%s", text_string(&names));
-    else if (trouble->size > 0)
-        document_headline(doc, OUTCOME_UNSURE,
-                          untried.size > 0 ? "Not timed" : "Over the time limit", "%s",
+    const char *used = word ? NULL : text_next_item(&rankings, NULL);
+    if (word)
+        document_headline(doc, failed.size > 0 ? OUTCOME_BAD : OUTCOME_UNSURE, word, "%s",
                           text_string(&names));
     else
         document_headline(doc, OUTCOME_NONE, "Timed", "%zu benchmark%s.%s%s", count, plural(count),
@@ -554,7 +560,11 @@ static void add_conclusion(const summary *s, const json_t *solutions, const text
 void benchmarks_describe(const results *all, document *doc)
 {
     const char *program = member_string(all->context, "program");
-    document_title(doc, "Benchmarks%s%s", program[0] ? " of " : "", program);
+    const size_t given = json_array_size(json_object_get(all->document, RESULTS_SOLUTIONS));
+    if (given > 1) /* "program" names only those that were timed */
+        document_title(doc, "Benchmarks of %zu solutions", given);
+    else
+        document_title(doc, "Benchmarks%s%s", program[0] ? " of " : "", program);
     text_format(&doc->subtitle, "%.10s", member_string(all->context, "date"));
 
     const pg_label family = results_main_family(all);

@@ -128,7 +128,7 @@ test_solutions_are_named_and_set_against_the_limit() {
     echo 'int main( {' >bob/broken.c
     git add . && git commit -qm first
     expect 1 at_pace 0.03 ann/a.c bob --n 15 --benchmark_min_time=1x --benchmark_out=r.json
-    contains out 'bob/broken.c does not build'
+    contains out 'bob/broken.c is not timed: it does not build'
     json r.json '[.benchmarks[].name | split("/")[1]] | unique | join(" ")' \
         'a.c auto bob:a.c bottomup'
     contains out 'times slower than our fastest'
@@ -165,8 +165,8 @@ test_a_solution_that_was_not_timed_is_in_the_last_line_and_on_the_page() {
     equal "$(tail -n 1 out)" 'Not timed: other.py'
     echo 'int main( {' >broken.c
     PYTHON=./missing expect 1 "${run[@]}" broken.c
-    equal "$(tail -n 1 out)" 'Failure: broken.c'
-    contains out 'broken.c does not build'
+    equal "$(tail -n 1 out)" 'Failure: broken.c; not timed: other.py'
+    contains out 'broken.c is not timed: it does not build'
     expect 0 permgame report r.json -o page.html
     contains page.html ': Failure</title>'
     contains page.html 'other.py is not timed: '

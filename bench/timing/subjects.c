@@ -50,9 +50,10 @@ static void record(void *user, solution *one)
     else if (all->code == EXIT_PASS && !all->listed.is_lone)
         all->code = EXIT_NO_VERDICT;
     const verdict outcome = all->listed.wrong ? all->listed.verdict : solution_trouble_verdict(one);
-    json_array_append_new(all->untimed, json_pack("{s:o, s:s, s:o}", "path", string_of(one->path),
-                                                  "verdict", verdict_name(outcome), "message",
-                                                  string_of(one->trouble.message)));
+    json_array_append_new(
+        all->untimed,
+        json_pack("{s:o, s:s, s:o}", "path", string_of(one->path), "verdict", verdict_name(outcome),
+                  "message", string_of(unbuilt ? "it does not build" : one->trouble.message)));
     all->listed.wrong = false;
 }
 

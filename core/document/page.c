@@ -94,8 +94,10 @@ static void add_table(const table *grid, place where, text *out)
 static void add_cases(const shown_input *input, text *out)
 {
     add_case_plots(input, out);
-    text_format(out, "<details><summary>The input as a file: %s case%s</summary><pre>",
-                format_count(input->count).chars, plural(input->count));
+    text_format(out,
+                "<details%s><summary>The input as a file: %s case%s</summary><pre class=\"copy\">",
+                input->count <= input->shown ? " open" : "", format_count(input->count).chars,
+                plural(input->count));
     text_add_cases(out, input->cases, input->count);
     text_add(out, "</pre></details>\n");
 }
@@ -116,7 +118,7 @@ static void add_block(const block *one, place where, text *out)
     } else if (one->kind == BLOCK_CHART) {
         text_add(out, text_string(&one->words));
     } else if (one->kind == BLOCK_COMMAND) {
-        text_add(out, "<pre class=\"command\" title=\"One click selects it\">");
+        text_add(out, "<pre class=\"copy\">");
         text_add_markup(out, one->words.bytes);
         text_add(out, "</pre>\n");
     } else if (one->outcome != OUTCOME_NONE) {

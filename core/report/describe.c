@@ -11,9 +11,10 @@
 #define SHOWN_LEFT_OUT 20
 
 /* "a.c:12", or nothing. */
-static void add_location(const json_t *found, text *out)
+static void add_location(const json_t *run, text *out)
 {
-    const json_t *place = json_object_get(found, "location");
+    const json_t *found = json_object_get(run, "finding");
+    const json_t *place = json_object_get(json_is_object(found) ? found : run, "location");
     if (json_is_object(place))
         text_format(out, "%s:%" PRIu64, member_string(place, "file"), count_in(place, "line"));
 }
@@ -25,35 +26,45 @@ static const char *cause_id(const json_t *found)
 
 /* ---- Several solutions -------------------------------------------------------------------- */
 
-static void add_row(const json_t *run, table *grid)
+static void add_row(const json_t *run, bool timed, table *grid)
 {
     const json_t *program = json_object_get(run, "program");
     const json_t *found = json_object_get(run, "finding");
     const uint64_t rank = count_in(run, "rank"), memory = count_in(program, "peak_memory_bytes");
     const bool passes = run_outcome(run) == OUTCOME_GOOD;
-    table_add(grid, rank ? format_count(rank).chars : "");
+    if (timed)
+        table_add(grid, rank ? format_count(rank).chars : "");
     table_add(grid, member_string(run, "name"));
     table_format(grid, "%s%s", member_string(run, "verdict"),
-                 passes && is_function_only(run) ? " (function only)" : "");
+                 !passes                      ? ""
+                 : is_function_only(run)      ? " (function only)"
+                 : has_items(run, "warnings") ? " (with a warning)"
+                                              : "");
     table_mark(grid, passes && has_items(run, "warnings") ? OUTCOME_UNSURE : run_outcome(run));
-    table_add(grid, rank ? format_seconds(member_number(program, "timed_seconds")).chars : "-");
-    table_add(grid, memory ? pg_format_bytes(memory).chars : "-");
+    if (timed) {
+        table_add(grid, rank ? format_seconds(member_number(program, "timed_seconds")).chars : "-");
+        table_add(grid, memory ? pg_format_bytes(memory).chars : "-");
+    }
     table_add(grid, format_count(count_in(run, "cases")).chars);
     CLEANUP(text_free) text cell = {0};
     finding_write_input(found, SHOWN_CASES, &cell);
     table_add_text(grid, &cell);
-    add_location(found, &cell);
+    add_location(run, &cell);
     text_format(&cell, "%s%s", cell.size > 0 && cause_id(found)[0] ? ", " : "", cause_id(found));
     table_add_text(grid, &cell);
 }
 
-static void add_table(const json_t *solutions, document *doc)
+/* `fuzz` measures neither time nor memory. */
+static void add_table(const json_t *solutions, bool timed, document *doc)
 {
-    table grid = TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7, "rank", "solution", "verdict",
-                          "time", "memory", "cases", "smallest failing input", "cause");
-    grid.links = 1U << 1;
+    table grid =
+        timed ? TABLE_OF(1U << 1 | 1U << 2 | 1U << 6 | 1U << 7, "rank", "solution", "verdict",
+                         "time", "memory", "cases", "smallest failing input", "cause")
+              : TABLE_OF(~(1U << 2), "solution", "verdict", "cases", "smallest failing input",
+                         "cause");
+    grid.links = 1U << timed;
     for (size_t i = 0; i < json_array_size(solutions); i++)
-        add_row(json_array_get(solutions, i), &grid);
+        add_row(json_array_get(solutions, i), timed, &grid);
     document_table(doc, &grid);
     if (count_in(json_array_get(solutions, 0), "rank") > 0)
         document_sentence(doc, "Time is CPU time on the same full batches of random cases. Times "
@@ -157,7 +168,7 @@ static pg_status describe_several(const json_t *stored, const json_t *solutions,
         }
     }
     add_headline(stored, solutions, doc);
-    add_table(solutions, doc);
+    add_table(solutions, !member_is(stored, "command", "fuzz"), doc);
     add_sections(solutions, doc);
     describe_left_out(json_object_get(stored, "left_out"), doc);
     return PG_OK;
@@ -259,7 +270,8 @@ static void add_junit_case(const json_t *run, junit_suite *suite)
     document_write_terminal(&doc, DETAIL_VERBOSE, false, &printed);
     junit_add(suite, &(junit_case){text_string(&name), outcomes[run_outcome(run)],
                                    member_string(run, "verdict"), member_string(run, "message"),
-                                   text_string(&printed), member_number(run, "seconds")});
+                                   text_string(&printed), member_number(run, "seconds"),
+                                   text_string(&doc.summary)});
 }
 
 void report_write_junit(const json_t *stored, text *out)
@@ -286,10 +298,10 @@ static void add_count(table *grid, uint64_t count)
 
 static void add_csv_words(const json_t *run, table *grid)
 {
-    CLEANUP(document_free) document doc = {0};
     CLEANUP(text_free) text advice = {0}, warnings = {0}, cell = {0};
-    run_describe(run, true, &doc);
-    table_add(grid, run_outcome(run) == OUTCOME_GOOD ? "" : text_string(&doc.summary));
+    if (run_outcome(run) != OUTCOME_GOOD)
+        run_write_headline(run, &cell);
+    table_add_text(grid, &cell);
     run_list_advice(run, &advice);
     text_add_joined(&cell, &advice, " ");
     table_add_text(grid, &cell);
@@ -316,7 +328,7 @@ static void add_csv_row(const json_t *run, table *grid)
     table_add(grid, member_string(found, "input_file"));
     table_add(grid, is_function_only(run) ? FUNCTION_ONLY : "");
     table_add(grid, cause_id(found));
-    add_location(found, &cell);
+    add_location(run, &cell);
     table_add_text(grid, &cell);
     add_csv_words(run, grid);
 }

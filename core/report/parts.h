@@ -46,6 +46,9 @@ outcome_kind run_outcome(const json_t *run);
 /* The solution's name, or "". */
 const char *run_solution_name(const json_t *run);
 
+/* Appends what went wrong in a run that did not pass, in one line. */
+void run_write_headline(const json_t *run, text *out);
+
 /* The headline and all the blocks. A row of several solutions folds more of them away. */
 void run_describe(const json_t *run, bool as_row, document *doc);
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "report/parts.h"
+#include "subject/error_line.h"
 #include "subject/verdict.h"
 
 /* A sweep of solvers folds a longer table of files away. */
@@ -39,22 +40,41 @@ const char *run_solution_name(const json_t *run)
 
 /* ---- Why it did not pass ------------------------------------------------------------------ */
 
-/* The first line of "message" is the headline. What follows it may be a toolchain's output. */
-static const char *rest_of_message(const json_t *run)
+/*
+ * Releases up to 0.3.0 stored only "message": the headline, and below it a finding in words or a
+ * toolchain's output.
+ */
+static const char *stored_headline(const json_t *run)
 {
+    const json_t *found = json_object_get(run, "finding");
+    return member_string(json_is_object(found) ? found : run, "headline");
+}
+
+void run_write_headline(const json_t *run, text *out)
+{
+    const char *message = member_string(run, "message");
+    if (stored_headline(run)[0])
+        text_add(out, stored_headline(run));
+    else if (message[0])
+        text_add_bytes(out, message, strcspn(message, "\n"));
+    else
+        text_add(out, "the report gives no details");
+}
+
+static const char *lines_below_headline(const json_t *run)
+{
+    if (stored_headline(run)[0])
+        return member_string(run, "build_output");
     const char *rest = strchrnul(member_string(run, "message"), '\n');
     return rest + strspn(rest, "\n");
 }
 
 static void add_headline(const json_t *run, document *doc)
 {
-    const char *message = member_string(run, "message");
     CLEANUP(text_free) text summary = {0};
     outcome_kind outcome = run_outcome(run);
-    if (outcome != OUTCOME_GOOD && !message[0])
-        text_add(&summary, "the report gives no details");
-    else if (outcome != OUTCOME_GOOD)
-        text_add_bytes(&summary, message, strcspn(message, "\n"));
+    if (outcome != OUTCOME_GOOD)
+        run_write_headline(run, &summary);
     else if (!coverage_write_summary(run, &summary))
         outcome = OUTCOME_UNSURE;
     document_headline(doc, outcome, member_string(run, "verdict"), "%s", text_string(&summary));
@@ -68,7 +88,7 @@ static bool add_build_error(const char *printed, text *out)
     text_add_lines(&lines, printed);
     size_t count = 0, error_at = SIZE_MAX;
     for (const char *line = NULL; (line = text_next_item(&lines, line)); count++)
-        if (error_at == SIZE_MAX && (strcasestr(line, "error:") || strstr(line, "error[")))
+        if (error_at == SIZE_MAX && error_line_of_build(line))
             error_at = count;
     const bool whole = count <= BUILD_LINES;
     const size_t first = whole || error_at == SIZE_MAX || error_at < LINES_BEFORE_ERROR
@@ -88,7 +108,7 @@ void run_list_advice(const json_t *run, text *sentences)
     if (json_is_object(found))
         finding_list_diagnosis(found, sentences);
     else
-        add_build_error(rest_of_message(run), &lines);
+        add_build_error(lines_below_headline(run), &lines);
     text_add_lines(sentences, text_string(&lines));
 }
 
@@ -96,7 +116,7 @@ void run_list_advice(const json_t *run, text *sentences)
 static void add_explanation(const json_t *run, bool as_row, document *doc)
 {
     const json_t *found = json_object_get(run, "finding");
-    const char *rest = rest_of_message(run);
+    const char *rest = lines_below_headline(run);
     CLEANUP(text_free) text words = {0};
     if (finding_is_self_contained(found)) {
         finding_list_diagnosis(found, &words);

@@ -128,6 +128,30 @@ const char *error_line_find_file(const char *words, const text *user_files, unsi
     return found.file;
 }
 
+const char *error_line_of_build(const char *printed)
+{
+    const char *word = printed;
+    while ((word = strcasestr(word, "error")) && word[5] != ':' && word[5] != '[')
+        word++;
+    while (word && word > printed && word[-1] != '\n')
+        word--;
+    return word;
+}
+
+const char *error_line_find_build_error(const char *printed, const text *user_files,
+                                        unsigned long *line)
+{
+    if (!strcasestr(printed, "warning"))
+        return error_line_find_file(printed, user_files, line);
+    const char *start = error_line_of_build(printed);
+    const char *end = start ? strchrnul(start, '\n') : NULL;
+    if (start && strncmp(start, "error", 5) == 0 && *end) /* rustc gives the place below it */
+        end = strchrnul(end + 1, '\n');
+    const place found = start ? find_place(start, user_files, false) : (place){0};
+    *line = found.line;
+    return found.file && found.at < end ? found.file : NULL;
+}
+
 /* The user's innermost frame comes first after the complaint or, in Python, last before it. */
 static void add_place(const char *report, regmatch_t shown, const text *files, text *out)
 {

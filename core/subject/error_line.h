@@ -14,6 +14,13 @@ bool error_line_add(const text *stderr_text, const text *user_files, text *out);
 /* The first of `user_files` that the words name with a line, as in "a.c:7". NULL if none. */
 const char *error_line_find_file(const char *words, const text *user_files, unsigned long *line);
 
+/* Where the first line that says "error" starts, in what a toolchain printed. NULL if none does. */
+const char *error_line_of_build(const char *printed);
+
+/* As error_line_find_file(), for the place of that error. It never gives that of a warning. */
+const char *error_line_find_build_error(const char *printed, const text *user_files,
+                                        unsigned long *line);
+
 /* Appends the last line that is not blank, if any, in the same way. */
 void error_line_add_last(const text *stderr_text, text *out);
 

@@ -155,11 +155,13 @@ static pg_status hash_code(const char *library_path, uint64_t *hash, pg_error *e
     return PG_OK;
 }
 
-static pg_status compile(plugin *p, const char *path, pg_error *error)
+static pg_status compile(plugin *p, const char *path, text *copy, pg_error *error)
 {
     CLEANUP(text_free) text errors = {0};
     const pg_status status = build_plugin(path, &p->built, &errors, error);
     fputs(text_string(&errors), stderr);
+    if (copy)
+        text_add(copy, text_string(&errors));
     return status == PG_OK ? temporary_check_executable(p->built->output.bytes, error) : status;
 }
 
@@ -180,14 +182,15 @@ static pg_status ask_for_description(plugin *p, process_limits limits, pg_error 
  * Takes a shared object, or compiles a C file. Loading it must keep to the limits. Solving with it
  * fails with PG_BAD_INPUT if it leaves a case without a valid answer. `p` starts as {0}.
  */
-static pg_status plugin_open(plugin *p, const char *path, process_limits limits, pg_error *error)
+static pg_status plugin_open(plugin *p, const char *path, const subject_settings *settings,
+                             pg_error *error)
 {
     PG_TRY(hash_file(path, &p->file_hash, error));
     const char *extension = strrchr(path, '.');
     if (extension && strcmp(extension, ".c") == 0)
-        PG_TRY(compile(p, path, error));
+        PG_TRY(compile(p, path, settings->plugin_errors, error));
     text_add(&p->library_path, p->built ? p->built->output.bytes : path);
-    const pg_status status = ask_for_description(p, limits, error);
+    const pg_status status = ask_for_description(p, settings->limits, error);
     if (status != PG_OK) {
         error_in_file(error, path);
         return status;
@@ -300,7 +303,7 @@ static pg_status find_solver(subject *who, const char *name, pg_error *error)
     subject_traits *about = &who->traits;
     if (strchr(name, '/')) {
         plugin *loaded = who->data = allocate(1, sizeof *loaded);
-        PG_TRY(plugin_open(loaded, name, about->settings.limits, error));
+        PG_TRY(plugin_open(loaded, name, &about->settings, error));
         who->solver = &loaded->solver;
         about->identity = loaded->file_hash;
         about->built_code = loaded->code_hash;

@@ -43,6 +43,8 @@ typedef struct subject_settings {
     solution_entry entry;
     bool together;       /* the operands are one solution */
     const text *members; /* of a solution that is a folder, as in the roster */
+    text *plugin_errors; /* gets a copy of the compiler's words if a plug-in does not build; or NULL
+                          */
 } subject_settings;
 
 /* ---- Opening. On failure *opened is NULL. ------------------------------------------------- */

@@ -17,7 +17,7 @@ typedef enum exit_code {
 /* Prints "permgame: MESSAGE" on stderr. */
 void say(const char *format, ...) PG_PRINTF(1, 2);
 
-/* The same for news of the work in hand, which -q silences. */
+/* The same for news of the work in hand and for warnings, which -q silences. */
 void say_progress(const char *format, ...) PG_PRINTF(1, 2);
 
 /* How much a command prints. Each level includes those before it. */

@@ -17,9 +17,10 @@ typedef struct junit_case {
     const char *name;
     junit_outcome outcome;
     const char *type;    /* of an outcome other than a pass, such as "crash" */
-    const char *message; /* likewise; its first line is the summary */
+    const char *message; /* likewise */
     const char *output;
     double seconds;
+    const char *summary; /* of the message, in one line; NULL if its first line is that */
 } junit_case;
 
 /* Starts as {0}. */

@@ -203,7 +203,6 @@ static pg_status prepare(census *c, unsigned largest, pg_error *error)
     c->counters = allocate(c->asked->threads, sizeof *c->counters);
     for (unsigned i = 0; i < c->asked->threads; i++)
         c->counters[i].checker = session_open(c->checker, NULL);
-    report_start(c->report, c->asked);
     report_add_subject(c->report, c->counting);
     report_add_subject(c->report, c->checker);
     return PG_OK;
@@ -227,6 +226,7 @@ static pg_status census_run(const request *asked, unsigned largest, report *r, p
     c->asked = asked;
     c->report = r;
     pthread_mutex_init(&c->lock, NULL);
+    report_start(r, asked);
     PG_TRY(prepare(c, largest, error));
     interrupt_catch();
     const double started_at = clock_now();

@@ -65,7 +65,7 @@ static int verify(void *user, const command_line *line)
         return say_error(&error);
     const char *rank = getenv("OMPI_COMM_WORLD_RANK");
     if (!chosen->asked.mpi && rank && strcmp(rank, "1") == 0)
-        say("without --mpi, every rank runs the whole plan");
+        say_progress("without --mpi, every rank runs the whole plan");
     return chosen->asked.mpi ? verify_with_mpi(chosen) : run_verify(&chosen->asked, NULL);
 }
 

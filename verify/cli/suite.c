@@ -33,8 +33,9 @@ static pg_status require_lone_solution(const settings *chosen, const suite *s, p
     if (!roster_is_lone(chosen->solutions) || s->rows[0].verdict != VERDICT_BUILD_ERROR)
         return PG_OK;
     progress_end();
-    fprintf(stderr, "%s\n", text_string(&s->rows[0].detail));
-    return PG_FAIL(error, PG_BAD_INPUT, "no tests were written");
+    fputs(text_string(&s->rows[0].detail), stderr);
+    return PG_FAIL(error, PG_BAD_INPUT, "%.300s does not build, so no tests were written",
+                   s->rows[0].path);
 }
 
 static pg_status make_suite(settings *chosen, const command_line *line, suite *s, pg_error *error)

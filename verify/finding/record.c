@@ -398,16 +398,21 @@ static json_t *cause_json(const finding *f)
     return json_pack("{s:s, s:s}", "id", f->cause_id.bytes, "text", f->cause.bytes);
 }
 
+json_t *location_json(const char *file, unsigned long line)
+{
+    return file ? json_pack("{s:o, s:I}", "file", string_of(file), "line", (json_int_t)line)
+                : json_null();
+}
+
 /* The place in its source that the sanitizer's complaint names, or else the failure. */
-static json_t *location_json(const finding *f, const investigation *how)
+static json_t *failure_location_json(const finding *f, const investigation *how)
 {
     const build *built = subject_build(how->suspect);
     const text *words = f->complaint.size > 0 ? &f->complaint : &f->shown.run.detail;
-    unsigned long line;
+    unsigned long line = 0;
     const char *file =
         built ? error_line_find_file(text_string(words), &built->names.sources, &line) : NULL;
-    return file ? json_pack("{s:o, s:I}", "file", string_of(file), "line", (json_int_t)line)
-                : json_null();
+    return location_json(file, line);
 }
 
 static json_t *growth_json(growth measured)
@@ -457,7 +462,7 @@ static json_t *finding_json(const finding *f, const investigation *how,
         {"notes", notes_json(f, how)},
         {"detail", string_of(text_string(&shown->run.detail))},
         {"sanitizer", f->complaint.size > 0 ? string_of(f->complaint.bytes) : json_null()},
-        {"location", location_json(f, how)},
+        {"location", failure_location_json(f, how)},
         {"output", string_of_excerpt(&shown->run.process.output)},
         {"stderr", stderr_json(&shown->run.process.stderr_text)},
         {"excerpts", excerpts_json(&shown->run)},

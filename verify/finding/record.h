@@ -13,4 +13,7 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
 /* Saves it for the last time, with its words, and sets f->json. A failure to save is only told. */
 void finding_record(finding *f, const investigation *how, const subject_list *confirmers);
 
+/* A report's "location", which is null if `file` is NULL. */
+json_t *location_json(const char *file, unsigned long line);
+
 #endif

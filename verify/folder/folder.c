@@ -5,6 +5,7 @@
 
 #include "game/random.h"
 #include "process/words.h"
+#include "subject/languages/entry.h"
 #include "support/clock.h"
 #include "support/interrupt.h"
 
@@ -59,8 +60,13 @@ static void record(void *user, solution *one)
     }
     report_settle(r, &one->trouble);
     if (solution_trouble_verdict(one) == VERDICT_BUILD_ERROR) {
-        r->verdict = VERDICT_BUILD_ERROR;
-        text_add(&r->message, one->build_errors.bytes);
+        const subject_settings *settings = &run->solutions->settings;
+        CLEANUP(source_set_free) source_set sources = {0};
+        CLEANUP(text_free) text names = {0};
+        source_set_read(one->path, settings->members, settings->entry, &sources, NULL);
+        for (const source_file *file = sources.files; file < sources.end; file++)
+            text_add_item(&names, text_string(&file->name));
+        report_set_build_error(r, &one->build_errors, &names);
     }
     if (r->verdict != VERDICT_PASS)
         solution_close(one);

@@ -167,12 +167,12 @@ static pg_status add_finding(plan *p, const char *path, unsigned max_n, pg_error
     segment file = {0};
     pg_error fault = {PG_OK};
     if (read_file(p, path, PG_JUDGE_MAX_CASES, &file, &fault) == PG_BAD_INPUT) {
-        say("passing over %s", fault.message);
+        say_progress("passing over %s", fault.message);
         return PG_OK;
     }
     PG_TRY(pg_error_copy(error, &fault));
     if (file.sizes.max > max_n || (p->legal_only && has_increasing_case(p, &file))) {
-        say("passing over %s: its cases lie outside this plan", path);
+        say_progress("passing over %s: its cases lie outside this plan", path);
         return PG_OK;
     }
     file.saved = true;

@@ -23,5 +23,6 @@ subject_settings solver_settings(const request *asked, const plan *p)
 {
     const uint64_t usual = p->thorough ? PG_GIB : 0; /* which holds the table of n = 13 */
     return (subject_settings){.table_memory = asked->table_memory ? asked->table_memory : usual,
-                              .limits = {.cpu_seconds = asked->settings.limits.cpu_seconds}};
+                              .limits = {.cpu_seconds = asked->settings.limits.cpu_seconds},
+                              .plugin_errors = asked->settings.plugin_errors};
 }

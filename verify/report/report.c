@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "process/words.h"
+#include "subject/error_line.h"
+#include "verify/finding/record.h"
 #include "verify/plan/plan_json.h"
 
 #define LONGER_RUN_FACTOR 10
@@ -42,6 +44,15 @@ void report_take_finding(report *r, finding *f)
     r->verdict = finding_verdict(r->finding);
     r->stored_finding = json_incref(r->finding->json);
     finding_write_words(r->stored_finding, &r->message);
+}
+
+void report_set_build_error(report *r, const text *printed, const text *sources)
+{
+    r->verdict = VERDICT_BUILD_ERROR;
+    unsigned long line;
+    const char *file = error_line_find_build_error(text_string(printed), sources, &line);
+    report_set_field(r, "location", location_json(file, line));
+    report_set_field(r, "build_output", string_of(text_string(printed)));
 }
 
 void report_set_field(report *r, const char *key, json_t *value)
@@ -93,9 +104,8 @@ static uint64_t report_distinct(const report *r, unsigned n)
 
 void report_settle(report *r, const pg_error *trouble)
 {
-    if (verdict_is_finding(r->verdict))
+    if (r->stored_finding)
         return;
-    r->verdict = VERDICT_INCOMPLETE;
     text_clear(&r->message);
     if (trouble->status != PG_OK)
         text_add_plain(&r->message, trouble->message);
@@ -103,10 +113,9 @@ void report_settle(report *r, const pg_error *trouble)
         text_add(&r->message, "time ran out before the plan was done");
     else if (tally_cases(&r->tally) == 0)
         text_add(&r->message, "nothing was checked");
-    else
-        r->verdict = VERDICT_PASS;
-    if (r->verdict == VERDICT_INCOMPLETE)
-        text_add(&r->message, "\n");
+    if (r->verdict != VERDICT_BUILD_ERROR)
+        r->verdict =
+            r->message.size > 0 || trouble->status != PG_OK ? VERDICT_INCOMPLETE : VERDICT_PASS;
 }
 
 /* ---- What a finished run adds to its totals -------------------------------------------------- */
@@ -261,7 +270,13 @@ json_t *report_as_json(const report *r)
     json_object_set_new(json, "warnings", array_of_list(&r->warnings));
     json_object_set_new(json, "finding",
                         r->stored_finding ? json_incref(r->stored_finding) : json_null());
-    json_object_set_new(json, "message", string_of(text_string(&r->message)));
+    CLEANUP(text_free) text message = {0};
+    text_add(&message, text_string(&r->message));
+    if (!r->stored_finding && message.size > 0) {
+        json_object_set_new(json, "headline", string_of(message.bytes));
+        text_format(&message, "\n%s", member_string(json, "build_output"));
+    }
+    json_object_set_new(json, "message", string_of(text_string(&message)));
     json_object_set_new(json, "shard", shard_json(r));
     json_object_set_new(json, "plan", r->plan ? json_incref(r->plan) : json_null());
     return json;
@@ -303,7 +318,8 @@ int report_finish(report *r, const request *asked, const pg_error *trouble)
         code = r->stored_finding && trouble->status != PG_INTERRUPTED ? code : troubled;
     }
     /* A refusal has been told on stderr. The files are still written, lest they say "pass". */
-    const bool refused = code == EXIT_USAGE && tally_cases(&r->tally) == 0;
+    const bool refused =
+        (code == EXIT_USAGE && tally_cases(&r->tally) == 0) || r->subject_count == 0;
     json_auto_t *json = report_as_json(r);
     return deliver_forms(json, asked, !refused, code);
 }

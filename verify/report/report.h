@@ -39,7 +39,7 @@ typedef struct report {
 
     finding *finding;       /* NULL for none, and in a report that was read from a file */
     json_t *stored_finding; /* its JSON, which such a report has too */
-    text message;           /* the finding in words, or why there is no verdict */
+    text message;           /* the finding in words, or one line on why there is no verdict */
     text notes;             /* these two are lists of sentences */
     text warnings;
 } report;
@@ -50,6 +50,9 @@ void report_set_solution(report *r, const subject_traits *about);
 
 /* Gives the report that finding's verdict and message, and leaves `f` {0}. */
 void report_take_finding(report *r, finding *f);
+
+/* Says that a solution or a plug-in does not build. `sources` is a list of its files. */
+void report_set_build_error(report *r, const text *printed, const text *sources);
 
 /* Gives the JSON one more member, and takes the value. */
 void report_set_field(report *r, const char *key, json_t *value);
@@ -73,7 +76,7 @@ json_t *report_as_json(const report *r);
 /*
  * The last step of a command: settles the report, prints it, writes the files that were asked for,
  * and returns the exit code. `trouble` is what cut the run short, and is all that is told if the
- * report was never started.
+ * report was never started. A report with no subjects is only written.
  */
 int report_finish(report *r, const request *asked, const pg_error *trouble);
 

@@ -185,7 +185,8 @@ static pg_status remove_stale_test(writer *w, const char *const names[PAIR], pg_
         return PG_OK;
     for (size_t i = 0; i < PAIR; i++) {
         if (ownership_of(w, names[i]) == FILE_THEIRS) {
-            say("%s has been changed, so that test stays, though it is no part of this suite",
+            say_progress(
+                "%s has been changed, so that test stays, though it is no part of this suite",
                 text_string(&w->path));
             return PG_OK;
         }

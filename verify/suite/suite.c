@@ -170,7 +170,8 @@ static void record(void *user, solution *one)
     if (one->trouble.status != PG_OK) {
         CLEANUP(text_free) text why = {0};
         text_add(&why, text_string(&one->build_errors));
-        text_add_plain(&why, one->trouble.message);
+        if (why.size == 0)
+            text_add_plain(&why, one->trouble.message);
         note_verdict(row, solution_trouble_verdict(one), why.bytes);
     }
     roster_say_turn(f->solutions, one, verdict_name(row->verdict));

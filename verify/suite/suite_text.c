@@ -75,9 +75,8 @@ static void add_escape(const suite_row *row, document *doc)
     }
     const bool is_excerpt = row->verdict == VERDICT_BUILD_ERROR;
     doc->detail = DETAIL_QUIET;
-    document_alert(doc, outcome_of_exit_code(verdict_exit_code(row->verdict)), "%s: %s:%s%.*s",
-                   heading, row->path, is_excerpt ? "" : " ",
-                   is_excerpt ? 0 : (int)strcspn(detail, "\n"), detail);
+    document_alert(doc, outcome_of_exit_code(verdict_exit_code(row->verdict)), "%s: %s:%s%s",
+                   heading, row->path, is_excerpt ? "" : " ", is_excerpt ? "" : detail);
     document_excerpt(doc, "", is_excerpt ? detail : "");
     doc->detail = DETAIL_NORMAL;
 }

@@ -110,4 +110,46 @@ test_a_lone_solution_that_does_not_build_says_so_in_every_form() {
     json r.json .verdict incomplete
 }
 
+test_a_build_error_names_the_line_of_the_error_and_not_of_a_warning() {
+    mkdir class
+    printf '#warning early\nint main(void) { return getchar() }\n' >class/late.c
+    printf '#warning early\nint getchar(void), missing(void);\nint main(void) { return missing() + getchar(); }\n' \
+        >class/unlinked.c
+    expect 1 permgame check class -j 1 --json r.json --csv r.csv
+    json r.json '.solutions | map(.location)' '[{"file":"class/late.c","line":2},null]'
+    json r.json '.solutions[0].headline' 'class/late.c does not build'
+    grep -q 'build-error .* class/late.c:2$' out
+    contains r.csv ',class/late.c:2,class/late.c does not build,'
+    jq '.solutions[].message = "other words"' r.json >changed.json
+    page changed.json
+    contains page.txt 'class/late.c does not build'
+    contains page.txt 'class/late.c:2:'
+}
+
+test_a_verify_that_cannot_start_leaves_no_earlier_pass() {
+    printf '\nint broken(void) { return 0 }\n' >mine.c
+    echo pass | tee r.json >r.md
+    expect 2 permgame verify --solvers ./mine.c --json r.json --markdown r.md
+    equal "$(cat out)" ''
+    json r.json '[.verdict, .location.line]' '["build-error",2]'
+    contains r.md build-error
+    echo junk >checkpoint
+    expect 2 permgame verify --checkpoint checkpoint --json r.json
+    json r.json .verdict incomplete
+}
+
+test_quiet_says_nothing_of_a_file_that_is_passed_over() {
+    mkdir permgame-findings
+    echo 'not input' >permgame-findings/check-junk.in
+    expect 0 permgame check -q --random 1 --n 5 -- "$SOLUTION"
+    equal "$(cat err)" ''
+}
+
+test_each_command_and_input_of_a_page_is_selected_by_a_click() {
+    expect 1 permgame check --exhaustive 3 --shrink-time 0 --json r.json -- echo Bob
+    page r.json
+    contains page.html '<pre class="copy">permgame check'
+    grep -q '<pre class="copy">[0-9]*$' page.html
+}
+
 run_tests
