@@ -9,9 +9,7 @@
 #include "support/messages.h"
 #include "support/progress.h"
 
-#define OTHER_LANGUAGES                                                                           \
-    "it is in no language that 'permgame languages' lists, or is an archive; unpack it, or give " \
-    "the command that runs it: -- PROGRAM ARG..."
+#define OTHER_LANGUAGES "found no source in a language that 'permgame languages' lists"
 
 /* ---- Filling it --------------------------------------------------------------------------- */
 
@@ -56,11 +54,15 @@ static void add_untried(roster *all, const char *path, const char *reason)
     pg_error_set(&added->trouble, PG_SYSTEM, 0, "%s", reason);
 }
 
-static void add_file(roster *all, const char *path)
+static void add_folders_file(roster *all, const char *path)
 {
     const source_role role = source_role_of(path);
     pg_error why_not;
-    if (role == ROLE_TEST || role == ROLE_HEADER)
+    if (source_is_misnamed(path))
+        add_untried(
+            all, path,
+            "it may be a solution, but has the name of a test or of a text file; rename it");
+    else if (role == ROLE_TEST || role == ROLE_HEADER)
         WORDS_ADD(&all->left_out, path, role == ROLE_TEST ? "it is a test" : "it is a header");
     else if (solution_check_path(path, &why_not) == PG_OK)
         add_solution(all, path);
@@ -120,16 +122,22 @@ static pg_status add_folder(roster *all, const char *folder, pg_error *error)
     const size_t before = all->count;
     for (const char *path = NULL;
          all->count <= MAX_SOLUTIONS && (path = text_next_item(&inside, path));)
-        (is_folder(path) ? add_subfolder : add_file)(all, path);
+        (is_folder(path) ? add_subfolder : add_folders_file)(all, path);
     all->has_folder = true;
     return all->count > before
                ? PG_OK
                : PG_FAIL(error, PG_BAD_INPUT, "found no solution in %.300s", folder);
 }
 
+static const char *without_dot(const char *path)
+{
+    return strncmp(path, "./", 2) == 0 ? path + 2 : path;
+}
+
 static int by_path(const void *a, const void *b)
 {
-    return strverscmp(((const solution *)a)->path, ((const solution *)b)->path);
+    return strverscmp(without_dot(((const solution *)a)->path),
+                      without_dot(((const solution *)b)->path));
 }
 
 static void sort_and_drop_repeats(roster *all)
@@ -151,8 +159,10 @@ static pg_status add_each(roster *all, const command_line *line, pg_error *error
         const char *path = line->operands[i];
         if (is_folder(path))
             PG_TRY(add_folder(all, path, error));
-        else if (solution_check_path(path, error) == PG_OK)
-            add_solution(all, path);
+        else if (solution_check_path(path, error) == PG_OK ||
+                 (line->operand_count == 1 && language_of(path)))
+            add_solution(all,
+                         path); /* a source that is gone gets its report, in place of the last */
         else if (line->operand_count > 1 && source_role_of(path) == ROLE_FOREIGN &&
                  access(path, F_OK) == 0)
             add_untried(all, path, OTHER_LANGUAGES);

@@ -135,19 +135,22 @@ static bool names_a_player(const text *content)
     return memmem(text_string(content), content->size, "Alice", strlen("Alice"));
 }
 
-static bool is_test(const source_file *file)
+static bool imports_test_library(const source_file *file)
 {
-    if (source_matches(basename(file->name.bytes), TEST_FILE_NAME))
-        return true;
-    /* A solution may hold tests of its own. */
-    if (file->has_function || (file->reads && file->has_main))
-        return false;
     CLEANUP(regfree) regex_t library = {0};
     compile(&library, TEST_LIBRARY, REG_NOSUB);
     for (const char *word = NULL; (word = text_next_item(&file->imports, word));)
         if (regexec(&library, word, 0, NULL, 0) == 0)
             return true;
     return false;
+}
+
+static bool is_test(const source_file *file)
+{
+    if (source_matches(basename(file->name.bytes), TEST_FILE_NAME))
+        return true;
+    /* A solution may hold tests of its own. */
+    return !file->has_function && !(file->reads && file->has_main) && imports_test_library(file);
 }
 
 static void study(source_file *file)
@@ -333,4 +336,18 @@ source_role source_role_of(const char *path)
         source_follow_imports(&file, &imported))
         return ROLE_PROGRAM;
     return file.role;
+}
+
+bool source_is_misnamed(const char *path)
+{
+    if (strcmp(extension_of(path), ".txt") == 0) {
+        CLEANUP(free_pointer) char *stem = allocated(strndup(path, strlen(path) - strlen(".txt")));
+        return language_of(stem) != NULL;
+    }
+    if (source_role_of(path) != ROLE_TEST)
+        return false;
+    CLEANUP(source_free) source_file file = {0};
+    if (!language_of(path) || source_read(path, &file, NULL) != PG_OK)
+        return true;
+    return (file.reads || file.has_function) && !imports_test_library(&file);
 }

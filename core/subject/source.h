@@ -17,6 +17,9 @@ typedef enum source_role {
 /* Pays no heed to the folders in the path. */
 source_role source_role_of(const char *path);
 
+/* Whether it may be a solution though its name says otherwise, as with test.c or main.py.txt. */
+bool source_is_misnamed(const char *path);
+
 /* For the name of one folder, without a path. */
 bool is_test_folder_name(const char *name);
 

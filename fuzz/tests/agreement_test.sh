@@ -27,12 +27,15 @@ TABLE=(
 
     'untried/reference.c|pass|on_size_6 "if (mkdir(\"$PWD/killed\", 0777) == 0) raise(SIGKILL)"'
     'untried/Main.hs|incomplete|echo "main = return ()"'
+    'untried/test.c|incomplete|on_size_6'
+    'untried/bob.py.txt|incomplete|echo "print(input())"'
     'untried/cy|incomplete|files main.swift'
     'untried/dee|incomplete|files essay.pdf'
 
     'awkward/leaving.c|pass|on_size_6 "static int done; if (!done++ && fork() == 0) { setsid(); note_process(); pause(); } usleep(done == 1 ? 5000 : 0)"'
     'awkward/kim|pass|author main.c "" && files pyvenv.cfg bin/activate_this.py lib/python3/site-packages/main.py brute.py tests/main.c'
     'awkward/notes.txt|-|echo "Alice is first"'
+    'awkward/test_game.py|-|echo "import game; assert game.wins([2, 1])"'
     'awkward/game.h|-|echo "int wins(int set);"'
     'awkward/include|-|files game.h'
     'awkward/cases|-|files 1.in 1.ans'

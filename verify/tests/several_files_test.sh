@@ -81,7 +81,7 @@ test_a_pass_says_when_only_the_function_was_checked() {
     expect 0 permgame check demo.c --exhaustive 3 --json r.json --junit r.xml
     [[ $(tail -1 out) == 'pass: '*'only the function was checked'* ]]
     contains r.xml 'only the function was checked'
-    json r.json '[.program.entry, (.warnings[0] | contains("has no code to read input"))]' '["function",true]'
+    json r.json '[.program.entry, (.warnings[0] | contains("no code in it to read input"))]' '["function",true]'
     expect 1 permgame check demo.c --entry program --json r.json
     json r.json '[.verdict, .program.entry]' '["bad-output","program"]'
     expect 1 replay r.json

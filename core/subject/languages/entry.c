@@ -198,12 +198,13 @@ static pg_status choose_entry(source_set *set, solution_entry asked, pg_error *e
                              "'main' or 'solution', or name the solution's files with --together",
                        text_string(&joined));
     for (const source_file *file = set->files; file < set->end; file++)
-        if (file != entry && file->reads && rank_of(set, file, asked) != RANK_NONE)
+        if (file != entry && (file->reads || file->has_function) &&
+            rank_of(set, file, asked) != RANK_NONE)
             add_name(&programs, file);
     if (programs.size > 0 && asked != ENTRY_FUNCTION) {
-        text_format(&set->warnings, "the entry is %s, so the main part of ", joined.bytes);
+        text_format(&set->warnings, "the entry is %s, so this check leaves out ", joined.bytes);
         text_add_joined(&set->warnings, &programs, NULL);
-        text_add_item(&set->warnings, " was not checked.");
+        text_add_item(&set->warnings, ".");
     }
     const source_file chosen = *entry;
     memmove(set->files + 1, set->files, (size_t)(entry - set->files) * sizeof chosen);
@@ -290,9 +291,10 @@ static pg_status choose_driver(source_set *set, solution_entry asked, bool impor
     if (set->driven && entry->has_main) {
         text_add(&set->warnings, "the main part of ");
         text_add_plain(&set->warnings, entry->name.bytes);
-        text_add_item(&set->warnings, asked == ENTRY_FUNCTION
-                                          ? " was passed over, as --entry function asks."
-                                          : " has no code to read input, so it was not checked.");
+        text_add_item(&set->warnings,
+                      asked == ENTRY_FUNCTION
+                          ? " was passed over, as --entry function asks."
+                          : " was not checked, as we found no code in it to read input.");
     }
     return PG_OK;
 }
