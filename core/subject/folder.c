@@ -12,6 +12,8 @@
 #include "support/cases.h"
 #include "support/files.h"
 
+#define PROJECT_FILE "^((GNU)?[Mm]akefile|CMakeLists\\.txt|go\\.mod)$|\\.(sh|mk|cmake|toml|csproj)$"
+
 /* ---- Clutter ------------------------------------------------------------------------------ */
 
 static bool folder_has(const char *folder, const char *name)
@@ -152,7 +154,8 @@ size_t shared_folder_size(const char *a, const char *b)
 
 bool is_test_data(const char *path)
 {
-    static const char *const patterns[] = {"*.in", "*.ans", "*.out", "input*.txt", "output*.txt"};
+    static const char *const patterns[] = {"*.in",       "*.ans",       "*.out",
+                                           "input*.txt", "output*.txt", "expected*.txt"};
     for (size_t i = 0; i < PG_COUNT(patterns); i++)
         if (fnmatch(patterns[i], basename(path), 0) == 0)
             return true;
@@ -169,7 +172,8 @@ static const char *kind_of_users_file(const char *output)
     if (!path || strcmp(output, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
         about.st_size == 0)
         return NULL;
-    if (source_role_of(path) != ROLE_OTHER || source_role_of(output) != ROLE_OTHER)
+    if (source_role_of(path) != ROLE_OTHER || source_role_of(output) != ROLE_OTHER ||
+        source_is_misnamed(path) || source_matches(basename(path), PROJECT_FILE))
         return "source code";
     if (starts_like_a_program(path))
         return "a program";

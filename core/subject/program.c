@@ -90,7 +90,8 @@ static void explain_bad_output(const program *p, run_result *result)
     if (p->built->has_function)
         text_add(hint, " To check its function alone, give --entry function.");
     else if (p->language->has_driver)
-        text_add(hint, " A function is called only if it is the judge's permutationGame.");
+        text_add(hint, " A function is called only if it is the judge's permutationGame, which in "
+                       "a script must be outside any class.");
     if (!p->built->has_function && !is_folder(p->path.bytes))
         text_add(hint, " " ADVICE_ON_SEVERAL_FILES);
     text_add(hint, "\n");

@@ -16,14 +16,14 @@ WRITERS=(
 )
 
 test_no_output_replaces_a_source_a_program_or_an_input() {
-    function_in_c | tee a.c b.c >Main.hs
+    function_in_c '' | tee a.c a.c.txt b.c Makefile >Main.hs
     echo 'int wins(int set);' >game.h
     printf '1\n2\n2 1\n' >cases.txt
     echo 'not quite cases' >1.in
     cp "$(command -v sh)" program
     ln -s a.c link.html
     permgame census --n 3 --json r.json >/dev/null
-    local files=(a.c Main.hs game.h cases.txt 1.in program link.html) file writer words
+    local files=(a.c a.c.txt Makefile Main.hs game.h cases.txt 1.in program link.html) file writer words
     sha256sum "${files[@]}" >sums
     for file in "${files[@]}"; do
         for writer in "${WRITERS[@]}"; do
@@ -56,6 +56,14 @@ test_a_script_cannot_write_to_its_sources_by_relative_paths() {
     contains out Alice
     contains game.py WINNER
     [[ ! -e __pycache__ ]]
+}
+
+test_a_report_does_not_outlive_its_source() {
+    function_in_c '' >a.c
+    expect 0 permgame check a.c --exhaustive 2 --json r.json
+    rm a.c
+    expect 2 permgame check a.c --exhaustive 2 --json r.json
+    json r.json .verdict incomplete
 }
 
 run_tests

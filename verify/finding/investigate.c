@@ -80,6 +80,7 @@ static bool ending_is_the_cause(trials *t)
 
 static void blame_ending(finding *f)
 {
+    text_clear(&f->shown.run.hint); /* that was written before the cause was known */
     text_add(&f->cause_id, CAUSE_FINAL_NEWLINE);
     text_add(
         &f->cause,
@@ -144,7 +145,8 @@ static void announce(const investigation *how, const finding *f)
     attempt_add_headline(&f->shown, subject_about(how->suspect)->label, &headline);
     say_progress("%s: %s", verdict_name(f->shown.run.verdict), headline.bytes);
     if (f->original_path.size > 0)
-        say_progress("saved %s; shrinking", f->original_path.bytes);
+        say_progress("saved %s%s", f->original_path.bytes,
+                     budget_for(how, f) > 0 ? "; shrinking" : "");
 }
 
 static pg_status conclude(const investigation *how, judge *j, finding *f, pg_error *error)
