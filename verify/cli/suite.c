@@ -5,7 +5,6 @@
 
 #include "support/interrupt.h"
 #include "support/messages.h"
-#include "support/progress.h"
 #include "verify/cli/commands.h"
 #include "verify/plan/request.h"
 #include "verify/suite/standard_tests.h"
@@ -27,15 +26,14 @@ static pg_status parse_layout(const char *word, void *target, pg_error *error)
     return PG_OK;
 }
 
-/* A lone solution that cannot be run is an error, as it is for check. */
-static pg_status require_lone_solution(const settings *chosen, const suite *s, pg_error *error)
+/* A lone solution that does not build is an error, as it is for check. */
+static pg_status require_lone_solution(const roster *all, pg_error *error)
 {
-    if (!roster_is_lone(chosen->solutions) || s->rows[0].verdict != VERDICT_BUILD_ERROR)
+    if (!roster_is_lone(all) || all->solutions->trouble.status != PG_BAD_INPUT)
         return PG_OK;
-    progress_end();
-    fputs(text_string(&s->rows[0].detail), stderr);
-    return PG_FAIL(error, PG_BAD_INPUT, "%.300s does not build, so no tests were written",
-                   s->rows[0].path);
+    fputs(text_string(&all->solutions->build_errors), stderr);
+    return PG_FAIL(error, PG_BAD_INPUT, "%.400s, so no tests were written",
+                   all->solutions->trouble.message);
 }
 
 static pg_status make_suite(settings *chosen, const command_line *line, suite *s, pg_error *error)
@@ -50,7 +48,7 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
     PG_TRY(suite_start(s, chosen->solutions, asked->seed.value, error));
     PG_TRY(suite_prepare_directory(&chosen->where, &s->tests, error));
     PG_TRY(suite_fit(s, chosen->solutions, asked, error));
-    PG_TRY(require_lone_solution(chosen, s, error));
+    PG_TRY(require_lone_solution(chosen->solutions, error));
     PG_TRY(tests_answer(&s->tests, error));
     return suite_write(&chosen->where, &s->tests, error);
 }
