@@ -159,10 +159,10 @@ static pg_status add_each(roster *all, const command_line *line, pg_error *error
         const char *path = line->operands[i];
         if (is_folder(path))
             PG_TRY(add_folder(all, path, error));
-        else if (solution_check_path(path, error) == PG_OK ||
-                 (line->operand_count == 1 && language_of(path)))
-            add_solution(all,
-                         path); /* a source that is gone gets its report, in place of the last */
+        else if (solution_check_path(path, error) == PG_OK)
+            add_solution(all, path);
+        else if (line->operand_count == 1 && language_of(path))
+            add_solution(all, path)->trouble = *error; /* so that its last report is replaced */
         else if (line->operand_count > 1 && source_role_of(path) == ROLE_FOREIGN &&
                  access(path, F_OK) == 0)
             add_untried(all, path, OTHER_LANGUAGES);

@@ -42,6 +42,7 @@ static pg_status make_suite(settings *chosen, const command_line *line, suite *s
     if (!chosen->where.path)
         return PG_FAIL(error, PG_BAD_INPUT, "expected a folder, as in 'permgame suite -o tests'");
     PG_TRY(roster_fill(chosen->solutions, line, &asked->settings, error));
+    PG_TRY(require_lone_solution(chosen->solutions, error));
     if (asked->seed.drawn)
         say_progress("seed %" PRIu64, asked->seed.value);
     interrupt_catch();
