@@ -328,7 +328,7 @@ static pg_status read_input(void *user, uint64_t index, unsigned thread, pg_erro
         return in_input(input,
                         PG_FAIL(error, PG_BAD_INPUT, "found no benchmarks, expected at least one"),
                         error);
-    if (!input->document) /* the rows of a long history would take a gigabyte */
+    if (!input->document) /* the rows are most of the memory of a long history */
         json_array_clear(json_object_get(*stored, "benchmarks"));
     return PG_OK;
 }
