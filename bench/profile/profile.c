@@ -47,7 +47,7 @@ bool profile_accepts(const subject *who, json_t *results)
 static pg_status keep_file(const char *name, const char *suffix, const text *file, text *line,
                            pg_error *error)
 {
-    text path = {0};
+    CLEANUP(text_free) text path = {0};
     text_add(&path, PROFILE_FOLDER "/callgrind.out.");
     for (const char *c = name + strspn(name, "./"); *c && path.size < 200; c++)
         text_format(&path, "%c", isalnum((unsigned char)*c) || strchr("._", *c) ? *c : '-');
@@ -56,7 +56,6 @@ static pg_status keep_file(const char *name, const char *suffix, const text *fil
     if (status == PG_OK)
         status = file_replace(path.bytes, file, error);
     text_format(line, " %s", status == PG_OK ? path.bytes : error->message);
-    text_free(&path);
     return status;
 }
 
@@ -122,7 +121,7 @@ void profile_subjects(const char *name, subject *const sides[SIDES], case_list *
 {
     const int first = sides[OLD] ? OLD : NEW;
     text files[SIDES] = {{0}}, words = {0};
-    attempt a = {0};
+    CLEANUP(attempt_free) attempt a = {0};
     bool forks = false;
     pg_error error = {PG_OK};
     progress_phase("profiling %s", name);
@@ -141,7 +140,6 @@ void profile_subjects(const char *name, subject *const sides[SIDES], case_list *
         profile_files(name, words.bytes, files, results);
     else
         profile_note_failure(name, &error, results);
-    attempt_free(&a);
     text_free(&words);
     text_free(&files[OLD]);
     text_free(&files[NEW]);

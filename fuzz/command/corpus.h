@@ -3,6 +3,8 @@
 #define PERMGAME_FUZZ_CORPUS_H
 
 #include "fuzz/games.h"
+#include "subject/subject.h"
+#include "text/json.h"
 #include "text/text.h"
 
 /* Starts as {0}. The owner frees `inputs`. */
@@ -39,5 +41,13 @@ pg_status corpus_read(corpus *all, const games_domain *domain, const char *folde
 /* A file is named by a hash of its cases, so one that is there already stays as it is. */
 pg_status corpus_write(const corpus *all, corpus_format format, const char *folder,
                        pg_error *error);
+
+/*
+ * Finds which lines of a solution the corpus reaches, in coverage.c.
+ * Builds the file at `path` again, as `judged` was built but for coverage, and runs the inputs.
+ * Appends the counts in lcov's format, and gives the report's object `fuzz` its "coverage".
+ */
+pg_status coverage_measure(const char *path, const subject *judged, const corpus *all, text *lcov,
+                           json_t *fuzz, pg_error *error);
 
 #endif

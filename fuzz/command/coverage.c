@@ -1,9 +1,9 @@
-#include "fuzz/command/coverage.h"
-
+/* Which lines of a solution a corpus reaches, by gcc's own tools. */
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz/command/corpus.h"
 #include "judge/judge.h"
 #include "process/words.h"
 #include "subject/error_line.h"

@@ -7,7 +7,7 @@
 
 #include "document/document.h"
 #include "fuzz/command/campaign.h"
-#include "fuzz/command/coverage.h"
+#include "fuzz/command/corpus.h"
 #include "process/temporary.h"
 #include "process/words.h"
 #include "subject/build.h"

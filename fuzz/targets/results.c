@@ -21,7 +21,7 @@ static bool accepted(pg_status status, const pg_error *error)
 /* json_mutate() plants the tag. A copy from another commit makes a history of any results. */
 static void check_page(json_t *json)
 {
-    json_t *later = json_deep_copy(json);
+    json_auto_t *later = json_deep_copy(json);
     json_object_set_new(later, "context", json_pack("{s:s}", "commit", "later"));
     const page_input inputs[] = {{"input", json}, {"later", later}};
     CLEANUP(document_free) document doc = {0};
@@ -31,12 +31,11 @@ static void check_page(json_t *json)
         document_write_page(&doc, &page);
         REQUIRE(!strstr(page.bytes, "<fuzz") && !strchr(page.bytes, '\033'));
     }
-    json_decref(later);
 }
 
 static void check_forms(const comparison *result)
 {
-    text out = {0};
+    CLEANUP(text_free) text out = {0};
     CLEANUP(document_free) document doc = {0};
     comparison_describe(result, &doc);
     document_write_terminal(&doc, DETAIL_VERBOSE, false, &out);
@@ -45,21 +44,18 @@ static void check_forms(const comparison *result)
 
     text_clear(&out);
     comparison_write_json(result, &out);
-    json_t *stored = json_loadb(text_string(&out), out.size, 0, NULL);
+    json_auto_t *stored = json_loadb(text_string(&out), out.size, 0, NULL);
     REQUIRE(stored != NULL);
-    comparison again = {0};
+    CLEANUP(comparison_free) comparison again = {0};
     pg_error error;
     REQUIRE_OK(comparison_read(stored, &again, &error), &error);
     REQUIRE(again.count == result->count);
     REQUIRE(comparison_exit_code(&again) == comparison_exit_code(result));
-    comparison_free(&again);
-    json_decref(stored);
-    text_free(&out);
 }
 
 static void compare_with_itself(const results *all, metric wanted)
 {
-    comparison result = {"files", {"old", "new"}, 2.5};
+    CLEANUP(comparison_free) comparison result = {"files", {"old", "new"}, 2.5};
     pg_error error;
     compare_results((const results[]){*all, *all}, wanted, &result);
     if (comparison_judge(&result, &error) == PG_OK) {
@@ -68,12 +64,11 @@ static void compare_with_itself(const results *all, metric wanted)
                     one->status != ROW_ANSWERS_DIFFER);
         check_forms(&result);
     }
-    comparison_free(&result);
 }
 
 void test_input(const uint8_t *data, size_t size)
 {
-    json_t *json;
+    json_auto_t *json = NULL;
     pg_error error;
     if (!accepted(parse_json(data, size, &json, &error), &error))
         return;
@@ -83,7 +78,6 @@ void test_input(const uint8_t *data, size_t size)
     if (accepted(results_read(json, &all, &error), &error))
         compare_with_itself(&all, (metric)(size % METRIC_COUNT));
     results_free(&all);
-    json_decref(json);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

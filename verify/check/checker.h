@@ -48,4 +48,11 @@ pg_status checker_run_batch(const checker *c, timed_batch *batch, build_choice b
 /* Investigates a run that failed elsewhere, and takes it over. */
 pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *error);
 
+/*
+ * Searches for the legal file on which a solution is slowest; see slow/slowest.c.
+ * Does nothing unless the report is a pass of a default or timed plan, whose slowest batch came
+ * near a time limit. Then the report gets either the slowest file, which is saved, or a finding.
+ */
+pg_status slowest_search(const checker *c, const timed_batch *slowest_of_plan, pg_error *error);
+
 #endif

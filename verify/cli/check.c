@@ -10,12 +10,12 @@
 #include "process/words.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
+#include "verify/check/checker.h"
 #include "verify/cli/commands.h"
 #include "verify/folder/folder.h"
 #include "verify/plan/plan_inputs.h"
 #include "verify/plan/planner.h"
 #include "verify/plan/request.h"
-#include "verify/slow/slowest.h"
 
 #define EXAMPLES "as in 'permgame check solution.cpp' or 'permgame check -- python3 solution.py'"
 

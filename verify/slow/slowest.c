@@ -1,9 +1,11 @@
 /*
+ * The search for the legal file on which a solution that has passed is slowest.
+ *
  * A full batch may take seconds, so there is time for few. Candidates come from hard_cases.h and
  * from the plan's slowest batch; the program's CPU time on their first few cases ranks them, and
  * only the best are run in full.
  */
-#include "verify/slow/slowest.h"
+#include "verify/check/checker.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 
 #include "process/words.h"
 #include "support/interrupt.h"
-#include "verify/slow/slowest.h"
+#include "verify/check/checker.h"
 #include "verify/suite/standard_tests.h"
 
 typedef struct entry {
