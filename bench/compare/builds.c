@@ -135,7 +135,7 @@ static void check_openings(row *one, const char *const replies[SIDES])
     if (!hashes[OLD] || !hashes[NEW])
         return;
     if (strncmp(hashes[OLD], hashes[NEW], strcspn(hashes[OLD], " ") + 1) != 0)
-        row_refuse(one, ROW_NOT_COMPARABLE, "the workloads differ: the sides draw other cases");
+        row_refuse(one, ROW_NO_BASE, "the workloads differ: the sides draw other cases");
     else if (strncmp(hashes[OLD], hashes[NEW], strcspn(hashes[OLD], "\n")) != 0)
         row_refuse(one, ROW_ANSWERS_DIFFER, "the sides answered the same cases differently");
 }

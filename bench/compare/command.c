@@ -333,11 +333,9 @@ static int run(void *user, const command_line *line)
             annotate(&s->result, error.message);
         return failed;
     }
-    const exit_code code = comparison_exit_code(&s->result);
     annotate_missing_verdicts(&s->result);
-    s->result.ci &= !s->result.untried; /* that would come back in every run */
-    if (code != EXIT_NO_VERDICT || !s->result.ci)
-        return deliver_result(s, (int)code);
+    if (!comparison_is_excused(&s->result))
+        return deliver_result(s, (int)comparison_exit_code(&s->result));
     say("warning: there is no verdict, which --ci lets pass");
     return deliver_result(s, EXIT_PASS);
 }
@@ -389,7 +387,9 @@ int compare_command(const char *const *argv)
         {"memory-threshold", "PERCENT", parse_positive, &s.result.memory_threshold,
          "more growth of memory than this is a regression too"},
         {"confirm", NULL, NULL, &o->confirm, "a regression must show in a second run"},
-        {"ci", NULL, NULL, &s.result.ci, "warn and exit with 0 where there is no verdict"},
+        {"ci", NULL, NULL, &s.result.ci,
+         "warn and exit with 0 if noise, or an old side that is missing or broken, leaves no "
+         "verdict"},
         {"allow", "PATTERN,...", parse_appended, &s.allowed,
          "benchmarks that may regress, such as 'solve/*/uniform/15'"},
         {"since", "REV", parse_string, &s.since,

@@ -159,7 +159,7 @@ void row_refuse_side(row *one, int side, row_status status, const char *why)
 
 void row_fail(row *one, int side, const char *why)
 {
-    row_refuse_side(one, side, side == NEW ? ROW_FAILED : ROW_INVALID, why);
+    row_refuse_side(one, side, side == NEW ? ROW_FAILED : ROW_NO_BASE, why);
 }
 
 void row_set_memory(row *one, const moments logs[SIDES])
@@ -205,6 +205,11 @@ bool row_is_broken(const row *one)
 bool row_lacks_verdict(const row *one)
 {
     return one->status == ROW_ADDED || (one->status >= ROW_SKIPPED && one->status <= ROW_INVALID);
+}
+
+bool status_is_excused(const comparison *result, row_status status)
+{
+    return result->ci && status >= ROW_NOISY && status <= ROW_NO_BASE;
 }
 
 static bool is_on_both_sides(const row *one)
@@ -348,6 +353,11 @@ exit_code comparison_exit_code(const comparison *result)
            : status >= ROW_MORE_MEMORY ? EXIT_FINDING
            : status >= ROW_NOISY       ? EXIT_NO_VERDICT
                                        : EXIT_PASS;
+}
+
+bool comparison_is_excused(const comparison *result)
+{
+    return !result->unbuilt && status_is_excused(result, overall_status(result));
 }
 
 const char *comparison_verdict(const comparison *result)

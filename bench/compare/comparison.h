@@ -17,10 +17,12 @@ typedef enum row_status {
     ROW_ADDED,
     ROW_REMOVED,
     ROW_SKIPPED, /* by both sides, for the same reason */
-    /* No verdict: */
+    /* No verdict, which --ci excuses: */
     ROW_NOISY,
     ROW_UNCONFIRMED,
-    ROW_BUSY, /* threads could not be timed */
+    ROW_BUSY,    /* threads could not be timed */
+    ROW_NO_BASE, /* the old side lacks the solution, or is broken */
+    /* No verdict, for a reason that would come back in every run: */
     ROW_TOO_FEW,
     ROW_NOT_COMPARABLE,
     ROW_INVALID,
@@ -73,11 +75,10 @@ typedef struct comparison {
     double memory_threshold; /* percent; 0 if more memory is no finding */
     const char *allowed;     /* comma-separated patterns of names that may regress */
     const char *solution;    /* its path, from the top of any checkout; NULL for other sides */
-    bool ci;                 /* no verdict is let pass */
+    bool ci;                 /* --ci was given */
     size_t others;   /* further comparisons that share the chance of a false alarm with it */
     bool confounded; /* the sides differ in more than their code */
     bool unbuilt;    /* a lone solution that the user named does not build */
-    bool untried;    /* a solution of the user's could not be run here */
     text commit_names[SIDES]; /* what `sides` points to, for a side that is a commit's */
     text notes;               /* a list */
     json_t *profile;          /* as in profile/profile.h; NULL unless it was asked for */
@@ -129,6 +130,9 @@ bool row_is_broken(const row *one);
 /* Whether it is neither a finding nor shown to be free of one. */
 bool row_lacks_verdict(const row *one);
 
+/* Whether --ci lets that status pass, though it is no verdict. */
+bool status_is_excused(const comparison *result, row_status status);
+
 /* Whether one of the comparison's patterns names the row, or its solution. */
 bool row_is_allowed(const comparison *result, const row *one);
 
@@ -136,6 +140,9 @@ bool row_is_allowed(const comparison *result, const row *one);
 pg_status comparison_judge(comparison *result, pg_error *error);
 
 exit_code comparison_exit_code(const comparison *result);
+
+/* Whether there is no verdict, and --ci lets that pass. */
+bool comparison_is_excused(const comparison *result);
 
 /* "pass", "regression", "wrong-answer", "crash" or "incomplete". */
 const char *comparison_verdict(const comparison *result);

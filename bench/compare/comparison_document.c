@@ -25,6 +25,7 @@ static const struct {
     [ROW_NOISY] = {"noisy", "too noisy to tell"},
     [ROW_UNCONFIRMED] = {"unconfirmed", "worse in one run of two"},
     [ROW_BUSY] = {"busy", "not timed on a busy machine"},
+    [ROW_NO_BASE] = {"no-base", "with nothing to compare with"},
     [ROW_TOO_FEW] = {"too-few-samples", "with too few samples"},
     [ROW_NOT_COMPARABLE] = {"not-comparable", "not comparable"},
     [ROW_INVALID] = {"invalid", "not measured"},
@@ -365,12 +366,12 @@ void comparison_describe(const comparison *result, document *doc)
     profile_describe(result->profile, doc);
 }
 
-/* CI servers take an "error" for a failed test, so --ci has none. */
+/* CI servers take an "error" for a failed test, so what --ci excuses is none. */
 static junit_outcome junit_outcome_of(const comparison *result, const row *one)
 {
     if (one->status >= ROW_MORE_MEMORY)
         return JUNIT_FAILURE;
-    if (one->status >= ROW_NOISY && !result->ci)
+    if (one->status >= ROW_NOISY && !status_is_excused(result, one->status))
         return JUNIT_ERROR;
     return one->status >= ROW_ADDED ? JUNIT_SKIPPED : JUNIT_PASSED;
 }

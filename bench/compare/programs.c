@@ -72,7 +72,6 @@ static pg_status open_side(const pairing *p, int side, subject **built, pg_error
         p->whole->unbuilt |= !where->copy && !p->options.several;
     } else if (status != PG_OK) {
         row_refuse_side(untimed_row(p), side, ROW_INVALID, error->message);
-        p->whole->untried |= side == NEW || !where->copy;
     }
     return status;
 }
@@ -191,7 +190,6 @@ static void record(void *user, solution *one)
     } else if (one->untried || (was_built && one->trouble.status != PG_OK)) {
         for (row *r = untimed_row(p); r < p->result->rows + p->result->count; r++)
             row_refuse(r, ROW_INVALID, one->trouble.message);
-        p->whole->untried = true;
     } else if (!was_built && p->options.sources) { /* a range must learn the old side's files */
         CLEANUP(subject_close_pointer) subject *earlier = NULL;
         open_side(p, OLD, &earlier, &(pg_error){PG_OK});

@@ -39,7 +39,7 @@ static void refuse_side(const runs *r, int side, const char *why)
     text_format(&detail, "%s%s", mended ? "the old side is wrong, so its time is no measure: " : "",
                 why);
     if (r->last.run.verdict == VERDICT_WRONG_ANSWER)
-        row_refuse(r->row, mended ? ROW_INVALID : ROW_ANSWERS_DIFFER, detail.bytes);
+        row_refuse(r->row, mended ? ROW_NO_BASE : ROW_ANSWERS_DIFFER, detail.bytes);
     else
         row_fail(r->row, side, why);
 }

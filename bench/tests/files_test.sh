@@ -124,12 +124,16 @@ test_more_memory_is_a_finding_only_if_asked() {
     contains out 'Memory is not compared'
 }
 
-test_ci_passes_no_verdict_and_nothing_else() {
+test_ci_excuses_noise_but_not_what_would_come_back() {
     row a 1 ms | results >old.json
-    row a 2 ms | sed -n 1p | results >new.json
-    compare 0 --ci
+    { row a 0.5 ms && row a 2 ms; } | results >new.json
+    compare 0 --ci --junit c.xml
     contains err 'no verdict'
-    json c.json .verdict incomplete
+    json c.json '[.verdict, .benchmarks[0].status]' '["incomplete","noisy"]'
+    equal "$(xmllint --xpath 'count(//testcase/skipped)' c.xml)" 1
+    row a 2 ms | sed -n 1p | results >new.json
+    compare 3 --ci --junit c.xml
+    equal "$(xmllint --xpath 'count(//testcase/error)' c.xml)" 1
     row a 2 ms | results >new.json
     compare 1 --ci
 }

@@ -118,7 +118,7 @@ test_a_commit_that_cannot_be_run_gives_no_verdict() {
     chmod +x added
     GITHUB_ACTIONS=true expect 0 permgame compare --rev main added --ci --junit c.xml
     grep -q '^::warning::.*that commit has no such file' err
-    contains c.xml '<skipped message="not measured; on the old side: that commit has no such file'
+    contains c.xml '<skipped message="nothing to compare with; on the old side: that commit has no such file'
     expect 2 permgame compare --rev nonsense added --ci
     contains err 'expected a commit'
 }

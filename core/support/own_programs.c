@@ -28,6 +28,6 @@ pg_status own_program_exec(const char *name, const char *const *arguments, pg_er
     words_add_array(&words, arguments);
     CLEANUP(free_pointer) const char **argv = words_array(&words);
     execv(argv[0], (char *const *)argv);
-    return PG_FAIL_ERRNO(error, PG_BAD_INPUT, errno, "%.300s: cannot run this part of permgame",
+    return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "%.300s: cannot run this part of permgame",
                          argv[0]);
 }
