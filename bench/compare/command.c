@@ -208,8 +208,6 @@ static pg_status read_history(settings *s, pg_error *error)
         return find_range(s, error);
     const char *directory = s->rev ? s->checkout.top.bytes : ".";
     PG_TRY(git_commit_find(directory, s->rev ? s->rev : s->since, &s->commits[OLD], error));
-    if (s->rev)
-        comparison_name_commit(&s->result, OLD, s->rev, s->result.sides[NEW]);
     return git_allowed_regressions(directory, s->commits[OLD].bytes, "HEAD", &s->allowed, error);
 }
 
@@ -250,6 +248,7 @@ static pg_status complete_options(settings *s, pg_error *error)
     o->row_seconds = ROW_SECONDS;
     o->solutions = &s->found[NEW];
     o->checkout = &s->checkout;
+    o->rev = s->rev;
     for (int side = OLD; side < SIDES && s->rev; side++)
         o->commits[side] = s->commits[side].bytes;
     if (!o->input)
@@ -297,13 +296,13 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
 }
 
 /* Prints a workflow command, which GitHub shows on the page of a job even if the job passes. */
-static void annotate(const comparison *result, const char *words)
+static void annotate(const comparison *result, bool fails, const char *words)
 {
     if (!result->ci || !getenv("GITHUB_ACTIONS"))
         return;
     CLEANUP(text_free) text line = {0};
     text_add_plain(&line, words);
-    fputs("::warning::permgame compare has no verdict", stderr);
+    fprintf(stderr, "::%s::permgame compare has no verdict", fails ? "error" : "warning");
     for (const char *c = line.bytes; *c; c++)
         fprintf(stderr, *c == '%' ? "%c25" : "%c", *c);
     fputs("\n", stderr);
@@ -318,7 +317,7 @@ static void annotate_missing_verdicts(const comparison *result)
         text_format(&words, " on %s, %s: ", result->sides[NEW], text_string(&one->name));
         row_describe(one, &words);
         if (row_lacks_verdict(one))
-            annotate(result, words.bytes);
+            annotate(result, one->status > ROW_NO_BASE, words.bytes);
     }
 }
 
@@ -330,7 +329,7 @@ static int run(void *user, const command_line *line)
         const int failed = say_error(&error);
         pg_error_prefix(&error, ": ");
         if (failed == EXIT_NO_VERDICT)
-            annotate(&s->result, error.message);
+            annotate(&s->result, true, error.message);
         return failed;
     }
     annotate_missing_verdicts(&s->result);

@@ -20,9 +20,9 @@ comparison comparison_like(const comparison *model, const char *old_side, const 
         model->allowed, model->solution,      model->ci,        .profile = model->profile};
 }
 
-void comparison_name_commit(comparison *result, int side, const char *commit, const char *path)
+void comparison_name_side(comparison *result, int side, const char *name)
 {
-    text_format(&result->commit_names[side], "%s:%s", commit, path);
+    text_add(&result->commit_names[side], name);
     result->sides[side] = result->commit_names[side].bytes;
 }
 

@@ -94,8 +94,8 @@ extern const char *const side_names[SIDES];
 /* An empty comparison of two other sides, with the same rules and the same profile. */
 comparison comparison_like(const comparison *model, const char *old_side, const char *new_side);
 
-/* Names a side "COMMIT:PATH". */
-void comparison_name_commit(comparison *result, int side, const char *commit, const char *path);
+/* Names a side with a copy of that name. */
+void comparison_name_side(comparison *result, int side, const char *name);
 
 /* Makes room for all the rows that will be added. */
 void comparison_reserve(comparison *result, size_t capacity);

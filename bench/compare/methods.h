@@ -29,13 +29,14 @@ typedef struct method_options {
 
     /* For solutions: */
     const git_checkout *checkout;
-    const char *commits[SIDES]; /* of that checkout; NULL for a side that is the user's files */
+    const char *commits[SIDES]; /* of that checkout; NULL for a side that is not a commit */
+    const char *rev;            /* the old commit as the user named it; or NULL */
     roster *solutions;          /* of the new side */
     bool several;               /* the sides are folders, whose solutions are paired by name */
     const char *row_prefix;     /* or NULL */
     build_purpose purpose;
-    text *build_errors; /* takes the toolchain's words; or NULL */
-    text *sources;      /* a list that gains the files which a commit's side reads; or NULL */
+    const text *changed; /* a list of the paths that a range changes; or NULL */
+    text *sources;       /* a list that gains those of them which a side reads; or NULL */
 } method_options;
 
 typedef pg_status method(const method_options *options, comparison *result, pg_error *error);

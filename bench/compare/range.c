@@ -5,29 +5,50 @@
  */
 #include <math.h>
 
-#include "compare/methods.h"
+#include "compare/side.h"
 #include "support/messages.h"
 
 #define MAX_COMMITS 200
 #define COMMIT_ROW_SECONDS 2
 
-/* What the commits declared for one row of the whole range, as logarithms of ratios. */
+/* What commits declared for one row of the whole range, and no later commit took back. */
 typedef struct declared_change {
-    estimate time;
+    estimate time; /* both are logarithms of ratios */
     estimate memory;
 } declared_change;
+
+/* A commit and its build. A copy goes from commit to commit, at the cost of what changed. */
+typedef struct built_commit {
+    git_copy copy;
+    solution_side side;
+} built_commit;
 
 typedef struct range {
     method_options options;
     comparison *result;
-    text sources; /* a list of paths */
-    text start;   /* these three are hashes */
-    text reached; /* the last commit that has a row, or else the start */
-    text working; /* the last of those that did not fail, which the next is compared with */
-    text allowed; /* the patterns of --allow, and of the broken commits after that one */
+    text changed; /* these two are as in method_options */
+    text sources;
+    text reached; /* the hash of the last commit that has a row, or else of the start */
+    text allowed; /* the patterns of --allow, and of the broken commits since the working one */
     text pending; /* the commits that have no row yet, as git_list_commits() lists them */
-    declared_change declared[PG_MAX_N];
+    declared_change *declared; /* for each row of the result */
+
+    built_commit end, others[2];
+    built_commit *working; /* the last commit that did not fail, which the next is compared with */
 } range;
+
+static void range_free(range *r)
+{
+    text *const texts[] = {&r->changed, &r->sources, &r->reached, &r->allowed, &r->pending};
+    for (size_t i = 0; i < PG_COUNT(texts); i++)
+        text_free(texts[i]);
+    built_commit *const commits[] = {&r->end, &r->others[0], &r->others[1]};
+    for (size_t i = 0; i < PG_COUNT(commits); i++) {
+        side_free(&commits[i]->side);
+        git_copy_remove(&commits[i]->copy);
+    }
+    free(r->declared);
+}
 
 static void set_to_first_word(text *out, const char *words)
 {
@@ -35,34 +56,37 @@ static void set_to_first_word(text *out, const char *words)
     text_add_bytes(out, words, strcspn(words, " "));
 }
 
-/* Compares the solution at two commits. Each side is named COMMIT:PATH. */
-static pg_status compare_commits(const method_options *options, comparison *result, pg_error *error)
+static pg_status build_commit(const range *r, const char *commit, built_commit *built,
+                              pg_error *error)
 {
-    for (int side = OLD; side < SIDES; side++) {
-        pg_label hash;
-        snprintf(hash.chars, sizeof hash.chars, "%.*s", SHORT_HASH, options->commits[side]);
-        comparison_name_commit(result, side, hash.chars, options->checkout->path.bytes);
-    }
-    return compare_solutions(options, result, error);
+    const git_checkout *checkout = r->options.checkout;
+    pg_label name;
+    snprintf(name.chars, sizeof name.chars, "%.*s", SHORT_HASH, commit);
+    PG_TRY(git_copy_fill(&built->copy, checkout, commit, error));
+    PG_TRY(side_find(&built->side, &built->copy, checkout->path.bytes, name.chars,
+                     checkout->path.bytes, &r->options, error));
+    side_open(&built->side, &r->options);
+    return PG_OK;
 }
 
-static pg_status find_parent(const range *r, const char *commit, text *parent, pg_error *error)
+static pg_status compare_with_working(const range *r, const built_commit *later,
+                                      const method_options *options, comparison *result,
+                                      pg_error *error)
 {
-    text name = {0};
-    set_to_first_word(&name, commit);
-    text_add(&name, "^");
-    const pg_status status =
-        git_commit_find(r->options.checkout->top.bytes, name.bytes, parent, error);
-    text_free(&name);
-    return status;
+    const solution_side *const sides[SIDES] = {&r->working->side, &later->side};
+    for (int side = OLD; side < SIDES; side++)
+        comparison_name_side(result, side, sides[side]->shown.bytes);
+    return compare_sides(sides, options, result, error);
 }
 
 /* ---- Which commits ------------------------------------------------------------------------ */
 
 static pg_status list_pending(range *r, size_t *count, pg_error *error)
 {
-    PG_TRY(git_list_commits(r->options.checkout, r->reached.bytes, r->options.commits[NEW],
-                            &r->sources, &r->pending, error));
+    text_clear(&r->pending);
+    if (r->sources.size > 0)
+        PG_TRY(git_list_commits(r->options.checkout, r->reached.bytes, r->options.commits[NEW],
+                                &r->sources, &r->pending, error));
     *count = r->result->commit_count;
     for (const char *line = NULL; (line = text_next_item(&r->pending, line));)
         ++*count;
@@ -83,25 +107,29 @@ static pg_status find_start(range *r, pg_error *error)
     if (r->pending.size == 0)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "--rev: found no commit in that range, expected OLDER..NEWER");
-    const pg_status status = find_parent(r, r->pending.bytes, &r->start, error);
+    const pg_status status = git_find_parent(checkout, r->pending.bytes, &r->reached, error);
     if (status == PG_BAD_INPUT)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "--rev: the history of that range's end does not lead back to its start; "
                        "in a CI job, fetch the whole history");
     PG_TRY(status);
-    if (strcmp(r->start.bytes, ends[OLD]) != 0)
+    if (strcmp(r->reached.bytes, ends[OLD]) != 0)
         comparison_note(r->result, "The range starts at %.*s, where its end branched off.",
-                        SHORT_HASH, r->start.bytes);
-    text_add_item(&r->sources, checkout->path.bytes);
-    if (git_commit_has_file(checkout, r->start.bytes))
+                        SHORT_HASH, r->reached.bytes);
+    CLEANUP(text_free) text path = {0};
+    text_add(&path, checkout->path.bytes);
+    bool found;
+    PG_TRY(git_follow_renames(checkout, r->reached.bytes, ends[NEW], &path, &found, error));
+    if (found)
         return PG_OK;
-    PG_TRY(git_list_commits(checkout, r->start.bytes, ends[NEW], &r->sources, &r->pending, error));
+    text_add_item(&path, "");
+    PG_TRY(git_list_commits(checkout, r->reached.bytes, ends[NEW], &path, &r->pending, error));
     if (r->pending.size == 0)
         return PG_FAIL(error, PG_BAD_INPUT, "--rev: no commit of that range has %.300s",
                        checkout->path.bytes);
-    set_to_first_word(&r->start, r->pending.bytes);
+    set_to_first_word(&r->reached, r->pending.bytes);
     comparison_note(r->result, "The range starts at %.*s, which added the solution.", SHORT_HASH,
-                    r->start.bytes);
+                    r->reached.bytes);
     return PG_OK;
 }
 
@@ -114,16 +142,26 @@ static void combine(estimate *sum, double sign, const estimate *part)
     sum->standard_error = hypot(sum->standard_error, part->standard_error);
 }
 
+/* A gain takes back what was declared, as a revert does, but earns nothing beyond that. */
+static void update_declared(estimate *declared, const estimate *change, bool allowed, bool gain)
+{
+    if (change->value > 0 ? allowed : gain)
+        combine(declared, 1, change);
+    if (!(declared->value > 0))
+        *declared = (estimate){0};
+}
+
 static void note_declared(range *r, const comparison *step)
 {
-    for (size_t i = 0; i < step->count; i++) {
-        const row *one = &step->rows[i];
-        if (!isfinite(one->change) || !row_is_allowed(step, one))
-            continue;
-        if (one->log_ratio.value > 0)
-            combine(&r->declared[i].time, 1, &one->log_ratio);
-        if (one->memory_log_ratio.value > 0)
-            combine(&r->declared[i].memory, 1, &one->memory_log_ratio);
+    for (const row *one = step->rows; one < step->rows + step->count; one++) {
+        for (size_t i = 0; isfinite(one->change) && i < r->result->count; i++) {
+            if (strcmp(r->result->rows[i].name.bytes, one->name.bytes) != 0)
+                continue;
+            const bool allowed = row_is_allowed(step, one);
+            update_declared(&r->declared[i].time, &one->log_ratio, allowed,
+                            one->high < 0 || one->change < -step->threshold);
+            update_declared(&r->declared[i].memory, &one->memory_log_ratio, allowed, true);
+        }
     }
 }
 
@@ -153,46 +191,24 @@ static pg_status excuse_declared(const range *r, pg_error *error)
 
 /* ---- One commit --------------------------------------------------------------------------- */
 
-/* Moves the most serious row out of the comparison, or of those the one that rose most. */
+/* Moves the most serious row out of the comparison: the first, or the worst of regressions. */
 static row take_worst_row(comparison *step)
 {
     row *worst = step->rows;
     for (row *one = step->rows; one < step->rows + step->count; one++)
         if (one->status > worst->status ||
-            (one->status == worst->status && one->change > worst->change))
+            (one->status == worst->status && row_is_regression(one) && one->change > worst->change))
             worst = one;
-    const row taken = *worst;
+    row taken = *worst;
     *worst = (row){0};
+    if (worst != step->rows)
+        text_format(&taken.detail, "%sthis is for %s", taken.detail.size > 0 ? "; " : "",
+                    taken.name.bytes);
     return taken;
 }
 
-/* The patterns that hold for a commit: those that are in force, and those that it declares. */
-static pg_status read_allowed(const range *r, const char *commit, text *allowed, pg_error *error)
-{
-    text_add(allowed, text_string(&r->allowed));
-    text parent = {0};
-    pg_status status = find_parent(r, commit, &parent, error);
-    if (status == PG_OK)
-        status = git_allowed_regressions(r->options.checkout->top.bytes, parent.bytes, commit,
-                                         allowed, error);
-    text_free(&parent);
-    return status;
-}
-
-static pg_status compare_with_working(const range *r, const char *commit, size_t count,
-                                      comparison *step, pg_error *error)
-{
-    method_options options = r->options;
-    options.commits[OLD] = r->working.bytes;
-    options.commits[NEW] = commit;
-    options.row_seconds = COMMIT_ROW_SECONDS;
-    step->others = count - 1;
-    step->profile = NULL;
-    return compare_commits(&options, step, error);
-}
-
 /* Gives the first pending commit its row, from that comparison. */
-static void add_commit(range *r, comparison *step, size_t count)
+static void add_commit(range *r, built_commit *built, comparison *step, size_t count)
 {
     commit_row *added = &r->result->commits[r->result->commit_count++];
     set_to_first_word(&added->commit, r->pending.bytes);
@@ -202,75 +218,82 @@ static void add_commit(range *r, comparison *step, size_t count)
     *one = take_worst_row(step);
     say_progress("commit %zu of %zu: %.*s, %s", r->result->commit_count, count, SHORT_HASH,
                  added->commit.bytes, row_status_words(one));
-    if (strcmp(r->working.bytes, r->reached.bytes) != 0 && isfinite(one->change))
+    const char *working = r->working->copy.commit.bytes;
+    if (strcmp(working, r->reached.bytes) != 0 && isfinite(one->change))
         text_format(&one->detail,
                     "%scompared with %.*s, so this includes the failed commits after that",
-                    one->detail.size > 0 ? "; " : "", SHORT_HASH, r->working.bytes);
+                    one->detail.size > 0 ? "; " : "", SHORT_HASH, working);
     set_to_first_word(&r->reached, added->commit.bytes);
-    if (!row_is_broken(one))
-        set_to_first_word(&r->working, added->commit.bytes);
-    text_clear(&r->allowed);
-    text_add(&r->allowed, row_is_broken(one) ? step->allowed : r->result->allowed);
+    if (built->side.built && !row_is_broken(one)) {
+        r->working = built;
+        text_clear(&r->allowed);
+        text_add(&r->allowed, r->result->allowed);
+    }
 }
 
-/*
- * Measures the first pending commit. If that shows a further file of the solution, which an earlier
- * commit changed, the measurement is dropped and that commit goes first.
- */
+/* Measures the first pending commit. */
 static pg_status take_step(range *r, size_t count, pg_error *error)
 {
-    text commit = {0}, allowed = {0};
+    const git_checkout *checkout = r->options.checkout;
+    CLEANUP(text_free) text commit = {0}, parent = {0};
     set_to_first_word(&commit, r->pending.bytes);
-    comparison step = comparison_like(r->result, NULL, NULL);
-    pg_status status = read_allowed(r, commit.bytes, &allowed, error);
-    step.allowed = text_string(&allowed);
-    if (status == PG_OK)
-        status = compare_with_working(r, commit.bytes, count, &step, error);
-    if (status == PG_OK)
-        status = list_pending(r, &count, error);
-    if (status == PG_OK && strncmp(text_string(&r->pending), commit.bytes, commit.size) == 0)
-        add_commit(r, &step, count);
-    comparison_free(&step);
-    text_free(&allowed);
-    text_free(&commit);
-    return status;
+    PG_TRY(git_find_parent(checkout, commit.bytes, &parent, error));
+    PG_TRY(git_allowed_regressions(checkout->top.bytes, parent.bytes, commit.bytes, &r->allowed,
+                                   error));
+    built_commit *built = &r->end;
+    if (strcmp(commit.bytes, r->options.commits[NEW]) != 0) {
+        built = &r->others[r->working == &r->others[0]];
+        PG_TRY(build_commit(r, commit.bytes, built, error));
+    }
+    method_options options = r->options;
+    options.row_seconds = COMMIT_ROW_SECONDS;
+    CLEANUP(comparison_free) comparison step = comparison_like(r->result, NULL, NULL);
+    step.allowed = text_string(&r->allowed);
+    step.others = count - 1;
+    step.profile = NULL;
+    PG_TRY(compare_with_working(r, built, &options, &step, error));
+    add_commit(r, built, &step, count);
+    return PG_OK;
 }
 
 /* ---- The whole ---------------------------------------------------------------------------- */
 
-static pg_status measure(range *r, pg_error *error)
+/* The ends go first, for they show which files belong to the solution. */
+static pg_status compare_ends(range *r, pg_error *error)
 {
-    comparison *result = r->result;
+    const git_checkout *checkout = r->options.checkout;
+    const char *end = r->options.commits[NEW];
     size_t count;
     PG_TRY(find_start(r, error));
-    text_add(&r->reached, r->start.bytes);
-    text_add(&r->working, r->start.bytes);
-    text_add(&r->allowed, result->allowed);
+    if (!is_folder(r->options.solutions->solutions->path))
+        text_add_item(&r->sources, checkout->path.bytes);
     PG_TRY(list_pending(r, &count, error));
-
-    /* The ends go first, for they show which other files belong to the solution. */
-    r->options.commits[OLD] = r->start.bytes;
-    PG_TRY(compare_commits(&r->options, result, error));
-    for (;;) {
-        PG_TRY(list_pending(r, &count, error));
-        if (r->pending.size == 0)
-            break;
-        PG_TRY(take_step(r, count, error));
-    }
-    if (count == 0)
-        comparison_note(result, "No commit of the range changes the solution's files.");
-    return excuse_declared(r, error);
+    PG_TRY(git_list_changes(checkout, r->reached.bytes, end, &r->changed, error));
+    PG_TRY(build_commit(r, end, &r->end, error));
+    PG_TRY(build_commit(r, r->reached.bytes, r->working, error));
+    PG_TRY(list_pending(r, &count, error));
+    return compare_with_working(r, &r->end, &r->options, r->result, error);
 }
 
 pg_status compare_range(const method_options *options, comparison *result, pg_error *error)
 {
-    range r = {*options, result};
+    CLEANUP(range_free) range r = {*options, result};
+    r.working = &r.others[0];
+    r.options.changed = &r.changed;
     r.options.sources = &r.sources;
     r.options.confirm = !options->instructions; /* one noisy run must not blame a commit */
+    text_add(&r.allowed, result->allowed);
     result->commits = allocate(MAX_COMMITS, sizeof *result->commits);
-    const pg_status status = measure(&r, error);
-    text *const texts[] = {&r.sources, &r.start, &r.reached, &r.working, &r.allowed, &r.pending};
-    for (size_t i = 0; i < PG_COUNT(texts); i++)
-        text_free(texts[i]);
-    return status;
+    PG_TRY(compare_ends(&r, error));
+    r.declared = allocate(result->count, sizeof *r.declared);
+    size_t count;
+    for (;;) {
+        PG_TRY(list_pending(&r, &count, error));
+        if (r.pending.size == 0)
+            break;
+        PG_TRY(take_step(&r, count, error));
+    }
+    if (count == 0)
+        comparison_note(result, "No commit of the range changes the solution's files.");
+    return excuse_declared(&r, error);
 }

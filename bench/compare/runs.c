@@ -132,7 +132,7 @@ static pg_status time_rounds(runs *r, paired *samples, pg_error *error)
         progress_count(round + 1, "rounds",
                        r->options->rounds ? (round + 1.0) / r->options->rounds : fraction);
     }
-    if (samples->log_ratios.count == 0)
+    if (r->row->status == ROW_MEASURED && samples->log_ratios.count == 0)
         row_refuse(r->row, ROW_INVALID, "the system reported no time; try more --cases");
     return PG_OK;
 }

@@ -1,22 +1,119 @@
 /*
- * A link, an include path, a module path or a script can lead a commit's solution back into the
- * checkout, and then both sides run the same code. We do not look for those one by one. We watch
- * which files are read while the side is built and run, and each must be as the commit has it.
+ * An absolute path in a link, a flag, a variable or a script can lead a commit's solution back into
+ * the checkout, and then both sides run the same code. So while a commit's side is built and run,
+ * we watch the files of the checkout that are not as that commit has them.
  */
 #include "compare/side.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "compare/runs.h"
+#include "process/words.h"
+#include "profile/profile.h"
 #include "support/files.h"
+#include "support/interrupt.h"
 #include "support/progress.h"
 
 /* An editor may read a file at any time, so a file counts only if it is read in this many tries. */
 #define TRIES 3
-#define COMPARED_FILE_LIMIT (256 * PG_MIB)
+
+static bool is_of_commit(const solution_side *side)
+{
+    return side->copy && side->copy->commit.size > 0;
+}
+
+void side_free(solution_side *side)
+{
+    subject_close(side->built);
+    text_free(&side->path);
+    text_free(&side->members);
+    text_free(&side->shown);
+    *side = (solution_side){0};
+}
+
+/* ---- Finding it in a copy ----------------------------------------------------------------- */
+
+/* Changes the new side's path to the copy's, and says whether the copy has it. */
+static pg_status find_in_copy(const git_copy *copy, const method_options *options, text *path,
+                              bool *found, pg_error *error)
+{
+    CLEANUP(text_free) text whole = {0};
+    text_format(&whole, "%s/%s", copy->tree.bytes, path->bytes);
+    *found = faccessat(AT_FDCWD, whole.bytes, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    if (*found)
+        return PG_OK;
+    if (copy->commit.size > 0)
+        return git_follow_renames(copy->checkout, copy->commit.bytes, options->commits[NEW], path,
+                                  found, error);
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "git ignores %.150s, so no commit has a version of it. Name its source files, "
+                   "or build both versions and compare the two programs: there is no --build yet "
+                   "to run your own build in each commit",
+                   path->bytes);
+}
+
+pg_status side_find(solution_side *side, const git_copy *copy, const char *path,
+                    const char *commit_name, const char *shown, const method_options *options,
+                    pg_error *error)
+{
+    CLEANUP(text_free) text here = {0}, named = {0}, member = {0};
+    side_free(side);
+    side->copy = copy;
+    text_add(&here, path);
+    bool found;
+    PG_TRY(find_in_copy(copy, options, &here, &found, error));
+    text_format(&side->shown, "%s%s%s", commit_name ? commit_name : "", commit_name ? ":" : "",
+                found && strcmp(here.bytes, path) != 0 ? here.bytes : shown);
+    if (!found)
+        return PG_OK;
+    if (options->settings.members->size > 0)
+        solution_operands(path, options->settings.members, &named);
+    for (const char *one = NULL; (one = text_next_item(&named, one));) {
+        text_clear(&member);
+        text_add(&member, one);
+        PG_TRY(find_in_copy(copy, options, &member, &found, error));
+        const char *below = path_within(here.bytes, member.bytes);
+        if (found && strcmp(here.bytes, ".") == 0)
+            text_add_item(&side->members, member.bytes);
+        else if (found && below)
+            text_add_item(&side->members, below[0] ? below + 1 : ".");
+    }
+    if (named.size == 0 || side->members.size > 0)
+        text_format(&side->path, "%s/%s", copy->tree.bytes, here.bytes);
+    return PG_OK;
+}
+
+static void replace_all(text *words, const char *part, size_t size, const char *with,
+                        size_t with_size)
+{
+    CLEANUP(text_free) text before = *words;
+    *words = (text){0};
+    const char *rest = text_string(&before), *end = rest + before.size;
+    for (const char *found; (found = memmem(rest, (size_t)(end - rest), part, size));) {
+        text_add_bytes(words, rest, (size_t)(found - rest));
+        text_add_bytes(words, with, with_size);
+        rest = found + size;
+    }
+    text_add_bytes(words, rest, (size_t)(end - rest));
+}
+
+/* Writes the user's paths, or COMMIT:PATH, for those of the copy. `words` may be a list. */
+static void hide_copy(const solution_side *side, text *words)
+{
+    if (!side->copy || side->path.size == 0)
+        return;
+    const char *path = side->path.bytes, *shown = side->shown.bytes;
+    const size_t name_size = is_folder(path) ? 0 : strlen(basename(path));
+    replace_all(words, path, side->path.size - name_size, shown, side->shown.size - name_size);
+    CLEANUP(text_free) text tree = {0}, top = {0};
+    text_format(&tree, "%s/", side->copy->tree.bytes);
+    if (is_of_commit(side))
+        text_add_bytes(&top, shown, strcspn(shown, ":") + 1);
+    else
+        text_format(&top, "%s/", side->copy->checkout->top.bytes);
+    replace_all(words, tree.bytes, tree.size, top.bytes, top.size);
+}
 
 /* ---- Building ----------------------------------------------------------------------------- */
 
@@ -25,245 +122,226 @@
  * still shift the code after it, and its time by 10% or more, so here loops and jumps are too.
  */
 static pg_status build_here(const solution_side *side, const method_options *options,
-                            subject **built, pg_error *error)
+                            subject **built, text *build_errors, pg_error *error)
 {
     static const char *const aligned[] = {"-falign-loops=64", "-falign-jumps=64", NULL};
-    progress_phase("building %s", side->shown);
+    subject_settings settings = options->settings;
+    settings.members = &side->members;
+    progress_phase("building %s", side->shown.bytes);
     const pg_status status = subject_open_solution(
-        side->path, &(build_options){.purpose = options->purpose, .flags = aligned},
-        &options->settings, built, options->build_errors, error);
+        side->path.bytes, &(build_options){.purpose = options->purpose, .flags = aligned},
+        &settings, built, build_errors, error);
     progress_end();
     return status;
 }
 
-/* A copy is built in its own working directory, so that -Iinclude finds the commit's headers. */
-pg_status side_build(const solution_side *side, const method_options *options, subject **built,
-                     pg_error *error)
+/* A copy is built in its own working directory, so that -Iinclude finds the copy's headers. */
+static pg_status build_side(const solution_side *side, const method_options *options,
+                            subject **built, text *build_errors, pg_error *error)
 {
     if (!side->copy || side->copy->working_directory.size == 0)
-        return build_here(side, options, built, error);
+        return build_here(side, options, built, build_errors, error);
     const char *theirs = side->copy->working_directory.bytes;
     PG_TRY(directory_create(theirs, error));
-    const int ours = open(".", O_PATH | O_CLOEXEC);
-    if (ours < 0)
-        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot open the working directory");
-    pg_status status = chdir(theirs) == 0
-                           ? build_here(side, options, built, error)
-                           : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter %s", theirs);
+    CLEANUP(close_descriptor) int ours = open(".", O_PATH | O_CLOEXEC);
+    if (ours < 0 || chdir(theirs) != 0)
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot enter the copy");
+    const pg_status status = build_here(side, options, built, build_errors, error);
     if (fchdir(ours) != 0)
-        status = PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot return to the working directory");
-    close(ours);
+        return PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot return to the working directory");
     return status;
 }
 
-void side_hide_copy(const solution_side *side, text *words)
-{
-    const size_t name_length = is_folder(side->path) ? 0 : strlen(basename(side->path));
-    const size_t length = strlen(side->path) - name_length;
-    text changed = {0};
-    const char *rest = text_string(words);
-    for (const char *found; (found = memmem(rest, strlen(rest), side->path, length));) {
-        text_add_bytes(&changed, rest, (size_t)(found - rest));
-        text_add_bytes(&changed, side->shown, strlen(side->shown) - name_length);
-        rest = found + length;
-    }
-    text_add(&changed, rest);
-    text_free(words);
-    *words = changed;
-}
-
-/* ---- Watching ----------------------------------------------------------------------------- */
-
-/* The rest of a path that starts in that folder, or NULL if it does not. */
-static const char *path_below(const char *folder, const char *path)
-{
-    const size_t length = strlen(folder);
-    return path && strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1
-                                                                             : NULL;
-}
-
-static bool exists(const char *folder, const char *name)
-{
-    text path = {0};
-    text_format(&path, "%s/%s", folder, name);
-    const bool found = access(path.bytes, F_OK) == 0;
-    text_free(&path);
-    return found;
-}
-
-/* Both sides may share the tools and caches that are in the checkout, and our temporary folder. */
-static bool holds_tools(const char *path, const void *user)
-{
-    static const char *const names[] = {".git",    "node_modules", ".cache", ".ccache", ".cargo",
-                                        ".rustup", ".dotnet",      ".pyenv", ".nvm"};
-    const git_copy *copy = user;
-    if (exists(copy->tree.bytes, path + copy->checkout->top.size))
-        return false;
-    bool found = exists(path, "pyvenv.cfg") || exists(path, "conda-meta");
-    for (size_t i = 0; i < PG_COUNT(names); i++)
-        found |= strcmp(basename(path), names[i]) == 0;
-    const char *below = path_below(path, copy->folder.bytes);
-    return found || (below && !strchr(below, '/'));
-}
-
-/* One build and run of a side. The lists have paths from the top. */
-typedef struct watched_try {
-    pg_error failure; /* to build or run it */
-    text from_checkout;
-    text from_copy;
-} watched_try;
-
-static pg_status try_watched(const solution_side *side, const method_options *options,
-                             subject **built, watched_try *tried, pg_error *error)
+/* Builds and runs it once. Of `suspects`, which are in the checkout, keeps those that were read. */
+static pg_status try_watched(solution_side *side, const method_options *options, text *suspects,
+                             text *read_in_copy, text *build_errors, pg_error *error)
 {
     const git_copy *copy = side->copy;
-    subject_close(*built);
-    *built = NULL;
-    text_clear(&tried->from_checkout);
-    read_watch in_checkout, in_copy = {-1};
-    pg_status status =
-        read_watch_start(&in_checkout, copy->checkout->top.bytes, holds_tools, copy, error);
-    if (status == PG_OK)
-        status = read_watch_start(&in_copy, copy->tree.bytes, NULL, NULL, error);
-    if (status == PG_OK)
-        tried->failure.status = side_build(side, options, built, &tried->failure);
-    if (status == PG_OK && *built)
-        status = run_each_input(*built, options, error);
-    if (read_watch_finish(&in_checkout, &tried->from_checkout, error) != PG_OK)
-        status = PG_SYSTEM;
-    if (read_watch_finish(&in_copy, &tried->from_copy, error) != PG_OK)
-        status = PG_SYSTEM;
-    return status;
+    CLEANUP(text_free) text watched = {0};
+    PG_TRY(git_copy_list_lfs_pointers(copy, &watched, error));
+    words_add_list(&watched, &copy->missing);
+    if (options->changed)
+        words_add_list(&watched, options->changed);
+    CLEANUP(read_watch_free) read_watch in_checkout = {-1}, in_copy = {-1};
+    PG_TRY(read_watch_start(&in_checkout, copy->checkout->top.bytes, suspects, error));
+    PG_TRY(read_watch_start(&in_copy, copy->tree.bytes, &watched, error));
+
+    subject_close(side->built);
+    side->built = NULL;
+    text_clear(build_errors);
+    side->trouble.status = build_side(side, options, &side->built, build_errors, &side->trouble);
+    if (side->built)
+        PG_TRY(run_each_input(side->built, options, error));
+    text_clear(suspects);
+    PG_TRY(read_watch_list(&in_checkout, suspects, error));
+    return read_watch_list(&in_copy, read_in_copy, error);
 }
 
-/* Sets *fetched if any of the files was a pointer to Git LFS, and now has its content. */
-static pg_status fetch_lfs_files(const git_copy *copy, const text *files, bool *fetched,
-                                 text *doubt, pg_error *error)
+/* Sets *fetched if a file that was read was a pointer to Git LFS, and now has its content. */
+static pg_status fetch_lfs_files(const git_copy *copy, const text *read, bool *fetched,
+                                 pg_error *error)
 {
-    for (const char *path = NULL; doubt->size == 0 && (path = text_next_item(files, path));) {
+    for (const char *path = NULL; (path = text_next_item(read, path));) {
         if (!git_copy_has_lfs_pointer(copy, path))
             continue;
+        PG_TRY(git_copy_fetch_lfs_file(copy, path, error));
         *fetched = true;
-        const pg_status status = git_copy_fetch_lfs_file(copy, path, error);
-        if (status != PG_BAD_INPUT)
-            PG_TRY(status);
-        else
-            text_add(doubt, error->message);
     }
     return PG_OK;
 }
 
-static bool is_as_committed(const git_copy *copy, const char *path)
-{
-    const char *const tops[] = {copy->tree.bytes, copy->checkout->top.bytes};
-    text contents[PG_COUNT(tops)] = {{0}}, file = {0};
-    bool same = true;
-    for (size_t i = 0; i < PG_COUNT(tops) && same; i++) {
-        text_clear(&file);
-        text_format(&file, "%s/%s", tops[i], path);
-        same = file_read(file.bytes, COMPARED_FILE_LIMIT, &contents[i], NULL) == PG_OK;
-    }
-    same = same && contents[0].size == contents[1].size &&
-           memcmp(text_string(&contents[0]), text_string(&contents[1]), contents[0].size) == 0;
-    for (size_t i = 0; i < PG_COUNT(tops); i++)
-        text_free(&contents[i]);
-    text_free(&file);
-    return same;
-}
-
-/* Keeps those of the files that are not as committed and, after the first try, were suspects. */
-static void narrow_suspects(const git_copy *copy, const text *files, bool first, text *suspects)
-{
-    text kept = {0};
-    for (const char *path = NULL; (path = text_next_item(files, path));)
-        if ((first || text_has_item(suspects, path)) && !is_as_committed(copy, path))
-            text_add_item(&kept, path);
-    text_free(suspects);
-    *suspects = kept;
-}
-
-static void describe_stray_read(const git_copy *copy, const char *path, text *doubt)
-{
-    text_format(doubt,
-                "each time it was built and run, %s was read from the checkout, and %s. Look for "
-                "an absolute path in a link, a flag, a variable or a script",
-                path,
-                exists(copy->tree.bytes, path) ? "that commit has another version of it"
-                                               : "that commit has no such file");
-}
-
-/* Sets `doubt` if part of the solution may be missing from the copy. */
-static void check_copy(const solution_side *side, text *doubt)
+/* A failure of this outranks a failure to build, which it may have caused. */
+static pg_status build_commit(solution_side *side, const method_options *options,
+                              text *build_errors, pg_error *error)
 {
     const git_copy *copy = side->copy;
-    char *real = realpath(side->path, NULL);
-    if (real && !path_below(copy->folder.bytes, real) &&
-        !path_below(copy->checkout->top.bytes, real))
-        text_format(doubt, "it is a link to %s, which is outside the repository", real);
-    else if (copy->missing.size > 0)
-        text_format(doubt, "git could not get that commit's version of the submodule %s",
-                    copy->missing.bytes);
-    free(real);
-}
-
-/* Adds the files that were read to a list, with the links and submodules that lead to them. */
-static void list_sources(const git_copy *copy, const text *read, text *sources)
-{
-    for (const char *path = NULL; (path = text_next_item(read, path));)
-        text_add_new_item(sources, path);
-    text place = {0};
-    for (const char *link = NULL; (link = text_next_item(&copy->links, link));) {
-        text_clear(&place);
-        text_format(&place, "%s/%s", copy->tree.bytes, link);
-        char *real = realpath(place.bytes, NULL);
-        const char *target = path_below(copy->tree.bytes, real);
-        for (const char *path = NULL; target && (path = text_next_item(read, path));)
-            if (strcmp(path, target) == 0 || path_below(target, path))
-                text_add_new_item(sources, link);
-        free(real);
-    }
-    text_free(&place);
-}
-
-static pg_status try_until_sure(const solution_side *side, const method_options *options,
-                                subject **built, watched_try *tried, text *doubt, pg_error *error)
-{
-    text suspects = {0};
-    pg_status status = PG_OK;
-    for (int tries = 0; status == PG_OK && doubt->size == 0 && (tries == 0 || suspects.size > 0);) {
-        bool fetched = false;
-        status = try_watched(side, options, built, tried, error);
-        if (status == PG_OK)
-            status = fetch_lfs_files(side->copy, &tried->from_copy, &fetched, doubt, error);
-        if (status == PG_OK)
-            status = fetch_lfs_files(side->copy, &tried->from_checkout, &fetched, doubt, error);
-        if (fetched || status != PG_OK) {
-            tries = 0; /* with the real content it may go on to read other files */
-            continue;
+    CLEANUP(free_pointer) char *real = realpath(side->path.bytes, NULL);
+    if (real && !path_within(copy->tree.bytes, real) &&
+        !path_within(copy->checkout->top.bytes, real))
+        return PG_FAIL(error, PG_SYSTEM, "it is a link to %.300s, which is outside the repository",
+                       real);
+    CLEANUP(text_free) text suspects = {0}, read = {0};
+    for (int tries = 0; tries == 0 || (tries < TRIES && suspects.size > 0);) {
+        if (tries == 0) {
+            text_clear(&suspects);
+            words_add_list(&suspects, &copy->missing);
+            PG_TRY(git_copy_list_differences(copy, &suspects, error));
         }
-        narrow_suspects(side->copy, &tried->from_checkout, tries == 0, &suspects);
-        if (++tries == TRIES && suspects.size > 0)
-            describe_stray_read(side->copy, suspects.bytes, doubt);
+        PG_TRY(try_watched(side, options, &suspects, &read, build_errors, error));
+        for (const char *path = NULL; options->sources && (path = text_next_item(&read, path));)
+            text_add_new_item(options->sources, path);
+        bool fetched = false;
+        PG_TRY(fetch_lfs_files(copy, &read, &fetched, error));
+        tries = fetched ? 0 : tries + 1; /* with the real content it may read other files */
     }
-    text_free(&suspects);
-    return status;
+    for (const char *path = NULL; (path = text_next_item(&copy->missing, path));)
+        if (text_has_item(&read, path) || text_has_item(&suspects, path) || !side->built)
+            return PG_FAIL(error, PG_SYSTEM,
+                           "git could not get that commit's version of the submodule %.300s", path);
+    if (suspects.size > 0)
+        return PG_FAIL(error, PG_SYSTEM,
+                       "each time it was built and run, %.200s was read from the checkout, and is "
+                       "not as that commit has it. Look for an absolute path in a link, a flag, a "
+                       "variable or a script",
+                       suspects.bytes);
+    return PG_OK;
 }
 
-pg_status side_build_and_verify(const solution_side *side, const method_options *options,
-                                subject **built, text *doubt, pg_error *error)
+void side_open(solution_side *side, const method_options *options)
 {
-    watched_try tried = {{PG_OK}};
-    check_copy(side, doubt);
-    pg_status status = try_until_sure(side, options, built, &tried, doubt, error);
-    if (options->sources)
-        list_sources(side->copy, &tried.from_copy, options->sources);
-    if (status == PG_OK && doubt->size == 0)
-        status = pg_error_copy(error, &tried.failure);
-    if (status != PG_OK || doubt->size > 0) {
-        subject_close(*built);
-        *built = NULL;
+    CLEANUP(text_free) text build_errors = {0};
+    pg_error *trouble = &side->trouble, doubt;
+    if (side->path.size == 0) {
+        pg_error_set(trouble, PG_BAD_INPUT, 0, "that commit has no such file");
+    } else if (!is_of_commit(side)) {
+        trouble->status = build_side(side, options, &side->built, &build_errors, trouble);
+    } else if (build_commit(side, options, &build_errors, &doubt) != PG_OK) {
+        subject_close(side->built);
+        side->built = NULL;
+        pg_error_set(trouble, PG_SYSTEM, 0, "%s", doubt.message);
     }
-    text_free(&tried.from_checkout);
-    text_free(&tried.from_copy);
-    return status;
+    hide_copy(side, &build_errors);
+    fputs(text_string(&build_errors), stderr);
+}
+
+/* ---- Comparing ---------------------------------------------------------------------------- */
+
+static void add_notes(subject *const sides[SIDES], comparison *result)
+{
+    const bool driven[SIDES] = {subject_about(sides[OLD])->driven,
+                                subject_about(sides[NEW])->driven};
+    if (driven[OLD] || driven[NEW])
+        comparison_note(result, "Only the function of %s%s%s was run, through our driver.",
+                        driven[OLD] ? result->sides[OLD] : "",
+                        driven[OLD] && driven[NEW] ? " and of " : "",
+                        driven[NEW] ? result->sides[NEW] : "");
+    const text *warnings = &subject_about(sides[NEW])->warnings;
+    for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
+        comparison_note(result, "In %s, %s", result->sides[NEW], warning);
+    if (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language)
+        comparison_note(result, "The layout of an executable's code can change its time by "
+                                "10%% or more. Name the source files to rule that out.");
+}
+
+/*
+ * The sides are built again, so that what was timed is as the judge would build it. The checkout's
+ * side is built in place, so that the profile that is kept leads to sources that last.
+ */
+static void profile_sides(const solution_side *const sides[SIDES], method_options options,
+                          const comparison *result)
+{
+    if (!profile_accepts(sides[NEW]->built, result->profile) ||
+        !profile_accepts(sides[OLD]->built, result->profile))
+        return;
+    options.purpose = BUILD_TO_PROFILE;
+    CLEANUP(subject_close_pointer) subject *earlier = NULL, *later = NULL;
+    const solution_side in_place = {sides[NEW]->shown, sides[NEW]->members, sides[NEW]->shown};
+    pg_error error;
+    if (build_side(is_of_commit(sides[NEW]) ? sides[NEW] : &in_place, &options, &later, NULL,
+                   &error) == PG_OK &&
+        build_side(sides[OLD], &options, &earlier, NULL, &error) == PG_OK)
+        profile_runs((subject *const[]){earlier, later}, &options, result);
+    else
+        profile_note_failure(sides[NEW]->shown.bytes, &error, result->profile);
+}
+
+/* With nothing to compare it with, the new side must still answer rightly. */
+static pg_status measure_sides(const solution_side *const sides[SIDES],
+                               const method_options *options, comparison *result, pg_error *error)
+{
+    subject *const built[SIDES] = {sides[OLD]->built, sides[NEW]->built};
+    if (!built[OLD] || !built[NEW]) {
+        const int side = built[NEW] ? OLD : NEW;
+        const pg_error *trouble = &sides[side]->trouble;
+        row *only = untimed_row(options, result);
+        if (side == OLD && sides[OLD]->path.size == 0 && options->several)
+            only->status = ROW_ADDED;
+        else if (trouble->status == PG_BAD_INPUT)
+            row_fail(only, side, trouble->message);
+        else
+            row_refuse_side(only, side, ROW_INVALID, trouble->message);
+        result->unbuilt = trouble->status == PG_BAD_INPUT && !is_of_commit(sides[side]);
+    }
+    if (!built[NEW])
+        return PG_OK;
+    PG_TRY(compare_runs(built, options, result, error));
+    if (!built[OLD])
+        return PG_OK;
+    add_notes(built, result);
+    if (result->profile)
+        profile_sides(sides, *options, result);
+    return PG_OK;
+}
+
+row *untimed_row(const method_options *options, comparison *result)
+{
+    if (result->count == 0) {
+        comparison_reserve(result, 1);
+        text_add(&comparison_add(result, options->row_prefix ? options->row_prefix : "")->name,
+                 "run");
+    }
+    return result->rows;
+}
+
+pg_status compare_sides(const solution_side *const sides[SIDES], const method_options *options,
+                        comparison *result, pg_error *error)
+{
+    PG_TRY(interrupt_check(error));
+    const pg_status status = measure_sides(sides, options, result, error);
+    CLEANUP(text_free) text message = {0};
+    text_add(&message, status == PG_OK ? "" : error->message);
+    for (int side = OLD; side < SIDES; side++) {
+        hide_copy(sides[side], &message);
+        hide_copy(sides[side], &result->notes);
+        for (size_t i = 0; i < result->count; i++)
+            hide_copy(sides[side], &result->rows[i].detail);
+        json_t *notes = json_object_get(result->profile, PROFILE_NOTES);
+        for (size_t i = 0; i < json_array_size(notes); i++) {
+            CLEANUP(text_free) text note = {0};
+            text_add(&note, json_string_value(json_array_get(notes, i)));
+            hide_copy(sides[side], &note);
+            json_array_set_new(notes, i, string_of(text_string(&note)));
+        }
+    }
+    return status == PG_OK ? PG_OK : PG_FAIL(error, status, "%s", message.bytes);
 }

@@ -1,27 +1,39 @@
-/* Building one side of a comparison of solutions, from the user's files or from a commit's. */
+/* The two sides of a comparison of solutions: finding each, building it, and comparing them. */
 #ifndef PERMGAME_BENCH_COMPARE_SIDE_H
 #define PERMGAME_BENCH_COMPARE_SIDE_H
 
 #include "compare/methods.h"
 #include "git/copy.h"
 
+/* Starts as {0}. */
 typedef struct solution_side {
-    const char *path;
-    const char *shown;    /* its name in messages */
+    text path;            /* empty if the side lacks the solution */
+    text members;         /* as in the roster */
+    text shown;           /* its name in messages */
     const git_copy *copy; /* which holds `path`; NULL if the files are the user's */
+    subject *built;
+    pg_error trouble; /* why it is not built: PG_BAD_INPUT if the solution is to blame */
 } solution_side;
 
-pg_status side_build(const solution_side *side, const method_options *options, subject **built,
-                     pg_error *error);
+/* Leaves it {0}. */
+void side_free(solution_side *side);
 
 /*
- * Builds a side that is in a copy, and makes sure that it is that commit's code. If it is not,
- * *built is NULL and `doubt` says why. That outranks a failure to build, which it may have caused.
+ * Makes it the solution that the new side has at `path` from the top, as that copy has it, which
+ * may be under an earlier name. It is shown as COMMIT:SHOWN, or as SHOWN if `commit_name` is NULL.
  */
-pg_status side_build_and_verify(const solution_side *side, const method_options *options,
-                                subject **built, text *doubt, pg_error *error);
+pg_status side_find(solution_side *side, const git_copy *copy, const char *path,
+                    const char *commit_name, const char *shown, const method_options *options,
+                    pg_error *error);
 
-/* Replaces the copy's folder in `words`, so that a message names COMMIT:FILE. */
-void side_hide_copy(const solution_side *side, text *words);
+/* Sets `built` or `trouble`. A commit's side counts as built only if it is that commit's code. */
+void side_open(solution_side *side, const method_options *options);
+
+/* The only row of a solution that cannot be timed, which is added if there is none yet. */
+row *untimed_row(const method_options *options, comparison *result);
+
+/* Adds the rows of two opened sides, or one that says why they cannot be compared. */
+pg_status compare_sides(const solution_side *const sides[SIDES], const method_options *options,
+                        comparison *result, pg_error *error);
 
 #endif

@@ -1,23 +1,99 @@
 #include "git/copy.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
-#include <stdalign.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/inotify.h>
-#include <unistd.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
 
 #include "process/temporary.h"
 #include "process/words.h"
 #include "support/files.h"
-#include "text/list.h"
+#include "support/interrupt.h"
 
-#define LINK_MODE "120000"
-#define SUBMODULE_MODE "160000"
+#define SUBMODULE_ENTRY "160000 commit "
 #define LFS_POINTER_START "version https://git-lfs.github.com/spec/"
 #define LFS_POINTER_LIMIT 1024
+#define COMPARED_FILE_LIMIT (256 * PG_MIB)
+
+/* Files that git ignores are listed as differences only while the list is shorter than this. */
+#define MOST_DIFFERENCES 8000
+
+static bool exists(const char *folder, const char *name)
+{
+    CLEANUP(text_free) text path = {0};
+    text_format(&path, "%s/%s", folder, name);
+    return access(path.bytes, F_OK) == 0;
+}
+
+/* Whether it is in the folder of all our temporary files, which TMPDIR may put in the checkout. */
+static bool is_temporary(const git_copy *copy, const char *path)
+{
+    const char *folder = copy->folder.bytes;
+    return strncmp(path, folder, (size_t)(basename(folder) - folder)) == 0;
+}
+
+/* ---- Copying the checkout ----------------------------------------------------------------- */
+
+/* Returns 0 or an errno value. Never replaces a file, which a link may have made the user's. */
+static int copy_file(const char *from, const char *to, mode_t mode)
+{
+    if (S_ISLNK(mode)) {
+        char target[PATH_MAX] = "";
+        return readlink(from, target, sizeof target - 1) < 0 || symlink(target, to) != 0 ? errno
+                                                                                         : 0;
+    }
+    CLEANUP(close_descriptor) int in = open(from, O_RDONLY | O_CLOEXEC), out = -1;
+    if (in >= 0)
+        out = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & S_IXUSR ? 0777 : 0666);
+    ssize_t sent = out < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(out, in, NULL, PG_GIB);
+    return sent < 0 ? errno : 0;
+}
+
+/* Takes "" or the path of a repository within the checkout. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as repositories are nested
+static pg_status copy_checkout(const git_copy *copy, const char *repository, pg_error *error)
+{
+    CLEANUP(text_free) text files = {0}, inside = {0}, from = {0}, to = {0};
+    text_format(&from, "%s/%s", copy->checkout->top.bytes, repository);
+    if (repository[0] && !exists(from.bytes, ".git"))
+        return PG_OK;
+    PG_TRY(git_run(from.bytes,
+                   GIT_WORDS("ls-files", "-z", "--cached", "--others", "--exclude-standard",
+                             "--exclude=__pycache__"),
+                   NULL, &files, error));
+    for (const char *file = NULL; (file = text_next_item(&files, file));) {
+        PG_TRY(interrupt_check(error));
+        text_clear(&inside);
+        text_clear(&from);
+        text_clear(&to);
+        text_format(&inside, "%s%s%s", repository, repository[0] ? "/" : "", file);
+        text_format(&from, "%s/%s", copy->checkout->top.bytes, inside.bytes);
+        struct stat about;
+        if (lstat(from.bytes, &about) != 0 || is_temporary(copy, from.bytes))
+            continue;
+        text_format(&to, "%s/%.*s", copy->tree.bytes, (int)(basename(inside.bytes) - inside.bytes),
+                    inside.bytes);
+        PG_TRY(directory_create(to.bytes, error));
+        text_add(&to, basename(inside.bytes));
+        if (S_ISDIR(about.st_mode))
+            PG_TRY(copy_checkout(copy, inside.bytes, error));
+        const int code = S_ISREG(about.st_mode) || S_ISLNK(about.st_mode)
+                             ? copy_file(from.bytes, to.bytes, about.st_mode)
+                             : 0;
+        /* git lists a file with a conflict twice. What we cannot read, a solution cannot either. */
+        if (code != 0 && code != EEXIST && code != EACCES && code != ENOENT)
+            return file_fail(from.bytes, PG_SYSTEM, code, "copy", error);
+    }
+    return PG_OK;
+}
+
+/* ---- Copying a commit --------------------------------------------------------------------- */
 
 /* Runs git with the copy as its work tree and our own index, so that the user's stay untouched. */
 static pg_status run_on_copy(const git_copy *copy, const char *const *words, bool skips_lfs,
@@ -35,28 +111,56 @@ static pg_status run_on_copy(const git_copy *copy, const char *const *words, boo
     return git_run(copy->checkout->top.bytes, all, environment, output, error);
 }
 
-static pg_status check_out(git_copy *copy, const char *commit, pg_error *error);
+static pg_status check_out(git_copy *copy, const char *commit, bool skips_lfs, pg_error *error);
 
-/* A shallow submodule lacks its earlier commits, so the commit may have to be fetched. */
+/*
+ * A shallow submodule lacks its earlier commits, so the commit may have to be fetched. One that is
+ * empty in the checkout stays empty.
+ */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as submodules are nested
-static void add_submodule(git_copy *copy, const char *path, const char *commit)
+static pg_status add_submodule(git_copy *copy, const char *entry, pg_error *error)
 {
+    const char *path = strchr(entry, '\t') + 1, *hash = entry + strlen(SUBMODULE_ENTRY);
     CLEANUP(git_checkout_free) git_checkout submodule = {{0}};
     CLEANUP(git_copy_remove) git_copy inner = {&submodule};
-    CLEANUP(text_free) text mark = {0};
+    CLEANUP(text_free) text output = {0};
     text_format(&submodule.top, "%s/%s", copy->checkout->top.bytes, path);
     text_format(&inner.tree, "%s/%s", copy->tree.bytes, path);
-    text_format(&mark, "%s/.git", submodule.top.bytes);
-    bool complete = access(submodule.top.bytes, F_OK) == 0;
-    if (access(mark.bytes, F_OK) == 0) {
-        if (git_commit_find(submodule.top.bytes, commit, &mark, NULL) != PG_OK)
-            git_run(submodule.top.bytes, GIT_WORDS("fetch", "--quiet", "origin", commit),
-                    GIT_WORDS("GIT_TERMINAL_PROMPT=0"), &mark, NULL);
-        complete = temporary_directory_create(&inner.folder, NULL) == PG_OK &&
-                   check_out(&inner, commit, NULL) == PG_OK && inner.missing.size == 0;
+    text_add_bytes(&inner.commit, hash, strcspn(hash, "\t"));
+    const char *top = submodule.top.bytes, *commit = inner.commit.bytes;
+    if (exists(top, ".git")) {
+        if (git_commit_find(top, commit, &output, NULL) != PG_OK)
+            git_run(top, GIT_WORDS("fetch", "--quiet", "origin", commit),
+                    GIT_WORDS("GIT_TERMINAL_PROMPT=0"), &output, NULL);
+        PG_TRY(temporary_directory_create(&inner.folder, error));
+        PG_TRY(directory_create(inner.tree.bytes, error));
+        if (check_out(&inner, commit, false, NULL) == PG_OK) {
+            for (const char *below = NULL; (below = text_next_item(&inner.missing, below));)
+                WORDS_FORMAT(&copy->missing, "%s/%s", path, below);
+            return PG_OK;
+        }
+    } else if (exists(top, ".")) {
+        return PG_OK;
     }
-    if (!complete && copy->missing.size == 0)
-        text_add(&copy->missing, path);
+    text_add_item(&copy->missing, path);
+    return copy_checkout(copy, path, error);
+}
+
+/* Removes the submodules that are not in that list of entries, and forgets what they lacked. */
+static void remove_other_submodules(git_copy *copy, const text *wanted)
+{
+    for (const char *entry = NULL; (entry = text_next_item(&copy->submodules, entry));) {
+        if (text_has_item(wanted, entry))
+            continue;
+        const char *path = strchr(entry, '\t') + 1;
+        CLEANUP(text_free) text folder = {0}, earlier = copy->missing;
+        text_format(&folder, "%s/%s", copy->tree.bytes, path);
+        directory_remove(folder.bytes);
+        copy->missing = (text){0};
+        for (const char *missing = NULL; (missing = text_next_item(&earlier, missing));)
+            if (!path_within(path, missing))
+                text_add_item(&copy->missing, missing);
+    }
 }
 
 /*
@@ -64,30 +168,28 @@ static void add_submodule(git_copy *copy, const char *path, const char *commit)
  * `git checkout-index` would fetch the missing files one at a time.
  */
 // NOLINTNEXTLINE(misc-no-recursion): see add_submodule()
-static pg_status check_out(git_copy *copy, const char *commit, pg_error *error)
+static pg_status check_out(git_copy *copy, const char *commit, bool skips_lfs, pg_error *error)
 {
-    CLEANUP(text_free) text entries = {0}; /* a list of "MODE HASH STAGE<tab>PATH" */
+    CLEANUP(text_free) text entries = {0}, submodules = {0};
+    PG_TRY(git_run(copy->checkout->top.bytes, GIT_WORDS("ls-tree", "-r", "-d", "-z", commit), NULL,
+                   &entries, error));
+    for (const char *entry = NULL; (entry = text_next_item(&entries, entry));)
+        if (strncmp(entry, SUBMODULE_ENTRY, strlen(SUBMODULE_ENTRY)) == 0)
+            text_add_item(&submodules, entry);
+    remove_other_submodules(copy, &submodules);
     PG_TRY(run_on_copy(copy,
                        GIT_WORDS("read-tree", "-u", "--reset", "--no-recurse-submodules", commit),
-                       true, &entries, error));
-    PG_TRY(run_on_copy(copy, GIT_WORDS("ls-files", "--stage", "-z"), true, &entries, error));
-    for (const char *entry = NULL; (entry = text_next_item(&entries, entry));) {
-        char mode[8], hash[72];
-        const char *path = strchr(entry, '\t');
-        if (!path++ || sscanf(entry, "%7s %71s", mode, hash) != 2)
-            continue;
-        if (strcmp(mode, SUBMODULE_MODE) == 0)
-            add_submodule(copy, path, hash);
-        if (strcmp(mode, SUBMODULE_MODE) == 0 || strcmp(mode, LINK_MODE) == 0)
-            text_add_item(&copy->links, path);
-    }
+                       skips_lfs, &entries, error));
+    for (const char *entry = NULL; (entry = text_next_item(&submodules, entry));)
+        if (!text_has_item(&copy->submodules, entry))
+            PG_TRY(add_submodule(copy, entry, error));
+    text_clear(&copy->submodules);
+    words_add_list(&copy->submodules, &submodules);
     return PG_OK;
 }
 
-pg_status git_copy_create(const git_checkout *checkout, const char *commit, git_copy *copy,
-                          pg_error *error)
+static pg_status make_folders(git_copy *copy, pg_error *error)
 {
-    copy->checkout = checkout;
     PG_TRY(temporary_directory_create(&copy->folder, error));
     char folder[PATH_MAX], ours[PATH_MAX];
     if (!realpath(copy->folder.bytes, folder) || !getcwd(ours, sizeof ours))
@@ -95,16 +197,42 @@ pg_status git_copy_create(const git_checkout *checkout, const char *commit, git_
     text_clear(&copy->folder);
     text_add(&copy->folder, folder);
     text_format(&copy->tree, "%s/tree", folder);
-    const text *top = &checkout->top;
-    if (strncmp(ours, top->bytes, top->size) == 0 && strchr("/", ours[top->size]))
-        text_format(&copy->working_directory, "%s%s", copy->tree.bytes, ours + top->size);
-    PG_TRY(directory_create(copy->tree.bytes, error));
-    const pg_status status = check_out(copy, commit, error);
+    const char *below = path_within(copy->checkout->top.bytes, ours);
+    if (below)
+        text_format(&copy->working_directory, "%s%s", copy->tree.bytes, below);
+    return directory_create(copy->tree.bytes, error);
+}
+
+pg_status git_copy_fill(git_copy *copy, const git_checkout *checkout, const char *commit,
+                        pg_error *error)
+{
+    copy->checkout = checkout;
+    if (copy->folder.size == 0)
+        PG_TRY(make_folders(copy, error));
+    text_clear(&copy->commit);
+    text_add(&copy->commit, commit ? commit : "");
+    const pg_status status =
+        commit ? check_out(copy, commit, true, error) : copy_checkout(copy, "", error);
     if (status != PG_BAD_INPUT)
         return status;
-    pg_error_prefix(error, "cannot copy the files of commit %.12s: ", commit);
+    pg_error_prefix(error, "cannot copy the files of %s%.12s: ", commit ? "commit " : "",
+                    commit ? commit : "the checkout");
     return error->status = PG_SYSTEM; /* such as a partial clone that cannot reach its server */
 }
+
+void git_copy_remove(git_copy *copy)
+{
+    if (copy->folder.size > 0)
+        directory_remove(copy->folder.bytes);
+    text_free(&copy->commit);
+    text_free(&copy->folder);
+    text_free(&copy->tree);
+    text_free(&copy->working_directory);
+    text_free(&copy->submodules);
+    text_free(&copy->missing);
+}
+
+/* ---- Git LFS ------------------------------------------------------------------------------ */
 
 bool git_copy_has_lfs_pointer(const git_copy *copy, const char *path)
 {
@@ -114,96 +242,164 @@ bool git_copy_has_lfs_pointer(const git_copy *copy, const char *path)
            strncmp(text_string(&content), LFS_POINTER_START, strlen(LFS_POINTER_START)) == 0;
 }
 
+pg_status git_copy_list_lfs_pointers(const git_copy *copy, text *files, pg_error *error)
+{
+    CLEANUP(text_free) text in_lfs = {0};
+    /* --deleted makes git enter the copy, and so read that commit's attributes. */
+    PG_TRY(run_on_copy(copy,
+                       GIT_WORDS("--no-literal-pathspecs", "ls-files", "-z", "--cached",
+                                 "--deleted", "--", ":(attr:filter=lfs)"),
+                       true, &in_lfs, error));
+    for (const char *path = NULL; (path = text_next_item(&in_lfs, path));)
+        if (git_copy_has_lfs_pointer(copy, path))
+            text_add_item(files, path);
+    return PG_OK;
+}
+
 pg_status git_copy_fetch_lfs_file(const git_copy *copy, const char *path, pg_error *error)
 {
     CLEANUP(text_free) text scratch = {0};
     text_format(&scratch, "%s/%s", copy->tree.bytes, path);
     unlink(scratch.bytes); /* or else git takes it to be up to date */
     const pg_status status =
-        run_on_copy(copy, GIT_WORDS("checkout-index", "--", path), false, &scratch, error);
+        run_on_copy(copy, GIT_WORDS("checkout-index", "-u", "--", path), false, &scratch, error);
     if (status == PG_BAD_INPUT || (status == PG_OK && git_copy_has_lfs_pointer(copy, path)))
-        return PG_FAIL(error, PG_BAD_INPUT,
+        return PG_FAIL(error, PG_SYSTEM,
                        "it needs %.200s, which is in Git LFS, and git did not get that commit's "
                        "version; try 'git lfs install' and 'git lfs fetch --all'",
                        path);
     return status;
 }
 
-void git_copy_remove(git_copy *copy)
+/* ---- Where the checkout differs ----------------------------------------------------------- */
+
+static FTS *walk_from(const char *top, const char *path, int options)
 {
-    if (copy->folder.size > 0)
-        directory_remove(copy->folder.bytes);
-    text_free(&copy->folder);
-    text_free(&copy->tree);
-    text_free(&copy->working_directory);
-    text_free(&copy->links);
-    text_free(&copy->missing);
+    CLEANUP(text_free) text whole = {0};
+    text_format(&whole, "%s/%s", top, path);
+    if (whole.bytes[whole.size - 1] == '/')
+        whole.bytes[whole.size - 1] = '\0';
+    return allocated(
+        fts_open((char *[]){whole.bytes, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | options, NULL));
 }
 
-/* ---- Which files are read -------------------------------------------------------------------- */
-
-static pg_status fail_to_watch(const char *top, int code, pg_error *error)
+/* Both sides may share the tools and caches that are installed in the checkout. */
+static bool holds_tools(const char *folder)
 {
-    return PG_FAIL(error, PG_SYSTEM, "cannot watch which files are read in %.200s: %s", top,
-                   code == ENOSPC   ? "it has more folders than fs.inotify.max_user_watches"
+    static const char *const names[] = {".git",    "node_modules", ".cache", ".ccache", ".cargo",
+                                        ".rustup", ".dotnet",      ".pyenv", ".nvm"};
+    bool found = exists(folder, "pyvenv.cfg") || exists(folder, "conda-meta");
+    for (size_t i = 0; i < PG_COUNT(names); i++)
+        found |= strcmp(basename(folder), names[i]) == 0;
+    return found;
+}
+
+static bool is_as_in_copy(const git_copy *copy, const FTSENT *file)
+{
+    CLEANUP(text_free) text path = {0}, ours = {0}, theirs = {0};
+    text_format(&path, "%s%s", copy->tree.bytes, file->fts_path + copy->checkout->top.size);
+    struct stat about;
+    return stat(path.bytes, &about) == 0 && about.st_size == file->fts_statp->st_size &&
+           file_read(path.bytes, COMPARED_FILE_LIMIT, &ours, NULL) == PG_OK &&
+           file_read(file->fts_path, COMPARED_FILE_LIMIT, &theirs, NULL) == PG_OK &&
+           ours.size == theirs.size &&
+           memcmp(text_string(&ours), text_string(&theirs), ours.size) == 0;
+}
+
+/* Adds the files at or below those paths that differ, while *count is less than `most`. */
+static void add_differences(const git_copy *copy, const text *paths, size_t most, size_t *count,
+                            text *files)
+{
+    const text *top = &copy->checkout->top;
+    for (const char *path = NULL; (path = text_next_item(paths, path));) {
+        FTS *walk = walk_from(top->bytes, path, 0);
+        for (FTSENT *entry; *count < most && (entry = fts_read(walk));) {
+            if (is_temporary(copy, entry->fts_path) ||
+                (entry->fts_info == FTS_D && holds_tools(entry->fts_path))) {
+                fts_set(walk, entry, FTS_SKIP);
+            } else if (entry->fts_info == FTS_F && !is_as_in_copy(copy, entry)) {
+                text_add_item(files, entry->fts_path + top->size + 1);
+                ++*count;
+            }
+        }
+        fts_close(walk);
+    }
+}
+
+pg_status git_copy_list_differences(const git_copy *copy, text *files, pg_error *error)
+{
+    const char *top = copy->checkout->top.bytes;
+    CLEANUP(text_free) text changed = {0}, untracked = {0};
+    /* Unlike `git diff`, this never writes to the index. It lists a file that was only touched. */
+    PG_TRY(git_run(top,
+                   GIT_WORDS("diff-index", "--name-only", "-z", "--ignore-submodules=none",
+                             copy->commit.bytes, "--"),
+                   NULL, &changed, error));
+    PG_TRY(git_run(top,
+                   GIT_WORDS("ls-files", "-z", "--others", "--directory", "--exclude-standard"),
+                   NULL, &untracked, error));
+    words_add_list(&changed, &untracked);
+    size_t count = 0;
+    add_differences(copy, &changed, SIZE_MAX, &count, files);
+    PG_TRY(git_run(
+        top,
+        GIT_WORDS("ls-files", "-z", "--others", "--directory", "--exclude-standard", "--ignored"),
+        NULL, &untracked, error));
+    add_differences(copy, &untracked, MOST_DIFFERENCES, &count, files);
+    return PG_OK;
+}
+
+/* ---- Which files are read ----------------------------------------------------------------- */
+
+/* Returns 0 or an errno value. */
+static int watch_file(const read_watch *watch, const char *file, const char *path)
+{
+    const int number = inotify_add_watch(watch->fd, file, IN_OPEN | IN_ONESHOT);
+    if (number < 0)
+        return errno == EACCES || errno == ENOENT ? 0 : errno;
+    const pg_label key = format_count((uint64_t)number);
+    if (!json_object_get(watch->paths, key.chars))
+        json_object_set_new(watch->paths, key.chars, json_array());
+    json_array_append_new(json_object_get(watch->paths, key.chars), json_string_nocheck(path));
+    return 0;
+}
+
+pg_status read_watch_start(read_watch *watch, const char *top, const text *paths, pg_error *error)
+{
+    *watch = (read_watch){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), json_object()};
+    int code = watch->fd < 0 ? errno : 0;
+    for (const char *path = NULL; code == 0 && (path = text_next_item(paths, path));) {
+        FTS *walk = walk_from(top, path, FTS_COMFOLLOW);
+        for (const FTSENT *entry; code == 0 && (entry = fts_read(walk));)
+            if (entry->fts_info == FTS_F)
+                code = watch_file(watch, entry->fts_path, path);
+        fts_close(walk);
+    }
+    if (code == 0)
+        return PG_OK;
+    return PG_FAIL(error, PG_SYSTEM, "cannot watch which files are read: %s",
+                   code == ENOSPC   ? "more files differ than fs.inotify.max_user_watches"
                    : code == EMFILE ? "too many files or inotify instances are open"
                                     : strerror(code));
 }
 
-pg_status read_watch_start(read_watch *watch, const char *top, folder_test *skips, const void *user,
-                           pg_error *error)
+pg_status read_watch_list(const read_watch *watch, text *opened, pg_error *error)
 {
-    *watch = (read_watch){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), json_object()};
-    if (watch->fd < 0)
-        return fail_to_watch(top, errno, error);
-    FTS *walk =
-        fts_open((char *[]){(char *)top, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-    int code = walk ? 0 : errno;
-    for (FTSENT *entry; code == 0 && (entry = fts_read(walk));) {
-        if (entry->fts_info != FTS_D)
-            continue;
-        if (entry->fts_level > 0 && skips && skips(entry->fts_path, user)) {
-            fts_set(walk, entry, FTS_SKIP);
-            continue;
-        }
-        const int number = inotify_add_watch(watch->fd, entry->fts_path, IN_CLOSE_NOWRITE);
-        const char *below = entry->fts_path + strlen(top);
-        if (number >= 0)
-            json_object_set_new(watch->folders, format_count((uint64_t)number).chars,
-                                json_string_nocheck(below + (*below == '/')));
-        else if (errno != EACCES && errno != ENOENT) /* a solution cannot list those either */
-            code = errno;
+    /* The event of a file, unlike that of a folder, has no name after it. */
+    for (struct inotify_event event; read(watch->fd, &event, sizeof event) == sizeof event;) {
+        if (event.mask & IN_Q_OVERFLOW)
+            return PG_FAIL(error, PG_SYSTEM,
+                           "cannot tell which files the solution reads: more were opened than "
+                           "fs.inotify.max_queued_events");
+        const json_t *paths = json_object_get(watch->paths, format_count((uint64_t)event.wd).chars);
+        for (size_t i = 0; (event.mask & IN_OPEN) && i < json_array_size(paths); i++)
+            text_add_new_item(opened, json_string_value(json_array_get(paths, i)));
     }
-    if (walk)
-        fts_close(walk);
-    return code == 0 ? PG_OK : fail_to_watch(top, code, error);
+    return PG_OK;
 }
 
-static void add_file(const read_watch *watch, const struct inotify_event *event, text *files)
+void read_watch_free(read_watch *watch)
 {
-    const char *folder = member_string(watch->folders, format_count((uint64_t)event->wd).chars);
-    CLEANUP(text_free) text path = {0};
-    text_format(&path, "%s%s%s", folder, folder[0] ? "/" : "", event->name);
-    text_add_new_item(files, path.bytes);
-}
-
-pg_status read_watch_finish(read_watch *watch, text *files, pg_error *error)
-{
-    alignas(struct inotify_event) char events[16 * (sizeof(struct inotify_event) + NAME_MAX + 1)];
-    bool overflowed = false;
-    for (ssize_t size; watch->fd >= 0 && (size = read(watch->fd, events, sizeof events)) > 0;) {
-        for (const char *next = events; next < events + size;) {
-            const struct inotify_event *event = (const void *)next;
-            next += sizeof *event + event->len;
-            overflowed |= (event->mask & IN_Q_OVERFLOW) != 0;
-            if (event->len > 0 && !(event->mask & IN_ISDIR))
-                add_file(watch, event, files);
-        }
-    }
     close_descriptor(&watch->fd);
-    json_decref(watch->folders);
-    return overflowed ? PG_FAIL(error, PG_SYSTEM,
-                                "cannot tell which files the solution reads: more were opened "
-                                "than fs.inotify.max_queued_events")
-                      : PG_OK;
+    json_decref(watch->paths);
 }

@@ -7,10 +7,14 @@
 #include "process/process.h"
 #include "process/words.h"
 #include "subject/folder.h"
+#include "support/messages.h"
 
 #define OUTPUT_LIMIT (256 * PG_MIB)
 #define TRAILER "Allow-Regression:"
 #define BLANKS " \t\r"
+
+/* Less than git's own 50%, so that a solution may be reworked in the commit that renames it. */
+#define FIND_RENAMES "--find-renames=30%"
 
 pg_status git_run(const char *directory, const char *const *words, const char *const *environment,
                   text *output, pg_error *error)
@@ -41,13 +45,15 @@ pg_status git_run(const char *directory, const char *const *words, const char *c
 
 /*
  * Runs git in the file's folder. If GIT_DIR alone is set, as it is in the hooks of a linked
- * worktree, git would take that folder for the top of the checkout.
+ * worktree, git would take that folder for the top of the checkout. A hook's GIT_INDEX_FILE would
+ * be taken for a submodule's index too.
  */
 static pg_status run_beside(const char *file, const char *const *words, text *output,
                             pg_error *error)
 {
     if (!getenv("GIT_WORK_TREE"))
         unsetenv("GIT_DIR");
+    unsetenv("GIT_INDEX_FILE");
     const size_t length = is_folder(file) ? strlen(file) : (size_t)(basename(file) - file);
     CLEANUP(text_free) text folder = {0};
     text_add_bytes(&folder, length > 0 ? file : ".", length > 0 ? length : 1);
@@ -133,12 +139,12 @@ pg_status git_commit_find(const char *directory, const char *name, text *commit,
     return status;
 }
 
-bool git_commit_has_file(const git_checkout *checkout, const char *commit)
+pg_status git_find_parent(const git_checkout *checkout, const char *commit, text *parent,
+                          pg_error *error)
 {
-    CLEANUP(text_free) text found = {0};
-    git_run(checkout->top.bytes, GIT_WORDS("ls-tree", commit, "--", checkout->path.bytes), NULL,
-            &found, NULL);
-    return found.size > 0;
+    CLEANUP(text_free) text name = {0};
+    text_format(&name, "%.*s^", (int)strcspn(commit, " "), commit);
+    return git_commit_find(checkout->top.bytes, name.bytes, parent, error);
 }
 
 pg_status git_list_commits(const git_checkout *checkout, const char *from, const char *to,
@@ -153,6 +159,109 @@ pg_status git_list_commits(const git_checkout *checkout, const char *from, const
     CLEANUP(free_pointer) const char **words = words_array(&line);
     return git_run(checkout->top.bytes, words, NULL, commits, error);
 }
+
+pg_status git_list_changes(const git_checkout *checkout, const char *from, const char *to,
+                           text *paths, pg_error *error)
+{
+    CLEANUP(text_free) text range = {0};
+    text_format(&range, "%s..%s", from, to);
+    return git_run(checkout->top.bytes,
+                   GIT_WORDS("log", "--no-show-signature", "--first-parent", "-m", "--no-renames",
+                             "--ignore-submodules=none", "--name-only", "-z",
+                             "--format=", range.bytes, "--"),
+                   NULL, paths, error);
+}
+
+/* ---- Renames ------------------------------------------------------------------------------ */
+
+const char *path_within(const char *folder, const char *path)
+{
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && strchr("/", path[length]) ? path + length : NULL;
+}
+
+/* Whether the commit has that file or folder; or for NULL, the index. */
+static bool has_path(const git_checkout *checkout, const char *commit, const char *path)
+{
+    CLEANUP(text_free) text found = {0};
+    git_run(checkout->top.bytes,
+            commit ? GIT_WORDS("ls-tree", commit, "--", path) : GIT_WORDS("ls-files", "--", path),
+            NULL, &found, NULL);
+    return found.size > 0;
+}
+
+bool git_tracks(const git_checkout *checkout)
+{
+    return has_path(checkout, NULL, checkout->path.bytes);
+}
+
+/* The length of `path` without as many names at its end as `rest` has, such as two for "/a/b". */
+static size_t size_above(const char *path, const char *rest)
+{
+    size_t size = strlen(path);
+    for (; (rest = strchr(rest, '/')); rest++) {
+        const char *slash = memrchr(path, '/', size);
+        size = slash ? (size_t)(slash - path) : 0;
+    }
+    return size;
+}
+
+/*
+ * Undoes a rename of the path between two commits, or for NULL between one and the checkout. A
+ * folder was renamed if a file in it came from as deep in a folder that is now gone.
+ */
+static pg_status undo_rename(const git_checkout *checkout, const char *earlier, const char *later,
+                             text *path, bool *renamed, pg_error *error)
+{
+    CLEANUP(text_free) text renames = {0}, before = {0}; /* a score, the old path, the new path */
+    PG_TRY(git_run(checkout->top.bytes,
+                   GIT_WORDS(later ? "diff-tree" : "diff-index", "-r", "-z", FIND_RENAMES, "-l0",
+                             "--diff-filter=R", "--name-status", earlier, later ? later : "--",
+                             later ? "--" : NULL),
+                   NULL, &renames, error));
+    *renamed = false;
+    for (const char *to = NULL, *score; !*renamed && (score = text_next_item(&renames, to));) {
+        const char *from = text_next_item(&renames, score);
+        to = text_next_item(&renames, from);
+        const char *rest = path_within(path->bytes, to);
+        const size_t size = rest ? size_above(from, rest) : 0;
+        text_clear(&before);
+        text_add_bytes(&before, from, size);
+        *renamed = size > 0 && (!rest[0] || !has_path(checkout, later, before.bytes));
+    }
+    if (*renamed) {
+        text_clear(path);
+        text_add(path, before.bytes);
+    }
+    return PG_OK;
+}
+
+/* Goes back one rename at a time, since the two ends may have too little in common. */
+pg_status git_follow_renames(const git_checkout *checkout, const char *earlier, const char *later,
+                             text *path, bool *found, pg_error *error)
+{
+    CLEANUP(text_free) text reached = {0}, files = {0}, commits = {0};
+    bool renamed = true;
+    if (!later && !has_path(checkout, "HEAD", path->bytes))
+        PG_TRY(undo_rename(checkout, "HEAD", NULL, path, &renamed, error));
+    text_add(&reached, later ? later : "HEAD");
+    while (!(*found = has_path(checkout, earlier, path->bytes)) && renamed) {
+        text_clear(&files);
+        text_add_item(&files, path->bytes);
+        PG_TRY(git_list_commits(checkout, earlier, reached.bytes, &files, &commits, error));
+        CLEANUP(text_free) text parent = {0};
+        if (commits.size == 0 || git_find_parent(checkout, commits.bytes, &parent, NULL) != PG_OK)
+            /* The history is cut, or the rename is on the way to `earlier`. */
+            return undo_rename(checkout, earlier, reached.bytes, path, found, error);
+        commits.bytes[strcspn(commits.bytes, " ")] = '\0';
+        PG_TRY(undo_rename(checkout, parent.bytes, commits.bytes, path, &renamed, error));
+        text_clear(&reached);
+        text_add(&reached, parent.bytes);
+    }
+    return PG_OK;
+}
+
+/* ---- Declared regressions ----------------------------------------------------------------- */
 
 /* Whether each word looks like a file or a benchmark, as in "a.c b.c" but not in "old a.c". */
 static bool lists_several(const char *words)
@@ -179,18 +288,72 @@ static void add_patterns(char *list, text *patterns)
     }
 }
 
+/* A squash merge indents the line. It goes on in the lines after it that are indented further. */
+static void add_declared(const char *message, text *patterns)
+{
+    for (const char *line = message; *line; line += *line == '\n') {
+        const size_t indent = strspn(line, BLANKS);
+        if (strncasecmp(line + indent, TRAILER, strlen(TRAILER)) != 0) {
+            line = strchrnul(line, '\n');
+            continue;
+        }
+        CLEANUP(text_free) text value = {0};
+        for (line += indent + strlen(TRAILER);; line++) {
+            text_format(&value, " %.*s", (int)strcspn(line + strspn(line, BLANKS), "\r\n"),
+                        line + strspn(line, BLANKS));
+            line = strchrnul(line, '\n');
+            const size_t next = *line ? strspn(line + 1, BLANKS) : 0;
+            if (next <= indent || line[1 + next] == '\n')
+                break;
+        }
+        add_patterns(value.bytes, patterns);
+    }
+}
+
+/* The time of the last commit at which a shallow clone cuts that commit's history off; or 0. */
+static pg_status find_cut(const char *directory, const char *commit, long long *time,
+                          pg_error *error)
+{
+    CLEANUP(text_free) text answer = {0};
+    *time = 0;
+    PG_TRY(git_run(directory, GIT_WORDS("rev-parse", "--is-shallow-repository"), NULL, &answer,
+                   error));
+    if (strcmp(text_string(&answer), "true") != 0)
+        return PG_OK;
+    PG_TRY(git_run(directory,
+                   GIT_WORDS("rev-list", "--max-parents=0", "--timestamp", "-1", commit, "--"),
+                   NULL, &answer, error));
+    *time = strtoll(text_string(&answer), NULL, 10);
+    return PG_OK;
+}
+
+/*
+ * In a shallow clone, from..to can hold commits that `from` has too, behind the cut. A commit is
+ * none of those if it was made after the cut, or comes after `from`.
+ */
 pg_status git_allowed_regressions(const char *directory, const char *from, const char *to,
                                   text *patterns, pg_error *error)
 {
-    CLEANUP(text_free) text range = {0}, messages = {0};
+    CLEANUP(text_free) text range = {0}, commits = {0}, ignored = {0};
+    long long cut;
+    PG_TRY(find_cut(directory, from, &cut, error));
     text_format(&range, "%s..%s", from, to);
-    PG_TRY(git_run(directory,
-                   GIT_WORDS("log", "--no-show-signature", "--format=%B", range.bytes, "--"), NULL,
-                   &messages, error));
-    for (char *rest = messages.bytes; rest;) {
-        char *line = strsep(&rest, "\n");
-        if (strncasecmp(line, TRAILER, strlen(TRAILER)) == 0)
-            add_patterns(line + strlen(TRAILER), patterns);
+    PG_TRY(git_run(
+        directory,
+        GIT_WORDS("log", "--no-show-signature", "-z", "--format=%H%x00%ct%n%B", range.bytes, "--"),
+        NULL, &commits, error));
+    for (const char *hash, *rest = NULL; (hash = text_next_item(&commits, rest));) {
+        rest = text_next_item(&commits, hash);
+        CLEANUP(text_free) text declared = {0};
+        add_declared(rest, &declared);
+        if (declared.size == 0 || strtoll(rest, NULL, 10) > cut ||
+            git_run(directory, GIT_WORDS("merge-base", "--is-ancestor", from, hash), NULL, &ignored,
+                    NULL) == PG_OK)
+            text_add(patterns, text_string(&declared));
+        else
+            say("warning: the Allow-Regression of commit %.7s does not count, since this shallow "
+                "clone cannot show that it is part of the change; fetch the whole history",
+                hash);
     }
     return PG_OK;
 }

@@ -37,8 +37,23 @@ void git_checkout_free(git_checkout *checkout);
 /* Stores the full hash of the commit with that name. PG_BAD_INPUT if there is none. */
 pg_status git_commit_find(const char *directory, const char *name, text *commit, pg_error *error);
 
-/* Whether the commit has the checkout's file. */
-bool git_commit_has_file(const git_checkout *checkout, const char *commit);
+/* What follows `folder` in a path that is that folder or below it: "" or "/rest". Else NULL. */
+const char *path_within(const char *folder, const char *path);
+
+/* Whether the index has the checkout's file, or a file in its folder. */
+bool git_tracks(const git_checkout *checkout);
+
+/*
+ * Takes the path of a file or folder in the commit `later`, or for NULL in the checkout, and makes
+ * it the path that it had in the commit `earlier`. If it was added since, *found is false, and the
+ * path is the one that it was added at.
+ */
+pg_status git_follow_renames(const git_checkout *checkout, const char *earlier, const char *later,
+                             text *path, bool *found, pg_error *error);
+
+/* Takes a hash, or a line of git_list_commits(). PG_BAD_INPUT if it has no parent here. */
+pg_status git_find_parent(const git_checkout *checkout, const char *commit, text *parent,
+                          pg_error *error);
 
 /*
  * Lists the commits after `from` up to `to` along first parents, oldest first, as "HASH SUBJECT".
@@ -46,6 +61,10 @@ bool git_commit_has_file(const git_checkout *checkout, const char *commit);
  */
 pg_status git_list_commits(const git_checkout *checkout, const char *from, const char *to,
                            const text *files, text *commits, pg_error *error);
+
+/* Lists the paths that those commits change, some of them more than once. */
+pg_status git_list_changes(const git_checkout *checkout, const char *from, const char *to,
+                           text *paths, pg_error *error);
 
 /* Appends ",PATTERN" for each that an Allow-Regression line names in the commits of from..to. */
 pg_status git_allowed_regressions(const char *directory, const char *from, const char *to,

@@ -9,7 +9,7 @@ permgame() {
     case $1 in
     check) command permgame "$@" --exhaustive 4 --random 10 --n 5 --shrink-time 1 ;;
     fuzz) command permgame "${@/#30/0}" ;; # --time 30 becomes --time 0
-    compare) command permgame "$@" --rounds 4 --n 12 --cases 10 ;;
+    compare) command permgame "$@" --family uniform --rounds 4 --n 12 --cases 10 ;;
     esac
 }
 export -f permgame
@@ -85,8 +85,8 @@ test_a_pull_request_whose_base_has_moved() {
     COMPARE_OPTIONS='--threshold 1e9' pull_request 0
     compared_with "$base"
     cd ../origin && check_out main
-    pull_request 0
-    grep -q '^::warning::.*does not hold the commits of the pull request' out
+    pull_request 1
+    grep -q '^::error::.*does not hold the commits of the pull request' out
 }
 
 test_a_push_and_a_merge_queue() {
@@ -102,13 +102,17 @@ test_a_push_and_a_merge_queue() {
     export COMPARE_OPTIONS='--threshold 1e9'
     action 0 merge_group "{\"merge_group\": {\"base_sha\": \"$before\"}}"
     compared_with "$before"
+    BASE=origin/topic~2 action 0 schedule '{}'
+    compared_with "$before"
     action 0 push '{"before": "0000000000", "repository": {"default_branch": "main"}}'
     compared_with "$before"
-    action 0 schedule '{}'
-    grep -q "^::warning::.*'schedule' has no base" out
+    action 0 push '{"before": "0000000000", "repository": {"default_branch": "topic"}}'
+    grep -q '^::warning::There is no commit to compare with' out
+    action 1 schedule '{}'
+    grep -q "^::error::.*'schedule' has no base" out
     contains ../summary '**No verdict**'
     BASE=nonsense action 1 schedule '{}'
-    cp solve added
+    cp solve added && git add added
     SOLUTION=added action 0 push "{\"before\": \"$before\"}"
     grep -q '^::warning::permgame compare has no verdict on added' out
 }
@@ -123,6 +127,22 @@ test_a_container_job() {
     expect 128 git status
     action 1 merge_group "{\"merge_group\": {\"base_sha\": \"$before\"}}"
     json ../c.json .verdict regression
+}
+
+# As on ubuntu-22.04, whose Google Benchmark is too old. Nothing is installed or built here.
+test_a_build_without_compare() {
+    mkdir -p copy/{scripts,.github/actions/solution} builds/release/bin
+    cp "$SOURCE_DIR/.github/actions/solution/install.sh" copy/.github/actions/solution
+    { cat "$SOURCE_DIR/scripts/common.sh" && echo 'need() { :; }'; } >copy/scripts/common.sh
+    echo '#!/bin/sh' >copy/scripts/run && chmod +x copy/scripts/run
+    cp "$BUILD_DIR/bin/permgame" builds/release/bin
+    expect 3 builds/release/bin/permgame compare a.c b.c
+    contains err libbenchmark-dev
+    export PERMGAME_BUILDS=$PWD/builds GITHUB_PATH=$PWD/path SOLUTION=a.py
+    expect 3 bash copy/.github/actions/solution/install.sh
+    contains err 'Google Benchmark 1.7 or later'
+    ln -s "$BUILD_DIR/bin/permgame-bench" builds/release/bin
+    expect 0 bash copy/.github/actions/solution/install.sh
 }
 
 test_a_failed_check_hides_nothing() {
@@ -187,10 +207,12 @@ test_a_folder_of_folders() {
 test_the_gitlab_job() {
     needs_the_fuzzer
     start_origin
-    solution solution.c && commit
     solution solution.c 40 && commit
+    solution solution.c && commit 'The target branch moves on'
+    solution solution.c 40 && commit 'The merged result'
     sed -n '/^  script:/,/^  [a-z]*:/s/^    - //p' "$SOURCE_DIR/docs/ci.md" >../job
-    SOLUTION=solution.c CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD^ expect 1 bash -e ../job
+    SOLUTION=solution.c CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD~2 CI_MERGE_REQUEST_TARGET_BRANCH_SHA=HEAD^ \
+        expect 1 bash -e ../job
     equal "$(xargs <"$LOG")" 'check fuzz compare'
     equal "$(cat permgame-*.xml | grep -c '<testcase')" 3
     contains permgame-compare.xml '<failure message="slower'

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # Forty times the work shows on any machine. A threshold this high makes a pass as sure.
-quick=(--rounds 4 --n 12 --cases 10 --json c.json)
+quick=(--family uniform --rounds 4 --n 12 --cases 10 --json c.json)
 unchanged=("${quick[@]}" --threshold 1e9)
 
 # passes N [FILE]: the header that says how many times a.c does its work.
@@ -21,7 +21,7 @@ start_repository() {
 
 # no_verdict CAUSE SOLUTION
 no_verdict() {
-    expect 3 permgame compare --rev HEAD "$2" "${quick[@]}"
+    expect 3 permgame compare --rev HEAD "$2" "${quick[@]}" --ci
     contains out "$1"
 }
 
@@ -30,7 +30,9 @@ test_an_absolute_include_path() {
     export CPPFLAGS=-I$PWD/inc
     expect 0 permgame compare --rev HEAD a.c "${unchanged[@]}" # the header is as committed
     passes 40
-    no_verdict 'inc/passes.h was read from the checkout, and that commit has another version' a.c
+    no_verdict 'inc/passes.h was read from the checkout, and is not as that commit has it' a.c
+    mkdir ../linked && ln inc/passes.h ../linked
+    CPPFLAGS=-I$PWD/../linked no_verdict 'inc/passes.h was read from the checkout' a.c
     mkdir .build && cp inc/passes.h .build
     TMPDIR=$PWD/.build CPPFLAGS=-I$PWD/.build no_verdict '.build/passes.h was read' a.c
     cd ..
@@ -66,13 +68,72 @@ test_a_module_path_and_a_virtual_environment() {
     no_verdict 'lib/game.py was read from the checkout' a.py
 }
 
+test_both_sides_are_copies_without_what_git_ignores() {
+    git init -qb main repo
+    cd repo
+    printf '#!/bin/sh\n(cd "${0%%/*}" && echo "$PWD" *) >>%q/../seen\nexec permgame solve\n' "$PWD" >run
+    chmod +x run
+    printf '%s\n' game out err >.gitignore && touch gone && commit
+    mkdir __pycache__ && touch __pycache__/a.pyc new && cp run game && rm gone
+    touch run # so that git would like to refresh the index
+    cp .git/index ../index
+    expect 0 permgame compare --rev HEAD ./run "${unchanged[@]}"
+    equal "$(cut -d ' ' -f 2- ../seen | sort -u | xargs)" 'gone run new run'
+    equal "$(awk '{ print length($1) }' ../seen | sort -u | wc -l)" 1
+    lacks ../seen "$PWD"
+    cmp .git/index ../index
+
+    expect 2 permgame compare --rev HEAD ./game --ci
+    contains err 'git ignores game'
+    contains err --build
+    cp run untracked
+    no_verdict 'git does not track it' untracked
+}
+
+test_a_checkout_with_many_folders() {
+    long_test
+    start_repository && commit
+    mkdir -p many/{1..9000}
+    passes 40
+    CPPFLAGS=-Iinc expect 1 permgame compare --rev HEAD a.c "${quick[@]}" --ci
+}
+
+test_messages_name_the_users_files() {
+    start_repository && mkdir src && mv a.c src && commit
+    echo 'oops(' >inc/passes.h
+    export CPPFLAGS=-Iinc
+    expect 2 permgame compare --rev HEAD src/a.c "${quick[@]}"
+    contains out 'src/a.c does not build'
+    cat out err c.json >all && lacks all /tree/
+    passes 1 && echo 'int main(void) { getchar(); puts("Bob"); }' | cat <(echo '#include <stdio.h>') - >src/a.c
+    expect 1 permgame compare --rev HEAD src/a.c "${quick[@]}"
+    cat out err c.json >all && lacks all /tree/
+}
+
+test_renames_are_followed() {
+    git init -qb main .
+    mkdir -p class/ann && solution class/ann/a.c && printf '#!/bin/sh\nexec permgame solve\n' >class/bob
+    chmod +x class/bob && commit
+    git mv class/ann/a.c class/ann/b.c && solution class/ann/b.c 40
+    expect 1 permgame compare --rev HEAD class/ann/b.c "${quick[@]}" --ci
+    json c.json .old HEAD:class/ann/a.c
+    git mv class/ann class/anne && git mv class/bob class/rob && git commit -qam Rename
+    git mv class course
+    expect 1 permgame compare --rev HEAD^ course "${quick[@]}" --ci --threshold 300
+    json c.json '[.benchmarks[] | [.name, .status == "slower"]]' \
+        '[["anne/run/uniform/12",true],["rob/run/uniform/12",false]]'
+    mkdir fresh && cp course/rob fresh && git add fresh
+    expect 0 permgame compare --rev HEAD fresh "${quick[@]}" --ci
+    json c.json '[.benchmarks[].status]' '["no-base"]'
+}
+
 test_a_script_that_runs_what_was_built_in_the_checkout() {
     git init -qb main .
     mkdir build && echo build >.gitignore
     "$CC" -O2 -DPASSES=1 -o build/solve "$SAMPLES/solution.c"
     printf '#!/bin/sh\nexec %q/build/solve\n' "$PWD" >run && chmod +x run
     commit
-    no_verdict 'build/solve was read from the checkout, and that commit has no such file' run
+    no_verdict 'build/solve was read from the checkout' run
 }
 
 test_what_others_read_is_no_cause() {
@@ -83,7 +144,7 @@ test_what_others_read_is_no_cause() {
     # As an editor might, this compiler reads the new header during the first build of the old side.
     cat >../compiler <<END
 #!/bin/sh
-case "\$*" in *tree/a.c*) mkdir "$PWD/../once" 2>/dev/null && cat "$PWD/inc/passes.h" >/dev/null ;; esac
+case "\$*" in *tree/a.c*) grep -q 'PASSES 1' inc/passes.h && mkdir "$PWD/../once" 2>/dev/null && cat "$PWD/inc/passes.h" >/dev/null ;; esac
 exec $CC "\$@"
 END
     chmod +x ../compiler
@@ -107,8 +168,11 @@ test_a_submodule() {
 
     rm -rf inc && mkdir inc && (cd inc && git init -q && passes 1 passes.h && commit)
     CPPFLAGS=-Iinc no_verdict "that commit's version of the submodule inc" a.c
+    solution unrelated.c && git add unrelated.c
+    git commit -qm Unrelated && solution unrelated.c 40
+    expect 1 permgame compare --rev HEAD unrelated.c "${quick[@]}" --ci
     git -C inc remote add origin "$PWD/../library"
-    CPPFLAGS=-Iinc expect 0 permgame compare --rev HEAD^ a.c "${unchanged[@]}"
+    CPPFLAGS=-Iinc expect 0 permgame compare --rev HEAD~2 a.c "${unchanged[@]}"
 }
 
 test_git_lfs() {
@@ -141,7 +205,7 @@ test_a_partial_clone_fetches_its_files_together() {
     export CPPFLAGS=-Iinc
     mv ../repo ../away
     GITHUB_ACTIONS=true expect 3 permgame compare --rev HEAD^ a.c "${quick[@]}" --ci
-    grep -q '^::warning::.*cannot copy the files of commit' err
+    grep -q '^::error::.*cannot copy the files of commit' err
     mv ../away ../repo
     GIT_TRACE=$PWD/../trace expect 1 permgame compare --rev HEAD^ a.c "${quick[@]}"
     equal "$(grep -c 'built-in: git fetch' ../trace)" 1

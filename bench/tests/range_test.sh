@@ -9,7 +9,7 @@ range() {
     local code=$1
     shift
     PLANTED_FAULT=stated-time expect "$code" "$BUILD_DIR/planted/permgame-bench" compare \
-        --rounds 2 --n 2 --cases 1 --json ../c.json --rev "$@"
+        --family "${FAMILIES:-uniform}" --rounds 2 --n 2 --cases 1 --json ../c.json --rev "$@"
 }
 
 # takes MILLISECONDS SUBJECT: a commit that changes only the header.
@@ -70,6 +70,39 @@ test_a_declared_regression_excuses_only_its_own_commit() {
     range 1 start..HEAD a.c
     rows 'Declared: allowed 100, Undeclared: slower 10'
     contains out 'commits declared +100.0%, and without that the change is +10.0%'
+    takes 100 Revert && takes 200 'Undeclared again'
+    range 1 start..HEAD a.c
+    json ../c.json '.benchmarks[0].status' slower
+}
+
+test_declarations_count_however_git_lays_them_out() {
+    start_repository
+    git checkout -qb topic
+    takes 200 $'Slower\n\nAllow-Regression: other.c,\n  a.c\nReviewed-by: b.c'
+    git checkout -q main
+    git merge -q --squash topic >/dev/null && git commit -q --no-edit
+    git log -1 --format=%B | grep -q '^    Allow-Regression'
+    range 0 start a.c
+    git mv a.c b.c
+    range 1 start b.c
+}
+
+test_a_shallow_clone_revives_no_old_declaration() {
+    start_repository
+    git commit -q --allow-empty -m 'Allow-Regression: a.c'
+    git checkout -qb topic
+    takes 200 Undeclared
+    git checkout -q main
+    git commit -q --allow-empty -m Base
+    git merge -q --no-ff topic -m Merge
+    git branch base HEAD^
+    git clone -q --depth 3 "file://$PWD" ../clone
+    cd ../clone
+    git fetch -q --depth 1 origin base
+    range 1 HEAD^ a.c
+    contains err 'fetch the whole history'
+    git commit -q --allow-empty -m 'Allow-Regression: a.c'
+    range 0 HEAD~2 a.c
 }
 
 test_a_commit_that_does_not_build_costs_its_own_row() {
@@ -126,7 +159,7 @@ test_a_header_that_neither_end_has() {
 test_an_interruption_ends_it_cleanly() {
     start_repository
     takes 100 One && takes 100 Two
-    permgame compare --n 2 --cases 1 --rounds 100 --threshold 1e9 --rev start..HEAD a.c >../out 2>../err &
+    permgame compare --family uniform --n 2 --cases 1 --rounds 100 --threshold 1e9 --rev start..HEAD a.c >../out 2>../err &
     eventually grep -qs 'commit 1 of 2' ../err
     interrupt $!
 }
@@ -142,9 +175,30 @@ test_branches_and_merges_go_by_first_parents() {
     git merge -q topic -m Merge
     range 1 start..main a.c
     rows 'On main: same 0, Merge: slower 200'
-    git mv a.c b.c && commit Rename
-    range 0 start..main b.c
+}
+
+test_a_range_follows_renames() {
+    start_repository
+    git mv a.c b.c && takes 200 Rename
+    git mv b.c c.c && commit Again
+    range 1 start..main c.c
+    rows 'Rename: slower 100, Again: same 0'
+    cp c.c d.c && commit Add
+    range 0 start..main d.c
     contains out 'which added the solution'
+}
+
+test_each_commit_is_built_once_and_only_if_it_changes_the_solution() {
+    start_repository
+    echo 'int unused;' >more.c && echo words >README && commit Ready
+    takes 100 One
+    echo more >>README && commit Words
+    takes 100 Two && takes 100 Three
+    printf '#!/bin/sh\necho "$*" >>%q/../builds\nexec %s "$@"\n' "$PWD" "$CC" >../compiler
+    chmod +x ../compiler
+    CC=$PWD/../compiler range 0 HEAD~4..HEAD --together .
+    rows 'One: same 0, Two: same 0, Three: same 0'
+    equal "$(grep -c '/more\.c' ../builds)" 4
 }
 
 test_bad_ranges_are_refused_before_anything_is_built() {

@@ -115,7 +115,7 @@ test_a_commit_that_cannot_be_run_gives_no_verdict() {
     expect 3 permgame compare --rev main a.c
     contains err 'main:a.c:1:'
     printf '#!/bin/sh\npermgame solve\n' >added
-    chmod +x added
+    chmod +x added && git add added
     GITHUB_ACTIONS=true expect 0 permgame compare --rev main added --ci --junit c.xml
     grep -q '^::warning::.*that commit has no such file' err
     contains c.xml '<skipped message="nothing to compare with; on the old side: that commit has no such file'

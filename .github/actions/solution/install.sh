@@ -10,4 +10,7 @@ elif [[ ${SOLUTION,,} == *.rs ]]; then
     need valgrind
 fi
 "$ROOT/scripts/run" --version
+"$BUILDS/release/bin/permgame" compare --help &>/dev/null ||
+    die 3 "compare needs Google Benchmark 1.7 or later, and this system's libbenchmark-dev is" \
+        "older. Use ubuntu-24.04 or Debian 12, or install a later one in a step before this."
 echo "$BUILDS/release/bin" >>"$GITHUB_PATH"

@@ -42,14 +42,14 @@ run_part() {
     echo "::stop-commands::$token"
     { permgame "$@" --markdown "$work/report.md" 2>&1 >&3 | tee "$work/errors" >&2; } 3>&1 || code=$?
     echo "::$token::"
-    grep '^::warning::permgame compare' "$work/errors"
+    grep -E '^::(warning|error)::permgame compare' "$work/errors"
 
     printf '\n## %s\n\n' "$heading" | summary
     if [[ -s $work/report.md ]]; then
         summary <"$work/report.md"
     else
         grep -v '^permgame: still ' "$work/errors" | head -n 80 | sed 's/^/    /' | summary
-        grep -q '^::warning::permgame compare' "$work/errors" ||
+        grep -Eq '^::(warning|error)::permgame compare' "$work/errors" ||
             annotate "$( ((code == 3)) && echo warning || echo error)" "$(tail -n 1 "$work/errors")"
     fi
     ((code == 0)) || failed=1
@@ -90,10 +90,15 @@ fetch_history() {
     repo fetch -q --unshallow origin "$(repo rev-parse HEAD)" || repo fetch -q --unshallow
 }
 
-# Prints the hash of a commit or branch, which is fetched if the checkout lacks it.
+# Prints the hash of a commit, such as main, origin/main or v1~2. What the checkout lacks is fetched.
 find_commit() {
-    repo rev-parse -q --verify --end-of-options "$1^{commit}" ||
-        { repo fetch -q --end-of-options origin "$1" && repo rev-parse FETCH_HEAD; }
+    local name=${1#refs/remotes/}
+    name=${name#origin/}
+    local ref=${name%%[~^]*}
+    repo rev-parse -q --verify --end-of-options "$1^{commit}" || {
+        repo fetch -q --end-of-options origin "$ref" &&
+            repo rev-parse --verify "FETCH_HEAD${name#"$ref"}^{commit}"
+    }
 }
 
 # Prints the commit at which HEAD left that branch of origin.
@@ -119,23 +124,20 @@ pull_request_base() {
     fi
 }
 
+# Prints nothing if the push has no earlier commit. That of a forced push may be gone.
 push_base() {
     local before point
     before=$(event .before)
-    if [[ ! $before =~ ^0*$ ]]; then
-        find_commit "$before"
-    elif point=$(branch_point "$(event .repository.default_branch)") && ! holds "$point" HEAD; then
-        echo "$point"
-    else
-        echo 'The push has no earlier commit.' >&2
-        return 1
-    fi
+    [[ ! $before =~ ^0*$ ]] && find_commit "$before" && return
+    point=$(branch_point "$(event .repository.default_branch)") || return
+    holds "$point" HEAD || echo "$point"
 }
 
+# Prints nothing if there is no base this time, and fails if later runs would find none either.
 find_base() {
     repo rev-parse --git-dir >/dev/null && fetch_history || return
     if [[ ${BASE:-} ]]; then
-        [[ ! $BASE =~ ^0+$ ]] && find_commit "$BASE" # zeros are GitHub's name for no commit
+        [[ $BASE =~ ^0+$ ]] || find_commit "$BASE" # zeros are GitHub's name for no commit
         return
     fi
     case ${GITHUB_EVENT_NAME:-} in
@@ -155,12 +157,12 @@ uses_language() {
 }
 
 compare_with_base() {
-    local base options reason
-    if ! base=$(find_base 2>"$work/errors"); then
+    local base options reason level=warning
+    base=$(find_base 2>"$work/errors") || failed=1 level=error base=
+    if [[ ! $base ]]; then
         reason="There is no commit to compare with. $(tail -n 1 "$work/errors")"
         printf '\n## Speed\n\n**No verdict**\n\n    %s\n' "$reason" | summary
-        annotate warning "$reason"
-        [[ ${BASE:-} =~ ^0*$ ]] || failed=1 # a base that the workflow names must exist
+        annotate "$level" "$reason"
         return
     fi
     read -ra options <<<"${COMPARE_OPTIONS:-}"
