@@ -7,9 +7,9 @@
 #ifndef PERMGAME_VERIFY_PLAN_H
 #define PERMGAME_VERIFY_PLAN_H
 
+#include "judge/batches.h"
 #include "subject/references.h"
 #include "support/cases.h"
-#include "verify/plan/batches.h"
 #include "verify/plan/request.h"
 
 /* One context answers a chunk. Only those that are meant to fill its caches are this long. */

@@ -2,10 +2,10 @@
 
 #include "game/perm.h"
 #include "game/shapes.h"
+#include "judge/batches.h"
 #include "judge/panel.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
-#include "verify/plan/batches.h"
 #include "verify/plan/plan_inputs.h"
 #include "verify/slow/hard_cases.h"
 

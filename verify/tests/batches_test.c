@@ -1,8 +1,8 @@
 /* Each recipe gives what it is named for. */
 #include <stdlib.h>
 
+#include "judge/batches.h"
 #include "tests/oracle.h"
-#include "verify/plan/batches.h"
 
 #define COUNT PG_JUDGE_MAX_CASES
 

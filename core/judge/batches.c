@@ -1,4 +1,4 @@
-#include "verify/plan/batches.h"
+#include "judge/batches.h"
 
 #include "game/perm.h"
 #include "system/error.h"

@@ -1,6 +1,6 @@
 /* Batches whose cases are chosen together, to bring out the slips that solutions commonly have. */
-#ifndef PERMGAME_VERIFY_BATCHES_H
-#define PERMGAME_VERIFY_BATCHES_H
+#ifndef PERMGAME_JUDGE_BATCHES_H
+#define PERMGAME_JUDGE_BATCHES_H
 
 #include <permgame/permgame.h>
 
