@@ -14,7 +14,7 @@
 #define FINE_THRESHOLD 2.5
 #define COARSE_THRESHOLD 5
 
-#define ROW_SECONDS 5
+#define USUAL_SECONDS 6
 
 typedef enum output_form {
     OUTPUT_JSON,
@@ -66,7 +66,7 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
 {
     const method_options *o = &s->options;
     const bool whole_runs = s->programs || s->solutions;
-    const bool draws = o->sizes.min || o->family || o->cases;
+    const bool draws = o->sizes.min || o->families || o->cases;
     const subject_settings *given = &o->settings;
     const bool limited =
         given->time_rule || given->limits.memory > 0 || given->entry || given->together;
@@ -245,7 +245,7 @@ static pg_status complete_options(settings *s, pg_error *error)
     limits->memory = limits->memory > 0 ? limits->memory : DEFAULT_MEMORY;
     if (o->settings.time_rule == TIME_BY_DEFAULT)
         o->settings.time_rule = TIME_AS_GIVEN;
-    o->row_seconds = ROW_SECONDS;
+    o->seconds = USUAL_SECONDS;
     o->solutions = &s->found[NEW];
     o->checkout = &s->checkout;
     o->rev = s->rev;
@@ -398,7 +398,7 @@ int compare_command(const char *const *argv)
          "also write it as Markdown, for a pull request"},
         {"junit", "FILE", parse_string, &s.outputs[OUTPUT_JUNIT], "also write it as JUnit XML"},
         {"metric", "cpu|real", parse_metric, &o->metric,
-         "compare CPU time, or the time on the clock"},
+         "compare CPU time alone, or the time on the clock"},
         {"instructions", NULL, NULL, &o->instructions,
          "compare counts of instructions, not times (needs Valgrind)"},
         {"profile", NULL, NULL, &s.profiles,
@@ -407,10 +407,11 @@ int compare_command(const char *const *argv)
          "take exactly this many samples of each benchmark"},
         {"seed", "S", parse_seed, &o->seed, "the seed of the random cases (default: 1)"},
         {"n", "N|A-B", parse_sizes, &o->sizes,
-         "the sizes of the cases, with a row for each (default: 15)"},
-        {"family", "NAME", parse_family, &o->family,
-         "the kind of random cases (default: " DEFAULT_FAMILY ")"},
-        {"cases", "T", parse_cases, &o->cases, "the number of cases in a run (default: 100)"},
+         "the sizes of the cases (default: 15, or less for a slow solution)"},
+        {"family", "A,B", parse_family_mask, &o->families,
+         "only these kinds of random cases (default: every kind of input)"},
+        {"cases", "T", parse_cases, &o->cases,
+         "time whole runs of this many cases (default: up to 100, without the start-up)"},
         {"input", "FILE", parse_string, &o->input,
          "run on the cases of this file, not on random ones"},
         {"benchmarks", "NAME,...", parse_string, &o->benchmarks,

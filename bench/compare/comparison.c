@@ -49,7 +49,7 @@ void comparison_note(comparison *result, const char *format, ...)
     text_add_item(&result->notes, "");
 }
 
-static void row_free(row *one)
+void row_free(row *one)
 {
     text_free(&one->name);
     text_free(&one->detail);
@@ -171,30 +171,37 @@ void row_set_memory(row *one, const moments logs[SIDES])
     one->memory_log_ratio = estimate_difference(&logs[OLD], &logs[NEW]);
 }
 
-void row_set_counts(row *one, const instruction_count counts[SIDES], size_t cases)
+void row_check_count(row *one, instruction_count count)
 {
-    one->quantity = QUANTITY_INSTRUCTIONS;
-    if (one->status != ROW_MEASURED)
-        return;
-    if (counts[OLD].partial || counts[NEW].partial) {
+    if (count.partial)
         row_refuse(one, ROW_INVALID,
                    "a side starts another program or process, which callgrind miscounts; name the "
                    "program itself rather than a wrapper, or compare times");
-        return;
-    }
-    if (counts[OLD].instructions == 0 || counts[NEW].instructions == 0) {
+    if (count.instructions == 0)
         row_refuse(one, ROW_INVALID, "callgrind counted nothing; is a program stripped?");
+}
+
+void row_set_counts(row *one, const instruction_count counts[SIDES], size_t cases)
+{
+    one->quantity = QUANTITY_INSTRUCTIONS;
+    for (int side = OLD; side < SIDES && one->status == ROW_MEASURED; side++)
+        row_check_count(one, counts[side]);
+    if (one->status != ROW_MEASURED)
         return;
-    }
     for (int side = OLD; side < SIDES; side++)
         one->values[side] = (double)counts[side].instructions / (double)cases;
     one->samples = 1;
     one->log_ratio = (estimate){log(one->values[NEW] / one->values[OLD])};
 }
 
+bool row_status_is_regression(row_status status)
+{
+    return status == ROW_SLOWER || status == ROW_MORE_MEMORY;
+}
+
 bool row_is_regression(const row *one)
 {
-    return one->status == ROW_SLOWER || one->status == ROW_MORE_MEMORY;
+    return row_status_is_regression(one->status);
 }
 
 bool row_is_broken(const row *one)
@@ -288,8 +295,10 @@ static row_status judge_memory(const row *one, const comparison *result, double 
     return margin_of(ratio, tail) >= ratio->value ? ROW_NOISY : ROW_MORE_MEMORY;
 }
 
-static void row_judge(row *one, const comparison *result, double tail)
+void row_judge(row *one, const comparison *result, size_t rows)
 {
+    const double tail =
+        FALSE_ALARM_RATE / (double)(rows * (1 + result->others)) / fmax(1, one->looks);
     const row_status time = judge_time(one, result, tail);
     const row_status memory = judge_memory(one, result, tail);
     one->status = time > memory ? time : memory;
@@ -328,7 +337,7 @@ pg_status comparison_judge(comparison *result, pg_error *error)
     }
     for (row *one = result->rows; one < result->rows + result->count; one++) {
         if (one->status == ROW_MEASURED)
-            row_judge(one, result, FALSE_ALARM_RATE / (double)(common * (1 + result->others)));
+            row_judge(one, result, common);
     }
     return PG_OK;
 }

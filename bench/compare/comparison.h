@@ -49,6 +49,8 @@ typedef struct row {
     quantity quantity;
     double values[SIDES]; /* NaN where there is none, here and below */
     size_t samples;
+    size_t cases;   /* in a run of a solution; or 0 */
+    unsigned looks; /* divides its chance of a false alarm, if it stopped when it looked clear */
     estimate log_ratio; /* of new time to old, also for a rate */
     double change;      /* the same and its interval, in percent */
     double low;
@@ -100,6 +102,7 @@ void comparison_name_side(comparison *result, int side, const char *name);
 /* Makes room for all the rows that will be added. */
 void comparison_reserve(comparison *result, size_t capacity);
 row *comparison_add(comparison *result, const char *name);
+void row_free(row *one);
 void comparison_note(comparison *result, const char *format, ...) PG_PRINTF(2, 3);
 void comparison_free(comparison *result);
 
@@ -118,10 +121,14 @@ void row_fail(row *one, int side, const char *why);
 /* Sets the memory of both sides from the logarithms of their samples, if both have any. */
 void row_set_memory(row *one, const moments logs[SIDES]);
 
+/* Refuses the row if the count is not that of the whole program. */
+void row_check_count(row *one, instruction_count count);
+
 /* Makes a row of two counts, each for that many cases. */
 void row_set_counts(row *one, const instruction_count counts[SIDES], size_t cases);
 
 /* Whether it is slower or takes more memory, and that was not allowed. */
+bool row_status_is_regression(row_status status);
 bool row_is_regression(const row *one);
 
 /* Whether its new side failed or answered wrongly. A range compares no later commit with that. */
@@ -135,6 +142,9 @@ bool status_is_excused(const comparison *result, row_status status);
 
 /* Whether one of the comparison's patterns names the row, or its solution. */
 bool row_is_allowed(const comparison *result, const row *one);
+
+/* Judges one of so many rows, which share the chance of a false alarm. */
+void row_judge(row *one, const comparison *result, size_t rows);
 
 /* Judges every measured row. PG_BAD_INPUT, with a list, if the sides have nothing in common. */
 pg_status comparison_judge(comparison *result, pg_error *error);

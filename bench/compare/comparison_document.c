@@ -90,11 +90,16 @@ static void add_memory(const row *one, text *out)
         text_format(out, " (%s)", format_change(percent).chars);
 }
 
+static bool is_exact_count(const row *one)
+{
+    return one->quantity == QUANTITY_INSTRUCTIONS && !(one->low < one->high);
+}
+
 /* "+5.1% to +7.8%", or "-" if the row has none. */
 static pg_label row_interval(const row *one)
 {
     pg_label label = {"-"};
-    if (isfinite(one->low) && one->quantity != QUANTITY_INSTRUCTIONS)
+    if (isfinite(one->low) && !is_exact_count(one))
         snprintf(label.chars, sizeof label.chars, "%.13s to %.13s", format_change(one->low).chars,
                  format_change(one->high).chars);
     return label;
@@ -146,19 +151,21 @@ static void add_row(table *grid, const row *one, bool with_interval, bool with_m
 static void add_table(const row *rows, size_t count, document *doc)
 {
     const bool counted = rows[0].quantity == QUANTITY_INSTRUCTIONS;
-    bool with_memory = false;
-    for (size_t i = 0; i < count; i++)
+    bool with_interval = false, with_memory = false;
+    for (size_t i = 0; i < count; i++) {
+        with_interval |= !is_exact_count(&rows[i]);
         with_memory |= has_memory(&rows[i]);
+    }
     const char *headings[8] = {"Benchmark", "Old", "New", counted ? "Change" : "Time change"};
     size_t last = 4;
-    if (!counted) /* a count of instructions is exact */
+    if (with_interval)
         headings[last++] = "Interval";
     if (with_memory)
         headings[last++] = "Memory";
     headings[last] = "Result";
     table grid = table_start(1U | 1U << last, headings);
     for (size_t i = 0; i < count; i++)
-        add_row(&grid, &rows[i], !counted, with_memory);
+        add_row(&grid, &rows[i], with_interval, with_memory);
     document_table(doc, &grid);
 }
 
@@ -190,13 +197,43 @@ static void add_detail(const char *name, const row *one, document *doc)
                        one->detail.bytes);
 }
 
+/* A row for a further kind of input. The rows of builds have such a threshold for their noise. */
+static bool is_secondary(const comparison *result, const row *one)
+{
+    return one->least_threshold > 0 && strcmp(result->method, "builds") != 0;
+}
+
+static bool starts_folded(const comparison *result, const row *one)
+{
+    return one->status == ROW_SAME &&
+           (result->count > MOST_UNFOLDED || (result->count > 1 && is_secondary(result, one)));
+}
+
+static void sum_up_folded(const comparison *result, document *doc)
+{
+    size_t count = 0;
+    double least = INFINITY, most = -INFINITY;
+    for (const row *one = result->rows; one < result->rows + result->count; one++) {
+        if (!starts_folded(result, one) || !is_secondary(result, one))
+            continue;
+        count++;
+        least = fmin(least, one->change);
+        most = fmax(most, one->change);
+    }
+    if (count == 1)
+        document_sentence(doc, "1 other row is the same: %s.", format_change(most).chars);
+    else if (count > 1)
+        document_sentence(doc, "%zu other rows are the same: %s to %s.", count,
+                          format_change(least).chars, format_change(most).chars);
+}
+
 /* Adds either the rows that start folded, or the others. */
 static void add_benchmarks(const comparison *result, bool folded, document *doc)
 {
     CLEANUP(free_pointer) row *rows = allocate(result->count, sizeof *rows);
     size_t count = 0;
     for (const row *one = result->rows; one < result->rows + result->count; one++)
-        if (folded == (result->count > MOST_UNFOLDED && one->status == ROW_SAME))
+        if (folded == starts_folded(result, one))
             rows[count++] = *one;
     if (count == 0)
         return;
@@ -328,6 +365,11 @@ static void add_headline(const comparison *result, document *doc)
             text_format(&rest, "%s%zu %s", rest.size > 0 ? ", " : "", counts[status],
                         statuses[status].words);
     text_format(&rest, " (threshold %g%%", result->threshold);
+    double secondary = 0;
+    for (const row *one = result->rows; one < result->rows + result->count; one++)
+        secondary = fmax(secondary, is_secondary(result, one) ? one->least_threshold : 0);
+    if (secondary > result->threshold)
+        text_format(&rest, ", for other kinds of input %g%%", secondary);
     if (result->memory_threshold > 0)
         text_format(&rest, ", for memory %g%%", result->memory_threshold);
     text_add(&rest, ")");
@@ -361,6 +403,7 @@ void comparison_describe(const comparison *result, document *doc)
     if (result->commits && result->commit_count > 0)
         add_commits(result, doc);
     add_benchmarks(result, false, doc);
+    sum_up_folded(result, doc);
     add_remarks(result, doc);
     add_benchmarks(result, true, doc);
     profile_describe(result->profile, doc);

@@ -27,6 +27,10 @@ static json_t *row_to_json(const row *one)
         "samples", (json_int_t)one->samples,
         "detail", string_of(text_string(&one->detail)));
     /* clang-format on */
+    if (one->cases > 0)
+        json_object_set_new(object, "cases", json_integer((json_int_t)one->cases));
+    if (one->least_threshold > 0)
+        json_object_set_new(object, "least_threshold", json_real(one->least_threshold));
     if (isfinite(one->memory[OLD]) && isfinite(one->memory[NEW]))
         json_object_set_new(
             object, "memory",
@@ -97,6 +101,7 @@ static pg_status read_row(const json_t *source, row *one, pg_error *error)
     one->low = member_number(source, "low");
     one->high = member_number(source, "high");
     one->samples = (size_t)json_integer_value(json_object_get(source, "samples"));
+    one->least_threshold = fmax(0, member_number(source, "least_threshold"));
     text_add(&one->detail, detail);
     return PG_OK;
 }

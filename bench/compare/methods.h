@@ -19,12 +19,12 @@ typedef struct method_options {
 
     /* For programs and solutions: */
     size_range sizes;
-    const pg_family *family;
+    uint64_t families; /* a mask, as from parse_family_mask(); 0 for every kind of input */
     uint64_t cases;
     const char *input;     /* a file of cases, in place of those four; or NULL */
     case_list input_cases; /* what that file holds */
     subject_settings settings;
-    double row_seconds;                 /* to sample a row for, if its samples agree well */
+    double seconds; /* that the default rows usually take together; four times that in doubt */
     const char *const *commands[SIDES]; /* for programs */
 
     /* For solutions: */

@@ -142,7 +142,7 @@ static pg_status list_earlier(pairing *p, pg_error *error)
         roster_fill(&p->earlier, &(command_line){&folder, 1}, &p->options.settings, error);
     if (status != PG_BAD_INPUT || !p->options.rev)
         PG_TRY(status);
-    comparison_reserve(p->whole, p->options.solutions->count * PG_MAX_N + p->earlier.count);
+    comparison_reserve(p->whole, p->options.solutions->count * MAX_RUN_ROWS + p->earlier.count);
     return PG_OK;
 }
 

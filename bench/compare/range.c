@@ -9,7 +9,7 @@
 #include "support/messages.h"
 
 #define MAX_COMMITS 200
-#define COMMIT_ROW_SECONDS 2
+#define COMMIT_SECONDS 3
 
 /* What commits declared for one row of the whole range, and no later commit took back. */
 typedef struct declared_change {
@@ -246,7 +246,7 @@ static pg_status take_step(range *r, size_t count, pg_error *error)
         PG_TRY(build_commit(r, commit.bytes, built, error));
     }
     method_options options = r->options;
-    options.row_seconds = COMMIT_ROW_SECONDS;
+    options.seconds = COMMIT_SECONDS;
     CLEANUP(comparison_free) comparison step = comparison_like(r->result, NULL, NULL);
     step.allowed = text_string(&r->allowed);
     step.others = count - 1;

@@ -1,239 +1,300 @@
+/* Makes the rows, and fits each one's files to the solution's speed. sampling.c does the rest. */
 #include "compare/runs.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "compare/paired.h"
-#include "judge/judge.h"
+#include "compare/sampling.h"
 #include "profile/profile.h"
 #include "support/clock.h"
 #include "support/progress.h"
-#include "timing/shape.h"
+
+/* A slow solution gets fewer cases in a file, down to this many, and after that smaller cases. */
+#define SHORTEST_FILE 4
+#define SMALLEST_N 6
+#define FIRST_TRIED_N 9
+#define SLOW_FILE_SECONDS 0.05 /* of solving, for each unit of a row's weight */
+#define USUAL_BLOCKS 10
+
+runs *runs_open(subject *const sides[SIDES], const method_options *options,
+                const comparison *result)
+{
+    runs *r = allocate(1, sizeof *r);
+    *r = (runs){options, result, .random = {draw_seed()}};
+    for (int side = sides[OLD] ? OLD : NEW; side < SIDES; side++) {
+        r->judges[side] = judge_open(sides[side], NULL);
+        judge_set_ending(r->judges[side], ENDING_NEWLINE);
+    }
+    r->all = allocate(MAX_RUN_ROWS, sizeof *r->all);
+    r->memory = allocate(MAX_RUN_ROWS, sizeof *r->memory);
+    return r;
+}
+
+void runs_close(runs *r)
+{
+    if (!r)
+        return;
+    for (size_t i = 0; i < MAX_RUN_ROWS; i++)
+        free(r->all[i].costs.items);
+    free(r->all);
+    free(r->memory);
+    case_list_free(&r->input);
+    attempt_free(&r->last);
+    judge_close(r->judges[OLD]);
+    judge_close(r->judges[NEW]);
+    free(r);
+}
+
+/* ---- Runs that are no samples ------------------------------------------------------------- */
+
+static pg_status check_side(runs *r, int side, const case_list *input, row *one, double *seconds,
+                            pg_error *error)
+{
+    PG_TRY(judge_batch(r->judges[side], input->cases, input->count, &r->last, error));
+    *seconds = last_seconds(r);
+    return take_verdict(r, side, one, error);
+}
+
+/* The new side runs even if the old one failed. The input ends as the judge's own file does. */
+static pg_status check_sides(runs *r, const case_list *input, row *one, double seconds[SIDES],
+                             pg_error *error)
+{
+    for (int side = r->judges[OLD] ? OLD : NEW; side < SIDES; side++) {
+        judge_set_ending(r->judges[side], ENDING_NO_NEWLINE);
+        PG_TRY(check_side(r, side, input, one, &seconds[side], error));
+        judge_set_ending(r->judges[side], ENDING_NEWLINE);
+    }
+    return PG_OK;
+}
+
+pg_status runs_time_once(runs *r, const case_list *input, row *one, double seconds[SIDES],
+                         pg_error *error)
+{
+    for (int side = OLD; side < SIDES && one->status == ROW_MEASURED; side++)
+        PG_TRY(check_side(r, side, input, one, &seconds[side], error));
+    return PG_OK;
+}
+
+/* ---- Fitting the files to the solution's speed -------------------------------------------- */
+
+/* Runs the row's first cases, which are no sample. */
+static pg_status try_file(runs *r, row_state *s, double solving[SIDES], pg_error *error)
+{
+    PG_TRY(input_draw(&s->kind, (input_part){r->options->seed, 0, s->cases}, &r->input, error));
+    PG_TRY(check_sides(r, &r->input, s->row, solving, error));
+    for (int side = OLD; side < SIDES; side++)
+        solving[side] -= r->start_up_seconds[side];
+    return PG_OK;
+}
+
+/* Without an old side, the row has a status from the start. */
+static bool has_failed(const runs *r, const row_state *s)
+{
+    return r->judges[OLD] ? s->row->status != ROW_MEASURED : row_is_broken(s->row);
+}
 
 /*
- * Without --rounds, a row takes as many rounds as fit its time, within these bounds. Its time is
- * longer by the factor while its standard error is above that share of the threshold.
+ * Goes by the old side alone, or a new side that is slow on large cases would be spared them. The
+ * first row works up to its size, and the others down from the size that it reached.
  */
-#define IMPRECISE_TIME_FACTOR 3
-#define PRECISE_SHARE 0.2
-#define MIN_ROUNDS 6
-#define MAX_ROUNDS 300
-
-typedef struct runs {
-    const method_options *options;
-    comparison *result;
-    paired samples[PG_MAX_N];
-    pg_random random;
-    judge *judges[SIDES];
-    attempt last;
-
-    row *row; /* the one that is being measured; the rest is its input */
-    case_list input;
-} runs;
-
-static void refuse_side(const runs *r, int side, const char *why)
+static pg_status fit_size(runs *r, row_state *s, double solving[SIDES], pg_error *error)
 {
-    CLEANUP(text_free) text detail = {0};
-    /* A commit that mends a wrong answer must not fail the gate for that. */
-    const bool mended = side == OLD && r->options->commits[OLD];
-    text_format(&detail, "%s%s", mended ? "the old side is wrong, so its time is no measure: " : "",
-                why);
-    if (r->last.run.verdict == VERDICT_WRONG_ANSWER)
-        row_refuse(r->row, mended ? ROW_NO_BASE : ROW_ANSWERS_DIFFER, detail.bytes);
-    else
-        row_fail(r->row, side, why);
-}
-
-/* What went wrong in the last run becomes the row's status. */
-static pg_status take_verdict(runs *r, int side, pg_error *error)
-{
-    if (r->last.run.verdict == VERDICT_INCOMPLETE) {
-        row_refuse_side(r->row, side, ROW_INVALID, text_string(&r->last.run.detail));
-    } else if (r->last.run.verdict != VERDICT_PASS) {
-        PG_TRY(judge_explain(r->judges[side], &r->last, r->result->sides[side], error));
-        refuse_side(r, side, error->message);
-    }
-    return PG_OK;
-}
-
-static pg_status run_side(runs *r, int side, pg_error *error)
-{
-    PG_TRY(judge_batch(r->judges[side], r->input.cases, r->input.count, &r->last, error));
-    return take_verdict(r, side, error);
-}
-
-/* Not timed. It also loads the side's files from disk, and leaves the ending of the timed runs. */
-static pg_status check_side(runs *r, int side, pg_error *error)
-{
-    for (input_ending ending = ENDING_NO_NEWLINE; ending >= ENDING_NEWLINE; ending--) {
-        judge_set_ending(r->judges[side], ending);
-        PG_TRY(run_side(r, side, error));
-        if (r->last.run.verdict != VERDICT_PASS || r->last.ending != ending)
-            break;
-    }
-    return PG_OK;
-}
-
-/* ---- One row ------------------------------------------------------------------------------ */
-
-static pg_status count_instructions(runs *r, pg_error *error)
-{
-    instruction_count counts[SIDES] = {{0}};
-    for (int side = OLD; side < SIDES && r->row->status == ROW_MEASURED; side++) {
-        PG_TRY(callgrind_run((callgrind){0}, r->judges[side], &r->input, &r->last, &counts[side],
-                             error));
-        PG_TRY(take_verdict(r, side, error));
-    }
-    row_set_counts(r->row, counts, 1);
-    return PG_OK;
-}
-
-static pg_status time_block(runs *r, paired *samples, pg_error *error)
-{
-    const int first = random_side(&r->random);
-    double seconds[SIDES] = {0};
-    for (int turn = 0; turn < BLOCK_TURNS; turn++) {
-        const int side = block_side(first, turn);
-        PG_TRY(run_side(r, side, error));
-        if (r->row->status != ROW_MEASURED)
+    const int side = r->judges[OLD] ? OLD : NEW;
+    const double slow = fmax(SLOW_FILE_SECONDS * weight_of(s), r->start_up_seconds[side]);
+    const bool first = s == r->all;
+    const unsigned wanted = s->kind.n;
+    s->kind.n = (unsigned)fmin(wanted, first ? FIRST_TRIED_N : r->all->kind.n);
+    for (;;) {
+        PG_TRY(try_file(r, s, solving, error));
+        if (has_failed(r, s))
             return PG_OK;
-        const process_result *run = &r->last.run.process;
-        seconds[side] += r->options->metric == METRIC_REAL ? run->wall_seconds : run->cpu_seconds;
-        paired_add_memory(samples, side, run->peak_memory, r->row);
+        if (first && s->kind.n < wanted && solving[side] < slow)
+            s->kind.n++;
+        else if (!first && s->kind.n > SMALLEST_N && solving[side] > slow)
+            s->kind.n--;
+        else
+            return PG_OK;
     }
-    if (seconds[OLD] > 0 && seconds[NEW] > 0)
-        paired_add(samples, seconds[OLD] / SIDE_TURNS, log(seconds[NEW] / seconds[OLD]), r->row);
+}
+
+/* Takes as many cases, up to the judge's limit, as leave the row time for its blocks. */
+static pg_status fit_file(runs *r, row_state *s, pg_error *error)
+{
+    const method_options *options = r->options;
+    double solving[SIDES] = {0};
+    s->cases = s->kind.file     ? s->kind.file->count
+               : options->cases ? (size_t)options->cases
+                                : SHORTEST_FILE;
+    PG_TRY((options->sizes.min || s->kind.file ? try_file : fit_size)(r, s, solving, error));
+    if (s->kind.file || options->cases)
+        return PG_OK;
+    const double start_up = fmax(r->start_up_seconds[OLD], r->start_up_seconds[NEW]);
+    const double allowed = fmax(2 * start_up, share_of(r, s) / (SIDES * USUAL_BLOCKS) /
+                                                  (options->instructions ? COUNTING_FACTOR : 1));
+    while (!has_failed(r, s)) {
+        const double taken = fmax(fmax(solving[OLD], solving[NEW]), start_up / 8);
+        const double fitting = fmin((double)s->cases * allowed / taken, PG_JUDGE_MAX_CASES);
+        if (fitting <= (double)s->cases)
+            break;
+        const bool near = fitting < 2 * (double)s->cases;
+        s->cases = (size_t)fitting;
+        if (near)
+            break;
+        PG_TRY(try_file(r, s, solving, error));
+    }
     return PG_OK;
 }
 
-static double seconds_allowed(const runs *r)
+/* A failure at the start-up is the first row's. The first try loads the sides' files from disk. */
+static pg_status fit_first_file(runs *r, pg_error *error)
 {
-    const double wanted = PRECISE_SHARE * r->result->threshold / 100;
-    return r->options->row_seconds *
-           (r->row->log_ratio.standard_error > wanted ? IMPRECISE_TIME_FACTOR : 1);
+    row_state *first = r->all;
+    for (int tries = 0; tries < 2 && !first->kind.file && !has_failed(r, first); tries++)
+        PG_TRY(check_sides(r, start_up_input.file, first->row, r->start_up_seconds, error));
+    return has_failed(r, first) ? PG_OK : fit_file(r, first, error);
 }
 
-static bool wants_round(const runs *r, unsigned round, double fraction_of_time)
+static pg_status fit_other_files(runs *r, pg_error *error)
 {
-    if (r->row->status != ROW_MEASURED)
-        return false;
-    if (r->options->rounds)
-        return round < r->options->rounds;
-    return round < MIN_ROUNDS || (round < MAX_ROUNDS && fraction_of_time < 1);
-}
-
-static pg_status time_rounds(runs *r, paired *samples, pg_error *error)
-{
-    const double start = clock_now();
-    double fraction = 0;
-    for (unsigned round = 0; wants_round(r, round, fraction); round++) {
-        PG_TRY(time_block(r, samples, error));
-        fraction = (clock_now() - start) / seconds_allowed(r);
-        progress_count(round + 1, "rounds",
-                       r->options->rounds ? (round + 1.0) / r->options->rounds : fraction);
-    }
-    if (r->row->status == ROW_MEASURED && samples->log_ratios.count == 0)
-        row_refuse(r->row, ROW_INVALID, "the system reported no time; try more --cases");
+    for (row_state *s = r->all + 1; s < r->all + r->count && s->row && !has_broken_row(r); s++)
+        PG_TRY(fit_file(r, s, error));
     return PG_OK;
+}
+
+/* ---- A given file ------------------------------------------------------------------------- */
+
+pg_status runs_time_file(runs *r, const case_list *input, row *one, pg_error *error)
+{
+    r->count = 1;
+    r->all->kind = (input_kind){INPUT_FILE, .primary = true, .file = input};
+    r->all->row = one;
+    r->memory[0] = (paired){0};
+    restart_row(r, r->all, input->count);
+    r->started = clock_now();
+    comparison alone = *r->rules;
+    alone.rows = one;
+    alone.count = 1;
+    return sample_and_judge(r, &alone, error);
 }
 
 /* ---- All rows ----------------------------------------------------------------------------- */
 
-static pg_draw draw_of_row(const method_options *options, size_t index)
+static void list_rows(runs *r)
 {
-    return (pg_draw){options->family ? options->family : pg_family_find(DEFAULT_FAMILY),
-                     (options->sizes.min ? options->sizes.min : PG_JUDGE_MAX_N) + (unsigned)index,
-                     options->seed.given ? options->seed.value : WORKLOAD_SEED};
+    CLEANUP(free_pointer) input_kind *kinds = allocate(MAX_RUN_ROWS, sizeof *kinds);
+    r->count = inputs_list(r->options, kinds);
+    for (size_t i = 0; i < r->count; i++)
+        r->all[i].kind = kinds[i];
 }
 
-static size_t count_rows(const method_options *options)
+/* With --cases or --input the user has said what a run is, and the whole of it counts. */
+static void add_rows(runs *r, comparison *result)
 {
-    return options->sizes.max - options->sizes.min + 1;
-}
-
-/* Replaces the cases of the list with those of a row. */
-static pg_status load_input(const method_options *options, size_t index, case_list *input,
-                            pg_error *error)
-{
-    input->count = options->input   ? options->input_cases.count
-                   : options->cases ? (size_t)options->cases
-                                    : PG_JUDGE_MAX_CASES;
-    input->cases = reallocate(input->cases, input->count, sizeof *input->cases);
-    if (!options->input)
-        return draw_cases(draw_of_row(options, index), input->cases, input->count, error);
-    memcpy(input->cases, options->input_cases.cases, input->count * sizeof *input->cases);
-    return PG_OK;
-}
-
-static pg_status measure_row(runs *r, size_t index, pg_error *error)
-{
-    r->row = &r->result->rows[index];
-    PG_TRY(load_input(r->options, index, &r->input, error));
-    for (int side = OLD; side < SIDES; side++)
-        PG_TRY(check_side(r, side, error));
-    return r->options->instructions ? count_instructions(r, error)
-                                    : time_rounds(r, &r->samples[index], error);
-}
-
-static pg_status measure_rows(void *user, pg_error *error)
-{
-    runs *r = user;
-    pg_status status = PG_OK;
-    for (size_t i = 0; i < r->result->count && status == PG_OK; i++) {
-        if (r->result->rows[i].status != ROW_MEASURED)
-            continue;
-        progress_phase("comparing %s on %s", r->result->sides[NEW],
-                       text_string(&r->result->rows[i].name));
-        status = measure_row(r, i, error);
-        progress_end();
+    comparison_reserve(result, r->count + 1);
+    for (row_state *s = r->all; s < r->all + r->count; s++) {
+        s->row = comparison_add(result, r->options->row_prefix ? r->options->row_prefix : "");
+        s->row->least_threshold = s->kind.primary ? 0 : SECONDARY_THRESHOLD;
     }
-    return status;
+    if (r->options->cases || r->options->input)
+        return;
+    if (r->options->families)
+        r->all[r->count++] = (row_state){start_up_input, .cases = 1};
+    r->start_up = &r->all[r->count - 1];
 }
 
-static void add_rows(const method_options *options, comparison *result)
+static void add_notes(const runs *r, comparison *result)
 {
-    comparison_reserve(result, count_rows(options));
-    for (size_t i = 0; i < count_rows(options); i++) {
-        const pg_draw first = draw_of_row(options, i);
-        text *name = &comparison_add(result, options->row_prefix ? options->row_prefix : "")->name;
-        text_add(name, "run/");
-        if (options->input)
-            text_add(name, basename(options->input));
+    if (r->start_up)
+        comparison_note(result, "Each figure is for %d cases, without the start-up%s.",
+                        PG_JUDGE_MAX_CASES, r->start_up->row ? "" : " that both sides share");
+    else
+        comparison_note(result, "Each figure is for a whole run of %zu case%s, with the start-up.",
+                        r->all->cases, plural(r->all->cases));
+    bool smaller = false, longer = false;
+    for (const row_state *s = r->all; s < r->all + r->count; s++) {
+        smaller |= !r->options->sizes.min && !s->kind.file && s->kind.n < PG_JUDGE_MAX_N &&
+                   (s->kind.primary || strcmp(s->kind.name, r->all->kind.name) != 0);
+        longer |= is_lengthened(r, s);
+    }
+    if (smaller)
+        comparison_note(result, "A slow solution gets smaller cases. --n %d keeps the full size.",
+                        PG_JUDGE_MAX_N);
+    if (longer)
+        comparison_note(result, "Where the start-up hid the solving, files had more than %d cases.",
+                        PG_JUDGE_MAX_CASES);
+}
+
+/* A failure ends the sampling, so the rows that were cut short have nothing to say. */
+static void keep_failed_rows(comparison *result)
+{
+    size_t kept = 0;
+    for (row *one = result->rows; one < result->rows + result->count; one++) {
+        if (row_is_broken(one) || one->status == ROW_NO_BASE || one->status == ROW_INVALID)
+            result->rows[kept++] = *one;
         else
-            text_format(name, "%s/%u", pg_family_name(first.family), first.n);
+            row_free(one);
     }
+    result->count = kept;
 }
 
-static pg_status measure(runs *r, pg_error *error)
+/* With no old side, fitting the files is all that there is to do: it checks every kind of input. */
+static pg_status check_new_side(runs *r, row *only, pg_error *error)
 {
-    add_rows(r->options, r->result);
-    const sampler source = {measure_rows, r, r->samples, r->options->rounds == 0,
-                            r->options->confirm};
-    PG_TRY(r->options->instructions ? measure_rows(r, error)
-                                    : paired_measure(&source, r->result, error));
-    comparison_note(r->result, "Each figure is for a whole run of %zu case%s, with the start-up.",
-                    r->input.count, plural(r->input.count));
-    return comparison_judge(r->result, error);
+    judge_close(r->judges[OLD]);
+    r->judges[OLD] = NULL;
+    list_rows(r);
+    for (row_state *s = r->all; s < r->all + r->count; s++)
+        s->row = only;
+    PG_TRY(fit_first_file(r, error));
+    return fit_other_files(r, error);
 }
 
-static pg_status check_new_side(runs *r, pg_error *error)
+static pg_status measure(runs *r, comparison *result, pg_error *error)
 {
-    r->row = r->result->rows;
-    for (size_t i = 0; i < count_rows(r->options); i++) {
-        PG_TRY(load_input(r->options, i, &r->input, error));
-        PG_TRY(check_side(r, NEW, error));
+    r->started = clock_now();
+    list_rows(r);
+    add_rows(r, result);
+    pg_status status = fit_first_file(r, error);
+    const bool failed_at_once = has_failed(r, r->all);
+    if (status == PG_OK && !failed_at_once)
+        status = fit_other_files(r, error);
+    for (const row_state *s = r->all; s < r->all + r->count && s->row; s++)
+        input_add_name(&s->kind, &s->row->name);
+    PG_TRY(status);
+    if (failed_at_once) {
+        keep_failed_rows(result);
+        return check_new_side(r, result->rows, error);
     }
+    PG_TRY(sample_and_judge(r, result, error));
+    if (has_broken_row(r))
+        keep_failed_rows(result);
+    else
+        add_notes(r, result);
     return PG_OK;
+}
+
+pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
+                       comparison *result, pg_error *error)
+{
+    CLEANUP(runs_close_pointer) runs *r = runs_open(sides, options, result);
+    progress_phase("comparing %s", result->sides[NEW]);
+    const pg_status status =
+        sides[OLD] ? measure(r, result, error) : check_new_side(r, result->rows, error);
+    progress_end();
+    return status;
 }
 
 pg_status run_each_input(const subject *who, const method_options *options, pg_error *error)
 {
+    CLEANUP(free_pointer) input_kind *kinds = allocate(MAX_RUN_ROWS, sizeof *kinds);
     CLEANUP(case_list_free) case_list input = {0};
-    CLEANUP(attempt_free) attempt ignored = {0};
+    CLEANUP(attempt_free) attempt last = {0};
     CLEANUP(judge_close_pointer) judge *j = judge_open(who, NULL);
-    for (size_t i = 0; i < count_rows(options); i++) {
-        PG_TRY(load_input(options, i, &input, error));
-        PG_TRY(judge_run(j, input.cases, input.count, &ignored, error));
+    session_set_time_limit(judge_session(j), options->seconds / 2);
+    const size_t count = inputs_list(options, kinds);
+    for (size_t i = 0; i < count && last.run.verdict != VERDICT_TIME_LIMIT; i++) {
+        PG_TRY(input_draw(&kinds[i], (input_part){options->seed, 0, SHORTEST_FILE}, &input, error));
+        PG_TRY(judge_run(j, input.cases, input.count, &last, error));
     }
     return PG_OK;
 }
@@ -241,27 +302,25 @@ pg_status run_each_input(const subject *who, const method_options *options, pg_e
 void profile_runs(subject *const sides[SIDES], const method_options *options,
                   const comparison *result)
 {
+    CLEANUP(free_pointer) input_kind *kinds = allocate(MAX_RUN_ROWS, sizeof *kinds);
+    const size_t count = inputs_list(options, kinds);
+    size_t chosen = 0;
+    while (chosen + 1 < count && kinds[chosen + 1].primary)
+        chosen++;
+    for (size_t i = 0; i < count && count <= result->count; i++) {
+        const row *one = &result->rows[i], *best = &result->rows[chosen];
+        const bool outranks = kinds[i].primary != kinds[chosen].primary
+                                  ? kinds[i].primary
+                                  : one->change > best->change;
+        if (row_is_regression(one) && (!row_is_regression(best) || outranks))
+            chosen = i;
+    }
+    const input_part part = {options->seed, 0,
+                             options->cases ? (size_t)options->cases : PG_JUDGE_MAX_CASES};
     CLEANUP(case_list_free) case_list input = {0};
     pg_error error;
-    if (load_input(options, count_rows(options) - 1, &input, &error) == PG_OK)
+    if (input_draw(&kinds[chosen], part, &input, &error) == PG_OK)
         profile_subjects(result->sides[NEW], sides, &input, result->profile);
     else
         profile_note_failure(result->sides[NEW], &error, result->profile);
-}
-
-static void runs_free(runs *r)
-{
-    case_list_free(&r->input);
-    attempt_free(&r->last);
-    judge_close(r->judges[OLD]);
-    judge_close(r->judges[NEW]);
-}
-
-pg_status compare_runs(subject *const sides[SIDES], const method_options *options,
-                       comparison *result, pg_error *error)
-{
-    CLEANUP(runs_free) runs r = {options, result, .random = {draw_seed()}};
-    for (int side = sides[OLD] ? OLD : NEW; side < SIDES; side++)
-        r.judges[side] = judge_open(sides[side], NULL);
-    return (sides[OLD] ? measure : check_new_side)(&r, error);
 }

@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "text/text.h"
+
+#define LEAST_FREEDOM 5 /* that uneven samples can bring it down to */
 #define PANELS 512
 #define BISECTIONS 40
 
@@ -35,6 +38,75 @@ estimate estimate_difference(const moments *before, const moments *after)
             (a + b) * (a + b) /
             (a * a / (double)(before->count - 1) + b * b / (double)(after->count - 1));
     return difference;
+}
+
+void pair_list_add(pair_list *list, cost_pair one)
+{
+    list->items = reallocate(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = one;
+}
+
+cost_pair pair_list_means(const pair_list *list)
+{
+    cost_pair means = {0};
+    for (const cost_pair *one = list->items; one < list->items + list->count; one++) {
+        means.before += one->before / (double)list->count;
+        means.after += one->after / (double)list->count;
+    }
+    return means;
+}
+
+/*
+ * The mean of a weighted sum of each pair. The degrees of freedom are Satterthwaite's: those of a
+ * normal sample whose variance would be as uncertain as this one's is by its fourth moment.
+ */
+static estimate weighted_mean(const pair_list *list, cost_pair weights)
+{
+    const cost_pair means = pair_list_means(list);
+    const double count = (double)list->count;
+    double squares = 0, fourths = 0;
+    for (const cost_pair *one = list->items; one < list->items + list->count; one++) {
+        const double distance = weights.before * (one->before - means.before) +
+                                weights.after * (one->after - means.after);
+        squares += distance * distance;
+        fourths += pow(distance, 4);
+    }
+    const double freedom = 2 / (fourths / (squares * squares) - 1 / count);
+    return (estimate){weights.before * means.before + weights.after * means.after,
+                      sqrt(squares / (count - 1) / count),
+                      fmin(count - 1, fmax(freedom, LEAST_FREEDOM))};
+}
+
+/* The logarithm of a mean moves by the change in that mean divided by the mean: the delta method.
+ */
+mean_ratio estimate_ratio(const ratio_request *asked)
+{
+    const cost_pair whole = pair_list_means(asked->costs);
+    cost_pair overhead = asked->overhead ? pair_list_means(asked->overhead) : (cost_pair){0};
+    const bool before_is_less = overhead.before < overhead.after;
+    if (asked->shared_overhead)
+        overhead.before = overhead.after = fmin(overhead.before, overhead.after);
+    const cost_pair lacking = {overhead.before - (1 - asked->least_share) * whole.before,
+                               overhead.after - (1 - asked->least_share) * whole.after};
+    const double kept = fmax(0, fmax(lacking.before, lacking.after));
+    const cost_pair means = {whole.before - overhead.before + kept,
+                             whole.after - overhead.after + kept};
+
+    cost_pair weights = {-1 / means.before, 1 / means.after};
+    estimate found = weighted_mean(asked->costs, weights);
+    found.value = log(means.after / means.before);
+    if (asked->shared_overhead) {
+        const double both = weights.before + weights.after;
+        weights = before_is_less ? (cost_pair){both, 0} : (cost_pair){0, both};
+    }
+    if (asked->overhead) {
+        const estimate part = weighted_mean(asked->overhead, weights);
+        const double a = pow(found.standard_error, 2), b = pow(part.standard_error, 2);
+        found.standard_error = sqrt(a + b);
+        if (a + b > 0)
+            found.freedom = (a + b) * (a + b) / (a * a / found.freedom + b * b / part.freedom);
+    }
+    return (mean_ratio){means, found, lacking.before > 0};
 }
 
 /*

@@ -6,13 +6,16 @@
 #include "profile/callgrind.h"
 
 #include <dirent.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "process/temporary.h"
 #include "process/words.h"
+#include "subject/program.h"
 #include "support/files.h"
 #include "system/kernel_file.h"
 
+#define MOST_STACK (UINT64_C(1) << 30)
 #define LOG_PREFIX "log."
 #define COUNTS_FILE "%s/counts"
 
@@ -68,8 +71,18 @@ instruction_count callgrind_finish(callgrind *counter)
 pg_status callgrind_run(callgrind counter, judge *j, const case_list *input, attempt *a,
                         instruction_count *count, pg_error *error)
 {
-    pg_status status = callgrind_prepare(&counter, NULL, error);
-    const run_wrapper wrapper = {counter.argv, CALLGRIND_SLOWDOWN};
+    /* Valgrind gives a program at most 16 MiB of stack unless it is told otherwise. */
+    const subject *who = session_subject(judge_session(j));
+    const build *built = subject_build(who);
+    const uint64_t stack =
+        built ? built->stack
+              : build_stack_size(&(build_options){subject_about(who)->settings.limits});
+    CLEANUP(text_free) text option = {0};
+    text_format(&option, "--main-stacksize=%" PRIu64, stack < MOST_STACK ? stack : MOST_STACK);
+    pg_status status = callgrind_prepare(
+        &counter, (const char *const[]){stack ? option.bytes : NULL, NULL}, error);
+    /* Go interrupts its goroutines with signals, which callgrind does not survive. */
+    const run_wrapper wrapper = {counter.argv, CALLGRIND_SLOWDOWN, "GODEBUG=asyncpreemptoff=1"};
     if (status == PG_OK)
         status = judge_wrapped(j, &wrapper, input->cases, input->count, a, error);
     *count = callgrind_finish(&counter);

@@ -149,11 +149,13 @@ test_an_unwritable_path_fails_before_measuring() {
 
 test_programs_get_the_same_input() {
     mkdir "it's (v2) Σ"
-    printf '#!/bin/sh\ntee -a inputs | permgame solve\n' >"it's (v2) Σ/run"
+    printf '#!/bin/sh\ntee -a "$1" | permgame solve\n' >"it's (v2) Σ/run"
     chmod +x "it's (v2) Σ/run"
     local program="\"it's (v2) Σ/run\""
-    expect 0 permgame compare --programs "$program" "$program" --cases 1 --rounds 3 --threshold 1e9
-    equal "$(sort -u inputs | wc -l)" 3
+    expect 0 permgame compare --programs "$program old" "$program new" --family uniform --cases 1 \
+        --rounds 3 --threshold 1e9
+    cmp old new
+    equal "$(awk 'NF >= 15' old | cut -d ' ' -f -14 | sort -u | wc -l)" 3 # a new case in each round
     expect 1 permgame compare --programs 'echo Alice' 'echo Bob' --cases 1 --n 2
     contains out 'echo Bob answers Bob for 2 1, but Alice wins'
     expect 1 permgame compare --programs 'permgame solve' "sh -c 'echo oops >&2; exit 4'"
@@ -170,12 +172,12 @@ test_instructions_are_counted() {
     [[ -z $SANITIZE && $(command -v valgrind) ]] || skip "needs valgrind, and no sanitizer"
     builds 0 "$BUILD_DIR/bin" "$BUILD_DIR/bin" --instructions
     json c.json '.benchmarks[0] | [.unit, (.change | fabs) < 0.1, .old > 64]' '["instructions",true,true]'
-    VALGRIND_OPTS=--nonsense expect 1 permgame compare --instructions --n 10 --programs "permgame solve --solver simd" \
+    VALGRIND_OPTS=--nonsense expect 1 permgame compare --instructions --family uniform --cases 100 --n 10 --programs "permgame solve --solver simd" \
         "permgame solve --solver rules"
     contains out '1 slower'
     local wrapped
     for wrapped in 'env permgame solve' "sh -c 'permgame solve; true'"; do
-        expect 3 permgame compare --instructions --n 4 --programs 'permgame solve' "$wrapped"
+        expect 3 permgame compare --instructions --family uniform --cases 100 --n 4 --programs 'permgame solve' "$wrapped"
         contains out 'starts another program or process'
     done
 }

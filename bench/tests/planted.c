@@ -92,6 +92,8 @@ pg_status planted_session_run(session *s, const pg_perm *cases, size_t count, pg
 {
     PG_TRY(real_session_run(s, cases, count, winners, result, error));
     spoil_answer(s, winners);
+    if (getenv("PLANTED_CASE_SECONDS") || strcmp(setting("PLANTED_FAULT"), "stated-time") == 0)
+        result->process.waited_seconds = 0;
     if (result->process.wall_seconds > 0 && getenv("PLANTED_CASE_SECONDS"))
         result->process.cpu_seconds = 1e-3 + (double)(cases[0].n > PG_JUDGE_MIN_N ? count : 0) *
                                                  strtod(setting("PLANTED_CASE_SECONDS"), NULL);

@@ -31,7 +31,7 @@ test_a_slowdown_in_one_function_of_five_is_named_first() {
     need_valgrind
     five_steps old.c 1000 2
     five_steps new.c 4000 2
-    expect 1 permgame compare old.c new.c --n 2 --instructions --profile --json c.json --markdown c.md
+    expect 1 permgame compare old.c new.c --family uniform --n 2 --cases 100 --instructions --profile --json c.json --markdown c.md
     json c.json '.profile[0] | [.function, .file, .new > 3 * .old]' '["third","new.c",true]'
     json c.json '[.profile_lines[] | .line] | unique' '[7]'
     grep -q '^  third  *new.c ' out
@@ -45,7 +45,7 @@ test_a_change_that_only_hurts_the_cache_shows() {
     need_valgrind
     five_steps old.c 2000 2
     five_steps new.c 2000 64
-    expect 0 permgame compare old.c new.c --n 2 --instructions --profile --json c.json
+    expect 0 permgame compare old.c new.c --family uniform --n 2 --cases 100 --instructions --profile --json c.json
     json c.json '.profile[0] | [.function, .new_cache_misses > 100 * .old_cache_misses]' '["third",true]'
 }
 
@@ -65,7 +65,7 @@ test_lines_with_the_same_text_keep_their_own_counts() {
     printf '%s\n' 'char *permutationGame(int n, int *a) { volatile int k = 9000;' \
         'while (k > 0) k--;' 'k = 3000;' 'while (k > 0) k--;' 'return "Alice"; }' >old.c
     sed '1s/9000;/20000;\n/' old.c >new.c
-    expect 1 permgame compare old.c new.c --n 2 --instructions --profile --json c.json
+    expect 1 permgame compare old.c new.c --family uniform --n 2 --cases 100 --instructions --profile --json c.json
     json c.json '[.profile_lines[] | [.line, .new > 2 * .old, .old > 0]]' '[[3,true,true]]'
 }
 
@@ -84,7 +84,7 @@ test_a_plug_in_and_our_own_builds_are_profiled() {
 test_what_cannot_be_profiled_keeps_its_verdict() {
     five_steps mine.c 1000 2
     "$CC" -w mine.c -o mine
-    local options=(--n 2 --rounds 2 --threshold 100000 --ci --profile)
+    local options=(--family uniform --n 2 --rounds 2 --threshold 100000 --ci --profile)
     expect 0 env PATH="$BUILD_DIR/bin" permgame compare ./mine ./mine "${options[@]}"
     contains out 'needs Valgrind'
     command -v python3 >/dev/null || skip 'no python3'

@@ -150,6 +150,13 @@ static void add_uniform(batch *b, unsigned n)
     add(b, source_draw(b->source, "uniform", n));
 }
 
+static void add_twice(batch *b, unsigned n)
+{
+    const pg_perm position = source_draw(b->source, "uniform", n);
+    add(b, position);
+    add(b, position);
+}
+
 static void add_drawn(batch *b, unsigned n)
 {
     add(b, source_draw(b->source, NULL, n));
@@ -357,6 +364,7 @@ static const struct {
     [BATCH_ONE_WINNER] = {"one-winner", add_same_winner},
     [BATCH_FEW_LARGE] = {"few-large", add_large_or_small},
     [BATCH_SAME_DIGITS] = {"same-digits", add_same_digits},
+    [BATCH_REPEATS] = {"repeats", add_twice},
 };
 
 const char *batch_content_name(batch_content content)

@@ -44,6 +44,7 @@ typedef enum batch_content {
     BATCH_ONE_WINNER,  /* all won by Alice, or all by Bob */
     BATCH_FEW_LARGE,   /* small cases, which overwrite little, between a few of the largest */
     BATCH_SAME_DIGITS, /* pairs that are one number when written in decimal */
+    BATCH_REPEATS,     /* uniform cases, each twice in a row */
 } batch_content;
 
 typedef enum batch_order {

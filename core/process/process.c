@@ -36,6 +36,8 @@
 #include "text/text.h"
 
 #define CHECK_MS 20
+#define EXIT_SECONDS 2e-4  /* CPU time that a process may still use after it is seen to end */
+#define SPAWN_SECONDS 5e-4 /* wall time that it may take us to start one and to see its end */
 #define STDERR_LIMIT (64 * PG_MIB)
 #define DEBUG_STDOUT_LIMIT (16 * PG_MIB)
 
@@ -74,7 +76,8 @@ struct watched_child {
     double earlier_cpu_seconds; /* before that; INFINITY until the next check has measured it */
     double watched_seconds;     /* wall time, less any that we were suspended for */
     double idle_seconds;
-    bool was_idle; /* at the last check */
+    double glimpsed_idle_seconds; /* the laps at whose end it was idle */
+    bool was_idle;                /* at the last check */
 };
 
 /* ---- Output ---------------------------------------------------------------------------------- */
@@ -204,6 +207,7 @@ static void check_limits(watched_child *running)
     if (running->was_idle && !usage.runnable)
         running->idle_seconds += lap;
     running->was_idle = !usage.runnable;
+    running->glimpsed_idle_seconds += usage.runnable ? 0 : lap;
     const double limit = limits->idle_seconds;
     if (limit > 0 &&
         (running->idle_seconds > limit || running->watched_seconds > WALL_PER_IDLE_LIMIT * limit))
@@ -457,6 +461,20 @@ static pg_status check_disk(const watched_child *running, pg_error *error)
     return temporary_check_space(error);
 }
 
+/*
+ * The kernel says how long the first thread was kept off a core, but forgets that of other threads
+ * and children as they end. So if there were any, only the waiting that a check saw can count.
+ */
+static double waited_seconds(const watched_child *running, const program_totals *totals)
+{
+    const double unexplained = totals->wall_seconds - totals->cpu_seconds - totals->queued_seconds;
+    const bool alone = totals->first_thread_seconds > 0 &&
+                       totals->cpu_seconds - totals->first_thread_seconds < EXIT_SECONDS;
+    if (!totals->slept || unexplained < SPAWN_SECONDS)
+        return 0;
+    return alone ? unexplained : fmin(unexplained, running->glimpsed_idle_seconds);
+}
+
 static pg_status complete_result(watched_child *running, pg_error *error)
 {
     process_result *result = running->result;
@@ -468,6 +486,7 @@ static pg_status complete_result(watched_child *running, pg_error *error)
     PG_TRY(interrupt_check_after_child(status, error));
     result->read_nothing = is_unread(running->input);
     result->wall_seconds = totals.wall_seconds;
+    result->waited_seconds = waited_seconds(running, &totals);
     result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     if (within_limits(running) && WIFSIGNALED(status))
         result->end = PROCESS_SIGNALLED;

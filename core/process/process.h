@@ -82,6 +82,11 @@ typedef struct process_result {
     process_limits limits; /* those that held at its end */
     double cpu_seconds;
     double wall_seconds;
+    /*
+     * In which it wanted no CPU: it slept, or waited for something else than its own threads and
+     * children. If it has any of those, this is known only to a fiftieth of a second.
+     */
+    double waited_seconds;
     uint64_t peak_memory; /* for a tiny program, up to 4 MiB too high, or 0 if we run under a
                              sanitizer */
     text output;          /* the file at OUTPUT_PATH if that is not empty, otherwise stdout */

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -16,6 +17,7 @@
 
 #include "process/words.h"
 #include "support/clock.h"
+#include "system/kernel_file.h"
 #include "system/memory.h"
 
 #define SUPERVISOR_NAME "permgame: supervisor"
@@ -65,6 +67,7 @@ typedef struct job {
     int signals;   /* a signalfd */
     pid_t program; /* 0 once it is reaped */
     double started_at;
+    double queued_before; /* our own queued time by then */
     program_totals totals;
 } job;
 
@@ -114,6 +117,21 @@ static bool receive_order(job *j)
     return true;
 }
 
+typedef struct thread_times {
+    double running;
+    double queued; /* ready to run, but kept off a core */
+} thread_times;
+
+/* Of a process's first thread, until it is reaped. Zeros if the kernel does not tell. */
+static thread_times read_thread_times(pid_t pid)
+{
+    char path[64], line[96] = "", *rest;
+    snprintf(path, sizeof path, "/proc/%d/schedstat", (int)pid);
+    pg_kernel_file_read(path, line, sizeof line);
+    const double running = 1e-9 * (double)strtoull(line, &rest, 10);
+    return (thread_times){running, 1e-9 * (double)strtoull(rest, NULL, 10)};
+}
+
 /* Returns the limit as it was. */
 static struct rlimit set_soft_limit(unsigned resource, uint64_t value)
 {
@@ -140,6 +158,7 @@ static pg_status start_program(job *j, pg_error *error)
                              {j->descriptors[0], j->descriptors[1], j->descriptors[2]},
                              .function = j->order.function,
                              .user = j->order.user};
+    j->queued_before = read_thread_times(getpid()).queued;
     j->started_at = clock_now();
     const pg_status status = child_start(&plan, &j->program, error);
 
@@ -151,23 +170,37 @@ static pg_status start_program(job *j, pg_error *error)
 
 /* ---- In the supervisor: waiting -------------------------------------------------------------- */
 
+static void record_end(job *j)
+{
+    j->totals.wall_seconds = clock_now() - j->started_at;
+    const thread_times times = read_thread_times(j->program);
+    j->totals.first_thread_seconds = times.running;
+    j->totals.queued_seconds = times.queued + read_thread_times(getpid()).queued - j->queued_before;
+}
+
 /* Returns whether any child is left. */
 static bool reap(job *j)
 {
-    int status;
-    struct rusage usage;
-    pid_t pid;
-    while ((pid = wait4(-1, &status, WNOHANG | __WALL, &usage)) > 0) {
+    for (;;) {
+        siginfo_t ended = {0};
+        if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0)
+            return false;
+        if (ended.si_pid == 0)
+            return true;
+        if (ended.si_pid == j->program)
+            record_end(j);
+        int status = 0;
+        struct rusage usage = {0};
+        wait4(ended.si_pid, &status, __WALL, &usage);
         j->totals.cpu_seconds += usage_cpu_seconds(&usage);
         if (usage_peak_memory(&usage) > j->totals.peak_memory)
             j->totals.peak_memory = usage_peak_memory(&usage);
-        if (pid == j->program) {
+        if (ended.si_pid == j->program) {
             j->totals.wait_status = status;
-            j->totals.wall_seconds = clock_now() - j->started_at;
+            j->totals.slept = usage.ru_nvcsw > 1;
             j->program = 0;
         }
     }
-    return pid == 0;
 }
 
 /* A signal that asks the program's parent to stop is meant for permgame itself. */

@@ -39,7 +39,10 @@ typedef struct program_totals {
     int wait_status;
     double cpu_seconds;
     double wall_seconds;
-    uint64_t peak_memory; /* of the largest process; 0 if it cannot be told */
+    double first_thread_seconds; /* its part of cpu_seconds; 0 if the kernel does not tell */
+    double queued_seconds;       /* in which that thread, or the supervisor, waited for a core */
+    bool slept;                  /* it gave up its core before its end */
+    uint64_t peak_memory;        /* of the largest process; 0 if it cannot be told */
 } program_totals;
 
 /* One for the calling thread to use again and again. It is stopped when the thread ends. */

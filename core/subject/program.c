@@ -203,12 +203,16 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     words_add_array(&words, wrapper ? wrapper->words : NULL);
     words_add_array(&words, who->traits.command);
     CLEANUP(free_pointer) const char **argv = words_array(&words);
+    CLEANUP(text_free) text variables = {0};
+    words_add_array(&variables, p->environment);
+    words_add_array(&variables, (const char *const[]){wrapper ? wrapper->variable : NULL, NULL});
+    CLEANUP(free_pointer) const char **environment = words_array(&variables);
     const process_request request = {
         .argv = argv,
         .input = input.bytes,
         .input_size = input.size,
         .limits = program_limits(s, asked),
-        .environment = p->environment,
+        .environment = environment,
         .private_directory = p->built != NULL,
         .layout = p->built ? &p->built->layout : NULL,
         .writes_output_path = who->traits.driven,

@@ -166,6 +166,7 @@ typedef struct session_options {
 typedef struct run_wrapper {
     const char *const *words; /* NULL-terminated; they go before the command */
     double slowdown;          /* multiplies the time limit. There is no limit on memory */
+    const char *variable;     /* "NAME=value" for its environment; or NULL */
 } run_wrapper;
 
 /* How a run ended. Starts as {0}, and may serve one run after another. */

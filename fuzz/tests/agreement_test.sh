@@ -121,7 +121,7 @@ by_bench() {
 by_compare() {
     mkdir -p old
     on_size_6 | tee old/{wrong,slow,needs-newline,typo}.c >old/leaving.c
-    expect "$2" permgame compare old "$1" --n 6 --cases 5 --rounds 2 --allow '*' --ci "${LIMITS[@]}" --json r.json
+    expect "$2" permgame compare old "$1" --family uniform --n 6 --cases 5 --rounds 2 --allow '*' --ci "${LIMITS[@]}" --json r.json
     jq -r --arg folder "$1" '.benchmarks[] | select(.status != "removed") | "\($folder)/\(.name | split("/")[0]) " +
         if .status == "invalid" then "incomplete"
         elif .status != "failed" and .status != "answers-differ" then "pass"

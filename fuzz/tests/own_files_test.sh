@@ -42,7 +42,7 @@ test_a_solution_never_runs_in_the_users_folder() {
     [[ ! $SANITIZE ]] || skip "Valgrind is slow enough without the sanitizers"
     program_in_c '' 'fclose(fopen("notes.txt", "w"))' >a.c
     echo mine >notes.txt
-    expect 0 permgame compare a.c a.c --n 4 --cases 1 --instructions --profile
+    expect 0 permgame compare a.c a.c --family uniform --n 4 --cases 1 --instructions --profile
     contains notes.txt mine
 }
 
