@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "game/perm.h"
-#include "game/shapes.h"
+#include "support/mutations.h"
 
 static pg_perm pattern_of(const uint8_t *keys, unsigned n)
 {
@@ -60,128 +60,49 @@ size_t games_encode(const games *played, uint8_t *data, size_t capacity)
 
 /* ---- Mutations ------------------------------------------------------------------------------- */
 
-typedef struct edit {
-    const games_domain *domain;
-    games *played;
-    pg_perm *perm; /* one of the cases */
-    pg_random *random;
-} edit;
-
-/* Leaves the cases within the sizes of the domain, and may leave them as they were. */
-typedef void mutation(const edit *e);
-
-static unsigned any_index(const edit *e)
-{
-    return pg_random_below(e->random, e->perm->n);
-}
-
-static unsigned any_size(const edit *e)
-{
-    return e->domain->min_n + pg_random_below(e->random, e->domain->max_n - e->domain->min_n + 1);
-}
-
-static void turn_knob(const edit *e)
-{
-    const unsigned knob = pg_random_below(e->random, GAMES_KNOBS);
-    e->played->knobs[knob] = (uint8_t)pg_random_next(e->random);
-}
-
-static void swap_entries(const edit *e)
-{
-    const unsigned first = any_index(e);
-    pg_perm_swap(e->perm, first, any_index(e));
-}
-
-/* Adds or removes exactly one inversion. */
-static void swap_neighbours(const edit *e)
-{
-    const unsigned index = any_index(e);
-    if (index > 0)
-        pg_perm_swap(e->perm, index - 1, index);
-}
-
-static void reverse_stretch(const edit *e)
-{
-    const unsigned from = any_index(e);
-    pg_perm_reverse(e->perm, from, from + 1 + pg_random_below(e->random, e->perm->n - from));
-}
-
-static void invert(const edit *e)
-{
-    *e->perm = pg_perm_inverse(e->perm);
-}
-
-/* A move of the game. */
-static void delete_entry(const edit *e)
-{
-    if (e->perm->n > e->domain->min_n)
-        *e->perm = pg_perm_delete(e->perm, any_index(e));
-}
-
-/* A move taken back. */
-static void insert_entry(const edit *e)
-{
-    pg_perm *perm = e->perm;
-    if (perm->n == e->domain->max_n)
-        return;
-    perm->n++;
-    const unsigned index = any_index(e);
-    const unsigned value = any_index(e) + 1;
-    memmove(perm->entries + index + 1, perm->entries + index, perm->n - 1 - index);
-    for (unsigned i = 0; i < perm->n; i++)
-        if (perm->entries[i] >= value)
-            perm->entries[i]++;
-    perm->entries[index] = (uint8_t)value;
-}
-
-static void draw_from_family(const edit *e)
-{
-    pg_draw draw = {pg_family_at(pg_random_below(e->random, (unsigned)pg_family_count()))};
-    draw.n = any_size(e);
-    draw.seed = pg_random_next(e->random);
-    pg_perm drawn;
-    if (pg_generate(NULL, &draw, &drawn, NULL) == PG_OK)
-        *e->perm = drawn;
-}
-
-static void draw_extreme(const edit *e)
-{
-    const unsigned n = any_size(e);
-    if (n >= 2)
-        *e->perm = pg_extreme(n, pg_random_below(e->random, PG_EXTREME_COUNT));
-}
-
-/* Later steps make the two copies differ a little, which is what confuses a cache. */
-static void repeat_case(const edit *e)
-{
-    if (e->played->count < e->domain->max_cases)
-        e->played->cases[e->played->count++] = *e->perm;
-}
-
-static void drop_case(const edit *e)
-{
-    if (e->played->count == 1)
-        return;
-    const pg_perm *last = &e->played->cases[--e->played->count];
-    memmove(e->perm, e->perm + 1, (size_t)(last - e->perm) * sizeof *last);
-}
-
-static mutation *const mutations[] = {
-    turn_knob,    swap_entries,     swap_neighbours, reverse_stretch, invert,    delete_entry,
-    insert_entry, draw_from_family, draw_extreme,    repeat_case,     drop_case,
-};
-
-static void apply(mutation *step, const games_domain *domain, games *played, pg_random *random)
+static case_edit edit_any_case(const games_domain *domain, games *played, pg_random *random)
 {
     pg_perm *perm = &played->cases[pg_random_below(random, (unsigned)played->count)];
-    step(&(edit){domain, played, perm, random});
+    return (case_edit){perm, domain->min_n, domain->max_n, random};
 }
+
+static void turn_knob(games *played, pg_random *random)
+{
+    const unsigned knob = pg_random_below(random, GAMES_KNOBS);
+    played->knobs[knob] = (uint8_t)pg_random_next(random);
+}
+
+static void drop_case(games *played, pg_perm *perm)
+{
+    if (played->count == 1)
+        return;
+    const pg_perm *last = &played->cases[--played->count];
+    memmove(perm, perm + 1, (size_t)(last - perm) * sizeof *last);
+}
+
+enum {
+    TURN_KNOB,
+    FIRST_CASE_MUTATION,
+    /* Later steps make the two copies differ a little, which is what confuses a cache. */
+    REPEAT_CASE = FIRST_CASE_MUTATION + CASE_MUTATIONS,
+    DROP_CASE,
+    CHANGES,
+};
 
 void games_change(const games_domain *domain, games *played, pg_random *random)
 {
-    do
-        apply(mutations[pg_random_below(random, PG_COUNT(mutations))], domain, played, random);
-    while (pg_random_below(random, 2));
+    do {
+        const unsigned change = pg_random_below(random, CHANGES);
+        const case_edit e = edit_any_case(domain, played, random);
+        if (change == TURN_KNOB)
+            turn_knob(played, random);
+        else if (change < REPEAT_CASE)
+            case_mutations[change - FIRST_CASE_MUTATION](&e);
+        else if (change == DROP_CASE)
+            drop_case(played, e.perm);
+        else if (played->count < domain->max_cases)
+            played->cases[played->count++] = *e.perm;
+    } while (pg_random_below(random, 2));
 }
 
 size_t games_mutate(const games_domain *domain, uint8_t *data, size_t size, size_t max_size,
@@ -191,8 +112,14 @@ size_t games_mutate(const games_domain *domain, uint8_t *data, size_t size, size
     games played = games_decode(domain, (span){data, size});
 
     /* An engine that is minimising allows less room than the input takes. */
-    while (size >= max_size && pg_random_below(&random, 3) > 0)
-        apply(pg_random_below(&random, 2) ? delete_entry : drop_case, domain, &played, &random);
+    while (size >= max_size && pg_random_below(&random, 3) > 0) {
+        const bool keeps_case = pg_random_below(&random, 2);
+        const case_edit e = edit_any_case(domain, &played, &random);
+        if (keeps_case)
+            case_delete_entry(&e);
+        else
+            drop_case(&played, e.perm);
+    }
     games_change(domain, &played, &random);
     return games_encode(&played, data, max_size);
 }
