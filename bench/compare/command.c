@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "compare/methods.h"
 #include "compare/protocol.h"
+#include "process/words.h"
 #include "subject/subject.h"
 #include "support/files.h"
 #include "support/interrupt.h"
@@ -91,6 +92,10 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
         {o->input && (draws || o->seed.given), "--input has no --n, --family, --cases or --seed"},
         {s->builds && o->metric == METRIC_REAL, "--builds chooses the clock for each benchmark"},
         {o->instructions && (o->rounds || o->metric), "--instructions has no --rounds or --metric"},
+        {o->search_seconds > 0 && (!whole_runs || o->instructions),
+         "--search times solutions or --programs, and has no --instructions"},
+        {o->search_seconds > 0 && s->rev && strstr(s->rev, ".."),
+         "--search needs two sides and not a range; give --rev one commit"},
     };
     for (size_t i = 0; i < PG_COUNT(faults); i++)
         if (faults[i].holds)
@@ -259,6 +264,19 @@ static pg_status complete_options(settings *s, pg_error *error)
                : PG_FAIL(error, PG_BAD_INPUT, "%.300s: expected at least one case", o->input);
 }
 
+/* For the command that repeats the comparison on the file that a search found. */
+static void list_side_words(const settings *s, const command_line *line, text *words)
+{
+    if (s->options.metric)
+        WORDS_ADD(words, "--metric", s->options.metric == METRIC_REAL ? "real" : "cpu");
+    if (s->rev)
+        WORDS_ADD(words, "--rev", s->commits[OLD].bytes);
+    WORDS_ADD(words, s->programs ? "--programs" : NULL);
+    WORDS_ADD(words, s->options.settings.together ? "--together" : NULL);
+    for (size_t i = 0; i < line->operand_count; i++)
+        WORDS_FORMAT(words, "%s%s", line->operands[i][0] == '-' ? "./" : "", line->operands[i]);
+}
+
 static pg_status measure(settings *s, pg_error *error)
 {
     comparison *result = &s->result;
@@ -292,6 +310,7 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
         return error->status;
     }
     PG_TRY(complete_options(s, error));
+    list_side_words(s, line, &s->options.side_words);
     return measure(s, error);
 }
 
@@ -344,6 +363,7 @@ static void free_settings(settings *s)
     json_decref(s->result.profile);
     comparison_free(&s->result);
     text_free(&s->allowed);
+    text_free(&s->options.side_words);
     git_checkout_free(&s->checkout);
     free(s->options.input_cases.cases);
     for (int side = OLD; side < SIDES; side++) {
@@ -414,6 +434,9 @@ int compare_command(const char *const *argv)
          "time whole runs of this many cases (default: up to 100, without the start-up)"},
         {"input", "FILE", parse_string, &o->input,
          "run on the cases of this file, not on random ones"},
+        {"search", "SECONDS", parse_positive, &o->search_seconds,
+         "also look for the legal input on which the new side loses most; twice as slow is a "
+         "regression"},
         {"benchmarks", "NAME,...", parse_string, &o->benchmarks,
          "with --builds, the benchmarks to measure"},
         {0},

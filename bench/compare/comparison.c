@@ -53,6 +53,8 @@ void row_free(row *one)
 {
     text_free(&one->name);
     text_free(&one->detail);
+    text_free(&one->file);
+    text_free(&one->replay);
 }
 
 void comparison_free(comparison *result)

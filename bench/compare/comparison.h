@@ -58,6 +58,8 @@ typedef struct row {
     double least_threshold; /* percent, for a row that is too noisy for the usual one; or 0 */
     double memory[SIDES];   /* bytes */
     estimate memory_log_ratio;
+    text file;   /* for a search: the input that it saved, */
+    text replay; /* and the command that compares the sides on that */
 } row;
 
 /* One commit of a range. Its row is the worst one of its comparison with the commit before. */

@@ -195,6 +195,7 @@ static void add_detail(const char *name, const row *one, document *doc)
     if (one->detail.size > 0)
         document_alert(doc, row_is_broken(one) ? OUTCOME_BAD : OUTCOME_NONE, "%s: %s", name,
                        one->detail.bytes);
+    document_command(doc, "Replay", text_string(&one->replay));
 }
 
 /* A row for a further kind of input. The rows of builds have such a threshold for their noise. */
@@ -205,7 +206,7 @@ static bool is_secondary(const comparison *result, const row *one)
 
 static bool starts_folded(const comparison *result, const row *one)
 {
-    return one->status == ROW_SAME &&
+    return one->status == ROW_SAME && one->file.size == 0 &&
            (result->count > MOST_UNFOLDED || (result->count > 1 && is_secondary(result, one)));
 }
 

@@ -35,7 +35,28 @@ static json_t *row_to_json(const row *one)
         json_object_set_new(
             object, "memory",
             json_pack("{s:f, s:f}", "old", one->memory[OLD], "new", one->memory[NEW]));
+    if (one->file.size > 0) {
+        json_object_set_new(object, "file", string_of(one->file.bytes));
+        json_object_set_new(object, "replay", string_of(one->replay.bytes));
+    }
     return object;
+}
+
+static double loss_of(const row *one)
+{
+    return row_is_broken(one) ? (double)INFINITY : one->change;
+}
+
+/* Each solution of a folder has a search of its own. */
+static json_t *worst_to_json(const comparison *result)
+{
+    const row *worst = NULL;
+    for (const row *one = result->rows; one < result->rows + result->count; one++)
+        if (one->file.size > 0 && !isnan(loss_of(one)) && (!worst || loss_of(one) > loss_of(worst)))
+            worst = one;
+    return worst ? json_pack("{s:o, s:o}", "file", string_of(worst->file.bytes), "change",
+                             number_or_null(loss_of(worst)))
+                 : json_null();
 }
 
 static json_t *commits_to_json(const comparison *result)
@@ -69,6 +90,7 @@ void comparison_write_json(const comparison *result, text *out)
         "notes", array_of_list(&result->notes));
     /* clang-format on */
     json_object_set_new(stored, "date", today_json());
+    json_object_set_new(stored, "worst", worst_to_json(result));
     if (result->memory_threshold > 0)
         json_object_set_new(stored, "memory_threshold", json_real(result->memory_threshold));
     if (result->commits)
@@ -103,6 +125,8 @@ static pg_status read_row(const json_t *source, row *one, pg_error *error)
     one->samples = (size_t)json_integer_value(json_object_get(source, "samples"));
     one->least_threshold = fmax(0, member_number(source, "least_threshold"));
     text_add(&one->detail, detail);
+    text_add(&one->file, member_string(source, "file"));
+    text_add(&one->replay, member_string(source, "replay"));
     return PG_OK;
 }
 

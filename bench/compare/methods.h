@@ -26,6 +26,8 @@ typedef struct method_options {
     subject_settings settings;
     double seconds; /* that the default rows usually take together; four times that in doubt */
     const char *const *commands[SIDES]; /* for programs */
+    double search_seconds;              /* 0 for no search */
+    text side_words;                    /* a list: what names the sides on a command line */
 
     /* For solutions: */
     const git_checkout *checkout;

@@ -1,5 +1,6 @@
 /* Comparing two commands or two solutions. A solution may come from a commit. */
 #include "compare/runs.h"
+#include "compare/search.h"
 #include "compare/side.h"
 #include "support/interrupt.h"
 
@@ -10,6 +11,7 @@ pg_status compare_programs(const method_options *options, comparison *result, pg
             *later = subject_open_command(options->commands[NEW], &options->settings);
     subject *const sides[SIDES] = {earlier, later};
     PG_TRY(compare_runs(sides, options, result, error));
+    PG_TRY(search_worst_file(sides, options, result, error));
     if (result->profile)
         profile_runs(sides, options, result);
     return PG_OK;

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 
 #include "compare/runs.h"
+#include "compare/search.h"
 #include "process/words.h"
 #include "profile/profile.h"
 #include "support/files.h"
@@ -307,6 +308,7 @@ static pg_status measure_sides(const solution_side *const sides[SIDES],
     PG_TRY(compare_runs(built, options, result, error));
     if (!built[OLD])
         return PG_OK;
+    PG_TRY(search_worst_file(built, options, result, error));
     add_notes(built, result);
     if (result->profile)
         profile_sides(sides, *options, result);

@@ -4,6 +4,7 @@
  *     PASSES     how many times it solves each case
  *     TOP_DOWN   1 to search with a memo table, 0 to fill the table bottom-up
  *     SHIFT      instructions that never run, but move the code after them
+ *     RARE       if not 0, picks the one uniform case in 500 that is solved ten times as often
  */
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +17,9 @@
 #endif
 #ifndef SHIFT
 #define SHIFT 0
+#endif
+#ifndef RARE
+#define RARE 0
 #endif
 
 #define SHIFT_THE_CODE()            \
@@ -66,6 +70,15 @@ static int solve(void)
     return state_of(all);
 }
 
+/* By a hash, so that no family has more of these cases, and no case leads to another. */
+static int is_rare(void)
+{
+    unsigned long long hash = RARE;
+    for (int i = 0; i < n; i++)
+        hash = (hash ^ (unsigned)entries[i]) * 0x9e3779b97f4a7c15U;
+    return n == 15 && (hash >> 32) % 500 == 0;
+}
+
 /* NOLINTBEGIN(cert-err34-c): it reads as contestants do. */
 int main(void)
 {
@@ -74,7 +87,7 @@ int main(void)
         for (int i = 0; i < n; i++)
             read = scanf("%d", &entries[i]);
         volatile int state = UNKNOWN;
-        for (int pass = 0; pass < PASSES; pass++)
+        for (int passes = RARE && is_rare() ? 10 * PASSES : PASSES; passes > 0; passes--)
             state = solve();
         puts(state == WINNING ? "Alice" : "Bob");
     }
