@@ -254,6 +254,8 @@ static pg_status complete_options(settings *s, pg_error *error)
     o->solutions = &s->found[NEW];
     o->checkout = &s->checkout;
     o->rev = s->rev;
+    if (s->rev)
+        PG_TRY(git_checkout_survey(&s->checkout, s->commits[OLD].bytes, error));
     for (int side = OLD; side < SIDES && s->rev; side++)
         o->commits[side] = s->commits[side].bytes;
     if (!o->input)

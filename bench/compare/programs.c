@@ -189,9 +189,9 @@ pg_status compare_solutions(const method_options *options, comparison *result, p
         comparison_note(result, "Left out: %s: %s", out.path, out.reason);
     if (options->rev)
         explain_absence(&p);
-    if (options->rev && result->unbuilt)
-        comparison_note(result, "It was built from a copy of the repository, which lacks the files "
-                                "that git ignores.");
+    if (options->rev && (result->unbuilt || strcmp(comparison_verdict(result), "crash") == 0))
+        comparison_note(
+            result, "The new side is a copy of the checkout, without the files that git ignores.");
     PG_TRY(interrupt_check(error));
     return pg_error_copy(error, &p.failure);
 }

@@ -123,11 +123,11 @@ static pg_status add_submodule(git_copy *copy, const char *entry, pg_error *erro
     const char *path = strchr(entry, '\t') + 1, *hash = entry + strlen(SUBMODULE_ENTRY);
     CLEANUP(git_checkout_free) git_checkout submodule = {{0}};
     CLEANUP(git_copy_remove) git_copy inner = {&submodule};
-    CLEANUP(text_free) text output = {0};
+    CLEANUP(text_free) text output = {0}, wanted = {0};
     text_format(&submodule.top, "%s/%s", copy->checkout->top.bytes, path);
     text_format(&inner.tree, "%s/%s", copy->tree.bytes, path);
-    text_add_bytes(&inner.commit, hash, strcspn(hash, "\t"));
-    const char *top = submodule.top.bytes, *commit = inner.commit.bytes;
+    text_add_bytes(&wanted, hash, strcspn(hash, "\t"));
+    const char *top = submodule.top.bytes, *commit = wanted.bytes;
     if (exists(top, ".git")) {
         if (git_commit_find(top, commit, &output, NULL) != PG_OK)
             git_run(top, GIT_WORDS("fetch", "--quiet", "origin", commit),
@@ -177,9 +177,14 @@ static pg_status check_out(git_copy *copy, const char *commit, bool skips_lfs, p
         if (strncmp(entry, SUBMODULE_ENTRY, strlen(SUBMODULE_ENTRY)) == 0)
             text_add_item(&submodules, entry);
     remove_other_submodules(copy, &submodules);
+    /* Given the commit that the copy has now, git looks only at the files that differ. */
+    const bool moves = copy->commit.size > 0;
     PG_TRY(run_on_copy(copy,
-                       GIT_WORDS("read-tree", "-u", "--reset", "--no-recurse-submodules", commit),
+                       GIT_WORDS("read-tree", "-u", "--reset", "--no-recurse-submodules",
+                                 moves ? copy->commit.bytes : commit, moves ? commit : NULL),
                        skips_lfs, &entries, error));
+    text_clear(&copy->commit);
+    text_add(&copy->commit, commit);
     for (const char *entry = NULL; (entry = text_next_item(&submodules, entry));)
         if (!text_has_item(&copy->submodules, entry))
             PG_TRY(add_submodule(copy, entry, error));
@@ -209,8 +214,6 @@ pg_status git_copy_fill(git_copy *copy, const git_checkout *checkout, const char
     copy->checkout = checkout;
     if (copy->folder.size == 0)
         PG_TRY(make_folders(copy, error));
-    text_clear(&copy->commit);
-    text_add(&copy->commit, commit ? commit : "");
     const pg_status status =
         commit ? check_out(copy, commit, true, error) : copy_checkout(copy, "", error);
     if (status != PG_BAD_INPUT)
@@ -245,10 +248,10 @@ bool git_copy_has_lfs_pointer(const git_copy *copy, const char *path)
 pg_status git_copy_list_lfs_pointers(const git_copy *copy, text *files, pg_error *error)
 {
     CLEANUP(text_free) text in_lfs = {0};
-    /* --deleted makes git enter the copy, and so read that commit's attributes. */
+    /* --ignored, here of all files, makes git enter the copy and read that commit's attributes. */
     PG_TRY(run_on_copy(copy,
                        GIT_WORDS("--no-literal-pathspecs", "ls-files", "-z", "--cached",
-                                 "--deleted", "--", ":(attr:filter=lfs)"),
+                                 "--ignored", "--exclude=*", "--", ":(attr:filter=lfs)"),
                        true, &in_lfs, error));
     for (const char *path = NULL; (path = text_next_item(&in_lfs, path));)
         if (git_copy_has_lfs_pointer(copy, path))
@@ -306,20 +309,18 @@ static bool is_as_in_copy(const git_copy *copy, const FTSENT *file)
            memcmp(text_string(&ours), text_string(&theirs), ours.size) == 0;
 }
 
-/* Adds the files at or below those paths that differ, while *count is less than `most`. */
-static void add_differences(const git_copy *copy, const text *paths, size_t most, size_t *count,
-                            text *files)
+/* Adds to a set the files at or below those paths that differ, until it has `most`. */
+static void add_differences(const git_copy *copy, const text *paths, size_t most, json_t *found)
 {
     const text *top = &copy->checkout->top;
     for (const char *path = NULL; (path = text_next_item(paths, path));) {
         FTS *walk = walk_from(top->bytes, path, 0);
-        for (FTSENT *entry; *count < most && (entry = fts_read(walk));) {
+        for (FTSENT *entry; json_object_size(found) < most && (entry = fts_read(walk));) {
             if (is_temporary(copy, entry->fts_path) ||
                 (entry->fts_info == FTS_D && holds_tools(entry->fts_path))) {
                 fts_set(walk, entry, FTS_SKIP);
             } else if (entry->fts_info == FTS_F && !is_as_in_copy(copy, entry)) {
-                text_add_item(files, entry->fts_path + top->size + 1);
-                ++*count;
+                json_object_set_new_nocheck(found, entry->fts_path + top->size + 1, json_null());
             }
         }
         fts_close(walk);
@@ -328,24 +329,18 @@ static void add_differences(const git_copy *copy, const text *paths, size_t most
 
 pg_status git_copy_list_differences(const git_copy *copy, text *files, pg_error *error)
 {
-    const char *top = copy->checkout->top.bytes;
-    CLEANUP(text_free) text changed = {0}, untracked = {0};
-    /* Unlike `git diff`, this never writes to the index. It lists a file that was only touched. */
-    PG_TRY(git_run(top,
-                   GIT_WORDS("diff-index", "--name-only", "-z", "--ignore-submodules=none",
-                             copy->commit.bytes, "--"),
+    const git_checkout *checkout = copy->checkout;
+    CLEANUP(text_free) text changed = {0};
+    PG_TRY(git_run(checkout->top.bytes,
+                   GIT_WORDS("diff-tree", "-r", "--name-only", "-z", "--ignore-submodules=none",
+                             copy->commit.bytes, checkout->base.bytes, "--"),
                    NULL, &changed, error));
-    PG_TRY(git_run(top,
-                   GIT_WORDS("ls-files", "-z", "--others", "--directory", "--exclude-standard"),
-                   NULL, &untracked, error));
-    words_add_list(&changed, &untracked);
-    size_t count = 0;
-    add_differences(copy, &changed, SIZE_MAX, &count, files);
-    PG_TRY(git_run(
-        top,
-        GIT_WORDS("ls-files", "-z", "--others", "--directory", "--exclude-standard", "--ignored"),
-        NULL, &untracked, error));
-    add_differences(copy, &untracked, MOST_DIFFERENCES, &count, files);
+    words_add_list(&changed, &checkout->changed);
+    json_auto_t *found = json_object();
+    add_differences(copy, &changed, SIZE_MAX, found);
+    add_differences(copy, &checkout->ignored, MOST_DIFFERENCES, found);
+    for (void *at = json_object_iter(found); at; at = json_object_iter_next(found, at))
+        text_add_item(files, json_object_iter_key(at));
     return PG_OK;
 }
 

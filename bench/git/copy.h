@@ -36,7 +36,7 @@ pg_status git_copy_list_lfs_pointers(const git_copy *copy, text *files, pg_error
 /* PG_SYSTEM if the content cannot be had. */
 pg_status git_copy_fetch_lfs_file(const git_copy *copy, const char *path, pg_error *error);
 
-/* Lists the files of the checkout that the copy lacks, or has another version of. */
+/* Lists the files of the surveyed checkout that the copy lacks, or has another version of. */
 pg_status git_copy_list_differences(const git_copy *copy, text *files, pg_error *error);
 
 /* Which of some files are opened, by any process and under any name, a hard link's included. */

@@ -117,10 +117,32 @@ pg_status git_checkout_find(const char *file, git_checkout *found, pg_error *err
     return PG_OK;
 }
 
+pg_status git_checkout_survey(git_checkout *checkout, const char *base, pg_error *error)
+{
+    const char *top = checkout->top.bytes;
+    CLEANUP(text_free) text untracked = {0};
+    text_add(&checkout->base, base);
+    /* Unlike `git diff`, this never writes to the index. It lists a file that was only touched. */
+    PG_TRY(git_run(
+        top, GIT_WORDS("diff-index", "--name-only", "-z", "--ignore-submodules=none", base, "--"),
+        NULL, &checkout->changed, error));
+    PG_TRY(git_run(
+        top,
+        GIT_WORDS("ls-files", "-zo", "--directory", "--no-empty-directory", "--exclude-standard"),
+        NULL, &untracked, error));
+    words_add_list(&checkout->changed, &untracked);
+    return git_run(top,
+                   GIT_WORDS("ls-files", "-zo", "--directory", "--exclude-standard", "--ignored"),
+                   NULL, &checkout->ignored, error);
+}
+
 void git_checkout_free(git_checkout *checkout)
 {
     text_free(&checkout->top);
     text_free(&checkout->path);
+    text_free(&checkout->base);
+    text_free(&checkout->changed);
+    text_free(&checkout->ignored);
 }
 
 pg_status git_commit_find(const char *directory, const char *name, text *commit, pg_error *error)

@@ -27,10 +27,18 @@ pg_label git_commit_count(const char *file);
 typedef struct git_checkout {
     text top;  /* its top folder, as a real path */
     text path; /* of the file, from there; "." for the top itself */
+
+    /* From git_checkout_survey(). The lists have paths of files and folders, from the top. */
+    text base;    /* a commit's hash */
+    text changed; /* all that may differ from it, unless git ignores it */
+    text ignored;
 } git_checkout;
 
 /* Finds the checkout that holds `file`. Free it in any case. */
 pg_status git_checkout_find(const char *file, git_checkout *found, pg_error *error);
+
+/* Looks through the whole checkout, which then need not be done for each commit of a range. */
+pg_status git_checkout_survey(git_checkout *checkout, const char *base, pg_error *error);
 
 void git_checkout_free(git_checkout *checkout);
 

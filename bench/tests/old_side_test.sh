@@ -71,6 +71,7 @@ test_a_module_path_and_a_virtual_environment() {
 test_both_sides_are_copies_without_what_git_ignores() {
     git init -qb main repo
     cd repo
+    # shellcheck disable=SC2016 # the script expands these
     printf '#!/bin/sh\n(cd "${0%%/*}" && echo "$PWD" *) >>%q/../seen\nexec permgame solve\n' "$PWD" >run
     chmod +x run
     printf '%s\n' game out err >.gitignore && touch gone && commit
