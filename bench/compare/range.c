@@ -151,17 +151,28 @@ static void update_declared(estimate *declared, const estimate *change, bool all
         *declared = (estimate){0};
 }
 
+/* By its name; or by its place, if only the size differs, as it may for a slow solution. */
+static const row *find_row(const comparison *step, const comparison *whole, size_t index)
+{
+    const char *name = whole->rows[index].name.bytes;
+    for (const row *one = step->rows; one < step->rows + step->count; one++)
+        if (strcmp(one->name.bytes, name) == 0)
+            return one;
+    const bool alike = step->count == whole->count && strncmp(step->rows[index].name.bytes, name,
+                                                              (size_t)(basename(name) - name)) == 0;
+    return alike ? &step->rows[index] : NULL;
+}
+
 static void note_declared(range *r, const comparison *step)
 {
-    for (const row *one = step->rows; one < step->rows + step->count; one++) {
-        for (size_t i = 0; isfinite(one->change) && i < r->result->count; i++) {
-            if (strcmp(r->result->rows[i].name.bytes, one->name.bytes) != 0)
-                continue;
-            const bool allowed = row_is_allowed(step, one);
-            update_declared(&r->declared[i].time, &one->log_ratio, allowed,
-                            one->high < 0 || one->change < -step->threshold);
-            update_declared(&r->declared[i].memory, &one->memory_log_ratio, allowed, true);
-        }
+    for (size_t i = 0; i < r->result->count; i++) {
+        const row *one = find_row(step, r->result, i);
+        if (!one || !isfinite(one->change))
+            continue;
+        const bool allowed = row_is_allowed(step, one);
+        update_declared(&r->declared[i].time, &one->log_ratio, allowed,
+                        one->high < 0 || one->change < -step->threshold);
+        update_declared(&r->declared[i].memory, &one->memory_log_ratio, allowed, true);
     }
 }
 

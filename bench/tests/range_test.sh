@@ -9,7 +9,7 @@ range() {
     local code=$1
     shift
     PLANTED_FAULT=stated-time expect "$code" "$BUILD_DIR/planted/permgame-bench" compare \
-        --family uniform --rounds 2 --n "${SIZES:-2}" --cases 1 --json ../c.json --rev "$@"
+        --family "${FAMILIES:-uniform}" --rounds 2 --n 2 --cases 1 --json ../c.json --rev "$@"
 }
 
 # takes MILLISECONDS SUBJECT: a commit that changes only the header.
@@ -78,9 +78,9 @@ test_a_declared_regression_excuses_only_its_own_commit() {
 test_a_declaration_excuses_only_the_rows_that_it_names() {
     start_repository
     takes 200 $'Declared\n\nAllow-Regression: run/uniform/2'
-    SIZES=2-3 range 1 start..HEAD a.c
-    json ../c.json '[.benchmarks[].status, .commits[0].name]' '["allowed","slower","run/uniform/3"]'
-    contains out 'this is for run/uniform/3'
+    FAMILIES=uniform,layered range 1 start..HEAD a.c
+    json ../c.json '[.benchmarks[].status, .commits[0].name]' '["allowed","slower","run/layered/2"]'
+    contains out 'this is for run/layered/2'
 }
 
 test_declarations_count_however_git_lays_them_out() {

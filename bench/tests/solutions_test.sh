@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # Forty times the work shows on any machine.
-quick=(--rounds 4 --n 12 --cases 10 --json c.json)
+quick=(--family uniform --rounds 4 --n 12 --cases 10 --json c.json)
 
 
 test_two_source_files() {
