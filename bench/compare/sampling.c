@@ -22,11 +22,13 @@
 #define FEWEST_BLOCKS 6
 #define FEWEST_CASES 200
 #define RARE_RUN_BLOCKS 60
-#define LOOKS 4 /* what looking at an interval again and again costs: see row.looks */
+#define OBVIOUS_PERCENT 100 /* a row that is surely slower than this need not see more */
+#define LOOKS 4             /* what looking at an interval again and again costs: see row.looks */
 
 #define LONGEST_FILE 20000
 #define LEAST_SOLVING 0.2 /* of a run's time: a smaller share is lost in the start-up's noise */
 #define SAME_COUNT 1e-3   /* two counts that differ by less than this share are the same count */
+#define BRIEF_WAIT_SECONDS 0.05
 #define SLOW_RUN_FACTOR 3
 
 /* ---- Runs and rows ------------------------------------------------------------------------ */
@@ -108,13 +110,28 @@ static pg_status count_side(runs *r, int side, row *one, double *cost, pg_error 
     return PG_OK;
 }
 
+/*
+ * Now and then any program waits for a lock in the kernel, whose holder is kept off a core. So a
+ * run with a brief wait is repeated, unless that side's last run waited too.
+ */
+static pg_status run_timed(runs *r, int side, pg_error *error)
+{
+    const process_result *run = &r->last.run.process;
+    PG_TRY(judge_batch(r->judges[side], r->input.cases, r->input.count, &r->last, error));
+    if (r->last.run.verdict == VERDICT_PASS && !r->waited[side] && run->waited_seconds > 0 &&
+        run->waited_seconds < BRIEF_WAIT_SECONDS)
+        PG_TRY(judge_batch(r->judges[side], r->input.cases, r->input.count, &r->last, error));
+    r->waited[side] = run->waited_seconds > 0;
+    return PG_OK;
+}
+
 /* A solution need not cope with a longer file than the judge's, nor even end on one. */
 static pg_status time_side(runs *r, row_state *s, int side, row *one, double *cost, pg_error *error)
 {
     const bool excused = is_lengthened(r, s);
     session *runner = judge_session(r->judges[side]);
     session_set_time_limit(runner, excused ? 1 + 20 * r->start_up_seconds[side] : 0);
-    PG_TRY(judge_batch(r->judges[side], r->input.cases, r->input.count, &r->last, error));
+    PG_TRY(run_timed(r, side, error));
     session_set_time_limit(runner, 0);
     *cost = last_seconds(r);
     if (excused && r->last.run.verdict != VERDICT_PASS) {
@@ -219,7 +236,7 @@ static void look_at(runs *r, row_state *s)
     s->status = seen.status;
     s->suspect = seen.status >= ROW_NOISY || seen.change > threshold / 2;
     s->clear = s->exact || (s->costs.count >= FEWEST_BLOCKS && (slower || no_slower) &&
-                            (has_seen_enough(r, s) || seen.low > 2 * threshold));
+                            (has_seen_enough(r, s) || seen.low > OBVIOUS_PERCENT));
 }
 
 /* Where files that the judge could send leave the solving in doubt, longer ones bring it out. */
@@ -230,11 +247,11 @@ static void lengthen_if_needed(runs *r, row_state *s)
         return;
     const double start_up = pair_list_means(&r->start_up->costs).before;
     const double solving = s->row->values[OLD] * (double)s->cases / PG_JUDGE_MAX_CASES;
-    const bool unsure = s->clear ? s->hidden && s->status == ROW_SAME
-                                 : s->hidden || s->seconds > share_of(r, s) / 2;
-    if (!unsure || solving > start_up / 2 || row_status_is_regression(s->status))
+    const bool unsure =
+        s->clear ? s->hidden && s->status == ROW_SAME : s->hidden || s->seconds > share_of(r, s);
+    if (!unsure || solving > start_up || row_status_is_regression(s->status))
         return;
-    const double factor = s->hidden ? 16 : 2 * start_up / solving;
+    const double factor = s->hidden ? 16 : 3 * start_up / solving;
     const double cases = fmin(factor * (double)s->cases, LONGEST_FILE);
     restart_row(r, s,
                 (size_t)(s->cases < PG_JUDGE_MAX_CASES ? fmin(cases, PG_JUDGE_MAX_CASES) : cases));

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "compare/comparison.h"
+#include "game/random.h"
 
 #define assert_near(actual, expected) assert_true(fabs((actual) / (expected)-1) < 1e-3)
 
@@ -33,6 +34,37 @@ TEST(the_median_ignores_an_outlier)
 {
     assert_near(median((double[]){900, 1, 3}, 3), 3);
     assert_near(median((double[]){900, 1, 3, 2}, 4), 2.5);
+}
+
+TEST(the_overhead_is_left_out_of_a_ratio)
+{
+    const pair_list costs = {(cost_pair[]){{11, 23}, {13, 25}}, 2};
+    const pair_list overhead = {(cost_pair[]){{10, 20}, {10, 20}}, 2};
+    assert_near(estimate_ratio(&(ratio_request){&costs, &overhead}).log_ratio.value, log(4.0 / 2));
+    assert_near(estimate_ratio(&(ratio_request){&costs, &overhead, true}).log_ratio.value, log(7));
+    const mean_ratio raised = estimate_ratio(&(ratio_request){&costs, &overhead, false, 0.25});
+    assert_near(raised.log_ratio.value, log(6.0 / 4));
+    assert_true(raised.before_was_raised);
+}
+
+/* One case in fifty takes 26 times as long, and a row has as few cases as it can end with. */
+TEST(the_interval_holds_a_change_that_few_cases_carry)
+{
+    pg_random random = {1};
+    int held = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        cost_pair blocks[6] = {{0}};
+        for (size_t i = 0; i < 40 * PG_COUNT(blocks); i++) {
+            const double cost = 1 + pg_random_below(&random, 4);
+            blocks[i / 40].before += cost;
+            blocks[i / 40].after += pg_random_below(&random, 50) ? cost : 26 * cost;
+        }
+        const pair_list costs = {blocks, PG_COUNT(blocks)};
+        row one = {.looks = 4, .log_ratio = estimate_ratio(&(ratio_request){&costs}).log_ratio};
+        row_judge(&one, &(comparison){.threshold = 5}, 1);
+        held += one.low < 50 && 50 < one.high;
+    }
+    assert_in_range(held, 88, 100);
 }
 
 static row_status status_of(double change, double standard_error, size_t benchmarks)
@@ -69,6 +101,8 @@ int main(void)
         cmocka_unit_test(t_matches_the_tables),
         cmocka_unit_test(welch_matches_a_worked_example),
         cmocka_unit_test(the_median_ignores_an_outlier),
+        cmocka_unit_test(the_overhead_is_left_out_of_a_ratio),
+        cmocka_unit_test(the_interval_holds_a_change_that_few_cases_carry),
         cmocka_unit_test(a_change_must_be_both_large_and_certain),
         cmocka_unit_test(more_benchmarks_need_more_evidence),
     };

@@ -33,6 +33,7 @@ without_what_varies() {
         s/[-+]?[0-9][0-9.,]*( (ns|us|ms|s|min|times|benchmarks)\b|%)/MEASURED/g
         s/(by|From n =|to n =) [0-9.]+(;| to|,)/\1 MEASURED\2/g
         s/(by|From n =|to n =) [0-9.]+(;| to|,)/\1 MEASURED\2/g
+        s/: [0-9]+ slower[^(]*\(/: SOME SLOWER (/
         s/ by [0-9.]+$/ by MEASURED/
         s/ +/ /g'
 }

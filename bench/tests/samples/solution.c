@@ -3,7 +3,6 @@
  *
  *     PASSES     how many times it solves each case
  *     TOP_DOWN   1 to search with a memo table, 0 to fill the table bottom-up
- *     SHIFT      instructions that never run, but move the code after them
  *     RARE       if not 0, picks the one uniform case in 500 that is solved ten times as often
  */
 #include <stdio.h>
@@ -15,16 +14,9 @@
 #ifndef TOP_DOWN
 #define TOP_DOWN 0
 #endif
-#ifndef SHIFT
-#define SHIFT 0
-#endif
 #ifndef RARE
 #define RARE 0
 #endif
-
-#define SHIFT_THE_CODE()            \
-    if (__builtin_expect(never, 1)) \
-    __asm__ volatile(".rept %c0\nnop\n.endr" : : "i"(SHIFT))
 
 enum {
     UNKNOWN,
@@ -32,7 +24,6 @@ enum {
     WINNING
 };
 
-static volatile int never;
 static int n, entries[15];
 static unsigned char states[1 << 15]; /* by the set of positions that are left */
 
@@ -50,7 +41,6 @@ static int is_increasing(unsigned left)
 
 static int state_of(unsigned left)
 {
-    SHIFT_THE_CODE();
     int state = LOSING;
     for (int i = is_increasing(left) ? n : 0; i < n && state == LOSING; i++) {
         const unsigned rest = left & ~(1U << i);
