@@ -182,6 +182,13 @@ static pg_perm vary(loss_search *s, const candidate *parent)
     return perm;
 }
 
+static void vary_file(loss_search *s, const candidate *parent, size_t count, candidate *c)
+{
+    *c = (candidate){.count = count};
+    while (c->distinct < count && c->distinct < VARIATIONS_IN_FILE)
+        c->cases[c->distinct++] = vary(s, parent);
+}
+
 static pg_status draw_file(loss_search *s, pg_draw draw, size_t count, candidate *c,
                            pg_error *error)
 {
@@ -219,10 +226,10 @@ static pg_status run_round(loss_search *s, const candidate *parent, pg_draw draw
     CLEANUP(free_pointer) candidate *files = allocate(FILES_IN_ROUND, sizeof *files);
     size_t count = parent ? parent->next_count : s->usual_count;
     for (candidate *c = files; c < files + FILES_IN_ROUND && !is_over(s); c++) {
-        if (!parent)
+        if (parent)
+            vary_file(s, parent, count, c);
+        else
             PG_TRY(draw_file(s, draw, count, c, error));
-        for (c->count = count; c->distinct < count && c->distinct < VARIATIONS_IN_FILE;)
-            c->cases[c->distinct++] = vary(s, parent);
         PG_TRY(time_once(s, c, (double[SIDES]){0}, error));
         count = c->next_count;
     }

@@ -53,7 +53,7 @@ replay() {
 
 test_a_rare_slow_case_is_found_saved_and_repeated() {
     git init -qb main
-    stated "it's.c" && commit
+    stated "it's.c" && commit Start
     stated "it's.c" "$rare ? 10 : 1"
     search 1 600 --rev HEAD "it's.c" --markdown c.md --junit c.xml
     json c.json '[.verdict, .benchmarks[].status, .worst.change > 600]' '["regression","same","slower",true]'
