@@ -42,6 +42,8 @@ typedef enum quantity {
     QUANTITY_COUNT,
 } quantity;
 
+#define SEARCH_THRESHOLD 100 /* percent: the least_threshold of the row of a search */
+
 typedef struct row {
     text name;
     row_status status;

@@ -201,7 +201,8 @@ static void add_detail(const char *name, const row *one, document *doc)
 /* A row for a further kind of input. The rows of builds have such a threshold for their noise. */
 static bool is_secondary(const comparison *result, const row *one)
 {
-    return one->least_threshold > 0 && strcmp(result->method, "builds") != 0;
+    return one->least_threshold > 0 && one->least_threshold != SEARCH_THRESHOLD &&
+           strcmp(result->method, "builds") != 0;
 }
 
 static bool starts_folded(const comparison *result, const row *one)

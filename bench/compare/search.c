@@ -22,7 +22,7 @@
 #include "support/progress.h"
 #include "timing/shape.h"
 
-#define FINDING_RATIO 2.0
+#define FINDING_RATIO (1 + SEARCH_THRESHOLD / 100.0)
 #define CLEAR_GAIN 1.1 /* a smaller factor between two ratios may well be noise */
 
 #define FILES_IN_ROUND 10
@@ -375,7 +375,7 @@ pg_status search_worst_file(subject *const sides[SIDES], const method_options *o
     CLEANUP(runs_close_pointer) runs *both = runs_open(sides, options, result);
     row *one = comparison_add(result, options->row_prefix ? options->row_prefix : "");
     text_add(&one->name, "run/search");
-    one->least_threshold = 100 * (FINDING_RATIO - 1);
+    one->least_threshold = SEARCH_THRESHOLD;
     const uint64_t seed = options->seed.given ? options->seed.value : WORKLOAD_SEED;
     loss_search s = {options, both, one, {seed}, clock_now()};
     progress_phase("looking for the file on which %s loses most", result->sides[NEW]);

@@ -81,6 +81,8 @@ test_each_solution_of_a_folder_is_held_to_twice_as_slow() {
     stated old/b.c 1000 && stated new/b.c 2200
     search 0 0.001 old new --threshold 95 --allow 'b.c/*'
     equal "$(found status | xargs)" 'same allowed'
+    contains out 'a.c/run/search  '
+    lacks out 'other kinds of input'
     json c.json '.worst.change | . > 110 and . < 120' true
 }
 
