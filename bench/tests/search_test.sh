@@ -88,7 +88,7 @@ test_each_solution_of_a_folder_is_held_to_twice_as_slow() {
 
 test_a_failure_on_the_way_is_a_finding() {
     stated old.c && stated wrong.c 1 "(solve() == WINNING) != $rare"
-    stated endless.c "({ while ($rare && !never); 1; })"
+    stated endless.c "({ for (volatile int stuck = $rare; stuck;); 1; })"
     "$CC" -w old.c -o old && "$CC" -w wrong.c -o wrong && "$CC" -w endless.c -o endless
     search 1 600 --programs ./old ./wrong
     json c.json '[.verdict, .worst.change]' '["wrong-answer",null]'
