@@ -9,7 +9,9 @@
 #include "support/messages.h"
 
 #define MAX_COMMITS 200
-#define COMMIT_SECONDS 3
+
+/* Rows in doubt may take four times this, and twenty such commits still fit in three minutes. */
+#define COMMIT_SECONDS 2
 
 /* What commits declared for one row of the whole range, and no later commit took back. */
 typedef struct declared_change {
