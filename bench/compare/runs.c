@@ -13,7 +13,9 @@
 #define SHORTEST_FILE 4
 #define SMALLEST_N 6
 #define FIRST_TRIED_N 9
-#define SLOW_FILE_SECONDS 0.05 /* of solving, for each unit of a row's weight */
+#define SLOW_FILE_SECONDS 0.03 /* to solve the shortest file in, for each unit of weight */
+#define SLOWER_FAMILY_FACTOR 3 /* a family that is so much slower than that gets its own size */
+#define START_UP_TRIES 3
 #define USUAL_BLOCKS 10
 
 runs *runs_open(subject *const sides[SIDES], const method_options *options,
@@ -93,71 +95,101 @@ static bool has_failed(const runs *r, const row_state *s)
     return r->judges[OLD] ? s->row->status != ROW_MEASURED : row_is_broken(s->row);
 }
 
-/*
- * Goes by the old side alone, or a new side that is slow on large cases would be spared them. The
- * first row works up to its size, and the others down from the size that it reached.
- */
-static pg_status fit_size(runs *r, row_state *s, double solving[SIDES], pg_error *error)
+static double start_up_of_both(const runs *r)
 {
-    const int side = r->judges[OLD] ? OLD : NEW;
-    const double slow = fmax(SLOW_FILE_SECONDS * weight_of(s), r->start_up_seconds[side]);
-    const bool first = s == r->all;
-    const unsigned wanted = s->kind.n;
-    s->kind.n = (unsigned)fmin(wanted, first ? FIRST_TRIED_N : r->all->kind.n);
-    for (;;) {
-        PG_TRY(try_file(r, s, solving, error));
-        if (has_failed(r, s))
-            return PG_OK;
-        if (first && s->kind.n < wanted && solving[side] < slow)
-            s->kind.n++;
-        else if (!first && s->kind.n > SMALLEST_N && solving[side] > slow)
-            s->kind.n--;
-        else
-            return PG_OK;
-    }
+    return fmax(r->start_up_seconds[OLD], r->start_up_seconds[NEW]);
 }
 
-/* Takes as many cases, up to the judge's limit, as leave the row time for its blocks. */
-static pg_status fit_file(runs *r, row_state *s, pg_error *error)
+/* Goes by the old side alone, or a new side that is slow on large cases would be spared them. */
+static bool is_slow(const runs *r, const row_state *s, const double solving[SIDES], double weight)
 {
-    const method_options *options = r->options;
-    double solving[SIDES] = {0};
-    s->cases = s->kind.file     ? s->kind.file->count
-               : options->cases ? (size_t)options->cases
-                                : SHORTEST_FILE;
-    PG_TRY((options->sizes.min || s->kind.file ? try_file : fit_size)(r, s, solving, error));
-    if (s->kind.file || options->cases)
-        return PG_OK;
-    const double start_up = fmax(r->start_up_seconds[OLD], r->start_up_seconds[NEW]);
-    const double allowed = fmax(2 * start_up, share_of(r, s) / (SIDES * USUAL_BLOCKS) /
-                                                  (options->instructions ? COUNTING_FACTOR : 1));
-    while (!has_failed(r, s)) {
-        const double taken = fmax(fmax(solving[OLD], solving[NEW]), start_up / 8);
-        const double fitting = fmin((double)s->cases * allowed / taken, PG_JUDGE_MAX_CASES);
-        if (fitting <= (double)s->cases)
-            break;
-        const bool near = fitting < 2 * (double)s->cases;
-        s->cases = (size_t)fitting;
-        if (near)
-            break;
-        PG_TRY(try_file(r, s, solving, error));
+    const int side = r->judges[OLD] ? OLD : NEW;
+    return !r->options->sizes.min && !s->kind.file &&
+           solving[side] * SHORTEST_FILE / (double)s->cases >
+               weight * fmax(SLOW_FILE_SECONDS, r->start_up_seconds[side] / 2);
+}
+
+/* Of the slower side. Time that is lost in the start-up's noise may be there all the same. */
+static double case_seconds(const runs *r, const row_state *s, const double solving[SIDES])
+{
+    return fmax(fmax(solving[OLD], solving[NEW]), start_up_of_both(r) / 8) / (double)s->cases;
+}
+
+/* As many cases, up to the judge's limit, as leave the row time for its blocks. */
+static size_t fitting_cases(const runs *r, const row_state *s, double seconds_each)
+{
+    if (s->kind.file || r->options->cases)
+        return s->kind.file ? s->kind.file->count : (size_t)r->options->cases;
+    const double seconds =
+        share_of(r, s) / (SIDES * USUAL_BLOCKS) / (r->options->instructions ? COUNTING_FACTOR : 1);
+    const double cases = fmax(seconds, start_up_of_both(r)) / seconds_each;
+    return (size_t)fmax(SHORTEST_FILE, fmin(cases, PG_JUDGE_MAX_CASES));
+}
+
+/* Keeps the quickest try. The first also loads the sides' files from disk. */
+static pg_status try_start_up(runs *r, const row_state *s, pg_error *error)
+{
+    for (int tries = 0; tries < START_UP_TRIES && !has_failed(r, s); tries++) {
+        double seconds[SIDES] = {0};
+        PG_TRY(check_sides(r, start_up_input.file, s->row, seconds, error));
+        for (int side = OLD; side < SIDES; side++)
+            if (tries == 0 || seconds[side] < r->start_up_seconds[side])
+                r->start_up_seconds[side] = seconds[side];
     }
     return PG_OK;
 }
 
-/* A failure at the start-up is the first row's. The first try loads the sides' files from disk. */
-static pg_status fit_first_file(runs *r, pg_error *error)
+/* What the first row has shown of the solution's speed. */
+typedef struct pace {
+    unsigned secondary_n; /* the largest size that a secondary row can afford */
+    double case_seconds;
+} pace;
+
+/* Works up to its size, and then to its number of cases. A failure at the start-up is this row's.
+ */
+static pg_status fit_first_file(runs *r, pace *found, pg_error *error)
 {
-    row_state *first = r->all;
-    for (int tries = 0; tries < 2 && !first->kind.file && !has_failed(r, first); tries++)
-        PG_TRY(check_sides(r, start_up_input.file, first->row, r->start_up_seconds, error));
-    return has_failed(r, first) ? PG_OK : fit_file(r, first, error);
+    row_state *s = r->all;
+    if (!s->kind.file)
+        PG_TRY(try_start_up(r, s, error));
+    const unsigned wanted = s->kind.n;
+    if (!r->options->sizes.min && !s->kind.file && !has_failed(r, s))
+        s->kind.n = found->secondary_n = FIRST_TRIED_N;
+    s->cases = fitting_cases(r, s, INFINITY);
+    for (double solving[SIDES] = {0}; !has_failed(r, s);) {
+        PG_TRY(try_file(r, s, solving, error));
+        if (!is_slow(r, s, solving, 1))
+            found->secondary_n = s->kind.n;
+        found->case_seconds = case_seconds(r, s, solving);
+        const size_t tried = s->cases;
+        if (s->kind.n < wanted && !has_failed(r, s) && !is_slow(r, s, solving, weight_of(s)))
+            s->kind.n++;
+        else if ((s->cases = fitting_cases(r, s, found->case_seconds)) < 2 * tried)
+            break;
+    }
+    return PG_OK;
 }
 
-static pg_status fit_other_files(runs *r, pg_error *error)
+/* Each starts from what the rows before it took, so that one try is mostly enough. */
+static pg_status fit_other_files(runs *r, pace first, pg_error *error)
 {
-    for (row_state *s = r->all + 1; s < r->all + r->count && s->row && !has_broken_row(r); s++)
-        PG_TRY(fit_file(r, s, error));
+    double expected = first.case_seconds;
+    for (row_state *s = r->all + 1; s < r->all + r->count && s->row && !has_broken_row(r); s++) {
+        const unsigned largest = s->kind.primary ? r->all->kind.n : first.secondary_n;
+        if (!r->options->sizes.min && s->kind.n > largest)
+            s->kind.n = largest;
+        s->cases = fitting_cases(r, s, fmax(expected, first.case_seconds));
+        double solving[SIDES] = {0};
+        PG_TRY(try_file(r, s, solving, error));
+        while (!has_failed(r, s) && s->kind.n > SMALLEST_N &&
+               is_slow(r, s, solving, SLOWER_FAMILY_FACTOR * weight_of(s))) {
+            s->kind.n--;
+            s->cases = fitting_cases(r, s, INFINITY);
+            PG_TRY(try_file(r, s, solving, error));
+        }
+        expected = case_seconds(r, s, solving);
+        s->cases = fitting_cases(r, s, expected);
+    }
     return PG_OK;
 }
 
@@ -245,8 +277,9 @@ static pg_status check_new_side(runs *r, row *only, pg_error *error)
     list_rows(r);
     for (row_state *s = r->all; s < r->all + r->count; s++)
         s->row = only;
-    PG_TRY(fit_first_file(r, error));
-    return fit_other_files(r, error);
+    pace first = {0};
+    PG_TRY(fit_first_file(r, &first, error));
+    return fit_other_files(r, first, error);
 }
 
 static pg_status measure(runs *r, comparison *result, pg_error *error)
@@ -254,10 +287,11 @@ static pg_status measure(runs *r, comparison *result, pg_error *error)
     r->started = clock_now();
     list_rows(r);
     add_rows(r, result);
-    pg_status status = fit_first_file(r, error);
+    pace first = {0};
+    pg_status status = fit_first_file(r, &first, error);
     const bool failed_at_once = has_failed(r, r->all);
     if (status == PG_OK && !failed_at_once)
-        status = fit_other_files(r, error);
+        status = fit_other_files(r, first, error);
     for (const row_state *s = r->all; s < r->all + r->count && s->row; s++)
         input_add_name(&s->kind, &s->row->name);
     PG_TRY(status);

@@ -13,6 +13,9 @@
 /* options->seconds is for rows of this total weight. A secondary row weighs 1. */
 #define USUAL_WEIGHT 20
 #define PRIMARY_WEIGHT 6
+#define QUICK_START_UP_SECONDS                                                       \
+    0.03               /* a slower one stretches the time, as no file can shorten it \
+                        */
 #define DOUBT_FACTOR 4 /* rows that have no verdict yet may take this many times as long */
 
 /*
@@ -320,7 +323,7 @@ static bool wants_block(const runs *r, const row_state *s, double elapsed)
     const bool decided = has_clear_regression(r);
     const bool overtime = elapsed > DOUBT_FACTOR * r->usual_seconds;
     if (s->costs.count < FEWEST_BLOCKS)
-        return !overtime || s->costs.count < (s->kind.primary && !decided ? FEWEST_BLOCKS : 2);
+        return !(overtime && decided);
     if (s->clear || overtime)
         return false;
     if (elapsed < 2 * r->usual_seconds)
@@ -369,8 +372,8 @@ static pg_status sample_rows(void *user, pg_error *error)
     for (row_state *s = r->all; s < r->all + r->count; s++) {
         if (!s->row || s->row->status != ROW_MEASURED)
             continue;
-        if (s->costs.count == 0)
-            s->row->status = ROW_TOO_FEW;
+        if (s->costs.count < (r->options->rounds ? 2 : FEWEST_BLOCKS) && !s->exact)
+            s->row->status = ROW_NOISY; /* it was cut short, for a finding in another row */
         else if (!s->clear)
             look_at(r, s);
         note_slow_runs(s);
@@ -387,8 +390,11 @@ pg_status sample_and_judge(runs *r, comparison *result, pg_error *error)
         s->row->quantity = r->options->instructions ? QUANTITY_INSTRUCTIONS : QUANTITY_SECONDS;
         s->row->looks = r->options->rounds ? 1 : LOOKS;
     }
-    r->usual_seconds = r->options->seconds * fmax(1, weight / USUAL_WEIGHT) *
-                       (r->options->instructions ? COUNTING_FACTOR : 1);
+    const double start_up = fmin(r->start_up_seconds[OLD], r->start_up_seconds[NEW]);
+    const double slowness = r->options->instructions
+                                ? COUNTING_FACTOR
+                                : fmin(start_up / QUICK_START_UP_SECONDS, COUNTING_FACTOR);
+    r->usual_seconds = r->options->seconds * fmax(1, weight / USUAL_WEIGHT) * fmax(1, slowness);
     r->confirming = false;
     const sampler source = {sample_rows, r, r->memory, .confirms = r->options->confirm};
     return paired_measure(&source, result, error);

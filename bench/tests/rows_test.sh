@@ -63,7 +63,7 @@ test_a_solution_need_not_take_longer_files_than_the_judges() {
 
 test_a_slow_solution_gets_fewer_and_smaller_cases() {
     stated 0 '1 0.05 exponential' '1 0.05 exponential' --rounds 2
-    json c.json '[.benchmarks[:2][] | .name, .cases]' '["run/uniform/11",4,"run/nearly-sorted/7",4]'
+    json c.json '[.benchmarks[:2][] | .name, .cases]' '["run/uniform/10",4,"run/nearly-sorted/8",4]'
     contains out 'A slow solution gets smaller cases'
     stated 1 '1 0.05' '1 0.05 exponential' --rounds 2 --family uniform
     equal "$(slower_rows)" run/uniform/15
