@@ -13,9 +13,7 @@
 /* options->seconds is for rows of this total weight. A secondary row weighs 1. */
 #define USUAL_WEIGHT 20
 #define PRIMARY_WEIGHT 6
-#define QUICK_START_UP_SECONDS                                                       \
-    0.03               /* a slower one stretches the time, as no file can shorten it \
-                        */
+#define QUICK_START_UP_SECONDS 0.02 /* a slower one stretches the time, for no file avoids it */
 #define DOUBT_FACTOR 4 /* rows that have no verdict yet may take this many times as long */
 
 /*
@@ -353,7 +351,7 @@ static void note_slow_runs(const row_state *s)
                     s->row->detail.size > 0 ? "; " : "", slow, s->costs.count, SLOW_RUN_FACTOR);
 }
 
-/* A sampler's `run`. Its second call is to confirm regressions, and gets the usual time at most. */
+/* A sampler's `run`. Its second call is to confirm regressions, and gets as much time again. */
 static pg_status sample_rows(void *user, pg_error *error)
 {
     runs *r = user;
@@ -363,7 +361,7 @@ static pg_status sample_rows(void *user, pg_error *error)
             restart_row(r, s, s->cases);
     }
     if (r->confirming)
-        r->started = fmax(r->started, clock_now() - (DOUBT_FACTOR - 0.75) * r->usual_seconds);
+        r->started = clock_now();
     uint64_t blocks = 0;
     for (row_state *s; !has_broken_row(r) && (s = next_turn(r, clock_now() - r->started));) {
         PG_TRY(take_turn(r, s, error));
