@@ -244,7 +244,7 @@ static void look_at(runs *r, row_state *s)
 static void lengthen_if_needed(runs *r, row_state *s)
 {
     if (!subtracts_start_up(r, s) || r->judge_files_only || r->options->instructions ||
-        r->options->rounds || s->costs.count < FEWEST_BLOCKS || s->cases >= LONGEST_FILE)
+        s->cases >= LONGEST_FILE)
         return;
     const double start_up = pair_list_means(&r->start_up->costs).before;
     const double solving = s->row->values[OLD] * (double)s->cases / PG_JUDGE_MAX_CASES;
@@ -266,10 +266,10 @@ static bool is_same_count(double a, double b)
 /* Counts the same cases again where it matters. If that gives the same counts, they are exact. */
 static pg_status check_counts(runs *r, row_state *s, pg_error *error)
 {
-    s->exact = !r->counts_vary;
+    s->exact = true;
     estimate_row(r, s);
     const bool matters = s == r->all || 100 * expm1(s->row->log_ratio.value) > threshold_of(r, s);
-    if (r->counts_vary || !matters)
+    if (!matters)
         return PG_OK;
     PG_TRY(run_block(r, s, s->row, error));
     const cost_pair first = s->costs.items[0], again = s->costs.items[s->costs.count - 1];
@@ -290,12 +290,11 @@ static pg_status take_turn(runs *r, row_state *s, pg_error *error)
         return PG_OK;
     PG_TRY(draw(r, s, error));
     PG_TRY(run_block(r, s, s->row, error));
-    if (s->row->status == ROW_MEASURED && r->options->instructions && s->costs.count == 1)
+    if (s->row->status == ROW_MEASURED && r->options->instructions && !r->counts_vary)
         PG_TRY(check_counts(r, s, error));
     if (s->row->status != ROW_MEASURED || s->costs.count == 0)
         return PG_OK;
-    if (s->exact ||
-        (s->costs.count >= FEWEST_BLOCKS && s->costs.count % (1 + s->costs.count / 16) == 0)) {
+    if (s->exact || (s->costs.count >= FEWEST_BLOCKS && !r->options->rounds)) {
         look_at(r, s);
         lengthen_if_needed(r, s);
     }
@@ -320,7 +319,7 @@ static bool wants_block(const runs *r, const row_state *s, double elapsed)
         return s->costs.count < r->options->rounds;
     const bool decided = has_clear_regression(r);
     const bool overtime = elapsed > DOUBT_FACTOR * r->usual_seconds;
-    if (s->costs.count < FEWEST_BLOCKS)
+    if (s->status == ROW_MEASURED) /* it has not had its fewest blocks, and a look */
         return !(overtime && decided);
     if (s->clear || overtime)
         return false;
@@ -370,9 +369,9 @@ static pg_status sample_rows(void *user, pg_error *error)
     for (row_state *s = r->all; s < r->all + r->count; s++) {
         if (!s->row || s->row->status != ROW_MEASURED)
             continue;
-        if (s->costs.count < (r->options->rounds ? 2 : FEWEST_BLOCKS) && !s->exact)
+        if (r->options->rounds ? s->costs.count < 2 : s->status == ROW_MEASURED)
             s->row->status = ROW_NOISY; /* it was cut short, for a finding in another row */
-        else if (!s->clear)
+        else if (r->options->rounds)    /* any other row stands as it was when it stopped */
             look_at(r, s);
         note_slow_runs(s);
     }

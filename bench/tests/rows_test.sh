@@ -75,6 +75,7 @@ test_the_change_is_that_of_the_mean_and_its_interval_covers_the_choice_of_cases(
     json c.json '.benchmarks[0] | .high - .low > 10' true
     stated 1 '1 0.1' '1 0.1 twentieth' --n 4 --family uniform --rounds 160 --cases 100
     holds 45.5
+    json c.json '.benchmarks[0].samples' 160
     contains out 'in 8 of 160 runs the new side took over 3 times as long'
 }
 
