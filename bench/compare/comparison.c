@@ -6,6 +6,7 @@
 #include <string.h>
 
 /* The chance that noise alone puts some benchmark's interval above zero. */
+#define MISS_RATE 0.025
 #define FALSE_ALARM_RATE 0.05
 
 /* "Same" promises that the change is below this many thresholds. */
@@ -269,7 +270,12 @@ static row_status judge_time(row *one, const comparison *result, double tail)
     const double margin = margin_of(ratio, tail);
     one->change = percent_of(ratio->value);
     one->low = percent_of(ratio->value - margin);
-    one->high = percent_of(ratio->value + margin);
+    /*
+     * False alarms add up over rows and looks, so `tail` is small. A regression can hide only in
+     * its own row, so the upper end needs no such care, and rows that are sampled until they are
+     * clear end much sooner without it.
+     */
+    one->high = percent_of(ratio->value + (one->looks > 0 ? margin_of(ratio, MISS_RATE) : margin));
 
     const double threshold = fmax(result->threshold, one->least_threshold);
     if (isnan(margin))
@@ -278,7 +284,7 @@ static row_status judge_time(row *one, const comparison *result, double tail)
         return ROW_NOT_COMPARABLE;
     if (one->low > 0 && one->change > threshold)
         return row_is_allowed(result, one) ? ROW_ALLOWED : ROW_SLOWER;
-    if (one->high < 0 && one->change < -threshold)
+    if (ratio->value + margin < 0 && one->change < -threshold)
         return ROW_FASTER;
     if (one->change > threshold || one->high > NOISE_PER_THRESHOLD * threshold)
         return ROW_NOISY;
