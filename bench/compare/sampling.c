@@ -15,6 +15,8 @@
 #define PRIMARY_WEIGHT 6
 #define QUICK_START_UP_SECONDS 0.02 /* a slower one stretches the time, for no file avoids it */
 #define DOUBT_FACTOR 4 /* rows that have no verdict yet may take this many times as long */
+#define FEW_CASES \
+    8 /* in a file of the first row: so slow a solution needs more time for a verdict */
 
 /*
  * While there is time, no row is the same before it has had the chance to meet a case that is one
@@ -318,7 +320,7 @@ static bool wants_block(const runs *r, const row_state *s, double elapsed)
     if (r->options->rounds)
         return s->costs.count < r->options->rounds;
     const bool decided = has_clear_regression(r);
-    const bool overtime = elapsed > DOUBT_FACTOR * r->usual_seconds;
+    const bool overtime = elapsed > r->most_seconds;
     if (s->status == ROW_MEASURED) /* it has not had its fewest blocks, and a look */
         return !(overtime && decided);
     if (s->clear || overtime)
@@ -391,7 +393,10 @@ pg_status sample_and_judge(runs *r, comparison *result, pg_error *error)
     const double slowness = r->options->instructions
                                 ? COUNTING_FACTOR
                                 : fmin(start_up / QUICK_START_UP_SECONDS, COUNTING_FACTOR);
-    r->usual_seconds = r->options->seconds * fmax(1, weight / USUAL_WEIGHT) * fmax(1, slowness);
+    const double seconds = r->options->seconds * fmax(1, weight / USUAL_WEIGHT);
+    const bool slow = slowness > 1 || (!r->options->cases && r->all->cases <= FEW_CASES);
+    r->usual_seconds = seconds * fmax(1, slowness);
+    r->most_seconds = seconds * DOUBT_FACTOR * (slow ? COUNTING_FACTOR : 1);
     r->confirming = false;
     const sampler source = {sample_rows, r, r->memory, .confirms = r->options->confirm};
     return paired_measure(&source, result, error);

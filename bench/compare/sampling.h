@@ -38,7 +38,8 @@ struct runs {
     double start_up_seconds[SIDES];
     double started;
     double usual_seconds;
-    bool waited[SIDES]; /* in its last sample */
+    double most_seconds; /* for rows that are still in doubt */
+    bool waited[SIDES];  /* in its last sample */
     bool confirming;
     bool counts_vary;
     bool judge_files_only; /* a side failed on a longer file */
