@@ -435,13 +435,14 @@ void comparison_write_junit(const comparison *result, text *out)
         if (!result->commits) /* the verdict is not one benchmark's to give */
             text_clear(&doc.verdict);
 
-        CLEANUP(text_free) text name = {0}, message = {0}, words = {0};
+        CLEANUP(text_free) text name = {0}, summary = {0}, message = {0}, words = {0};
         text_format(&name, "compare %s %s", result->sides[NEW], text_string(&one->name));
         document_write_terminal(&doc, DETAIL_VERBOSE, false, &words);
-        row_describe(one, &message);
-        text_format(&message, "\n\n%s", words.bytes);
+        row_describe(one, &summary);
+        text_format(&message, "%s\n\n%s", summary.bytes, words.bytes);
         junit_add(&suite, &(junit_case){name.bytes, junit_outcome_of(result, one),
-                                        row_status_name(one->status), message.bytes, words.bytes});
+                                        row_status_name(one->status), message.bytes, words.bytes,
+                                        .summary = summary.bytes});
     }
     junit_finish(&suite, "permgame compare", out);
 }

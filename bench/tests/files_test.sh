@@ -324,7 +324,7 @@ test_format_1_is_read_and_a_later_one_refused() {
     cp "$SAMPLES/results-1.json" old.json
     jq '.benchmarks[].cpu_time *= 1000' old.json >new.json
     compare 1
-    json c.json '[(del(.date) | keys), (.benchmarks[0] | del(.memory) | keys)]' \
+    json c.json '[(del(.date, .worst) | keys), (.benchmarks[0] | del(.memory) | keys)]' \
         "$(jq -c '[keys, (.benchmarks[0] | keys)]' "$SAMPLES/comparison-1.json")"
     jq '.context.permgame_format = "2"' old.json >new.json
     compare 2

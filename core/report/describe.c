@@ -283,7 +283,8 @@ void report_write_junit(const json_t *stored, text *out)
     for (size_t i = 0; i < json_array_size(left_out); i++) {
         const json_t *one = json_array_get(left_out, i);
         junit_add(&suite, &(junit_case){member_string(one, "name"), JUNIT_SKIPPED, LEFT_OUT,
-                                        member_string(one, "reason"), ""});
+                                        member_string(one, "reason"), "",
+                                        .summary = member_string(one, "reason")});
     }
     junit_finish(&suite, "permgame", out);
 }

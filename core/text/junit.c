@@ -7,10 +7,8 @@ static void add_outcome(const junit_case *one, text *out)
 {
     static const char *const elements[] = {
         [JUNIT_FAILURE] = "failure", [JUNIT_ERROR] = "error", [JUNIT_SKIPPED] = "skipped"};
-    CLEANUP(text_free) text summary = {0};
-    text_add_bytes(&summary, one->message, strcspn(one->message, "\n"));
     text_format(out, "      <%s message=\"", elements[one->outcome]);
-    text_add_markup(out, one->summary ? one->summary : text_string(&summary));
+    text_add_markup(out, one->summary);
     text_format(out, "\" type=\"%s\">", one->type);
     text_add_markup(out, one->message);
     text_format(out, "</%s>\n", elements[one->outcome]);

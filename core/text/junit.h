@@ -20,7 +20,7 @@ typedef struct junit_case {
     const char *message; /* likewise */
     const char *output;
     double seconds;
-    const char *summary; /* of the message, in one line; NULL if its first line is that */
+    const char *summary; /* of the message, in one line */
 } junit_case;
 
 /* Starts as {0}. */
