@@ -6,8 +6,10 @@
 #include <string.h>
 
 /* The chance that noise alone puts some benchmark's interval above zero. */
-#define MISS_RATE 0.025
 #define FALSE_ALARM_RATE 0.05
+
+/* The chance that the true change in a row of solutions is above its interval. */
+#define MISS_RATE 0.025
 
 /* "Same" promises that the change is below this many thresholds. */
 #define NOISE_PER_THRESHOLD 2
@@ -374,6 +376,9 @@ exit_code comparison_exit_code(const comparison *result)
 
 bool comparison_is_excused(const comparison *result)
 {
+    for (size_t i = 0; i < result->commit_count; i++)
+        if (result->commits[i].row.status == ROW_SLOWER && overall_status(result) == ROW_NO_BASE)
+            return false; /* a broken start does not hide what came after it */
     return !result->unbuilt && status_is_excused(result, overall_status(result));
 }
 

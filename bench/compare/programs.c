@@ -148,25 +148,15 @@ static pg_status list_earlier(pairing *p, pg_error *error)
     return PG_OK;
 }
 
-/*
- * A solution that the commit lacks is new in this change, which --ci excuses, only if git tracks
- * it. Otherwise no later commit will have it either.
- */
-static void explain_absence(const pairing *p)
+/* If the commit has none of a folder's solutions, there was nothing to compare them with. */
+static void explain_absence(comparison *whole)
 {
-    comparison *whole = p->whole;
-    for (size_t i = 0; p->options.several && i < whole->count; i++)
+    for (size_t i = 0; i < whole->count; i++)
         if (whole->rows[i].status != ROW_ADDED && whole->rows[i].status != ROW_REMOVED)
             return;
-    if (!p->options.several && p->sides[OLD].path.size > 0)
-        return;
-    const bool tracked = git_tracks(p->options.checkout);
     for (row *one = whole->rows; one < whole->rows + whole->count; one++)
-        if (one->status != ROW_REMOVED)
-            row_refuse_side(one, OLD, tracked ? ROW_NO_BASE : ROW_INVALID,
-                            tracked ? "that commit has no such file"
-                                    : "that commit has no such file, and git does not track it; "
-                                      "add it to git, or name the sources that it is made from");
+        if (one->status == ROW_ADDED)
+            row_refuse_side(one, OLD, ROW_NO_BASE, "that commit has no such file");
 }
 
 pg_status compare_solutions(const method_options *options, comparison *result, pg_error *error)
@@ -188,7 +178,7 @@ pg_status compare_solutions(const method_options *options, comparison *result, p
     for (left_out_entry out = {0}; left_out_next(&current->left_out, &out);)
         comparison_note(result, "Left out: %s: %s", out.path, out.reason);
     if (options->rev)
-        explain_absence(&p);
+        explain_absence(result);
     if (options->rev && (result->unbuilt || strcmp(comparison_verdict(result), "crash") == 0))
         comparison_note(
             result, "The new side is a copy of the checkout, without the files that git ignores.");

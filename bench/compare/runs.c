@@ -242,15 +242,19 @@ static void add_notes(const runs *r, comparison *result)
     else
         comparison_note(result, "Each figure is for a whole run of %zu case%s, with the start-up.",
                         r->all->cases, plural(r->all->cases));
-    bool smaller = false, longer = false;
+    bool smaller = false, longer = false, hidden = false;
     for (const row_state *s = r->all; s < r->all + r->count; s++) {
         smaller |= !r->options->sizes.min && !s->kind.file && s->kind.n < PG_JUDGE_MAX_N &&
                    (s->kind.primary || strcmp(s->kind.name, r->all->kind.name) != 0);
         longer |= is_lengthened(r, s);
+        hidden |= s->hidden && s->row && s->row->status == ROW_SAME;
     }
     if (smaller)
         comparison_note(result, "A slow solution gets smaller cases. --n %d keeps the full size.",
                         PG_JUDGE_MAX_N);
+    if (hidden)
+        comparison_note(result, "Where solving is under a fifth of a run, the figures keep some of "
+                                "the start-up, and a change looks smaller.");
     if (longer)
         comparison_note(result, "Where the start-up hid the solving, files had more than %d cases.",
                         PG_JUDGE_MAX_CASES);

@@ -189,7 +189,7 @@ static void estimate_row(runs *r, row_state *s)
     const mean_ratio found = estimate_ratio(&asked);
     const double scale = asked.overhead ? PG_JUDGE_MAX_CASES / (double)s->cases : 1;
     row *one = s->row;
-    s->hidden = found.before_was_raised;
+    s->hidden = found.keeps_overhead;
     one->values[OLD] = scale * found.means.before;
     one->values[NEW] = scale * found.means.after;
     one->log_ratio = s->exact ? (estimate){found.log_ratio.value} : found.log_ratio;
@@ -248,7 +248,8 @@ static void lengthen_if_needed(runs *r, row_state *s)
     if (!subtracts_start_up(r, s) || r->judge_files_only || r->options->instructions ||
         s->cases >= LONGEST_FILE)
         return;
-    const double start_up = pair_list_means(&r->start_up->costs).before;
+    const cost_pair start_ups = pair_list_means(&r->start_up->costs);
+    const double start_up = fmax(start_ups.before, start_ups.after);
     const double solving = s->row->values[OLD] * (double)s->cases / PG_JUDGE_MAX_CASES;
     const bool unsure =
         s->clear ? s->hidden && s->status == ROW_SAME : s->hidden || s->seconds > share_of(r, s);

@@ -16,7 +16,7 @@ typedef struct row_state {
     uint64_t drawn; /* cases so far */
     pair_list costs;
     double seconds; /* that its blocks have taken */
-    bool hidden;    /* the old side's solving is too short to tell from its start-up */
+    bool hidden;    /* a side's solving is too short to tell from its start-up */
     bool exact;     /* a count that is the same in every run */
     bool clear;     /* more blocks are unlikely to change `status` */
     bool suspect;   /* it has no verdict, or is more than half way to its threshold */

@@ -315,6 +315,34 @@ static pg_status measure_sides(const solution_side *const sides[SIDES],
     return PG_OK;
 }
 
+/*
+ * An old side that is missing or broken is excused, as a later commit will have what it lacks. That
+ * does not hold of a file that git does not track, so we look whether the new side reads one.
+ */
+static pg_status refuse_untracked(const solution_side *side, const method_options *options,
+                                  comparison *result, pg_error *error)
+{
+    if (!side->copy || is_of_commit(side) || side->copy->checkout->untracked.size == 0 ||
+        result->count == 0 ||
+        (result->rows->status != ROW_NO_BASE && result->rows->status != ROW_ADDED))
+        return PG_OK;
+    CLEANUP(read_watch_free) read_watch watch = {-1};
+    CLEANUP(subject_close_pointer) subject *built = NULL;
+    CLEANUP(text_free) text read = {0}, why = {0};
+    PG_TRY(
+        read_watch_start(&watch, side->copy->tree.bytes, &side->copy->checkout->untracked, error));
+    PG_TRY(build_side(side, options, &built, NULL, error));
+    PG_TRY(run_each_input(built, options, error));
+    PG_TRY(read_watch_list(&watch, &read, error));
+    text_format(&why,
+                "no commit has %s, for git does not track it; add it to git, or name the sources "
+                "that it is made from",
+                text_string(&read));
+    if (read.size > 0)
+        row_refuse_side(result->rows, OLD, ROW_INVALID, why.bytes);
+    return PG_OK;
+}
+
 row *untimed_row(const method_options *options, comparison *result)
 {
     if (result->count == 0) {
@@ -329,7 +357,9 @@ pg_status compare_sides(const solution_side *const sides[SIDES], const method_op
                         comparison *result, pg_error *error)
 {
     PG_TRY(interrupt_check(error));
-    const pg_status status = measure_sides(sides, options, result, error);
+    pg_status status = measure_sides(sides, options, result, error);
+    if (status == PG_OK)
+        status = refuse_untracked(sides[NEW], options, result, error);
     CLEANUP(text_free) text message = {0};
     text_add(&message, status == PG_OK ? "" : error->message);
     for (int side = OLD; side < SIDES; side++) {

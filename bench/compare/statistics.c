@@ -106,7 +106,7 @@ mean_ratio estimate_ratio(const ratio_request *asked)
         if (a + b > 0)
             found.freedom = (a + b) * (a + b) / (a * a / found.freedom + b * b / part.freedom);
     }
-    return (mean_ratio){means, found, lacking.before > 0};
+    return (mean_ratio){means, found, kept > 0};
 }
 
 /*

@@ -51,7 +51,7 @@ typedef struct ratio_request {
 typedef struct mean_ratio {
     cost_pair means; /* without the overhead */
     estimate log_ratio;
-    bool before_was_raised; /* to its least share */
+    bool keeps_overhead; /* some of it, for a side had less than its least share */
 } mean_ratio;
 
 /*

@@ -301,6 +301,12 @@ static bool is_as_in_copy(const git_copy *copy, const FTSENT *file)
 {
     CLEANUP(text_free) text path = {0}, ours = {0}, theirs = {0};
     text_format(&path, "%s%s", copy->tree.bytes, file->fts_path + copy->checkout->top.size);
+    if (file->fts_info == FTS_SL) {
+        char targets[2][PATH_MAX] = {"", ""};
+        return readlink(path.bytes, targets[0], PATH_MAX - 1) > 0 &&
+               readlink(file->fts_path, targets[1], PATH_MAX - 1) > 0 &&
+               strcmp(targets[0], targets[1]) == 0;
+    }
     struct stat about;
     return stat(path.bytes, &about) == 0 && about.st_size == file->fts_statp->st_size &&
            file_read(path.bytes, COMPARED_FILE_LIMIT, &ours, NULL) == PG_OK &&
@@ -309,9 +315,13 @@ static bool is_as_in_copy(const git_copy *copy, const FTSENT *file)
            memcmp(text_string(&ours), text_string(&theirs), ours.size) == 0;
 }
 
-/* Adds to a set the files at or below those paths that differ, until it has `most`. */
+/*
+ * Adds to a set the files at or below those paths that differ, until it has `most`. An ignored
+ * link, which mostly leads to an installed tool, does not count.
+ */
 static void add_differences(const git_copy *copy, const text *paths, size_t most, json_t *found)
 {
+    const bool with_links = paths != &copy->checkout->ignored;
     const text *top = &copy->checkout->top;
     for (const char *path = NULL; (path = text_next_item(paths, path));) {
         FTS *walk = walk_from(top->bytes, path, 0);
@@ -319,7 +329,8 @@ static void add_differences(const git_copy *copy, const text *paths, size_t most
             if (is_temporary(copy, entry->fts_path) ||
                 (entry->fts_info == FTS_D && holds_tools(entry->fts_path))) {
                 fts_set(walk, entry, FTS_SKIP);
-            } else if (entry->fts_info == FTS_F && !is_as_in_copy(copy, entry)) {
+            } else if ((entry->fts_info == FTS_F || (entry->fts_info == FTS_SL && with_links)) &&
+                       !is_as_in_copy(copy, entry)) {
                 json_object_set_new_nocheck(found, entry->fts_path + top->size + 1, json_null());
             }
         }

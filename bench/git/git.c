@@ -120,7 +120,7 @@ pg_status git_checkout_find(const char *file, git_checkout *found, pg_error *err
 pg_status git_checkout_survey(git_checkout *checkout, const char *base, pg_error *error)
 {
     const char *top = checkout->top.bytes;
-    CLEANUP(text_free) text untracked = {0};
+    CLEANUP(text_free) text tagged = {0};
     text_add(&checkout->base, base);
     /* Unlike `git diff`, this never writes to the index. It lists a file that was only touched. */
     PG_TRY(git_run(
@@ -129,8 +129,13 @@ pg_status git_checkout_survey(git_checkout *checkout, const char *base, pg_error
     PG_TRY(git_run(
         top,
         GIT_WORDS("ls-files", "-zo", "--directory", "--no-empty-directory", "--exclude-standard"),
-        NULL, &untracked, error));
-    words_add_list(&checkout->changed, &untracked);
+        NULL, &checkout->untracked, error));
+    words_add_list(&checkout->changed, &checkout->untracked);
+    /* git does not look at a file that is marked assume-unchanged or skip-worktree. */
+    PG_TRY(git_run(top, GIT_WORDS("ls-files", "-zv"), NULL, &tagged, error));
+    for (const char *line = NULL; (line = text_next_item(&tagged, line));)
+        if (line[0] != 'H' && line[0] != '\0')
+            text_add_item(&checkout->changed, line + strlen("H "));
     return git_run(top,
                    GIT_WORDS("ls-files", "-zo", "--directory", "--exclude-standard", "--ignored"),
                    NULL, &checkout->ignored, error);
@@ -142,6 +147,7 @@ void git_checkout_free(git_checkout *checkout)
     text_free(&checkout->path);
     text_free(&checkout->base);
     text_free(&checkout->changed);
+    text_free(&checkout->untracked);
     text_free(&checkout->ignored);
 }
 
@@ -210,11 +216,6 @@ static bool has_path(const git_checkout *checkout, const char *commit, const cha
             commit ? GIT_WORDS("ls-tree", commit, "--", path) : GIT_WORDS("ls-files", "--", path),
             NULL, &found, NULL);
     return found.size > 0;
-}
-
-bool git_tracks(const git_checkout *checkout)
-{
-    return has_path(checkout, NULL, checkout->path.bytes);
 }
 
 /* The length of `path` without as many names at its end as `rest` has, such as two for "/a/b". */

@@ -29,8 +29,9 @@ typedef struct git_checkout {
     text path; /* of the file, from there; "." for the top itself */
 
     /* From git_checkout_survey(). The lists have paths of files and folders, from the top. */
-    text base;    /* a commit's hash */
-    text changed; /* all that may differ from it, unless git ignores it */
+    text base;      /* a commit's hash */
+    text changed;   /* all that may differ from it, unless git ignores it */
+    text untracked; /* those among them that git does not track */
     text ignored;
 } git_checkout;
 
@@ -47,9 +48,6 @@ pg_status git_commit_find(const char *directory, const char *name, text *commit,
 
 /* What follows `folder` in a path that is that folder or below it: "" or "/rest". Else NULL. */
 const char *path_within(const char *folder, const char *path);
-
-/* Whether the index has the checkout's file, or a file in its folder. */
-bool git_tracks(const git_checkout *checkout);
 
 /*
  * Takes the path of a file or folder in the commit `later`, or for NULL in the checkout, and makes

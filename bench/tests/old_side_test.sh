@@ -39,6 +39,26 @@ test_an_absolute_include_path() {
     CPPFLAGS=-Irepo/inc no_verdict 'inc/passes.h was read from the checkout' repo/a.c
 }
 
+test_a_link_that_was_changed_and_a_change_that_git_overlooks() {
+    start_repository
+    passes 1 inc/quick.h && passes 40 inc/slow.h && ln -sf quick.h inc/passes.h && commit
+    export CPPFLAGS=-I$PWD/inc
+    ln -sf slow.h inc/passes.h
+    no_verdict 'inc/passes.h was read from the checkout' a.c
+    git checkout -q inc/passes.h && git update-index --assume-unchanged inc/quick.h
+    passes 40 inc/quick.h
+    no_verdict 'inc/quick.h was read from the checkout' a.c
+}
+
+test_a_base_that_lacks_an_untracked_file_is_not_excused() {
+    start_repository
+    export CPPFLAGS=-Iinc
+    git add a.c && git commit -qm 'Without its header'
+    no_verdict 'no commit has inc/, for git does not track it' a.c
+    git add inc
+    expect 0 permgame compare --rev HEAD a.c "${quick[@]}" --ci
+}
+
 test_links() {
     git init -qb main repo
     cd repo

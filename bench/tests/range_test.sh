@@ -231,4 +231,12 @@ test_bad_ranges_are_refused_before_anything_is_built() {
     contains err 'holds 2 solutions'
 }
 
+test_a_broken_start_does_not_excuse_a_slower_commit() {
+    start_repository
+    echo '#error' >time.h && commit Broken
+    takes 100 Mended
+    takes 200 Slower
+    range 3 HEAD~2..HEAD a.c --ci
+}
+
 run_tests

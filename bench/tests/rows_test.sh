@@ -54,11 +54,13 @@ test_the_start_up_hides_nothing_and_is_not_hidden() {
     stated 1 '100 0.5' '115 0.5' --n 2 --rounds 2
     equal "$(slower_rows)" run/start-up
     stated 1 '100 0.5' '115 0.5' --n 2 --rounds 2 --family uniform
+    stated 1 '1 0.01' '100 0.015' --n 2 --allow run/start-up # only the new start-up hides it
 }
 
 test_a_solution_need_not_take_longer_files_than_the_judges() {
     stated 0 '100 0.05' '100 0.05 at-most-100' --n 6 --family uniform
     json c.json '.benchmarks[0] | [.status, .cases]' '["same",100]'
+    contains out 'the figures keep some of the start-up'
 }
 
 test_a_slow_solution_gets_fewer_and_smaller_cases() {

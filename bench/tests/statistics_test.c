@@ -44,7 +44,7 @@ TEST(the_overhead_is_left_out_of_a_ratio)
     assert_near(estimate_ratio(&(ratio_request){&costs, &overhead, true}).log_ratio.value, log(7));
     const mean_ratio raised = estimate_ratio(&(ratio_request){&costs, &overhead, false, 0.25});
     assert_near(raised.log_ratio.value, log(6.0 / 4));
-    assert_true(raised.before_was_raised);
+    assert_true(raised.keeps_overhead);
 }
 
 /* One case in fifty takes 26 times as long, and a row has as few cases as it can end with. */
