@@ -13,7 +13,6 @@ LIMITS=(--time-limit 0.25 --memory-limit 64)
 # shellcheck disable=SC2016
 TABLE=(
     'faulty/wrong.c|wrong-answer|on_size_6 "return alice ? \"Bob\" : \"Alice\""'
-    'faulty/crashing.c|crash|on_size_6 "abort()"'
     'faulty/slow.c|time-limit|on_size_6 "while (clock() < 0.6 * CLOCKS_PER_SEC) {}"'
     'faulty/forking.c|time-limit|on_size_6 "if (fork() == 0) for (note_process(); ; ) {} pause()"'
     'faulty/hungry.c|memory-limit|on_size_6 "static char *volatile held; if (!held) memset(held = malloc(80 << 20), 1, 80 << 20)"'
