@@ -25,8 +25,9 @@ static pg_status run_and_judge(const sampler *source, comparison *result, pg_err
     PG_TRY(source->run(source->user, error));
     for (size_t i = 0; i < result->count; i++) {
         const paired *samples = &source->samples[i];
+        const size_t kept = samples->log_ratios.count;
         if (result->rows[i].status == ROW_MEASURED &&
-            samples->discarded > samples->log_ratios.count)
+            samples->discarded > (kept < 2 ? 0 : kept)) /* one sample gives no interval */
             row_refuse(
                 &result->rows[i], ROW_BUSY,
                 "neither side got its threads to run at the same time; is the machine busy?");

@@ -181,7 +181,7 @@ test_a_folder_of_folders() {
     echo 'int unused;' >class/bob/more.c
     commit 'Two authors'
     solution class/bob/game.c 40
-    cp -r class/ann class/cy
+    cp -r class/ann class/cy && git add class/cy
     expect 0 permgame check class --markdown c.md
     contains c.md '**pass:** 3 of 3 solutions passed'
     expect 1 permgame compare --rev HEAD class --threshold 300 --json c.json

@@ -69,7 +69,9 @@ static bool is_right(const char *name, const text *content, bool driven)
 
     subject *who;
     pg_error error;
-    const subject_settings settings = {.limits = {.cpu_seconds = 20, .memory = 512 * PG_MIB}};
+    const subject_settings settings = {.limits = {.cpu_seconds = 20, .memory = 512 * PG_MIB},
+                                       .time_rule = TIME_AS_GIVEN,
+                                       .memory_given = true};
     if (subject_open_solution(path.bytes, &(build_options){0}, &settings, &who, &errors, &error))
         fail_msg("%s\n%s", error.message, text_string(&errors));
     assert_string_equal(subject_about(who)->name, path.bytes);

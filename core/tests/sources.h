@@ -84,6 +84,8 @@ static inline void check_example(const example *row)
         write_file(row->file, row->content);
     const subject_settings settings = {
         .limits = {.cpu_seconds = 10, .memory = (row->mebibytes ? row->mebibytes : 512) * PG_MIB},
+        .time_rule = TIME_AS_GIVEN,
+        .memory_given = true,
         .entry = row->entry};
     subject *who;
     text words = {0};
