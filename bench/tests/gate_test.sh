@@ -149,6 +149,7 @@ test_an_unwritable_path_fails_before_measuring() {
 
 test_programs_get_the_same_input() {
     mkdir "it's (v2) Σ"
+    # shellcheck disable=SC2016 # the script expands it
     printf '#!/bin/sh\ntee -a "$1" | permgame solve\n' >"it's (v2) Σ/run"
     chmod +x "it's (v2) Σ/run"
     local program="\"it's (v2) Σ/run\""
