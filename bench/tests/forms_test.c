@@ -98,7 +98,8 @@ static void assert_holds(const char *seen, const document *doc)
 {
     assert_shown(seen, text_string(&doc->verdict));
     assert_shown(seen, text_string(&doc->summary));
-    for (const block *one = doc->blocks; one < doc->blocks + doc->count; one++) {
+    for (size_t at_block = 0; at_block < doc->count; at_block++) {
+        const block *one = &doc->blocks[at_block];
         if (one->kind == BLOCK_CHART)
             continue;
         assert_shown(seen, text_string(&one->label));

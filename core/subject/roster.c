@@ -301,7 +301,8 @@ static pg_status take_turn(const roster *all, const roster_task *task, solution 
 
 void roster_run(roster *all, const roster_task *task)
 {
-    for (solution *one = all->solutions; one < all->solutions + all->count; one++) {
+    for (size_t i = 0; i < all->count; i++) {
+        solution *one = &all->solutions[i];
         if (!one->untried)
             one->trouble.status = take_turn(all, task, one, &one->trouble);
         if (task->record)
