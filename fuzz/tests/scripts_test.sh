@@ -65,11 +65,14 @@ test_state_between_cases_shrinks_to_two_cases() {
     equal "$(head -n 1 "$(jq -r .finding.input_file report.json)")" 2
 }
 
+# The first run is under the fork server, and the second is the judge's own.
 test_a_failure_that_does_not_come_again_is_kept() {
-    program_in_c '' "if (fopen(\"$PWD/ran\", \"wx\")) return 3" >once.c
-    expect 1 permgame fuzz once.c -j 1 --json report.json
+    program_in_c '' "if (fopen(\"$PWD/1\", \"wx\") || fopen(\"$PWD/2\", \"wx\")) return 3" >twice.c
+    expect 1 permgame fuzz twice.c -j 1 --json report.json
     json report.json .verdict flaky
     [[ -s $(jq -r .finding.input_file report.json) ]]
+    rm 1 # a failure under the server alone is not the solution's
+    expect 0 permgame fuzz twice.c -j 1 --time 0
 }
 
 test_an_endless_loop_is_a_time_limit() {

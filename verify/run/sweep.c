@@ -198,8 +198,9 @@ static bool observe(const guard *g, slot *s, double lap)
     const bool moved = s->busy && (asking || changes != s->seen_changes);
     s->seen_changes = changes;
     s->unchanged_seconds = moved ? 0 : s->unchanged_seconds + lap;
-    if (has_stalled(s) && running_in(g, s) != NO_SUBJECT)
-        s->stall = (stall){s->unchanged_seconds, running_in(g, s)};
+    const size_t running = running_in(g, s); /* read once, for the run may end at any moment */
+    if (has_stalled(s) && running != NO_SUBJECT)
+        s->stall = (stall){s->unchanged_seconds, running};
     if (asking)
         exchange_for(g, s);
     return moved;
