@@ -85,8 +85,7 @@ static pg_status add_sample(const results *all, series *one, const json_t *row, 
         one->error = keep_string(all, row, "error_message");
     if (member_is_true(row, "skipped"))
         one->skipped = keep_string(all, row, "skip_message");
-    if ((one->count & (one->count - 1)) == 0) /* full at every power of two */
-        one->samples = reallocate(one->samples, 2 * one->count + 1, sizeof *one->samples);
+    one->samples = room_for_another(one->samples, one->count, sizeof *one->samples);
     PG_TRY(read_sample(row, &one->samples[one->count], error));
     one->count++;
     return PG_OK;

@@ -44,8 +44,7 @@ void document_headline(document *doc, outcome_kind outcome, const char *word, co
 
 block *document_add(document *doc, block_kind kind)
 {
-    if ((doc->count & (doc->count - 1)) == 0) /* the room doubles at each power of two */
-        doc->blocks = reallocate(doc->blocks, 2 * doc->count + 1, sizeof *doc->blocks);
+    doc->blocks = room_for_another(doc->blocks, doc->count, sizeof *doc->blocks);
     block *added = &doc->blocks[doc->count++];
     *added = (block){kind, doc->detail, .new_paragraph = doc->new_paragraph};
     doc->new_paragraph = false;

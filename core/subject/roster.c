@@ -31,8 +31,7 @@ static char *name_of(const char *path)
 
 static solution *add_solution(roster *all, const char *path)
 {
-    if ((all->count & (all->count - 1)) == 0) /* the room doubles at each power of two */
-        all->solutions = reallocate(all->solutions, 2 * all->count + 1, sizeof *all->solutions);
+    all->solutions = room_for_another(all->solutions, all->count, sizeof *all->solutions);
     solution *added = &all->solutions[all->count++];
     *added = (solution){allocated(strdup(path)), name_of(path)};
     return added;
@@ -288,8 +287,6 @@ void solution_close(solution *one)
 static pg_status take_turn(const roster *all, const roster_task *task, solution *one,
                            pg_error *error)
 {
-    text_clear(&one->warnings); /* a range of commits goes through one roster many times */
-    text_clear(&one->build_errors);
     PG_TRY(interrupt_check(error));
     const pg_status built = task->build ? task->build(task->user, one, error)
                                         : solution_build(one, &all->settings, &task->builds, error);

@@ -29,6 +29,12 @@ void *reallocate(void *memory, size_t count, size_t size)
     return allocated(realloc(memory, bytes));
 }
 
+/* The room doubles at each power of two. */
+void *room_for_another(void *items, size_t count, size_t size)
+{
+    return (count & (count - 1)) == 0 ? reallocate(items, 2 * count + 1, size) : items;
+}
+
 void *allocate_shared(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

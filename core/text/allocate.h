@@ -13,6 +13,9 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /* As reallocarray(). */
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* For an array of `count` items that grows only through this: returns it with room for one more. */
+void *room_for_another(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* Zeros that later forks share with us. They last until free_shared(). */
 void *allocate_shared(size_t size) __attribute__((returns_nonnull));
 void free_shared(void *memory, size_t size);

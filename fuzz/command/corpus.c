@@ -24,8 +24,7 @@ corpus_format corpus_format_of(const char *path)
 
 void corpus_add(corpus *all, const games *input)
 {
-    if ((all->count & (all->count - 1)) == 0)
-        all->inputs = reallocate(all->inputs, 2 * all->count + 1, sizeof *all->inputs);
+    all->inputs = room_for_another(all->inputs, all->count, sizeof *all->inputs);
     all->inputs[all->count++] = *input;
 }
 
