@@ -255,7 +255,7 @@ static bool start_svg(const line_chart *plot, int top, text *out)
                 top, WIDTH, add_legend(&d) - top);
     add_html_element(out, "title", plot->title);
     text_format(out, "<rect class=\"paper\" y=\"%d\" width=\"100%%\" height=\"100%%\" ", top);
-    text_format(out, "fill=\"#fff\"/>\n%s", body.bytes);
+    text_format(out, "fill=\"#fff\"/>\n%s", text_string(&body));
     return true;
 }
 
@@ -268,7 +268,7 @@ void document_lines(document *doc, const line_chart *plot)
     text_add(out, "<figure class=\"plot\">");
     if (strcmp(plot->title, text_string(&doc->title)) != 0)
         add_html_element(out, "figcaption", plot->title);
-    text_format(out, "%s</svg></figure>\n", svg.bytes);
+    text_format(out, "%s</svg></figure>\n", text_string(&svg));
 }
 
 bool line_chart_write_svg(const line_chart *plot, text *out)

@@ -51,7 +51,7 @@ static void add_block(const block *one, text *out)
 {
     CLEANUP(text_free) text lines = {0};
     if (one->label.size > 0) {
-        add_line_start(out, one->label.bytes);
+        add_line_start(out, text_string(&one->label));
         text_add(out, one->kind == BLOCK_FACT ? ": " : ":\n\n");
     }
     if (one->kind == BLOCK_TABLE) {
@@ -60,11 +60,11 @@ static void add_block(const block *one, text *out)
         cases_write_input(&one->input, &lines);
         text_add(&lines, one->input.expected || one->input.actual ? "\n" : "");
         cases_write_answers(&one->input, &lines);
-        add_indented(out, CODE_INDENT, lines.bytes);
+        add_indented(out, CODE_INDENT, text_string(&lines));
     } else if (one->kind == BLOCK_COMMAND || one->kind == BLOCK_EXCERPT) {
-        add_indented(out, CODE_INDENT, one->words.bytes);
+        add_indented(out, CODE_INDENT, text_string(&one->words));
     } else {
-        add_line_start(out, one->words.bytes);
+        add_line_start(out, text_string(&one->words));
         text_add(out, "\n");
     }
     text_add(out, "\n");
@@ -85,7 +85,7 @@ static void add_document(const document *doc, int heading_level, text *out)
 {
     if (doc->verdict.size > 0) {
         text_add(out, "**");
-        add_text(out, doc->verdict.bytes);
+        add_text(out, text_string(&doc->verdict));
         text_add(out, doc->summary.size > 0 ? ":** " : "**");
         add_text(out, text_string(&doc->summary));
         text_add(out, "\n\n");

@@ -53,7 +53,7 @@ static void add_cell_text(text *out, const char *string)
         const size_t length = strcspn(string, long_word ? " /_" : " ");
         text_clear(&part);
         text_add_bytes(&part, string, length + (string[length] != '\0'));
-        text_add_markup(out, part.bytes);
+        text_add_markup(out, text_string(&part));
         text_add(out, string + length < word_end ? "<wbr>" : "");
     }
 }
@@ -108,7 +108,7 @@ static void add_block(const block *one, place where, text *out)
 {
     if (one->label.size > 0) {
         text_add(out, one->kind == BLOCK_FACT ? "<dt>" : "<p class=\"label\">");
-        text_add_markup(out, one->label.bytes);
+        text_add_markup(out, text_string(&one->label));
         text_add(out, one->kind == BLOCK_FACT ? ":</dt> " : ":</p>\n");
     }
     if (one->kind == BLOCK_TABLE) {
@@ -119,25 +119,25 @@ static void add_block(const block *one, place where, text *out)
         text_add(out, text_string(&one->words));
     } else if (one->kind == BLOCK_COMMAND) {
         text_add(out, "<pre class=\"copy\">");
-        text_add_markup(out, one->words.bytes);
+        text_add_markup(out, text_string(&one->words));
         text_add(out, "</pre>\n");
     } else if (one->outcome != OUTCOME_NONE) {
         text_format(out, "<p class=\"alert %s\">", outcome_class(one->outcome));
-        add_html_element(out, "span", one->words.bytes);
+        add_html_element(out, "span", text_string(&one->words));
         text_add(out, "</p>\n");
     } else {
         add_html_element(out,
                          one->kind == BLOCK_FACT      ? "dd"
                          : one->kind == BLOCK_EXCERPT ? "pre"
                                                       : "p",
-                         one->words.bytes);
+                         text_string(&one->words));
     }
 }
 
 static void add_headline_words(const document *doc, text *out)
 {
     text_add(out, "<b>");
-    text_add_markup(out, doc->verdict.bytes);
+    text_add_markup(out, text_string(&doc->verdict));
     text_add(out, doc->summary.size > 0 ? ":</b> " : "</b>");
     add_html_element(out, "span", text_string(&doc->summary));
 }
@@ -234,7 +234,7 @@ static void add_items(const document *report, size_t index, outcome_kind outcome
         const block *one = &report->blocks[i];
         if (one->outcome == outcome) {
             start_item(report, index, outcome, out);
-            add_html_element(out, "span", one->words.bytes);
+            add_html_element(out, "span", text_string(&one->words));
         }
         if (one->section && document_outcome(one->section) == outcome && named++ <= MOST_NAMED)
             text_format(&titles, "%s%s", named > 1 ? ", " : "See ",
@@ -242,7 +242,7 @@ static void add_items(const document *report, size_t index, outcome_kind outcome
     }
     if (named > 0) {
         start_item(report, index, outcome, out);
-        add_html_element(out, "span", titles.bytes);
+        add_html_element(out, "span", text_string(&titles));
     }
 }
 

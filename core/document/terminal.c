@@ -90,7 +90,7 @@ static void add_headline(printer *p, const document *doc)
         return;
     start_line(p);
     text_add(p->out, p->coloured ? colours[doc->outcome] : "");
-    text_add_plain(p->out, doc->verdict.bytes);
+    text_add_plain(p->out, text_string(&doc->verdict));
     text_format(p->out, "%s%s", p->coloured ? "\033[0m" : "", doc->summary.size > 0 ? ": " : "");
     text_add_plain(p->out, text_string(&doc->summary));
     text_add(p->out, "\n");
@@ -108,16 +108,16 @@ static void write_block(const block *one, text *out)
     } else if (one->kind == BLOCK_CASES) {
         cases_write_input(&one->input, &input);
         text_add(out, labelled ? "\n" : "");
-        add_indented(out, "  ", input.bytes);
+        add_indented(out, "  ", text_string(&input));
         cases_write_answers(&one->input, out);
     } else if (one->kind == BLOCK_EXCERPT) {
         text_add(out, labelled ? "\n" : "");
-        add_indented(out, "  ", one->words.bytes);
+        add_indented(out, "  ", text_string(&one->words));
     } else {
         for (size_t width = one->label.size; labelled && width + 1 < LABEL_WIDTH; width++)
             text_add(out, " ");
         text_add(out, labelled ? " " : "");
-        text_add_plain(out, one->words.bytes);
+        text_add_plain(out, text_string(&one->words));
         text_add(out, "\n");
     }
 }
