@@ -17,7 +17,7 @@
 #include "system/error.h"
 
 #define GAMES_KNOBS 3
-#define GAMES_MAX_CASES 16
+#define GAMES_MAX_CASES PG_JUDGE_MAX_CASES
 
 /* The part of an input that is still unused. */
 typedef struct span {

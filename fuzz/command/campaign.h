@@ -13,6 +13,8 @@ typedef struct campaign_settings {
     const subject *judged;
     const subject *instrumented;
     games_domain domain;
+    const corpus *starts;
+    size_t stored; /* how many of those, from the first on, came from the user's corpus */
     uint64_t seed;
     double seconds; /* after the starting inputs, which always run */
     unsigned fuzzers;
@@ -22,15 +24,16 @@ typedef struct campaign_totals {
     atomic_uint_fast64_t runs;
     atomic_uint_fast64_t abandoned_runs; /* only the judged build answered these */
     atomic_uint_fast64_t edges;
-    atomic_uint_fast64_t cases[PG_MAX_N + 1];       /* answered rightly, by size */
-    atomic_uint_fast64_t alice[PG_MAX_N + 1];       /* those that Alice wins */
-    atomic_uint_fast64_t unsanitized[PG_MAX_N + 1]; /* those of abandoned runs */
+    atomic_uint_fast64_t cases[PG_MAX_N + 1];    /* answered rightly, by size */
+    atomic_uint_fast64_t alice[PG_MAX_N + 1];    /* those that Alice wins */
+    atomic_uint_fast64_t ordinary[PG_MAX_N + 1]; /* those that each build answered */
+    atomic_uint_fast64_t sanitized[PG_MAX_N + 1];
 } campaign_totals;
 
 typedef struct campaign_result {
     campaign_totals totals;
     double seconds;
-    corpus kept;    /* the starting inputs, those that reached something new, and one that failed */
+    corpus kept;    /* the inputs that reached something new, and one that failed */
     attempt failed; /* the first run that failed; its count is 0 if none did */
 } campaign_result;
 
@@ -38,7 +41,6 @@ typedef struct campaign_result {
  * Fuzzes until the time is up or an input fails. `result` starts as {0}, and holds what was done
  * even after an error or an interruption. The caller frees its `kept` and `failed`.
  */
-pg_status campaign_run(const campaign_settings *settings, const corpus *starts,
-                       campaign_result *result, pg_error *error);
+pg_status campaign_run(const campaign_settings *settings, campaign_result *result, pg_error *error);
 
 #endif

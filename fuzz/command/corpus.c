@@ -1,26 +1,19 @@
 #include "fuzz/command/corpus.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "subject/folder.h"
 #include "subject/language.h"
 #include "support/cases.h"
 #include "support/files.h"
+#include "text/list.h"
+#include "verify/plan/plan_inputs.h"
 
 #define LARGEST_FILE PG_MIB
-#define MOST_CASES 10000 /* in one file */
-
-corpus_format corpus_format_of(const char *path)
-{
-    const char *end = extension_of(path);
-    return strcasecmp(end, ".in") == 0 || strcasecmp(end, ".txt") == 0 ? CORPUS_JUDGE
-                                                                       : CORPUS_BYTES;
-}
+#define MOST_CASES 10000     /* in one file */
+#define MOST_ENCODED_CASES 8 /* saved bytes depend on this to decode as they did */
 
 void corpus_add(corpus *all, const games *input)
 {
@@ -30,12 +23,16 @@ void corpus_add(corpus *all, const games *input)
 
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed)
 {
-    games one = {.count = 1};
+    games one = {.count = 1}, full = {.count = domain->max_cases};
+    const unsigned sizes = domain->max_n - domain->min_n + 1;
     for (unsigned n = domain->min_n; n <= domain->max_n; n++) {
         draw_cases((pg_draw){NULL, n, seed}, one.cases, 1, NULL);
         corpus_add(all, &one);
     }
-    corpus_add(all, &(games){.count = 2, .cases = {one.cases[0], {2, {2, 1}}}});
+    for (unsigned i = 0; i < full.count; i++)
+        draw_cases((pg_draw){NULL, domain->min_n + i % sizes, seed, i + 1}, &full.cases[i], 1,
+                   NULL);
+    corpus_add(all, &full);
 }
 
 static pg_status add_cases(corpus *all, const games_domain *domain, const case_list *read,
@@ -56,51 +53,51 @@ static pg_status add_cases(corpus *all, const games_domain *domain, const case_l
     return PG_OK;
 }
 
+/* A file of numbers that our reader refuses is a faulty file of cases, whatever its name. */
+bool corpus_file_is_encoded(const char *path)
+{
+    const char *end = extension_of(path);
+    CLEANUP(case_list_free) case_list read = {0};
+    CLEANUP(text_free) text start = {0};
+    if (strcasecmp(end, ".in") == 0 || strcasecmp(end, ".txt") == 0 ||
+        read_cases(path, MOST_CASES, &read, &start, NULL) == PG_OK)
+        return false;
+    const char *bytes = text_string(&start);
+    return !strpbrk(bytes, "0123456789") || strspn(bytes, "0123456789 \t\r\n") < start.size;
+}
+
 pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *path,
                            pg_error *error)
 {
-    if (corpus_format_of(path) == CORPUS_JUDGE) {
+    if (!corpus_file_is_encoded(path)) {
         CLEANUP(case_list_free) case_list read = {0};
         PG_TRY(read_cases(path, MOST_CASES, &read, NULL, error));
         return add_cases(all, domain, &read, path, error);
     }
     CLEANUP(text_free) text bytes = {0};
     PG_TRY(file_read(path, LARGEST_FILE, &bytes, error));
-    const games input = games_decode(domain, (span){(const uint8_t *)bytes.bytes, bytes.size});
+    games_domain encoded = *domain;
+    encoded.max_cases = MOST_ENCODED_CASES;
+    const games input = games_decode(&encoded, (span){(const uint8_t *)bytes.bytes, bytes.size});
     corpus_add(all, &input);
+    all->decoded++;
     return PG_OK;
 }
 
 pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder, pg_error *error)
 {
-    struct dirent **entries;
-    const int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return file_fail(folder, PG_BAD_INPUT, errno, "read", error);
-    pg_status status = PG_OK;
-    for (int i = 0; i < count; i++) {
-        CLEANUP(text_free) text path = {0};
-        text_format(&path, "%s/%s", folder, entries[i]->d_name);
-        if (status == PG_OK && entries[i]->d_name[0] != '.' && !is_folder(path.bytes))
-            status = corpus_read_file(all, domain, path.bytes, error);
-        free(entries[i]);
-    }
-    free(entries);
-    return status;
+    CLEANUP(text_free) text paths = {0};
+    PG_TRY(find_files(folder, (const char *const[]){"*", NULL}, INT16_MAX, &paths, error));
+    for (const char *path = NULL; (path = text_next_item(&paths, path));)
+        if (!strstr(path + strlen(folder) - 1, "/."))
+            PG_TRY(corpus_read_file(all, domain, path, error));
+    return PG_OK;
 }
 
-pg_status corpus_write(const corpus *all, corpus_format format, const char *folder, pg_error *error)
+pg_status corpus_save(const games *input, const char *folder, pg_error *error)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        const games *input = &all->inputs[i];
-        CLEANUP(text_free) text lines = {0}, path = {0};
-        uint8_t bytes[sizeof *input];
-        const text encoded = {(char *)bytes, games_encode(input, bytes, sizeof bytes)};
-        text_add_cases(&lines, input->cases, input->count);
-        text_format(&path, "%s/%016" PRIx64 "%s", folder, pg_hash_bytes(0, lines.bytes, lines.size),
-                    format == CORPUS_JUDGE ? ".in" : "");
-        if (access(path.bytes, F_OK) != 0)
-            PG_TRY(file_replace(path.bytes, format == CORPUS_JUDGE ? &lines : &encoded, error));
-    }
-    return PG_OK;
+    CLEANUP(text_free) text lines = {0}, path = {0};
+    text_add_cases(&lines, input->cases, input->count);
+    text_format(&path, "%s/%016" PRIx64 ".in", folder, pg_hash_bytes(0, lines.bytes, lines.size));
+    return access(path.bytes, F_OK) == 0 ? PG_OK : file_replace(path.bytes, &lines, error);
 }

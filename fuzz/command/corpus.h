@@ -7,10 +7,11 @@
 #include "text/json.h"
 #include "text/text.h"
 
-/* Starts as {0}. The owner frees `inputs`. */
+/* Starts as {0}. */
 typedef struct corpus {
     games *inputs;
     size_t count;
+    size_t decoded; /* how many came from files of libFuzzer's bytes */
 } corpus;
 
 static inline void corpus_free(corpus *all)
@@ -18,29 +19,23 @@ static inline void corpus_free(corpus *all)
     free(all->inputs);
 }
 
-typedef enum corpus_format {
-    CORPUS_BYTES, /* for libFuzzer */
-    CORPUS_JUDGE,
-} corpus_format;
-
-/* By its name: .in and .txt are in the judge's format. */
-corpus_format corpus_format_of(const char *path);
-
 void corpus_add(corpus *all, const games *input);
 
-/* Adds a random case of each size, and one sequence. */
+/* Adds a random case of each size, and a full file of all sizes. */
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed);
 
-/* Adds a file of either format. One with too many cases becomes several inputs. */
+/* Whether the file is to be decoded as libFuzzer's bytes, and not read in the judge's format. */
+bool corpus_file_is_encoded(const char *path);
+
+/* Adds a file of either kind. One with too many cases becomes several inputs. */
 pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *path,
                            pg_error *error);
 
-/* Adds the files that are directly in the folder. */
+/* Adds the files in and below the folder, except hidden ones. */
 pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder, pg_error *error);
 
-/* A file is named by a hash of its cases, so one that is there already stays as it is. */
-pg_status corpus_write(const corpus *all, corpus_format format, const char *folder,
-                       pg_error *error);
+/* The file is named by a hash of its cases, so one that is there already stays as it is. */
+pg_status corpus_save(const games *input, const char *folder, pg_error *error);
 
 /*
  * Finds which lines of a solution the corpus reaches, in coverage.c.

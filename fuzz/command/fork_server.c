@@ -6,11 +6,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "fuzz/command/server/channel.h"
 #include "process/child.h"
 #include "process/words.h"
 #include "subject/program.h"
@@ -35,6 +35,7 @@ struct fork_server {
     channel *shared;
     watched_child *running; /* NULL until a run needs it */
     process_result replies;
+    bool has_chosen_markers;
 };
 
 static pg_label path_of(const fork_server *server, file which)
@@ -92,9 +93,9 @@ void fork_server_close(fork_server *server)
     free(server);
 }
 
-uint8_t *fork_server_counters(fork_server *server)
+const channel *fork_server_channel(const fork_server *server)
 {
-    return server->shared->counters;
+    return server->shared;
 }
 
 static pg_status prepare_files(const fork_server *server, const attempt *a, pg_error *error)
@@ -151,9 +152,13 @@ static bool left_files(const fork_server *server)
     return entries > 2;
 }
 
-pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error)
+static pg_status run_once(fork_server *server, attempt *a, pg_error *error)
 {
     run_result *result = &a->run;
+    for (size_t i = 0; i < server->shared->seen_count; i++) {
+        edge *one = &server->shared->edges[server->shared->seen[i]];
+        *one = (edge){one->role};
+    }
     PG_TRY(prepare_files(server, a, error));
     if (!server->running)
         PG_TRY(start(server, error));
@@ -166,4 +171,34 @@ pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error)
     if (answered && collect(server, &result->process))
         program_conclude(server->program, a->actual, a->count, result);
     return !answered || left_files(server) ? process_finish(&server->running, error) : PG_OK;
+}
+
+/*
+ * The markers are the edges that every run so far has passed once for each of its cases. Returns
+ * whether the last run has changed them, in which case it may have counted for the wrong cases.
+ */
+static bool choose_markers(fork_server *server, size_t cases)
+{
+    bool changed = false;
+    for (size_t i = 0; i < server->shared->seen_count; i++) {
+        edge *one = &server->shared->edges[server->shared->seen[i]];
+        if (server->has_chosen_markers && one->role != EDGE_MARKER)
+            continue;
+        size_t passes = 0;
+        for (size_t k = 0; k < CHANNEL_MAX_CASES; k++)
+            passes += one->counts[k];
+        const uint8_t role = passes == cases ? EDGE_MARKER : EDGE_PLAIN;
+        changed |= role != one->role;
+        one->role = role;
+    }
+    server->has_chosen_markers = true;
+    return changed;
+}
+
+pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error)
+{
+    do
+        PG_TRY(run_once(server, a, error));
+    while (a->run.verdict == VERDICT_PASS && choose_markers(server, a->count) && a->count > 1);
+    return PG_OK;
 }

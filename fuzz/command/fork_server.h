@@ -6,6 +6,7 @@
 #ifndef PERMGAME_FUZZ_FORK_SERVER_H
 #define PERMGAME_FUZZ_FORK_SERVER_H
 
+#include "fuzz/command/server/channel.h"
 #include "judge/attempt.h"
 
 typedef struct fork_server fork_server;
@@ -15,8 +16,8 @@ pg_status fork_server_open(const subject *program, fork_server **opened, pg_erro
 
 void fork_server_close(fork_server *server);
 
-/* COUNTER_COUNT bytes, to which each run adds. They stay in one place. */
-uint8_t *fork_server_counters(fork_server *server);
+/* Has the counts of the last run. */
+const channel *fork_server_channel(const fork_server *server);
 
 /* As session_run(). The verdict of an abandoned run is VERDICT_INCOMPLETE. */
 pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error);

@@ -22,8 +22,8 @@
 
 #define DEFAULT_SECONDS 30
 
-/* Saved inputs depend on this to decode as they did. */
-static const games_domain legal_files = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N, 8, .legal_only = true};
+static const games_domain legal_files = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N, PG_JUDGE_MAX_CASES,
+                                         .legal_only = true};
 
 typedef struct fuzzing {
     request asked;
@@ -135,8 +135,8 @@ static void report_campaign(const checker *c, const campaign_result *result)
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
         r->tally.sizes[n] =
             (size_tally){totals->cases[n], totals->alice[n], .crossed = totals->cases[n]};
-        r->tally.seen[0][n] = totals->unsanitized[n];
-        r->tally.seen[1][n] = totals->cases[n] - totals->unsanitized[n];
+        r->tally.seen[0][n] = totals->ordinary[n];
+        r->tally.seen[1][n] = totals->sanitized[n];
     }
     r->extra = json_pack("{s:{s:I, s:I, s:I}}", "fuzz", "runs", (json_int_t)totals->runs, "edges",
                          (json_int_t)totals->edges, "unsanitized_runs",
@@ -144,22 +144,35 @@ static void report_campaign(const checker *c, const campaign_result *result)
 }
 
 /* With a corpus the random starts are always the same, so that each run does not add its own. */
-static pg_status run_campaign(const checker *c, const campaign_settings *settings,
-                              const char *corpus_folder, campaign_result *result, pg_error *error)
+static pg_status read_starts(const char *corpus_folder, corpus *starts, campaign_settings *settings,
+                             pg_error *error)
 {
-    CLEANUP(corpus_free) corpus starts = {0};
     if (corpus_folder) {
         PG_TRY(directory_create(corpus_folder, error));
-        PG_TRY(corpus_read(&starts, &settings->domain, corpus_folder, error));
+        PG_TRY(corpus_read(starts, &settings->domain, corpus_folder, error));
     }
-    const size_t stored = starts.count;
-    corpus_add_starts(&starts, &settings->domain, corpus_folder ? 1 : settings->seed);
-    const pg_status status = campaign_run(settings, &starts, result, error);
-    report_campaign(c, result);
-    if (corpus_folder && result->kept.count > 0)
-        WORDS_FORMAT(&c->report->notes, "It started from %zu input%s of the corpus.", stored,
-                     plural(stored));
-    return status;
+    settings->starts = starts;
+    settings->stored = starts->count;
+    corpus_add_starts(starts, &settings->domain, corpus_folder ? 1 : settings->seed);
+    return PG_OK;
+}
+
+static void note_corpus(const campaign_settings *settings, text *notes)
+{
+    WORDS_FORMAT(notes, "It started from %zu input%s of the corpus.", settings->stored,
+                 plural(settings->stored));
+    if (settings->starts->decoded > 0)
+        WORDS_FORMAT(notes,
+                     "Files that are not in the judge's format were decoded as libFuzzer's "
+                     "bytes: %zu.",
+                     settings->starts->decoded);
+}
+
+static pg_status save_inputs(const corpus *kept, const char *corpus_folder, pg_error *error)
+{
+    for (size_t i = 0; i < kept->count; i++)
+        PG_TRY(corpus_save(&kept->inputs[i], corpus_folder, error));
+    return PG_OK;
 }
 
 static void campaign_result_free(campaign_result *result)
@@ -192,11 +205,18 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
     else if (f->corpus_folder)
         folder_add_own_path(f->corpus_folder, one, &corpus_folder);
 
+    CLEANUP(corpus_free) corpus starts = {0};
+    PG_TRY(read_starts(corpus_folder.bytes, &starts, &settings, error));
     CLEANUP(campaign_result_free) campaign_result result = {0};
-    pg_status status = run_campaign(c, &settings, corpus_folder.bytes, &result, error);
+    pg_status status = campaign_run(&settings, &result, error);
+    report_campaign(c, &result);
     pg_error unsaved = {PG_OK};
-    if (f->corpus_folder)
-        unsaved.status = corpus_write(&result.kept, CORPUS_JUDGE, corpus_folder.bytes, &unsaved);
+    if (f->corpus_folder) {
+        note_corpus(&settings, &c->report->notes);
+        unsaved.status = save_inputs(&result.kept, corpus_folder.bytes, &unsaved);
+    }
+    for (size_t i = 0; i < settings.stored && f->coverage_file; i++)
+        corpus_add(&result.kept, &starts.inputs[i]);
     if (unsaved.status == PG_OK && f->coverage_file && result.kept.count > 0 && !interrupt_signal())
         unsaved.status = coverage_measure(one->path, one->judged, &result.kept, &f->lcov,
                                           json_object_get(c->report->extra, "fuzz"), &unsaved);
@@ -217,7 +237,7 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
 
 static pg_status replay(const checker *c, const char *path, pg_error *error)
 {
-    if (corpus_format_of(path) == CORPUS_JUDGE)
+    if (!corpus_file_is_encoded(path))
         return checker_run_plan(c, NULL, error);
     CLEANUP(corpus_free) corpus read = {0};
     PG_TRY(corpus_read_file(&read, &legal_files, path, error));
@@ -257,7 +277,7 @@ static pg_status prepare(fuzzing *f, const command_line *line, roster *solutions
         f->asked.seed.value = draw_seed();
     f->asked.seed.drawn = false; /* our own summary names it */
     interrupt_catch();
-    if (f->replay && corpus_format_of(f->replay) == CORPUS_JUDGE)
+    if (f->replay && !corpus_file_is_encoded(f->replay))
         return request_add_input(&f->asked, f->replay, error);
     return PG_OK;
 }
@@ -289,7 +309,7 @@ static int fuzz_command(const char *const *argv)
         {"coverage", "FILE", parse_string, &f.coverage_file,
          "write line coverage in lcov's format, and print the lines that no input reached"},
         {"replay", "FILE", parse_string, &f.replay,
-         "run one saved input instead: the judge's format (.in, .txt), or libFuzzer's bytes"},
+         "run one saved input instead, in the judge's format or as libFuzzer's bytes"},
         {0},
     };
     const option_group groups[] = {limit_options(&f.asked), report_options(&f.asked)};

@@ -24,6 +24,36 @@ test_coverage_leads_through_nested_tests() {
     grep -Eq '^4 [0-9]+ 9 1 [0-9]+ 7 [0-9]+ 2 [0-9]+ 5$' permgame-findings/*.in
 }
 
+# In a file, the count of the loop's edge tells how many entries of each case are the right ones.
+test_each_case_of_a_whole_program_has_its_own_coverage() {
+    need_libfuzzer
+    program_in_c 'static int calls; int i = 0;
+        while (n == 11 && i < n && a[i] == (int[]){4, 9, 1, 11, 7, 2, 10, 5, 3, 8, 6}[i]) i++;
+        if (calls++ > 0 && i == n) return "Carol"' >rare.c
+    expect 1 permgame fuzz rare.c --time 250 --seed 1 -j 1 --shrink-time 0 --json report.json
+    json report.json '[.verdict, .cases < 200000]' '["bad-output",true]'
+}
+
+test_a_fault_of_the_first_call_alone_is_followed() {
+    need_libfuzzer
+    function_in_c 'static int calls; if (calls++ == 0) if (n == 8) if (a[0] == 4) if (a[2] == 8)
+        if (a[3] == 1) if (a[5] == 7) if (a[7] == 2) return "Carol"' >first.c
+    expect 1 permgame fuzz first.c --time 250 --seed 1 -j 1 --shrink-time 0 --json report.json
+    json report.json '[.verdict, .fuzz.runs < 5000]' '["bad-output",true]'
+}
+
+test_files_have_up_to_100_cases_and_both_builds_get_them() {
+    need_libfuzzer
+    function_in_c 'static int calls; if (++calls > 100) abort()' >right.c
+    expect 0 permgame fuzz right.c --time 0.3 -j 1 --json report.json
+    json report.json '[.subjects[].cases > 100]' '[true,true]'
+    function_in_c 'static char seen[99]; static int calls; seen[calls++] = 1' >overrun.c
+    expect 1 permgame fuzz overrun.c --time 0 --shrink-time 0
+    function_in_c $'\n#ifdef __has_feature\n#if __has_feature(address_sanitizer)\n#define __SANITIZE_ADDRESS__\n#endif\n#endif
+#ifndef __SANITIZE_ADDRESS__\nif (n == 9) return "Carol";\n#endif\n' >ordinary.c
+    expect 1 permgame fuzz ordinary.c --time 0 --shrink-time 0
+}
+
 test_a_corpus_is_started_from_and_added_to() {
     need_libfuzzer
     function_in_c 'if (n == 5 && !memcmp(a, (int[]){3, 5, 1, 4, 2}, 5 * sizeof *a)) return "Carol"' >rare.c
@@ -32,9 +62,21 @@ test_a_corpus_is_started_from_and_added_to() {
     expect 0 permgame fuzz rare.c --time 0 --corpus kept
     contains out "from ${#first[@]} inputs of the corpus"
     equal "$(echo kept/*)" "${first[*]}"
+    mkdir renamed # inputs that it has under other names are not added again
+    for file in "${first[@]}"; do cp "$file" "renamed/$(basename "$file" .in).dat"; done
+    expect 0 permgame fuzz rare.c --time 0 --corpus renamed
+    equal "$(find renamed -name '*.in')" ''
     printf '1\r\n5\r\n3 5 1 4 2' >kept/mine.txt
     expect 1 permgame fuzz rare.c --time 0 --corpus kept --shrink-time 0
     grep -qx '3 5 1 4 2' kept/*.in
+    rm -r kept && mkdir -p kept/deep/er kept/.hidden
+    echo 'not cases' >kept/.hidden/notes.txt
+    printf '2\n2\n2 1\n5\n3 5 1 4 2\n' >kept/deep/er/seed.dat
+    expect 1 permgame fuzz rare.c --time 0 --corpus kept --shrink-time 0
+    printf '2\n2\n2 1\n' >kept/deep/er/seed.dat
+    expect 2 permgame fuzz rare.c --time 0 --corpus kept
+    contains err 'seed.dat'
+    rm -r kept/deep
     echo '1 2 1 2' >kept/mine.txt
     expect 2 permgame fuzz rare.c --time 0 --corpus kept
     contains err 'kept/mine.txt: in case 1'

@@ -103,9 +103,8 @@ static bool matches_any(const char *const *patterns, const char *name)
     return *patterns != NULL;
 }
 
-/* Appends to a list the paths of the files whose names match, down to that many levels. */
-static pg_status find_files(const char *folder, const char *const *patterns, int levels,
-                            text *paths, pg_error *error)
+pg_status find_files(const char *folder, const char *const *patterns, int levels, text *paths,
+                     pg_error *error)
 {
     FTS *tree = fts_open((char *const[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)

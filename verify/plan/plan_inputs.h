@@ -30,4 +30,8 @@ void collisions_read(pg_perm cases[PG_JUDGE_MAX_CASES]);
 /* Those cases as one chunk, unless some are of other sizes than these. */
 void plan_add_collisions(plan *p, size_range sizes);
 
+/* Appends to a list the paths of the files whose names match, down to that many levels. */
+pg_status find_files(const char *folder, const char *const *patterns, int levels, text *paths,
+                     pg_error *error);
+
 #endif

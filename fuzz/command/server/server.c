@@ -17,22 +17,33 @@
 
 #include "channel.h"
 
-static uint8_t unshared_counters[COUNTER_COUNT];
-static uint8_t *counters = unshared_counters;
+static channel unshared;
+static channel *counted = &unshared;
+static uint8_t current_case;
 
 void count_edge(void) __asm__("__sanitizer_cov_trace_pc");
 
 /*
  * -fsanitize-coverage=trace-pc puts a call of this on every edge. A call takes at least four bytes,
- * so edges share a counter only past 256 KiB of code. A counter that wrapped around would make
- * every long loop look new to libFuzzer.
+ * so edges share a number only past 256 KiB of code. A count that wrapped around would make every
+ * long loop look new.
  */
 void count_edge(void)
 {
     const uintptr_t place = (uintptr_t)__builtin_return_address(0) - (uintptr_t)count_edge;
-    uint8_t *counter = &counters[place / 4 % COUNTER_COUNT];
-    if (*counter < UINT8_MAX)
-        ++*counter;
+    const uint16_t number = (uint16_t)(place / 4);
+    edge *passed = &counted->edges[number];
+    if (__builtin_expect(passed->role != EDGE_PLAIN, 0)) {
+        if (passed->role == EDGE_UNSEEN) {
+            passed->role = EDGE_PLAIN;
+            counted->seen[__atomic_fetch_add(&counted->seen_count, 1, __ATOMIC_RELAXED)] = number;
+        } else {
+            current_case = passed->passes++ % CHANNEL_MAX_CASES;
+        }
+    }
+    uint8_t *count = &passed->counts[current_case];
+    if (*count < UINT8_MAX)
+        ++*count;
 }
 
 static _Noreturn void give_up(const char *what)
@@ -66,7 +77,7 @@ static void prepare_run(channel *shared)
     }
     const struct rlimit output = {CHANNEL_OUTPUT_LIMIT, CHANNEL_OUTPUT_LIMIT};
     setrlimit(RLIMIT_FSIZE, &output);
-    counters = shared->counters;
+    counted = shared;
 }
 
 /*

@@ -1,0 +1,43 @@
+/* Which cases a user's solution gets next. */
+#ifndef PERMGAME_FUZZ_COMMAND_MUTATOR_H
+#define PERMGAME_FUZZ_COMMAND_MUTATOR_H
+
+#include "fuzz/games.h"
+
+#define MOST_LEADS 256
+
+/* A case that reached new code, and the pair of its entries to swap next. */
+typedef struct lead {
+    pg_perm perm;
+    uint8_t first;
+    uint8_t second;
+} lead;
+
+/* Starts as {0}. The newest is last, and is followed first. */
+typedef struct lead_stack {
+    size_t count;
+    lead items[MOST_LEADS];
+} lead_stack;
+
+/* Starts with only `domain` and `random` set. */
+typedef struct mutator {
+    games_domain domain;
+    pg_random random;
+    int64_t large_debt; /* the cost of the large cases so far, less that of the others */
+    lead_stack leads;
+    lead_stack lone_leads; /* these reached their code only in a process of their own */
+    uint64_t files;        /* how many it has filled */
+    size_t wanted;         /* the number of cases that `file` is to have */
+    games file;
+} mutator;
+
+/* Forgets the oldest lead if there is no room. */
+void lead_stack_push(lead_stack *leads, const pg_perm *perm);
+
+/*
+ * Adds a few cases to the file that is being filled, given the input that libFuzzer picked from its
+ * corpus. Returns that file once it is full, and NULL before. It is valid until the next call.
+ */
+const games *mutator_feed(mutator *m, const games *picked);
+
+#endif
