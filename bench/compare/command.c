@@ -7,6 +7,7 @@
 #include "compare/protocol.h"
 #include "process/words.h"
 #include "subject/subject.h"
+#include "subject/variant.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "timing/shape.h"
@@ -63,6 +64,14 @@ static pg_status parse_cases(const char *word, void *target, pg_error *error)
     return parse_number(word, 1, WORKLOAD_MAX_CASES, target, error);
 }
 
+/* Whether the sides are two variants of one solution. */
+static bool varies_sides(const settings *s, const command_line *line)
+{
+    const subject_settings *given = &s->options.settings;
+    return !s->rev && given->variants[0] &&
+           (line->operand_count == 1 || (line->operand_count > SIDES && given->together));
+}
+
 static pg_status check_usage(const settings *s, const command_line *line, pg_error *error)
 {
     const method_options *o = &s->options;
@@ -76,7 +85,14 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
         bool holds;
         const char *fault;
     } faults[] = {
-        {!s->rev && line->operand_count != SIDES,
+        {given->variants[0] && !s->solutions,
+         "--variant needs solutions: source files or executables"},
+        {varies_sides(s, line) && (!given->variants[1] || given->variants[SIDES]),
+         "expected two variants of one solution, the old and the new; --variant '' is the usual "
+         "build"},
+        {s->rev && strstr(s->rev, "..") && given->variants[1],
+         "a range of commits takes one --variant"},
+        {!s->rev && !varies_sides(s, line) && line->operand_count != SIDES,
          "expected two things to compare, the old and the new"},
         {s->rev && (!names_one || !s->solutions || s->since),
          "--rev takes one solution, and no --builds, --programs or --since"},
@@ -132,8 +148,10 @@ static pg_status take_solution(settings *s, int side, const char *const *operand
                                pg_error *error)
 {
     roster *found = &s->found[side];
-    PG_TRY(roster_fill(found, &(command_line){operands, count}, &s->options.settings, error));
-    s->options.settings = found->settings;
+    subject_settings plain = s->options.settings;
+    plain.variants[0] = NULL; /* they are added once the sides are matched */
+    PG_TRY(roster_fill(found, &(command_line){operands, count}, &plain, error));
+    s->options.settings.members = &found->members;
     for (const solution *one = found->solutions; one < found->solutions + found->count; one++)
         if (strcmp(basename(one->path), PROTOCOL_PROGRAM) == 0)
             return PG_FAIL(error, PG_BAD_INPUT,
@@ -147,9 +165,10 @@ static pg_status take_solution(settings *s, int side, const char *const *operand
 /* Makes sure that no output would replace a file that this side reads or runs. */
 static pg_status take_side(settings *s, int side, const command_line *line, pg_error *error)
 {
-    const char *const *operands = line->operands + (s->rev ? 0 : side), *operand = operands[0];
+    const bool names_one = s->rev || varies_sides(s, line);
+    const char *const *operands = line->operands + (names_one ? 0 : side), *operand = operands[0];
     if (s->solutions)
-        return take_solution(s, side, operands, s->rev ? line->operand_count : 1, error);
+        return take_solution(s, side, operands, names_one ? line->operand_count : 1, error);
     s->result.sides[side] = operand;
     if (s->programs) {
         PG_TRY(split_command(operand, &s->words[side], error));
@@ -188,6 +207,32 @@ static pg_status match_sides(settings *s, pg_error *error)
                            s->result.sides[side], s->found[side].count);
         s->result.sides[side] = s->found[side].solutions->path;
     }
+    return PG_OK;
+}
+
+/* Two variants of one solution are the two sides. Otherwise both sides get each variant. */
+static pg_status add_variants(settings *s, const command_line *line, pg_error *error)
+{
+    method_options *o = &s->options;
+    roster *later = &s->found[NEW];
+    const bool are_sides = varies_sides(s, line);
+    if (are_sides && o->several)
+        return PG_FAIL(
+            error, PG_BAD_INPUT,
+            "%.200s holds %zu solutions, and two variants take one: name one of them, or "
+            "give --together if they are one",
+            s->result.sides[NEW], later->count);
+    const char *other_side = s->rev || o->several || are_sides ? NULL : s->result.sides[OLD];
+    PG_TRY(roster_add_variants(later, o->settings.variants, other_side, error));
+    if (o->several)
+        return PG_OK;
+    later->has_folder = false;
+    s->result.sides[NEW] = later->solutions->path;
+    o->variants_are_sides = are_sides;
+    o->several = !are_sides && later->count > 1;
+    o->settings.variant = o->several ? NULL : &later->solutions->variant;
+    if (is_range(s))
+        comparison_note(&s->result, "Each commit is built as %s.", later->solutions->label.bytes);
     return PG_OK;
 }
 
@@ -275,6 +320,13 @@ static void list_side_words(const settings *s, const command_line *line, text *w
         WORDS_ADD(words, "--rev", s->commits[OLD].bytes);
     WORDS_ADD(words, s->programs ? "--programs" : NULL);
     WORDS_ADD(words, s->options.settings.together ? "--together" : NULL);
+    for (const char *const *typed = s->options.settings.variants; *typed; typed++) {
+        CLEANUP(text_free) text variant = {0};
+        variant_parse(*typed, &variant, NULL);
+        WORDS_ADD(words, "--variant");
+        variant_add_text(&variant, words);
+        text_add_item(words, "");
+    }
     for (size_t i = 0; i < line->operand_count; i++)
         WORDS_FORMAT(words, "%s%s", line->operands[i][0] == '-' ? "./" : "", line->operands[i]);
 }
@@ -306,6 +358,8 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
     PG_TRY(take_side(s, NEW, line, error));
     if (s->solutions)
         PG_TRY(match_sides(s, error));
+    if (s->options.settings.variants[0])
+        PG_TRY(add_variants(s, line, error));
     s->result.solution = s->solutions ? s->found[NEW].solutions->name : NULL;
     if ((s->rev || s->since) && read_history(s, error) != PG_OK) {
         pg_error_prefix(error, s->rev ? "--rev: " : "--since: ");
@@ -378,6 +432,7 @@ static void free_settings(settings *s)
 
 static const char usage[] =
     "compare OLD_SOLUTION NEW_SOLUTION [OPTION...]\n"
+    "       permgame compare SOLUTION --variant OLD --variant NEW [OPTION...]\n"
     "       permgame compare --rev REV SOLUTION [OPTION...]\n"
     "       permgame compare --rev A..B SOLUTION [OPTION...]\n"
     "       permgame compare --programs 'OLD COMMAND' 'NEW COMMAND' [OPTION...]\n"

@@ -34,7 +34,8 @@ typedef struct method_options {
     const char *commits[SIDES]; /* of that checkout; NULL for a side that is not a commit */
     const char *rev;            /* the old commit as the user named it; or NULL */
     roster *solutions;          /* of the new side */
-    bool several;               /* the sides are folders, whose solutions are paired by name */
+    bool several;               /* each row of that roster is compared with its own old side */
+    bool variants_are_sides;    /* its two rows are the old side and the new */
     const char *row_prefix;     /* or NULL */
     build_purpose purpose;
     const text *changed; /* a list of the paths that a range changes; or NULL */

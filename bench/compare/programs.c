@@ -2,6 +2,7 @@
 #include "compare/runs.h"
 #include "compare/search.h"
 #include "compare/side.h"
+#include "subject/variant.h"
 #include "support/interrupt.h"
 
 pg_status compare_programs(const method_options *options, comparison *result, pg_error *error)
@@ -23,10 +24,11 @@ pg_status compare_programs(const method_options *options, comparison *result, pg
 typedef struct pairing {
     method_options options;
     comparison *whole;
-    git_copy copies[SIDES]; /* with --rev */
-    roster earlier;         /* the solutions of the old folder */
-    text paired;            /* a list: the paths of those that the new folder has too */
-    pg_error failure;       /* what cut the comparison of a lone solution short */
+    const char *operands[SIDES]; /* the paths that stand for the two sides */
+    git_copy copies[SIDES];      /* with --rev */
+    roster earlier;              /* the solutions of the old folder */
+    text paired;                 /* a list: the paths of those that the new folder has too */
+    pg_error failure;            /* what cut the comparison of a lone solution short */
 
     /* For the solution whose turn it is: */
     solution_side sides[SIDES];
@@ -57,13 +59,15 @@ static const char *find_namesake(const roster *among, const char *path)
 static pg_status find_sides(pairing *p, const solution *one, pg_error *error)
 {
     const method_options *o = &p->options;
-    const char *shown = one ? one->path : p->whole->sides[NEW];
+    const char *shown = one ? one->path : p->operands[NEW];
     if (!o->rev) {
-        const char *old = one ? find_namesake(&p->earlier, one->path) : p->whole->sides[OLD];
+        const char *old = one ? find_namesake(&p->earlier, one->path) : p->operands[OLD];
         for (int side = OLD; side < SIDES; side++) {
             side_free(&p->sides[side]);
             text_add(&p->sides[side].path, side == OLD ? old : shown);
             text_add(&p->sides[side].shown, side == OLD ? old : shown);
+            p->sides[side].variant = o->variants_are_sides ? &o->solutions->solutions[side].variant
+                                                           : o->settings.variant;
         }
         return PG_OK;
     }
@@ -75,13 +79,24 @@ static pg_status find_sides(pairing *p, const solution *one, pg_error *error)
     return side_find(&p->sides[OLD], &p->copies[OLD], path.bytes, o->rev, shown, o, error);
 }
 
-/* The rows of one of several solutions start with its name. */
+static void name_side(const pairing *p, int side, const char *path, comparison *result)
+{
+    CLEANUP(text_free) text name = {0};
+    text_add(&name, path);
+    variant_add_to_name(p->sides[side].variant, &name);
+    comparison_name_side(result, side, text_string(&name));
+}
+
+/* The rows of one of several solutions start with its name and its variant. */
 static void start_part(pairing *p, const solution *one)
 {
     text_clear(&p->row_prefix);
-    text_format(&p->row_prefix, "%s/", basename(one->path));
+    text_add(&p->row_prefix, basename(one->path));
+    variant_add_to_name(&one->variant, &p->row_prefix);
+    text_add(&p->row_prefix, "/");
     p->options.row_prefix = p->row_prefix.bytes;
-    p->part = comparison_like(p->whole, text_string(&p->sides[OLD].shown), one->path);
+    p->part = comparison_like(p->whole, NULL, one->label.bytes);
+    name_side(p, OLD, text_string(&p->sides[OLD].shown), &p->part);
     p->part.solution = one->name;
 }
 
@@ -89,7 +104,8 @@ static pg_status build_sides(void *user, solution *one, pg_error *error)
 {
     pairing *p = user;
     if (p->options.several) {
-        PG_TRY(find_sides(p, one, error));
+        p->options.settings.variant = &one->variant;
+        PG_TRY(find_sides(p, p->options.solutions->has_folder ? one : NULL, error));
         text_add_item(&p->paired, basename(text_string(&p->sides[OLD].path)));
         start_part(p, one);
     }
@@ -117,7 +133,7 @@ static void record(void *user, solution *one)
         return;
     }
     if (one->trouble.status == PG_BAD_INPUT && p->sides[NEW].path.size == 0) {
-        comparison_note(p->whole, "Left out: %s: git ignores it", one->path);
+        comparison_note(p->whole, "Left out: %s: git ignores it", one->label.bytes);
         return;
     }
     if (!part->method) {
@@ -140,12 +156,10 @@ static void record(void *user, solution *one)
 static pg_status list_earlier(pairing *p, pg_error *error)
 {
     const char *folder = text_string(&p->sides[OLD].path);
-    const pg_status status =
-        roster_fill(&p->earlier, &(command_line){&folder, 1}, &p->options.settings, error);
-    if (status != PG_BAD_INPUT || !p->options.rev)
-        PG_TRY(status);
-    comparison_reserve(p->whole, p->options.solutions->count * MAX_RUN_ROWS + p->earlier.count);
-    return PG_OK;
+    subject_settings plain = p->options.settings;
+    plain.variants[0] = NULL;
+    const pg_status status = roster_fill(&p->earlier, &(command_line){&folder, 1}, &plain, error);
+    return status == PG_BAD_INPUT && p->options.rev ? PG_OK : status;
 }
 
 /* If the commit has none of a folder's solutions, there was nothing to compare them with. */
@@ -161,17 +175,21 @@ static void explain_absence(comparison *whole)
 
 pg_status compare_solutions(const method_options *options, comparison *result, pg_error *error)
 {
-    CLEANUP(pairing_free) pairing p = {*options, result};
+    CLEANUP(pairing_free) pairing p = {*options, result, {result->sides[OLD], result->sides[NEW]}};
     for (int side = SIDES; options->rev && side-- > OLD;)
         PG_TRY(git_copy_fill(&p.copies[side], options->checkout, options->commits[side], error));
     PG_TRY(find_sides(&p, NULL, error));
-    if (options->rev)
-        comparison_name_side(result, OLD, p.sides[OLD].shown.bytes);
-    if (options->several)
-        PG_TRY(list_earlier(&p, error));
-
+    for (int side = OLD; side < SIDES; side++)
+        name_side(&p, side, p.sides[side].shown.bytes, result);
     roster *current = options->solutions;
-    roster_run(current, &(roster_task){&p, compare_built_sides, record, .build = build_sides});
+    if (options->several && current->has_folder)
+        PG_TRY(list_earlier(&p, error));
+    if (options->several)
+        comparison_reserve(result, current->count * MAX_RUN_ROWS + p.earlier.count);
+
+    roster turns = {.count = options->variants_are_sides ? 1 : current->count,
+                    .solutions = current->solutions};
+    roster_run(&turns, &(roster_task){&p, compare_built_sides, record, .build = build_sides});
     for (size_t i = 0; i < p.earlier.count; i++)
         if (!text_has_item(&p.paired, basename(p.earlier.solutions[i].path)))
             comparison_add(result, basename(p.earlier.solutions[i].path))->status = ROW_REMOVED;

@@ -61,6 +61,7 @@ pg_status side_find(solution_side *side, const git_copy *copy, const char *path,
     CLEANUP(text_free) text here = {0}, named = {0}, member = {0};
     side_free(side);
     side->copy = copy;
+    side->variant = options->settings.variant;
     text_add(&here, path);
     bool found;
     PG_TRY(find_in_copy(copy, options, &here, &found, error));
@@ -128,9 +129,10 @@ static pg_status build_here(const solution_side *side, const method_options *opt
     static const char *const aligned[] = {"-falign-loops=64", "-falign-jumps=64", NULL};
     subject_settings settings = options->settings;
     settings.members = &side->members;
+    settings.variant = side->variant;
     progress_phase("building %s", side->shown.bytes);
     const pg_status status = subject_open_solution(
-        side->path.bytes, &(build_options){.purpose = options->purpose, .flags = aligned},
+        side->path.bytes, &(build_options){.purpose = options->purpose, .default_flags = aligned},
         &settings, built, build_errors, error);
     progress_end();
     return status;
@@ -256,6 +258,12 @@ static void add_notes(subject *const sides[SIDES], comparison *result)
                         driven[OLD] ? result->sides[OLD] : "",
                         driven[OLD] && driven[NEW] ? " and of " : "",
                         driven[NEW] ? result->sides[NEW] : "");
+    for (int side = OLD; side < SIDES; side++) {
+        const subject_traits *about = subject_about(sides[side]);
+        if (about->settings.variants[0] && about->toolchain)
+            comparison_note(result, "The toolchain of %s: %s", result->sides[side],
+                            about->toolchain);
+    }
     const text *warnings = &subject_about(sides[NEW])->warnings;
     for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
         comparison_note(result, "In %s, %s", result->sides[NEW], warning);
@@ -276,7 +284,8 @@ static void profile_sides(const solution_side *const sides[SIDES], method_option
         return;
     options.purpose = BUILD_TO_PROFILE;
     CLEANUP(subject_close_pointer) subject *earlier = NULL, *later = NULL;
-    const solution_side in_place = {sides[NEW]->shown, sides[NEW]->members, sides[NEW]->shown};
+    const solution_side in_place = {sides[NEW]->shown, sides[NEW]->members, sides[NEW]->shown,
+                                    .variant = sides[NEW]->variant};
     pg_error error;
     if (build_side(is_of_commit(sides[NEW]) ? sides[NEW] : &in_place, &options, &later, NULL,
                    &error) == PG_OK &&

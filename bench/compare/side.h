@@ -11,6 +11,7 @@ typedef struct solution_side {
     text members;         /* as in the roster */
     text shown;           /* its name in messages */
     const git_copy *copy; /* which holds `path`; NULL if the files are the user's */
+    const text *variant;  /* see subject/variant.h */
     subject *built;
     pg_error trouble; /* why it is not built: PG_BAD_INPUT if the solution is to blame */
 } solution_side;

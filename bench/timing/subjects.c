@@ -28,7 +28,7 @@ static pg_status try_solution(void *user, solution *one, pg_error *error)
 {
     bench_subjects *all = user;
     for (const char *warning = NULL; (warning = text_next_item(&one->warnings, warning));)
-        say_about("warning", one->path, warning);
+        say_about("warning", one->label.bytes, warning);
     subject *who = one->judged;
     one->judged = NULL; /* the selection takes it over */
     PG_TRY(selection_add(&all->chosen, who, TIMING_CASES, one->command ? NULL : one->path, error));

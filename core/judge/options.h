@@ -8,7 +8,7 @@
 
 #define DEFAULT_TIMED_CPU_SECONDS 30 /* for bench and compare, whose runs may be far longer */
 
-/* --entry, --together, --time-limit and --memory-limit. `time_help` states the command's default.
+/* --entry, --together, --variant and the limits. `time_help` states the command's default.
  */
 option_group solution_option_group(subject_settings *settings, const char *time_help);
 

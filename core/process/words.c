@@ -14,26 +14,41 @@ void words_add_array(text *list, const char *const *words)
 
 void words_add_list(text *list, const text *more)
 {
-    text_add_bytes(list, text_string(more), more->size);
+    if (more)
+        text_add_bytes(list, text_string(more), more->size);
 }
 
-pg_status words_add_variable(text *list, const char *name, pg_error *error)
+bool words_add_split(text *list, const char *line)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* wordexp is not thread-safe */
-    const char *value = getenv(name);
-    if (!value || !*value)
-        return PG_OK;
     wordexp_t split;
     pthread_mutex_lock(&lock);
-    const int code = wordexp(value, &split, WRDE_NOCMD);
+    const int code = wordexp(line, &split, WRDE_NOCMD);
     pthread_mutex_unlock(&lock);
     if (code == WRDE_NOSPACE)
         allocated(NULL);
     if (code != 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "cannot split %s into words: check its quotes", name);
+        return false;
     for (size_t i = 0; i < split.we_wordc; i++)
         text_add_item(list, split.we_wordv[i]);
     wordfree(&split);
+    return true;
+}
+
+const char *words_find_variable(const text *variables, const char *name)
+{
+    const size_t size = strlen(name);
+    for (const char *word = NULL; variables && (word = text_next_item(variables, word));)
+        if (strncmp(word, name, size) == 0 && word[size] == '=')
+            return word + size + 1;
+    return NULL;
+}
+
+pg_status words_add_variable(text *list, const text *variables, const char *name, pg_error *error)
+{
+    const char *given = words_find_variable(variables, name), *value = given ? given : getenv(name);
+    if (value && !words_add_split(list, value))
+        return PG_FAIL(error, PG_BAD_INPUT, "cannot split %s into words: check its quotes", name);
     return PG_OK;
 }
 
@@ -49,10 +64,11 @@ pg_status words_add_path(text *list, const char *path, pg_error *error)
     return PG_OK;
 }
 
-pg_status words_add_tool(text *list, const char *variable, const char *usual, pg_error *error)
+pg_status words_add_tool(text *list, const text *variables, const char *variable, const char *usual,
+                         pg_error *error)
 {
     CLEANUP(text_free) text words = {0};
-    PG_TRY(words_add_variable(&words, variable, error));
+    PG_TRY(words_add_variable(&words, variables, variable, error));
     const char *first = words.size > 0 ? words.bytes : usual;
     if (strchr(first, '/'))
         PG_TRY(words_add_path(list, first, error));

@@ -119,9 +119,32 @@ uint64_t build_stack_size(const build_options *options)
     return memory > SMALLEST_STACK ? memory : SMALLEST_STACK;
 }
 
+static bool variant_names_tool(const builder *b, const language *row)
+{
+    const text *variant = b->options->variant;
+    return words_find_variable(variant, row->tool_variable) ||
+           (row->runner_variable && words_find_variable(variant, row->runner_variable));
+}
+
+/* The source decides between Python 2 and 3, and a variant may name the other's interpreter. */
+static pg_status check_tool_of_variant(const builder *b, pg_error *error)
+{
+    const language *used = b->built->language, *row;
+    for (size_t i = 0; !variant_names_tool(b, used) && (row = language_at(i)); i++)
+        if (row->syntax == used->syntax && !row->sanitizable && variant_names_tool(b, row))
+            return PG_FAIL(error, PG_SYSTEM,
+                           "this is %s, whose tool is named in %s, and the variant is for %s",
+                           used->name, used->tool_variable, row->name);
+    return PG_OK;
+}
+
 /* If the stand-in is missing too, we keep the first message, which names both toolchains. */
 static pg_status find_tool(builder *b, const language *row, pg_error *error)
 {
+    if (variant_names_tool(b, row))
+        return builder_use(b, row, error);
+    if (row->stand_in && variant_names_tool(b, language_named(row->stand_in)))
+        return builder_use(b, language_named(row->stand_in), error);
     pg_error missing = {PG_OK};
     missing.status = builder_use(b, row, &missing);
     if (missing.status == PG_SYSTEM && row->stand_in &&
@@ -160,6 +183,7 @@ static pg_status run_steps(builder *b, build_step *steps, pg_error *error)
         builder_complete_function(b);
     steps = steps ? steps : row->own_steps;
     PG_TRY(steps ? steps(b, error) : build_by_templates(b, error));
+    PG_TRY(check_tool_of_variant(b, error));
     if (b->options->purpose != BUILD_TO_DEBUG)
         return PG_OK;
     return template_expand(b, b->built->language->debugger, &b->built->debugger, error);
@@ -251,6 +275,7 @@ static pg_status start(builder *b, const char *path, const build_options *option
     *b = (builder){options, allocate(1, sizeof *b->built)};
     text_add(&b->built->names.source, path);
     WORDS_ADD(&b->built->environment, "ONLINE_JUDGE=1");
+    words_add_list(&b->built->environment, options->variant);
     b->built->stack = build_stack_size(options);
     b->built->max_n = PG_MAX_N;
     return is_folder(path) ? PG_OK : solution_check_path(path, error);
@@ -260,8 +285,8 @@ pg_status build_empty(const build *like, const build_options *options, build **b
                       pg_error *error)
 {
     const language *row = like->language;
-    const build_options plain = {options->limits, .sanitized = options->sanitized,
-                                 .flags = options->flags};
+    const build_options plain = {options->limits, .variant = options->variant,
+                                 .sanitized = options->sanitized, .flags = options->flags};
     CLEANUP(text_free) text path = {0};
     text_format(&path, "%s/Empty%s", text_string(&like->names.folder), row->extensions[0]);
     *built = NULL;

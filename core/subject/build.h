@@ -44,10 +44,12 @@ typedef struct build_options {
     solution_entry entry;
     build_purpose purpose;
     const text *members; /* of a folder, as in the roster */
+    const text *variant; /* see subject/variant.h */
 
     /* The rest is for C and C++ alone. */
     const char *tool; /* in place of the language's compiler, and of the one in its variable */
     bool sanitized;
+    const char *const *default_flags; /* the user's flags override them; NULL-terminated */
     const char *const *flags; /* flags, objects and libraries to come last; NULL-terminated */
 } build_options;
 

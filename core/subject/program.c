@@ -11,6 +11,7 @@
 #include "subject/folder.h"
 #include "subject/kind.h"
 #include "subject/language.h"
+#include "subject/variant.h"
 #include "support/files.h"
 
 #define OUTPUT_PER_CASE 64
@@ -266,7 +267,11 @@ subject *subject_open_command(const char *const *argv, const subject_settings *s
     who->traits.simplest_hint = "It fails on the simplest input of all: is the command right?";
     who->traits.threads_hint =
         "Several copies run at once in one directory. They clash if it uses a scratch file there.";
+    const text *variant = who->traits.settings.variant;
+    ((program *)who->data)->environment = variant ? words_array(variant) : NULL;
     text_add_command(&who->name, argv);
+    variant_add_to_name(variant, &who->name);
+    variant_add_option(variant, &who->traits.operands);
     WORDS_ADD(&who->traits.operands, "--");
     words_add_array(&who->traits.operands, argv);
     subject_finish(&who, PG_OK);
@@ -293,6 +298,7 @@ static pg_status apply_judges_limits(const char *path, subject_settings *setting
 
 static void list_operands(const char *path, subject_traits *about)
 {
+    variant_add_option(about->settings.variant, &about->operands);
     if (about->of_folder)
         WORDS_ADD(&about->operands, "--together");
     CLEANUP(text_free) text paths = {0};
@@ -323,6 +329,7 @@ static void adopt_build(subject *who, const char *path)
     }
 
     solution_add_name(path, &who->name);
+    variant_add_to_name(about->settings.variant, &who->name);
     list_operands(path, about);
 }
 
@@ -338,6 +345,7 @@ pg_status subject_open_solution(const char *path, const build_options *options,
     p->options.limits = who->traits.settings.limits;
     p->options.entry = who->traits.settings.entry;
     p->options.members = who->traits.settings.members;
+    p->options.variant = who->traits.settings.variant;
     who->traits.sanitized = options->sanitized;
     pg_status status = build_solution(path, &p->options, &p->built, build_errors, error);
     if (status == PG_OK)

@@ -4,6 +4,7 @@
 
 #include "process/words.h"
 #include "subject/source.h"
+#include "subject/variant.h"
 #include "support/files.h"
 #include "support/interrupt.h"
 #include "support/messages.h"
@@ -34,6 +35,7 @@ static solution *add_solution(roster *all, const char *path)
     all->solutions = room_for_another(all->solutions, all->count, sizeof *all->solutions);
     solution *added = &all->solutions[all->count++];
     *added = (solution){allocated(strdup(path)), name_of(path)};
+    text_add(&added->label, path);
     return added;
 }
 
@@ -42,6 +44,9 @@ static void solution_free(solution *one)
     solution_close(one);
     free(one->path);
     free(one->name);
+    text_free(&one->variant);
+    text_free(&one->label);
+    text_free(&one->toolchain);
     text_free(&one->warnings);
     text_free(&one->build_errors);
 }
@@ -197,11 +202,9 @@ static pg_status add_together(roster *all, const command_line *line, pg_error *e
     return PG_OK;
 }
 
-pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
-                      pg_error *error)
+static pg_status add_operands(roster *all, const command_line *line, pg_error *error)
 {
-    all->settings = *settings;
-    all->settings.members = &all->members;
+    const subject_settings *settings = &all->settings;
     if (line->operand_count > 0)
         PG_TRY((settings->together ? add_together : add_each)(all, line, error));
     if (!line->program)
@@ -215,6 +218,85 @@ pg_status roster_fill(roster *all, const command_line *line, const subject_setti
     text_add_command(&words, line->program);
     add_solution(all, words.bytes)->command = line->program;
     return PG_OK;
+}
+
+/* ---- A row for each variant --------------------------------------------------------------- */
+
+/* The solution's rows start at `first`. Variants that come to the same for it share one. */
+static void add_variant(roster *all, size_t first, const solution *plain, const text *variant)
+{
+    for (size_t i = first; i < all->count; i++)
+        if (text_equal(&all->solutions[i].variant, variant))
+            return;
+    solution *added = add_solution(all, plain->path);
+    added->command = plain->command;
+    added->untried = plain->untried;
+    added->trouble = plain->trouble;
+    words_add_list(&added->variant, variant);
+    variant_add_to_name(variant, &added->label);
+}
+
+static pg_status refuse_unread(const roster *plain, const char *word, pg_error *error)
+{
+    const solution *one = plain->count == 1 ? plain->solutions : NULL;
+    const subject_settings *settings = &plain->settings;
+    const language *row =
+        one && !one->command ? build_language(one->path, settings->members, settings->entry) : NULL;
+    CLEANUP(text_free) text advice = {0};
+    if (row)
+        text_format(&advice, "; %s takes %s%s%s", row->name, row->tool_variable,
+                    row->flags_variable ? " and " : "",
+                    row->flags_variable ? row->flags_variable : "");
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "--variant: %.*s would have no effect on %.200s, as no toolchain reads it and "
+                   "the code does not name it%s",
+                   (int)strcspn(word, "="), word, one ? one->path : "these solutions",
+                   text_string(&advice));
+}
+
+pg_status roster_add_variants(roster *all, const char *const *variants, const char *other_side,
+                              pg_error *error)
+{
+    if (!variants[0])
+        return PG_OK;
+    if (all->count == 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "--variant needs a solution");
+    CLEANUP(roster_free) roster plain = {all->settings, all->count, all->solutions};
+    all->count = 0;
+    all->solutions = NULL;
+    CLEANUP(text_free) text given = {0}, read_by_any = {0};
+    for (const solution *one = plain.solutions; one < plain.solutions + plain.count; one++) {
+        const size_t first = all->count;
+        for (const char *const *typed = variants; *typed; typed++) {
+            CLEANUP(text_free) text variant = {0}, read = {0}, kept = {0};
+            PG_TRY(variant_parse(*typed, &variant, error));
+            if (!one->untried)
+                variant_list_read(&variant, one->path, one->command, &all->settings, &read);
+            if (other_side)
+                variant_list_read(&variant, other_side, NULL, &all->settings, &read);
+            for (const char *word = NULL; (word = text_next_item(&variant, word));) {
+                text_add_new_item(&given, word);
+                if (!text_has_item(&read, word))
+                    continue;
+                text_add_item(&kept, word);
+                text_add_new_item(&read_by_any, word);
+            }
+            add_variant(all, first, one, &kept);
+        }
+    }
+    for (const char *word = NULL; (word = text_next_item(&given, word));)
+        if (!text_has_item(&read_by_any, word))
+            return refuse_unread(&plain, word, error);
+    return PG_OK;
+}
+
+pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
+                      pg_error *error)
+{
+    all->settings = *settings;
+    all->settings.members = &all->members;
+    PG_TRY(add_operands(all, line, error));
+    return roster_add_variants(all, settings->variants, NULL, error);
 }
 
 void roster_free(roster *all)
@@ -253,19 +335,23 @@ static pg_status run_build(void *user, uint64_t index, unsigned thread, pg_error
 pg_status solution_build(solution *one, const subject_settings *settings,
                          const build_request *request, pg_error *error)
 {
+    subject_settings own = *settings;
+    own.variant = &one->variant;
     if (one->command) {
-        one->judged = subject_open_command(one->command, settings);
+        one->judged = subject_open_command(one->command, &own);
         return PG_OK;
     }
     const unsigned builds =
         request->sanitized_too && subject_is_sanitizable(one->path, settings) ? 2 : 1;
-    building b = {one, settings, request};
-    progress_phase("building %s", one->path);
+    building b = {one, &own, request};
+    progress_phase("building %s", one->label.bytes);
     const pg_status status =
         run_on_threads(request->threads > 1 ? builds : 1, builds, run_build, &b, error);
     progress_end();
     PG_TRY(status);
-    words_add_list(&one->warnings, &subject_about(one->judged)->warnings);
+    const subject_traits *about = subject_about(one->judged);
+    text_add(&one->toolchain, about->toolchain ? about->toolchain : "");
+    words_add_list(&one->warnings, &about->warnings);
     /* A compiler may lack sanitizers. Any other failure is the machine's, and is no pass. */
     if (b.unsanitized.status != PG_BAD_INPUT)
         return pg_error_copy(error, &b.unsanitized);
@@ -273,6 +359,24 @@ pg_status solution_build(solution *one, const subject_settings *settings,
     text_add_plain(&one->warnings, b.unsanitized.message);
     text_add_item(&one->warnings, "");
     return PG_OK;
+}
+
+static json_t *string_or_null(const char *bytes, size_t size)
+{
+    return size > 0 ? string_of_bytes(bytes, size) : json_null();
+}
+
+void solution_describe_build(const solution *one, json_t *object)
+{
+    CLEANUP(text_free) text variant = {0};
+    variant_add_text(&one->variant, &variant);
+    const char *compiler = text_string(&one->toolchain), *end = strstr(compiler, ": ");
+    const char *flags = end ? end + strlen(": ") : "";
+    json_object_set_new(object, "variant", string_or_null(variant.bytes, variant.size));
+    json_object_set_new(
+        object, "compiler",
+        string_or_null(compiler, end ? (size_t)(end - compiler) : strlen(compiler)));
+    json_object_set_new(object, "flags", string_or_null(flags, strlen(flags)));
 }
 
 void solution_close(solution *one)
@@ -312,7 +416,7 @@ void roster_say_turn(const roster *all, const solution *one, const char *outcome
     if (roster_is_lone(all) || one->trouble.status == PG_INTERRUPTED)
         return;
     CLEANUP(text_free) text path = {0};
-    text_add_plain(&path, one->path);
+    text_add_plain(&path, one->label.bytes);
     say_progress("%zu of %zu: %s: %s", (size_t)(one - all->solutions) + 1, all->count, path.bytes,
                  outcome);
 }

@@ -11,17 +11,21 @@
 #include "subject/folder.h"
 #include "subject/subject.h"
 #include "support/options.h"
+#include "text/json.h"
 
 #define MAX_SOLUTIONS 10000
 
 typedef struct solution {
-    char *path; /* a file or a folder, as the user would type it; or the command in words */
-    char *name; /* the same from the top of its repository, if it is in one */
+    char *path;   /* a file or a folder, as the user would type it; or the command in words */
+    char *name;   /* the same from the top of its repository, if it is in one */
+    text variant; /* those variables of one --variant that can reach it; see subject/variant.h */
+    text label;   /* the path and the variant, for people: "a.c with CC=gcc" */
     const char *const *command; /* for a program after --; otherwise NULL */
     bool untried;               /* it may be a solution, but is nothing that we can run */
 
     subject *judged;    /* as the judge would build it; NULL unless it is built */
     subject *sanitized; /* NULL unless the task asks for it, and the toolchain has sanitizers */
+    text toolchain;     /* as in the traits of `judged`, which it outlives */
     text warnings;      /* a list of sentences, on what its builds passed over */
     pg_error trouble;   /* what kept it from being built, or examined to the end */
     text build_errors;  /* the toolchain's words, if the solution itself is to blame for that */
@@ -31,7 +35,7 @@ typedef struct solution {
 typedef struct roster {
     subject_settings settings;
     size_t count;
-    solution *solutions; /* in the order of their paths, each once; then any program after -- */
+    solution *solutions; /* in the order of their paths, once a variant; then a program after -- */
     text members;        /* a list: with --together, what the user named in the only folder */
     text left_out;       /* a list: each entry of a folder that is no solution, then why not */
     bool has_folder;     /* an operand stood for the solutions in it */
@@ -54,13 +58,20 @@ static inline bool left_out_next(const text *left_out, left_out_entry *entry)
 /*
  * A folder stands for each source or program directly in it, and each subfolder that holds a
  * program or the judge's function. With settings->together, all the operands are one solution
- * instead, whose path is the folder that they share.
+ * instead, whose path is the folder that they share. Each has a row for each of settings->variants.
  *
- * PG_BAD_INPUT for an operand that is no solution, or if there is none at all. Free the roster
- * after a failure too.
+ * PG_BAD_INPUT for an operand that is no solution, if there is none at all, or for a variable that
+ * none of them can read. Free the roster after a failure too.
  */
 pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
                       pg_error *error);
+
+/*
+ * For a roster that was filled without variants: the rest of roster_fill(). A row also keeps the
+ * variables that can reach `other_side`, a solution that it is to be compared with, or NULL.
+ */
+pg_status roster_add_variants(roster *all, const char *const *variants, const char *other_side,
+                              pg_error *error);
 
 void roster_free(roster *all);
 
@@ -97,6 +108,9 @@ void roster_say_turn(const roster *all, const solution *one, const char *outcome
 /* Fails as subject_open_solution() does. */
 pg_status solution_build(solution *one, const subject_settings *settings,
                          const build_request *request, pg_error *error);
+
+/* Sets "variant", "compiler" and "flags" in a report's object, each to a string or to null. */
+void solution_describe_build(const solution *one, json_t *object);
 
 /* Removes its builds. */
 void solution_close(solution *one);

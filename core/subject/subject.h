@@ -32,6 +32,8 @@ typedef enum time_rule {
     TIME_OF_JUDGE, /* on every file */
 } time_rule;
 
+#define MAX_VARIANTS 16
+
 /* Zero is the default throughout. A subject ignores what does not apply to it. */
 typedef struct subject_settings {
     pg_isa isa;
@@ -41,8 +43,10 @@ typedef struct subject_settings {
     time_rule time_rule;
     bool memory_given; /* otherwise a language gets the judge's limit, where that is more */
     solution_entry entry;
-    bool together;       /* the operands are one solution */
-    const text *members; /* of a solution that is a folder, as in the roster */
+    bool together;                          /* the operands are one solution */
+    const text *members;                    /* of a solution that is a folder, as in the roster */
+    const char *variants[MAX_VARIANTS + 1]; /* as typed, for the roster; NULL-terminated */
+    const text *variant;                    /* that of one solution; see subject/variant.h */
     text *plugin_errors; /* gets a copy of the compiler's words if a plug-in does not build; or NULL
                           */
 } subject_settings;
@@ -79,7 +83,7 @@ DEFINE_CLEANUP(subject_close, subject)
 /* ---- Asking ------------------------------------------------------------------------------- */
 
 typedef struct subject_traits {
-    const char *name;  /* as the user gave it, and printable: "simd", "python3 a.py" */
+    const char *name;  /* as the user gave it, and printable: "simd", "a.c with CC=gcc" */
     const char *label; /* the name with any setting that tells two apart: "simd/sse2" */
     text operands; /* a list: what names it on a command line, as "--", "python3" and "a.py" do */
     subject_settings settings;

@@ -44,6 +44,11 @@ void text_add_bytes(text *out, const void *bytes, size_t size)
     out->bytes[out->size] = '\0';
 }
 
+bool text_equal(const text *a, const text *b)
+{
+    return a->size == b->size && memcmp(text_string(a), text_string(b), a->size) == 0;
+}
+
 void text_add(text *out, const char *string)
 {
     text_add_bytes(out, string, strlen(string));

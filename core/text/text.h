@@ -22,6 +22,8 @@ void text_clear(text *out);
 /* Never NULL. */
 const char *text_string(const text *built);
 
+bool text_equal(const text *a, const text *b);
+
 void text_add(text *out, const char *string);
 void text_add_bytes(text *out, const void *bytes, size_t size);
 void text_format(text *out, const char *format, ...) PG_PRINTF(2, 3);

@@ -93,7 +93,7 @@ static pg_status read_listing(const build_names *names, text *printed, text *lco
 static pg_status run_gcov(const char *folder, process_result *run, pg_error *error)
 {
     CLEANUP(text_free) text words = {0};
-    pg_status status = words_add_tool(&words, "GCOV", "gcov", error);
+    pg_status status = words_add_tool(&words, NULL, "GCOV", "gcov", error);
     WORDS_ADD(&words, "--stdout");
     DIR *files = opendir(folder);
     for (const struct dirent *entry; files && (entry = readdir(files));)

@@ -55,30 +55,32 @@ static pg_status write_server_files(const char *folder, pg_error *error)
 }
 
 /* With the solution's own compiler, so this also tells whether that takes the `options`. */
-static pg_status compile_server(const language *written_in, const char *folder,
+static pg_status compile_server(const language *written_in, const text *variant, const char *folder,
                                 const char *const *options, pg_error *error)
 {
     CLEANUP(text_free) text compile = {0};
-    PG_TRY(words_add_tool(&compile, written_in->tool_variable, written_in->tool, error));
+    PG_TRY(words_add_tool(&compile, variant, written_in->tool_variable, written_in->tool, error));
     words_add_array(&compile, options);
     WORDS_ADD(&compile, "-O2", "-x", "c", "-c", "server.c", "-o", "server.o");
     CLEANUP(free_pointer) const char **argv = words_array(&compile);
     CLEANUP(process_result_free) process_result run = {0};
-    PG_TRY(process_run(&(process_request){.argv = argv, .directory = folder}, &run, error));
+    CLEANUP(free_pointer) const char **environment = words_array(variant);
+    PG_TRY(process_run(&(process_request){argv, .environment = environment, .directory = folder},
+                       &run, error));
     if (!process_succeeded(&run))
         return PG_FAIL(error, PG_SYSTEM, "%.200s cannot compile our fork server", argv[0]);
     return PG_OK;
 }
 
-static pg_status list_flags(const language *written_in, const char *folder, text *flags,
-                            pg_error *error)
+static pg_status list_flags(const language *written_in, const text *variant, const char *folder,
+                            text *flags, pg_error *error)
 {
     const char *const keep_branches[] = {KEEP_BRANCHES, NULL};
     PG_TRY(write_server_files(folder, error));
-    if (compile_server(written_in, folder, keep_branches, error) == PG_OK)
+    if (compile_server(written_in, variant, folder, keep_branches, error) == PG_OK)
         words_add_array(flags, keep_branches);
     else
-        PG_TRY(compile_server(written_in, folder, NULL, error));
+        PG_TRY(compile_server(written_in, variant, folder, NULL, error));
     /* With -z now, the server looks up the libraries' functions once, and no run has to. */
     WORDS_ADD(flags, "-fsanitize-coverage=trace-pc", "-Wl,-z,now");
     WORDS_FORMAT(flags, "%s/server.o", folder);
@@ -104,7 +106,7 @@ static pg_status build_for_fuzzing(void *user, solution *one, pg_error *error)
     PG_TRY(temporary_directory_create(&folder, error));
     pg_error no_server = {PG_OK};
     if (written_in)
-        no_server.status = list_flags(written_in, folder.bytes, &flags, &no_server);
+        no_server.status = list_flags(written_in, &one->variant, folder.bytes, &flags, &no_server);
     CLEANUP(free_pointer) const char **words = words_array(&flags);
     const build_request builds = {.sanitized_too = true, words, run->asked->threads};
     /* If the compiler is missing or does not work, this says so in the usual words. */

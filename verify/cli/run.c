@@ -34,6 +34,8 @@ static pg_status read_operands(settings *s, const command_line *line, pg_error *
         return PG_FAIL(error, PG_BAD_INPUT,
                        "--debug needs the input as a FILE, for the debugger reads stdin");
     PG_TRY(roster_fill(&s->found, &(command_line){line->operands, count}, &s->asked, error));
+    if (s->asked.variants[1])
+        return PG_FAIL(error, PG_BAD_INPUT, "found --variant twice, expected it once for one run");
     if (s->found.count != 1)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "found %zu solutions, expected one; if they are one, give --together",

@@ -9,6 +9,7 @@
 #include "subject/answers.h"
 #include "subject/error_line.h"
 #include "subject/program.h"
+#include "subject/variant.h"
 #include "support/files.h"
 #include "support/messages.h"
 #include "text/explanation.h"
@@ -100,8 +101,12 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
     PG_TRY(directory_create(request_out(asked), error));
     CLEANUP(text_free) text stem = {0};
     text_format(&stem, "%s/%s-", request_out(asked), asked->command);
+    CLEANUP(text_free) text variant = {0};
+    variant_add_to_name(about->settings.variant, &variant);
+    CLEANUP(free_pointer)
+    char *folder = allocated(strndup(about->name, strlen(about->name) - variant.size));
     if (about->of_folder)
-        text_format(&stem, "%.200s-", basename(about->name));
+        text_format(&stem, "%.200s-", basename(folder));
     text_format(&stem, "%010" PRIx64, hash);
     for (size_t i = 0; i < PG_COUNT(files); i++)
         if (files[i].content)

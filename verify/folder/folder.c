@@ -22,11 +22,11 @@ folder_row *folder_row_of(const folder_run *run, const solution *one)
     return &run->all.rows[one - run->solutions->solutions];
 }
 
-/* It has the solution's file name, and a hash of its path to tell equal names apart. */
+/* It has the solution's file name, and a hash of its path and variant to tell equal names apart. */
 void folder_add_own_path(const char *parent, const solution *one, text *path)
 {
     text_format(path, "%s/%.200s-%06" PRIx64, parent, basename(one->path),
-                pg_hash_bytes(0, one->path, strlen(one->path)) >> 40);
+                pg_hash_bytes(0, one->label.bytes, one->label.size) >> 40);
 }
 
 checker folder_checker(folder_run *run, const solution *one)
@@ -47,7 +47,7 @@ static void record(void *user, solution *one)
     const folder_run *run = user;
     folder_row *row = folder_row_of(run, one);
     report *r = &row->report;
-    row->path = one->path;
+    row->path = one->label.bytes;
     CLEANUP(text_free) text later = r->warnings;
     r->warnings = (text){0};
     words_add_list(&r->warnings, &one->warnings);
@@ -56,8 +56,11 @@ static void record(void *user, solution *one)
         report_start(r, run->asked);
         report_set_solution(r, &(subject_traits){.settings = run->asked->settings});
         r->subject_count = 1;
-        text_add_plain(&r->subjects[0].name, one->path);
+        text_add_plain(&r->subjects[0].name, one->label.bytes);
     }
+    json_t *built = json_object();
+    solution_describe_build(one, built);
+    report_set_field(r, "build", built);
     report_settle(r, &one->trouble);
     if (solution_trouble_verdict(one) == VERDICT_BUILD_ERROR) {
         const subject_settings *settings = &run->solutions->settings;

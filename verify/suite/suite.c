@@ -25,7 +25,7 @@ pg_status suite_start(suite *s, const roster *solutions, uint64_t seed, pg_error
     s->rows = allocate(solutions->count + 1, sizeof *s->rows);
     s->tests.solution_count = solutions->count;
     for (size_t i = 0; i < solutions->count; i++)
-        s->rows[i].path = solutions->solutions[i].path;
+        s->rows[i].path = solutions->solutions[i].label.bytes;
     return standard_tests_add(&s->tests, seed, error);
 }
 

@@ -220,10 +220,11 @@ pg_status builder_use(builder *b, const language *row, pg_error *error)
     text_clear(&b->version);
     WORDS_ADD(&b->tool, b->options->tool);
     if (!b->options->tool)
-        PG_TRY(words_add_tool(&b->tool, row->tool_variable, row->tool, error));
+        PG_TRY(words_add_tool(&b->tool, b->options->variant, row->tool_variable, row->tool, error));
     if (row->flags_variable)
-        PG_TRY(words_add_variable(&b->flags, row->flags_variable, error));
+        PG_TRY(words_add_variable(&b->flags, b->options->variant, row->flags_variable, error));
     PG_TRY(template_expand(b, row->build_environment, &b->environment, error));
+    words_add_list(&b->environment, b->options->variant);
     WORDS_ADD(builder_start(b), row->version_option);
     pg_status status = builder_run(b, NULL, error);
     text_clear(&b->errors);

@@ -60,9 +60,9 @@ static const dialect *dialect_of(const source_file *file)
 
 static pg_status prepare(builder *b, pg_error *error)
 {
-    PG_TRY(words_add_variable(&b->flags, "CPPFLAGS", error));
-    PG_TRY(words_add_variable(&b->link_flags, "LDFLAGS", error));
-    PG_TRY(words_add_variable(&b->link_flags, "LDLIBS", error));
+    PG_TRY(words_add_variable(&b->flags, b->options->variant, "CPPFLAGS", error));
+    PG_TRY(words_add_variable(&b->link_flags, b->options->variant, "LDFLAGS", error));
+    PG_TRY(words_add_variable(&b->link_flags, b->options->variant, "LDLIBS", error));
     return builder_write_driver(b, "permgame/permgame.h", error);
 }
 
@@ -87,6 +87,7 @@ static void add_sanitizer_flags(const compilation *c, text *flags)
 static void add_flags(const compilation *c, const char *standard, text *flags)
 {
     WORDS_ADD(flags, standard, "-O2", ALIGNED, "-DONLINE_JUDGE");
+    words_add_array(flags, c->b->options->default_flags);
     words_add_list(flags, c->users_flags);
     if (c->b->options->sanitized)
         add_sanitizer_flags(c, flags);
@@ -241,8 +242,9 @@ static pg_status compile_as(const compilation *c, const form *shape, const char 
         PG_TRY(write_with_driver(b, shape, error));
     CLEANUP(text_free) text flags = {0};
     add_flags(c, standard, &flags);
-    builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
+    words_add_list(&flags, &b->link_flags);
+    builder_describe(b, &flags);
     add_options(b, c->dialect, b->built->output.bytes);
     if (b->built->driven)
         builder_add_path(b, &b->command, COPIES_FOLDER "/" DRIVEN_COPY);
@@ -262,8 +264,9 @@ static pg_status compile_object(compilation c, const source_file *file, pg_error
 {
     builder *b = c.b;
     CLEANUP(text_free) text users_flags = {0}, object = {0};
-    PG_TRY(words_add_variable(&users_flags, file->language->flags_variable, error));
-    PG_TRY(words_add_variable(&users_flags, "CPPFLAGS", error));
+    PG_TRY(words_add_variable(&users_flags, b->options->variant, file->language->flags_variable,
+                              error));
+    PG_TRY(words_add_variable(&users_flags, b->options->variant, "CPPFLAGS", error));
     PG_TRY(template_expand(b, file->language->purpose_flags[b->options->purpose], &users_flags,
                            error));
     c.users_flags = &users_flags;
@@ -384,8 +387,9 @@ pg_status build_shared_object(builder *b, pg_error *error)
     WORDS_ADD(&flags, "-O3", ALIGNED, "-falign-loops=32", "-falign-jumps=32", "-fPIC",
               "-fno-semantic-interposition");
     words_add_list(&flags, &b->flags);
-    builder_describe(b, &flags);
     words_add_list(builder_start(b), &flags);
+    words_add_list(&flags, &b->link_flags);
+    builder_describe(b, &flags);
 
     WORDS_ADD(add_options(b, &c_dialect, b->built->output.bytes), "-shared",
               text_string(&b->main->path));

@@ -102,7 +102,7 @@ static pg_status add_words(builder *b, char *word, text *words, pg_error *error)
 {
     const language *row = b->built->language;
     if (strcmp(word, "{runner}") == 0)
-        return words_add_tool(words, row->runner_variable, row->runner, error);
+        return words_add_tool(words, b->options->variant, row->runner_variable, row->runner, error);
     if (strcmp(word, "{tool}") == 0) {
         words_add_list(words, &b->tool);
     } else if (strcmp(word, "{flags}") == 0) {
@@ -236,7 +236,11 @@ pg_status build_by_templates(builder *b, pg_error *error)
     CLEANUP(text_free) text copies_folder = {0};
     builder_add_path(b, &copies_folder, COPIES_FOLDER);
     PG_TRY(run_build(b, b->copied ? copies_folder.bytes : NULL, error));
+    /* The row's variables come first, so that a variant overrides them. */
+    CLEANUP(text_free) text later = built->environment;
+    built->environment = (text){0};
     PG_TRY(template_expand(b, row->run_environment, &built->environment, error));
+    words_add_list(&built->environment, &later);
     return template_expand(b, built->driven && row->driver ? row->driver : row->run,
                            &built->command, error);
 }
@@ -298,7 +302,8 @@ pg_status build_python(builder *b, pg_error *error)
                                      "Python 2, give the entry the extension .py2.\n");
     }
     /* Python looks beside the entry by itself. */
-    const char *users = getenv("PYTHONPATH");
+    const char *given = words_find_variable(b->options->variant, "PYTHONPATH");
+    const char *users = given ? given : getenv("PYTHONPATH");
     if (strchr(b->main->absolute.bytes + b->sources.root_size, '/'))
         WORDS_FORMAT(&built->environment, "PYTHONPATH=%.*s%s%s", (int)b->sources.root_size,
                      b->main->absolute.bytes, users ? ":" : "", users ? users : "");
