@@ -11,14 +11,50 @@ void attempt_set_cases(attempt *a, const pg_perm *cases, size_t count)
     a->has_expected &= same;
     a->expected_cost = 0;
     a->fact = NULL;
+    a->raw = false;
     if (same)
         return;
-    pg_perm *copy = memcpy(reallocate(NULL, count, sizeof *copy), cases, count * sizeof *copy);
+    pg_perm *copy = reallocate(NULL, count, sizeof *copy);
+    for (size_t i = 0; i < count; i++)
+        copy[i] = cases[i];
     free(a->cases); /* only now, for `cases` may be some of these */
     a->cases = copy;
     a->count = count;
     a->expected = reallocate(a->expected, count, sizeof *a->expected);
     a->actual = reallocate(a->actual, count, sizeof *a->actual);
+}
+
+static void keep_bytes(attempt *a, const text *bytes)
+{
+    a->raw = true;
+    text_clear(&a->bytes);
+    text_add_bytes(&a->bytes, text_string(bytes), bytes->size);
+}
+
+pg_status attempt_set_bytes(attempt *a, const text *bytes, pg_error *error)
+{
+    CLEANUP(case_list_free) case_list held = {0};
+    PG_TRY(parse_raw_input(bytes, &held, error));
+    attempt_set_cases(a, held.cases, held.count);
+    a->ending = held.ending;
+    keep_bytes(a, bytes);
+    return PG_OK;
+}
+
+void attempt_copy_input(attempt *a, const attempt *like)
+{
+    attempt_set_cases(a, like->cases, like->count);
+    a->ending = like->ending;
+    if (like->raw)
+        keep_bytes(a, &like->bytes);
+}
+
+void attempt_add_input(const attempt *a, text *out)
+{
+    if (a->raw)
+        text_add_bytes(out, text_string(&a->bytes), a->bytes.size);
+    else
+        text_add_input(out, a->cases, a->count, a->ending);
 }
 
 size_t attempt_failing_case(const attempt *a)
@@ -61,6 +97,7 @@ void attempt_swap(attempt *a, attempt *b)
 void attempt_free(attempt *a)
 {
     run_result_free(&a->run);
+    text_free(&a->bytes);
     free(a->cases);
     free(a->expected);
     free(a->actual);

@@ -14,12 +14,33 @@ typedef struct attempt {
     size_t count;
     pg_perm *cases;
     input_ending ending; /* of the input that the subject got */
+    /*
+     * The subject got `bytes` as they are. If those are no legal file, even apart from their
+     * layout, `count` is 0.
+     */
+    bool raw;
+    text bytes;
     pg_winner *expected;
     pg_winner *actual; /* only with VERDICT_PASS and VERDICT_WRONG_ANSWER */
 } attempt;
 
 /* Copies the cases in. The right answers are kept if it held the same cases before. */
 void attempt_set_cases(attempt *a, const pg_perm *cases, size_t count);
+
+/* Copies raw bytes in, and the cases that they hold. */
+pg_status attempt_set_bytes(attempt *a, const text *bytes, pg_error *error);
+
+/* Gives `a` the input of another attempt. */
+void attempt_copy_input(attempt *a, const attempt *like);
+
+/* Appends the input, byte for byte as the subject got it. */
+void attempt_add_input(const attempt *a, text *out);
+
+/* Whether the input is raw bytes that a solution may refuse, or answer as it likes. */
+static inline bool attempt_is_malformed(const attempt *a)
+{
+    return a->raw && a->count == 0;
+}
 
 /* The first case that is answered wrongly; if there are no answers, the last case. */
 size_t attempt_failing_case(const attempt *a);

@@ -72,17 +72,40 @@ input_ending judge_ending_for(const judge *j, const pg_perm *cases, size_t count
     return pg_hash_bytes(count, last->entries, last->n) >> 63 ? ENDING_NO_NEWLINE : ENDING_NEWLINE;
 }
 
+static void excuse_refusal(attempt *a)
+{
+    run_result *run = &a->run;
+    if (!attempt_is_malformed(a))
+        return;
+    if (run->verdict == VERDICT_BAD_OUTPUT)
+        text_clear(&run->detail);
+    if (run->verdict == VERDICT_BAD_OUTPUT ||
+        (run->verdict == VERDICT_CRASH && error_line_shows_refusal(&run->process)))
+        run->verdict = VERDICT_PASS;
+    text_clear(&run->hint); /* those are for inputs that must be answered */
+}
+
+/* Runs the input that the attempt holds. */
+static pg_status run_attempt(session *s, attempt *a, pg_error *error)
+{
+    a->sanitized = subject_about(session_subject(s))->sanitized;
+    session_set_ending(s, a->ending);
+    session_set_raw_input(s, a->raw ? &a->bytes : NULL);
+    pg_status status = session_run(s, a->cases, a->count, a->actual, &a->run, error);
+    if (status == PG_OK && a->run.verdict == VERDICT_CRASH &&
+        process_was_killed_from_outside(&a->run.process))
+        status = session_run(s, a->cases, a->count, a->actual, &a->run, error);
+    session_set_raw_input(s, NULL);
+    excuse_refusal(a);
+    return status;
+}
+
 static pg_status run_in(session *s, const pg_perm *cases, size_t count, input_ending ending,
                         attempt *a, pg_error *error)
 {
     attempt_set_cases(a, cases, count);
-    a->sanitized = subject_about(session_subject(s))->sanitized;
     a->ending = ending;
-    session_set_ending(s, ending);
-    PG_TRY(session_run(s, a->cases, count, a->actual, &a->run, error));
-    if (a->run.verdict == VERDICT_CRASH && process_was_killed_from_outside(&a->run.process))
-        return session_run(s, a->cases, count, a->actual, &a->run, error);
-    return PG_OK;
+    return run_attempt(s, a, error);
 }
 
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error)
@@ -99,12 +122,13 @@ bool judge_is_within_limits(const judge *j, const process_result *run)
 
 pg_status judge_expect(judge *j, attempt *a, pg_error *error)
 {
-    return a->has_expected ? PG_OK : panel_answer(&j->voters, a, error);
+    return a->has_expected || attempt_is_malformed(a) ? PG_OK : panel_answer(&j->voters, a, error);
 }
 
 pg_status judge_answers(judge *j, attempt *a, pg_error *error)
 {
-    if (a->run.verdict != VERDICT_PASS)
+    excuse_refusal(a);
+    if (a->run.verdict != VERDICT_PASS || attempt_is_malformed(a))
         return PG_OK;
     PG_TRY(judge_expect(j, a, error));
     if (!a->has_expected)
@@ -117,6 +141,24 @@ pg_status judge_answers(judge *j, attempt *a, pg_error *error)
 pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error)
 {
     PG_TRY(judge_run(j, cases, count, a, error));
+    return judge_answers(j, a, error);
+}
+
+pg_status judge_admit_raw(const subject *who, pg_error *error)
+{
+    const subject_traits *about = subject_about(who);
+    if (about->command && !about->driven)
+        return PG_OK;
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "%.300s: --raw tests how a whole program reads its input, but this is a "
+                   "function or a plug-in, and our driver reads for it",
+                   about->name);
+}
+
+pg_status judge_raw(judge *j, const text *bytes, attempt *a, pg_error *error)
+{
+    PG_TRY(attempt_set_bytes(a, bytes, error));
+    PG_TRY(run_attempt(j->session, a, error));
     return judge_answers(j, a, error);
 }
 
@@ -145,7 +187,8 @@ static pg_status run_other_build(judge *j, const subject *other, const attempt *
 {
     CLEANUP(session_close_pointer) session *s = session_open(other, NULL);
     session_set_time_limit(s, seconds);
-    return run_in(s, like->cases, like->count, like->ending, &j->spare, error);
+    attempt_copy_input(&j->spare, like);
+    return run_attempt(s, &j->spare, error);
 }
 
 pg_status judge_sanitized(judge *j, attempt *a, bool *passed, pg_error *error)
@@ -155,8 +198,9 @@ pg_status judge_sanitized(judge *j, attempt *a, bool *passed, pg_error *error)
         return PG_OK;
     attempt *again = &j->spare;
     PG_TRY(run_other_build(j, j->sanitized, a, 0, error));
-    memcpy(again->expected, a->expected, a->count * sizeof *a->expected);
-    again->has_expected = true;
+    for (size_t i = 0; i < a->count; i++)
+        again->expected[i] = a->expected[i];
+    again->has_expected = a->has_expected;
     PG_TRY(judge_answers(j, again, error));
     *passed = again->run.verdict == VERDICT_PASS;
     if (verdict_is_finding(again->run.verdict))

@@ -44,6 +44,16 @@ pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, 
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 pg_status judge_answers(judge *j, attempt *a, pg_error *error);
 
+/* PG_BAD_INPUT unless the subject is a whole program, and so reads its input itself. */
+pg_status judge_admit_raw(const subject *who, pg_error *error);
+
+/*
+ * As judge_batch(), but sends the bytes as they are. If they are malformed, only a signal, a
+ * sanitizer's complaint or a broken limit is a failure. The detail of a pass then says how the
+ * program refused them, and is empty if it exited with 0.
+ */
+pg_status judge_raw(judge *j, const text *bytes, attempt *a, pg_error *error);
+
 /*
  * As judge_batch(), with a wrapper round the run. A failure counts only if it also comes without
  * the wrapper. If it does not, the attempt is VERDICT_INCOMPLETE, and its detail names the wrapper.

@@ -432,11 +432,28 @@ void coverage_describe(const json_t *run, bool in_full, document *doc)
     }
 }
 
+void write_raw_counts(const json_t *raw, text *out)
+{
+    const uint64_t checked = count_in(raw, "checked"), malformed = count_in(raw, "malformed");
+    if (checked > 0 && malformed == 0)
+        text_add(out, "; all answers were checked");
+    else if (checked > 0)
+        text_format(out, "; answers were checked on %s input%s, and not on the %s that %s",
+                    format_count(checked).chars, plural(checked), format_count(malformed).chars,
+                    malformed == 1 ? "is not a legal file" : "are not legal files");
+    else if (malformed > 0)
+        text_add(out, "; no answers were checked, as no input is a legal file");
+}
+
 bool coverage_write_summary(const json_t *run, text *out)
 {
+    const json_t *raw = json_object_get(run, "raw");
     const uint64_t cases = count_in(run, "cases");
-    text_format(out, "%s case%s in %s", format_count(cases).chars, plural(cases),
+    const uint64_t count = raw ? count_in(raw, "checked") + count_in(raw, "malformed") : cases;
+    text_format(out, "%s %s%s in %s", format_count(count).chars, raw ? "raw input" : "case",
+                plural(count),
                 format_seconds(json_number_value(json_object_get(run, "seconds"))).chars);
+    write_raw_counts(raw, out);
     if (is_function_only(run))
         text_add(out, ", but " FUNCTION_ONLY ", through our driver");
     if (!member_is(run, "command", "verify"))

@@ -133,10 +133,15 @@ static void add_headline(const json_t *stored, const json_t *solutions, document
 {
     const size_t count = json_array_size(solutions);
     size_t outcomes[OUTCOME_BAD + 1] = {0}, functions = 0;
+    json_auto_t *rewritten = json_object();
+    const json_t *raw = NULL; /* all that pass have had the same inputs, unless they were fuzzed */
     for (size_t i = 0; i < count; i++) {
         const json_t *run = json_array_get(solutions, i);
         outcomes[run_outcome(run)]++;
         functions += run_outcome(run) == OUTCOME_GOOD && is_function_only(run);
+        run_list_rewritten(run, rewritten);
+        if (run_outcome(run) == OUTCOME_GOOD && member_is(stored, "command", "check"))
+            raw = json_object_get(run, "raw");
     }
     CLEANUP(text_free) text words = {0};
     text_format(&words, "%zu of %zu solution%s passed", outcomes[OUTCOME_GOOD], count,
@@ -151,6 +156,8 @@ static void add_headline(const json_t *stored, const json_t *solutions, document
         text_format(&words, ", %zu left out", json_array_size(json_object_get(stored, "left_out")));
     if (member_number(stored, "seconds") >= 0)
         text_format(&words, ", in %s", format_seconds(member_number(stored, "seconds")).chars);
+    write_raw_counts(raw, &words);
+    write_rewritten(rewritten, &words);
     document_headline(doc, run_outcome(stored), member_string(stored, "verdict"), "%s",
                       words.bytes);
 }

@@ -11,6 +11,7 @@
 
 #define REPORT_FORMAT 1
 #define FUNCTION_ONLY "only the function was checked"
+#define REWRITTEN "rewritten in the judge's layout; --raw sends a file as it is"
 
 /* Whether the JSON names one of those commands. */
 bool report_is_known(const json_t *stored);

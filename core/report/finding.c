@@ -8,6 +8,8 @@
 
 #define SHOWN_CASES 8
 #define SHOWN_COPIES 2 /* of an input that repeats one case */
+#define SHOWN_BYTES 600
+#define BYTES_PER_CASE 12 /* of raw input, in a cell that has room for so many cases */
 
 /* ---- The input ---------------------------------------------------------------------------- */
 
@@ -43,9 +45,51 @@ bool finding_is_self_contained(const json_t *found)
     return member_string(found, "headline")[0];
 }
 
+/*
+ * Appends raw bytes as strings in C's quotes, a line of the input in each, with every byte but
+ * printable ASCII escaped. `between` follows each line feed. Returns how many bytes were shown.
+ */
+static size_t add_quoted_bytes(const json_t *raw, size_t most_lines, const char *between, text *out)
+{
+    const char *hex = member_string(raw, "hex");
+    const size_t size = strlen(hex) / 2;
+    size_t shown = 0;
+    text_add(out, "\"");
+    for (size_t lines = 0; shown < size && shown < SHOWN_BYTES && lines < most_lines; shown++) {
+        const char byte = (char)strtoul((char[]){hex[2 * shown], hex[2 * shown + 1], 0}, NULL, 16);
+        text_add(out, byte == '\\' || byte == '"' ? "\\" : "");
+        text_add_printable(out, &byte, 1);
+        if (byte == '\n' && ++lines < most_lines && shown + 1 < size)
+            text_add(out, between);
+    }
+    text_add(out, "\"");
+    return shown;
+}
+
+static void add_raw_input(const json_t *found, document *doc)
+{
+    const json_t *raw = json_object_get(found, "raw");
+    const uint64_t size = count_in(raw, "size");
+    CLEANUP(text_free) text label = {0}, lines = {0};
+    text_format(&label, "Input, %s byte%s (%s)", format_count(size).chars, plural(size),
+                member_string(found, "size_claim"));
+    const size_t shown = add_quoted_bytes(raw, 1 + 2 * SHOWN_CASES, "\"\n\"", &lines);
+    if (shown < size)
+        text_format(&lines, "\nand %s more", format_count(size - shown).chars);
+    text_add(&lines, "\n");
+    document_excerpt(doc, label.bytes, lines.bytes);
+}
+
 void finding_write_input(const json_t *found, size_t most, text *out)
 {
-    const json_t *cases = json_object_get(found, "cases");
+    const json_t *cases = json_object_get(found, "cases"), *raw = json_object_get(found, "raw");
+    if (json_is_object(raw)) {
+        if (count_in(raw, "size") > most * BYTES_PER_CASE)
+            text_format(out, "%s bytes", format_count(count_in(raw, "size")).chars);
+        else
+            add_quoted_bytes(raw, SIZE_MAX, "", out);
+        return;
+    }
     if (json_array_size(cases) > most) {
         text_format(out, "%zu cases", json_array_size(cases));
         return;
@@ -166,7 +210,12 @@ void finding_add_evidence(const json_t *found, document *doc)
 {
     document_paragraph(doc);
     CLEANUP(text_free) text label = {0};
-    text_format(&label, "Input (%s)", member_string(found, "size_claim"));
+    if (json_is_object(json_object_get(found, "raw"))) {
+        add_raw_input(found, doc);
+        text_add(&label, "The same cases in the judge's layout");
+    } else {
+        text_format(&label, "Input (%s)", member_string(found, "size_claim"));
+    }
     if (has_items(found, "cases"))
         document_cases(doc, label.bytes, read_input(found));
     const json_t *excerpts = json_object_get(found, "excerpts");

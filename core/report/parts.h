@@ -33,6 +33,9 @@ pg_status coverage_validate(const json_t *run, pg_error *error);
 /* What was covered, in sentences; with `in_full`, also in a chart and in tables. */
 void coverage_describe(const json_t *run, bool in_full, document *doc);
 
+/* Appends whose answers were checked, of so many inputs that passed under --raw. */
+void write_raw_counts(const json_t *raw, text *out);
+
 /* Appends what the headline of a pass says. Returns false if a solver was never run. */
 bool coverage_write_summary(const json_t *run, text *out);
 
@@ -48,6 +51,13 @@ const char *run_solution_name(const json_t *run);
 
 /* Appends what went wrong in a run that did not pass, in one line. */
 void run_write_headline(const json_t *run, text *out);
+
+/*
+ * Adds to a set, which is an object's keys, the input files that a program got in another layout
+ * than their own. The second appends what a headline says of such a set.
+ */
+void run_list_rewritten(const json_t *run, json_t *files);
+void write_rewritten(json_t *files, text *out);
 
 /* The headline and all the blocks. A row of several solutions folds more of them away. */
 void run_describe(const json_t *run, bool as_row, document *doc);

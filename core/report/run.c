@@ -69,6 +69,24 @@ static const char *lines_below_headline(const json_t *run)
     return rest + strspn(rest, "\n");
 }
 
+void run_list_rewritten(const json_t *run, json_t *files)
+{
+    const json_t *inputs = json_object_get(run, "inputs");
+    for (size_t i = 0; i < json_array_size(inputs) && !is_function_only(run); i++) {
+        const json_t *one = json_array_get(inputs, i);
+        if (member_is_true(one, "rewritten") && !member_is(one, "result", "not reached"))
+            json_object_set_new(files, member_string(one, "file"), json_true());
+    }
+}
+
+void write_rewritten(json_t *files, text *out)
+{
+    if (json_object_size(files) == 1)
+        text_format(out, " (%s was " REWRITTEN ")", json_object_iter_key(json_object_iter(files)));
+    else if (json_object_size(files) > 1)
+        text_format(out, " (%zu files were " REWRITTEN ")", json_object_size(files));
+}
+
 static void add_headline(const json_t *run, document *doc)
 {
     CLEANUP(text_free) text summary = {0};
@@ -77,6 +95,9 @@ static void add_headline(const json_t *run, document *doc)
         run_write_headline(run, &summary);
     else if (!coverage_write_summary(run, &summary))
         outcome = OUTCOME_UNSURE;
+    json_auto_t *rewritten = json_object();
+    run_list_rewritten(run, rewritten);
+    write_rewritten(rewritten, &summary);
     document_headline(doc, outcome, member_string(run, "verdict"), "%s", text_string(&summary));
 }
 
@@ -145,6 +166,18 @@ static void add_warnings(const json_t *run, document *doc)
                        count_in(part, "index"), count_in(part, "count"));
 }
 
+/* Releases up to 0.3.0 stored only "exact". */
+static const char *remark_on_input(const json_t *file)
+{
+    if (member_is_true(file, "malformed"))
+        return " (not a legal file, so no answers were checked)";
+    if (json_object_get(file, "rewritten"))
+        return member_is_true(file, "rewritten") ? " (rewritten in the judge's layout)" : "";
+    return member_is_true(file, "exact")
+               ? ""
+               : " (not in the judge's exact layout or limits: rewritten for the program)";
+}
+
 static void add_inputs(const json_t *run, bool as_row, document *doc)
 {
     const json_t *files = json_object_get(run, "inputs");
@@ -157,9 +190,7 @@ static void add_inputs(const json_t *run, bool as_row, document *doc)
         table_add(&grid, member_string(file, "file"));
         table_add(&grid, format_count(count_in(file, "cases")).chars);
         table_format(&grid, "%s%s", member_string(file, "result"),
-                     of_solution && !member_is_true(file, "exact")
-                         ? " (not in the judge's exact layout or limits: rewritten for the program)"
-                         : "");
+                     of_solution ? remark_on_input(file) : "");
     }
     const bool folded = as_row || (!of_solution && json_array_size(files) > SHOWN_INPUTS);
     document_table(folded ? document_fold(doc, "The input files") : doc, &grid);

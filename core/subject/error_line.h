@@ -30,4 +30,10 @@ void error_line_add_all(const process_result *run, text *out);
 /* Whether UBSan complained, which it may do and let the program go on. */
 bool error_line_has_undefined_behaviour(const text *stderr_text);
 
+/*
+ * Whether the program itself chose to end: with any exit status, or with an exception that nothing
+ * caught. False after a sanitizer's complaint, any other signal, or a limit.
+ */
+bool error_line_shows_refusal(const process_result *run);
+
 #endif

@@ -33,6 +33,7 @@ struct session {
     session_options options;
     double time_limit;
     input_ending ending;
+    const text *raw_input;
     pg_context *context; /* a solver's, made on first use */
 };
 

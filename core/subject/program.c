@@ -174,8 +174,10 @@ static process_limits program_limits(const session *s, const run_request *asked)
     const subject *who = s->subject;
     const program *p = who->data;
     process_limits limits = session_limits(s);
+    const bool legal =
+        s->raw_input ? asked->count > 0 : cases_are_legal(asked->cases, asked->count);
     if (who->traits.settings.time_rule == TIME_BY_DEFAULT && s->time_limit == 0 &&
-        limits.cpu_seconds > 0 && !cases_are_legal(asked->cases, asked->count))
+        limits.cpu_seconds > 0 && !legal)
         limits.cpu_seconds = fmax(limits.cpu_seconds, DEFAULT_CPU_SECONDS);
     if (limits.output == 0)
         limits.output = PG_MIB + (uint64_t)asked->count * OUTPUT_PER_CASE;
@@ -200,7 +202,10 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     const program *p = who->data;
     const run_wrapper *wrapper = s->options.wrapper;
     CLEANUP(text_free) text input = {0}, words = {0};
-    text_add_input(&input, asked->cases, asked->count, s->ending);
+    if (s->raw_input)
+        text_add_bytes(&input, text_string(s->raw_input), s->raw_input->size);
+    else
+        text_add_input(&input, asked->cases, asked->count, s->ending);
     words_add_array(&words, wrapper ? wrapper->words : NULL);
     words_add_array(&words, who->traits.command);
     CLEANUP(free_pointer) const char **argv = words_array(&words);

@@ -155,6 +155,11 @@ void session_set_ending(session *s, input_ending ending)
     s->ending = ending;
 }
 
+void session_set_raw_input(session *s, const text *bytes)
+{
+    s->raw_input = bytes;
+}
+
 process_limits session_limits(const session *s)
 {
     process_limits limits = s->subject->traits.settings.limits;

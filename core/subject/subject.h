@@ -199,6 +199,9 @@ void session_set_time_limit(session *s, double seconds);
 /* For the input of a program's later runs. */
 void session_set_ending(session *s, input_ending ending);
 
+/* A program's later runs get these bytes in place of the judge's layout, until this gets NULL. */
+void session_set_raw_input(session *s, const text *bytes);
+
 /*
  * Answers valid cases, started afresh. A failure of the subject is PG_OK, with its verdict in
  * `result`; any other status is trouble of ours or of the machine, or a program that cannot start.

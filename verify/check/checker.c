@@ -2,8 +2,11 @@
 
 #include "judge/judge.h"
 #include "process/process.h"
+#include "support/clock.h"
+#include "support/files.h"
 #include "support/progress.h"
 #include "verify/finding/investigate.h"
+#include "verify/plan/plan_inputs.h"
 #include "verify/plan/plan_json.h"
 #include "verify/plan/planner.h"
 #include "verify/run/sweep.h"
@@ -49,20 +52,27 @@ pg_status checker_take_failure(const checker *c, attempt *failed, pg_error *erro
 
 /* ---- One batch ---------------------------------------------------------------------------- */
 
-/* The cases that pass are added to `covered`. */
+/* For a run of the ordinary build. The cases that pass are added to `covered`. */
+static pg_status count_run(const checker *c, judge *j, attempt *a, build_choice builds,
+                           tally *covered, pg_error *error)
+{
+    bool passed_sanitized = false;
+    tally_add_launch(&c->report->tally, a);
+    if (builds == BOTH_BUILDS)
+        PG_TRY(judge_sanitized(j, a, &passed_sanitized, error));
+    tally_add_passed(covered, a, passed_sanitized);
+    return PG_OK;
+}
+
 static pg_status run_batch(const checker *c, timed_batch *batch, build_choice builds,
                            tally *covered, pg_error *error)
 {
     CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, &(judge_options){c->sanitized});
     CLEANUP(attempt_free) attempt a = {0};
-    bool passed_sanitized = false;
     judge_set_ending(j, batch->ending);
     PG_TRY(judge_batch(j, batch->cases, batch->count, &a, error));
     batch->seconds = a.run.process.cpu_seconds;
-    tally_add_launch(&c->report->tally, &a);
-    if (builds == BOTH_BUILDS)
-        PG_TRY(judge_sanitized(j, &a, &passed_sanitized, error));
-    tally_add_passed(covered, &a, passed_sanitized);
+    PG_TRY(count_run(c, j, &a, builds, covered, error));
     return a.run.verdict == VERDICT_PASS ? PG_OK : checker_take_failure(c, &a, error);
 }
 
@@ -77,6 +87,56 @@ pg_status checker_run_only(const checker *c, timed_batch *batch, pg_error *error
     start_report(c);
     c->report->complete = true;
     return run_batch(c, batch, BOTH_BUILDS, &c->report->tally, error);
+}
+
+/* ---- Raw files ---------------------------------------------------------------------------- */
+
+/* After a finding, a file is only listed. */
+static pg_status run_raw_file(const checker *c, judge *j, const char *path, json_t *inputs,
+                              pg_error *error)
+{
+    CLEANUP(text_free) text bytes = {0};
+    CLEANUP(finding_free) finding f = {.index = tally_cases(&c->report->tally)};
+    attempt *a = &f.shown;
+    PG_TRY(file_read(path, RAW_INPUT_LIMIT, &bytes, error));
+    PG_TRY(attempt_set_bytes(a, &bytes, error));
+    json_t *row = json_pack(
+        "{s:o, s:I, s:b, s:b, s:b, s:s}", "file", string_of_bytes(path, strlen(path)), "cases",
+        (json_int_t)a->count, "exact",
+        a->count > 0 && is_in_judges_layout(&bytes, a->cases, a->count, a->ending), "rewritten",
+        false, "malformed", attempt_is_malformed(a), "result", "not reached");
+    json_array_append_new(inputs, row);
+    if (c->report->finding)
+        return PG_OK;
+    PG_TRY(judge_raw(j, &bytes, a, error));
+    PG_TRY(count_run(c, j, a, BOTH_BUILDS, &c->report->tally, error));
+    if (a->run.verdict != VERDICT_PASS) {
+        text_add(&f.source_file, path);
+        f.source_case = a->run.verdict == VERDICT_WRONG_ANSWER ? attempt_failing_case(a) + 1 : 0;
+        f.index += attempt_passed_cases(a);
+        PG_TRY(report_failure(c, a, &f, error));
+    }
+    const verdict result = c->report->finding ? c->report->verdict : VERDICT_PASS;
+    json_object_set_new(row, "result", json_string(verdict_name(result)));
+    return PG_OK;
+}
+
+pg_status checker_run_raw(const checker *c, pg_error *error)
+{
+    CLEANUP(text_free) text paths = {0};
+    PG_TRY(judge_admit_raw(c->judged, error));
+    PG_TRY(list_input_files(&c->asked->inputs, &paths, error));
+    start_report(c);
+    json_t *inputs = json_array();
+    report_set_field(c->report, "inputs", inputs);
+    CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, &(judge_options){c->sanitized});
+    const double started_at = clock_now();
+    for (const char *path = NULL; (path = text_next_item(&paths, path));) {
+        PG_TRY(run_raw_file(c, j, path, inputs, error));
+        c->report->seconds = clock_now() - started_at;
+    }
+    c->report->complete = !c->report->finding;
+    return PG_OK;
 }
 
 /* ---- A plan ------------------------------------------------------------------------------- */

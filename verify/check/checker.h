@@ -38,6 +38,9 @@ typedef struct checker {
  */
 pg_status checker_run_plan(const checker *c, timed_batch *slowest, pg_error *error);
 
+/* The same for the request's input files, each of which is sent as the bytes that it is. */
+pg_status checker_run_raw(const checker *c, pg_error *error);
+
 /* The same for one batch in place of a plan. */
 pg_status checker_run_only(const checker *c, timed_batch *batch, pg_error *error);
 

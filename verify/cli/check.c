@@ -126,6 +126,12 @@ static pg_status check_lone(void *user, solution *one, pg_error *error)
     return status;
 }
 
+static pg_status check_raw(void *user, solution *one, pg_error *error)
+{
+    const checker c = folder_checker(user, one);
+    return checker_run_raw(&c, error);
+}
+
 static pg_status check_one_of_several(void *user, solution *one, pg_error *error)
 {
     folder_run *run = user;
@@ -167,15 +173,20 @@ static bool can_be_read_again(const char *path)
            (stat(path, &about) != 0 || S_ISREG(about.st_mode) || S_ISDIR(about.st_mode));
 }
 
-/* A mistake in the options is no solution's fault, so we make the plan before building any. */
-static pg_status try_plan(request asked, pg_error *error)
+static pg_status require_lasting_inputs(const path_list *inputs, pg_error *error)
 {
-    for (size_t i = 0; i < asked.inputs.count; i++)
-        if (!can_be_read_again(asked.inputs.paths[i]))
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!can_be_read_again(inputs->paths[i]))
             return PG_FAIL(error, PG_BAD_INPUT,
                            "--input %.300s: this can be read only once, and each solution needs "
                            "it; save it in a file",
-                           asked.inputs.paths[i]);
+                           inputs->paths[i]);
+    return PG_OK;
+}
+
+/* A mistake in the options is no solution's fault, so we make the plan before building any. */
+static pg_status try_plan(request asked, pg_error *error)
+{
     asked.out = ""; /* no saved findings */
     CLEANUP(plan_free) plan p = {0};
     return plan_for_solution(&asked, &p, error);
@@ -236,6 +247,12 @@ static pg_status prepare(request *asked, const command_line *line, roster *solut
         return error->status;
     }
     PG_TRY(request_validate(asked, error));
+    if (asked->raw && (asked->inputs.count == 0 || asked->increasing || asked->seconds > 0))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "--raw needs --input FILE, and has no --time or --increasing; 'permgame "
+                       "fuzz --raw' makes inputs of its own");
+    if (!roster_is_lone(solutions))
+        PG_TRY(require_lasting_inputs(&asked->inputs, error));
     return request_check_outputs(asked, line->program, error);
 }
 
@@ -250,10 +267,11 @@ static int check(void *user, const command_line *line)
     if (asked->seed.drawn)
         say_progress("seed %" PRIu64, asked->seed.value);
     const build_request builds = {.sanitized_too = true, .threads = asked->threads};
-    if (!roster_is_lone(&solutions))
+    if (!roster_is_lone(&solutions) && !asked->raw)
         return check_several(asked, &solutions, builds);
     folder_run run = {&solutions, asked};
-    folder_examine(&run, (roster_task){.examine = check_lone, .builds = builds});
+    folder_examine(&run,
+                   (roster_task){.examine = asked->raw ? check_raw : check_lone, .builds = builds});
     return folder_conclude(&run);
 }
 
@@ -266,6 +284,8 @@ int check_command(const char *const *argv)
         {"csv", "FILE", parse_string, &asked->csv, "write a row for each solution as CSV"},
         {"increasing", NULL, NULL, &asked->increasing,
          "also send rows that are already increasing, which the judge never does"},
+        {"raw", NULL, NULL, &asked->raw,
+         "send the bytes of each --input as they are, to test a whole program's parser"},
         {0},
     };
     CLEANUP(text_free) text description = {0};

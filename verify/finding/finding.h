@@ -7,6 +7,7 @@
 #include "text/json.h"
 
 #define CAUSE_FINAL_NEWLINE "final-newline"
+#define CAUSE_LAYOUT "layout"
 
 /* Starts as {0}. */
 typedef struct finding {

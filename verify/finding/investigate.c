@@ -39,7 +39,7 @@ static bool cannot_start(trials *t)
     const finding *f = t->finding;
     const process_result *ended = &f->shown.run.process;
     if (!subject_about(t->suspect)->simplest_hint || f->shown.run.verdict != VERDICT_CRASH ||
-        ended->end != PROCESS_EXITED || ended->output.size > 0)
+        f->shown.raw || ended->end != PROCESS_EXITED || ended->output.size > 0)
         return false;
     return trial_run_anyway(t, &(pg_perm){2, {2, 1}}, 1) == TRIAL_FAILS && ended->output.size == 0;
 }
@@ -123,8 +123,6 @@ static void reduce(const investigation *how, trials *t)
         find_cause(t);
     if (seeks_why && finding_verdict(t->finding) == VERDICT_TIME_LIMIT)
         find_growth(t);
-    if (t->trouble.status != PG_OK)
-        say_progress("shrinking stopped: %s", t->trouble.message);
 }
 
 static pg_status confirm(const investigation *how, judge *j, finding *f, pg_error *error)
@@ -170,8 +168,12 @@ static pg_status conduct(const investigation *how, trials *t, pg_error *error)
         PG_TRY(confirm(how, t->judge, f, error));
         if (how->announces)
             announce(how, f);
-        if (!f->flaky)
+        if (!f->flaky && f->shown.raw)
+            reduce_raw(t, budget_for(how, f));
+        if (!f->flaky && !f->shown.raw)
             reduce(how, t);
+        if (t->trouble.status != PG_OK)
+            say_progress("shrinking stopped: %s", t->trouble.message);
         judge_ask_sanitizers(t->judge, &f->shown, &f->complaint);
     }
     judge_expect(t->judge, &f->shown, NULL); /* only a wrong answer needs them, and that has them */

@@ -21,9 +21,10 @@
 #define EXPLAINED_N 26   /* larger ones take seconds */
 #define STDERR_EXCERPT 2048
 
+/* NULL if the input is malformed. */
 static const pg_perm *failing_case(const finding *f)
 {
-    return &f->shown.cases[attempt_failing_case(&f->shown)];
+    return f->shown.count == 0 ? NULL : &f->shown.cases[attempt_failing_case(&f->shown)];
 }
 
 /* ---- The files ------------------------------------------------------------------------------- */
@@ -86,7 +87,7 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
         return PG_OK;
     const attempt *shown = &f->shown;
     CLEANUP(text_free) text input = {0}, answers = {0};
-    text_add_input(&input, shown->cases, shown->count, shown->ending);
+    attempt_add_input(shown, &input);
     for (size_t i = 0; shown->has_expected && i < shown->count; i++)
         text_format(&answers, "%s\n", pg_winner_name(shown->expected[i]));
     const subject_traits *about = subject_about(how->suspect);
@@ -100,7 +101,8 @@ pg_status finding_save(const finding *f, const investigation *how, text *path, p
     const uint64_t hash = hash_of(f, about->name, &input) >> 24;
     PG_TRY(directory_create(request_out(asked), error));
     CLEANUP(text_free) text stem = {0};
-    text_format(&stem, "%s/%s-", request_out(asked), asked->command);
+    /* Later checks run the saved inputs of check and fuzz, but must not rewrite raw ones. */
+    text_format(&stem, "%s/%s-", request_out(asked), shown->raw ? "raw" : asked->command);
     CLEANUP(text_free) text variant = {0};
     variant_add_to_name(about->settings.variant, &variant);
     CLEANUP(free_pointer)
@@ -178,7 +180,9 @@ static json_t *run_command_json(const finding *f, const investigation *how)
     if (f->path.size == 0 || !built || !built->language)
         return json_string("");
     CLEANUP(text_free) text words = {0}, operands = {0}, line = {0};
-    WORDS_ADD(&words, "run", run_debugs(f, how) ? "--debug" : NULL);
+    WORDS_ADD(&words, "run", how->asked->raw ? "--raw" : NULL);
+    if (run_debugs(f, how))
+        WORDS_ADD(&words, "--debug");
     if (f->shown.sanitized || f->complaint.size > 0)
         WORDS_ADD(&words, "--sanitizers");
     words_add_list(&operands, &about->operands);
@@ -195,8 +199,8 @@ static json_t *replay_json(const finding *f, const investigation *how,
     const request *asked = how->asked;
     const subject_traits *about = subject_about(how->suspect);
     CLEANUP(text_free) text words = {0}, solvers = {0}, line = {0};
-    WORDS_ADD(&words, how->among_solvers ? "verify" : "check", "--input", f->path.bytes,
-              "--shrink-time", "0");
+    WORDS_ADD(&words, how->among_solvers ? "verify" : "check", asked->raw ? "--raw" : NULL);
+    WORDS_ADD(&words, "--input", f->path.bytes, "--shrink-time", "0");
     if (asked->out)
         WORDS_ADD(&words, "--out", asked->out);
     if (how->among_solvers)
@@ -319,7 +323,13 @@ static json_t *notes_json(const finding *f, const investigation *how)
     if (f->flaky)
         WORDS_FORMAT(&notes, "This %s did not happen when the same input was run again.",
                      verdict_name(f->shown.run.verdict));
-    if (!how->among_solvers && (position->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(position)))
+    if (!position)
+        text_add_item(&notes,
+                      "The input is not a legal file, so a program may refuse it with any exit "
+                      "status. It must not die of a signal, draw a sanitizer's complaint or "
+                      "break a limit.");
+    else if (!how->among_solvers &&
+             (position->n > PG_JUDGE_MAX_N || pg_perm_is_increasing(position)))
         text_add_item(&notes, "The judge never sends such a case.");
     text_add_lines(&notes, text_string(&f->notes));
     text_add_lines(&notes, text_string(&f->shown.run.hint));
@@ -370,6 +380,16 @@ static json_t *cases_json(const attempt *shown)
         json_array_append_new(cases, row);
     }
     return cases;
+}
+
+static json_t *raw_json(const attempt *shown)
+{
+    if (!shown->raw)
+        return json_null();
+    CLEANUP(text_free) text hex = {0};
+    for (size_t i = 0; i < shown->bytes.size; i++)
+        text_format(&hex, "%02x", (uint8_t)shown->bytes.bytes[i]);
+    return json_pack("{s:I, s:s}", "size", (json_int_t)shown->bytes.size, "hex", text_string(&hex));
 }
 
 static json_t *winners_json(const pg_winner *winners, size_t count)
@@ -451,6 +471,7 @@ static json_t *finding_json(const finding *f, const investigation *how,
         {"index", json_integer((json_int_t)f->index)},
         {"source", source_json(f)},
         {"cases", cases_json(shown)},
+        {"raw", raw_json(shown)},
         {"expected", winners_json(shown->expected, shown->has_expected ? shown->count : 0)},
         {"actual", winners_json(shown->actual, answers)},
         {"minimal", json_boolean(f->minimal)},

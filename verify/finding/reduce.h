@@ -10,4 +10,10 @@ void reduce_finding(trials *t, const shrink_rules *rules);
 /* The same for a time-limit, where each run that fails takes `limit` seconds. */
 void reduce_time_limit(trials *t, const shrink_rules *rules, double limit);
 
+/*
+ * The same for raw bytes, within that many seconds; see reduce_raw.c. If their cases fail in the
+ * judge's layout too, the finding is left with that run, which is not raw and has not been shrunk.
+ */
+void reduce_raw(trials *t, double budget);
+
 #endif

@@ -48,6 +48,7 @@ typedef struct segment {
     bool saved;     /* an earlier finding, which is not counted as coverage */
     size_t path_at; /* of a listed segment: where the name of its file starts in the plan's paths */
     bool exact;     /* ... and whether the judge could have sent that file, byte for byte */
+    bool rewritten; /* what a program gets differs from the file */
     input_ending ending; /* ... and how that file ends */
 } segment;
 

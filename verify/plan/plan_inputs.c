@@ -63,16 +63,6 @@ static bool has_increasing_case(const plan *p, const segment *s)
 
 /* ---- One file ----------------------------------------------------------------------------- */
 
-/* Whether the file is, byte for byte, one that the judge could have sent. */
-static bool is_exact(const plan *p, const text *bytes, const segment *s)
-{
-    if (!cases_are_legal(p->listed.cases + s->first, (size_t)s->count))
-        return false;
-    CLEANUP(text_free) text exact = {0};
-    text_add_input(&exact, p->listed.cases + s->first, (size_t)s->count, s->ending);
-    return exact.size == bytes->size && strcmp(text_string(&exact), text_string(bytes)) == 0;
-}
-
 /* Lists the file's cases, and describes them as a segment without adding that. */
 static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segment *s,
                            pg_error *error)
@@ -85,8 +75,13 @@ static pg_status read_file(plan *p, const char *path, uint64_t chunk_size, segme
     s->ending = p->listed.ending;
     s->path_at = p->paths.size;
     text_add_item(&p->paths, path);
-    s->exact = status == PG_OK && is_exact(p, &start, s);
-    return status;
+    PG_TRY(status);
+    const pg_perm *cases = p->listed.cases + first;
+    s->rewritten =
+        s->count > chunk_size || !is_in_judges_layout(&start, cases, (size_t)s->count, s->ending);
+    s->exact = s->count <= PG_JUDGE_MAX_CASES && cases_are_legal(cases, (size_t)s->count) &&
+               is_in_judges_layout(&start, cases, (size_t)s->count, s->ending);
+    return PG_OK;
 }
 
 /* ---- Folders ------------------------------------------------------------------------------ */

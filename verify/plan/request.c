@@ -139,6 +139,8 @@ void request_describe(const request *asked, text *out)
         text_format(out, " --solver-threads %u", asked->solver_threads);
     if (asked->increasing)
         text_add(out, " --increasing");
+    if (asked->raw)
+        text_add(out, " --raw");
 }
 
 /* ---- The options that fill in a request ------------------------------------------------------ */

@@ -57,6 +57,7 @@ typedef struct request {
 
     /* To check a solution instead. */
     bool increasing;
+    bool raw;                  /* inputs are sent as the bytes that they are */
     bool time_follows_minimum; /* `seconds` count from the end of the plan's minimum */
 
     const char *json;

@@ -111,7 +111,7 @@ void report_settle(report *r, const pg_error *trouble)
         text_add_plain(&r->message, trouble->message);
     else if (!r->complete)
         text_add(&r->message, "time ran out before the plan was done");
-    else if (tally_cases(&r->tally) == 0)
+    else if (tally_cases(&r->tally) == 0 && r->tally.raw_malformed == 0)
         text_add(&r->message, "nothing was checked");
     if (r->verdict != VERDICT_BUILD_ERROR)
         r->verdict =
@@ -138,10 +138,11 @@ void report_add_inputs(report *r, const request *asked, const plan *p)
                              : passed >= before ? verdict_name(VERDICT_PASS)
                                                 : "not reached";
         if (path)
-            json_array_append_new(inputs, json_pack("{s:o, s:I, s:b, s:s}", "file",
-                                                    string_of_bytes(path, strlen(path)), "cases",
-                                                    (json_int_t)s->count, "exact", s->exact,
-                                                    "result", result));
+            json_array_append_new(inputs,
+                                  json_pack("{s:o, s:I, s:b, s:b, s:s}", "file",
+                                            string_of_bytes(path, strlen(path)), "cases",
+                                            (json_int_t)s->count, "exact", s->exact, "rewritten",
+                                            r->of_solution && s->rewritten, "result", result));
     }
     report_set_field(r, "inputs", inputs);
 }
@@ -265,6 +266,10 @@ json_t *report_as_json(const report *r)
     /* clang-format on */
     if (r->of_solution)
         json_object_set_new(json, "program", program_json(r));
+    if (r->tally.raw_checked + r->tally.raw_malformed > 0)
+        json_object_set_new(json, "raw",
+                            json_pack("{s:I, s:I}", "checked", (json_int_t)r->tally.raw_checked,
+                                      "malformed", (json_int_t)r->tally.raw_malformed));
     json_object_update(json, r->extra);
     json_object_set_new(json, "notes", array_of_list(&r->notes));
     json_object_set_new(json, "warnings", array_of_list(&r->warnings));

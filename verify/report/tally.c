@@ -14,6 +14,8 @@ void tally_add(tally *total, const tally *part)
     }
     total->families |= part->families;
     total->saved += part->saved;
+    total->raw_checked += part->raw_checked;
+    total->raw_malformed += part->raw_malformed;
     total->launches += part->launches;
     total->full_batches += part->full_batches;
     total->cpu_seconds += part->cpu_seconds;
@@ -45,6 +47,8 @@ void tally_add_passed(tally *t, const attempt *launch, bool passed_sanitized)
 {
     const size_t passed = attempt_passed_cases(launch);
     const size_t subjects = passed_sanitized || launch->sanitized ? 3 : 2;
+    if (launch->raw && launch->run.verdict == VERDICT_PASS)
+        ++*(attempt_is_malformed(launch) ? &t->raw_malformed : &t->raw_checked);
     for (size_t i = 0; i < passed; i++) {
         const unsigned n = launch->cases[i].n;
         t->sizes[n].cases++;

@@ -26,6 +26,10 @@ typedef struct tally {
     double slowest; /* the CPU seconds of one launch, and its limit */
     double slowest_limit;
     uint64_t peak_memory;
+
+    /* The inputs of --raw that passed. */
+    uint64_t raw_checked;   /* legal but for their layout, and answered rightly */
+    uint64_t raw_malformed; /* the others, on which no answer is wrong */
 } tally;
 
 void tally_add(tally *total, const tally *part);

@@ -20,7 +20,7 @@ foreach(name ranks hard_cases suite_files shrink facts plan limits batches)
   permgame_unit_test(verify ${name} permgame-verify-lib)
 endforeach()
 foreach(name solvers survival plugins released programs machine folder several_files faults
-        sweeps wrong cause run slowest suite documents variants)
+        sweeps wrong cause run raw slowest suite documents variants)
   permgame_shell_test(verify ${name})
 endforeach()
 if(TARGET planted-mpi)

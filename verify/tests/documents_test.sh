@@ -32,7 +32,7 @@ test_a_pass_ends_with_its_verdict_and_q_prints_only_that() {
 }
 
 test_a_finding_opens_with_its_verdict_and_says_each_thing_once() {
-    echo '1 3 1 3 2' >cases.txt
+    printf '1\n3\n1 3 2\n' >cases.txt
     expect 1 permgame check --input cases.txt -v --json r.json --markdown r.md -- "$SOLUTION" parity
     equal "$(head -n 1 out | cut -d ' ' -f 1)" wrong-answer:
     page r.json
