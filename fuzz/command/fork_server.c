@@ -98,6 +98,11 @@ const channel *fork_server_channel(const fork_server *server)
     return server->shared;
 }
 
+void fork_server_retire(fork_server *server, uint16_t edge_number)
+{
+    server->shared->edges[edge_number].role = EDGE_RETIRED;
+}
+
 static pg_status prepare_files(const fork_server *server, const attempt *a, pg_error *error)
 {
     CLEANUP(text_free) text input = {0};
@@ -157,7 +162,7 @@ static pg_status run_once(fork_server *server, attempt *a, pg_error *error)
     run_result *result = &a->run;
     for (size_t i = 0; i < server->shared->seen_count; i++) {
         edge *one = &server->shared->edges[server->shared->seen[i]];
-        *one = (edge){one->role};
+        *one = (edge){one->after_call, one->role};
     }
     PG_TRY(prepare_files(server, a, error));
     if (!server->running)

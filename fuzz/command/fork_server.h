@@ -19,6 +19,9 @@ void fork_server_close(fork_server *server);
 /* Has the counts of the last run. */
 const channel *fork_server_channel(const fork_server *server);
 
+/* Later runs need not count that edge, and are faster for it. */
+void fork_server_retire(fork_server *server, uint16_t edge_number);
+
 /* As session_run(). The verdict of an abandoned run is VERDICT_INCOMPLETE. */
 pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error);
 

@@ -141,14 +141,14 @@ static uint8_t telling_count(const edge *passed, size_t at)
 
 static void collect_clues(fuzzer *f, uint16_t number, const edge *passed)
 {
-    for (uint8_t at = 0; at < f->input.count; at++) {
+    for (size_t at = 0; at < f->input.count; at++) {
         uint8_t *highest = at == 0 ? &f->highest_first[number] : &f->highest_later[number];
         const uint8_t count = telling_count(passed, at);
         if (count <= *highest)
             continue;
         *highest = count;
         f->clues = room_for_another(f->clues, f->clue_count, sizeof *f->clues);
-        f->clues[f->clue_count++] = (clue){at, number, count};
+        f->clues[f->clue_count++] = (clue){(uint8_t)at, number, count};
     }
 }
 
@@ -177,6 +177,8 @@ static void record_edge(fuzzer *f, uint16_t number, const edge *passed, news *fo
         found->only_alone |= count > f->highest_later[number];
         state->highest[number] = count;
     }
+    if (state->highest[number] == LARGEST_TELLING_COUNT)
+        fork_server_retire(f->server, number);
 }
 
 /*

@@ -1,7 +1,7 @@
 /*
- * Starting a process costs as much as a dozen average cases, so most files are full. Some are short
- * or hold one case, for the faults of a first or a last call. Cases come in groups that are equal
- * or related, which finds state that is left over between them.
+ * Starting a process costs as much as dozens of average cases, so most files are full. Some are
+ * short or hold one case, for the faults of a first or a last call. Cases come in groups that are
+ * equal or related, which finds state that is left over between them.
  *
  * When a case reaches new code, every swap of two of its entries is tried next: a test on one more
  * entry is then passed within 105 cases, where random changes take thousands.
@@ -15,12 +15,12 @@
 #include "support/mutations.h"
 
 /*
- * A case costs about 2^n, in units in which starting a process costs as much as n = 14. Large cases
+ * A case costs about 2^n, in units in which starting a process costs as much as n = 16. Large cases
  * get about half of the time, and unused time is saved for them only up to a limit.
  */
-#define START_COST (1 << 14)
+#define START_COST (1 << 16)
 #define LARGE_N 13
-#define MOST_SAVED (100 * START_COST)
+#define MOST_SAVED (10 * START_COST)
 
 /* Besides that, one file in so many is the largest that the judge could send. */
 #define LARGEST_FILE_STRIDE 256

@@ -26,9 +26,11 @@ enum edge_role {
     EDGE_UNSEEN,
     EDGE_MARKER,
     EDGE_PLAIN,
+    EDGE_RETIRED, /* its counts can tell nothing new, so the server may stop counting it */
 };
 
 typedef struct edge {
+    uint8_t *after_call; /* its address in the program */
     uint8_t role;
     uint8_t passes;                    /* of a marker, in this run */
     uint8_t counts[CHANNEL_MAX_CASES]; /* how often each case of this run passed it, up to 255 */

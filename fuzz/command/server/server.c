@@ -30,20 +30,39 @@ void count_edge(void) __asm__("__sanitizer_cov_trace_pc");
  */
 void count_edge(void)
 {
-    const uintptr_t place = (uintptr_t)__builtin_return_address(0) - (uintptr_t)count_edge;
-    const uint16_t number = (uint16_t)(place / 4);
+    uint8_t *after_call = __builtin_return_address(0);
+    const uint16_t number = (uint16_t)(((uintptr_t)after_call - (uintptr_t)count_edge) / 4);
     edge *passed = &counted->edges[number];
-    if (__builtin_expect(passed->role != EDGE_PLAIN, 0)) {
-        if (passed->role == EDGE_UNSEEN) {
-            passed->role = EDGE_PLAIN;
-            counted->seen[__atomic_fetch_add(&counted->seen_count, 1, __ATOMIC_RELAXED)] = number;
-        } else {
-            current_case = passed->passes++ % CHANNEL_MAX_CASES;
-        }
+    if (passed->role == EDGE_UNSEEN) {
+        passed->role = EDGE_PLAIN;
+        passed->after_call = after_call;
+        counted->seen[__atomic_fetch_add(&counted->seen_count, 1, __ATOMIC_RELAXED)] = number;
+    } else if (passed->role == EDGE_MARKER) {
+        current_case = passed->passes++ % CHANNEL_MAX_CASES;
     }
     uint8_t *count = &passed->counts[current_case];
     if (*count < UINT8_MAX)
         ++*count;
+}
+
+/*
+ * The calls on the edges of a solution's inner loops take more time than the loops do. Once such an
+ * edge is retired, its call is replaced with an instruction that does nothing.
+ */
+static void remove_call(uint8_t *after_call)
+{
+#ifdef __x86_64__
+    static const uint8_t call_opcode = 0xe8, no_operation[] = {0x0f, 0x1f, 0x44, 0x00, 0x00};
+    uint8_t *call = after_call - sizeof no_operation;
+    uint8_t *page = call - (uintptr_t)call % (uintptr_t)getpagesize();
+    int32_t distance;
+    __builtin_memcpy(&distance, call + 1, sizeof distance);
+    if (*call == call_opcode && (uintptr_t)(after_call + distance) == (uintptr_t)count_edge &&
+        mprotect(page, (size_t)(after_call - page), PROT_READ | PROT_WRITE | PROT_EXEC) == 0)
+        __builtin_memcpy(call, no_operation, sizeof no_operation);
+#else
+    (void)after_call;
+#endif
 }
 
 static _Noreturn void give_up(const char *what)
@@ -92,6 +111,9 @@ __attribute__((constructor(101))) static void serve(void)
     channel *shared = map_channel(path);
     unsetenv(CHANNEL_VARIABLE);
     for (char order; syscall(SYS_read, STDIN_FILENO, &order, 1) == 1;) {
+        for (size_t i = 0; i < shared->seen_count; i++)
+            if (shared->edges[shared->seen[i]].role == EDGE_RETIRED)
+                remove_call(shared->edges[shared->seen[i]].after_call);
         const pid_t run = fork();
         if (run == 0) {
             prepare_run(shared);
