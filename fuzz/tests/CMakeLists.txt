@@ -7,6 +7,10 @@ if(PERMGAME_BENCH AND NOT PERMGAME_SANITIZE STREQUAL thread)
   set_tests_properties(fuzz.agreement fuzz.manual PROPERTIES COST 100) # the longest start first
 endif()
 
+# scripts/speed links it for itself. Here it only gets the warnings and the linter.
+add_library(permgame-bare-harness OBJECT bare_harness.c)
+target_link_libraries(permgame-bare-harness PRIVATE permgame-internal)
+
 add_library(permgame-faults OBJECT ../faults/inject.c)
 target_include_directories(permgame-faults PUBLIC ${PROJECT_SOURCE_DIR})
 foreach(function malloc calloc aligned_alloc realloc strdup free read write fsync rename
