@@ -200,11 +200,12 @@ static void add_line_coverage(const json_t *counts, document *doc)
 {
     const uint64_t left_out = count_in(counts, "inputs_left_out");
     if (left_out > 0)
-        document_sentence(doc,
-                          "Coverage leaves out %" PRIu64
-                          " input%s on which it crashed or was stopped, so a line "
-                          "below may have been reached there.",
-                          left_out, plural(left_out));
+        document_sentence(
+            doc,
+            "Coverage leaves out %" PRIu64
+            " input%s on which it ended without saving its counts, as after a crash, so a line "
+            "below may have been reached there.",
+            left_out, plural(left_out));
     const json_t *unreached = json_object_get(counts, "unreached");
     CLEANUP(text_free) text shown = {0}, others = {0};
     for (size_t i = 0; i < json_array_size(unreached); i++) {

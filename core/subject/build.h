@@ -49,6 +49,7 @@ typedef struct build_options {
     /* The rest is for C and C++ alone. */
     const char *tool; /* in place of the language's compiler, and of the one in its variable */
     bool sanitized;
+    bool separate_objects; /* otherwise two sources of one name share the files that gcov reads */
     const char *const *default_flags; /* the user's flags override them; NULL-terminated */
     const char *const *flags; /* flags, objects and libraries to come last; NULL-terminated */
 } build_options;

@@ -96,6 +96,29 @@ test_coverage_names_the_lines_that_no_input_reached() {
     contains out 'Coverage leaves out'
 }
 
+test_coverage_survives_any_exit_and_two_sources_of_one_name() {
+    need_libfuzzer
+    mkdir -p mine/a mine/b
+    { echo '#include <unistd.h>' && program_in_c 'void one(int), two(int); one(n), two(n)'; } |
+        sed '$s/}/    fflush(out), n == 2 ? _exit(0) : n == 3 ? _Exit(0) : quick_exit(0); }/' >mine/main.c
+    printf 'void one(int n) {\n if (n > 20)\n  n++;\n}\n' >mine/a/util.c
+    printf 'void two(int n) {}\nvoid never(int n) { n--; }\n' >mine/b/util.c
+    expect 0 permgame fuzz --together mine --time 0 -j 1 --coverage lcov.info --json r.json --markdown r.md
+    json r.json '.fuzz.coverage | [.lines - .reached, .inputs_left_out, (.unreached[] | [.file, .line, .source])]' \
+        '[2,0,["mine/a/util.c",3,"n++;"],["mine/b/util.c",2,"void never(int n) { n--; }"]]'
+    contains r.md 'mine/a/util.c:3: n++;'
+    if [[ -x $BUILD_DIR/bin/permgame-bench ]]; then
+        expect 0 permgame report r.json -o r.html
+        contains r.html 'mine/a/util.c:3: n++;'
+    fi
+    equal "$(sed -n '/b.util.c/,/^FNH/{s/^FNDA:[1-9][0-9]*/FNDA:N/;/^FN/p}' lcov.info | xargs)" \
+        'FN:1,two FN:2,never FNDA:N,two FNDA:0,never FNF:2 FNH:1'
+    if command -v genhtml >/dev/null; then
+        expect 0 genhtml -o html lcov.info
+        contains out '4 of 5 functions'
+    fi
+}
+
 test_what_cannot_be_fuzzed_is_told_why() {
     echo 'print("Bob")' >script.py
     expect 2 permgame fuzz script.py

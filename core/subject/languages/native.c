@@ -121,6 +121,11 @@ static bool is_compiled_apart(const builder *b, const source_file *file)
     return file != b->main && is_wanted(b, file) && !is_included(b, file);
 }
 
+static bool has_own_object(const compilation *c, const source_file *file)
+{
+    return dialect_of(file) != c->dialect || c->b->options->separate_objects;
+}
+
 /* Adds what every command has between its flags and its files. */
 static text *add_options(builder *b, const dialect *written_in, const char *output)
 {
@@ -251,13 +256,13 @@ static pg_status compile_as(const compilation *c, const form *shape, const char 
     else
         WORDS_ADD(&b->command, text_string(&b->main->path));
     for (const source_file *file = b->sources.files; file < b->sources.end; file++)
-        if (dialect_of(file) == c->dialect && is_compiled_apart(b, file))
+        if (!has_own_object(c, file) && is_compiled_apart(b, file))
             WORDS_ADD(&b->command, text_string(&file->path));
     return compile(b, error);
 }
 
 /*
- * Compiles a file in C beside an entry in C++, or the reverse. It gets the flags of its own
+ * Compiles a file by itself, such as one in C beside an entry in C++. It gets the flags of its own
  * language but the entry's compiler, because the sanitizers of two compilers do not mix.
  */
 static pg_status compile_object(compilation c, const source_file *file, pg_error *error)
@@ -364,10 +369,14 @@ pg_status build_native(builder *b, pg_error *error)
     PG_TRY(prepare(b, error));
     if (b->options->sanitized)
         PG_TRY(check_sanitizers(&c, error));
-    for (const source_file *file = b->sources.files; file < b->sources.end; file++)
-        if (dialect_of(file) != c.dialect && is_compiled_apart(b, file))
-            PG_TRY(compile_object(c, file, error));
-    if (b->objects.size > 0 && c.dialect == &c_dialect)
+    bool has_cxx = false;
+    for (const source_file *file = b->sources.files; file < b->sources.end; file++) {
+        if (!has_own_object(&c, file) || !is_compiled_apart(b, file))
+            continue;
+        PG_TRY(compile_object(c, file, error));
+        has_cxx |= dialect_of(file) == &cxx_dialect;
+    }
+    if (has_cxx && c.dialect == &c_dialect)
         WORDS_ADD(&b->link_flags, "-lstdc++");
     PG_TRY(compile_entry(&c, error));
     text_clear(&b->errors);
