@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "results/solutions.h"
+
 #define SAME_WORK 0.01      /* amounts of work that differ by less are the same */
 #define CLOCKS_DISAGREE 1.5 /* real time grew by this factor more than CPU time */
 
@@ -147,7 +149,7 @@ static void compare_times(row *one, const series *const pair[SIDES], metric chos
 static void compare_series(comparison *result, const series *const pair[SIDES], metric wanted,
                            bool threads_count_alike)
 {
-    row *one = comparison_add(result, pair[OLD]->name);
+    row *one = comparison_add(result, pair[NEW]->name);
     const char *reason = reason_not_run(pair[OLD]), *again = reason_not_run(pair[NEW]);
     if (reason && again && strcmp(reason, again) == 0) {
         row_refuse(one, ROW_SKIPPED, reason);
@@ -191,12 +193,12 @@ void compare_results(const results sides[SIDES], metric wanted, comparison *resu
     bool any_in_common = false;
     for (size_t i = 0; i < sides[OLD].count; i++) {
         const series *before = &sides[OLD].series[i];
-        const series *const pair[SIDES] = {before, results_find(&sides[NEW], before->name)};
+        const series *const pair[SIDES] = {before, results_find(&sides[NEW], before->later_name)};
         any_in_common |= pair[NEW] != NULL;
         if (pair[NEW])
             compare_series(result, pair, wanted, threads_count_alike);
         else
-            set_alone(comparison_add(result, before->name), OLD, before, wanted);
+            set_alone(comparison_add(result, before->later_name), OLD, before, wanted);
     }
     for (size_t i = 0; i < sides[NEW].count; i++) {
         const series *after = &sides[NEW].series[i];
@@ -208,8 +210,9 @@ void compare_results(const results sides[SIDES], metric wanted, comparison *resu
             refuse_side(added, NEW, after);
     }
 
-    const json_t *const contexts[SIDES] = {sides[OLD].context, sides[NEW].context};
-    comparison_note_contexts(result, contexts, false);
+    json_auto_t *earlier = results_shared_context(&sides[OLD], &sides[NEW]);
+    json_auto_t *later = results_shared_context(&sides[NEW], &sides[OLD]);
+    comparison_note_contexts(result, (const json_t *const[]){earlier, later}, false);
     if (results_were_timed_differently(&sides[OLD], &sides[NEW]))
         comparison_note(result, "Only one side was recorded before permgame 0.3.0, which gave "
                                 "solvers and plug-ins smaller batches. That alone makes a vector "
@@ -232,6 +235,7 @@ pg_status compare_files(const method_options *options, comparison *result, pg_er
     CLEANUP(results_free) results after = {0};
     PG_TRY(results_load(result->sides[OLD], &before, error));
     PG_TRY(results_load(result->sides[NEW], &after, error));
+    results_match_names(&before, &after);
     compare_results((const results[SIDES]){before, after}, options->metric, result);
     return PG_OK;
 }

@@ -8,6 +8,9 @@
 #include "process/words.h"
 #include "report/benchmarks.h"
 #include "report/describe.h"
+#include "results/name.h"
+#include "results/solutions.h"
+#include "subject/source.h"
 #include "support/values.h"
 
 /* ---- The history: a trend for each benchmark ------------------------------------------------- */
@@ -22,9 +25,10 @@ enum {
 
 /* One file of results, as a point in time. */
 typedef struct dated_run {
-    const results *results;
+    results *results;
     const char *commit;
     int64_t order[GIVEN_AT + 1];
+    text solutions; /* a list of the user's; if it has any, its other benchmarks are passed over */
     text changes; /* how its machine and compiler differ from the run before; empty if not at all */
 
     /* Of its benchmarks, the one that fared worst against the run before; or NULL. */
@@ -40,8 +44,10 @@ typedef struct history {
 
 static void history_free(history *past)
 {
-    for (size_t i = 0; i < past->count; i++)
+    for (size_t i = 0; i < past->count; i++) {
+        text_free(&past->runs[i].solutions);
         text_free(&past->runs[i].changes);
+    }
     free(past->runs);
     free(past->labels);
 }
@@ -119,9 +125,29 @@ static void describe_changes(const json_t *before, const json_t *after, text *ou
     }
 }
 
+static bool is_command(const char *name)
+{
+    return source_matches(name, "^" PROGRAM_SOLVER "( |$)");
+}
+
+static bool has_command(const dated_run *run)
+{
+    for (const char *name = NULL; (name = text_next_item(&run->solutions, name));)
+        if (is_command(name))
+            return true;
+    return false;
+}
+
 static void compare_with_run_before(dated_run *run)
 {
-    describe_changes(run[-1].results->context, run->results->context, &run->changes);
+    json_auto_t *before = results_shared_context(run[-1].results, run->results);
+    json_auto_t *after = results_shared_context(run->results, run[-1].results);
+    /* From 0.4.0 on, a file's name tells which it is. A command has no name of its own. */
+    if (json_object_get(run->results->document, RESULTS_SOLUTIONS) && !has_command(run)) {
+        json_object_del(before, "program");
+        json_object_del(after, "program");
+    }
+    describe_changes(before, after, &run->changes);
     if (results_were_timed_differently(run[-1].results, run->results))
         text_format(&run->changes, "%spermgame 0.3.0 changed how solvers are timed",
                     run->changes.size > 0 ? "; " : "");
@@ -134,13 +160,21 @@ static bool inputs_differ(const series *a, const series *b)
            strncmp(a->label, b->label, strcspn(a->label, " ")) != 0;
 }
 
+/* Beside a solution our solvers are only a yardstick, and the user's commits do not change them. */
+static const series *find_trending(const dated_run *run, const char *benchmark)
+{
+    return run->solutions.size == 0 || results_time_solution(run->results, benchmark)
+               ? results_find(run->results, benchmark)
+               : NULL;
+}
+
 /* Fills a point for each run. Returns how many of them have a time. */
 static size_t find_points(const history *past, const char *benchmark, chart_point *points)
 {
     size_t timed = 0;
     const series *before = NULL;
     for (size_t i = 0; i < past->count; i++) {
-        const series *one = results_find(past->runs[i].results, benchmark);
+        const series *one = find_trending(&past->runs[i], benchmark);
         points[i] = one ? series_point(one) : (chart_point){0};
         points[i].barrier = past->runs[i].changes.size > 0 ? past->runs[i].changes.bytes
                             : inputs_differ(before, one)   ? "the cases changed"
@@ -191,10 +225,10 @@ static void add_trends(history *past, document *charts, document *tables)
     for (size_t run = past->count - 1; run > 0; run--) {
         const results *all = past->runs[run].results;
         for (const series *one = all->series; one < all->series + all->count; one++) {
-            if (json_object_get(seen, one->name))
+            if (json_object_get(seen, one->later_name))
                 continue;
-            json_object_set_new(seen, one->name, json_true());
-            add_trend(past, one->name, charts, tables);
+            json_object_set_new(seen, one->later_name, json_true());
+            add_trend(past, one->later_name, charts, tables);
         }
     }
 }
@@ -237,7 +271,7 @@ static void add_history(history *past, const char *order, document *doc)
  * If the results name more than one commit, gives the document a title and a section on those
  * that name any, and returns the newest. Otherwise returns NULL.
  */
-static const results *history_describe(const results *runs, size_t count, document *doc)
+static const results *history_describe(results *runs, size_t count, document *doc)
 {
     CLEANUP(history_free)
     history past = {allocate(count, sizeof *past.runs), allocate(count, sizeof *past.labels)};
@@ -254,6 +288,10 @@ static const results *history_describe(const results *runs, size_t count, docume
         return NULL;
     const char *order = sort_runs(&past);
     const results *newest = past.runs[past.count - 1].results;
+    for (dated_run *run = past.runs; run < past.runs + past.count; run++) {
+        results_match_names(run->results, newest);
+        results_list_solutions(run->results, &run->solutions);
+    }
     const char *program = member_string(newest->context, "program");
     document_title(doc, "Benchmarks%s%s over several commits", program[0] ? " of " : "", program);
     add_history(&past, order, document_section(doc, "History"));
@@ -336,9 +374,15 @@ static pg_status read_input(void *user, uint64_t index, unsigned thread, pg_erro
 /* A later run of other solutions says nothing of this one's. */
 static bool supersedes(const results *newest, const results *run)
 {
+    CLEANUP(text_free) text names = {0}, newest_names = {0};
+    results_list_solutions(run, &names);
+    results_list_solutions(newest, &newest_names);
+    bool renewed = names.size > 0 && json_object_get(newest->document, RESULTS_SOLUTIONS);
+    for (const char *name = NULL; (name = text_next_item(&names, name));)
+        renewed &= text_has_item(&newest_names, name) && !is_command(name);
     return run != newest && member_string(run->context, "commit")[0] &&
-           strcmp(member_string(run->context, "program"),
-                  member_string(newest->context, "program")) == 0;
+           (renewed || strcmp(member_string(run->context, "program"),
+                              member_string(newest->context, "program")) == 0);
 }
 
 pg_status page_describe(const page_input *inputs, size_t count, document *page, pg_error *error)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "pool/pool.h"
+#include "subject/subject.h"
 #include "support/values.h"
 
 static bool take_word(const char **rest, char word[NAME_PART_SIZE])
@@ -56,4 +57,15 @@ bool name_parse(const char *name, name_parts *parts)
     if (parts->task == TASK_POOL && !take_number(&name, PG_MAX_THREADS, &parts->threads))
         return false;
     return !name[0] || strcmp(name, "real_time") == 0 || strcmp(name, "manual_time") == 0;
+}
+
+bool name_is_our_solver(const char *solver)
+{
+    return pg_solver_find(solver) || strcmp(solver, SUBJECT_AUTOMATIC) == 0;
+}
+
+void name_mark_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash, '/'));)
+        *slash = NAME_FOLDER_MARK;
 }

@@ -17,8 +17,11 @@
 #define STARTUP_PREFIX "startup/"
 #define LARGEST_PREFIX "largest/"
 
-#define NAME_PART_SIZE 64
-#define NAME_SIZE 192
+/* Stands for the slashes of a path within a name, whose own parts are divided by slashes. */
+#define NAME_FOLDER_MARK ':'
+
+#define NAME_PART_SIZE 128
+#define NAME_SIZE 256
 
 typedef enum task {
     TASK_SOLVE,
@@ -38,5 +41,11 @@ typedef struct name_parts {
 
 /* Ignores a last /real_time or /manual_time. False for a name of any other shape. */
 bool name_parse(const char *name, name_parts *parts);
+
+/* Whether a benchmark's solver is one of ours, and not a user's solution or plug-in. */
+bool name_is_our_solver(const char *solver);
+
+/* Changes each slash to NAME_FOLDER_MARK. */
+void name_mark_folders(char *path);
 
 #endif

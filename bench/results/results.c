@@ -63,6 +63,7 @@ static series start_series(const char *name, const char *label, const json_t *ro
                           (threads && strtol(strchr(threads, ':') + 1, NULL, 10) > 1);
     const bool real = strstr(name, "/real_time") || strstr(name, "/manual_time");
     series one = {name,
+                  name,
                   label,
                   .threaded = threaded,
                   .clock = real || threaded ? METRIC_REAL : METRIC_CPU,
@@ -253,6 +254,7 @@ pg_status results_read(json_t *stored, results *out, pg_error *error)
 
     out->series = allocate(json_array_size(rows) + 1, sizeof *out->series);
     out->places = json_object();
+    out->renamed = json_object();
     out->strings = json_array();
     return add_rows(out, rows, error);
 }
@@ -274,6 +276,7 @@ void results_free(results *all)
         free(all->series[i].samples);
     free(all->series);
     json_decref(all->places);
+    json_decref(all->renamed);
     json_decref(all->strings);
     json_decref(all->document);
     *all = (results){0};

@@ -33,7 +33,8 @@ typedef struct sample {
 
 /* The repetitions of one benchmark. */
 typedef struct series {
-    const char *name; /* a second benchmark of the same name is "NAME #2" */
+    const char *name;       /* a second benchmark of the same name is "NAME #2" */
+    const char *later_name; /* the same, unless results_match_names() has found another */
     const char *label;
     const char *error;   /* NULL unless a repetition failed */
     const char *skipped; /* NULL unless one was skipped */
@@ -53,6 +54,7 @@ typedef struct results {
     series *series; /* in the order of the file */
     size_t count;
     json_t *places;  /* owns the names, and maps each to its index in `series` */
+    json_t *renamed; /* maps the name of a solution to the one that later results give it */
     json_t *strings; /* owns the labels and messages of the series */
 } results;
 

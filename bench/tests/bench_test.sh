@@ -130,7 +130,7 @@ test_solutions_are_named_and_set_against_the_limit() {
     expect 1 at_pace 0.03 ann/a.c bob --n 15 --benchmark_min_time=1x --benchmark_out=r.json
     contains out 'bob/broken.c is not timed: it does not build'
     json r.json '[.benchmarks[].name | split("/")[1]] | unique | join(" ")' \
-        'a.c auto bob:a.c bottomup'
+        'ann:a.c auto bob:a.c bottomup'
     contains out 'times slower than our fastest'
     contains out 'x slower'
     contains out "takes 3.00 s: 1.5 times the judge's limit of 2 s"

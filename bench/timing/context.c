@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "git/git.h"
-#include "results/results.h"
+#include "report/describe.h"
+#include "results/solutions.h"
 #include "system/kernel_file.h"
 
 /* Written by build_info.cmake. */
@@ -40,19 +41,6 @@ json_t *context_of_build(void)
     /* clang-format on */
 }
 
-/* `toolchain` is "VERSION: FLAGS", or the version alone, or NULL. */
-static void add_toolchain(const char *toolchain, text *compilers, text *flags)
-{
-    const char *colon = toolchain ? strstr(toolchain, ": ") : NULL;
-    CLEANUP(text_free) text version = {0};
-    if (colon)
-        text_add_bytes(&version, toolchain, (size_t)(colon - toolchain));
-    else
-        text_add(&version, toolchain ? toolchain : "unknown");
-    text_add_new_item(compilers, text_string(&version));
-    text_add_new_item(flags, colon ? colon + strlen(": ") : toolchain ? "" : "unknown");
-}
-
 /* Sets the member to the items with "; " between them, if there are any. */
 static void set_joined(json_t *context, const char *key, const text *list)
 {
@@ -66,7 +54,7 @@ json_t *context_of_selection(const selection *chosen)
 {
     CLEANUP(text_free)
     text programs = {0}, commits = {0}, dates = {0}, subjects = {0}, counts = {0};
-    CLEANUP(text_free) text compilers = {0}, flags = {0};
+    json_auto_t *builds = json_array();
     for (size_t i = 0; i < chosen->count; i++) {
         const chosen_subject *one = &chosen->subjects[i];
         const subject_traits *about = subject_about(one->who);
@@ -80,7 +68,7 @@ json_t *context_of_selection(const selection *chosen)
         CLEANUP(text_free) text line = {0};
         git_commit_subject(one->path.bytes, &line);
         text_add_new_item(&subjects, text_string(&line));
-        add_toolchain(about->toolchain, &compilers, &flags);
+        json_array_append_new(builds, build_json(NULL, about->toolchain));
     }
     json_t *context = context_of_build();
     if (commits.size > 0) {
@@ -97,8 +85,7 @@ json_t *context_of_selection(const selection *chosen)
         json_object_del(context, "commit_subject");
         json_object_del(context, "commit_count");
     }
-    set_joined(context, "compiler", &compilers);
-    set_joined(context, "flags", &flags);
+    context_set_toolchains(context, builds);
     return context;
 }
 
@@ -112,13 +99,15 @@ json_t *solutions_of_selection(const selection *chosen)
         if (one->timing == TIMING_BY_NAME)
             continue;
         /* clang-format off */
-        json_array_append_new(solutions, json_pack("{s:o, s:o, s:b, s:f, s:f}",
+        json_t *entry = json_pack("{s:o, s:o, s:b, s:f, s:f}",
             "name", string_of(one->name),
             "path", string_of(about->name),
             "driven", about->driven,
             "judge_seconds", about->judge_seconds,
-            "limit_seconds", limit));
+            "limit_seconds", limit);
         /* clang-format on */
+        json_object_update_new(entry, build_json(about->settings.variant, about->toolchain));
+        json_array_append_new(solutions, entry);
     }
     return solutions;
 }

@@ -1,6 +1,10 @@
 #include "timing/selection.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+
+#include "game/random.h"
+#include "subject/variant.h"
 
 static const unsigned default_sizes[] = {6, 8, 10, 12, 15, 18, 21, 24};
 
@@ -9,32 +13,42 @@ static bool is_taken(const selection *chosen, const char *name)
     for (size_t i = 0; i < chosen->count; i++)
         if (strcmp(chosen->subjects[i].name, name) == 0)
             return true;
-    return pg_solver_find(name) || strcmp(name, SUBJECT_AUTOMATIC) == 0;
+    return false;
 }
 
-/*
- * The file's name; or, where that is taken, with its folder ("bob:a.py"); or else with a number.
- * Google Benchmark's names are divided by slashes, so it cannot be a path.
- */
-static void name_after_file(const selection *chosen, const char *path, char name[NAME_PART_SIZE])
+/* A name that is too long keeps its start and its end, and a hash of the whole stands between. */
+static void shorten(text *name)
 {
-    enum {
-        ROOM = NAME_PART_SIZE - sizeof " #99"
-    };
-    const char *file = basename(path), *folder = file > path ? file - 1 : file;
-    while (folder > path && folder[-1] != '/')
-        folder--;
-    snprintf(name, NAME_PART_SIZE, "%.*s", ROOM, file);
-    if (is_taken(chosen, name)) {
-        snprintf(name, NAME_PART_SIZE, "%.*s", ROOM, folder);
-        *strchrnul(name, '/') = strchr(name, '/') ? ':' : '\0';
-    }
-    if (is_taken(chosen, name))
-        snprintf(name, NAME_PART_SIZE, "%.*s #%u", ROOM, file, (uint8_t)(chosen->count + 1) % 100U);
+    const size_t kept = (NAME_PART_SIZE - sizeof "...12345678... #99") / 2;
+    if (name->size <= NAME_PART_SIZE - sizeof " #99")
+        return;
+    CLEANUP(text_free) text whole = *name;
+    size_t start = kept, end = whole.size - kept;
+    while ((whole.bytes[start] & 0xc0) == 0x80) /* not within a character */
+        start--;
+    while ((whole.bytes[end] & 0xc0) == 0x80)
+        end++;
+    *name = (text){0};
+    text_format(name, "%.*s...%08" PRIx64 "...%s", (int)start, whole.bytes,
+                pg_hash_bytes(0, whole.bytes, whole.size) >> 32, whole.bytes + end);
+}
+
+/* Only a solution that is given twice, in two ways, needs the number. */
+static void set_name(const selection *chosen, const char *given, chosen_subject *one)
+{
+    CLEANUP(text_free) text name = {0};
+    text_add(&name, name_is_our_solver(given) ? "./" : "");
+    text_add_plain(&name, given + (given[0] == '/'));
+    variant_add_to_name(subject_about(one->who)->settings.variant, &name);
+    name_mark_folders(name.bytes);
+    shorten(&name);
+    if (is_taken(chosen, name.bytes))
+        text_format(&name, " #%zu", chosen->count + 1);
+    snprintf(one->name, NAME_PART_SIZE, "%s", name.bytes);
 }
 
 pg_status selection_add(selection *chosen, subject *who, timing how, const char *path,
-                        pg_error *error)
+                        const char *name, pg_error *error)
 {
     const subject_traits *about = subject_about(who);
     for (size_t i = 0; i < chosen->count; i++) {
@@ -52,13 +66,11 @@ pg_status selection_add(selection *chosen, subject *who, timing how, const char 
     }
     chosen_subject *added = &chosen->subjects[chosen->count];
     *added = (chosen_subject){who, how};
-    if (path) {
-        text_add(&added->path, path);
-        name_after_file(chosen, about->name, added->name);
-    } else {
-        snprintf(added->name, NAME_PART_SIZE, "%s",
-                 how == TIMING_BY_NAME ? about->name : PROGRAM_SOLVER);
-    }
+    text_add(&added->path, path ? path : "");
+    if (how == TIMING_BY_NAME)
+        snprintf(added->name, NAME_PART_SIZE, "%s", about->name);
+    else
+        set_name(chosen, path ? name : PROGRAM_SOLVER, added);
     chosen->count++;
     return PG_OK;
 }

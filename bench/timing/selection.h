@@ -31,9 +31,12 @@ typedef struct selection {
     bool default_set; /* also every family at the judge's largest size, and the other tasks */
 } selection;
 
-/* Takes `who` over. `path` may be NULL. A solver that is there already is not added again. */
+/*
+ * Takes `who` over. If it has a `path`, its benchmarks go by `name` and its variant. A solver that
+ * is there already is not added again.
+ */
 pg_status selection_add(selection *chosen, subject *who, timing how, const char *path,
-                        pg_error *error);
+                        const char *name, pg_error *error);
 
 void selection_remove_last(selection *chosen);
 void selection_close(selection *chosen);

@@ -1,5 +1,6 @@
 #include "timing/subjects.h"
 
+#include "report/describe.h"
 #include "support/interrupt.h"
 
 #define MAX_SOLUTIONS_TIMED (MAX_SUBJECTS - 2) /* beside the baseline and our fastest */
@@ -12,7 +13,9 @@ static pg_status add_solver(const char *name, void *user, pg_error *error)
                                            all->solutions.settings.limits.cpu_seconds};
     PG_TRY(subject_open_solver(name, &settings, &who, error));
     const char *path = strchr(name, '/') ? name : NULL;
-    return selection_add(&all->chosen, who, path ? TIMING_WORKLOAD : TIMING_BY_NAME, path, error);
+    CLEANUP(free_pointer) char *own_name = path ? solution_name_of(path) : NULL;
+    return selection_add(&all->chosen, who, path ? TIMING_WORKLOAD : TIMING_BY_NAME, path, own_name,
+                         error);
 }
 
 static void say_about(const char *heading, const char *path, const char *words)
@@ -24,6 +27,17 @@ static void say_about(const char *heading, const char *path, const char *words)
     say_progress("%s: %s", heading, line.bytes);
 }
 
+/* Solutions from two checkouts can have one name. Then neither gets it, and paths serve. */
+static const char *name_in_run(const roster *solutions, const solution *one)
+{
+    for (size_t i = 0; i < solutions->count; i++) {
+        const solution *other = &solutions->solutions[i];
+        if (strcmp(other->name, one->name) == 0 && strcmp(other->path, one->path) != 0)
+            return one->path;
+    }
+    return one->name;
+}
+
 static pg_status try_solution(void *user, solution *one, pg_error *error)
 {
     bench_subjects *all = user;
@@ -31,7 +45,8 @@ static pg_status try_solution(void *user, solution *one, pg_error *error)
         say_about("warning", one->label.bytes, warning);
     subject *who = one->judged;
     one->judged = NULL; /* the selection takes it over */
-    PG_TRY(selection_add(&all->chosen, who, TIMING_CASES, one->command ? NULL : one->path, error));
+    PG_TRY(selection_add(&all->chosen, who, TIMING_CASES, one->command ? NULL : one->path,
+                         name_in_run(&all->solutions, one), error));
     const pg_status status = catalog_add_program(&all->listed, &all->chosen, error);
     if (status != PG_OK)
         selection_remove_last(&all->chosen);
@@ -50,10 +65,11 @@ static void record(void *user, solution *one)
     else if (all->code == EXIT_PASS && !all->listed.is_lone)
         all->code = EXIT_NO_VERDICT;
     const verdict outcome = all->listed.wrong ? all->listed.verdict : solution_trouble_verdict(one);
-    json_array_append_new(
-        all->untimed,
-        json_pack("{s:o, s:s, s:o}", "path", string_of(one->path), "verdict", verdict_name(outcome),
-                  "message", string_of(unbuilt ? "it does not build" : one->trouble.message)));
+    json_t *entry = json_pack("{s:o, s:s, s:o}", "path", string_of(one->label.bytes), "verdict",
+                              verdict_name(outcome), "message",
+                              string_of(unbuilt ? "it does not build" : one->trouble.message));
+    json_object_update_new(entry, build_json(&one->variant, one->toolchain.bytes));
+    json_array_append_new(all->untimed, entry);
     all->listed.wrong = false;
 }
 

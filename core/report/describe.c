@@ -3,6 +3,7 @@
 
 #include "process/words.h"
 #include "report/parts.h"
+#include "subject/variant.h"
 #include "text/junit.h"
 
 #define LEFT_OUT "left-out" /* in place of a verdict */
@@ -355,4 +356,23 @@ void report_write_csv(const json_t *stored, text *out)
                   member_string(one, "reason"), "", "", "", "", "");
     }
     table_finish_csv(&grid, out);
+}
+
+/* ---- How a solution was built ------------------------------------------------------------- */
+
+static json_t *string_or_null(const char *bytes, size_t size)
+{
+    return size > 0 ? string_of_bytes(bytes, size) : json_null();
+}
+
+json_t *build_json(const text *variant, const char *toolchain)
+{
+    CLEANUP(text_free) text typed = {0};
+    variant_add_text(variant, &typed);
+    const char *version = toolchain ? toolchain : "", *end = strstr(version, ": ");
+    const char *flags = end ? end + strlen(": ") : "";
+    return json_pack("{s:o, s:o, s:o}", "variant", string_or_null(typed.bytes, typed.size),
+                     "compiler",
+                     string_or_null(version, end ? (size_t)(end - version) : strlen(version)),
+                     "flags", string_or_null(flags, strlen(flags)));
 }

@@ -32,4 +32,8 @@ void finding_write_words(const json_t *found, text *out);
 /* Adds a sentence for each reason in a report's list "left_out". */
 void describe_left_out(const json_t *left_out, document *doc);
 
+/* "variant", "compiler" and "flags", each a string or null. `toolchain` is as in a subject's
+ * traits. */
+json_t *build_json(const text *variant, const char *toolchain);
+
 #endif

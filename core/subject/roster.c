@@ -14,10 +14,23 @@
 
 /* ---- Filling it --------------------------------------------------------------------------- */
 
-/* The path from the nearest folder above it that has a .git, or else the path as it is. */
-static char *name_of(const char *path)
+/* A link to a file keeps its own name. NULL if the folder does not exist. */
+static char *absolute_path_of(const char *path)
 {
-    CLEANUP(free_pointer) char *real = realpath(path, NULL);
+    if (is_folder(path))
+        return realpath(path, NULL);
+    CLEANUP(text_free) text folder = {0};
+    text_format(&folder, "%.*s.", (int)(basename(path) - path), path);
+    CLEANUP(free_pointer) char *real = realpath(folder.bytes, NULL);
+    text whole = {0};
+    if (real)
+        text_format(&whole, "%s/%s", real[1] ? real : "", basename(path));
+    return whole.bytes;
+}
+
+char *solution_name_of(const char *path)
+{
+    CLEANUP(free_pointer) char *real = absolute_path_of(path), *here = realpath(".", NULL);
     CLEANUP(text_free) text mark = {0};
     for (size_t end = real ? strlen(real) + 1 : 0; end-- > 0;) {
         if (real[end] != '/' && real[end] != '\0')
@@ -27,14 +40,17 @@ static char *name_of(const char *path)
         if (access(mark.bytes, F_OK) == 0)
             return allocated(strdup(real[end] ? real + end + 1 : "."));
     }
-    return allocated(strdup(path));
+    const size_t size = here ? strlen(here) : 0;
+    if (real && here && strncmp(real, here, size) == 0 && strchr("/", real[size]))
+        return allocated(strdup(real[size] ? real + size + 1 : basename(real)));
+    return allocated(strdup(real ? real : path));
 }
 
 static solution *add_solution(roster *all, const char *path)
 {
     all->solutions = room_for_another(all->solutions, all->count, sizeof *all->solutions);
     solution *added = &all->solutions[all->count++];
-    *added = (solution){allocated(strdup(path)), name_of(path)};
+    *added = (solution){allocated(strdup(path)), solution_name_of(path)};
     text_add(&added->label, path);
     return added;
 }
@@ -359,24 +375,6 @@ pg_status solution_build(solution *one, const subject_settings *settings,
     text_add_plain(&one->warnings, b.unsanitized.message);
     text_add_item(&one->warnings, "");
     return PG_OK;
-}
-
-static json_t *string_or_null(const char *bytes, size_t size)
-{
-    return size > 0 ? string_of_bytes(bytes, size) : json_null();
-}
-
-void solution_describe_build(const solution *one, json_t *object)
-{
-    CLEANUP(text_free) text variant = {0};
-    variant_add_text(&one->variant, &variant);
-    const char *compiler = text_string(&one->toolchain), *end = strstr(compiler, ": ");
-    const char *flags = end ? end + strlen(": ") : "";
-    json_object_set_new(object, "variant", string_or_null(variant.bytes, variant.size));
-    json_object_set_new(
-        object, "compiler",
-        string_or_null(compiler, end ? (size_t)(end - compiler) : strlen(compiler)));
-    json_object_set_new(object, "flags", string_or_null(flags, strlen(flags)));
 }
 
 void solution_close(solution *one)

@@ -11,13 +11,12 @@
 #include "subject/folder.h"
 #include "subject/subject.h"
 #include "support/options.h"
-#include "text/json.h"
 
 #define MAX_SOLUTIONS 10000
 
 typedef struct solution {
     char *path;   /* a file or a folder, as the user would type it; or the command in words */
-    char *name;   /* the same from the top of its repository, if it is in one */
+    char *name;   /* see solution_name_of() */
     text variant; /* those variables of one --variant that can reach it; see subject/variant.h */
     text label;   /* the path and the variant, for people: "a.c with CC=gcc" */
     const char *const *command; /* for a program after --; otherwise NULL */
@@ -75,6 +74,12 @@ pg_status roster_add_variants(roster *all, const char *const *variants, const ch
 
 void roster_free(roster *all);
 
+/*
+ * The path from the top of its repository. Outside one, it is the path from the working directory
+ * if it lies below that, and otherwise the absolute path. The caller frees it.
+ */
+char *solution_name_of(const char *path);
+
 /* Whether the user named a single solution, whose trouble is then the whole command's. */
 static inline bool roster_is_lone(const roster *all)
 {
@@ -108,9 +113,6 @@ void roster_say_turn(const roster *all, const solution *one, const char *outcome
 /* Fails as subject_open_solution() does. */
 pg_status solution_build(solution *one, const subject_settings *settings,
                          const build_request *request, pg_error *error);
-
-/* Sets "variant", "compiler" and "flags" in a report's object, each to a string or to null. */
-void solution_describe_build(const solution *one, json_t *object);
 
 /* Removes its builds. */
 void solution_close(solution *one);

@@ -1,11 +1,11 @@
 #include "subject/variant.h"
 
-#include <ctype.h>
 #include <sys/stat.h>
 
 #include "process/words.h"
 #include "subject/folder.h"
 #include "subject/languages/entry.h"
+#include "subject/subject.h"
 #include "support/files.h"
 
 #define LARGEST_FILE (256 * PG_MIB)
@@ -123,18 +123,12 @@ static bool is_for_any_commands(const char *name)
     return language_at(i) != NULL;
 }
 
-static bool is_in_name(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 /* Unlike source_find_word(), this also finds a shell's $NAME. */
 static bool has_word(const char *string, const char *name)
 {
-    for (const char *at = string; (at = strstr(at, name)); at++)
-        if ((at == string || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)]))
-            return true;
-    return false;
+    CLEANUP(text_free) text pattern = {0};
+    text_format(&pattern, "\\b%s\\b", name);
+    return source_matches(string, pattern.bytes);
 }
 
 /* Compiled code may have no separator between its strings, and it always has "CC" in it. */

@@ -5,7 +5,9 @@
 #ifndef PERMGAME_SUBJECT_VARIANT_H
 #define PERMGAME_SUBJECT_VARIANT_H
 
-#include "subject/subject.h"
+#include "text/list.h"
+
+struct subject_settings;
 
 /* Fills an empty list with the variables in the value of --variant. */
 pg_status variant_parse(const char *typed, text *variant, pg_error *error);
@@ -24,6 +26,6 @@ void variant_add_option(const text *variant, text *words);
  * that is not NULL: its toolchain or its runtime takes them, or its files have their names.
  */
 void variant_list_read(const text *variant, const char *path, const char *const *command,
-                       const subject_settings *settings, text *read);
+                       const struct subject_settings *settings, text *read);
 
 #endif

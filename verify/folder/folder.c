@@ -58,9 +58,7 @@ static void record(void *user, solution *one)
         r->subject_count = 1;
         text_add_plain(&r->subjects[0].name, one->label.bytes);
     }
-    json_t *built = json_object();
-    solution_describe_build(one, built);
-    report_set_field(r, "build", built);
+    report_set_field(r, "build", build_json(&one->variant, one->toolchain.bytes));
     report_settle(r, &one->trouble);
     if (solution_trouble_verdict(one) == VERDICT_BUILD_ERROR) {
         const subject_settings *settings = &run->solutions->settings;
