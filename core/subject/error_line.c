@@ -1,13 +1,16 @@
 #include "subject/error_line.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <regex.h>
 #include <signal.h>
 #include <stdlib.h>
 
+#include "support/files.h"
 #include "text/list.h"
 
 #define LINE_SIZE 240
+#define TOOL_LINE_SIZE 400
 #define UBSAN_WORDS ": runtime error: "
 
 /* The first pattern that matches is used, at its last match. Its group 1 is what we show. */
@@ -227,4 +230,25 @@ bool error_line_has_undefined_behaviour(const text *stderr_text)
     regmatch_t shown;
     return memmem(text_string(stderr_text), stderr_text->size, UBSAN_WORDS, strlen(UBSAN_WORDS)) &&
            find_last("(:[0-9]+:[0-9]+" UBSAN_WORDS ")", stderr_text, &shown);
+}
+
+void add_tool_line(text *out, const char *printed)
+{
+    const size_t size = strcspn(printed, "\r\n");
+    if (size == 0)
+        return;
+    CLEANUP(free_pointer)
+    char *line = allocated(strndup(printed, size < TOOL_LINE_SIZE ? size : TOOL_LINE_SIZE));
+    for (char *tab = line; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    text_add_printable(out, line, strlen(line));
+    text_add(out, size > TOOL_LINE_SIZE ? "...\n" : "\n");
+}
+
+bool tells_of_shortage(const char *printed)
+{
+    for (int code = 1; code <= EDQUOT; code++)
+        if (is_shortage(code) && strstr(printed, strerror(code)))
+            return true;
+    return false;
 }

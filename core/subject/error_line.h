@@ -27,6 +27,13 @@ void error_line_add_last(const text *stderr_text, text *out);
 /* Appends the start of a run's stderr followed by its output, in the same way. */
 void error_line_add_all(const process_result *run, text *out);
 
+/* Appends the first line of what a tool printed, cut short if it is very long, unless it is empty.
+ */
+void add_tool_line(text *out, const char *printed);
+
+/* A tool that ran out of room removes what it had written, so only its words show the cause. */
+bool tells_of_shortage(const char *printed);
+
 /* Whether UBSan complained, which it may do and let the program go on. */
 bool error_line_has_undefined_behaviour(const text *stderr_text);
 

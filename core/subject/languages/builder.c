@@ -15,7 +15,6 @@
 #define MEMORY_WITHOUT_LIMIT (4 * PG_GIB)
 #define TRIAL_SECONDS 10 /* at least */
 #define ERROR_LINES 60
-#define ERROR_LINE_SIZE 400
 
 extern const embedded_file driver_files[];
 
@@ -112,18 +111,14 @@ void builder_add_package(const source_file *file, text *out)
 /* ---- Messages ----------------------------------------------------------------------------- */
 
 /* The first mistakes are the ones that matter, and C++ can follow them with thousands of lines. */
-static void add_tool_words(text *errors, text *words)
+static void add_tool_words(text *errors, const text *words)
 {
     size_t lines = 0;
-    for (char *line = words->bytes; line && *line; lines++) {
-        const size_t size = strcspn(line, "\n"), visible = strcspn(line, "\r\n");
-        for (char *tab = line; (tab = memchr(tab, '\t', (size_t)(line + size - tab)));)
-            *tab = ' ';
-        if (lines < ERROR_LINES && visible > 0) {
-            text_add_printable(errors, line, visible < ERROR_LINE_SIZE ? visible : ERROR_LINE_SIZE);
-            text_add(errors, visible > ERROR_LINE_SIZE ? "...\n" : "\n");
-        }
-        line += size + (line[size] == '\n');
+    for (const char *line = text_string(words); *line; lines++) {
+        if (lines < ERROR_LINES)
+            add_tool_line(errors, line);
+        line = strchrnul(line, '\n');
+        line += *line == '\n';
     }
     if (lines > ERROR_LINES)
         text_format(errors, "(and %zu more line%s)\n", lines - ERROR_LINES,
@@ -178,15 +173,6 @@ static pg_status run(builder *b, process_request request, const text *variables,
                                   : status); /* a missing tool is no fault of the file */
     build_names_restore(&b->built->names, &b->run.stderr_text);
     return PG_OK;
-}
-
-/* A tool that ran out of room removes what it had written, so only its words show the cause. */
-static bool tells_of_shortage(const char *words)
-{
-    for (int code = 1; code <= EDQUOT; code++)
-        if (is_shortage(code) && strstr(words, strerror(code)))
-            return true;
-    return false;
 }
 
 pg_status builder_run(builder *b, const char *directory, pg_error *error)
