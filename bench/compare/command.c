@@ -16,7 +16,11 @@
 #define FINE_THRESHOLD 2.5
 #define COARSE_THRESHOLD 5
 
+/* We cannot align the code of a user's own build; docs/own-gate.md has the measurement. */
+#define OWN_BUILD_THRESHOLD 20
+
 #define USUAL_SECONDS 6
+#define OWN_BUILD_SECONDS 600
 
 typedef enum output_form {
     OUTPUT_JSON,
@@ -85,6 +89,10 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
         bool holds;
         const char *fault;
     } faults[] = {
+        {given->own_build && (!s->rev || line->operand_count != 1 || given->together),
+         "expected --rev REV --build COMMAND FILE, with COMMAND in quotes and the one FILE that it "
+         "makes"},
+        {!given->own_build && o->build_seconds > 0, "--build-time-limit needs --build"},
         {given->variants[0] && !s->solutions,
          "--variant needs solutions: source files or executables"},
         {varies_sides(s, line) && (!given->variants[1] || given->variants[SIDES]),
@@ -251,7 +259,8 @@ static pg_status find_range(settings *s, pg_error *error)
 static pg_status read_history(settings *s, pg_error *error)
 {
     if (s->rev) {
-        PG_TRY(git_checkout_find(s->result.sides[NEW], &s->checkout, error));
+        PG_TRY((s->options.settings.own_build ? git_checkout_find_here : git_checkout_find)(
+            s->result.sides[NEW], &s->checkout, error));
         s->result.solution = s->checkout.path.bytes;
     }
     if (is_range(s))
@@ -296,6 +305,7 @@ static pg_status complete_options(settings *s, pg_error *error)
     if (o->settings.time_rule == TIME_BY_DEFAULT)
         o->settings.time_rule = TIME_AS_GIVEN;
     o->seconds = USUAL_SECONDS;
+    o->build_seconds = o->build_seconds > 0 ? o->build_seconds : OWN_BUILD_SECONDS;
     o->solutions = &s->found[NEW];
     o->checkout = &s->checkout;
     o->rev = s->rev;
@@ -318,6 +328,8 @@ static void list_side_words(const settings *s, const command_line *line, text *w
         WORDS_ADD(words, "--metric", s->options.metric == METRIC_REAL ? "real" : "cpu");
     if (s->rev)
         WORDS_ADD(words, "--rev", s->commits[OLD].bytes);
+    if (s->options.settings.own_build)
+        WORDS_ADD(words, "--build", s->options.settings.own_build);
     WORDS_ADD(words, s->programs ? "--programs" : NULL);
     WORDS_ADD(words, s->options.settings.together ? "--together" : NULL);
     for (const char *const *typed = s->options.settings.variants; *typed; typed++) {
@@ -335,8 +347,9 @@ static pg_status measure(settings *s, pg_error *error)
 {
     comparison *result = &s->result;
     if (result->threshold == 0)
-        result->threshold =
-            s->builds || s->options.instructions ? FINE_THRESHOLD : COARSE_THRESHOLD;
+        result->threshold = s->builds || s->options.instructions ? FINE_THRESHOLD
+                            : s->options.settings.own_build      ? OWN_BUILD_THRESHOLD
+                                                                 : COARSE_THRESHOLD;
     result->allowed = text_string(&s->allowed);
     result->profile = s->profiles ? json_pack("{s:[]}", "profile") : NULL;
     const named_method chosen = method_of(s);
@@ -435,6 +448,7 @@ static const char usage[] =
     "       permgame compare SOLUTION --variant OLD --variant NEW [OPTION...]\n"
     "       permgame compare --rev REV SOLUTION [OPTION...]\n"
     "       permgame compare --rev A..B SOLUTION [OPTION...]\n"
+    "       permgame compare --rev REV --build COMMAND FILE [OPTION...]\n"
     "       permgame compare --programs 'OLD COMMAND' 'NEW COMMAND' [OPTION...]\n"
     "       permgame compare --builds OLD_BIN_DIR NEW_BIN_DIR [OPTION...]\n"
     "       permgame compare OLD.json NEW.json [OPTION...]";
@@ -456,10 +470,16 @@ int compare_command(const char *const *argv)
         {"rev", "REV", parse_string, &s.rev,
          "the old side is SOLUTION as of this git commit; A..B compares each commit of that range "
          "with the one before"},
+        {"build", "COMMAND", parse_string, &o->settings.own_build,
+         "with --rev, run this shell command in a copy of each side, and compare the FILE that it "
+         "makes"},
+        {"build-time-limit", "SECONDS", parse_positive, &o->build_seconds,
+         "stop that command after this long (default: 600)"},
         {"programs", NULL, NULL, &s.programs, "the sides are commands"},
         {"builds", NULL, NULL, &s.builds, "the sides are folders that hold permgame-bench"},
         {"threshold", "PERCENT", parse_positive, &s.result.threshold,
-         "the smallest change that counts (default: 2.5 for builds and instructions, otherwise 5)"},
+         "the smallest change that counts (default: 2.5 for builds and instructions, 20 with "
+         "--build, otherwise 5)"},
         {"memory-threshold", "PERCENT", parse_positive, &s.result.memory_threshold,
          "more growth of memory than this is a regression too"},
         {"confirm", NULL, NULL, &o->confirm, "a regression must show in a second run"},

@@ -33,6 +33,7 @@ typedef struct method_options {
     const git_checkout *checkout;
     const char *commits[SIDES]; /* of that checkout; NULL for a side that is not a commit */
     const char *rev;            /* the old commit as the user named it; or NULL */
+    double build_seconds;       /* the limit on settings.own_build */
     roster *solutions;          /* of the new side */
     bool several;               /* each row of that roster is compared with its own old side */
     bool variants_are_sides;    /* its two rows are the old side and the new */

@@ -118,6 +118,8 @@ static pg_status find_start(range *r, pg_error *error)
     if (strcmp(r->reached.bytes, ends[OLD]) != 0)
         comparison_note(r->result, "The range starts at %.*s, where its end branched off.",
                         SHORT_HASH, r->reached.bytes);
+    if (r->options.settings.own_build) /* no commit need have the file that it makes */
+        return PG_OK;
     CLEANUP(text_free) text path = {0};
     text_add(&path, checkout->path.bytes);
     bool found;

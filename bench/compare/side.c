@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "compare/own_build.h"
 #include "compare/runs.h"
 #include "compare/search.h"
 #include "process/words.h"
@@ -41,7 +42,8 @@ static pg_status find_in_copy(const git_copy *copy, const method_options *option
 {
     CLEANUP(text_free) text whole = {0};
     text_format(&whole, "%s/%s", copy->tree.bytes, path->bytes);
-    *found = faccessat(AT_FDCWD, whole.bytes, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    *found = options->settings.own_build ||
+             faccessat(AT_FDCWD, whole.bytes, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
     if (*found)
         return PG_OK;
     if (copy->commit.size > 0)
@@ -49,14 +51,12 @@ static pg_status find_in_copy(const git_copy *copy, const method_options *option
                                   found, error);
     return PG_FAIL(error, PG_BAD_INPUT,
                    "git ignores %.150s, so no commit has a version of it. Name its source files, "
-                   "or build both versions and compare the two programs: there is no --build yet "
-                   "to run your own build in each commit",
+                   "or give the command that makes it with --build",
                    path->bytes);
 }
 
-pg_status side_find(solution_side *side, const git_copy *copy, const char *path,
-                    const char *commit_name, const char *shown, const method_options *options,
-                    pg_error *error)
+pg_status side_find(solution_side *side, git_copy *copy, const char *path, const char *commit_name,
+                    const char *shown, const method_options *options, pg_error *error)
 {
     CLEANUP(text_free) text here = {0}, named = {0}, member = {0};
     side_free(side);
@@ -131,9 +131,13 @@ static pg_status build_here(const solution_side *side, const method_options *opt
     settings.members = &side->members;
     settings.variant = side->variant;
     progress_phase("building %s", side->shown.bytes);
-    const pg_status status = subject_open_solution(
-        side->path.bytes, &(build_options){.purpose = options->purpose, .default_flags = aligned},
-        &settings, built, build_errors, error);
+    pg_status status =
+        settings.own_build ? own_build_run(side, options, build_errors, error) : PG_OK;
+    if (status == PG_OK)
+        status = subject_open_solution(
+            side->path.bytes,
+            &(build_options){.purpose = options->purpose, .default_flags = aligned}, &settings,
+            built, build_errors, error);
     progress_end();
     return status;
 }
@@ -205,6 +209,9 @@ static pg_status build_commit(solution_side *side, const method_options *options
                        real);
     CLEANUP(text_free) text suspects = {0}, read = {0};
     for (int tries = 0; tries == 0 || (tries < TRIES && suspects.size > 0);) {
+        PG_TRY(own_build_prepare(side, options, error));
+        bool fetched = false;
+        PG_TRY(fetch_lfs_files(copy, &read, &fetched, error)); /* again, if the copy was renewed */
         if (tries == 0) {
             text_clear(&suspects);
             words_add_list(&suspects, &copy->missing);
@@ -213,7 +220,7 @@ static pg_status build_commit(solution_side *side, const method_options *options
         PG_TRY(try_watched(side, options, &suspects, &read, build_errors, error));
         for (const char *path = NULL; options->sources && (path = text_next_item(&read, path));)
             text_add_new_item(options->sources, path);
-        bool fetched = false;
+        fetched = false;
         PG_TRY(fetch_lfs_files(copy, &read, &fetched, error));
         tries = fetched ? 0 : tries + 1; /* with the real content it may read other files */
     }
@@ -237,7 +244,9 @@ void side_open(solution_side *side, const method_options *options)
     if (side->path.size == 0) {
         pg_error_set(trouble, PG_BAD_INPUT, 0, "that commit has no such file");
     } else if (!is_of_commit(side)) {
-        trouble->status = build_side(side, options, &side->built, &build_errors, trouble);
+        trouble->status = own_build_prepare(side, options, trouble);
+        if (trouble->status == PG_OK)
+            trouble->status = build_side(side, options, &side->built, &build_errors, trouble);
     } else if (build_commit(side, options, &build_errors, &doubt) != PG_OK) {
         subject_close(side->built);
         side->built = NULL;
@@ -249,7 +258,8 @@ void side_open(solution_side *side, const method_options *options)
 
 /* ---- Comparing ---------------------------------------------------------------------------- */
 
-static void add_notes(subject *const sides[SIDES], comparison *result)
+static void add_notes(subject *const sides[SIDES], const method_options *options,
+                      comparison *result)
 {
     const bool driven[SIDES] = {subject_about(sides[OLD])->driven,
                                 subject_about(sides[NEW])->driven};
@@ -267,14 +277,16 @@ static void add_notes(subject *const sides[SIDES], comparison *result)
     const text *warnings = &subject_about(sides[NEW])->warnings;
     for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
         comparison_note(result, "In %s, %s", result->sides[NEW], warning);
-    if (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language)
+    if (!options->settings.own_build &&
+        (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language))
         comparison_note(result, "The layout of an executable's code can change its time by "
                                 "10%% or more. Name the source files to rule that out.");
 }
 
 /*
  * The sides are built again, so that what was timed is as the judge would build it. The checkout's
- * side is built in place, so that the profile that is kept leads to sources that last.
+ * side is built in place, so that the profile that is kept leads to sources that last. The user's
+ * own build is profiled as it is.
  */
 static void profile_sides(const solution_side *const sides[SIDES], method_options options,
                           const comparison *result)
@@ -282,6 +294,10 @@ static void profile_sides(const solution_side *const sides[SIDES], method_option
     if (!profile_accepts(sides[NEW]->built, result->profile) ||
         !profile_accepts(sides[OLD]->built, result->profile))
         return;
+    if (options.settings.own_build) {
+        profile_runs((subject *const[]){sides[OLD]->built, sides[NEW]->built}, &options, result);
+        return;
+    }
     options.purpose = BUILD_TO_PROFILE;
     CLEANUP(subject_close_pointer) subject *earlier = NULL, *later = NULL;
     const solution_side in_place = {sides[NEW]->shown, sides[NEW]->members, sides[NEW]->shown,
@@ -314,11 +330,16 @@ static pg_status measure_sides(const solution_side *const sides[SIDES],
     }
     if (!built[NEW])
         return PG_OK;
+    if (built[OLD] && own_builds_are_identical(sides, options)) {
+        row_refuse(untimed_row(options, result), ROW_SAME,
+                   "the two builds are identical, so they were not timed");
+        return compare_runs((subject *const[]){NULL, built[NEW]}, options, result, error);
+    }
     PG_TRY(compare_runs(built, options, result, error));
     if (!built[OLD])
         return PG_OK;
     PG_TRY(search_worst_file(built, options, result, error));
-    add_notes(built, result);
+    add_notes(built, options, result);
     if (result->profile)
         profile_sides(sides, *options, result);
     return PG_OK;
@@ -338,6 +359,7 @@ static pg_status refuse_untracked(const solution_side *side, const method_option
     CLEANUP(read_watch_free) read_watch watch = {-1};
     CLEANUP(subject_close_pointer) subject *built = NULL;
     CLEANUP(text_free) text read = {0}, why = {0};
+    PG_TRY(own_build_prepare(side, options, error));
     PG_TRY(
         read_watch_start(&watch, side->copy->tree.bytes, &side->copy->checkout->untracked, error));
     PG_TRY(build_side(side, options, &built, NULL, error));

@@ -36,6 +36,16 @@ static bool is_temporary(const git_copy *copy, const char *path)
     return strncmp(path, folder, (size_t)(basename(folder) - folder)) == 0;
 }
 
+static FTS *walk_from(const char *top, const char *path, int options)
+{
+    CLEANUP(text_free) text whole = {0};
+    text_format(&whole, "%s/%s", top, path);
+    if (whole.bytes[whole.size - 1] == '/')
+        whole.bytes[whole.size - 1] = '\0';
+    return allocated(
+        fts_open((char *[]){whole.bytes, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | options, NULL));
+}
+
 /* ---- Copying the checkout ----------------------------------------------------------------- */
 
 /* Returns 0 or an errno value. Never replaces a file, which a link may have made the user's. */
@@ -208,12 +218,26 @@ static pg_status make_folders(git_copy *copy, pg_error *error)
     return directory_create(copy->tree.bytes, error);
 }
 
+static pg_status empty_folder(git_copy *copy, pg_error *error)
+{
+    if (!directory_remove(copy->folder.bytes))
+        return PG_FAIL(error, PG_SYSTEM, "cannot remove what the last build made in %.300s",
+                       copy->folder.bytes);
+    text_clear(&copy->commit);
+    text_clear(&copy->submodules);
+    text_clear(&copy->missing);
+    copy->built_in = false;
+    return directory_create(copy->tree.bytes, error);
+}
+
 pg_status git_copy_fill(git_copy *copy, const git_checkout *checkout, const char *commit,
                         pg_error *error)
 {
     copy->checkout = checkout;
     if (copy->folder.size == 0)
         PG_TRY(make_folders(copy, error));
+    if (copy->built_in)
+        PG_TRY(empty_folder(copy, error));
     const pg_status status =
         commit ? check_out(copy, commit, true, error) : copy_checkout(copy, "", error);
     if (status != PG_BAD_INPUT)
@@ -221,6 +245,24 @@ pg_status git_copy_fill(git_copy *copy, const git_checkout *checkout, const char
     pg_error_prefix(error, "cannot copy the files of %s%.12s: ", commit ? "commit " : "",
                     commit ? commit : "the checkout");
     return error->status = PG_SYSTEM; /* such as a partial clone that cannot reach its server */
+}
+
+pg_status git_copy_renew(git_copy *copy, pg_error *error)
+{
+    CLEANUP(text_free) text commit = {0};
+    text_add(&commit, text_string(&copy->commit));
+    return copy->built_in
+               ? git_copy_fill(copy, copy->checkout, commit.size > 0 ? commit.bytes : NULL, error)
+               : PG_OK;
+}
+
+void git_copy_list_files(const git_copy *copy, text *files)
+{
+    FTS *walk = walk_from(copy->tree.bytes, "", FTS_NOSTAT);
+    for (const FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
+            text_add_item(files, entry->fts_path + copy->tree.size + 1);
+    fts_close(walk);
 }
 
 void git_copy_remove(git_copy *copy)
@@ -275,16 +317,6 @@ pg_status git_copy_fetch_lfs_file(const git_copy *copy, const char *path, pg_err
 }
 
 /* ---- Where the checkout differs ----------------------------------------------------------- */
-
-static FTS *walk_from(const char *top, const char *path, int options)
-{
-    CLEANUP(text_free) text whole = {0};
-    text_format(&whole, "%s/%s", top, path);
-    if (whole.bytes[whole.size - 1] == '/')
-        whole.bytes[whole.size - 1] = '\0';
-    return allocated(
-        fts_open((char *[]){whole.bytes, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | options, NULL));
-}
 
 /* Both sides may share the tools and caches that are installed in the checkout. */
 static bool holds_tools(const char *folder)

@@ -14,6 +14,7 @@ typedef struct git_copy {
     text working_directory; /* stands for ours; empty if ours is outside the checkout */
     text submodules;        /* a list of the lines that `git ls-tree` has for them */
     text missing;           /* a list of the submodules whose commit git could not get */
+    bool built_in;          /* a build may have changed its files */
 } git_copy;
 
 /*
@@ -25,6 +26,12 @@ typedef struct git_copy {
  */
 pg_status git_copy_fill(git_copy *copy, const git_checkout *checkout, const char *commit,
                         pg_error *error);
+
+/* If it was built in, empties it and copies the same files again. */
+pg_status git_copy_renew(git_copy *copy, pg_error *error);
+
+/* Lists all the files and links that it has now, from the top. */
+void git_copy_list_files(const git_copy *copy, text *files);
 
 void git_copy_remove(git_copy *copy);
 

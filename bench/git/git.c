@@ -117,6 +117,40 @@ pg_status git_checkout_find(const char *file, git_checkout *found, pg_error *err
     return PG_OK;
 }
 
+/* The length of `path` without as many names at its end as `rest` has, such as two for "/a/b". */
+static size_t size_above(const char *path, const char *rest)
+{
+    size_t size = strlen(path);
+    for (; (rest = strchr(rest, '/')); rest++) {
+        const char *slash = memrchr(path, '/', size);
+        size = slash ? (size_t)(slash - path) : 0;
+    }
+    return size;
+}
+
+pg_status git_checkout_find_here(const char *file, git_checkout *found, pg_error *error)
+{
+    PG_TRY(git_checkout_find(".", found, error));
+    const char *below = file[0] == '/' ? path_within(found->top.bytes, file) : file;
+    CLEANUP(text_free) text names = {0};
+    text_format(&names, "%s/%s", below == file ? found->path.bytes : "", below ? below : "..");
+    text *path = &found->path;
+    text_clear(path);
+    for (char *rest = names.bytes, *name; (name = strsep(&rest, "/"));) {
+        if (strcmp(name, "..") == 0 && path->size == 0)
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "%.300s is outside the repository, so both sides would make the same "
+                           "file; have the build write it to a relative path inside",
+                           file);
+        if (strcmp(name, "..") == 0)
+            path->bytes[path->size = size_above(path->bytes, "/")] = '\0';
+        else if (name[0] && strcmp(name, ".") != 0)
+            text_format(path, "%s%s", path->size > 0 ? "/" : "", name);
+    }
+    text_add(path, path->size > 0 ? "" : ".");
+    return PG_OK;
+}
+
 pg_status git_checkout_survey(git_checkout *checkout, const char *base, pg_error *error)
 {
     const char *top = checkout->top.bytes;
@@ -216,17 +250,6 @@ static bool has_path(const git_checkout *checkout, const char *commit, const cha
             commit ? GIT_WORDS("ls-tree", commit, "--", path) : GIT_WORDS("ls-files", "--", path),
             NULL, &found, NULL);
     return found.size > 0;
-}
-
-/* The length of `path` without as many names at its end as `rest` has, such as two for "/a/b". */
-static size_t size_above(const char *path, const char *rest)
-{
-    size_t size = strlen(path);
-    for (; (rest = strchr(rest, '/')); rest++) {
-        const char *slash = memrchr(path, '/', size);
-        size = slash ? (size_t)(slash - path) : 0;
-    }
-    return size;
 }
 
 /*

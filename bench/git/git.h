@@ -38,6 +38,9 @@ typedef struct git_checkout {
 /* Finds the checkout that holds `file`. Free it in any case. */
 pg_status git_checkout_find(const char *file, git_checkout *found, pg_error *error);
 
+/* The same for a file that need not exist, in the checkout of our working directory. */
+pg_status git_checkout_find_here(const char *file, git_checkout *found, pg_error *error);
+
 /* Looks through the whole checkout, which then need not be done for each commit of a range. */
 pg_status git_checkout_survey(git_checkout *checkout, const char *base, pg_error *error);
 

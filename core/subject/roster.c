@@ -177,9 +177,9 @@ static pg_status add_each(roster *all, const command_line *line, pg_error *error
 {
     for (size_t i = 0; i < line->operand_count; i++) {
         const char *path = line->operands[i];
-        if (is_folder(path))
+        if (is_folder(path) && !all->settings.own_build)
             PG_TRY(add_folder(all, path, error));
-        else if (solution_check_path(path, error) == PG_OK)
+        else if (all->settings.own_build || solution_check_path(path, error) == PG_OK)
             add_solution(all, path);
         else if (line->operand_count == 1 && language_of(path))
             add_solution(all, path)->trouble = *error; /* so that its last report is replaced */

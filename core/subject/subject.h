@@ -47,6 +47,7 @@ typedef struct subject_settings {
     const text *members;                    /* of a solution that is a folder, as in the roster */
     const char *variants[MAX_VARIANTS + 1]; /* as typed, for the roster; NULL-terminated */
     const text *variant;                    /* that of one solution; see subject/variant.h */
+    const char *own_build;                  /* a command that will make the operand; or NULL */
     text *plugin_errors; /* gets a copy of the compiler's words if a plug-in does not build; or NULL
                           */
 } subject_settings;

@@ -163,9 +163,11 @@ void variant_list_read(const text *variant, const char *path, const char *const 
     CLEANUP(text_free) text files = {0}, words = {0};
     words_add_array(&words, command);
     words_add_array(&files, command ? command : (const char *const[]){path, NULL});
-    if (!command && (language_of(path) || is_folder(path)) &&
-        source_set_read(path, settings->members, settings->entry, &sources, NULL) != PG_OK) {
-        words_add_list(read, variant); /* its build will say what is wrong */
+    /* The user's own build may read any of them. Sources that cannot be read will not build. */
+    if (settings->own_build ||
+        (!command && (language_of(path) || is_folder(path)) &&
+         source_set_read(path, settings->members, settings->entry, &sources, NULL) != PG_OK)) {
+        words_add_list(read, variant);
         return;
     }
     list_files(&sources, variant, &files);

@@ -1,0 +1,288 @@
+#include "compare/own_build.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <link.h>
+#include <signal.h>
+#include <sys/stat.h>
+
+#include "compare/runs.h"
+#include "process/words.h"
+#include "subject/error_line.h"
+#include "support/clock.h"
+#include "support/files.h"
+
+#define SHOWN_LINES 30
+#define LARGEST_COMPARED_FILE (256 * PG_MIB)
+
+/* A shell's exit statuses. */
+#define COMMAND_NOT_FOUND 127
+#define COMMAND_KILLED (128 + SIGKILL)
+
+/*
+ * Runs the command in $0, with all of its output on stderr, whose end is kept. OUTPUT_PATH is meant
+ * for solutions, and an absolute folder for Cargo would be the checkout's, or shared by both sides.
+ */
+static const char shell_script[] =
+    "unset OUTPUT_PATH\n"
+    "case $CARGO_TARGET_DIR in /*) unset CARGO_TARGET_DIR ;; esac\n"
+    "case $CARGO_BUILD_TARGET_DIR in /*) unset CARGO_BUILD_TARGET_DIR ;; esac\n"
+    "exec /bin/sh -c \"$0\" >&2";
+
+/* ---- Before the build --------------------------------------------------------------------- */
+
+static bool starts_with(const char *path, const char *bytes)
+{
+    char start[8];
+    const size_t size = strlen(bytes);
+    CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    return fd >= 0 && read(fd, start, size) == (ssize_t)size && memcmp(start, bytes, size) == 0;
+}
+
+static bool is_untracked(const git_copy *copy, const char *path)
+{
+    const text *untracked = &copy->checkout->untracked;
+    for (const char *one = NULL; copy->commit.size == 0 && (one = text_next_item(untracked, one));)
+        if (one[strlen(one) - 1] == '/' ? strncmp(path, one, strlen(one)) == 0
+                                        : strcmp(path, one) == 0)
+            return true;
+    return false;
+}
+
+/* PG_SYSTEM if a link on the way to the side's file leads out of its copy. */
+static pg_status check_inside_copy(const solution_side *side, pg_error *error)
+{
+    CLEANUP(free_pointer) char *path = allocated(strdup(side->path.bytes)), *real = NULL;
+    while (!(real = realpath(path, NULL)) && strchr(path, '/'))
+        *strrchr(path, '/') = '\0';
+    if (!real || path_within(side->copy->tree.bytes, real))
+        return PG_OK;
+    return PG_FAIL(error, PG_SYSTEM,
+                   "a link leads from %.150s to %.200s, which both sides would share; have the "
+                   "build write or copy it to a folder of the repository",
+                   side->shown.bytes, real);
+}
+
+/* Such as CMake's, whose files would send the build back into the checkout. */
+static void remove_untracked_build_folders(const git_copy *copy, const text *files)
+{
+    for (const char *file = NULL; (file = text_next_item(files, file));) {
+        CLEANUP(text_free) text inside = {0}, folder = {0};
+        text_add_bytes(&inside, file, (size_t)(basename(file) - file));
+        text_format(&folder, "%s/%s", copy->tree.bytes, text_string(&inside));
+        if (is_untracked(copy, text_string(&inside)) && is_made_by_tool(folder.bytes))
+            directory_remove(folder.bytes);
+    }
+}
+
+/*
+ * A copy's files are dated in the order of their names, so make could take any of them to be up to
+ * date. Compiled files become the oldest, then those that git does not track, and the rest equal.
+ */
+static void set_dates(const git_copy *copy, const text *files)
+{
+    const time_t now = time(NULL);
+    for (const char *file = NULL; (file = text_next_item(files, file));) {
+        CLEANUP(text_free) text path = {0};
+        text_format(&path, "%s/%s", copy->tree.bytes, file);
+        const bool compiled = starts_with(path.bytes, ELFMAG) || starts_with(path.bytes, "!<arch>");
+        const struct timespec date = {now - (compiled ? 3 : is_untracked(copy, file) ? 2 : 1)};
+        utimensat(AT_FDCWD, path.bytes, (const struct timespec[]){date, date}, AT_SYMLINK_NOFOLLOW);
+    }
+}
+
+pg_status own_build_prepare(const solution_side *side, const method_options *options,
+                            pg_error *error)
+{
+    if (!options->settings.own_build)
+        return PG_OK;
+    git_copy *copy = side->copy;
+    PG_TRY(git_copy_renew(copy, error));
+    copy->built_in = true;
+    PG_TRY(check_inside_copy(side, error));
+    /* A script or a link that git tracks may be a source, which leads to what the build makes. */
+    struct stat about;
+    const bool is_link = lstat(side->path.bytes, &about) == 0 && S_ISLNK(about.st_mode);
+    if (!(is_link || starts_with(side->path.bytes, "#!")) ||
+        is_untracked(copy, copy->checkout->path.bytes))
+        unlink(side->path.bytes);
+    CLEANUP(text_free) text files = {0};
+    git_copy_list_files(copy, &files);
+    remove_untracked_build_folders(copy, &files);
+    set_dates(copy, &files);
+    return PG_OK;
+}
+
+/* ---- The build ---------------------------------------------------------------------------- */
+
+static void add_last_lines(const text *printed, text *out)
+{
+    CLEANUP(text_free) text lines = {0};
+    for (const char *part = NULL; (part = text_next_item(printed, part));)
+        text_add_lines(&lines, part);
+    size_t left = 0;
+    for (const char *line = NULL; (line = text_next_item(&lines, line));)
+        left++;
+    if (left > SHOWN_LINES)
+        text_format(out, "(the last %d lines of the build's output)\n", SHOWN_LINES);
+    for (const char *line = NULL; (line = text_next_item(&lines, line));)
+        if (left-- <= SHOWN_LINES)
+            add_tool_line(out, line);
+}
+
+static pg_status run_command(const solution_side *side, const method_options *options,
+                             process_result *run, pg_error *error)
+{
+    const git_copy *copy = side->copy;
+    CLEANUP(text_free) text variables = {0};
+    WORDS_FORMAT(&variables, "TMPDIR=%s", copy->folder.bytes);
+    words_add_list(&variables, side->variant);
+    CLEANUP(free_pointer) const char **environment = words_array(&variables);
+    const process_request request = {
+        (const char *const[]){"/bin/sh", "-c", shell_script, options->settings.own_build, NULL},
+        .environment = environment, .directory = copy->working_directory.bytes};
+    PG_TRY(directory_create(request.directory, error));
+    watched_child *running;
+    PG_TRY(process_start(&request, run, &running, error));
+    double seconds = 0, last = clock_now();
+    while (process_wait(running) && (seconds += clock_lap(&last)) <= options->build_seconds)
+        continue;
+    PG_TRY(process_finish(&running, error));
+    if (seconds <= options->build_seconds)
+        return PG_OK;
+    return PG_FAIL(error, PG_SYSTEM,
+                   "the build did not finish within %s, and was stopped; if it needs longer, give "
+                   "--build-time-limit",
+                   format_seconds(options->build_seconds).chars);
+}
+
+static pg_status check_outcome(const solution_side *side, const method_options *options,
+                               const process_result *run, pg_error *error)
+{
+    const char *shown = side->shown.bytes;
+    if (process_succeeded(run)) {
+        PG_TRY(check_inside_copy(side, error));
+        if (is_folder(side->path.bytes))
+            return PG_FAIL(
+                error, PG_BAD_INPUT,
+                "%.300s is a folder; name the executable or plug-in that the build makes", shown);
+        return access(side->path.bytes, F_OK) == 0
+                   ? PG_OK
+                   : PG_FAIL(error, PG_BAD_INPUT, "the build succeeded, but did not make %.300s",
+                             shown);
+    }
+    if (tells_of_shortage(text_string(&run->stderr_text)))
+        return PG_FAIL(error, PG_SYSTEM, "the build ran out of disk space, memory or open files");
+    if (process_was_killed_from_outside(run) || run->code == COMMAND_KILLED)
+        return PG_FAIL(error, PG_SYSTEM, "the build was killed, perhaps for lack of memory");
+    /* An earlier commit may just lack the script that the command names. */
+    const char *newest = options->commits[NEW] ? options->commits[NEW] : "";
+    if (run->code == COMMAND_NOT_FOUND && strcmp(text_string(&side->copy->commit), newest) == 0)
+        return PG_FAIL(error, PG_SYSTEM, "the build needs a command that was not found");
+    CLEANUP(text_free) text ending = {0};
+    process_describe(run, &ending);
+    return PG_FAIL(error, PG_BAD_INPUT, "%.300s does not build: the command %s", shown,
+                   ending.bytes);
+}
+
+pg_status own_build_run(const solution_side *side, const method_options *options, text *last_lines,
+                        pg_error *error)
+{
+    CLEANUP(process_result_free) process_result run = {0};
+    pg_status status = run_command(side, options, &run, error);
+    if (status == PG_OK)
+        status = check_outcome(side, options, &run, error);
+    if (status != PG_OK && status != PG_INTERRUPTED && last_lines)
+        add_last_lines(&run.stderr_text, last_lines);
+    return status;
+}
+
+/* ---- Identical sides ---------------------------------------------------------------------- */
+
+static bool holds_range(const text *file, uint64_t offset, uint64_t size)
+{
+    return offset <= file->size && size <= file->size - offset;
+}
+
+static bool read_section(const text *file, const ElfW(Ehdr) * header, size_t index,
+                         ElfW(Shdr) * section)
+{
+    const uint64_t offset = header->e_shoff + index * sizeof *section;
+    if (!holds_range(file, offset, sizeof *section))
+        return false;
+    memcpy(section, file->bytes + offset, sizeof *section);
+    return holds_range(file, section->sh_offset, section->sh_size);
+}
+
+/* Debug information and the build ID depend on where a file was built, and are never run. */
+static void blank_debug_sections(text *file)
+{
+    ElfW(Ehdr) header;
+    ElfW(Shdr) names, section;
+    if (file->size < sizeof header || memcmp(file->bytes, ELFMAG, SELFMAG) != 0)
+        return;
+    memcpy(&header, file->bytes, sizeof header);
+    if (header.e_shentsize != sizeof section ||
+        !read_section(file, &header, header.e_shstrndx, &names))
+        return;
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        if (!read_section(file, &header, i, &section) || section.sh_name >= names.sh_size)
+            continue;
+        const char *name = file->bytes + names.sh_offset + section.sh_name;
+        if (strncmp(name, ".debug_", strlen(".debug_")) == 0 ||
+            strcmp(name, ".note.gnu.build-id") == 0)
+            memset(file->bytes + section.sh_offset, 0, section.sh_size);
+    }
+}
+
+/* Whether both copies have that file with the same bytes, but for traces of their own paths. */
+static bool is_same_in_both(const solution_side *const sides[SIDES], const char *file)
+{
+    CLEANUP(text_free) text earlier = {0}, later = {0};
+    text *const contents[SIDES] = {&earlier, &later};
+    for (int side = OLD; side < SIDES; side++) {
+        const git_copy *copy = sides[side]->copy;
+        CLEANUP(text_free) text path = {0};
+        text_format(&path, "%s/%s", copy->tree.bytes, file);
+        text *content = contents[side];
+        if (file_read(path.bytes, LARGEST_COMPARED_FILE, content, NULL) != PG_OK)
+            return false;
+        blank_debug_sections(content);
+        for (char *at = content->bytes;
+             at && (at = memmem(at, (size_t)(content->bytes + content->size - at),
+                                copy->folder.bytes, copy->folder.size));)
+            memset(at, 0, copy->folder.size);
+    }
+    return earlier.size == later.size &&
+           memcmp(text_string(&earlier), text_string(&later), earlier.size) == 0;
+}
+
+/* Adds the files of its copy that a side opens as it runs, such as its own shared library. */
+static pg_status list_opened(const solution_side *side, const method_options *options, text *opened,
+                             pg_error *error)
+{
+    CLEANUP(text_free) text files = {0};
+    CLEANUP(read_watch_free) read_watch watch = {-1};
+    git_copy_list_files(side->copy, &files);
+    PG_TRY(read_watch_start(&watch, side->copy->tree.bytes, &files, error));
+    PG_TRY(run_each_input(side->built, options, error));
+    return read_watch_list(&watch, opened, error);
+}
+
+/* A script is always timed, since it often acts on files that it does not open. */
+bool own_builds_are_identical(const solution_side *const sides[SIDES],
+                              const method_options *options)
+{
+    if (!options->settings.own_build || !starts_with(sides[NEW]->path.bytes, ELFMAG) ||
+        !is_same_in_both(sides, options->checkout->path.bytes))
+        return false;
+    CLEANUP(text_free) text opened = {0};
+    pg_error unknown;
+    for (int side = OLD; side < SIDES; side++)
+        if (list_opened(sides[side], options, &opened, &unknown) != PG_OK)
+            return false;
+    for (const char *file = NULL; (file = text_next_item(&opened, file));)
+        if (!is_same_in_both(sides, file))
+            return false;
+    return true;
+}
