@@ -3,8 +3,13 @@ description: Checks and fuzzes solutions of the permutation game, and fails if o
 
 inputs:
   solution:
-    description: The path of its source file, or a folder of solutions or of folders with one each.
+    description: >-
+      The path of its source file, or a folder of solutions or of folders with one each. With
+      `build`, the executable or plug-in that the command makes.
     required: true
+  build:
+    description: Your own shell command to build it, such as `make`. It runs in copies of the checkout.
+    default: ''
   together:
     description: If true, all the sources below the folder are one solution.
     default: 'false'
@@ -36,6 +41,7 @@ runs:
       shell: bash
       env:
         SOLUTION: ${{ inputs.solution }}
+        BUILD: ${{ inputs.build }}
       run: bash "$GITHUB_ACTION_PATH/install.sh"
 
     - name: Check, fuzz and compare
@@ -43,6 +49,7 @@ runs:
       shell: bash
       env:
         SOLUTION: ${{ inputs.solution }}
+        BUILD: ${{ inputs.build }}
         TOGETHER: ${{ inputs.together }}
         ENTRY: ${{ inputs.entry }}
         BASE: ${{ inputs.base }}

@@ -4,7 +4,9 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/common.sh"
 
 need git jq
-if [[ -d $SOLUTION || ${SOLUTION,,} =~ \.c(c|pp|xx|\+\+)?$ ]]; then
+if [[ ${BUILD:-} ]]; then
+    need valgrind
+elif [[ -d $SOLUTION || ${SOLUTION,,} =~ \.c(c|pp|xx|\+\+)?$ ]]; then
     need "${CLANG_PACKAGES[@]}" valgrind
 elif [[ ${SOLUTION,,} == *.rs ]]; then
     need valgrind

@@ -2,8 +2,8 @@
 # The action's second step: checks, fuzzes and gates $SOLUTION. Each of the three runs even if an
 # earlier one failed, and adds its report to the job's summary.
 #
-# It reads the action's inputs from SOLUTION, TOGETHER, ENTRY, BASE, FUZZ_TIME and COMPARE_OPTIONS,
-# and the event from the variables that a runner sets.
+# It reads the action's inputs from SOLUTION, BUILD, TOGETHER, ENTRY, BASE, FUZZ_TIME and
+# COMPARE_OPTIONS, and the event from the variables that a runner sets.
 set -uo pipefail
 
 export GITHUB_ACTIONS=true
@@ -17,6 +17,7 @@ solution=("$SOLUTION")
 [[ ! ${ENTRY:-} ]] || solution+=(--entry "$ENTRY")
 folder=$SOLUTION
 [[ -d $folder ]] || folder=$(dirname "$SOLUTION")
+[[ ! ${BUILD:-} ]] || folder=.
 
 repo() { git -C "$folder" "$@"; }
 event() { jq -r "$1 // empty" "${GITHUB_EVENT_PATH:-/dev/null}"; }
@@ -148,6 +149,43 @@ find_base() {
     esac
 }
 
+# ---- The project's own build
+
+# Builds a copy of the files that git tracks, in the way of `permgame compare --build`.
+build_in_copy() {
+    local limit=600 code=0
+    [[ ! ${COMPARE_OPTIONS:-} =~ --build-time-limit[=\ ]+([0-9.]+) ]] || limit=${BASH_REMATCH[1]}
+    mkdir "$work/copy" &&
+        git ls-files -z --recurse-submodules | tar -c --null -T - | tar -xm -C "$work/copy" &&
+        cd "$work/copy" || return
+    if [[ $(realpath -m -- "$SOLUTION") != "$(pwd -P)"/* ]]; then
+        echo "$SOLUTION leads out of the repository. Have the build write it inside."
+        return 1
+    fi
+    [[ -L $SOLUTION || $(head -c 2 "$SOLUTION" 2>/dev/null | tr -d '\0') == '#!' ]] || rm -f "$SOLUTION"
+    find . -name '*.[oa]' -exec touch -hd @1 {} +
+    [[ ${CARGO_TARGET_DIR:-} != /* ]] || unset CARGO_TARGET_DIR
+    [[ ${CARGO_BUILD_TARGET_DIR:-} != /* ]] || unset CARGO_BUILD_TARGET_DIR
+    timeout -k 5 "$limit" sh -c "$BUILD" </dev/null || code=$?
+    case $code in
+    0) [[ -f $SOLUTION ]] && return || echo "The build succeeded, but did not make $SOLUTION." ;;
+    124) echo "The build did not finish within $limit seconds, and was stopped." ;;
+    *) echo "$SOLUTION does not build: the command exited with status $code." ;;
+    esac
+    return 1
+}
+
+check_own_build() {
+    SOLUTION=${SOLUTION#"$PWD"/}
+    if (build_in_copy) &>"$work/build.log"; then
+        run_part Check check "$work/copy/$SOLUTION" --json "$work/check.json"
+        return
+    fi
+    failed=1
+    { printf '\n## Check\n\n' && tail -n 30 "$work/build.log" | sed 's/^/    /'; } | summary
+    annotate error "$(tail -n 30 "$work/build.log")"
+}
+
 # ---- The three parts
 
 uses_language() {
@@ -166,7 +204,11 @@ compare_with_base() {
         return
     fi
     read -ra options <<<"${COMPARE_OPTIONS:-}"
-    ! uses_language C C++ Rust || options+=(--profile)
+    if [[ ${BUILD:-} ]]; then
+        options+=(--build "$BUILD" --profile)
+    elif uses_language C C++ Rust; then
+        options+=(--profile)
+    fi
     run_part Speed compare --rev "$base" "${solution[@]}" --confirm --ci "${options[@]}" && return
     [[ ! -s $work/report.md ]] || annotate error "$(head -n 1 "$work/report.md" | tr -d '*')"
 }
@@ -175,9 +217,13 @@ mkdir -p "$findings" "$corpus"
 printf 'findings=%s\ncorpus=%s\n' "$PWD/$findings" "$PWD/$corpus" >>"$GITHUB_OUTPUT"
 trust_checkout
 
-run_part Check check "${solution[@]}" --json "$work/check.json"
+if [[ ${BUILD:-} ]]; then
+    check_own_build
+else
+    run_part Check check "${solution[@]}" --json "$work/check.json"
+fi
 annotate_solutions "$work/check.json"
-if uses_language C C++; then
+if [[ ! ${BUILD:-} ]] && uses_language C C++; then
     run_part Fuzzing fuzz "${solution[@]}" --time "${FUZZ_TIME:-30}" --corpus "$corpus" \
         --json "$work/fuzz.json"
     annotate_solutions "$work/fuzz.json"
