@@ -72,8 +72,11 @@ static pg_status parse_cases(const char *word, void *target, pg_error *error)
 static bool varies_sides(const settings *s, const command_line *line)
 {
     const subject_settings *given = &s->options.settings;
+    const size_t count = line->operand_count;
+    const bool two_sides =
+        count == SIDES && (is_folder(line->operands[OLD]) || is_folder(line->operands[NEW]));
     return !s->rev && given->variants[0] &&
-           (line->operand_count == 1 || (line->operand_count > SIDES && given->together));
+           (count == 1 || (count > 1 && given->together && !two_sides));
 }
 
 static pg_status check_usage(const settings *s, const command_line *line, pg_error *error)
@@ -94,7 +97,7 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
          "makes"},
         {!given->own_build && o->build_seconds > 0, "--build-time-limit needs --build"},
         {given->variants[0] && !s->solutions,
-         "--variant needs solutions: source files or executables"},
+         "--variant needs solutions, and no --builds or --programs"},
         {varies_sides(s, line) && (!given->variants[1] || given->variants[SIDES]),
          "expected two variants of one solution, the old and the new; --variant '' is the usual "
          "build"},
@@ -131,7 +134,7 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
 /* Without an option that says what the sides are, they are solutions if either is one. */
 static bool names_solutions(const settings *s, const command_line *line)
 {
-    bool found = s->rev || s->options.settings.together;
+    bool found = s->rev || s->options.settings.together || s->options.settings.variants[0];
     for (size_t i = 0; i < line->operand_count; i++)
         found |=
             solution_check_path(line->operands[i], NULL) == PG_OK || is_folder(line->operands[i]);

@@ -6,10 +6,13 @@
 /* The second part of a benchmark's name, if it is a user's solution; otherwise NULL. */
 static char *solution_of(const results *all, const char *benchmark)
 {
-    if (!member_string(all->context, "program")[0] ||
-        !source_matches(benchmark, "^(solve/|pool/|" STARTUP_PREFIX "|" LARGEST_PREFIX ")[^/]"))
+    static const char *const tasks[] = {"solve/", "pool/", STARTUP_PREFIX, LARGEST_PREFIX};
+    const char *start = "";
+    for (size_t i = 0; i < PG_COUNT(tasks); i++)
+        if (strncmp(benchmark, tasks[i], strlen(tasks[i])) == 0)
+            start = benchmark + strlen(tasks[i]);
+    if (strchr("/", start[0]) || !member_string(all->context, "program")[0])
         return NULL;
-    const char *start = strchr(benchmark, '/') + 1;
     char *name = allocated(strndup(start, strcspn(start, "/")));
     if (!name_is_our_solver(name))
         return name;

@@ -16,13 +16,16 @@ test_two_variants_are_the_two_sides() {
     contains err 'expected two variants'
     expect 2 permgame compare a.c --variant CFLAG=-O0 --variant CFLAG=-O3
     contains err 'CFLAG would have no effect'
+    echo 'int helper;' >b.c
+    expect 1 permgame compare --together a.c b.c --variant '' --variant CFLAGS=-DPASSES=40 "${quick[@]}"
     expect 2 permgame compare --programs true true --variant CC=cc
 }
 
 test_each_variant_is_compared_with_itself() {
+    long_test
     git init -qb main .
     cp "$SAMPLES/solution.c" a.c
-    commit
+    commit first
     cp a.c old.c
     printf '#ifdef SLOW\n#define PASSES 40\n#endif\n' | cat - old.c >a.c
     local sides
@@ -34,7 +37,7 @@ test_each_variant_is_compared_with_itself() {
     done
     expect 1 permgame compare --rev HEAD a.c --variant CFLAGS=-DSLOW "${quick[@]}"
     json c.json '[.old, .new]' '["HEAD:a.c with CFLAGS=-DSLOW","a.c with CFLAGS=-DSLOW"]'
-    commit
+    commit second
     expect 1 permgame compare --rev HEAD^..HEAD a.c --variant CFLAGS=-DSLOW "${quick[@]}"
 }
 

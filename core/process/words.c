@@ -1,5 +1,6 @@
 #include "process/words.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -18,9 +19,23 @@ void words_add_list(text *list, const text *more)
         text_add_bytes(list, text_string(more), more->size);
 }
 
+/* In wordexp(), ${NAME=word} changes our own environment, and ${NAME?} can crash. */
+static bool has_side_effect(const char *line)
+{
+    for (const char *at = line; (at = strstr(at, "${"));) {
+        for (at += 2; isalnum((unsigned char)*at) || *at == '_' || *at == ':';)
+            at++;
+        if (*at == '=' || *at == '?')
+            return true;
+    }
+    return false;
+}
+
 bool words_add_split(text *list, const char *line)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* wordexp is not thread-safe */
+    if (has_side_effect(line))
+        return false;
     wordexp_t split;
     pthread_mutex_lock(&lock);
     const int code = wordexp(line, &split, WRDE_NOCMD);

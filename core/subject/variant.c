@@ -15,6 +15,27 @@
     "^(PATH|LANG|TZ|GLIBC_TUNABLES|LD_(PRELOAD|LIBRARY_PATH|BIND_NOW)|(LC|MALLOC|MIMALLOC|" \
     "TCMALLOC|G?OMP|KMP|MKL|OPENBLAS|RAYON)_.+)$"
 
+static bool is_named(const char *name, const char *variable)
+{
+    return variable && strcmp(name, variable) == 0;
+}
+
+/* Whether we put the variable's value into the commands for that language. */
+static bool is_for_commands(const language *row, const char *name)
+{
+    return is_named(name, row->tool_variable) || is_named(name, row->runner_variable) ||
+           is_named(name, row->flags_variable) ||
+           (row->sanitizable && source_matches(name, "^(CPPFLAGS|LDFLAGS|LDLIBS)$"));
+}
+
+static bool is_for_any_commands(const char *name)
+{
+    size_t i = 0;
+    while (language_at(i) && !is_for_commands(language_at(i), name))
+        i++;
+    return language_at(i) != NULL;
+}
+
 /* ---- As text ------------------------------------------------------------------------------ */
 
 static pg_status check_variable(const char *word, const text *variant, pg_error *error)
@@ -35,7 +56,8 @@ static pg_status check_variable(const char *word, const text *variant, pg_error 
                        name);
     if (strcmp(name, "OUTPUT_PATH") == 0)
         return PG_FAIL(error, PG_BAD_INPUT, "found OUTPUT_PATH, which we set for each run");
-    return PG_OK;
+    CLEANUP(text_free) text words = {0};
+    return is_for_any_commands(name) ? words_add_variable(&words, variant, name, error) : PG_OK;
 }
 
 pg_status variant_parse(const char *typed, text *variant, pg_error *error)
@@ -83,19 +105,6 @@ void variant_add_option(const text *variant, text *words)
 
 /* ---- Which variables can reach a solution ------------------------------------------------- */
 
-static bool is_named(const char *name, const char *variable)
-{
-    return variable && strcmp(name, variable) == 0;
-}
-
-/* Whether we put the variable's value into the commands for that language. */
-static bool is_for_commands(const language *row, const char *name)
-{
-    return is_named(name, row->tool_variable) || is_named(name, row->runner_variable) ||
-           is_named(name, row->flags_variable) ||
-           (row->sanitizable && source_matches(name, "^(CPPFLAGS|LDFLAGS|LDLIBS)$"));
-}
-
 /* For a program, whose set of sources is empty, any language's runtime may be at work. */
 static bool toolchain_reads(const source_set *sources, const char *name)
 {
@@ -113,14 +122,6 @@ static bool toolchain_reads(const source_set *sources, const char *name)
         if (is_named(name, file->language->flags_variable))
             return true;
     return false;
-}
-
-static bool is_for_any_commands(const char *name)
-{
-    size_t i = 0;
-    while (language_at(i) && !is_for_commands(language_at(i), name))
-        i++;
-    return language_at(i) != NULL;
 }
 
 /* Unlike source_find_word(), this also finds a shell's $NAME. */

@@ -83,6 +83,9 @@ clang|found 'clang', expected NAME=value
 CFLAGS=-O3 -march=native|found '-march=native', expected NAME=value; a value with spaces needs quotes
 CFLAGS="-O3|check its quotes
 CC=$(touch ran)|leave out commands
+CC=${UNSET:=cc}|check its quotes
+CC=${UNSET?}|check its quotes
+CFLAGS="'-O3"|cannot split CFLAGS
 CC=gcc CC=clang|found CC twice
 CC="cc"|twice, expected it once
 OUTPUT_PATH=x|which we set
