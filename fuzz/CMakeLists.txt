@@ -7,6 +7,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS command/*.c)
 add_executable(permgame-fuzz ${command_sources})
 permgame_embed(permgame-fuzz server_files server.c=command/server/server.c
                channel.h=command/server/channel.h)
+permgame_embed(permgame-fuzz dictionary_file parser.dict=dictionaries/parser.dict)
 permgame_embed(permgame-fuzz save_counts_file save_counts.h=command/server/save_counts.h)
 target_link_libraries(permgame-fuzz PRIVATE permgame-fuzz-games permgame-verify-lib ${CMAKE_DL_LIBS})
 set_target_properties(permgame-fuzz PROPERTIES ENABLE_EXPORTS ON)

@@ -5,7 +5,7 @@
 
 void attempt_set_cases(attempt *a, const pg_perm *cases, size_t count)
 {
-    bool same = count == a->count && !a->fact;
+    bool same = a->cases && count == a->count && !a->fact;
     for (size_t i = 0; same && i < count; i++)
         same = pg_perm_equal(&a->cases[i], &cases[i]);
     a->has_expected &= same;

@@ -198,8 +198,7 @@ pg_status judge_sanitized(judge *j, attempt *a, bool *passed, pg_error *error)
         return PG_OK;
     attempt *again = &j->spare;
     PG_TRY(run_other_build(j, j->sanitized, a, 0, error));
-    for (size_t i = 0; i < a->count; i++)
-        again->expected[i] = a->expected[i];
+    memcpy(again->expected, a->expected, a->count * sizeof *a->expected);
     again->has_expected = a->has_expected;
     PG_TRY(judge_answers(j, again, error));
     *passed = again->run.verdict == VERDICT_PASS;

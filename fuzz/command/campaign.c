@@ -86,11 +86,12 @@ pg_status campaign_run(const campaign_settings *settings, campaign_result *resul
     }
     memcpy(&result->totals, &c.state->totals, sizeof result->totals);
     result->seconds = clock_now() - c.started_at;
+    result->kept.raw = settings->starts->raw;
     if (c.kept_folder.size > 0)
         corpus_read(&result->kept, &settings->domain, c.kept_folder.bytes, NULL);
     if (c.state->ended && c.state->error.status == PG_OK) {
         shared_failure_take(&c.state->failure, &result->failed);
-        corpus_add(&result->kept, &c.state->failure.input);
+        corpus_add_attempt(&result->kept, &result->failed);
     }
     free(c.fuzzers);
     free_shared(c.state, sizeof *c.state);

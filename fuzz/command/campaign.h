@@ -13,8 +13,8 @@ typedef struct campaign_settings {
     const subject *judged;
     const subject *instrumented;
     games_domain domain;
-    const corpus *starts;
-    size_t stored; /* how many of those, from the first on, came from the user's corpus */
+    const corpus *starts; /* if they are raw, so is every input */
+    size_t stored;        /* how many of those, from the first on, came from the user's corpus */
     uint64_t seed;
     double seconds; /* after the starting inputs, which always run */
     unsigned fuzzers;
@@ -24,6 +24,8 @@ typedef struct campaign_totals {
     atomic_uint_fast64_t runs;
     atomic_uint_fast64_t abandoned_runs; /* only the judged build answered these */
     atomic_uint_fast64_t edges;
+    atomic_uint_fast64_t raw_checked; /* these two are as in a tally */
+    atomic_uint_fast64_t raw_malformed;
     atomic_uint_fast64_t cases[PG_MAX_N + 1];    /* answered rightly, by size */
     atomic_uint_fast64_t alice[PG_MAX_N + 1];    /* those that Alice wins */
     atomic_uint_fast64_t ordinary[PG_MAX_N + 1]; /* those that each build answered */
@@ -34,7 +36,7 @@ typedef struct campaign_result {
     campaign_totals totals;
     double seconds;
     corpus kept;    /* the inputs that reached something new, and one that failed */
-    attempt failed; /* the first run that failed; its count is 0 if none did */
+    attempt failed; /* the first run that failed; its verdict is a pass if none did */
 } campaign_result;
 
 /*

@@ -1,5 +1,6 @@
 #include "fuzz/command/corpus.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -14,17 +15,59 @@
 #define LARGEST_FILE PG_MIB
 #define MOST_CASES 10000     /* in one file */
 #define MOST_ENCODED_CASES 8 /* saved bytes depend on this to decode as they did */
+#define RAW_PREFIX "raw-"
 
-void corpus_add(corpus *all, const games *input)
+void corpus_free(corpus *all)
 {
+    for (size_t i = 0; all->raw && i < all->count; i++)
+        text_free(&all->files[i]);
+    free(all->files);
+    free(all->inputs);
+}
+
+/* Adds an empty one to a raw corpus, for the caller to fill. */
+static text *add_file(corpus *all)
+{
+    all->files = room_for_another(all->files, all->count, sizeof *all->files);
+    all->files[all->count] = (text){0};
+    return &all->files[all->count++];
+}
+
+static void corpus_add(corpus *all, const games *input)
+{
+    if (all->raw) {
+        text_add_cases(add_file(all), input->cases, input->count);
+        return;
+    }
     all->inputs = room_for_another(all->inputs, all->count, sizeof *all->inputs);
     all->inputs[all->count++] = *input;
 }
 
+void corpus_add_attempt(corpus *all, const attempt *a)
+{
+    games input = {.count = a->count};
+    memcpy(input.cases, a->cases, a->count * sizeof *a->cases);
+    if (all->raw)
+        attempt_add_input(a, add_file(all));
+    else
+        corpus_add(all, &input);
+}
+
+void corpus_add_from(corpus *all, const corpus *other, size_t index)
+{
+    if (all->raw)
+        text_add_bytes(add_file(all), other->files[index].bytes, other->files[index].size);
+    else
+        corpus_add(all, &other->inputs[index]);
+}
+
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed)
 {
+    static const char *const odd_files[] = {"2\r\n3\r\n1 3 2\r\n3\r\n3 2 1\r\n",
+                                            "\n 2\n\n3 \n1\t3  2 \n\n3\n 3 2 1\n\n",
+                                            "2\n3\n1 3 2\n3\n3 2", "1\n3\nx y z\n"};
     games one = {.count = 1}, full = {.count = domain->max_cases};
-    const unsigned sizes = domain->max_n - domain->min_n + 1;
+    const unsigned sizes = (all->raw ? RAW_USUAL_N : domain->max_n) - domain->min_n + 1;
     for (unsigned n = domain->min_n; n <= domain->max_n; n++) {
         draw_cases((pg_draw){NULL, n, seed}, one.cases, 1, NULL);
         corpus_add(all, &one);
@@ -33,6 +76,8 @@ void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed)
         draw_cases((pg_draw){NULL, domain->min_n + i % sizes, seed, i + 1}, &full.cases[i], 1,
                    NULL);
     corpus_add(all, &full);
+    for (size_t i = 0; all->raw && i < PG_COUNT(odd_files); i++)
+        text_add(add_file(all), odd_files[i]);
 }
 
 static pg_status add_cases(corpus *all, const games_domain *domain, const case_list *read,
@@ -66,9 +111,23 @@ bool corpus_file_is_encoded(const char *path)
     return !strpbrk(bytes, "0123456789") || strspn(bytes, "0123456789 \t\r\n") < start.size;
 }
 
+/* So that runs with and without --raw can share a corpus. */
+static pg_status read_saved_raw_file(corpus *all, const games_domain *domain, const char *path,
+                                     pg_error *error)
+{
+    CLEANUP(text_free) text bytes = {0};
+    CLEANUP(case_list_free) case_list held = {0};
+    PG_TRY(file_read(path, RAW_INPUT_LIMIT, &bytes, error));
+    PG_TRY(parse_raw_input(&bytes, &held, error));
+    all->passed_over += held.count == 0;
+    return add_cases(all, domain, &held, path, error);
+}
+
 pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *path,
                            pg_error *error)
 {
+    if (all->raw)
+        return file_read(path, LARGEST_FILE, add_file(all), error);
     if (!corpus_file_is_encoded(path)) {
         CLEANUP(case_list_free) case_list read = {0};
         PG_TRY(read_cases(path, MOST_CASES, &read, NULL, error));
@@ -88,16 +147,28 @@ pg_status corpus_read(corpus *all, const games_domain *domain, const char *folde
 {
     CLEANUP(text_free) text paths = {0};
     PG_TRY(find_files(folder, (const char *const[]){"*", NULL}, INT16_MAX, &paths, error));
-    for (const char *path = NULL; (path = text_next_item(&paths, path));)
-        if (!strstr(path + strlen(folder) - 1, "/."))
+    for (const char *path = NULL; (path = text_next_item(&paths, path));) {
+        if (strstr(path + strlen(folder) - 1, "/."))
+            continue;
+        if (!all->raw && fnmatch(RAW_PREFIX "*.in", basename(path), 0) == 0)
+            PG_TRY(read_saved_raw_file(all, domain, path, error));
+        else
             PG_TRY(corpus_read_file(all, domain, path, error));
+    }
     return PG_OK;
 }
 
-pg_status corpus_save(const games *input, const char *folder, pg_error *error)
+pg_status corpus_save(const corpus *all, const char *folder, pg_error *error)
 {
-    CLEANUP(text_free) text lines = {0}, path = {0};
-    text_add_cases(&lines, input->cases, input->count);
-    text_format(&path, "%s/%016" PRIx64 ".in", folder, pg_hash_bytes(0, lines.bytes, lines.size));
-    return access(path.bytes, F_OK) == 0 ? PG_OK : file_replace(path.bytes, &lines, error);
+    for (size_t i = 0; i < all->count; i++) {
+        CLEANUP(text_free) text lines = {0}, path = {0};
+        if (!all->raw)
+            text_add_cases(&lines, all->inputs[i].cases, all->inputs[i].count);
+        const text *bytes = all->raw ? &all->files[i] : &lines;
+        text_format(&path, "%s/%s%016" PRIx64 ".in", folder, all->raw ? RAW_PREFIX : "",
+                    pg_hash_bytes(0, text_string(bytes), bytes->size));
+        if (access(path.bytes, F_OK) != 0)
+            PG_TRY(file_replace(path.bytes, bytes, error));
+    }
+    return PG_OK;
 }

@@ -1,27 +1,33 @@
-/* The inputs that are worth starting from. Users keep them in the judge's format. */
+/* The inputs that are worth starting from. Users keep them in the judge's format, or for --raw as
+ * bytes. */
 #ifndef PERMGAME_FUZZ_CORPUS_H
 #define PERMGAME_FUZZ_CORPUS_H
 
 #include "fuzz/games.h"
-#include "subject/subject.h"
+#include "judge/attempt.h"
 #include "text/json.h"
 #include "text/text.h"
 
-/* Starts as {0}. */
+/* Larger cases take long to solve, and ask little more of a parser, so --raw makes few of them. */
+#define RAW_USUAL_N 10
+
+/* Starts with only `raw` set. */
 typedef struct corpus {
+    bool raw; /* it has `files` in place of `inputs` */
     games *inputs;
+    text *files;
     size_t count;
-    size_t decoded; /* how many came from files of libFuzzer's bytes */
+    size_t decoded;     /* how many came from files of libFuzzer's bytes */
+    size_t passed_over; /* malformed files that an earlier run with --raw saved */
 } corpus;
 
-static inline void corpus_free(corpus *all)
-{
-    free(all->inputs);
-}
+void corpus_free(corpus *all);
 
-void corpus_add(corpus *all, const games *input);
+/* Adds the input of a run, or that at an index of another corpus of the same kind. */
+void corpus_add_attempt(corpus *all, const attempt *a);
+void corpus_add_from(corpus *all, const corpus *other, size_t index);
 
-/* Adds a random case of each size, and a full file of all sizes. */
+/* Adds a random case of each size and a full file of all sizes, and if it is raw some odd files. */
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed);
 
 /* Whether the file is to be decoded as libFuzzer's bytes, and not read in the judge's format. */
@@ -34,8 +40,8 @@ pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *
 /* Adds the files in and below the folder, except hidden ones. */
 pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder, pg_error *error);
 
-/* The file is named by a hash of its cases, so one that is there already stays as it is. */
-pg_status corpus_save(const games *input, const char *folder, pg_error *error);
+/* Each file is named by a hash of its bytes, so one that is there already stays as it is. */
+pg_status corpus_save(const corpus *all, const char *folder, pg_error *error);
 
 /*
  * Finds which lines of a solution the corpus reaches, in coverage.c.

@@ -71,10 +71,14 @@ static pg_status start(fork_server *server, pg_error *error)
 {
     const build *built = subject_build(server->program);
     CLEANUP(text_free) text variables = {0};
-    /* Recording where each block was allocated is slow, and a failing input is run again anyway. */
+    /*
+     * Recording where each block was allocated is slow, and so is reporting the abort after an
+     * exception. A failing input is run again anyway.
+     */
     for (const char *variable = NULL; (variable = text_next_item(&built->environment, variable));) {
         const bool for_asan = strncmp(variable, "ASAN_OPTIONS=", strlen("ASAN_OPTIONS=")) == 0;
-        WORDS_FORMAT(&variables, "%s%s", variable, for_asan ? ":malloc_context_size=0" : "");
+        WORDS_FORMAT(&variables, "%s%s", variable,
+                     for_asan ? ":malloc_context_size=0:handle_abort=0" : "");
     }
     WORDS_FORMAT(&variables, "OUTPUT_PATH=%s", path_of(server, FILE_OUTPUT_PATH).chars);
     WORDS_FORMAT(&variables, CHANNEL_VARIABLE "=%s", path_of(server, FILE_CHANNEL).chars);
@@ -106,12 +110,12 @@ void fork_server_retire(fork_server *server, uint16_t edge_number)
 static pg_status prepare_files(const fork_server *server, const attempt *a, pg_error *error)
 {
     CLEANUP(text_free) text input = {0};
-    text_add_input(&input, a->cases, a->count, a->ending);
+    attempt_add_input(a, &input);
     bool ready = true;
     for (file which = FILE_STDIN; ready && which <= FILE_OUTPUT_PATH; which++)
         ready = ftruncate(server->files[which], 0) == 0;
-    ready = ready &&
-            pwrite(server->files[FILE_STDIN], input.bytes, input.size, 0) == (ssize_t)input.size;
+    ready = ready && pwrite(server->files[FILE_STDIN], text_string(&input), input.size, 0) ==
+                         (ssize_t)input.size;
     return ready ? PG_OK
                  : PG_FAIL_ERRNO(error, PG_SYSTEM, errno, "cannot pass an input to the solution");
 }
@@ -204,6 +208,7 @@ pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error)
 {
     do
         PG_TRY(run_once(server, a, error));
-    while (a->run.verdict == VERDICT_PASS && choose_markers(server, a->count) && a->count > 1);
+    while (!a->raw && a->run.verdict == VERDICT_PASS && choose_markers(server, a->count) &&
+           a->count > 1);
     return PG_OK;
 }

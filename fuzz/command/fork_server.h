@@ -22,7 +22,10 @@ const channel *fork_server_channel(const fork_server *server);
 /* Later runs need not count that edge, and are faster for it. */
 void fork_server_retire(fork_server *server, uint16_t edge_number);
 
-/* As session_run(). The verdict of an abandoned run is VERDICT_INCOMPLETE. */
+/*
+ * As session_run(). The verdict of an abandoned run is VERDICT_INCOMPLETE. Raw input has no cases
+ * that we could tell apart, so all of its counts are those of the first.
+ */
 pg_status fork_server_run(fork_server *server, attempt *a, pg_error *error);
 
 #endif

@@ -9,16 +9,21 @@
  *
  * A case that seems to have reached something new in a file is only a clue, since the counts of a
  * file may be put down to the wrong case. It is run again alone, and libFuzzer learns from that.
+ *
+ * With --raw an input is any bytes, and the judge says what must be made of them. They count as one
+ * case, so there are no clues, and libFuzzer learns from every run.
  */
 #include "fuzz/command/fuzzer.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "fuzz/command/fork_server.h"
 #include "fuzz/command/mutator.h"
 #include "judge/judge.h"
+#include "process/words.h"
 #include "support/clock.h"
+#include "support/embedded.h"
+#include "support/files.h"
 
 _Static_assert(CHANNEL_MAX_CASES == GAMES_MAX_CASES, "the server counts for each case of a file");
 
@@ -60,6 +65,8 @@ typedef struct fuzzer {
     mutator mutator;
     origin origin; /* of `input`, which is the next to run */
     games input;
+    bool raw;
+    text bytes; /* if it is raw, these run in place of `input`, which stays one empty case */
     size_t clue_count;
     clue *clues;
     uint8_t highest_first[EDGE_COUNT]; /* the count that the first case of a file gave an edge */
@@ -91,24 +98,26 @@ static _Noreturn void leave_with_error(fuzzer *f, const pg_error *error)
     leave(f);
 }
 
-static text *text_of(run_result *run, size_t index)
+static text *text_of(attempt *a, size_t index)
 {
-    text *const texts[RUN_TEXTS] = {&run->detail, &run->hint, &run->process.output,
-                                    &run->process.stdout_text, &run->process.stderr_text};
+    process_result *process = &a->run.process;
+    text *const texts[ATTEMPT_TEXTS] = {
+        &a->bytes,        &a->run.detail,        &a->run.hint,
+        &process->output, &process->stdout_text, &process->stderr_text};
     return texts[index];
 }
 
-static _Noreturn void leave_with_failure(fuzzer *f, const games *input, attempt *failed)
+static _Noreturn void leave_with_failure(fuzzer *f, attempt *failed)
 {
     if (atomic_flag_test_and_set(&f->state->claimed))
         leave(f);
     shared_failure *shared = &f->state->failure;
-    shared->input = *input;
     shared->fields = *failed;
-    memcpy(shared->expected, failed->expected, input->count * sizeof(pg_winner));
-    memcpy(shared->actual, failed->actual, input->count * sizeof(pg_winner));
-    for (size_t i = 0; i < RUN_TEXTS; i++) {
-        const text *from = text_of(&failed->run, i);
+    memcpy(shared->cases, failed->cases, failed->count * sizeof(pg_perm));
+    memcpy(shared->expected, failed->expected, failed->count * sizeof(pg_winner));
+    memcpy(shared->actual, failed->actual, failed->count * sizeof(pg_winner));
+    for (size_t i = 0; i < ATTEMPT_TEXTS; i++) {
+        const text *from = text_of(failed, i);
         const size_t room = sizeof shared->texts[i].bytes;
         shared->texts[i].size = from->size < room ? from->size : room;
         memcpy(shared->texts[i].bytes, text_string(from), shared->texts[i].size);
@@ -119,16 +128,17 @@ static _Noreturn void leave_with_failure(fuzzer *f, const games *input, attempt 
 
 void shared_failure_take(const shared_failure *shared, attempt *failed)
 {
-    attempt_set_cases(failed, shared->input.cases, shared->input.count);
+    attempt_set_cases(failed, shared->cases, shared->fields.count);
     failed->run = shared->fields.run;
     failed->ending = shared->fields.ending;
+    failed->raw = shared->fields.raw;
     failed->sanitized = shared->fields.sanitized;
     failed->has_expected = shared->fields.has_expected;
     memcpy(failed->expected, shared->expected, failed->count * sizeof(pg_winner));
     memcpy(failed->actual, shared->actual, failed->count * sizeof(pg_winner));
-    for (size_t i = 0; i < RUN_TEXTS; i++) {
-        *text_of(&failed->run, i) = (text){0};
-        text_add_bytes(text_of(&failed->run, i), shared->texts[i].bytes, shared->texts[i].size);
+    for (size_t i = 0; i < ATTEMPT_TEXTS; i++) {
+        *text_of(failed, i) = (text){0};
+        text_add_bytes(text_of(failed, i), shared->texts[i].bytes, shared->texts[i].size);
     }
 }
 
@@ -207,7 +217,7 @@ static bool learn(fuzzer *f)
         record_edge(f, run->seen[i], &run->edges[run->seen[i]], &found);
     show_to_engine(f, &found);
     /* Each starting input is larger than the one before, which alone raises the counts. */
-    if (found.edge_alone || (found.higher_count && f->origin > FROM_STARTS)) {
+    if (!f->raw && (found.edge_alone || (found.higher_count && f->origin > FROM_STARTS))) {
         lead_stack_push(&f->mutator.leads, &f->input.cases[0]);
         if (found.only_alone)
             lead_stack_push(&f->mutator.lone_leads, &f->input.cases[0]);
@@ -220,6 +230,8 @@ static bool learn(fuzzer *f)
 static void count_run(fuzzer *f, const attempt *passed, bool ordinary)
 {
     campaign_totals *totals = &f->state->totals;
+    if (passed->raw)
+        ++*(attempt_is_malformed(passed) ? &totals->raw_malformed : &totals->raw_checked);
     for (size_t i = 0; i < passed->count; i++) {
         const unsigned n = passed->cases[i].n;
         totals->cases[n]++;
@@ -227,6 +239,13 @@ static void count_run(fuzzer *f, const attempt *passed, bool ordinary)
         totals->ordinary[n] += ordinary;
         totals->sanitized[n] += f->instrumented.run.verdict != VERDICT_INCOMPLETE;
     }
+}
+
+static pg_status keep(const fuzzer *f, const attempt *a, pg_error *error)
+{
+    CLEANUP(corpus_free) corpus one = {f->raw};
+    corpus_add_attempt(&one, a);
+    return corpus_save(&one, f->plan->kept_folder, error);
 }
 
 /*
@@ -237,8 +256,12 @@ static void count_run(fuzzer *f, const attempt *passed, bool ordinary)
 static pg_status run_input(fuzzer *f, pg_error *error)
 {
     attempt *a = &f->instrumented;
-    attempt_set_cases(a, f->input.cases, f->input.count);
-    a->ending = judge_ending_for(f->judge, a->cases, a->count);
+    if (f->raw) {
+        PG_TRY(attempt_set_bytes(a, &f->bytes, error));
+    } else {
+        attempt_set_cases(a, f->input.cases, f->input.count);
+        a->ending = judge_ending_for(f->judge, a->cases, a->count);
+    }
     PG_TRY(fork_server_run(f->server, a, error));
     PG_TRY(judge_answers(f->judge, a, error));
     const bool abandoned = a->run.verdict == VERDICT_INCOMPLETE;
@@ -247,27 +270,37 @@ static pg_status run_input(fuzzer *f, pg_error *error)
 
     const bool is_new = !abandoned && learn(f);
     if (is_new && f->origin != FROM_STORE)
-        PG_TRY(corpus_save(&f->input, f->plan->kept_folder, error));
+        PG_TRY(keep(f, a, error));
     const bool ordinary = is_new || (f->origin == FROM_MUTATOR && f->clue_count > 0) ||
                           f->origin == FROM_STORE || f->origin == FROM_STARTS ||
                           f->runs++ % ORDINARY_STRIDE == 0 || a->run.verdict != VERDICT_PASS ||
                           !judge_is_within_limits(f->judge, &a->run.process);
     if (ordinary) {
-        PG_TRY(judge_batch(f->judge, a->cases, a->count, &f->judged, error));
+        PG_TRY(f->raw ? judge_raw(f->judge, &f->bytes, &f->judged, error)
+                      : judge_batch(f->judge, a->cases, a->count, &f->judged, error));
         if (verdict_is_finding(a->run.verdict))
             PG_TRY(judge_sanitized(f->judge, &f->judged, &(bool){false}, error));
         if (f->judged.run.verdict != VERDICT_PASS)
-            leave_with_failure(f, &f->input, &f->judged);
+            leave_with_failure(f, &f->judged);
     }
     count_run(f, ordinary ? &f->judged : a, ordinary);
     return PG_OK;
+}
+
+static void set_bytes(fuzzer *f, const void *bytes, size_t size)
+{
+    text_clear(&f->bytes);
+    text_add_bytes(&f->bytes, bytes, size);
 }
 
 static int test_one_input(const uint8_t *data, size_t size)
 {
     fuzzer *f = &self;
     if (f->origin == FROM_ENGINE) {
-        f->input = games_decode(&f->mutator.domain, (span){data, size});
+        if (f->raw)
+            set_bytes(f, data, size);
+        else
+            f->input = games_decode(&f->mutator.domain, (span){data, size});
         f->counters[0] = 1; /* libFuzzer would give up if its first run were abandoned */
     }
     pg_error error;
@@ -302,19 +335,28 @@ static bool follow_clue(fuzzer *f)
     return false;
 }
 
-static origin choose_input(fuzzer *f, span picked)
+/* `data` is the input that libFuzzer picked from its corpus. */
+static origin choose_input(fuzzer *f, uint8_t *data, size_t size, size_t max_size)
 {
     const campaign_settings *settings = f->plan->settings;
     const size_t start = f->mutator.files == 0 ? f->state->next_start++ : SIZE_MAX;
     if (start < settings->starts->count) {
-        f->input = settings->starts->inputs[start];
+        const corpus *starts = settings->starts;
+        if (f->raw)
+            set_bytes(f, starts->files[start].bytes, starts->files[start].size);
+        else
+            f->input = starts->inputs[start];
         return start < settings->stored ? FROM_STORE : FROM_STARTS;
     }
     if (clock_now() >= f->plan->deadline)
         leave(f);
+    if (f->raw) {
+        mutator_change_bytes(&f->mutator, &settings->engine, data, size, max_size, &f->bytes);
+        return FROM_MUTATOR;
+    }
     if (follow_clue(f))
         return FROM_CLUE;
-    const games decoded = games_decode(&settings->domain, picked);
+    const games decoded = games_decode(&settings->domain, (span){data, size});
     const games *file = mutator_feed(&f->mutator, &decoded);
     if (!file)
         return NO_INPUT;
@@ -326,8 +368,26 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 {
     fuzzer *f = &self;
     f->mutator.random = (pg_random){seed};
-    f->origin = choose_input(f, (span){data, size});
-    return f->origin == NO_INPUT ? size : games_encode(&f->input, data, max_size);
+    f->origin = choose_input(f, data, size, max_size);
+    if (!f->raw)
+        return f->origin == NO_INPUT ? size : games_encode(&f->input, data, max_size);
+    /* libFuzzer takes no empty input, and no long one. The program gets it all the same. */
+    size = f->bytes.size == 0 ? 1 : f->bytes.size < max_size ? f->bytes.size : max_size;
+    memcpy(data, text_string(&f->bytes), size);
+    return size;
+}
+
+extern const embedded_file dictionary_file[];
+
+/* The dictionary goes into this process's own working directory. */
+static pg_status prepare_raw(fuzzer *f, text *arguments, pg_error *error)
+{
+    f->raw = true;
+    f->input.count = 1;
+    WORDS_FORMAT(arguments, "-max_len=%d", LARGEST_MUTATED_INPUT);
+    WORDS_FORMAT(arguments, "-dict=%s", dictionary_file->name);
+    return file_replace(dictionary_file->name,
+                        &(text){(char *)dictionary_file->bytes, dictionary_file->size}, error);
 }
 
 int fuzzer_main(void *plan)
@@ -343,16 +403,18 @@ int fuzzer_main(void *plan)
         leave_with_error(f, &error);
     settings->engine.add_counters(f->counters, f->counters + ENGINE_COUNTERS);
 
-    char seed[32]; /* never 0, which would stand for the clock */
-    snprintf(seed, sizeof seed, "-seed=%u",
-             1 + (unsigned)(pg_hash(settings->seed, f->plan->number) % INT32_MAX));
+    CLEANUP(text_free) text arguments = {0};
     /* The solution's time, memory and signals are not this process's, so libFuzzer watches none. */
-    const char *arguments[] = {"permgame-fuzz",        seed,
-                               "-verbosity=0",         "-mutate_depth=1",
-                               "-timeout=0",           "-report_slow_units=1000000",
-                               "-rss_limit_mb=0",      "-detect_leaks=0",
-                               "-handle_int=0",        "-handle_term=0",
-                               f->plan->engine_folder, NULL};
-    return settings->engine.run(&(int){PG_COUNT(arguments) - 1}, &(char **){(char **)arguments},
-                                test_one_input);
+    WORDS_ADD(&arguments, "permgame-fuzz", "-verbosity=0", "-mutate_depth=1", "-timeout=0",
+              "-report_slow_units=1000000", "-rss_limit_mb=0", "-detect_leaks=0", "-handle_int=0",
+              "-handle_term=0", f->plan->engine_folder);
+    WORDS_FORMAT(&arguments, "-seed=%u", /* never 0, which would stand for the clock */
+                 1 + (unsigned)(pg_hash(settings->seed, f->plan->number) % INT32_MAX));
+    if (settings->starts->raw && prepare_raw(f, &arguments, &error) != PG_OK)
+        leave_with_error(f, &error);
+    CLEANUP(free_pointer) const char **argv = words_array(&arguments);
+    int count = 0;
+    while (argv[count])
+        count++;
+    return settings->engine.run(&count, &(char **){(char **)argv}, test_one_input);
 }

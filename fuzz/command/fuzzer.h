@@ -5,18 +5,18 @@
 #include "fuzz/command/campaign.h"
 #include "fuzz/command/server/channel.h"
 
-#define RUN_TEXTS 5
+#define ATTEMPT_TEXTS 6
 
 /* An attempt, without pointers. It is kept whole, as it may never fail in this way again. */
 typedef struct shared_failure {
-    games input;
     attempt fields; /* its pointers mean nothing in another process */
+    pg_perm cases[GAMES_MAX_CASES];
     pg_winner expected[GAMES_MAX_CASES];
     pg_winner actual[GAMES_MAX_CASES];
     struct {
         size_t size;
         char bytes[2 * CHANNEL_OUTPUT_LIMIT];
-    } texts[RUN_TEXTS];
+    } texts[ATTEMPT_TEXTS];
 } shared_failure;
 
 /* Fills in an attempt that is {0} with what a fuzzer has shared. */

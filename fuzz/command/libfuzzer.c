@@ -78,9 +78,10 @@ static pg_status load(loader *l, libfuzzer *loaded, pg_error *error)
     void *library = dlopen(l->library.bytes, RTLD_NOW);
     if (library) { /* POSIX's way from dlsym() to a function */
         *(void **)&loaded->add_counters = dlsym(library, "__sanitizer_cov_8bit_counters_init");
+        *(void **)&loaded->mutate = dlsym(library, "LLVMFuzzerMutate");
         *(void **)&loaded->run = dlsym(library, "LLVMFuzzerRunDriver");
     }
-    if (library && loaded->add_counters && loaded->run)
+    if (library && loaded->add_counters && loaded->mutate && loaded->run)
         return PG_OK;
     return PG_FAIL(error, PG_SYSTEM,
                    "cannot load libFuzzer, which must be from clang 12 or later: %.300s",

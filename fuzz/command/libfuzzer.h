@@ -12,6 +12,9 @@ typedef int libfuzzer_target(const uint8_t *data, size_t size);
 typedef struct libfuzzer {
     void (*add_counters)(uint8_t *start, uint8_t *end);
 
+    /* One of its own mutations, in place. Returns the new size. Only for a custom mutator. */
+    size_t (*mutate)(uint8_t *data, size_t size, size_t max_size);
+
     /* Takes libFuzzer's command line, and may be called once in a process. It may call exit(). */
     int (*run)(int *argc, char ***argv, libfuzzer_target *target);
 } libfuzzer;

@@ -8,6 +8,7 @@
 #include "document/document.h"
 #include "fuzz/command/campaign.h"
 #include "fuzz/command/corpus.h"
+#include "judge/judge.h"
 #include "process/temporary.h"
 #include "process/words.h"
 #include "subject/build.h"
@@ -140,6 +141,8 @@ static void report_campaign(const checker *c, const campaign_result *result)
         r->tally.seen[0][n] = totals->ordinary[n];
         r->tally.seen[1][n] = totals->sanitized[n];
     }
+    r->tally.raw_checked = totals->raw_checked;
+    r->tally.raw_malformed = totals->raw_malformed;
     r->extra = json_pack("{s:{s:I, s:I, s:I}}", "fuzz", "runs", (json_int_t)totals->runs, "edges",
                          (json_int_t)totals->edges, "unsanitized_runs",
                          (json_int_t)totals->abandoned_runs);
@@ -168,13 +171,9 @@ static void note_corpus(const campaign_settings *settings, text *notes)
                      "Files that are not in the judge's format were decoded as libFuzzer's "
                      "bytes: %zu.",
                      settings->starts->decoded);
-}
-
-static pg_status save_inputs(const corpus *kept, const char *corpus_folder, pg_error *error)
-{
-    for (size_t i = 0; i < kept->count; i++)
-        PG_TRY(corpus_save(&kept->inputs[i], corpus_folder, error));
-    return PG_OK;
+    if (settings->starts->passed_over > 0)
+        WORDS_FORMAT(notes, "Malformed files, which only --raw sends, were passed over: %zu.",
+                     settings->starts->passed_over);
 }
 
 static void campaign_result_free(campaign_result *result)
@@ -193,6 +192,8 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
                                   .fuzzers = f->asked.threads,
                                   .instrumented = one->sanitized,
                                   .judged = one->judged};
+    if (f->asked.raw)
+        PG_TRY(judge_admit_raw(one->judged, error));
     progress_phase("loading libFuzzer");
     PG_TRY(libfuzzer_load(&settings.engine, error));
     const unsigned max_n = subject_about(one->judged)->max_n; /* a plug-in states its own */
@@ -207,7 +208,7 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
     else if (f->corpus_folder)
         folder_add_own_path(f->corpus_folder, one, &corpus_folder);
 
-    CLEANUP(corpus_free) corpus starts = {0};
+    CLEANUP(corpus_free) corpus starts = {f->asked.raw};
     PG_TRY(read_starts(corpus_folder.bytes, &starts, &settings, error));
     CLEANUP(campaign_result_free) campaign_result result = {0};
     pg_status status = campaign_run(&settings, &result, error);
@@ -215,18 +216,19 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
     pg_error unsaved = {PG_OK};
     if (f->corpus_folder) {
         note_corpus(&settings, &c->report->notes);
-        unsaved.status = save_inputs(&result.kept, corpus_folder.bytes, &unsaved);
+        unsaved.status = corpus_save(&result.kept, corpus_folder.bytes, &unsaved);
     }
     for (size_t i = 0; i < settings.stored && f->coverage_file; i++)
-        corpus_add(&result.kept, &starts.inputs[i]);
+        corpus_add_from(&result.kept, &starts, i);
     if (unsaved.status == PG_OK && f->coverage_file && result.kept.count > 0 && !interrupt_signal())
         unsaved.status = coverage_measure(one->path, one->judged, &result.kept, &f->lcov,
                                           json_object_get(c->report->extra, "fuzz"), &unsaved);
-    if (status == PG_OK && result.failed.count == 0)
+    const bool failed = result.failed.run.verdict != VERDICT_PASS;
+    if (status == PG_OK && !failed)
         status = pg_error_copy(error, &unsaved);
     else if (unsaved.status != PG_OK)
         say("%s", unsaved.message);
-    if (result.failed.count > 0)
+    if (failed)
         return checker_take_failure(c, &result.failed, error);
     PG_TRY(status);
     if (result.totals.abandoned_runs == result.totals.runs)
@@ -239,6 +241,8 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
 
 static pg_status replay(const checker *c, const char *path, pg_error *error)
 {
+    if (c->asked->raw)
+        return checker_run_raw(c, error);
     if (!corpus_file_is_encoded(path))
         return checker_run_plan(c, NULL, error);
     CLEANUP(corpus_free) corpus read = {0};
@@ -279,7 +283,7 @@ static pg_status prepare(fuzzing *f, const command_line *line, roster *solutions
         f->asked.seed.value = draw_seed();
     f->asked.seed.drawn = false; /* our own summary names it */
     interrupt_catch();
-    if (f->replay && !corpus_file_is_encoded(f->replay))
+    if (f->replay && (f->asked.raw || !corpus_file_is_encoded(f->replay)))
         return request_add_input(&f->asked, f->replay, error);
     return PG_OK;
 }
@@ -306,6 +310,8 @@ static int fuzz_command(const char *const *argv)
          "how long to fuzz each solution (default: 30); 0 runs only the starting inputs"},
         {"seed", "S", parse_seed, &f.asked.seed, "a number (default: a new one)"},
         threads_option(&f.asked.threads),
+        {"raw", NULL, NULL, &f.asked.raw,
+         "fuzz a whole program's parser, with other layouts and malformed input"},
         {"corpus", "DIR", parse_string, &f.corpus_folder,
          "start from the inputs in this folder, and add new ones to it"},
         {"coverage", "FILE", parse_string, &f.coverage_file,

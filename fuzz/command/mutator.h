@@ -2,7 +2,9 @@
 #ifndef PERMGAME_FUZZ_COMMAND_MUTATOR_H
 #define PERMGAME_FUZZ_COMMAND_MUTATOR_H
 
+#include "fuzz/command/libfuzzer.h"
 #include "fuzz/games.h"
+#include "text/text.h"
 
 #define MOST_LEADS 256
 
@@ -39,5 +41,16 @@ void lead_stack_push(lead_stack *leads, const pg_perm *perm);
  * corpus. Returns that file once it is full, and NULL before. It is valid until the next call.
  */
 const games *mutator_feed(mutator *m, const games *picked);
+
+/* ---- For --raw, in raw_mutator.c ------------------------------------------------------------- */
+
+#define LARGEST_MUTATED_INPUT (256 * 1024)
+
+/*
+ * Makes `out` the next input, given the one that libFuzzer picked. `data` has room for `max_size`
+ * bytes, and may be changed.
+ */
+void mutator_change_bytes(mutator *m, const libfuzzer *engine, uint8_t *data, size_t size,
+                          size_t max_size, text *out);
 
 #endif

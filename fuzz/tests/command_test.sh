@@ -119,6 +119,62 @@ test_coverage_survives_any_exit_and_two_sources_of_one_name() {
     fi
 }
 
+# parser_in_c BLANKS WORD_SIZE: it refuses a bad number, if that fits its buffer.
+parser_in_c() {
+    cat <<EOF
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+const char *solve(int n, int *a) {
+$(body)
+}
+int number(int most) {
+    char word[$2];
+    int c, length = 0, value = 0;
+    while ((c = getchar()) > 0 && strchr("$1", c)) {}
+    for (; c > 0 && !strchr("$1", c) && length < 400; c = getchar()) word[length++] = c;
+    for (int i = 0; i < length; i++)
+        if (word[i] < '0' || word[i] > '9' || (value = 10 * value + word[i] - '0') > most) exit(4);
+    return value;
+}
+int main(void) {
+    int n, a[15];
+    for (int t = number(100); t-- > 0; puts(solve(n, a))) {
+        n = number(15);
+        for (int i = 0; i < n; i++) a[i] = number(n);
+    }
+}
+EOF
+}
+
+test_raw_passes_a_careful_parser_and_keeps_its_corpus_as_bytes() {
+    need_libfuzzer
+    parser_in_c ' \t\r\n' 400 >careful.c
+    mkdir kept
+    printf '1\0\xff' >kept/mine
+    expect 0 permgame fuzz --raw careful.c --time 1 --seed 1 -j 1 --corpus kept --coverage lcov.info --json r.json
+    contains out 'answers were checked on'
+    json r.json '[.raw.checked > 16, .raw.malformed > 2, .raw.checked + .raw.malformed == .fuzz.runs]' '[true,true,true]'
+    json r.json .fuzz.coverage.unreached '[]'
+    expect 0 permgame fuzz careful.c --time 0 --corpus kept
+    contains out 'only --raw sends, were passed over'
+    function_in_c >function.c
+    expect 2 permgame fuzz --raw function.c
+    contains err 'our driver reads'
+}
+
+test_raw_finds_a_long_word_and_a_carriage_return() {
+    need_libfuzzer
+    parser_in_c ' \t\r\n' 300 >short.c
+    expect 1 permgame fuzz --raw short.c --time 250 --seed 1 -j 1 --shrink-time 0 --corpus kept --json r.json
+    json r.json '[.verdict, .finding.raw.size > 300, .finding.cases]' '["crash",true,[]]'
+    equal "$(sha256sum kept/* | grep -c "$(sha256sum <"$(jq -r .finding.input_file r.json)" | cut -c -64)")" 1
+    expect 1 sh -c "$(jq -r .finding.replay r.json)"
+    parser_in_c ' \t\n' 400 >unix.c
+    expect 1 permgame fuzz --raw unix.c --time 0 --json r.json
+    json r.json '[.finding.cause.id, .finding.raw.size]' '["layout",9]'
+}
+
 test_what_cannot_be_fuzzed_is_told_why() {
     echo 'print("Bob")' >script.py
     expect 2 permgame fuzz script.py
