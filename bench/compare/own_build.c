@@ -77,16 +77,19 @@ static void remove_untracked_build_folders(const git_copy *copy, const text *fil
 
 /*
  * A copy's files are dated in the order of their names, so make could take any of them to be up to
- * date. Compiled files become the oldest, then those that git does not track, and the rest equal.
+ * date. Compiled files become the oldest, then those that git does not track, and the rest get the
+ * present time. That also makes them newer than what the other side built in a folder elsewhere.
  */
 static void set_dates(const git_copy *copy, const text *files)
 {
-    const time_t now = time(NULL);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that dates new files */
     for (const char *file = NULL; (file = text_next_item(files, file));) {
         CLEANUP(text_free) text path = {0};
         text_format(&path, "%s/%s", copy->tree.bytes, file);
         const bool compiled = starts_with(path.bytes, ELFMAG) || starts_with(path.bytes, "!<arch>");
-        const struct timespec date = {now - (compiled ? 3 : is_untracked(copy, file) ? 2 : 1)};
+        const struct timespec date = {now.tv_sec - (compiled ? 2 : is_untracked(copy, file)),
+                                      now.tv_nsec};
         utimensat(AT_FDCWD, path.bytes, (const struct timespec[]){date, date}, AT_SYMLINK_NOFOLLOW);
     }
 }

@@ -7,6 +7,7 @@
 #include "process/process.h"
 #include "process/words.h"
 #include "subject/folder.h"
+#include "subject/source.h"
 #include "support/messages.h"
 
 #define OUTPUT_LIMIT (256 * PG_MIB)
@@ -130,6 +131,8 @@ static size_t size_above(const char *path, const char *rest)
 
 pg_status git_checkout_find_here(const char *file, git_checkout *found, pg_error *error)
 {
+    if (source_matches(basename(file), "^\\.{0,2}$"))
+        return PG_FAIL(error, PG_BAD_INPUT, "found '%.300s', expected the name of a file", file);
     PG_TRY(git_checkout_find(".", found, error));
     const char *below = file[0] == '/' ? path_within(found->top.bytes, file) : file;
     CLEANUP(text_free) text names = {0};
@@ -147,7 +150,6 @@ pg_status git_checkout_find_here(const char *file, git_checkout *found, pg_error
         else if (name[0] && strcmp(name, ".") != 0)
             text_format(path, "%s%s", path->size > 0 ? "/" : "", name);
     }
-    text_add(path, path->size > 0 ? "" : ".");
     return PG_OK;
 }
 

@@ -120,20 +120,23 @@ test_a_push_and_a_merge_queue() {
 test_the_projects_own_build() {
     long_test
     start_origin
-    printf 'bin/game:\n\tinstall -D solve bin/game\n' >Makefile && commit
+    # shellcheck disable=SC2016 # make expands this
+    printf 'BUILD ?= bin\nall:\n\tinstall -D solve $(BUILD)/game\n' >Makefile && commit
     script 0.1 && commit Slower
     check_out main
     export SOLUTION=bin/game BASE=HEAD^
-    BUILD=make action 1 push '{}'
+    BUILD='make' action 1 push '{}'
     equal "$(xargs <"$LOG")" 'check compare'
     contains ../summary '**pass:**'
     contains ../summary '**Regression:** 1 slower'
     [[ ! -e bin ]]
     BUILD='make && sed -i "s/exec.*/echo Bob/" bin/game' action 1 push '{}'
     grep -Eq '^::error::(wrong-answer|bad-output)' out
+    contains ../summary ' ./bin/game'
+    lacks ../summary /copy/
     BUILD='echo the cause; false' action 1 push '{}'
     contains ../summary '    the cause'
-    BUILD=true action 1 push '{}'
+    BUILD='true' action 1 push '{}'
     contains ../summary '    The build succeeded, but did not make bin/game'
     BUILD='sleep 1000' COMPARE_OPTIONS='--build-time-limit 0.2' action 1 push '{}'
     contains ../summary '    The build did not finish within 0.2 seconds'

@@ -42,6 +42,13 @@ test_what_was_built_before_is_built_again() {
     contains out 'the build succeeded, but did not make game'
 }
 
+test_objects_that_both_sides_keep_elsewhere_are_built_again() {
+    start_project
+    mkdir ../objects
+    sed -i '1i #define PASSES 40' a.c
+    gate 1 "make -C '$PWD/../objects' -f \$PWD/Makefile VPATH=\$PWD CFLAGS=-O1 && cp '$PWD/../objects/game' ." game
+}
+
 test_unchanged_code_is_not_timed_though_it_holds_the_path_of_its_copy() {
     start_project
     echo 'const char *where = __FILE__;' >>a.c && commit && echo words >README
@@ -146,11 +153,30 @@ test_the_sides_never_share_a_file() {
     expect 1 permgame compare --rev HEAD --build 'make -C ..' ../game "${quick[@]/..\//../../}"
 }
 
+test_a_submodule_and_git_lfs() {
+    long_test
+    command -v git-lfs >/dev/null || skip 'needs git-lfs'
+    git init -qb main library
+    (cd library && cp "$SAMPLES/solution.c" . && commit)
+    start_project
+    git -c protocol.file.allow=always submodule -q add ../library lib
+    git lfs install --local >/dev/null && git lfs track '*.h' >/dev/null
+    printf '#undef PASSES\n#define PASSES 1\n' >passes.h
+    printf '#include "%s"\n' passes.h lib/solution.c >a.c && commit
+    echo >>a.c && commit
+    sed -i 's/ 1/ 40/' passes.h && commit
+    REV=HEAD~2..HEAD gate 1 make game
+    statuses 'same slower'
+}
+
 test_usage() {
     start_project
     expect 2 permgame compare --build make old new
     contains err 'expected --rev REV --build COMMAND FILE'
     expect 2 permgame compare --rev HEAD --build make all game
+    expect 2 permgame compare --rev HEAD --build make ''
+    expect 2 permgame compare --rev HEAD --build make game/
+    contains err 'expected the name of a file'
     expect 2 permgame compare --rev HEAD a.c --build-time-limit 5
 }
 

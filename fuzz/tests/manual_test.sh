@@ -121,7 +121,7 @@ test_a_project_with_make() {
 
     git checkout -q game.c && git clean -qfdx && sed -i 's/-O2/-O0/' Makefile
     sed -n '/^  script:/,/^```/s/^    - //p' "$SOURCE_DIR/docs/own-build.md" >../job
-    BUILD=make SOLUTION=game CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD expect 1 bash -e ../job
+    BUILD_COMMAND='make' SOLUTION=game CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD expect 1 bash -e ../job
     contains permgame-check.xml 'failures="0"'
     contains permgame-compare.xml '<failure message="slower'
     [[ ! -e game ]]

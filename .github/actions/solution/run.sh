@@ -7,6 +7,7 @@
 set -uo pipefail
 
 export GITHUB_ACTIONS=true
+export -n SOLUTION BUILD TOGETHER ENTRY BASE # a Makefile may have variables of these names
 findings=permgame-findings corpus=permgame-corpus failed=0
 work=$(mktemp -d) || exit
 trap 'rm -rf "$work"' EXIT
@@ -21,13 +22,14 @@ folder=$SOLUTION
 
 repo() { git -C "$folder" "$@"; }
 event() { jq -r "$1 // empty" "${GITHUB_EVENT_PATH:-/dev/null}"; }
-summary() { cat >>"$GITHUB_STEP_SUMMARY"; }
+# Names a file that was built in our copy as the user would after building it.
+summary() { sed "s|$work/copy/|./|g" >>"$GITHUB_STEP_SUMMARY"; }
 
 # ---- Reporting
 
 # annotate LEVEL MESSAGE [FILE LINE]
 annotate() {
-    jq -rn --arg level "$1" --arg message "$2" --arg file "${3:-}" --arg line "${4:-}" '
+    jq -rn --arg level "$1" --arg message "${2//"$work/copy/"/./}" --arg file "${3:-}" --arg line "${4:-}" '
         def escaped: gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A");
         def place: " file=\($file | escaped | gsub(":"; "%3A") | gsub(","; "%2C")),line=\($line)";
         "::\($level)\(if $file == "" then "" else place end)::\($message | escaped)"'
