@@ -159,6 +159,27 @@ static pg_status run_command(const solution_side *side, const method_options *op
                    format_seconds(options->build_seconds).chars);
 }
 
+/* make and CMake fail in the same way for a missing compiler as for a mistake in the code. */
+static pg_status check_compilers(const text *variant, pg_error *error)
+{
+    const language *written_in;
+    for (size_t i = 0; (written_in = language_at(i)); i++) {
+        CLEANUP(text_free) text tool = {0};
+        if (words_find_variable(variant, written_in->tool_variable))
+            PG_TRY(words_add_variable(&tool, variant, written_in->tool_variable, error));
+        if (tool.size == 0 || (tool.bytes[0] != '/' && strchr(tool.bytes, '/')))
+            continue; /* a relative path is for the commit to provide */
+        CLEANUP(free_pointer) const char **environment = words_array(variant);
+        CLEANUP(process_result_free) process_result run = {0};
+        const char *const argv[] = {"/bin/sh", "-c", "command -v -- \"$0\"", tool.bytes, NULL};
+        PG_TRY(process_run(&(process_request){argv, .environment = environment}, &run, error));
+        if (!process_succeeded(&run))
+            return PG_FAIL(error, PG_SYSTEM, "%s names %.200s, which is not installed",
+                           written_in->tool_variable, tool.bytes);
+    }
+    return PG_OK;
+}
+
 static pg_status check_outcome(const solution_side *side, const method_options *options,
                                const process_result *run, pg_error *error)
 {
@@ -182,6 +203,7 @@ static pg_status check_outcome(const solution_side *side, const method_options *
     const char *newest = options->commits[NEW] ? options->commits[NEW] : "";
     if (run->code == COMMAND_NOT_FOUND && strcmp(text_string(&side->copy->commit), newest) == 0)
         return PG_FAIL(error, PG_SYSTEM, "the build needs a command that was not found");
+    PG_TRY(check_compilers(side->variant, error));
     CLEANUP(text_free) text ending = {0};
     process_describe(run, &ending);
     return PG_FAIL(error, PG_BAD_INPUT, "%.300s does not build: the command %s", shown,

@@ -98,6 +98,8 @@ test_each_variant_is_built_from_nothing() {
     gate 1 make game --variant WORK=1 --variant WORK=40
     json ../c.json '.benchmarks | map([.name, .status])' \
         '[["game with WORK=1/run","same"],["game with WORK=40/run/uniform/12","slower"]]'
+    gate 3 make game --variant 'WORK=1 CC=no-such-cc' --ci
+    json ../c.json '.benchmarks[0].detail | endswith("CC names no-such-cc, which is not installed")' true
 }
 
 test_a_build_that_fails() {
