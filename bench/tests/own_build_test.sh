@@ -43,6 +43,7 @@ test_what_was_built_before_is_built_again() {
 }
 
 test_objects_that_both_sides_keep_elsewhere_are_built_again() {
+    long_test
     start_project
     mkdir ../objects
     sed -i '1i #define PASSES 40' a.c
@@ -80,6 +81,7 @@ END
 }
 
 test_a_range_builds_each_commit_from_nothing() {
+    long_test
     start_project
     echo words >README && commit 'Only words'
     echo '/* A comment. */' >>a.c && commit Comment
@@ -92,6 +94,7 @@ test_a_range_builds_each_commit_from_nothing() {
 }
 
 test_each_variant_is_built_from_nothing() {
+    long_test
     start_project
     # shellcheck disable=SC2016 # make expands this
     sed -i 's/PASSES=1/PASSES=$(WORK)/' Makefile
@@ -138,6 +141,7 @@ test_a_base_that_does_not_build() {
 }
 
 test_the_sides_never_share_a_file() {
+    long_test
     start_project && mkdir sub ../shared && slow_down
     gate 2 make "$PWD/../shared/game"
     contains err 'is outside the repository'
