@@ -2,10 +2,10 @@
 #ifndef PERMGAME_BENCH_COMPARE_COMPARISON_H
 #define PERMGAME_BENCH_COMPARE_COMPARISON_H
 
-#include "compare/statistics.h"
 #include "document/document.h"
 #include "profile/callgrind.h"
 #include "profile/costs.h"
+#include "results/statistics.h"
 #include "support/messages.h"
 #include "text/json.h"
 

@@ -1,4 +1,4 @@
-#include "compare/statistics.h"
+#include "results/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Ratios of times, and Student's t on their logarithms. */
-#ifndef PERMGAME_BENCH_COMPARE_STATISTICS_H
-#define PERMGAME_BENCH_COMPARE_STATISTICS_H
+#ifndef PERMGAME_BENCH_RESULTS_STATISTICS_H
+#define PERMGAME_BENCH_RESULTS_STATISTICS_H
 
 #include <stdbool.h>
 #include <stddef.h>
