@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "results/name.h"
 #include "support/messages.h"
 
 bool results_were_timed_differently(const results *a, const results *b)
@@ -197,6 +198,20 @@ static void group_keys(row_key *keys, size_t count)
     qsort(keys, count, sizeof *keys, by_first_row);
 }
 
+/*
+ * A solution's cases have no hash. Before there were rounds they came in long files, which give
+ * other times, so the label tells the two ways apart.
+ */
+static const char *label_of(const results *all, const char *name, const json_t *row)
+{
+    name_parts parts;
+    if (!json_object_get(all->context, RESULTS_FORMAT_KEY) || !name_parse(name, &parts) ||
+        !strstr(name, "/manual_time"))
+        return keep_string(all, row, "label");
+    return json_object_get(all->document, RESULTS_ROUNDS) ? LABEL_INPUT "rounds" LABEL_ANSWERS
+                                                          : LABEL_INPUT "long" LABEL_ANSWERS;
+}
+
 static void add_series(results *all, const row_key *key, const json_t *row)
 {
     CLEANUP(text_free) text name = {0};
@@ -208,7 +223,7 @@ static void add_series(results *all, const row_key *key, const json_t *row)
     json_object_set_new(all->places, name.bytes, json_integer((json_int_t)all->count));
     all->series[all->count++] =
         start_series(json_object_iter_key(json_object_iter_at(all->places, name.bytes)),
-                     keep_string(all, row, "label"), row);
+                     label_of(all, name.bytes, row), row);
 }
 
 static pg_status add_rows(results *all, const json_t *rows, pg_error *error)

@@ -12,6 +12,9 @@
 /* And under this key, what the report must know of the user's solutions and plug-ins. */
 #define RESULTS_SOLUTIONS "solutions"
 
+/* By benchmark, the "cases" in a solution's files, and the "seconds" of a case in each round. */
+#define RESULTS_ROUNDS "rounds"
+
 /* Our label is "in:HASH out:HASH", of the cases and of their answers. */
 #define LABEL_INPUT "in:"
 #define LABEL_ANSWERS " out:"

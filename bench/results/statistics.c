@@ -136,6 +136,11 @@ double t_quantile(double tail, double freedom)
     return sqrt(freedom) / tan(high);
 }
 
+double estimate_margin(estimate known)
+{
+    return known.standard_error * t_quantile(0.005, known.freedom);
+}
+
 static int by_value(const void *a, const void *b)
 {
     const double x = *(const double *)a, y = *(const double *)b;

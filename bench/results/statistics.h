@@ -63,6 +63,9 @@ mean_ratio estimate_ratio(const ratio_request *asked);
 /* The t that is exceeded with probability `tail`, for 0 < tail < 0.5 and freedom >= 1. */
 double t_quantile(double tail, double freedom);
 
+/* Half the width of the estimate's 99% interval. NaN without enough samples. */
+double estimate_margin(estimate known);
+
 /* Sorts the values, of which there is at least one. */
 double median(double *values, size_t count);
 

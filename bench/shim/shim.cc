@@ -66,15 +66,18 @@ void measure(benchmark::State &timer, const shim_benchmark *timed)
     shim_state state = {};
     if (!timed->prepare(timed->user, &state))
         throw stop{SHIM_FAILED};
-    while (timer.KeepRunningBatch(static_cast<benchmark::IterationCount>(state.items))) {
-        if (!timed->run(timed->user, &state))
-            throw stop{SHIM_FAILED};
-        timer.PauseTiming();
+    const uint64_t calls = state.calls;
+    while (timer.KeepRunningBatch(static_cast<benchmark::IterationCount>(state.items * calls))) {
         if (timed->clock == SHIM_MANUAL_TIME)
             timer.SetIterationTime(state.seconds);
-        if (!timed->prepare(timed->user, &state))
-            throw stop{SHIM_FAILED};
-        timer.ResumeTiming();
+        for (uint64_t call = 0; timed->run && call < calls; call++) {
+            if (!timed->run(timed->user, &state))
+                throw stop{SHIM_FAILED};
+            timer.PauseTiming();
+            if (!timed->prepare(timed->user, &state))
+                throw stop{SHIM_FAILED};
+            timer.ResumeTiming();
+        }
     }
     timer.counters["memory"] =
         benchmark::Counter(static_cast<double>(state.memory), benchmark::Counter::kDefaults,

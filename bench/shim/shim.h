@@ -18,15 +18,16 @@ extern "C" {
 typedef enum shim_clock {
     SHIM_CPU_TIME,    /* of the calling thread */
     SHIM_REAL_TIME,   /* adds /real_time to the name */
-    SHIM_MANUAL_TIME, /* what run() reports; adds /manual_time to the name */
+    SHIM_MANUAL_TIME, /* what prepare() reports; adds /manual_time to the name */
 } shim_clock;
 
 /* What a benchmark's two functions tell the shim. */
 typedef struct shim_state {
     uint64_t items;    /* in one call of run(). Each is an iteration, so times are per item. */
+    uint64_t calls;    /* of run(), that are timed together */
     const char *label; /* or NULL */
     uint64_t memory;   /* bytes, reported as the counter "memory" */
-    double seconds;    /* the last call of run(), under SHIM_MANUAL_TIME */
+    double seconds;    /* of all the items, under SHIM_MANUAL_TIME */
 } shim_state;
 
 /* Returns false on failure. The compiler cannot see through it, so no work is optimised away. */
@@ -36,7 +37,7 @@ typedef struct shim_benchmark {
     const char *name;
     shim_clock clock;
     shim_function *prepare; /* not timed; called before every call of run() */
-    shim_function *run;
+    shim_function *run;     /* NULL under SHIM_MANUAL_TIME */
     void *user;
 } shim_benchmark;
 

@@ -22,7 +22,7 @@ test_the_default_set_has_every_solver_and_task() {
 
 test_results_are_strict_json_with_their_context() {
     expect 0 permgame bench --solvers rules,bottomup --n 4 --benchmark_min_time=0.001s \
-        --benchmark_repetitions=2 --benchmark_out=r.json
+        --benchmark_repetitions=2 --benchmark_out=r.json -v
     contains out 'Speed-up over bottomup'
     lacks r.json NaN
     lacks err 'built as DEBUG'
@@ -83,7 +83,7 @@ test_a_wrong_answer_fails_the_run_and_keeps_the_old_file() {
 }
 
 test_an_interrupt_leaves_no_file() {
-    permgame bench "${quick[@]}" --benchmark_min_time=600 --benchmark_out=r.json >out 2>err &
+    permgame bench "${quick[@]}" --benchmark_min_time=600 --benchmark_out=r.json -v >out 2>err &
     eventually grep -qs '^compiler: ' err # Google Benchmark has begun
     kill -TERM $!
     expect 143 wait $!
@@ -101,23 +101,52 @@ test_a_program_is_timed_and_checked() {
     expect 2 permgame bench "${quick[@]}" -- ./missing
 }
 
-test_past_the_judges_limit_only_a_long_file_is_forgiven() {
-    # Wrong on the 150th line of any file, or on that case wherever it stands.
-    cat >solution <<'EOF'
-#!/bin/sh
-cat >input
-[ "$(head -n 1 input)" -lt 150 ] || sed -n 301p input >chosen
-line=150
-[ "$1" = line ] || line=$(awk -v row="$(cat chosen)" '$0 == row { print (NR - 1) / 2 }' input)
-permgame solve input | awk -v line="$line" 'NR == line { $0 = /Bob/ ? "Alice" : "Bob" } 1'
-EOF
-    local run=(at_pace 1e-4 --solvers simd --n 10 --benchmark_filter=program/ --benchmark_min_time=1x
-        -- sh solution)
-    expect 0 "${run[@]}" line
-    contains out 'fewer than 1000 cases a run'
-    : >chosen
-    expect 1 "${run[@]}" case
-    contains err "for $(cat chosen), but Bob wins"
+test_a_solution_gets_only_files_that_the_judge_could_send() {
+    printf '#!/bin/sh\ncat >input\nhead -n 3 input | xargs >>seen\npermgame solve input\n' >solution
+    expect 0 at_pace 1e-5 --solvers simd --n 10 --benchmark_filter=solve/program \
+        --benchmark_min_time=150x --benchmark_repetitions=2 --benchmark_out=r.json -- sh solution
+    equal "$(cut -d ' ' -f 1 seen | sort -nu | xargs)" '1 10 100'
+    equal "$(grep '^100 ' seen | sort -u | wc -l)" 4 # each round has new cases
+    json r.json '[.benchmarks[] | select(.run_type == "iteration") | [.iterations, (.real_time | round)]]' \
+        '[[200,10000],[200,10000]]'
+    jq 'del(.rounds)' r.json >long-files.json
+    expect 3 permgame compare long-files.json r.json --json c.json
+    json c.json '[.benchmarks[].status]' '["not-comparable"]'
+}
+
+test_a_solution_that_fails_in_a_later_round_leaves_the_others_timed() {
+    solution good.c
+    printf '#!/bin/sh\necho >>%q/runs\n[ $(wc -l <%q/runs) -lt 12 ] && permgame solve\n' "$PWD" "$PWD" >late
+    chmod +x late
+    expect 1 at_pace 1e-3 late good.c --n 6 --benchmark_min_time=1x --benchmark_out=r.json
+    contains out 'late is not timed: solve/late/uniform/6: crash'
+    json r.json '[(.solutions | length), (.rounds | keys)]' '[2,["solve/good.c/uniform/6"]]'
+}
+
+# on_one_screen OPTION...
+on_one_screen() {
+    solution a.c
+    expect 0 at_pace 1e-4 a.c --solvers simd --benchmark_min_time=1x "$@"
+    (($(cat out err | wc -l) <= 40))
+    lacks out solve/
+}
+
+test_one_solution_fits_on_one_screen() {
+    on_one_screen --n 2-15
+    on_one_screen --n 6 -q
+    equal "$(cat out err)" 'Timed: a.c takes 100 us a case at n = 6, on uniform input.'
+}
+
+test_every_family_fits_on_one_screen() {
+    long_test
+    on_one_screen --n 3-13 --family "$(permgame families | awk 'NR > 1 { print $1 }' | paste -sd ,)"
+    contains out no-increasing-triple
+}
+
+test_a_time_that_the_start_up_hides_is_not_stored() {
+    expect 0 at_pace 0 --solvers simd --n 6 --benchmark_min_time=1x --benchmark_out=r.json -- permgame solve
+    json r.json '[.benchmarks[].name] | join(" ")' 'startup/program/manual_time solve/simd/uniform/6'
+    contains out 'solves too fast to be timed beside its start-up'
 }
 
 test_solutions_are_named_and_set_against_the_limit() {
@@ -132,7 +161,6 @@ test_solutions_are_named_and_set_against_the_limit() {
     json r.json '[.benchmarks[].name | split("/")[1]] | unique | join(" ")' \
         'ann:a.c auto bob:a.c bottomup'
     contains out 'times slower than our fastest'
-    contains out 'x slower'
     contains out "takes 3.00 s: 1.5 times the judge's limit of 2 s"
     json r.json .context.commit "$(git rev-parse --short=12 HEAD)"
     json r.json '.context | [(.flags | test("-O2")), .commit != .permgame_commit]' '[true,true]'
@@ -172,11 +200,17 @@ test_a_solution_that_was_not_timed_is_in_the_last_line_and_on_the_page() {
     contains page.html 'other.py is not timed: '
 }
 
-test_the_table_of_every_benchmark_needs_verbose() {
+test_google_benchmarks_rows_need_verbose_or_a_flag_of_their_own() {
     expect 0 permgame bench "${quick[@]}"
+    lacks out solve/
+    equal "$(cat err)" ''
+    expect 0 permgame bench "${quick[@]}" --benchmark_format=console
+    contains out Iterations
     lacks out Spread
     expect 0 permgame bench "${quick[@]}" -v
+    contains out Iterations
     contains out Spread
+    contains err 'compiler: '
     equal "$(tail -n 1 out)" 'Timed: 1 benchmark.'
 }
 
@@ -184,10 +218,9 @@ test_a_slow_solution_skips_the_larger_sizes() {
     expect 0 at_pace 0.4 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
         -- permgame solve
     contains out 'would take about 40.0 s'
-    lacks out largest/
     expect 0 at_pace 3 --n 10-15 --benchmark_filter=program --benchmark_min_time=1x \
         -- permgame solve
-    contains out 'uniform/11 and larger sizes are left out'
+    contains out 'left out at the sizes where a case would take over 5 s'
     contains out 'would take more than'
 }
 
@@ -196,9 +229,9 @@ test_a_plugin_gets_the_cases_of_the_baseline_at_any_speed() {
     local run=(--solvers './mine.c,bottomup' --n 8 --benchmark_min_time=1x --benchmark_repetitions=2)
     expect 0 at_pace 1e-8 "${run[@]}" --benchmark_out=old.json
     contains out 'At n = 8 it is'
-    contains <(tail -n 1 out) 'The fastest is '
+    contains <(tail -n 1 out) 'Timed: ./mine.c takes '
+    expect 0 at_pace 1e-3 "${run[@]}" --benchmark_out=new.json -v
     lacks out ' in:'
-    expect 0 at_pace 1e-3 "${run[@]}" --benchmark_out=new.json
     equal "$(jq -s '[.[].benchmarks[] | select(.name | startswith("solve/")).label] | unique | length' \
         old.json new.json)" 1
     json new.json '[.benchmarks[].name] | index("pool/mine.c/uniform/8/1/real_time") != null' true
@@ -218,7 +251,7 @@ test_a_plugin_is_left_out_where_it_cannot_be_timed() {
     contains err 'its cases would take too long'
     expect 0 at_pace 1e-2 --solvers ./mine.c --benchmark_min_time=1x --benchmark_filter=^solve
     equal "$(grep solve/mine.c/uniform/12 out)" 'solve/mine.c/uniform/12 is left out: its cases would take too long'
-    contains out solve/mine.c/uniform/15
+    contains out 'a case at n = 15'
 }
 
 test_a_plugin_that_fails_only_on_threads_is_told_why() {

@@ -19,7 +19,7 @@ test_one_page_holds_every_kind() {
     expect 0 permgame report r.json "$SAMPLES/comparison-1.json" census.json -o page.html
     equal "$(grep -c '<svg' page.html)" 3
     local words
-    for words in '<td>400x</td>' '<td>1.5x</td>' 'The fastest is &lt;b&gt; at n = 10.' '&lt;b&gt;' '1 slower, 1 same' \
+    for words in '<td>400x</td>' '<td>1.5x</td>' '&lt;b&gt; takes 20.0 ns a case at n = 10' '&lt;b&gt;' '1 slower, 1 same' \
         'class="range"' 228,274 62.9%; do
         contains page.html "$words"
     done
@@ -28,6 +28,47 @@ test_one_page_holds_every_kind() {
     done
     sed 's/href="#//g' page.html >links
     lacks links 'href='
+}
+
+# timed STARTUP_MS 'NAME/FAMILY/N US...'...: sets `words` to the page of solutions whose cases took
+# those microseconds in their rounds. A mean below 2 us counts as lost in the noise.
+timed() {
+    printf '%s\n' "${@:2}" | jq -Rn --argjson startup "$1" '
+        [inputs | split(" ") | {name: .[0], us: .[1:] | map(tonumber)}] as $rows
+        | ($rows | map(.name | split("/")[0]) | unique) as $names
+        | {context: {}, solutions: $names | map({name: ., path: .}),
+           rounds: $rows | map({"solve/\(.name)": {cases: 100, seconds: .us | map(. / 1e6)}}) | add,
+           benchmarks: [($names[] | {name: "startup/\(.)", real_time: ($startup * 1000)}),
+               ($rows[] | {name: "solve/\(.name)", real_time: (.us | add / length)} | select(.real_time >= 2))
+               | .name += "/manual_time" | .time_unit = "us"]}' >r.json
+    expect 0 permgame report r.json -o page.html
+    words_of page.html >words
+}
+
+test_each_family_has_its_winner_or_a_tie() {
+    timed 1 'a/x/15 100 200 150 120 180' 'b/x/15 110 221 164 132 198' \
+        'a/y/15 400 410 420 390 400' 'b/y/15 200 205 210 195 200' \
+        'a/z/15 100 90 110 100 95' 'b/z/15 115 112 100 120 98'
+    contains words 'on x input, a is the fastest: 1.10 times as fast as b (99% interval: 1.09 to 1.11).'
+    contains words 'on z input, a and b are tied, within the noise'
+    contains words 'a is the fastest on x; b is the fastest on y; a tie on z.'
+    contains words 'its worst family is y: 2.7 times as slow as x'
+    contains words 'its worst families, within the noise, are y and x.'
+
+    timed 1 'a/x/15 100' 'b/x/15 130'
+    contains words 'a and b are tied'
+    timed 1 'a/x/15 -1 1 2 0 1' 'b/x/15 130 120 125 131 128'
+    contains words 'a is the fastest.'
+    contains words '&lt; 2.95 us'
+}
+
+test_growth_needs_files_that_outlast_a_warm_up() {
+    local rows=('a/x/7 100' 'a/x/9 150')
+    timed 60 "${rows[@]}"
+    contains words 'Its growth is unknown'
+    lacks words multiplies
+    timed 60 "${rows[@]}" 'a/x/13 2000' 'a/x/15 8820'
+    contains words 'From n = 13 to n = 15, each further entry multiplies its time by 2.1.'
 }
 
 # The page's list of what needs attention, a line for each item, without the markup.

@@ -38,10 +38,9 @@ static catalog_entry *add_entry(catalog *all, timing how, const char *format, ..
     return added;
 }
 
-static void add_note(catalog *all, const catalog_entry *about, const char *words)
+static void remove_last(catalog *all)
 {
-    text_format(&all->notes, "%s ", about->name);
-    text_add_item(&all->notes, words);
+    catalog_remove(all, &all->entries[all->count - 1]);
 }
 
 static pg_status name_failure(const filling *f, const catalog_entry *entry, pg_status status)
@@ -72,37 +71,26 @@ static void add_pool(catalog *all, const char *solver, const catalog_entry *like
 
 /* ---- A user's subjects -------------------------------------------------------------------- */
 
-/* Runs the last entry. Takes it out again if it is a program whose start-up hides its time. */
-static pg_status size_by_trial(filling *f, double *case_seconds)
+static pg_status size_by_trial(filling *f, catalog_entry *entry)
 {
-    catalog *all = f->all;
-    catalog_entry *entry = &all->entries[all->count - 1];
     progress_phase("trying %s", entry->name);
-    CLEANUP(text_free) text remark = {0};
-    pg_status status = timer_choose_count(&f->timer, &entry->run, case_seconds, &remark, f->error);
-    if (remark.size > 0)
-        add_note(all, entry, remark.bytes);
-    entry->case_seconds = *case_seconds;
-    if (status == PG_OK && entry->timing == TIMING_CASES && entry->run.count == 0) {
-        add_note(all, entry, "is left out: its time is too small beside the program's start-up");
-        all->count--;
-    }
-    return name_failure(f, entry, status);
+    return name_failure(
+        f, entry, timer_choose_count(&f->timer, &entry->files, &entry->case_seconds, f->error));
 }
 
-static pg_status add_largest_file(filling *f, const chosen_subject *one,
-                                  const timed_run *at_largest, double case_seconds)
+static void add_largest_file(catalog *all, const chosen_subject *one, const catalog_entry *cases)
 {
     const double limit = subject_about(one->who)->settings.limits.cpu_seconds;
-    if (at_largest->first.family != pg_family_find(DEFAULT_FAMILY) ||
-        case_seconds * PG_JUDGE_MAX_CASES > limit / 2)
-        return PG_OK;
-    catalog_entry *added = add_entry(f->all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name);
-    added->run = (timed_run){one->who, at_largest->first, PG_JUDGE_MAX_CASES};
-    /* A wrong answer must show before the timing starts, where it would end the others' too. */
-    if (f->all->names_only || at_largest->count >= PG_JUDGE_MAX_CASES || f->all->is_lone)
-        return PG_OK;
-    return name_failure(f, added, timer_run(&f->timer, &added->run, &(double){0}, f->error));
+    if (cases->kind.family != pg_family_find(DEFAULT_FAMILY) ||
+        cases->case_seconds * PG_JUDGE_MAX_CASES > limit / 2)
+        return;
+    timed_files *files = &add_entry(all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name)->files;
+    *files = (timed_files){one->who, cases->files.first, PG_JUDGE_MAX_CASES, .with_startup = true};
+    if (cases->files.count != files->count)
+        return;
+    /* The trial ran the very same file. */
+    pair_list_add(&files->rounds, (cost_pair){0, cases->files.rounds.items->after});
+    files->memory = cases->files.memory;
 }
 
 static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const pg_family *family,
@@ -117,24 +105,28 @@ static pg_status add_sizes_by_trial(filling *f, const chosen_subject *one, const
         catalog_entry *added =
             add_entry(f->all, one->timing, "solve/%s/%s/%u", one->name, pg_family_name(family), n);
         added->kind = (workload_kind){TASK_SOLVE, one->who, family, n, 1};
-        added->run = (timed_run){one->who, {family, n, WORKLOAD_SEED}};
+        added->files = (timed_files){one->who, {family, n, WORKLOAD_SEED}};
         if (is_too_slow(f, TIMING_CASES, case_seconds)) {
-            add_note(f->all, added, "and larger sizes are left out: a case would take too long");
-            f->all->count--;
+            CLEANUP(text_free) text note = {0};
+            text_format(&note, "%s is left out at the sizes where a case would take over %g s.",
+                        one->name, most_seconds[TIMING_CASES][0]);
+            text_add_new_item(&f->all->notes, note.bytes);
+            remove_last(f->all);
             break;
         }
         if (!f->all->names_only)
-            PG_TRY(size_by_trial(f, &case_seconds));
+            PG_TRY(size_by_trial(f, added));
+        case_seconds = added->case_seconds;
         /* A larger size has fewer cases, so it may still fit. */
         if (one->timing == TIMING_WORKLOAD &&
             is_too_slow(f, one->timing,
                         case_seconds * (double)workload_whole_pass(&added->kind).batch)) {
-            add_note(f->all, added, "is left out: its cases would take too long");
-            f->all->count--;
+            WORDS_FORMAT(&f->all->notes, "%s is left out: its cases would take too long",
+                         added->name);
+            remove_last(f->all);
         }
-        const timed_run run = added->run;
         if (one->timing == TIMING_CASES && n == PG_JUDGE_MAX_N)
-            PG_TRY(add_largest_file(f, one, &run, case_seconds));
+            add_largest_file(f->all, one, added);
     }
     return PG_OK;
 }
@@ -143,10 +135,10 @@ static pg_status add_program(filling *f)
 {
     const chosen_subject *one = &f->chosen->subjects[f->chosen->count - 1];
     catalog_entry *startup = add_entry(f->all, TIMING_WHOLE_RUN, STARTUP_PREFIX "%s", one->name);
-    startup->run = startup_run(one->who);
-    double seconds;
+    startup->files = startup_files(one->who);
     if (!f->all->names_only)
-        PG_TRY(name_failure(f, startup, timer_run(&f->timer, &startup->run, &seconds, f->error)));
+        PG_TRY(name_failure(f, startup, timer_add_round(&f->timer, &startup->files, f->error)));
+    startup->files.rounds.count = 0; /* the first run also loads the program from disk */
     for (size_t i = 0; i < pg_family_count(); i++)
         PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i), PG_JUDGE_MIN_N));
     return PG_OK;
@@ -240,7 +232,8 @@ static pg_status fill(catalog *all, const selection *chosen, pg_status (*step)(f
     filling f = {all, chosen, .error = error};
     const pg_status status = step(&f);
     progress_end();
-    all->count = status == PG_OK ? all->count : before;
+    while (status != PG_OK && all->count > before)
+        remove_last(all);
     all->wrong = f.timer.wrong;
     all->verdict = f.timer.last.run.verdict;
     attempt_free(&f.timer.last);
@@ -257,8 +250,16 @@ pg_status catalog_add_solvers(catalog *all, const selection *chosen, pg_error *e
     return fill(all, chosen, add_solvers, error);
 }
 
+void catalog_remove(catalog *all, catalog_entry *entry)
+{
+    free(entry->files.rounds.items);
+    memmove(entry, entry + 1, (size_t)(all->entries + --all->count - entry) * sizeof *entry);
+}
+
 void catalog_free(catalog *all)
 {
+    while (all->count > 0)
+        remove_last(all);
     free(all->entries);
     text_free(&all->notes);
 }

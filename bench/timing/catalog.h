@@ -11,7 +11,7 @@ typedef struct catalog_entry {
     timing timing;
     workload_kind kind;  /* for TIMING_WORKLOAD */
     double case_seconds; /* in its trial run; 0 if it had none */
-    timed_run run;       /* for a process */
+    timed_files files;   /* for a process */
 } catalog_entry;
 
 /* Starts as {0}, but for the first two fields. */
@@ -33,6 +33,13 @@ typedef struct catalog {
 pg_status catalog_add_program(catalog *all, const selection *chosen, pg_error *error);
 pg_status catalog_add_solvers(catalog *all, const selection *chosen, pg_error *error);
 
+/* Whether it runs in processes of its own, and is timed in rounds. */
+static inline bool is_timed_in_rounds(const catalog_entry *entry)
+{
+    return entry->timing == TIMING_CASES || entry->timing == TIMING_WHOLE_RUN;
+}
+
+void catalog_remove(catalog *all, catalog_entry *entry);
 void catalog_free(catalog *all);
 
 #endif

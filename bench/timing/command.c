@@ -83,12 +83,14 @@ typedef struct settings {
     subject_settings asked;
     bench_subjects subjects;
     const char *output; /* the file that the results go to, or NULL */
+    json_t *rounds;
     flags flags;
     bool profiles;
     bool out_is_json;
     bool out_is_stdout;
     bool prints_json;
     bool prints_tables;
+    bool prints_rows; /* Google Benchmark prints its own, with its context */
 } settings;
 
 static void read_output_flags(settings *s)
@@ -100,6 +102,14 @@ static void read_output_flags(settings *s)
     s->out_is_stdout = out[0] && file_is_stdout(out);
     s->prints_json = !s->out_is_stdout && s->out_is_json && strcmp(format, "json") == 0;
     s->prints_tables = !s->out_is_stdout && strcmp(format, "console") == 0;
+
+    static const char *const shaping_rows[] = {"format", "time_unit", "counters_tabular",
+                                               "display_aggregates_only"};
+    bool asked = wanted_detail() == DETAIL_VERBOSE || !s->out_is_json;
+    for (size_t i = 0; i < PG_COUNT(shaping_rows); i++)
+        asked |= flags_value(&s->flags, shaping_rows[i], NULL) != NULL;
+    s->prints_rows = s->prints_tables ? asked && wanted_detail() != DETAIL_QUIET
+                                      : !s->prints_json && !s->out_is_stdout;
 }
 
 /* Adds what we know of the run to Google Benchmark's JSON in `content`, and describes it. */
@@ -113,14 +123,15 @@ static pg_status complete_results(const settings *s, text *content, document *do
     json_array_extend(solutions, s->subjects.untimed);
     json_object_set_new(stored, RESULTS_SOLUTIONS, solutions);
     json_object_set_new(stored, "notes", array_of_list(&s->subjects.listed.notes));
+    json_object_set(stored, RESULTS_ROUNDS, s->rounds);
     if (s->profiles)
         selection_profile(&s->subjects.chosen, stored);
     text_clear(content);
     write_json(stored, content);
     if (s->prints_tables)
         benchmarks_describe(&all, doc);
-    if (s->prints_tables && wanted_detail() != DETAIL_QUIET)
-        fputs("\n", stdout); /* after Google Benchmark's rows */
+    if (s->prints_tables && s->prints_rows)
+        fputs("\n", stdout);
     return PG_OK;
 }
 
@@ -151,9 +162,7 @@ static pg_status time_catalog(settings *s, pg_error *error)
         if (flags_set_context(&s->flags, key)) /* the user's value stands */
             json_object_del(context, key);
     }
-    const bool quiet =
-        s->prints_tables ? wanted_detail() == DETAIL_QUIET : s->prints_json || s->out_is_stdout;
-    return measure_run(&s->subjects.listed, &(measure_options){s->flags.theirs, context, quiet},
+    return measure_run(&s->subjects.listed, &(measure_options){&s->flags, context, !s->prints_rows},
                        error);
 }
 
@@ -166,6 +175,10 @@ static pg_status measure(settings *s, const command_line *line, int capture_fd, 
     PG_TRY(roster_fill(&subjects->solutions, line, &s->asked, error));
     s->subjects.listed.names_only = flags_enabled(&s->flags, "list_tests");
     pg_status status = subjects_open(subjects, error);
+    if (status == PG_OK && !subjects->listed.names_only)
+        status = subjects_time_rounds(subjects, &s->flags.rules, error);
+    if (status == PG_OK && !subjects->listed.names_only)
+        s->rounds = rounds_finish(&subjects->listed, &s->flags.rules);
     if (status == PG_OK)
         status = time_catalog(s, error);
     if (status != PG_OK || !s->prints_tables || !s->out_is_json || s->subjects.listed.names_only)
@@ -199,7 +212,8 @@ static const char description[] =
     "the baseline and our fastest solver, with Google Benchmark, and checks its\n"
     "answers. Without one, times our solvers, parser, generator and thread pool.\n"
     "\n"
-    "Google Benchmark's flags work as they are, among them:\n"
+    "Prints a table and what follows from it; -v adds Google Benchmark's own rows.\n"
+    "Its flags work as they are, among them:\n"
     "  --benchmark_list_tests      list the benchmarks, and run none\n"
     "  --benchmark_filter=REGEX    run those that match\n"
     "  --benchmark_min_time=0.1    seconds for each\n"
@@ -234,6 +248,7 @@ int bench_command(const char *const *argv)
     flags_split(argv, &s.flags);
     const int code = command_run(&syntax, s.flags.ours, run, &s);
     subjects_free(&s.subjects);
+    json_decref(s.rounds);
     flags_free(&s.flags);
     text_free(&s.solvers);
     return code;

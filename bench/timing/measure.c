@@ -11,7 +11,9 @@
 #include "process/process.h"
 #include "results/results.h"
 #include "shim/shim.h"
+#include "support/clock.h"
 #include "support/messages.h"
+#include "support/progress.h"
 #include "support/values.h"
 #include "text/allocate.h"
 #include "timing/workload.h"
@@ -46,7 +48,6 @@ typedef struct measurement {
     subject *solver;           /* of that workload, if it was opened by name */
     workload work;
     char label[48];
-    run_timer timer;
     pg_error error;
 } measurement;
 
@@ -54,6 +55,8 @@ typedef struct measurement {
 typedef struct binding {
     measurement *owner;
     const catalog_entry *entry;
+    uint64_t passes;   /* over its workload, the same in every repetition */
+    uint64_t reported; /* repetitions of its rounds */
 } binding;
 
 static bool succeeded(const binding *bound, pg_status status)
@@ -98,13 +101,35 @@ static pg_status open_workload(measurement *all, const catalog_entry *entry)
     return PG_OK;
 }
 
+/* As many as the flags ask for. A pass is timed for this, unless one is expected to be enough. */
+static pg_status count_passes(binding *bound, pg_error *error)
+{
+    const timing_rules *rules = &bound->owner->options->flags->rules;
+    workload *work = &bound->owner->work;
+    const double case_seconds = bound->entry->timing == TIMING_BY_NAME
+                                    ? workload_case_cost(&work->kind) / 1e9
+                                    : bound->entry->case_seconds;
+    double passes = fmax(1, (double)rules->min_iterations / (double)work->count);
+    if (case_seconds * (double)work->count < 2 * rules->min_seconds) {
+        PG_TRY(workload_reset(work, error));
+        const double start = clock_now();
+        PG_TRY(workload_run(work, work->shape.steps, error));
+        passes = rules->min_seconds / fmax(clock_now() - start, 1e-6);
+    }
+    bound->passes = (uint64_t)ceil(passes);
+    return PG_OK;
+}
+
 static bool prepare_workload(void *user, shim_state *state)
 {
-    const binding *bound = user;
+    binding *bound = user;
     measurement *all = bound->owner;
     if (all->open != bound->entry && !succeeded(bound, open_workload(all, bound->entry)))
         return false;
+    if (bound->passes == 0 && !succeeded(bound, count_passes(bound, &all->error)))
+        return false;
     state->items = all->work.count;
+    state->calls = bound->passes;
     state->label = all->label;
     return succeeded(bound, workload_reset(&all->work, &all->error));
 }
@@ -118,25 +143,16 @@ static bool run_workload(void *user, shim_state *state)
     return succeeded(bound, status);
 }
 
-/* ---- In a process of its own -------------------------------------------------------------- */
+/* ---- Rounds, which have been timed already ------------------------------------------------ */
 
-static bool prepare_process(void *user, shim_state *state)
+static bool prepare_rounds(void *user, shim_state *state)
 {
-    const catalog_entry *entry = ((const binding *)user)->entry;
-    state->items = entry->timing == TIMING_CASES ? entry->run.count : 1;
+    binding *bound = user;
+    const timing_rules *rules = &bound->owner->options->flags->rules;
+    const timed_files *files = &bound->entry->files;
+    const repetition next = rounds_repetition(files, rules, bound->reported++ % rules->repetitions);
+    *state = (shim_state){next.iterations, 1, .memory = files->memory, .seconds = next.seconds};
     return true;
-}
-
-static bool run_process(void *user, shim_state *state)
-{
-    const binding *bound = user;
-    measurement *all = bound->owner;
-    const pg_status status = (bound->entry->timing == TIMING_CASES ? timer_run_cases : timer_run)(
-        &all->timer, &bound->entry->run, &state->seconds, &all->error);
-    state->seconds = fmax(state->seconds, 0); /* after a start-up that was slow by chance */
-    if (all->timer.last.run.process.peak_memory > state->memory)
-        state->memory = all->timer.last.run.process.peak_memory;
-    return succeeded(bound, status);
 }
 
 /* ---- The run ------------------------------------------------------------------------------ */
@@ -144,8 +160,8 @@ static bool run_process(void *user, shim_state *state)
 static shim_benchmark benchmark_of(binding *bound)
 {
     const catalog_entry *entry = bound->entry;
-    if (entry->timing == TIMING_WHOLE_RUN || entry->timing == TIMING_CASES)
-        return (shim_benchmark){entry->name, SHIM_MANUAL_TIME, prepare_process, run_process, bound};
+    if (is_timed_in_rounds(entry))
+        return (shim_benchmark){entry->name, SHIM_MANUAL_TIME, prepare_rounds, NULL, bound};
     name_parts parts;
     const bool threaded = name_parse(entry->name, &parts) && parts.task == TASK_POOL;
     return (shim_benchmark){entry->name, threaded ? SHIM_REAL_TIME : SHIM_CPU_TIME,
@@ -192,13 +208,14 @@ static pg_status run_in_child(void *user, void *unused, pg_error *error)
     const measure_options *options = all->options;
     CLEANUP(free_pointer)
     shim_fact *facts = allocate(json_object_size(options->context), sizeof *facts);
-    shim_plan whole = {options->flags, benchmarks, count, facts, 0, send_row, options->quiet};
+    shim_plan whole = {options->flags->theirs, benchmarks, count, facts, 0, send_row,
+                       options->quiet};
     const char *key;
     const json_t *value;
     json_object_foreach(options->context, key, value) facts[whole.context_count++] =
         (shim_fact){key, json_string_value(value)};
     const pg_status status = status_of(shim_run(&whole), &all->error);
-    all->shared->wrong = all->work.wrong || all->timer.wrong;
+    all->shared->wrong = all->work.wrong;
     return status == PG_OK ? PG_OK : pg_error_copy(error, &all->error);
 }
 
@@ -221,6 +238,8 @@ static bool attend(void *user, watched_child *child)
     if (changes != all->seen_changes)
         process_renew(child, (process_limits){shared->activity.running ? shared->step_seconds : 0});
     all->seen_changes = changes;
+    if (all->options->quiet && shared->entry)
+        progress_phase("timing %s", shared->entry->name);
     return print_rows(all);
 }
 
@@ -243,6 +262,7 @@ pg_status measure_run(catalog *listed, const measure_options *options, pg_error 
     const process_call call = {run_in_child, &all, .attend = attend};
     bool returned;
     pg_status status = process_run_call(&call, &all.ending.process, &returned, error);
+    progress_end();
     if (!print_rows(&all))
         status = pg_error_copy(error, &all.unprinted);
     else if (status == PG_OK && !returned)
@@ -341,8 +361,8 @@ bool flags_set_context(const flags *all, const char *key)
     return found;
 }
 
-/* Before 1.8 the value is a bare number of seconds; since then it ends in s, or x for a count. */
-static pg_status respell_min_time(flags *all, pg_error *error)
+/* Seconds, perhaps with an s after them, or a count of iterations with an x. */
+static pg_status read_min_time(flags *all, pg_error *error)
 {
     const char *word = flags_value(all, "min_time", DEFAULT_MIN_TIME);
     char *unit;
@@ -353,26 +373,20 @@ static pg_status respell_min_time(flags *all, pg_error *error)
         return PG_FAIL(error, PG_BAD_INPUT,
                        PREFIX "min_time: found '%.64s', expected seconds, such as 0.5 or 0.5s",
                        word);
-    if (counted && amount > 1 && !BENCHMARK_TIME_HAS_UNIT)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       PREFIX "min_time: a count other than 1x needs Google Benchmark 1.8");
-    if (counted && amount > 1)
-        snprintf(all->min_time, sizeof all->min_time, PREFIX "min_time=%.0fx", amount);
-    else
-        snprintf(all->min_time, sizeof all->min_time, PREFIX "min_time=%g%s",
-                 counted || amount == 0 ? 1e-9 : amount, BENCHMARK_TIME_HAS_UNIT ? "s" : "");
+    all->rules.min_seconds = counted ? 0 : amount;
+    all->rules.min_iterations = counted ? (uint64_t)amount : 1;
     return PG_OK;
 }
 
 pg_status flags_complete(flags *all, int fd, pg_error *error)
 {
-    uint64_t repetitions;
-    if (parse_number(flags_value(all, "repetitions", "1"), 1, 1000000, &repetitions, error) !=
-        PG_OK) {
+    all->rules.filter = flags_value(all, "filter", "");
+    if (parse_number(flags_value(all, "repetitions", "1"), 1, 1000000, &all->rules.repetitions,
+                     error) != PG_OK) {
         pg_error_prefix(error, PREFIX "repetitions: ");
         return PG_BAD_INPUT;
     }
-    PG_TRY(respell_min_time(all, error));
+    PG_TRY(read_min_time(all, error));
     snprintf(all->capture, sizeof all->capture, PREFIX "out=/proc/%d/fd/%d", getpid(), fd);
 
     /* Google Benchmark runs in a child, and cannot see whether our stdout is a terminal. */
@@ -383,7 +397,8 @@ pg_status flags_complete(flags *all, int fd, pg_error *error)
             all->theirs[kept++] = all->theirs[i];
     if (chooses_colour)
         all->theirs[kept++] = stdout_takes_colour() ? PREFIX "color=true" : PREFIX "color=false";
-    all->theirs[kept++] = all->min_time;
+    /* We choose the number of iterations: by its rule, a short time would take too many rounds. */
+    all->theirs[kept++] = BENCHMARK_TIME_HAS_UNIT ? PREFIX "min_time=1x" : PREFIX "min_time=1e-12";
     all->theirs[kept++] = all->capture;
     all->theirs[kept] = NULL;
     all->count = kept;

@@ -5,15 +5,14 @@
 #ifndef PERMGAME_BENCH_TIMING_MEASURE_H
 #define PERMGAME_BENCH_TIMING_MEASURE_H
 
-#include "text/json.h"
-#include "timing/catalog.h"
+#include "timing/rounds.h"
 
 /* Google Benchmark's flags, separated from ours and made to behave alike in all its versions. */
 typedef struct flags {
     const char **ours;   /* the other arguments, NULL-terminated */
     const char **theirs; /* NULL-terminated */
     size_t count;        /* of theirs */
-    char min_time[64];
+    timing_rules rules;  /* set by flags_complete() */
     char capture[64];
 } flags;
 
@@ -33,12 +32,12 @@ bool flags_set_context(const flags *all, const char *key);
 pg_status flags_complete(flags *all, int fd, pg_error *error);
 
 typedef struct measure_options {
-    const char *const *flags; /* for Google Benchmark, which prints and saves as they say */
-    json_t *context;          /* an object of strings, to be recorded with the results */
-    bool quiet;               /* it prints no results */
+    const flags *flags; /* Google Benchmark prints and saves as they say */
+    json_t *context;    /* an object of strings, to be recorded with the results */
+    bool quiet;         /* it prints no results */
 } measure_options;
 
-/* Sets the catalog's `wrong` on a subject's failure. */
+/* The catalog's rounds have been timed already. Sets its `wrong` on a subject's failure. */
 pg_status measure_run(catalog *listed, const measure_options *options, pg_error *error);
 
 #endif

@@ -75,17 +75,20 @@ pg_status selection_add(selection *chosen, subject *who, timing how, const char 
     return PG_OK;
 }
 
-void selection_remove_last(selection *chosen)
+void selection_remove(selection *chosen, const subject *who)
 {
-    chosen_subject *last = &chosen->subjects[--chosen->count];
-    subject_close(last->who);
-    text_free(&last->path);
+    chosen_subject *one = chosen->subjects;
+    while (one->who != who)
+        one++;
+    subject_close(one->who);
+    text_free(&one->path);
+    memmove(one, one + 1, (size_t)(chosen->subjects + --chosen->count - one) * sizeof *one);
 }
 
 void selection_close(selection *chosen)
 {
     while (chosen->count > 0)
-        selection_remove_last(chosen);
+        selection_remove(chosen, chosen->subjects[chosen->count - 1].who);
 }
 
 /* Beside a solution of the judge's problem, the default sizes stop at the judge's largest. */

@@ -38,7 +38,8 @@ typedef struct selection {
 pg_status selection_add(selection *chosen, subject *who, timing how, const char *path,
                         const char *name, pg_error *error);
 
-void selection_remove_last(selection *chosen);
+/* Closes `who`, which must be among the chosen. */
+void selection_remove(selection *chosen, const subject *who);
 void selection_close(selection *chosen);
 
 bool selection_has(const selection *chosen, const pg_family *family, unsigned n);

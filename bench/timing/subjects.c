@@ -49,8 +49,19 @@ static pg_status try_solution(void *user, solution *one, pg_error *error)
                          name_in_run(&all->solutions, one), error));
     const pg_status status = catalog_add_program(&all->listed, &all->chosen, error);
     if (status != PG_OK)
-        selection_remove_last(&all->chosen);
+        selection_remove(&all->chosen, who);
     return status;
+}
+
+/* Returns the new entry. */
+static json_t *add_untimed(bench_subjects *all, const char *path, verdict outcome,
+                           const char *message)
+{
+    json_t *entry = json_pack("{s:o, s:s, s:o}", "path", string_of(path), "verdict",
+                              verdict_name(outcome), "message", string_of(message));
+    json_array_append_new(all->untimed, entry);
+    all->listed.wrong = false;
+    return entry;
 }
 
 static void record(void *user, solution *one)
@@ -65,12 +76,9 @@ static void record(void *user, solution *one)
     else if (all->code == EXIT_PASS && !all->listed.is_lone)
         all->code = EXIT_NO_VERDICT;
     const verdict outcome = all->listed.wrong ? all->listed.verdict : solution_trouble_verdict(one);
-    json_t *entry = json_pack("{s:o, s:s, s:o}", "path", string_of(one->label.bytes), "verdict",
-                              verdict_name(outcome), "message",
-                              string_of(unbuilt ? "it does not build" : one->trouble.message));
-    json_object_update_new(entry, build_json(&one->variant, one->toolchain.bytes));
-    json_array_append_new(all->untimed, entry);
-    all->listed.wrong = false;
+    json_object_update_new(add_untimed(all, one->label.bytes, outcome,
+                                       unbuilt ? "it does not build" : one->trouble.message),
+                           build_json(&one->variant, one->toolchain.bytes));
 }
 
 static pg_status add_solutions(bench_subjects *all, pg_error *error)
@@ -99,6 +107,21 @@ pg_status subjects_open(bench_subjects *all, pg_error *error)
         for (size_t i = 0; i < pg_solver_count(); i++)
             PG_TRY(add_solver(pg_solver_name(pg_solver_at(i)), all, error));
     return catalog_add_solvers(&all->listed, &all->chosen, error);
+}
+
+pg_status subjects_time_rounds(bench_subjects *all, const timing_rules *rules, pg_error *error)
+{
+    for (;;) {
+        const subject *failed;
+        const pg_status status = rounds_run(&all->listed, rules, &failed, error);
+        if (!all->listed.wrong || all->listed.is_lone)
+            return status;
+        all->code = EXIT_FINDING;
+        const subject_traits *about = subject_about(failed);
+        json_object_update_new(add_untimed(all, about->name, all->listed.verdict, error->message),
+                               build_json(about->settings.variant, about->toolchain));
+        selection_remove(&all->chosen, failed);
+    }
 }
 
 void subjects_say_notes(const bench_subjects *all)

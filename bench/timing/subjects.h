@@ -5,7 +5,7 @@
 #include "subject/roster.h"
 #include "support/messages.h"
 #include "text/json.h"
-#include "timing/catalog.h"
+#include "timing/rounds.h"
 
 /* Starts as {0}, but for `solvers` and what the options choose. */
 typedef struct bench_subjects {
@@ -24,6 +24,9 @@ typedef struct bench_subjects {
  * is a failure.
  */
 pg_status subjects_open(bench_subjects *all, pg_error *error);
+
+/* Times the solutions. One that fails only now joins those that are not timed. */
+pg_status subjects_time_rounds(bench_subjects *all, const timing_rules *rules, pg_error *error);
 
 /* Says on stderr what was not timed, and why. */
 void subjects_say_notes(const bench_subjects *all);

@@ -1,8 +1,12 @@
-/* Timing a user's subject in a process of its own for each run, and checking all its answers. */
+/*
+ * Timing a user's subject as the judge would run it: a new process for each file of at most 100
+ * cases. All its answers are checked.
+ */
 #ifndef PERMGAME_BENCH_TIMING_TIMER_H
 #define PERMGAME_BENCH_TIMING_TIMER_H
 
 #include "judge/attempt.h"
+#include "results/statistics.h"
 
 /* Starts as {0}, and may serve one subject after another. */
 typedef struct run_timer {
@@ -10,28 +14,28 @@ typedef struct run_timer {
     bool wrong; /* the last failure was the subject's */
 } run_timer;
 
-/* `count` cases from `first` on. */
-typedef struct timed_run {
+/* Files of `count` cases. In a round every subject gets the same cases, and in the next new ones.
+ */
+typedef struct timed_files {
     const subject *who;
     pg_draw first;
     size_t count;
-} timed_run;
+    bool with_startup; /* otherwise each round also times the start-up alone */
+    pair_list rounds;  /* CPU seconds: `before` of the start-up, or 0, and `after` of the file */
+    uint64_t memory;   /* the peak of any round, in bytes */
+} timed_files;
 
 /* One case of the smallest size, whose time is nearly all start-up. */
-timed_run startup_run(const subject *who);
+timed_files startup_files(const subject *who);
 
-/* Stores the CPU seconds of the run. Fails unless it has answers, and they are right. */
-pg_status timer_run(run_timer *timer, const timed_run *run, double *seconds, pg_error *error);
-
-/* The same, less the seconds of a start-up just before. */
-pg_status timer_run_cases(run_timer *timer, const timed_run *run, double *seconds, pg_error *error);
+/* Times the next file. Fails unless it gets answers, and they are right. */
+pg_status timer_add_round(run_timer *timer, timed_files *files, pg_error *error);
 
 /*
- * Sets run->count to a number of cases whose time stands out from the start-up, or to 0 if there is
- * none, and stores the seconds a case. If a program fails only on files past the judge's limit, the
- * count stays below that, and `remark` says so.
+ * Sets files->count to the judge's 100 cases, or to fewer if those would take too long, and times
+ * the first round. Stores the seconds of a case.
  */
-pg_status timer_choose_count(run_timer *timer, timed_run *run, double *case_seconds, text *remark,
+pg_status timer_choose_count(run_timer *timer, timed_files *files, double *case_seconds,
                              pg_error *error);
 
 #endif

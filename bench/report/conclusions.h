@@ -1,0 +1,11 @@
+/* What follows from benchmark results, in sentences. */
+#ifndef PERMGAME_BENCH_REPORT_CONCLUSIONS_H
+#define PERMGAME_BENCH_REPORT_CONCLUSIONS_H
+
+#include "document/document.h"
+#include "report/figures.h"
+
+/* Adds a section for each of the user's solutions, the fastest in each family, and the headline. */
+void conclusions_add(const outline *timed, document *doc);
+
+#endif
