@@ -29,6 +29,7 @@ struct judge {
     subject *own_sanitized; /* the same, if it was built here */
     session *session;
     input_ending ending;
+    bool keeps_rows; /* the subject has failed while the driver freed them */
     panel voters;
     attempt spare; /* for a run of another build */
 };
@@ -108,9 +109,25 @@ static pg_status run_in(session *s, const pg_perm *cases, size_t count, input_en
     return run_attempt(s, a, error);
 }
 
+/*
+ * In a long file, the arrays that our driver gives to a function in C would count as its memory, so
+ * the driver frees them. A function may still use them, so a failure must also come without that.
+ */
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error)
 {
-    return run_in(j->session, cases, count, judge_ending_for(j, cases, count), a, error);
+    const subject_traits *about = subject_about(j->who);
+    const input_ending ending = judge_ending_for(j, cases, count);
+    if (count > PG_JUDGE_MAX_CASES && about->driven && about->sanitizable && !j->keeps_rows) {
+        session_set_freeing_rows(j->session, true);
+        const pg_status status = run_in(j->session, cases, count, ending, a, error);
+        session_set_freeing_rows(j->session, false);
+        PG_TRY(status);
+        PG_TRY(judge_answers(j, a, error));
+        j->keeps_rows = verdict_is_finding(a->run.verdict);
+        if (!j->keeps_rows)
+            return PG_OK;
+    }
+    return run_in(j->session, cases, count, ending, a, error);
 }
 
 bool judge_is_within_limits(const judge *j, const process_result *run)

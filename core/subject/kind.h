@@ -32,6 +32,7 @@ struct session {
     const subject *subject;
     session_options options;
     double time_limit;
+    bool frees_rows;
     input_ending ending;
     const text *raw_input;
     pg_context *context; /* a solver's, made on first use */

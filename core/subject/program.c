@@ -212,6 +212,8 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     CLEANUP(text_free) text variables = {0};
     words_add_array(&variables, p->environment);
     words_add_array(&variables, (const char *const[]){wrapper ? wrapper->variable : NULL, NULL});
+    if (s->frees_rows)
+        WORDS_ADD(&variables, "PERMGAME_FREE_ROWS=1");
     CLEANUP(free_pointer) const char **environment = words_array(&variables);
     const process_request request = {
         .argv = argv,

@@ -150,6 +150,11 @@ void session_set_time_limit(session *s, double seconds)
     s->time_limit = seconds;
 }
 
+void session_set_freeing_rows(session *s, bool frees)
+{
+    s->frees_rows = frees;
+}
+
 void session_set_ending(session *s, input_ending ending)
 {
     s->ending = ending;

@@ -197,6 +197,9 @@ pg_status session_admit(session *s, unsigned n, pg_error *error);
 /* CPU seconds for later runs, in place of the subject's own limit. 0 goes back to that. */
 void session_set_time_limit(session *s, double seconds);
 
+/* Whether the driver of a function in C frees the arrays of earlier cases, in later runs. */
+void session_set_freeing_rows(session *s, bool frees);
+
 /* For the input of a program's later runs. */
 void session_set_ending(session *s, input_ending ending);
 

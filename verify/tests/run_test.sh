@@ -23,6 +23,31 @@ test_a_function_runs_once_with_its_answers_on_stdout() {
     contains err 'wrong-answer: mine.c'
 }
 
+# repeated COUNT CASE
+repeated() { awk -v count="$1" -v one="$2" 'BEGIN { print count; while (count--) print one }'; }
+
+test_the_drivers_arrays_are_not_charged_to_the_function() {
+    [[ -z $SANITIZE ]] || skip 'a sanitized parent counts towards the peak memory'
+    repeated 200000 "15 $(seq -s ' ' 15 -1 1)" >long.txt
+    echo 'const char *permutationGame(int n, int *a) { return n % 2 ? "Bob" : "Alice"; }' |
+        tee mine.c >mine.cpp
+    expect 0 permgame run mine.c long.txt --memory-limit 10
+    expect 0 permgame run mine.cpp long.txt --memory-limit 10
+}
+
+test_a_function_may_free_or_keep_its_array_in_a_long_file() {
+    repeated 300 '2 2 1' >long.txt
+    local statement
+    for statement in 'free(a)' 'static int *last; free(last); last = a' \
+        'static int *first; if (!first) *(first = a) = 7; if (*first != 7) return "Bob"'; do
+        talkative mine.c "$statement"
+        expect 0 permgame run mine.c long.txt
+        equal "$(uniq -c out | xargs)" '300 Alice'
+    done
+    talkative mine.c 'static int calls; if (++calls == 200) return "Bob"'
+    expect 1 permgame run mine.c long.txt
+}
+
 test_what_cannot_be_run_is_told_why() {
     talkative mine.c ''
     echo '1 3 1 1 2' >bad.txt

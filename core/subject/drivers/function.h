@@ -19,9 +19,9 @@ signed main(void)
     FILE *permgame_output = permgame_open_output();
     size_t permgame_left = permgame_read();
     while (permgame_left-- > 0) {
-        /* The function may keep or free the array, and a sanitizer sees any step past its end. */
+        /* Each array is a block of its own, so a sanitizer sees any step past its end. */
         size_t permgame_n = permgame_read(), permgame_i;
-        permgame_entry *permgame_array = __builtin_malloc(permgame_n * sizeof *permgame_array);
+        permgame_entry *permgame_array = permgame_new_row(permgame_n * sizeof *permgame_array);
         for (permgame_i = 0; permgame_i < permgame_n; permgame_i++)
             permgame_array[permgame_i] = permgame_read();
         permgame_write(permgame_output, permutationGame(permgame_n, permgame_array));

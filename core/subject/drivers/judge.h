@@ -11,10 +11,31 @@ static size_t permgame_read(void)
     return scanf("%lu", &number) == 1 ? number : 0;
 }
 
+extern char *permgame_getenv(const char *) __asm__("getenv");
+
+/*
+ * The function may keep or free its array, as the judge's template never frees it. If the variable
+ * asks for it, we free each one after 100 more cases, unless the function is seen to free its own.
+ */
+static void *permgame_new_row(size_t bytes)
+{
+    static void *rows[100];
+    static size_t count;
+    static int frees;
+    void **oldest = &rows[count % 100], *row;
+    if (count == 0)
+        frees = permgame_getenv("PERMGAME_FREE_ROWS") != 0;
+    if (frees)
+        __builtin_free(*oldest);
+    row = __builtin_malloc(bytes);
+    if (row == rows[(count++ + 99) % 100])
+        frees = 0;
+    return *oldest = row;
+}
+
 /* With the answers at OUTPUT_PATH, a solution may print what it likes, as at the judge. */
 static FILE *permgame_open_output(void)
 {
-    extern char *permgame_getenv(const char *) __asm__("getenv");
     const char *path = permgame_getenv("OUTPUT_PATH");
     return path ? fopen(path, "w") : stdout;
 }
@@ -49,7 +70,7 @@ static void permgame_ask(Answer (*function)(Count, Entry *), FILE *output)
 {
     typedef typename std::remove_const<Entry>::type Writable;
     const size_t n = permgame_read();
-    Writable *entries = static_cast<Writable *>(__builtin_malloc(n * sizeof *entries));
+    Writable *entries = static_cast<Writable *>(permgame_new_row(n * sizeof *entries));
     for (size_t i = 0; i < n; i++)
         entries[i] = permgame_read();
     permgame_write(output, function(n, entries));
