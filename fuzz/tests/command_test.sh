@@ -119,6 +119,16 @@ test_coverage_survives_any_exit_and_two_sources_of_one_name() {
     fi
 }
 
+test_coverage_counts_a_run_that_throws_and_gives_a_lambda_no_record() {
+    long_test
+    need_libfuzzer
+    printf '%s\n' '#include <stdio.h>' 'int main() {' 'auto never = [](int c) {' 'return c; };' \
+        'if (getchar() > 999) return never(1);' 'throw 1; }' >throws.cpp
+    expect 1 permgame fuzz throws.cpp --time 0 --shrink-time 0 --coverage lcov.info --json r.json
+    json r.json '.fuzz.coverage | [.inputs_left_out, .unreached[-1].line]' '[0,4]'
+    equal "$(grep '^FN:' lcov.info)" FN:2,main
+}
+
 # parser_in_c BLANKS WORD_SIZE: it refuses a bad number, if that fits its buffer.
 parser_in_c() {
     cat <<EOF

@@ -71,12 +71,16 @@ static pg_status debug(const settings *s, const subject *who, pg_error *error)
 
 static void add_pass(const settings *s, const attempt *a, text *line)
 {
-    if (!attempt_is_malformed(a))
+    if (!attempt_is_malformed(a)) {
         text_format(line, "pass: %s case%s%s", format_count(a->count).chars, plural(a->count),
                     s->raw ? ", whose answers were checked" : "");
+        return;
+    }
+    text_add(line, "pass: no answers were checked, as the input is not a legal file; it ");
+    if (a->run.process.end == PROCESS_SIGNALLED) /* no other signal passes */
+        text_add(line, "ended with an uncaught exception");
     else
-        text_format(line, "pass: no answers were checked, as the input is not a legal file; it %s",
-                    a->run.detail.size > 0 ? a->run.detail.bytes : "exited with status 0");
+        text_add(line, a->run.detail.size > 0 ? a->run.detail.bytes : "exited with status 0");
 }
 
 /* On stderr, for stdout has the answers. A pass with nothing to add is told only with -v. */

@@ -28,7 +28,8 @@ test_only_a_change_of_layout_leaves_the_answers_checked() {
     for bytes in '' '0\n' '1\n2\n1 2\n' '1\n2\n02 1\n' '1\n2\n2,1\n' '\xef\xbb\xbf1\n2\n2 1\n' '1\n2\n2\f1\n' \
         '1\n2\n2 1\n\0' '2\n2\n2 1\n' '1\n2\n2 1\n7\n' '1\n2\n2 2\n' "1\n16\n$(seq -s ' ' 16 -1 1)\n" \
         "$(permgame gen --cases 101 --n 2 --seed 1)"; do
-        printf '%b' "$bytes" >malformed/$((++number)).in
+        number=$((number + 1))
+        printf '%b' "$bytes" >"malformed/$number.in"
     done
     expect 0 permgame check --raw --input malformed --json r.json -- echo Bob
     contains out 'no answers were checked'
