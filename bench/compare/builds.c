@@ -300,7 +300,7 @@ static pg_status count_side(const worker_pair *bench, int side, process_result *
 
     const char *const argv[] = {bench->programs[side], "worker", NULL};
     const process_limits limits = {.cpu_seconds = REPLY_SECONDS * CALLGRIND_SLOWDOWN};
-    callgrind counter = {PROTOCOL_COUNTED_FUNCTION, profile};
+    callgrind counter = {PROTOCOL_COUNTED_FUNCTION, .profile = profile};
     pg_status status = callgrind_prepare(&counter, argv, error);
     if (status == PG_OK)
         status = process_run(

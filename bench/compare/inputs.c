@@ -29,15 +29,14 @@ static input_kind *add_secondary(size_range sizes, input_kind *next)
     return next;
 }
 
-size_t inputs_list(const method_options *options, input_kind *kinds)
+size_t inputs_list(const method_options *options, unsigned usual_n, input_kind *kinds)
 {
     if (options->input) {
         *kinds = (input_kind){INPUT_FILE, basename(options->input), .primary = true,
                               .file = &options->input_cases};
         return 1;
     }
-    const size_range sizes =
-        options->sizes.min ? options->sizes : (size_range){PG_JUDGE_MAX_N, PG_JUDGE_MAX_N};
+    const size_range sizes = options->sizes.min ? options->sizes : (size_range){usual_n, usual_n};
     const uint64_t families =
         options->families ? options->families : family_bit(pg_family_find(DEFAULT_FAMILY));
     input_kind *next = kinds;

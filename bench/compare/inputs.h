@@ -29,8 +29,11 @@ typedef struct input_kind {
 
 extern const input_kind start_up_input;
 
-/* Returns how many there are. The first is primary. `kinds` has room for MAX_RUN_ROWS. */
-size_t inputs_list(const method_options *options, input_kind *kinds);
+/*
+ * Returns how many there are. The first is primary, and has the size `usual_n` unless the options
+ * give one. `kinds` has room for MAX_RUN_ROWS.
+ */
+size_t inputs_list(const method_options *options, unsigned usual_n, input_kind *kinds);
 
 /* Appends the name of its row, such as "run/uniform/15". */
 void input_add_name(const input_kind *kind, text *out);

@@ -17,12 +17,24 @@
 #define SLOWER_FAMILY_FACTOR 3 /* a family that is so much slower than that gets its own size */
 #define START_UP_TRIES 3
 #define USUAL_BLOCKS 10
+#define PLUGIN_SECONDS                                                        \
+    1e-3 /* a quick plug-in gets long files, so that its calls take this long \
+          */
+
+unsigned usual_size(const subject *earlier, const subject *later)
+{
+    const unsigned n = (unsigned)fmin(PG_JUDGE_MAX_N, subject_about(later)->max_n);
+    return earlier ? (unsigned)fmin(n, subject_about(earlier)->max_n) : n;
+}
 
 runs *runs_open(subject *const sides[SIDES], const method_options *options,
                 const comparison *result)
 {
     runs *r = allocate(1, sizeof *r);
     *r = (runs){options, result, .random = {draw_seed()}};
+    r->usual_n = usual_size(sides[OLD], sides[NEW]);
+    r->plugins = sides[OLD] && subject_about(sides[OLD])->driven_plugin &&
+                 subject_about(sides[NEW])->driven_plugin;
     for (int side = sides[OLD] ? OLD : NEW; side < SIDES; side++) {
         r->judges[side] = judge_open(sides[side], NULL);
         judge_set_ending(r->judges[side], ENDING_NEWLINE);
@@ -53,7 +65,7 @@ static pg_status check_side(runs *r, int side, const case_list *input, row *one,
                             pg_error *error)
 {
     PG_TRY(judge_batch(r->judges[side], input->cases, input->count, &r->last, error));
-    *seconds = last_seconds(r);
+    *seconds = last_seconds(r, r->plugins);
     return take_verdict(r, side, one, error);
 }
 
@@ -115,7 +127,7 @@ static double case_seconds(const runs *r, const row_state *s, const double solvi
     return fmax(fmax(solving[OLD], solving[NEW]), start_up_of_both(r) / 8) / (double)s->cases;
 }
 
-/* As many cases, up to the judge's limit, as leave the row time for its blocks. */
+/* As many cases as leave the row time for its blocks. */
 static size_t fitting_cases(const runs *r, const row_state *s, double seconds_each)
 {
     if (s->kind.file || r->options->cases)
@@ -123,7 +135,8 @@ static size_t fitting_cases(const runs *r, const row_state *s, double seconds_ea
     const double seconds =
         share_of(r, s) / (SIDES * USUAL_BLOCKS) / (r->options->instructions ? COUNTING_FACTOR : 1);
     const double cases = fmax(seconds, start_up_of_both(r)) / seconds_each;
-    return (size_t)fmax(SHORTEST_FILE, fmin(cases, PG_JUDGE_MAX_CASES));
+    const double for_clock = r->plugins ? fmin(PLUGIN_SECONDS / seconds_each, LONGEST_FILE) : 0;
+    return (size_t)fmax(SHORTEST_FILE, fmin(cases, fmax(PG_JUDGE_MAX_CASES, for_clock)));
 }
 
 /* Keeps the quickest try. The first also loads the sides' files from disk. */
@@ -154,7 +167,7 @@ static pg_status fit_first_file(runs *r, pace *found, pg_error *error)
         PG_TRY(try_start_up(r, s, error));
     const unsigned wanted = s->kind.n;
     if (!r->options->sizes.min && !s->kind.file && !has_failed(r, s))
-        s->kind.n = found->secondary_n = FIRST_TRIED_N;
+        s->kind.n = found->secondary_n = wanted < FIRST_TRIED_N ? wanted : FIRST_TRIED_N;
     s->cases = fitting_cases(r, s, INFINITY);
     for (double solving[SIDES] = {0}; !has_failed(r, s);) {
         PG_TRY(try_file(r, s, solving, error));
@@ -214,12 +227,15 @@ pg_status runs_time_file(runs *r, const case_list *input, row *one, pg_error *er
 static void list_rows(runs *r)
 {
     CLEANUP(free_pointer) input_kind *kinds = allocate(MAX_RUN_ROWS, sizeof *kinds);
-    r->count = inputs_list(r->options, kinds);
+    r->count = inputs_list(r->options, r->usual_n, kinds);
     for (size_t i = 0; i < r->count; i++)
         r->all[i].kind = kinds[i];
 }
 
-/* With --cases or --input the user has said what a run is, and the whole of it counts. */
+/*
+ * With --cases or --input the user has said what a run is, and the whole of it counts. A plug-in
+ * never pays for a start-up, not even for what it prepares in its first call.
+ */
 static void add_rows(runs *r, comparison *result)
 {
     comparison_reserve(result, r->count + 1);
@@ -227,16 +243,19 @@ static void add_rows(runs *r, comparison *result)
         s->row = comparison_add(result, r->options->row_prefix ? r->options->row_prefix : "");
         s->row->least_threshold = s->kind.primary ? 0 : SECONDARY_THRESHOLD;
     }
-    if (r->options->cases || r->options->input)
+    if ((r->options->cases || r->options->input) && !r->plugins)
         return;
-    if (r->options->families)
+    if (r->options->families || r->plugins)
         r->all[r->count++] = (row_state){start_up_input, .cases = 1};
     r->start_up = &r->all[r->count - 1];
 }
 
 static void add_notes(const runs *r, comparison *result)
 {
-    if (r->start_up)
+    if (r->plugins)
+        comparison_note(result, "Each figure is for %d cases, in the plug-in's calls alone.",
+                        PG_JUDGE_MAX_CASES);
+    else if (r->start_up)
         comparison_note(result, "Each figure is for %d cases, without the start-up%s.",
                         PG_JUDGE_MAX_CASES, r->start_up->row ? "" : " that both sides share");
     else
@@ -244,14 +263,16 @@ static void add_notes(const runs *r, comparison *result)
                         r->all->cases, plural(r->all->cases));
     bool smaller = false, longer = false, hidden = false;
     for (const row_state *s = r->all; s < r->all + r->count; s++) {
-        smaller |= !r->options->sizes.min && !s->kind.file && s->kind.n < PG_JUDGE_MAX_N &&
+        smaller |= !r->options->sizes.min && !s->kind.file && s->kind.n < r->usual_n &&
                    (s->kind.primary || strcmp(s->kind.name, r->all->kind.name) != 0);
         longer |= is_lengthened(r, s);
         hidden |= s->hidden && s->row && s->row->status == ROW_SAME;
     }
     if (smaller)
         comparison_note(result, "A slow solution gets smaller cases. --n %d keeps the full size.",
-                        PG_JUDGE_MAX_N);
+                        (int)r->usual_n);
+    if (r->usual_n < PG_JUDGE_MAX_N && !r->options->sizes.min && !r->options->input)
+        comparison_note(result, "The sizes end at %u, which is a plug-in's largest n.", r->usual_n);
     if (hidden)
         comparison_note(result, "Where solving is under a fifth of a run, the figures keep some of "
                                 "the start-up, and a change looks smaller.");
@@ -329,7 +350,7 @@ pg_status run_each_input(const subject *who, const method_options *options, pg_e
     CLEANUP(attempt_free) attempt last = {0};
     CLEANUP(judge_close_pointer) judge *j = judge_open(who, NULL);
     session_set_time_limit(judge_session(j), options->seconds / 2);
-    const size_t count = inputs_list(options, kinds);
+    const size_t count = inputs_list(options, usual_size(NULL, who), kinds);
     for (size_t i = 0; i < count && last.run.verdict != VERDICT_TIME_LIMIT; i++) {
         PG_TRY(input_draw(&kinds[i], (input_part){options->seed, 0, SHORTEST_FILE}, &input, error));
         PG_TRY(judge_run(j, input.cases, input.count, &last, error));
@@ -341,7 +362,7 @@ void profile_runs(subject *const sides[SIDES], const method_options *options,
                   const comparison *result)
 {
     CLEANUP(free_pointer) input_kind *kinds = allocate(MAX_RUN_ROWS, sizeof *kinds);
-    const size_t count = inputs_list(options, kinds);
+    const size_t count = inputs_list(options, usual_size(sides[OLD], sides[NEW]), kinds);
     size_t chosen = 0;
     while (chosen + 1 < count && kinds[chosen + 1].primary)
         chosen++;

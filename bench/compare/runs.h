@@ -5,6 +5,9 @@
 #include "compare/inputs.h"
 #include "subject/subject.h"
 
+/* The judge's largest size, or less if a side is a plug-in that takes no more. One may be NULL. */
+unsigned usual_size(const subject *earlier, const subject *later);
+
 /*
  * Adds the rows, and leaves room for one more. If sides[OLD] is NULL, the result has one row
  * already, which says why. The new side is then only checked, and a failure takes that row.

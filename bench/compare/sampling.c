@@ -28,7 +28,6 @@
 #define OBVIOUS_PERCENT 100 /* a row that is surely slower than this need not see more */
 #define LOOKS 4             /* what looking at an interval again and again costs: see row.looks */
 
-#define LONGEST_FILE 20000
 #define LEAST_SOLVING 0.2 /* of a run's time: a smaller share is lost in the start-up's noise */
 #define SAME_COUNT 1e-3   /* two counts that differ by less than this share are the same count */
 #define BRIEF_WAIT_SECONDS 0.05
@@ -56,12 +55,21 @@ pg_status take_verdict(runs *r, int side, row *one, pg_error *error)
     return PG_OK;
 }
 
-double last_seconds(const runs *r)
+double last_seconds(const runs *r, bool calls_alone)
 {
     const process_result *run = &r->last.run.process;
+    const run_times times =
+        calls_alone ? r->last.run.solving
+                    : (run_times){run->cpu_seconds, run->wall_seconds, run->waited_seconds};
     if (r->options->metric == METRIC_REAL)
-        return run->wall_seconds;
-    return run->cpu_seconds + (r->options->metric == METRIC_CPU ? 0 : run->waited_seconds);
+        return times.wall_seconds;
+    return times.cpu_seconds + (r->options->metric == METRIC_CPU ? 0 : times.waited_seconds);
+}
+
+/* The row that shows the start-up is of whole runs, also for plug-ins. */
+static bool is_of_calls_alone(const runs *r, const row_state *s)
+{
+    return r->plugins && !(s->row && s->kind.source == INPUT_START_UP);
 }
 
 double weight_of(const row_state *s)
@@ -93,7 +101,7 @@ static pg_status draw(runs *r, row_state *s, pg_error *error)
 
 bool is_lengthened(const runs *r, const row_state *s)
 {
-    return s->cases > PG_JUDGE_MAX_CASES && !s->kind.file && !r->options->cases;
+    return s->cases > PG_JUDGE_MAX_CASES && !s->kind.file && !r->options->cases && !r->plugins;
 }
 
 void restart_row(runs *r, row_state *s, size_t cases)
@@ -102,10 +110,12 @@ void restart_row(runs *r, row_state *s, size_t cases)
     r->memory[s - r->all] = (paired){.confirming = r->memory[s - r->all].confirming};
 }
 
-static pg_status count_side(runs *r, int side, row *one, double *cost, pg_error *error)
+static pg_status count_side(runs *r, const row_state *s, int side, row *one, double *cost,
+                            pg_error *error)
 {
     instruction_count count;
-    PG_TRY(callgrind_run((callgrind){0}, r->judges[side], &r->input, &r->last, &count, error));
+    const callgrind counter = {.left_out = is_of_calls_alone(r, s) ? "permgame_untimed*" : NULL};
+    PG_TRY(callgrind_run(counter, r->judges[side], &r->input, &r->last, &count, error));
     PG_TRY(take_verdict(r, side, one, error));
     if (r->last.run.verdict == VERDICT_PASS)
         row_check_count(one, count);
@@ -136,7 +146,7 @@ static pg_status time_side(runs *r, row_state *s, int side, row *one, double *co
     session_set_time_limit(runner, excused ? 1 + 20 * r->start_up_seconds[side] : 0);
     PG_TRY(run_timed(r, side, error));
     session_set_time_limit(runner, 0);
-    *cost = last_seconds(r);
+    *cost = last_seconds(r, is_of_calls_alone(r, s));
     if (excused && r->last.run.verdict != VERDICT_PASS) {
         r->judge_files_only = true;
         restart_row(r, s, PG_JUDGE_MAX_CASES);
@@ -155,7 +165,7 @@ static pg_status run_block(runs *r, row_state *s, row *one, pg_error *error)
     double costs[SIDES];
     for (int turn = 0; turn < SIDES; turn++) {
         const int side = first ^ turn;
-        PG_TRY(r->options->instructions ? count_side(r, side, one, &costs[side], error)
+        PG_TRY(r->options->instructions ? count_side(r, s, side, one, &costs[side], error)
                                         : time_side(r, s, side, one, &costs[side], error));
         if (r->last.run.verdict != VERDICT_PASS && one->status == ROW_MEASURED)
             return PG_OK; /* the row was restarted */
@@ -175,7 +185,7 @@ static double threshold_of(const runs *r, const row_state *s)
 
 static bool subtracts_start_up(const runs *r, const row_state *s)
 {
-    return r->start_up && s != r->start_up;
+    return r->start_up && s->kind.source != INPUT_START_UP;
 }
 
 static void estimate_row(runs *r, row_state *s)
@@ -246,7 +256,7 @@ static void look_at(runs *r, row_state *s)
 static void lengthen_if_needed(runs *r, row_state *s)
 {
     if (!subtracts_start_up(r, s) || r->judge_files_only || r->options->instructions ||
-        s->cases >= LONGEST_FILE)
+        r->options->cases || s->kind.file || s->cases >= LONGEST_FILE)
         return;
     const cost_pair start_ups = pair_list_means(&r->start_up->costs);
     const double start_up = fmax(start_ups.before, start_ups.after);

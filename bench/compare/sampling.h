@@ -6,6 +6,7 @@
 #include "compare/runs.h"
 #include "judge/judge.h"
 
+#define LONGEST_FILE 20000
 #define COUNTING_FACTOR 5 /* counting instructions may take this many times as long as timing */
 
 /* What is known of one row. */
@@ -27,6 +28,8 @@ struct runs {
     const method_options *options;
     const comparison *rules;
     judge *judges[SIDES];
+    unsigned usual_n;
+    bool plugins; /* both sides are, so the cost of a run is that of their calls alone */
     pg_random random;
     attempt last;
     case_list input;
@@ -48,8 +51,9 @@ struct runs {
 /* What went wrong in r->last, if anything, becomes the row's status. */
 pg_status take_verdict(runs *r, int side, row *one, pg_error *error);
 
-/* The time of r->last, by the metric that was asked for. */
-double last_seconds(const runs *r);
+/* The time of r->last, by the metric that was asked for: of a plug-in's calls, or of the process.
+ */
+double last_seconds(const runs *r, bool calls_alone);
 
 double weight_of(const row_state *s);
 

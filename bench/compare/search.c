@@ -277,7 +277,7 @@ static pg_status explore(loss_search *s, size_t round, pg_error *error)
 /* Finds the start-up, and the largest size that the sides solve quickly enough. */
 static pg_status probe(loss_search *s, pg_error *error)
 {
-    const unsigned asked = s->options->sizes.max ? s->options->sizes.max : PG_JUDGE_MAX_N;
+    const unsigned asked = s->options->sizes.max ? s->options->sizes.max : s->max_n;
     const unsigned largest = (unsigned)fmax(PG_JUDGE_MIN_N, fmin(asked, PG_JUDGE_MAX_N));
     s->max_n = PG_JUDGE_MIN_N;
     PG_TRY(draw_file(s, (pg_draw){.n = s->max_n}, 1, &s->best, error));
@@ -350,7 +350,7 @@ static void report(const loss_search *s, comparison *result)
     row *one = s->row;
     if (isfinite(one->change))
         text_format(&one->detail,
-                    "%sthe worst of %" PRIu64 " files with n up to %u, timed in whole runs of %zu "
+                    "%sthe worst of %" PRIu64 " files with n up to %u, timed in files of %zu "
                     "case%s; only twice as slow or more is a finding",
                     one->detail.size > 0 ? "; " : "", s->files, s->max_n, s->input.count,
                     plural(s->input.count));
@@ -377,7 +377,8 @@ pg_status search_worst_file(subject *const sides[SIDES], const method_options *o
     text_add(&one->name, "run/search");
     one->least_threshold = SEARCH_THRESHOLD;
     const uint64_t seed = options->seed.given ? options->seed.value : WORKLOAD_SEED;
-    loss_search s = {options, both, one, {seed}, clock_now()};
+    loss_search s = {options, both,        one,
+                     {seed},  clock_now(), .max_n = usual_size(sides[OLD], sides[NEW])};
     progress_phase("looking for the file on which %s loses most", result->sides[NEW]);
     const pg_status status = search(&s, error);
     progress_end();

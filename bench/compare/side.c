@@ -263,7 +263,9 @@ static void add_notes(subject *const sides[SIDES], const method_options *options
 {
     const bool driven[SIDES] = {subject_about(sides[OLD])->driven,
                                 subject_about(sides[NEW])->driven};
-    if (driven[OLD] || driven[NEW])
+    const bool plugins =
+        subject_about(sides[OLD])->driven_plugin && subject_about(sides[NEW])->driven_plugin;
+    if ((driven[OLD] || driven[NEW]) && !plugins)
         comparison_note(result, "Only the function of %s%s%s was run, through our driver.",
                         driven[OLD] ? result->sides[OLD] : "",
                         driven[OLD] && driven[NEW] ? " and of " : "",
@@ -279,7 +281,7 @@ static void add_notes(subject *const sides[SIDES], const method_options *options
         comparison_note(result, "In %s, %s", result->sides[NEW], warning);
     if (!options->settings.own_build &&
         (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language))
-        comparison_note(result, "The layout of an executable's code can change its time by "
+        comparison_note(result, "The layout of code that is built already can change its time by "
                                 "10%% or more. Name the source files to rule that out.");
 }
 

@@ -29,6 +29,10 @@ pg_status callgrind_prepare(callgrind *counter, const char *const *program, pg_e
     WORDS_FORMAT(words, "--log-file=%s/" LOG_PREFIX "%%p", counter->directory.bytes);
     if (counter->function)
         WORDS_FORMAT(words, "--toggle-collect=%s", counter->function);
+    if (counter->left_out) {
+        WORDS_FORMAT(words, "--toggle-collect=%s", counter->left_out);
+        WORDS_ADD(words, "--collect-atstart=yes");
+    }
     if (counter->profile) /* with the same caches on every machine */
         WORDS_ADD(words, "--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64",
                   "--LL=2097152,16,64", "--branch-sim=yes", "--separate-recs=1",

@@ -7,9 +7,10 @@
 
 #define CALLGRIND_SLOWDOWN 100 /* what to multiply a time limit by */
 
-/* Starts as {0}, but for the first two fields. */
+/* Starts as {0}, but for the first three fields. */
 typedef struct callgrind {
     const char *function; /* only what happens within it is counted; NULL for all */
+    const char *left_out; /* a pattern of functions within which nothing is counted; or NULL */
     text *profile; /* unless NULL, caches and branches are simulated too, and this gets the file */
     const char **argv; /* the command to run in place of the program */
     text words;

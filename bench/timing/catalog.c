@@ -86,7 +86,7 @@ static void add_largest_file(catalog *all, const chosen_subject *one, const cata
         return;
     timed_files *files = &add_entry(all, TIMING_WHOLE_RUN, LARGEST_PREFIX "%s", one->name)->files;
     *files = (timed_files){one->who, cases->files.first, PG_JUDGE_MAX_CASES, .with_startup = true};
-    if (cases->files.count != files->count)
+    if (cases->files.count != files->count || subject_about(one->who)->driven_plugin)
         return;
     /* The trial ran the very same file. */
     pair_list_add(&files->rounds, (cost_pair){0, cases->files.rounds.items->after});

@@ -14,8 +14,8 @@ timed_files startup_files(const subject *who)
     return (timed_files){who, {.n = n}, 1, .with_startup = true};
 }
 
-static pg_status time_file(run_timer *timer, const timed_files *files, double *seconds,
-                           pg_error *error)
+static pg_status time_file(run_timer *timer, const timed_files *files, bool calls_alone,
+                           double *seconds, pg_error *error)
 {
     timer->wrong = false;
     CLEANUP(free_pointer) pg_perm *cases = allocate(files->count, sizeof *cases);
@@ -24,7 +24,8 @@ static pg_status time_file(run_timer *timer, const timed_files *files, double *s
     draw.index += files->rounds.count * PG_JUDGE_MAX_CASES;
     PG_TRY(draw_cases(draw, cases, files->count, error));
     PG_TRY(judge_batch(j, cases, files->count, &timer->last, error));
-    *seconds = timer->last.run.process.cpu_seconds;
+    const run_result *run = &timer->last.run;
+    *seconds = calls_alone ? run->solving.cpu_seconds : run->process.cpu_seconds;
     if (timer->last.run.verdict == VERDICT_PASS)
         return PG_OK;
     PG_TRY(judge_explain(j, &timer->last, subject_about(files->who)->name, error));
@@ -37,14 +38,15 @@ pg_status timer_add_round(run_timer *timer, timed_files *files, pg_error *error)
 {
     const timed_files startup = startup_files(files->who);
     const bool startup_first = files->rounds.count % 2 == 0;
+    const bool calls_alone = subject_about(files->who)->driven_plugin && !files->with_startup;
     cost_pair seconds = {0};
     if (!files->with_startup && startup_first)
-        PG_TRY(time_file(timer, &startup, &seconds.before, error));
-    PG_TRY(time_file(timer, files, &seconds.after, error));
+        PG_TRY(time_file(timer, &startup, calls_alone, &seconds.before, error));
+    PG_TRY(time_file(timer, files, calls_alone, &seconds.after, error));
     if (timer->last.run.process.peak_memory > files->memory)
         files->memory = timer->last.run.process.peak_memory;
     if (!files->with_startup && !startup_first)
-        PG_TRY(time_file(timer, &startup, &seconds.before, error));
+        PG_TRY(time_file(timer, &startup, calls_alone, &seconds.before, error));
     pair_list_add(&files->rounds, seconds);
     return PG_OK;
 }

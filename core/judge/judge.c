@@ -117,7 +117,8 @@ pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg
 {
     const subject_traits *about = subject_about(j->who);
     const input_ending ending = judge_ending_for(j, cases, count);
-    if (count > PG_JUDGE_MAX_CASES && about->driven && about->sanitizable && !j->keeps_rows) {
+    if (count > PG_JUDGE_MAX_CASES && about->driven && !about->driven_plugin &&
+        about->sanitizable && !j->keeps_rows) {
         session_set_freeing_rows(j->session, true);
         const pg_status status = run_in(j->session, cases, count, ending, a, error);
         session_set_freeing_rows(j->session, false);

@@ -227,7 +227,7 @@ static pg_status build_sources(builder *b, const char *path, build_step *steps, 
                    strcmp(path, ".") == 0 ? "the solution" : path);
 }
 
-static pg_status use_executable(const builder *b, pg_error *error)
+static pg_status use_built_file(builder *b, pg_error *error)
 {
     build *built = b->built;
     const build_options *asked = b->options;
@@ -235,10 +235,15 @@ static pg_status use_executable(const builder *b, pg_error *error)
                                : asked->entry == ENTRY_FUNCTION   ? "--entry function"
                                : asked->purpose == BUILD_TO_DEBUG ? "--debug"
                                                                   : NULL;
+    const bool is_library = is_shared_object(built->names.source.bytes);
     if (needs_source)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "%s: found an executable, expected a source file for %s",
-                       text_string(&built->names.source), needs_source);
+        return PG_FAIL(error, PG_BAD_INPUT, "%s: found %s, expected a source file for %s",
+                       built->names.source.bytes, is_library ? "a shared library" : "an executable",
+                       needs_source);
+    if (is_library) {
+        PG_TRY(prepare_folder(b, error));
+        return build_loader(b, error);
+    }
     PG_TRY(words_add_path(&built->command, text_string(&built->names.source), error));
     text_add(&built->output, text_string(&built->command));
     return PG_OK;
@@ -315,7 +320,12 @@ static pg_status assign_blame(const builder *b, pg_status status, pg_error *erro
 
 pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error)
 {
-    const build_options options = {0};
+    /* With these, a copy of one of our solvers is as fast as the original, wherever its loops lie.
+     */
+    static const char *const fast[] = {"-O3", "-falign-loops=32", "-falign-jumps=32",
+                                       "-fno-semantic-interposition", NULL};
+    static const char *const shared[] = {"-fPIC", "-shared", NULL};
+    const build_options options = {.default_flags = fast, .flags = shared};
     builder b;
     pg_status status = start(&b, path, &options, error);
     if (status == PG_OK)
@@ -331,7 +341,7 @@ pg_status build_solution(const char *path, const build_options *options, build *
     if (status == PG_OK && (language_of(path) || is_folder(path)))
         status = build_sources(&b, path, NULL, error);
     else if (status == PG_OK)
-        status = use_executable(&b, error);
+        status = use_built_file(&b, error);
     return finish(&b, assign_blame(&b, status, error), built, errors, error);
 }
 

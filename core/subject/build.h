@@ -64,6 +64,7 @@ typedef struct build {
     text toolchain;           /* its version, and the flags that it was given */
     uint64_t stack;           /* the bytes of stack for those runs */
     bool driven;              /* its main part is our driver */
+    bool is_plugin;           /* that driver calls its permgame_plugin */
     bool has_function;        /* so that --entry function would work */
     directory_layout layout;  /* of the working directory of those runs */
     text crash_hint;          /* a line to show if it crashes */
@@ -71,12 +72,12 @@ typedef struct build {
     unsigned max_n;           /* the largest case that it takes */
 } build;
 
-/* Compiles a plug-in in C to a shared object. */
+/* Compiles a plug-in in C or C++, a file or a folder, to a shared object. */
 pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error);
 
 /*
- * Makes a program that reads the judge's format, of a source file, of an executable, or of all the
- * sources below a folder.
+ * Makes a program that reads the judge's format, of a source file, an executable, a plug-in's
+ * shared object, or all the sources below a folder.
  */
 pg_status build_solution(const char *path, const build_options *options, build **built,
                          text *errors, pg_error *error);

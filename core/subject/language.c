@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "subject/languages/builder.h"
+#include "support/files.h"
 
 #define HELP_WIDTH 80
 
@@ -394,6 +395,24 @@ static pg_status fail_unknown(const char *path, pg_error *error)
     return PG_BAD_INPUT;
 }
 
+bool is_shared_object(const char *path)
+{
+    return strcmp(extension_of(path), ".so") == 0;
+}
+
+/* Without loading it, for it may be any library that lies among the solutions. */
+static pg_status check_for_plugin(const char *path, pg_error *error)
+{
+    CLEANUP(text_free) text content = {0};
+    PG_TRY(file_read(path, PG_GIB, &content, error));
+    if (memmem(text_string(&content), content.size, PLUGIN_SYMBOL, sizeof PLUGIN_SYMBOL))
+        return PG_OK;
+    return PG_FAIL(error, PG_BAD_INPUT,
+                   "%s: found a shared library with no symbol " PLUGIN_SYMBOL
+                   ", expected a plug-in or a program",
+                   path);
+}
+
 pg_status solution_check_path(const char *path, pg_error *error)
 {
     struct stat about;
@@ -404,11 +423,8 @@ pg_status solution_check_path(const char *path, pg_error *error)
                        S_ISDIR(about.st_mode) ? "a folder" : "a pipe or a device");
     if (language_of(path))
         return PG_OK;
-    if (strcmp(extension_of(path), ".so") == 0)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "%s: found a shared library, expected a program; for a plug-in, give its "
-                       "source, or use 'permgame verify --solvers'",
-                       path);
+    if (is_shared_object(path))
+        return check_for_plugin(path, error);
     if (!starts_like_a_program(path))
         return fail_unknown(path, error);
     if (access(path, X_OK) != 0)

@@ -102,6 +102,9 @@ const char *extension_of(const char *path);
 /* Whether it is compiled code, or a script with a #! line. */
 bool starts_like_a_program(const char *path);
 
+/* By its name. */
+bool is_shared_object(const char *path);
+
 /* PG_BAD_INPUT, with the reason, unless `path` is a source file that we know or an executable. */
 pg_status solution_check_path(const char *path, pg_error *error);
 

@@ -196,10 +196,27 @@ static process_limits program_limits(const session *s, const run_request *asked)
     return limits;
 }
 
+/* The driver of a plug-in ends its answers with "#CPU WALL", in nanoseconds. */
+static void take_solving_times(run_result *result)
+{
+    text *output = &result->process.output;
+    char *mark = output->size > 0 ? memrchr(output->bytes, '#', output->size) : NULL, *rest;
+    result->solving = (run_times){0};
+    if (!mark)
+        return;
+    const double cpu = 1e-9 * strtod(mark + 1, &rest), wall = 1e-9 * strtod(rest, NULL);
+    result->solving =
+        (run_times){cpu, wall, fmin(result->process.waited_seconds, fmax(wall - cpu, 0))};
+    output->size = (size_t)(mark - output->bytes);
+    *mark = '\0';
+}
+
 static pg_status run(session *s, const run_request *asked, pg_error *error)
 {
     const subject *who = s->subject;
     const program *p = who->data;
+    for (size_t i = 0; i < asked->count; i++)
+        PG_TRY(session_admit(s, asked->cases[i].n, error));
     const run_wrapper *wrapper = s->options.wrapper;
     CLEANUP(text_free) text input = {0}, words = {0};
     if (s->raw_input)
@@ -214,6 +231,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     words_add_array(&variables, (const char *const[]){wrapper ? wrapper->variable : NULL, NULL});
     if (s->frees_rows)
         WORDS_ADD(&variables, "PERMGAME_FREE_ROWS=1");
+    WORDS_ADD(&variables, who->traits.driven_plugin ? "PERMGAME_CLOCKS=1" : NULL);
     CLEANUP(free_pointer) const char **environment = words_array(&variables);
     const process_request request = {
         .argv = argv,
@@ -228,6 +246,8 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
     PG_TRY(process_run(&request, &asked->result->process, error));
     if (p->built)
         PG_TRY(build_check_driver(p->built, &asked->result->process, error));
+    if (who->traits.driven_plugin)
+        take_solving_times(asked->result);
     program_conclude(who, asked->winners, asked->count, asked->result);
     return PG_OK;
 }
@@ -326,12 +346,13 @@ static void adopt_build(subject *who, const char *path)
     about->warnings = p->built->warnings;
     about->of_folder = is_folder(path);
     about->driven = p->built->driven;
+    about->driven_plugin = p->built->is_plugin;
     if (p->language) {
         about->language = p->language->name;
         about->toolchain = text_string(&p->built->toolchain);
         about->judge_seconds = p->language->judge_seconds;
         about->sanitizable = p->language->sanitizable;
-    } else {
+    } else if (!about->driven) {
         about->simplest_hint = "It fails on the simplest input of all: is it the right program?";
     }
 

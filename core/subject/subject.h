@@ -100,6 +100,7 @@ typedef struct subject_traits {
     uint64_t built_code; /* a hash of what a plug-in in C was compiled to; else 0 */
 
     const char *const *command; /* what a run of a program starts; NULL for a solver */
+    bool driven_plugin;         /* that is our driver round a plug-in, which it times */
 
     /* For a source file; else NULL or zero. A plug-in in C has only the toolchain. */
     const char *language;  /* "C++" */
@@ -174,12 +175,17 @@ typedef struct run_wrapper {
     const char *variable;     /* "NAME=value" for its environment; or NULL */
 } run_wrapper;
 
+typedef struct run_times {
+    double cpu_seconds, wall_seconds, waited_seconds; /* as in process_result */
+} run_times;
+
 /* How a run ended. Starts as {0}, and may serve one run after another. */
 typedef struct run_result {
     verdict verdict;        /* VERDICT_PASS if there are answers, right or wrong */
     text detail;            /* why there are none, as one printable line */
     text hint;              /* what the user might do about it, in whole lines; often empty */
     process_result process; /* output, times and memory; zeros for a run in our own process */
+    run_times solving; /* with traits.driven_plugin: of its calls alone, without any start-up */
 } run_result;
 
 /* `options` may be NULL. */

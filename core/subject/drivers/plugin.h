@@ -1,30 +1,19 @@
-/* The main part for a plug-in. It follows the user's text. */
+/* The main part for a plug-in. It follows the user's text, and so includes no header. */
 
 extern int permgame_allocate_aligned(void **, size_t, size_t) __asm__("posix_memalign");
+extern int permgame_clock_gettime(int, long *) __asm__("clock_gettime");
+extern int permgame_getrusage(int, long *) __asm__("getrusage");
 
-/* Each call gets a run of cases of one size, in blocks whose ends a sanitizer can guard. */
-static void permgame_solve_run(void *state, const pg_perm *first, size_t count, FILE *output)
+/* Up to 4,096 cases of one size, in blocks whose ends a sanitizer can guard. */
+typedef struct permgame_call {
+    size_t count;
+    pg_perm *cases;
+    pg_winner *winners;
+} permgame_call;
+
+/* Valgrind can be told not to count the functions whose names start with permgame_untimed. */
+__attribute__((noinline)) static permgame_call *permgame_untimed_start(void **state)
 {
-    pg_perm *cases = (pg_perm *)__builtin_malloc(count * sizeof *cases);
-    pg_winner *winners = (pg_winner *)__builtin_malloc(count * sizeof *winners);
-    __builtin_memcpy(cases, first, count * sizeof *cases);
-    __builtin_memset(winners, 0xff, count * sizeof *winners);
-    permgame_plugin.solve(state, cases, count, winners);
-    for (size_t i = 0; i < count; i++)
-        permgame_write(output, winners[i] == PG_ALICE ? "Alice"
-                               : winners[i] == PG_BOB ? "Bob"
-                                                      : "(no winner)");
-    __builtin_free(cases);
-    __builtin_free(winners);
-}
-
-/* With an argument, it prints the plug-in's largest n instead, or 0 if it cannot be used. */
-int main(int argc, char **argv)
-{
-    const bool usable = permgame_plugin.version == PG_PLUGIN_VERSION && permgame_plugin.solve;
-    if (argc > 1 && argv[1])
-        return printf("%u\n", usable ? permgame_plugin.max_n : 0) < 0;
-
     const size_t count = permgame_read();
     pg_perm *cases = (pg_perm *)__builtin_calloc(count, sizeof *cases);
     for (size_t i = 0; i < count; i++) {
@@ -32,18 +21,77 @@ int main(int argc, char **argv)
         for (unsigned k = 0; k < cases[i].n; k++)
             cases[i].entries[k] = (uint8_t)permgame_read();
     }
+    if (permgame_allocate_aligned(state, 64, permgame_plugin.state_size) != 0)
+        __builtin_exit(1);
+    __builtin_memset(*state, 0, permgame_plugin.state_size);
 
-    FILE *output = permgame_open_output();
-    void *state = NULL;
-    if (permgame_allocate_aligned(&state, 64, permgame_plugin.state_size) != 0)
-        return 1;
-    __builtin_memset(state, 0, permgame_plugin.state_size);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && cases[end].n == cases[first].n)
+    permgame_call *calls = (permgame_call *)__builtin_calloc(count + 1, sizeof *calls);
+    permgame_call *call = calls;
+    for (size_t first = 0, end = 0; first < count; first = end, call++) {
+        while (end < count && end - first < 4096 && cases[end].n == cases[first].n)
             end++;
-        permgame_solve_run(state, cases + first, end - first, output);
+        call->count = end - first;
+        call->cases = (pg_perm *)__builtin_malloc(call->count * sizeof *cases);
+        call->winners = (pg_winner *)__builtin_malloc(call->count * sizeof *call->winners);
+        __builtin_memcpy(call->cases, cases + first, call->count * sizeof *cases);
+        __builtin_memset(call->winners, 0xff, call->count * sizeof *call->winners);
     }
-    __builtin_free(state);
     __builtin_free(cases);
+    return calls;
+}
+
+static unsigned long long permgame_nanoseconds(int clock_id)
+{
+    long now[2];
+    permgame_clock_gettime(clock_id, now);
+    return now[0] * 1000000000ULL + now[1];
+}
+
+/* Sets the nanoseconds of CPU time, with that of other threads and of children, and on the wall. */
+__attribute__((noinline)) static void permgame_untimed_clocks(unsigned long long *times)
+{
+    long children[36];
+    permgame_getrusage(-1, children);
+    permgame_nanoseconds(3); /* this thread's: under a limit, the process's lags until it is read */
+    times[0] = permgame_nanoseconds(2) + (children[0] + children[2]) * 1000000000ULL +
+               (children[1] + children[3]) * 1000ULL;
+    times[1] = permgame_nanoseconds(1);
+}
+
+__attribute__((noinline)) static int permgame_untimed_finish(permgame_call *calls,
+                                                             const unsigned long long *from,
+                                                             const unsigned long long *to)
+{
+    FILE *output = permgame_open_output();
+    for (permgame_call *call = calls; call->count > 0; call++) {
+        for (size_t i = 0; i < call->count; i++)
+            permgame_write(output, call->winners[i] == PG_ALICE ? "Alice"
+                                   : call->winners[i] == PG_BOB ? "Bob"
+                                                                : "(no winner)");
+        __builtin_free(call->cases);
+        __builtin_free(call->winners);
+    }
+    __builtin_free(calls);
+    if (permgame_getenv("PERMGAME_CLOCKS"))
+        fprintf(output, "#%llu %llu\n", to[0] - from[0], to[1] - from[1]);
     return fflush(output) != 0;
+}
+
+/* With an argument, it prints the plug-in's largest n instead, or 0 if it cannot be used. */
+int main(int argc, char **argv)
+{
+    const bool usable = permgame_plugin.version == PG_PLUGIN_VERSION && permgame_plugin.solve;
+    if (argc > 1 && argv[1])
+        return fprintf(permgame_open_output(), "%u\n", usable ? permgame_plugin.max_n : 0) < 0;
+
+    void *state = NULL;
+    permgame_call *calls = permgame_untimed_start(&state);
+    unsigned long long from[2], to[2];
+    permgame_untimed_clocks(from); /* the first reading is slow */
+    permgame_untimed_clocks(from);
+    for (const permgame_call *call = calls; call->count > 0; call++)
+        permgame_plugin.solve(state, call->cases, call->count, call->winners);
+    permgame_untimed_clocks(to);
+    __builtin_free(state);
+    return permgame_untimed_finish(calls, from, to);
 }

@@ -13,7 +13,6 @@ typedef struct builder {
     source_file *main;        /* the entry, which is the first of them */
     const char *version_flag; /* the one of the language's `versions` that is being tried */
     bool copied;              /* the tools get copies of the sources */
-    bool is_plugin;           /* our driver calls its permgame_plugin */
     text tool;                /* a list: the compiler or the interpreter, such as $CC */
     text flags;               /* a list: the user's flags for it, such as $CFLAGS */
     text link_flags;          /* a list: $LDFLAGS and $LDLIBS */
@@ -128,6 +127,7 @@ pg_status build_by_templates(builder *b, pg_error *error);
 /* What no template can say. */
 pg_status build_native(builder *b, pg_error *error);
 pg_status build_shared_object(builder *b, pg_error *error);
+pg_status build_loader(builder *b, pg_error *error); /* a driver that loads a shared object */
 pg_status build_java(builder *b, pg_error *error);
 pg_status build_php(builder *b, pg_error *error);
 pg_status build_python(builder *b, pg_error *error);

@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "subject/error_line.h"
 #include "subject/languages/builder.h"
 
 /* Otherwise moving unchanged code by a few bytes shifts its time by up to a fifth. */
@@ -296,12 +297,21 @@ static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
     text_clear(&b->command);
     WORDS_ADD(&b->command, text_string(&b->built->output), "--max-n");
     PG_TRY(builder_try(b, "", error));
+    if (!process_succeeded(&b->run)) {
+        CLEANUP(text_free) text how = {0}, words = {0};
+        process_describe(&b->run, &how);
+        error_line_add_last(&b->run.stderr_text, &words);
+        return PG_FAIL(error, PG_BAD_INPUT, "%s: while it was being loaded, the plug-in %s%s%s",
+                       text_string(&b->built->names.source), how.bytes, words.size ? ": " : "",
+                       text_string(&words));
+    }
     const unsigned long max_n = strtoul(text_string(&b->run.output), NULL, 10);
     if (max_n == 0)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%s: expected permgame_plugin to have the version PG_PLUGIN_VERSION, a "
                        "max_n above 0 and a function to solve",
                        text_string(&b->built->names.source));
+    b->built->is_plugin = true;
     b->built->max_n = max_n < PG_MAX_N ? (unsigned)max_n : PG_MAX_N;
     return PG_OK;
 }
@@ -381,26 +391,37 @@ pg_status build_native(builder *b, pg_error *error)
     PG_TRY(compile_entry(&c, error));
     text_clear(&b->errors);
     WORDS_ADD(&b->built->command, text_string(&b->built->output));
-    b->is_plugin = b->built->driven && is_plugin(b->main);
-    return b->is_plugin ? ask_plugin_for_max_n(b, error) : PG_OK;
+    return b->built->driven && is_plugin(b->main) ? ask_plugin_for_max_n(b, error) : PG_OK;
 }
 
-/*
- * These flags make a copy of one of our solvers run as fast as the original, wherever its loops
- * lie.
- */
 pg_status build_shared_object(builder *b, pg_error *error)
 {
-    PG_TRY(prepare(b, error));
-    CLEANUP(text_free) text flags = {0};
-    WORDS_ADD(&flags, "-O3", ALIGNED, "-falign-loops=32", "-falign-jumps=32", "-fPIC",
-              "-fno-semantic-interposition");
-    words_add_list(&flags, &b->flags);
-    words_add_list(builder_start(b), &flags);
-    words_add_list(&flags, &b->link_flags);
-    builder_describe(b, &flags);
+    b->built->driven = false;
+    return build_native(b, error);
+}
 
-    WORDS_ADD(add_options(b, &c_dialect, b->built->output.bytes), "-shared",
-              text_string(&b->main->path));
-    return compile(b, error);
+pg_status build_loader(builder *b, pg_error *error)
+{
+    build *built = b->built;
+    CLEANUP(text_free) text library = {0}, source = {0};
+    PG_TRY(words_add_path(&library, built->names.source.bytes, error));
+    WORDS_FORMAT(&built->environment, "PERMGAME_PLUGIN=%s", library.bytes);
+    PG_TRY(builder_use(b, language_named(c_dialect.language), error));
+    built->language = NULL; /* that and the toolchain are the driver's, and not the plug-in's */
+    text_clear(&built->toolchain);
+    built->driven = true;
+    add_driver(b, &source, plugin.opening);
+    add_driver(b, &source, "loader.h");
+    add_driver(b, &source, plugin.closing);
+    PG_TRY(builder_write(b, "loader.c", source.bytes, error));
+    PG_TRY(builder_write_driver(b, "permgame/permgame.h", error));
+    WORDS_ADD(builder_start(b), "-O2", "-pthread", "-I", built->names.folder.bytes, "-o",
+              built->output.bytes);
+    builder_add_path(b, &b->command, "loader.c");
+    WORDS_ADD(&b->command, "-Wl,--no-as-needed", "-ldl", "-lm");
+    const pg_status status = builder_run(b, NULL, error);
+    PG_TRY(status == PG_BAD_INPUT ? builder_fail(b, "cannot build the driver for a plug-in", error)
+                                  : status);
+    WORDS_ADD(&built->command, built->output.bytes);
+    return ask_plugin_for_max_n(b, error);
 }
