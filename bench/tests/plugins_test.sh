@@ -34,10 +34,11 @@ __attribute__((constructor)) static void start(void) { while (clock() < CLOCKS_P
 }
 
 test_a_tenth_more_instructions_shows_at_the_smallest_size() {
+    command -v valgrind >/dev/null || skip 'needs valgrind'
     plugin old.c 0
     plugin new.c 10
     expect 1 permgame compare old.c new.c --n 2 --family uniform --instructions --json r.json
-    json r.json '.benchmarks[0].change_percent | . > 9 and . < 11' true
+    json r.json '.benchmarks[0].change | . > 9 and . < 11' true
 }
 
 test_no_case_is_larger_than_a_plug_in_takes() {
