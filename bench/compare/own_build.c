@@ -19,6 +19,8 @@
 #define COMMAND_NOT_FOUND 127
 #define COMMAND_KILLED (128 + SIGKILL)
 
+#define MAKE_SAYS_NOT_FOUND "] Error 127\n"
+
 /*
  * Runs the command in $0, with all of its output on stderr, whose end is kept. OUTPUT_PATH is meant
  * for solutions, and an absolute folder for Cargo would be the checkout's, or shared by both sides.
@@ -199,9 +201,11 @@ static pg_status check_outcome(const solution_side *side, const method_options *
         return PG_FAIL(error, PG_SYSTEM, "the build ran out of disk space, memory or open files");
     if (process_was_killed_from_outside(run) || run->code == COMMAND_KILLED)
         return PG_FAIL(error, PG_SYSTEM, "the build was killed, perhaps for lack of memory");
+    const bool lacks_command = run->code == COMMAND_NOT_FOUND ||
+                               strstr(text_string(&run->stderr_text), MAKE_SAYS_NOT_FOUND);
     /* An earlier commit may just lack the script that the command names. */
     const char *newest = options->commits[NEW] ? options->commits[NEW] : "";
-    if (run->code == COMMAND_NOT_FOUND && strcmp(text_string(&side->copy->commit), newest) == 0)
+    if (lacks_command && strcmp(text_string(&side->copy->commit), newest) == 0)
         return PG_FAIL(error, PG_SYSTEM, "the build needs a command that was not found");
     PG_TRY(check_compilers(side->variant, error));
     CLEANUP(text_free) text ending = {0};

@@ -102,6 +102,9 @@ test_each_variant_is_built_from_nothing() {
     json ../c.json '.benchmarks | map([.name, .status])' \
         '[["game with WORK=1/run","same"],["game with WORK=40/run/uniform/12","slower"]]'
     gate 3 make game --variant 'WORK=1 CC=no-such-cc' --ci
+    contains err no-such-cc
+    # As with CMake, whose status does not tell a missing compiler from a mistake.
+    gate 3 false game --variant CC=no-such-cc --ci
     json ../c.json '.benchmarks[0].detail | endswith("CC names no-such-cc, which is not installed")' true
 }
 
@@ -116,6 +119,7 @@ test_a_build_that_fails() {
     contains out 'game is a folder'
     gate 3 no-such-tool game --ci
     contains err no-such-tool
+    LC_ALL=C gate 3 'make CC=no-such-cc' game --ci
     # shellcheck disable=SC2016 # the build expands this
     gate 3 'kill -KILL $$' game --ci
     contains out 'the build was killed'
@@ -173,6 +177,17 @@ test_a_submodule_and_git_lfs() {
     sed -i 's/ 1/ 40/' passes.h && commit
     REV=HEAD~2..HEAD gate 1 make game
     statuses 'same slower'
+}
+
+test_a_plugin() {
+    start_project
+    local build="$CC -O1 -g -shared -fPIC -I'$SOURCE_DIR/core/include' -o game.so plugin.c"
+    cp "$SOURCE_DIR/docs/example/plugin.c" . && commit
+    gate 0 "$build" game.so
+    contains out "$IDENTICAL"
+    sed -i 's/^    for (size_t i = 0; i < count/    for (volatile int pass = 0; pass < 40; pass++)\n&/' plugin.c
+    gate 1 "$build" game.so
+    statuses slower
 }
 
 test_usage() {
