@@ -116,7 +116,11 @@ test_a_solution_gets_only_files_that_the_judge_could_send() {
 
 test_a_solution_that_fails_in_a_later_round_leaves_the_others_timed() {
     solution good.c
-    printf '#!/bin/sh\necho >>%q/runs\n[ $(wc -l <%q/runs) -lt 12 ] && permgame solve\n' "$PWD" "$PWD" >late
+    cat >late <<END
+#!/bin/sh
+echo >>'$PWD/runs'
+[ \$(wc -l <'$PWD/runs') -lt 12 ] && permgame solve
+END
     chmod +x late
     expect 1 at_pace 1e-3 late good.c --n 6 --benchmark_min_time=1x --benchmark_out=r.json
     contains out 'late is not timed: solve/late/uniform/6: crash'
