@@ -189,10 +189,11 @@ static bool add_solution(const outline *timed, const json_t *solution, findings 
     if (is_time(startup))
         document_sentence(part, "The program's start-up, which the tables leave out, takes %s.",
                           format_seconds(startup).chars);
-    if (member_is_true(solution, "driven"))
+    const bool is_plugin = member_is_true(solution, "driven_plugin"); /* its calls were clocked */
+    if (member_is_true(solution, "driven") && !is_plugin)
         document_sentence(part, "Only its function was run, through our driver.");
     add_speed(timed, name, part);
-    add_growth(timed, name, startup, part);
+    add_growth(timed, name, is_plugin ? 0 : startup, part);
     figure worst;
     const unsigned n = add_worst_family(timed, name, &worst, part);
     if (add_largest_file(timed->all, solution, part))

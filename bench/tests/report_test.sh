@@ -67,6 +67,9 @@ test_growth_needs_files_that_outlast_a_warm_up() {
     timed 60 "${rows[@]}"
     contains words 'Its growth is unknown'
     lacks words multiplies
+    jq '.solutions[0].driven_plugin = true' r.json >plugin.json
+    expect 0 permgame report plugin.json -o page.html
+    contains page.html 'multiplies its time by 1.2.'
     timed 60 "${rows[@]}" 'a/x/13 2000' 'a/x/15 8820'
     contains words 'From n = 13 to n = 15, each further entry multiplies its time by 2.1.'
 }
