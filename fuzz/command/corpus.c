@@ -19,46 +19,33 @@
 
 void corpus_free(corpus *all)
 {
-    for (size_t i = 0; all->raw && i < all->count; i++)
+    for (size_t i = 0; i < all->count; i++)
         text_free(&all->files[i]);
     free(all->files);
-    free(all->inputs);
 }
 
-/* Adds an empty one to a raw corpus, for the caller to fill. */
-static text *add_file(corpus *all)
+text *corpus_add(corpus *all)
 {
     all->files = room_for_another(all->files, all->count, sizeof *all->files);
     all->files[all->count] = (text){0};
     return &all->files[all->count++];
 }
 
-static void corpus_add(corpus *all, const games *input)
-{
-    if (all->raw) {
-        text_add_cases(add_file(all), input->cases, input->count);
-        return;
-    }
-    all->inputs = room_for_another(all->inputs, all->count, sizeof *all->inputs);
-    all->inputs[all->count++] = *input;
-}
-
 void corpus_add_attempt(corpus *all, const attempt *a)
 {
-    games input = {.count = a->count};
-    memcpy(input.cases, a->cases, a->count * sizeof *a->cases);
-    if (all->raw)
-        attempt_add_input(a, add_file(all));
+    if (a->raw)
+        attempt_add_input(a, corpus_add(all));
     else
-        corpus_add(all, &input);
+        text_add_cases(corpus_add(all), a->cases, a->count);
 }
 
-void corpus_add_from(corpus *all, const corpus *other, size_t index)
+pg_status corpus_cases(const corpus *all, size_t index, games *cases, pg_error *error)
 {
-    if (all->raw)
-        text_add_bytes(add_file(all), other->files[index].bytes, other->files[index].size);
-    else
-        corpus_add(all, &other->inputs[index]);
+    CLEANUP(case_list_free) case_list read = {0};
+    PG_TRY(parse_input_bytes(&all->files[index], GAMES_MAX_CASES, &read, error));
+    cases->count = read.count;
+    memcpy(cases->cases, read.cases, read.count * sizeof *read.cases);
+    return PG_OK;
 }
 
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed)
@@ -66,18 +53,17 @@ void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed)
     static const char *const odd_files[] = {"2\r\n3\r\n1 3 2\r\n3\r\n3 2 1\r\n",
                                             "\n 2\n\n3 \n1\t3  2 \n\n3\n 3 2 1\n\n",
                                             "2\n3\n1 3 2\n3\n3 2", "1\n3\nx y z\n"};
-    games one = {.count = 1}, full = {.count = domain->max_cases};
-    const unsigned sizes = (all->raw ? RAW_USUAL_N : domain->max_n) - domain->min_n + 1;
+    pg_perm cases[PG_JUDGE_MAX_CASES];
     for (unsigned n = domain->min_n; n <= domain->max_n; n++) {
-        draw_cases((pg_draw){NULL, n, seed}, one.cases, 1, NULL);
-        corpus_add(all, &one);
+        draw_cases((pg_draw){NULL, n, seed}, cases, 1, NULL);
+        text_add_cases(corpus_add(all), cases, 1);
     }
-    for (unsigned i = 0; i < full.count; i++)
-        draw_cases((pg_draw){NULL, domain->min_n + i % sizes, seed, i + 1}, &full.cases[i], 1,
-                   NULL);
-    corpus_add(all, &full);
+    const unsigned sizes = (all->raw ? RAW_USUAL_N : domain->max_n) - domain->min_n + 1;
+    for (unsigned i = 0; i < PG_COUNT(cases); i++)
+        draw_cases((pg_draw){NULL, domain->min_n + i % sizes, seed, i + 1}, &cases[i], 1, NULL);
+    text_add_cases(corpus_add(all), cases, PG_COUNT(cases));
     for (size_t i = 0; all->raw && i < PG_COUNT(odd_files); i++)
-        text_add(add_file(all), odd_files[i]);
+        text_add(corpus_add(all), odd_files[i]);
 }
 
 static pg_status add_cases(corpus *all, const games_domain *domain, const case_list *read,
@@ -90,10 +76,11 @@ static pg_status add_cases(corpus *all, const games_domain *domain, const case_l
                            "%.300s: in case %zu, expected a permutation that is not increasing, "
                            "with n up to %u",
                            path, i + 1, domain->max_n);
-        if (i % domain->max_cases == 0)
-            corpus_add(all, &(games){{0}});
-        games *last = &all->inputs[all->count - 1];
-        last->cases[last->count++] = *one;
+    }
+    for (size_t first = 0; first < read->count; first += domain->max_cases) {
+        const size_t left = read->count - first;
+        text_add_cases(corpus_add(all), read->cases + first,
+                       left < domain->max_cases ? left : domain->max_cases);
     }
     return PG_OK;
 }
@@ -127,7 +114,7 @@ pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *
                            pg_error *error)
 {
     if (all->raw)
-        return file_read(path, LARGEST_FILE, add_file(all), error);
+        return file_read(path, LARGEST_FILE, corpus_add(all), error);
     if (!corpus_file_is_encoded(path)) {
         CLEANUP(case_list_free) case_list read = {0};
         PG_TRY(read_cases(path, MOST_CASES, &read, NULL, error));
@@ -138,7 +125,7 @@ pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *
     games_domain encoded = *domain;
     encoded.max_cases = MOST_ENCODED_CASES;
     const games input = games_decode(&encoded, (span){(const uint8_t *)bytes.bytes, bytes.size});
-    corpus_add(all, &input);
+    text_add_cases(corpus_add(all), input.cases, input.count);
     all->decoded++;
     return PG_OK;
 }
@@ -161,10 +148,8 @@ pg_status corpus_read(corpus *all, const games_domain *domain, const char *folde
 pg_status corpus_save(const corpus *all, const char *folder, pg_error *error)
 {
     for (size_t i = 0; i < all->count; i++) {
-        CLEANUP(text_free) text lines = {0}, path = {0};
-        if (!all->raw)
-            text_add_cases(&lines, all->inputs[i].cases, all->inputs[i].count);
-        const text *bytes = all->raw ? &all->files[i] : &lines;
+        CLEANUP(text_free) text path = {0};
+        const text *bytes = &all->files[i];
         text_format(&path, "%s/%s%016" PRIx64 ".in", folder, all->raw ? RAW_PREFIX : "",
                     pg_hash_bytes(0, text_string(bytes), bytes->size));
         if (access(path.bytes, F_OK) != 0)

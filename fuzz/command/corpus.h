@@ -1,5 +1,4 @@
-/* The inputs that are worth starting from. Users keep them in the judge's format, or for --raw as
- * bytes. */
+/* The inputs that are worth starting from: files that the judge could send, or any with --raw. */
 #ifndef PERMGAME_FUZZ_CORPUS_H
 #define PERMGAME_FUZZ_CORPUS_H
 
@@ -13,8 +12,7 @@
 
 /* Starts with only `raw` set. */
 typedef struct corpus {
-    bool raw; /* it has `files` in place of `inputs` */
-    games *inputs;
+    bool raw;
     text *files;
     size_t count;
     size_t decoded;     /* how many came from files of libFuzzer's bytes */
@@ -23,9 +21,13 @@ typedef struct corpus {
 
 void corpus_free(corpus *all);
 
-/* Adds the input of a run, or that at an index of another corpus of the same kind. */
+/* Adds an empty file, for the caller to fill. */
+text *corpus_add(corpus *all);
+
 void corpus_add_attempt(corpus *all, const attempt *a);
-void corpus_add_from(corpus *all, const corpus *other, size_t index);
+
+/* The cases of a file of a corpus that is not raw. */
+pg_status corpus_cases(const corpus *all, size_t index, games *cases, pg_error *error);
 
 /* Adds a random case of each size and a full file of all sizes, and if it is raw some odd files. */
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed);

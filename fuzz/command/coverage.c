@@ -234,8 +234,9 @@ pg_status coverage_measure(const char *path, const subject *judged, const corpus
     CLEANUP(attempt_free) attempt a = {0};
     run_counts runs = {all->count};
     for (size_t i = 0; i < all->count; i++) {
+        PG_TRY(attempt_set_bytes(&a, &all->files[i], error));
         PG_TRY(all->raw ? judge_raw(j, &all->files[i], &a, error)
-                        : judge_run(j, all->inputs[i].cases, all->inputs[i].count, &a, error));
+                        : judge_run(j, a.cases, a.count, &a, error));
         runs.killed += !error_line_shows_refusal(&a.run.process);
     }
     const build_names *names = &subject_build(counted)->names;

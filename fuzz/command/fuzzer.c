@@ -342,10 +342,11 @@ static origin choose_input(fuzzer *f, uint8_t *data, size_t size, size_t max_siz
     const size_t start = f->mutator.files == 0 ? f->state->next_start++ : SIZE_MAX;
     if (start < settings->starts->count) {
         const corpus *starts = settings->starts;
+        pg_error error;
         if (f->raw)
             set_bytes(f, starts->files[start].bytes, starts->files[start].size);
-        else
-            f->input = starts->inputs[start];
+        else if (corpus_cases(starts, start, &f->input, &error) != PG_OK)
+            leave_with_error(f, &error);
         return start < settings->stored ? FROM_STORE : FROM_STARTS;
     }
     if (clock_now() >= f->plan->deadline)

@@ -219,7 +219,7 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
         unsaved.status = corpus_save(&result.kept, corpus_folder.bytes, &unsaved);
     }
     for (size_t i = 0; i < settings.stored && f->coverage_file; i++)
-        corpus_add_from(&result.kept, &starts, i);
+        text_add_bytes(corpus_add(&result.kept), starts.files[i].bytes, starts.files[i].size);
     if (unsaved.status == PG_OK && f->coverage_file && result.kept.count > 0 && !interrupt_signal())
         unsaved.status = coverage_measure(one->path, one->judged, &result.kept, &f->lcov,
                                           json_object_get(c->report->extra, "fuzz"), &unsaved);
@@ -247,8 +247,10 @@ static pg_status replay(const checker *c, const char *path, pg_error *error)
         return checker_run_plan(c, NULL, error);
     CLEANUP(corpus_free) corpus read = {0};
     PG_TRY(corpus_read_file(&read, &legal_files, path, error));
-    timed_batch batch = {read.inputs->count};
-    memcpy(batch.cases, read.inputs->cases, batch.count * sizeof *batch.cases);
+    games input;
+    PG_TRY(corpus_cases(&read, 0, &input, error));
+    timed_batch batch = {input.count};
+    memcpy(batch.cases, input.cases, batch.count * sizeof *batch.cases);
     return checker_run_only(c, &batch, error);
 }
 
