@@ -185,11 +185,6 @@ bool error_line_add(const text *stderr_text, const text *user_files, text *out)
     return false;
 }
 
-/* The runtimes of C++ and of .NET abort after these words, and AddressSanitizer reports that. */
-#define UNCAUGHT_EXCEPTION                                                               \
-    "(terminate called after throwing|terminating [a-z ]+ uncaught exception|Unhandled " \
-    "exception\\.)"
-
 bool error_line_shows_refusal(const process_result *run)
 {
     const text *printed = &run->stderr_text;
@@ -199,11 +194,11 @@ bool error_line_shows_refusal(const process_result *run)
     const bool complains =
         memmem(text_string(printed), printed->size, "Sanitizer: ", strlen("Sanitizer: ")) &&
         find_last("((ERROR|WARNING): [A-Za-z]+Sanitizer: )", printed, &shown);
-    if (run->end == PROCESS_EXITED && !complains)
-        return true;
-    const bool aborted = complains ? find_last("(Sanitizer: ABRT)", printed, &shown)
-                                   : run->end == PROCESS_SIGNALLED && run->code == SIGABRT;
-    return aborted && printed->size > 0 && find_last(UNCAUGHT_EXCEPTION, printed, &shown);
+    if (run->end == PROCESS_EXITED)
+        return !complains;
+    /* .NET aborts on an exception where other managed runtimes exit with a status. */
+    return run->end == PROCESS_SIGNALLED && run->code == SIGABRT && printed->size > 0 &&
+           find_last("(Unhandled exception\\.)", printed, &shown);
 }
 
 void error_line_add_last(const text *stderr_text, text *out)

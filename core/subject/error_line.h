@@ -38,8 +38,8 @@ bool tells_of_shortage(const char *printed);
 bool error_line_has_undefined_behaviour(const text *stderr_text);
 
 /*
- * Whether the program itself chose to end: with any exit status, or with an exception that nothing
- * caught. False after a sanitizer's complaint, any other signal, or a limit.
+ * Whether the program ended with an exit status, or as .NET does on an exception. False after a
+ * sanitizer's complaint, any other signal, or a limit.
  */
 bool error_line_shows_refusal(const process_result *run);
 

@@ -118,12 +118,18 @@ static bool filled_its_heap(const program *p, const run_result *result)
     return words && contains(&result->process.stderr_text, words);
 }
 
-/* The sanitizers' own need for time and memory is no fault of the program. */
+/*
+ * The sanitizers' own need for time and memory is no fault of the program. Nor is their way of
+ * ending it where malloc() would have returned NULL.
+ */
 static bool sanitizers_gave_out(const run_result *result)
 {
-    static const char *const complaints[] = {
-        "AddressSanitizer: out of memory", "AddressSanitizer: allocator is out of memory",
-        "AddressSanitizer failed to allocate", "Shadow memory range interleaves"};
+    static const char *const complaints[] = {"AddressSanitizer: out of memory",
+                                             "AddressSanitizer: allocator is out of memory",
+                                             "AddressSanitizer: requested allocation size",
+                                             "AddressSanitizer: calloc parameters",
+                                             "AddressSanitizer failed to allocate",
+                                             "Shadow memory range interleaves"};
     bool gave_out =
         result->verdict == VERDICT_TIME_LIMIT || result->verdict == VERDICT_MEMORY_LIMIT;
     for (size_t i = 0; i < PG_COUNT(complaints) && result->verdict == VERDICT_CRASH; i++)

@@ -59,16 +59,22 @@ test_a_refusal_passes_but_a_signal_or_a_limit_does_not() {
     json r.json '[.verdict, .finding.raw.hex]' '["time-limit","6d"]'
 }
 
-test_an_uncaught_exception_is_a_refusal_in_both_builds() {
-    cat >throws.cpp <<'SOURCE'
-#include <assert.h>
+test_a_block_that_malloc_refuses_is_no_finding_but_an_abort_is() {
+    cat >refuses.cpp <<'SOURCE'
 #include <stdio.h>
-int main() { int c = getchar(); assert(c != 'a'); if (c == 't') throw c; }
+#include <stdlib.h>
+int main() {
+    long n;
+    if (scanf("%ld", &n) != 1) throw 1;
+    void *volatile row = n < 0 ? malloc(n) : calloc(n, 1L << 40);
+    return row ? 0 : 2;
+}
 SOURCE
-    echo t >1.in
-    echo a >2.in
-    expect 1 permgame check --raw --input . --shrink-time 0 --json r.json throws.cpp
-    json r.json '[.inputs[].result]' '["pass","crash"]'
+    echo -1 >1.in
+    echo 99999999999 >2.in
+    echo t >3.in
+    expect 1 permgame check --raw --input . --shrink-time 0 --json r.json refuses.cpp
+    json r.json '[.inputs[].result]' '["pass","pass","crash"]'
 }
 
 test_a_sanitizers_complaint_is_a_finding_where_the_plain_build_refuses() {
