@@ -16,6 +16,7 @@
 #include "verify/plan/planner.h"
 #include "verify/report/checkpoint.h"
 #include "verify/report/report.h"
+#include "verify/run/plugins.h"
 #include "verify/run/sweep.h"
 
 /* ---- Choosing the plan: a fresh one, or one that a checkpoint or a report stores ------------- */
@@ -275,6 +276,13 @@ static pg_status lead(verification *v, report *r, pg_error *error)
     pg_error later = {PG_OK};
     if (v->scheduler->failed && report_failure(v, v->scheduler->failed, r, &later) != PG_OK)
         status = pg_error_copy(error, &later);
+    /* A plug-in that damages memory may have ended the sweep, in a chunk that is not done. */
+    const scheduler *s = v->scheduler;
+    if (!s->failed && (status == PG_OK || status == PG_SYSTEM)) {
+        const uint64_t chunks = status == PG_OK ? r->chunks_done : s->issued;
+        if (plugins_judge_sample(&v->asked, &v->plan, chunks, r, &later) != PG_OK || r->finding)
+            status = pg_error_copy(error, &later);
+    }
     if (status == PG_OK && !r->finding)
         status = require_cases_for_each(v, r, error);
     r->complete &= status == PG_OK;

@@ -29,7 +29,7 @@ static pg_status parse_time_limit(const char *word, void *target, pg_error *erro
     return PG_BAD_INPUT;
 }
 
-static pg_status parse_memory_limit(const char *word, void *target, pg_error *error)
+pg_status parse_memory_limit(const char *word, void *target, pg_error *error)
 {
     subject_settings *settings = target;
     settings->memory_given = true;

@@ -12,6 +12,9 @@
  */
 option_group solution_option_group(subject_settings *settings, const char *time_help);
 
+/* For an option whose target is a subject_settings. */
+pg_status parse_memory_limit(const char *word, void *target, pg_error *error);
+
 /*
  * Appends a shell command for the user to paste: permgame, the list `words`, the options for those
  * settings, and the list `operands`.

@@ -28,6 +28,7 @@ typedef struct program {
     const char **environment;
     text path;             /* that was built */
     build_options options; /* of that build */
+    bool runs_here;        /* in our working directory, like the plug-in that it is a build of */
     subject *empty;        /* see subject_empty_program() */
 } program;
 
@@ -245,7 +246,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         .input_size = input.size,
         .limits = program_limits(s, asked),
         .environment = environment,
-        .private_directory = p->built != NULL,
+        .private_directory = p->built && !p->runs_here,
         .layout = p->built ? &p->built->layout : NULL,
         .writes_output_path = who->traits.driven,
     };
@@ -387,8 +388,23 @@ pg_status subject_open_solution(const char *path, const build_options *options,
     return subject_finish(opened, status);
 }
 
+static pg_status open_sanitized_plugin(const subject_traits *about, subject **opened,
+                                       pg_error *error)
+{
+    subject_settings settings = {.limits = about->settings.limits,
+                                 .time_rule = TIME_AS_GIVEN,
+                                 .memory_given = true,
+                                 .entry = ENTRY_FUNCTION};
+    PG_TRY(subject_open_solution(about->operands.bytes, &(build_options){.sanitized = true},
+                                 &settings, opened, NULL, error));
+    ((program *)(*opened)->data)->runs_here = true;
+    return PG_OK;
+}
+
 pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error *error)
 {
+    if (who->kind != &program_kind)
+        return open_sanitized_plugin(&who->traits, opened, error);
     const program *p = who->data;
     build_options options = p->options;
     options.sanitized = true;

@@ -11,7 +11,7 @@
 /* NULL unless the subject is a solution. */
 const build *subject_build(const subject *who);
 
-/* Builds the file of a solution in C or C++ again, with sanitizers. */
+/* Builds a sanitizable subject again, with sanitizers. A plug-in becomes a program. */
 pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error *error);
 
 /*

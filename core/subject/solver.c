@@ -9,6 +9,7 @@
 #include "process/temporary.h"
 #include "solvers/solver.h"
 #include "subject/build.h"
+#include "subject/folder.h"
 #include "subject/kind.h"
 #include "subject/runs.h"
 #include "support/files.h"
@@ -56,7 +57,8 @@ static pg_status load(plugin *p, pg_error *error)
         if (strncmp(cause, path, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
             cause += length + 2;
         return PG_FAIL(error, PG_BAD_INPUT,
-                       "cannot load it as a plug-in (a .c or .so file): %.200s", cause);
+                       "cannot load it as a plug-in (a source, a folder or a .so file): %.200s",
+                       cause);
     }
     const pg_plugin *exported = dlsym(library, SYMBOL);
     if (!exported)
@@ -135,7 +137,7 @@ static pg_status hash_file(const char *path, uint64_t *hash, pg_error *error)
 {
     CLEANUP(text_free) text content = {0};
     PG_TRY(file_read(path, FILE_LIMIT, &content, error));
-    *hash = pg_hash_bytes(1, content.bytes, content.size);
+    *hash = pg_hash_bytes(*hash + 1, content.bytes, content.size);
     return PG_OK;
 }
 
@@ -179,16 +181,25 @@ static pg_status ask_for_description(plugin *p, process_limits limits, pg_error 
 }
 
 /*
- * Takes a shared object, or compiles a C file. Loading it must keep to the limits. Solving with it
- * fails with PG_BAD_INPUT if it leaves a case without a valid answer. `p` starts as {0}.
+ * Takes a shared object, or compiles a source or a folder. Loading it must keep to the limits.
+ * Solving with it fails with PG_BAD_INPUT if it leaves a case without a valid answer. `p` starts as
+ * {0}.
  */
 static pg_status plugin_open(plugin *p, const char *path, const subject_settings *settings,
                              pg_error *error)
 {
-    PG_TRY(hash_file(path, &p->file_hash, error));
-    const char *extension = strrchr(path, '.');
-    if (extension && strcmp(extension, ".c") == 0)
+    const language *written_in = build_language(path, NULL, ENTRY_BY_RULE);
+    if (written_in && !written_in->sanitizable)
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "%.300s: found %s, expected a plug-in in C or C++, or a .so file", path,
+                       written_in->name);
+    if (!is_folder(path))
+        PG_TRY(hash_file(path, &p->file_hash, error));
+    if (written_in || is_folder(path))
         PG_TRY(compile(p, path, settings->plugin_errors, error));
+    for (const char *file = NULL;
+         is_folder(path) && (file = text_next_item(&p->built->names.sources, file));)
+        PG_TRY(hash_file(file, &p->file_hash, error));
     text_add(&p->library_path, p->built ? p->built->output.bytes : path);
     const pg_status status = ask_for_description(p, settings->limits, error);
     if (status != PG_OK) {
@@ -308,11 +319,13 @@ static pg_status find_solver(subject *who, const char *name, pg_error *error)
         about->identity = loaded->file_hash;
         about->built_code = loaded->code_hash;
         about->toolchain = loaded->built ? text_string(&loaded->built->toolchain) : NULL;
+        about->sanitizable = loaded->built != NULL;
         about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "
                               "writes in `state`, not in static variables.";
         return PG_OK;
     }
     about->reference = true;
+    about->settings.limits.memory = 0;
     if (strcmp(name, runs_solver.name) == 0 || strcmp(name, moves_solver.name) == 0) {
         who->solver = strcmp(name, runs_solver.name) == 0 ? &runs_solver : &moves_solver;
         about->needs_few_runs = true;

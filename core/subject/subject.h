@@ -102,7 +102,7 @@ typedef struct subject_traits {
     const char *const *command; /* what a run of a program starts; NULL for a solver */
     bool driven_plugin;         /* that is our driver round a plug-in, which it times */
 
-    /* For a source file; else NULL or zero. A plug-in in C has only the toolchain. */
+    /* For a source file; else NULL or zero. As a solver, it has `toolchain` and `sanitizable`. */
     const char *language;  /* "C++" */
     const char *toolchain; /* its version and flags */
     double judge_seconds;  /* the judge's time limit for the language; 0 if unknown */

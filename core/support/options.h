@@ -23,7 +23,7 @@ typedef struct option {
 
 /* Options that several commands share. Ended by an empty row. */
 typedef struct option_group {
-    option rows[12];
+    option rows[13];
 } option_group;
 
 typedef struct command_syntax {

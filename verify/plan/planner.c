@@ -23,6 +23,7 @@ subject_settings solver_settings(const request *asked, const plan *p)
 {
     const uint64_t usual = p->thorough ? PG_GIB : 0; /* which holds the table of n = 13 */
     return (subject_settings){.table_memory = asked->table_memory ? asked->table_memory : usual,
-                              .limits = {.cpu_seconds = asked->settings.limits.cpu_seconds},
+                              .limits = asked->settings.limits,
+                              .memory_given = asked->settings.memory_given,
                               .plugin_errors = asked->settings.plugin_errors};
 }

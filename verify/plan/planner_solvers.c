@@ -13,6 +13,7 @@
 #define DEFAULT_EXHAUSTIVE_N 9
 #define DEFAULT_LARGEST_N 30
 #define SOLVER_THREADS 2
+#define SECOND_SOLVER "simd" /* it takes every size */
 
 /* Nanoseconds. What each solver may spend on one size... */
 #define RANKS_ALLOWANCE 1.5e9
@@ -190,6 +191,19 @@ static size_range default_sizes(const plan *p)
     return sizes;
 }
 
+/* If only plug-ins were named, one of our solvers gets all their cases, and adds none. */
+static pg_status add_second_solver(const request *asked, plan *p, pg_error *error)
+{
+    const size_t second = p->subjects.count;
+    const subject_settings settings = solver_settings(asked, p);
+    PG_TRY(subject_list_open(&p->subjects, SECOND_SOLVER, &settings, error));
+    for (segment *s = p->segments; s && s < p->segments + p->segment_count; s++)
+        for (unsigned n = s->sizes.min; n <= s->sizes.max && s->kind != SEGMENT_FEW_RUNS; n++)
+            for (size_t who = 0; who < second; who++)
+                s->shares[n].strides[second] |= s->shares[n].strides[who] > 0;
+    return PG_OK;
+}
+
 pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
 {
     const bool by_default = request_is_default(asked);
@@ -197,6 +211,9 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
     p->seconds = asked->seconds;
     p->thorough = asked->thorough;
     PG_TRY(add_subjects(asked, p, error));
+    bool only_plugins = true;
+    for (size_t i = 0; i < p->subjects.count; i++)
+        only_plugins &= !subject_about(p->subjects.items[i])->reference;
     const bool to_the_limits = by_default && asked->sizes.min == 0 && asked->families == 0;
     if (to_the_limits && !has_few_runs_solver(p))
         PG_TRY(add_few_runs_solvers(asked, p, error));
@@ -218,6 +235,8 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
         PG_TRY(plan_add_every_size(p, error));
     if (by_default || asked->random.given || request_is_endless(asked))
         PG_TRY(add_random(asked, p, random, error));
+    if (only_plugins)
+        PG_TRY(add_second_solver(asked, p, error));
 
     if (request_is_endless(asked))
         p->repeated = p->segment_count;

@@ -237,7 +237,8 @@ option_group solver_options(request *asked)
          "also take each solver to its largest sizes and fill its caches, which takes about a "
          "minute and 4 GiB"},
         {"solvers", "A,B,...", parse_solvers, &asked->solvers,
-         "compare only these solvers; a plug-in is a path, such as ./mine.c"},
+         "compare only these solvers; a plug-in is the path of a file or a folder, such as "
+         "./mine.c"},
         {"isa", "best|all", parse_isa, &asked->isa,
          "the instruction sets to run; one may also be named, such as avx2 (default: all in the "
          "default plan, otherwise best)"},
@@ -246,6 +247,8 @@ option_group solver_options(request *asked)
         table_memory_option(&asked->table_memory),
         {"time-limit", "SECONDS", parse_positive, &asked->settings.limits.cpu_seconds,
          "CPU time that a batch may take beyond 30 times its expected time (default: 10)"},
+        {"memory-limit", "MB", parse_memory_limit, &asked->settings,
+         "resident memory of a plug-in, in units of 2^20 bytes (default: 512)"},
         shrink_time_option(asked),
         {"shard", "I/K", parse_shard, &asked->shard,
          "run part I of K, from 1; 'permgame merge' joins their --json"},

@@ -1,5 +1,6 @@
 #include "verify/run/sweep.h"
 
+#include <math.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
@@ -55,6 +56,8 @@ pg_status sweep_admit(const plan *p, pg_error *error)
 #define GRACE_SECONDS 2
 #define OVERDUE_PART 0.025 /* of the allowance: three times what the chunk is expected to take */
 
+#define SOLVER_MEMORY (128 * PG_MIB) /* for one of ours, beyond what grows with n */
+
 typedef struct slot {
     atomic_bool asking;
     bool has_result;
@@ -81,6 +84,7 @@ typedef struct guard {
     pg_context
         *sibling; /* solves nothing; through it the child's threads share tables and memory */
     run_result ending;
+    unsigned largest_n; /* of the chunks that were handed out */
     double attended_at;
     double seconds; /* since the start */
     bool dropped;   /* we ended the child, as only long chunks were left when the time was up */
@@ -156,6 +160,26 @@ static double allowance_for(const plan *p, uint64_t number)
     return RUNS_PER_SHARE * seconds;
 }
 
+/*
+ * What the child may hold if it runs a plug-in: that one's limit for each thread, and more than our
+ * own solvers ever need, which is a byte for each subset, and their tables.
+ */
+static uint64_t memory_limit(const guard *g)
+{
+    double plugins = 0, ours = 0;
+    for (size_t who = 0; who < g->plan->subjects.count; who++) {
+        const subject_traits *about = subject_about(g->plan->subjects.items[who]);
+        const double threads = g->threads * fmax(1, about->settings.threads);
+        if (!about->reference)
+            plugins += threads * (double)about->settings.limits.memory;
+        else
+            ours += threads * (SOLVER_MEMORY + exp2(g->largest_n));
+        if (about->builds_table || about->wraps_others)
+            ours += 2 * fmax((double)about->settings.table_memory, PG_GIB);
+    }
+    return plugins > 0 ? (uint64_t)fmin(plugins + ours, 0x1p63) : 0;
+}
+
 /* The subject that the slot's thread is running, or NO_SUBJECT. */
 static size_t running_in(const guard *g, const slot *s)
 {
@@ -229,11 +253,12 @@ static bool attend(void *user, watched_child *pool)
             moved |= s->busy;
         }
         seconds += s->busy ? limit + s->allowance : 0;
-        awaited |=
-            s->busy && plan_chunk(g->plan, s->next.chunk).segment->sizes.max <= SHORT_CHUNK_N;
+        const unsigned n = s->busy ? plan_chunk(g->plan, s->next.chunk).segment->sizes.max : 0;
+        awaited |= s->busy && n <= SHORT_CHUNK_N;
+        g->largest_n = n > g->largest_n ? n : g->largest_n;
     }
     if (moved)
-        process_renew(pool, (process_limits){.cpu_seconds = seconds});
+        process_renew(pool, (process_limits){.cpu_seconds = seconds, .memory = memory_limit(g)});
     g->seconds += lap;
     g->dropped = g->plan->seconds > 0 && g->seconds > g->plan->seconds + GRACE_SECONDS &&
                  !awaited && !overdue;
@@ -300,7 +325,7 @@ static pg_status note_unrepeated_failure(const guard *g, pg_error *error)
             error, PG_SYSTEM,
             "the process that runs the solvers %.80s, but not when the same cases "
             "were run again, one solver at a time. The machine may be out of memory; or a "
-            "plug-in may write outside its memory, which 'permgame fuzz' can find",
+            "plug-in may leak memory, or write outside its own, which 'permgame fuzz' can find",
             detail);
     cause->result = (chunk_result){cause->next.chunk};
     cause->result.failure = (failure){g->ending.verdict, .second = running_in(g, cause)};

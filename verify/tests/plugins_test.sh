@@ -44,6 +44,55 @@ test_a_checkpoint_and_a_shard_know_the_built_code() {
     contains err 'built code'
 }
 
+test_named_alone_it_gets_a_second_solver() {
+    planted mine.c 'winners[i] = cases[i].n == 9 ? PG_ALICE : winners[i];'
+    expect 1 permgame verify --solvers ./mine.c --random 200 --n 9 --shrink-time 0 --json r.json
+    json r.json '[.finding.subject, (.subjects | map(.name))]' '["./mine.c",["./mine.c","simd"]]'
+}
+
+test_a_folder_is_one_plug_in() {
+    mkdir mine
+    variant mine/game.c 's/^static void solve/void solve/; /^const pg_plugin/d'
+    cat >mine/plugin.c <<'END'
+#include <permgame/permgame.h>
+void solve(void *, const pg_perm *, size_t, pg_winner *);
+const pg_plugin permgame_plugin = {PG_PLUGIN_VERSION, "two files", 8, 256, solve};
+END
+    expect 0 permgame verify --solvers ./mine --exhaustive 5 --checkpoint c
+    lacks out 'No independent check'
+    contains out './mine also passed 153 of the cases under AddressSanitizer'
+    echo '/* changed */' >>mine/game.c
+    expect 2 permgame verify --solvers ./mine --exhaustive 5 --checkpoint c
+    contains err './mine has changed'
+}
+
+test_an_overrun_is_a_finding() {
+    planted mine.c 'static volatile char seen[5]; seen[cases[i].n] = 1;'
+    expect 1 permgame verify --solvers ./mine.c --exhaustive 5 --shrink-time 0 --json r.json
+    json r.json '[.verdict, .finding.sanitized, .finding.location.file]' '["crash",true,"./mine.c"]'
+    expect 1 replay r.json
+}
+
+test_it_has_the_memory_limit() {
+    planted mine.c 'static volatile char *held; if (!held) { held = malloc(60 << 20); \
+for (size_t k = 0; k < 60 << 20; k += 4096) held[k] = 1; }'
+    cc -shared -fPIC -I "$SOURCE_DIR/core/include" mine.c -o mine.so
+    local plan=(--solvers ./mine.so --exhaustive 2 --shrink-time 0 -j 1)
+    expect 0 permgame verify "${plan[@]}"
+    expect 1 permgame verify "${plan[@]}" --memory-limit 30 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["memory-limit","./mine.so"]'
+    expect 1 replay r.json
+}
+
+test_the_memory_limit_holds_beyond_the_sample() {
+    long_test
+    planted mine.c 'if (cases[i].n == 9 && !__builtin_memcmp(cases[i].entries, "\\11\\10\\7\\6\\5\\4\\3\\2", 8)) { \
+volatile char *held = malloc(400 << 20); for (size_t k = 0; k < 400 << 20; k += 4096) held[k] = 1; }'
+    expect 1 permgame verify --solvers ./mine.c --exhaustive 9 --memory-limit 100 -j 1 \
+        --shrink-time 0 --json r.json
+    json r.json '[.verdict, .finding.subject]' '["memory-limit","./mine.c"]'
+}
+
 test_two_that_agree_confirm_nothing() {
     planted wrong.c 'if (cases[i].n == 4) winners[i] = PG_ALICE;'
     sed '1a /* a copy */' wrong.c >copy.c
