@@ -322,9 +322,10 @@ pg_status build_plugin(const char *path, build **built, text *errors, pg_error *
 {
     /* With these, a copy of one of our solvers is as fast as the original, wherever its loops lie.
      */
-    static const char *const fast[] = {"-O3", "-falign-loops=32", "-falign-jumps=32",
-                                       "-fno-semantic-interposition", NULL};
-    static const char *const shared[] = {"-fPIC", "-shared", NULL};
+    static const char *const fast[] = {
+        "-O3", "-falign-loops=32", "-falign-jumps=32", "-fPIC", "-fno-semantic-interposition",
+        NULL};
+    static const char *const shared[] = {"-shared", NULL};
     const build_options options = {.default_flags = fast, .flags = shared};
     builder b;
     pg_status status = start(&b, path, &options, error);
