@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 variant() { sed "${2:-}" "$SOURCE_DIR/docs/example/plugin.c" >"$1"; }
 
 # planted NAME STATEMENT: runs it after each case has been answered.
-planted() { variant "$1" "1a #include <stdlib.h>
+planted() { variant "$1" "1a #include <stdlib.h>\n#include <unistd.h>
 /winners\[i\] = /a $2"; }
 
 test_a_right_one_passes_every_kind_of_plan() {
@@ -73,9 +73,10 @@ test_an_overrun_is_a_finding() {
     expect 1 replay r.json
 }
 
+# These two hold their memory for a while, for under a sanitizer we cannot read a process's peak.
 test_it_has_the_memory_limit() {
     planted mine.c 'static volatile char *held; if (!held) { held = malloc(60 << 20); \
-for (size_t k = 0; k < 60 << 20; k += 4096) held[k] = 1; }'
+for (size_t k = 0; k < 60 << 20; k += 4096) held[k] = 1; usleep(200000); }'
     cc -shared -fPIC -I "$SOURCE_DIR/core/include" mine.c -o mine.so
     local plan=(--solvers ./mine.so --exhaustive 2 --shrink-time 0 -j 1)
     expect 0 permgame verify "${plan[@]}"
@@ -87,7 +88,7 @@ for (size_t k = 0; k < 60 << 20; k += 4096) held[k] = 1; }'
 test_the_memory_limit_holds_beyond_the_sample() {
     long_test
     planted mine.c 'if (cases[i].n == 9 && !__builtin_memcmp(cases[i].entries, "\\11\\10\\7\\6\\5\\4\\3\\2", 8)) { \
-volatile char *held = malloc(400 << 20); for (size_t k = 0; k < 400 << 20; k += 4096) held[k] = 1; }'
+volatile char *held = malloc(400 << 20); for (size_t k = 0; k < 400 << 20; k += 4096) held[k] = 1; usleep(200000); }'
     expect 1 permgame verify --solvers ./mine.c --exhaustive 9 --memory-limit 100 -j 1 \
         --shrink-time 0 --json r.json
     json r.json '[.verdict, .finding.subject]' '["memory-limit","./mine.c"]'
