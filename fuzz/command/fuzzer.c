@@ -339,7 +339,7 @@ static bool follow_clue(fuzzer *f)
 static origin choose_input(fuzzer *f, uint8_t *data, size_t size, size_t max_size)
 {
     const campaign_settings *settings = f->plan->settings;
-    const size_t start = f->mutator.files == 0 ? f->state->next_start++ : SIZE_MAX;
+    const size_t start = f->state->next_start++;
     if (start < settings->starts->count) {
         const corpus *starts = settings->starts;
         pg_error error;

@@ -125,11 +125,11 @@ static void start_file(mutator *m)
     m->file.count = 0;
     const unsigned most = m->domain.max_cases;
     m->wanted = one_in(m, 4) ? 1 : one_in(m, 6) ? 1 + pg_random_below(&m->random, most) : most;
-    if (++m->files % LARGEST_FILE_STRIDE == FIRST_LARGEST_FILE) {
-        fill_with_largest(m);
-    } else if (can_follow(m, &m->lone_leads) && !one_in(m, 8)) {
+    if (can_follow(m, &m->lone_leads) && !one_in(m, 16)) {
         m->wanted = 1;
         add_case(m, follow(&m->lone_leads));
+    } else if (++m->files % LARGEST_FILE_STRIDE == FIRST_LARGEST_FILE) {
+        fill_with_largest(m);
     }
 }
 

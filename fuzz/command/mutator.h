@@ -28,7 +28,7 @@ typedef struct mutator {
     int64_t large_debt; /* the cost of the large cases so far, less that of the others */
     lead_stack leads;
     lead_stack lone_leads; /* these reached their code only in a process of their own */
-    uint64_t files;        /* how many it has filled */
+    uint64_t files;        /* how many it has filled, but for those of lone leads */
     size_t wanted;         /* the number of cases that `file` is to have */
     games file;
 } mutator;

@@ -17,10 +17,12 @@ static unsigned next_size(void)
 {
     static FILE *sizes;
     char line[8];
-    if (!sizes && !(sizes = fopen("sizes", "r")))
+    if (!sizes)
+        sizes = fopen("sizes", "r");
+    if (!sizes)
         abort();
     if (!fgets(line, sizeof line, sizes))
-        exit(EXIT_SUCCESS);
+        _Exit(EXIT_SUCCESS); /* libFuzzer would take exit() for a crash */
     return (unsigned)strtoul(line, NULL, 10);
 }
 
