@@ -176,13 +176,24 @@ static void add_speedups(const matrix *values, part_maker *add_part, document *d
     document_table(part, &grid);
 }
 
+/* A solution goes by its path, as in the sentences, and not by its name in the benchmarks. */
+static const char *column_heading(const outline *timed, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(timed->solutions); i++) {
+        const json_t *solution = json_array_get(timed->solutions, i);
+        if (member_is(solution, "name", name))
+            return member_string(solution, "path");
+    }
+    return name;
+}
+
 /* A column for each solver, after one with that heading. */
 static table start_times(const outline *timed, const char *heading)
 {
     table grid = {.columns = timed->solvers.count + 1};
     table_add(&grid, heading);
     for (size_t i = 0; i < timed->solvers.count; i++)
-        table_add(&grid, timed->solvers.names[i]);
+        table_add(&grid, column_heading(timed, timed->solvers.names[i]));
     return grid;
 }
 
