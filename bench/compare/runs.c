@@ -17,9 +17,7 @@
 #define SLOWER_FAMILY_FACTOR 3 /* a family that is so much slower than that gets its own size */
 #define START_UP_TRIES 3
 #define USUAL_BLOCKS 10
-#define PLUGIN_SECONDS                                                        \
-    1e-3 /* a quick plug-in gets long files, so that its calls take this long \
-          */
+#define PLUGIN_SECONDS 1e-3 /* what the calls of a quick plug-in should take for one file */
 
 unsigned usual_size(const subject *earlier, const subject *later)
 {
@@ -336,6 +334,12 @@ pg_status compare_runs(subject *const sides[SIDES], const method_options *option
                        comparison *result, pg_error *error)
 {
     CLEANUP(runs_close_pointer) runs *r = runs_open(sides, options, result);
+    const unsigned old_n = sides[OLD] ? usual_size(NULL, sides[OLD]) : 0;
+    if (r->usual_n < old_n && !options->sizes.min && !options->input)
+        return PG_FAIL(error, PG_SYSTEM,
+                       "%.300s takes no case above n = %u, but the old side takes n = %u; give --n "
+                       "to compare smaller cases only",
+                       result->sides[NEW], r->usual_n, old_n);
     progress_phase("comparing %s", result->sides[NEW]);
     const pg_status status =
         sides[OLD] ? measure(r, result, error) : check_new_side(r, result->rows, error);
