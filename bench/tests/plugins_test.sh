@@ -65,6 +65,16 @@ test_a_library_that_fails_is_told() {
     contains err 'undefined symbol: missing'
 }
 
+test_a_library_is_told_from_a_program_by_its_contents() {
+    library mine 0
+    mv mine.so libmine.so.1
+    expect 0 permgame check libmine.so.1 --exhaustive 3 -j 1 --json r.json
+    json r.json '.program | [.entry, .time_limit_seconds]' '["function",2]'
+    echo 'int puts(const char *); int main(void) { puts("Alice"); }' >alice.c
+    cc -static-pie alice.c -o alice || skip 'needs a static C library'
+    expect 0 permgame check alice --exhaustive 2 -j 1
+}
+
 test_bench_times_a_library_at_a_small_size() {
     library mine 0
     expect 0 permgame bench mine.so --n 6 --benchmark_filter=^solve/mine --benchmark_out=r.json \

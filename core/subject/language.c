@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -395,9 +396,29 @@ static pg_status fail_unknown(const char *path, pg_error *error)
     return PG_BAD_INPUT;
 }
 
+static bool read_at(int fd, void *into, size_t size, uint64_t offset)
+{
+    return pread(fd, into, size, (off_t)offset) == (ssize_t)size;
+}
+
+/* A relocatable program has the same ELF type, but names an interpreter or is marked as a PIE. */
 bool is_shared_object(const char *path)
 {
-    return strcmp(extension_of(path), ".so") == 0;
+    CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    ElfW(Ehdr) file;
+    ElfW(Phdr) segment;
+    ElfW(Dyn) entry;
+    bool shared = read_at(fd, &file, sizeof file, 0) && memcmp(&file, ELFMAG, SELFMAG) == 0 &&
+                  file.e_type == ET_DYN && file.e_phentsize == sizeof segment;
+    for (size_t i = 0; shared && i < file.e_phnum; i++) {
+        shared = read_at(fd, &segment, sizeof segment, file.e_phoff + i * sizeof segment) &&
+                 segment.p_type != PT_INTERP;
+        for (size_t at = 0; shared && segment.p_type == PT_DYNAMIC && at < segment.p_filesz;
+             at += sizeof entry)
+            shared = read_at(fd, &entry, sizeof entry, segment.p_offset + at) &&
+                     !(entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE));
+    }
+    return shared || strcmp(extension_of(path), ".so") == 0;
 }
 
 /* Without loading it, for it may be any library that lies among the solutions. */

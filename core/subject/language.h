@@ -102,7 +102,7 @@ const char *extension_of(const char *path);
 /* Whether it is compiled code, or a script with a #! line. */
 bool starts_like_a_program(const char *path);
 
-/* By its name. */
+/* Whether it is a shared library, under any name, or has the extension .so. */
 bool is_shared_object(const char *path);
 
 /* PG_BAD_INPUT, with the reason, unless `path` is a source file that we know or an executable. */

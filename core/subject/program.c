@@ -312,10 +312,17 @@ subject *subject_open_command(const char *const *argv, const subject_settings *s
     return who;
 }
 
-/* Some runtimes are told their memory when they are built, so this comes first. */
-static pg_status apply_judges_limits(const char *path, subject_settings *settings, pg_error *error)
+/*
+ * Some runtimes are told their memory when they are built, so this comes first. A plug-in's shared
+ * library has the limits of C, as its source would.
+ */
+static pg_status apply_judges_limits(const char *path, subject_traits *about, pg_error *error)
 {
+    subject_settings *settings = &about->settings;
     const language *written_in = build_language(path, settings->members, settings->entry);
+    if (!written_in && is_shared_object(path))
+        written_in = language_of(".c");
+    about->judge_seconds = written_in ? written_in->judge_seconds : 0;
     process_limits *limits = &settings->limits;
     if (!written_in && !is_folder(path) && settings->time_rule == TIME_OF_JUDGE)
         return PG_FAIL(
@@ -374,7 +381,7 @@ pg_status subject_open_solution(const char *path, const build_options *options,
 {
     subject *who = *opened = create(settings);
     program *p = who->data;
-    if (apply_judges_limits(path, &who->traits.settings, error) != PG_OK)
+    if (apply_judges_limits(path, &who->traits, error) != PG_OK)
         return subject_finish(opened, PG_BAD_INPUT);
     p->options = *options;
     p->options.limits = who->traits.settings.limits;

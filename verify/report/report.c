@@ -164,7 +164,8 @@ static void warn_of_judge(report *r, const subject_traits *about)
         r->tally.slowest <= about->judge_seconds)
         return;
     WORDS_FORMAT(&r->warnings, "the slowest batch took %s, and the judge allows %s only %g s.",
-                 format_seconds(r->tally.slowest).chars, about->language, about->judge_seconds);
+                 format_seconds(r->tally.slowest).chars,
+                 about->language ? about->language : "a plug-in", about->judge_seconds);
 }
 
 void report_add_remarks(report *r, const request *asked, const subject *who)
