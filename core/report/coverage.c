@@ -456,17 +456,20 @@ bool coverage_write_summary(const json_t *run, text *out)
     write_raw_counts(raw, out);
     if (is_function_only(run))
         text_add(out, ", but " FUNCTION_ONLY ", through our driver");
-    if (!member_is(run, "command", "verify"))
-        return true;
+    const bool of_solvers = member_is(run, "command", "verify");
     const json_t *subjects = json_object_get(run, "subjects");
     for (size_t i = 0; i < json_array_size(subjects); i++) {
         const json_t *who = json_array_get(subjects, i);
-        if (is_plugin(who) && count_in(who, "cases") > 0 && count_in(who, "cases") < cases)
+        const uint64_t seen = count_in(who, "cases");
+        if (of_solvers && is_plugin(who) && seen > 0 && seen < cases)
             text_format(out, ", of which %s saw %s", member_string(who, "name"),
-                        format_count(count_in(who, "cases")).chars);
+                        format_count(seen).chars);
+        if (count_in(who, "max_n") > 0 && !member_is_true(who, "sanitized"))
+            text_format(out, ", but %s stops at n = %" PRIu64 ", short of the judge's %d",
+                        member_string(who, "name"), count_in(who, "max_n"), PG_JUDGE_MAX_N);
     }
     size_t idle = 0;
-    for (size_t i = 0; i < json_array_size(subjects); i++) {
+    for (size_t i = 0; of_solvers && i < json_array_size(subjects); i++) {
         if (count_in(json_array_get(subjects, i), "cases") == 0) {
             text_add(out, idle++ == 0 ? ", but none was checked with " : ", ");
             add_label(json_array_get(subjects, i), out);

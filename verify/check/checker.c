@@ -253,7 +253,11 @@ pg_status checker_run_plan(const checker *c, timed_batch *slowest, pg_error *err
 {
     CLEANUP(judge_close_pointer) judge *j = judge_open(c->judged, NULL);
     CLEANUP(plan_free) plan p = {0};
-    PG_TRY(plan_for_solution(c->asked, &p, error));
+    request asked = *c->asked;
+    const unsigned max_n = subject_about(c->judged)->max_n;
+    if (asked.sizes.min == 0 && max_n >= PG_JUDGE_MIN_N && max_n < PG_JUDGE_MAX_N)
+        asked.sizes = (size_range){PG_JUDGE_MIN_N, max_n};
+    PG_TRY(plan_for_solution(&asked, &p, error));
     const subject *const subjects[] = {judge_reference(j), c->judged, c->sanitized};
     plan_give_all_cases_to(&p, subjects, c->sanitized ? 3 : 2);
     PG_TRY(sweep_admit(&p, error));

@@ -212,8 +212,12 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
     p->thorough = asked->thorough;
     PG_TRY(add_subjects(asked, p, error));
     bool only_plugins = true;
-    for (size_t i = 0; i < p->subjects.count; i++)
-        only_plugins &= !subject_about(p->subjects.items[i])->reference;
+    unsigned largest = 1; /* that the plan may choose by itself */
+    for (size_t i = 0; i < p->subjects.count; i++) {
+        const subject_traits *about = subject_about(p->subjects.items[i]);
+        only_plugins &= !about->reference;
+        largest = (unsigned)fmax(largest, about->reference ? PG_MAX_N : about->max_n);
+    }
     const bool to_the_limits = by_default && asked->sizes.min == 0 && asked->families == 0;
     if (to_the_limits && !has_few_runs_solver(p))
         PG_TRY(add_few_runs_solvers(asked, p, error));
@@ -225,12 +229,15 @@ pg_status plan_for_solvers(const request *asked, plan *p, pg_error *error)
 
     segment random;
     const size_range judged = {PG_JUDGE_MIN_N, PG_JUDGE_MAX_N};
-    PG_TRY(random_segment(asked, by_default ? default_sizes(p) : judged, &random, error));
+    size_range usual = by_default ? default_sizes(p) : judged;
+    usual = (size_range){(unsigned)fmin(usual.min, largest), (unsigned)fmin(usual.max, largest)};
+    PG_TRY(random_segment(asked, usual, &random, error));
     PG_TRY(add_inputs(asked, p, error));
     if (p->thorough)
         PG_TRY(plan_add_thorough_cases(p, error));
-    PG_TRY(add_ranks(asked, p,
-                     by_default ? DEFAULT_EXHAUSTIVE_N : (unsigned)asked->exhaustive.value, error));
+    const unsigned usual_ranks = (unsigned)fmin(DEFAULT_EXHAUSTIVE_N, largest);
+    PG_TRY(
+        add_ranks(asked, p, by_default ? usual_ranks : (unsigned)asked->exhaustive.value, error));
     if (every_size)
         PG_TRY(plan_add_every_size(p, error));
     if (by_default || asked->random.given || request_is_endless(asked))

@@ -25,6 +25,7 @@ void report_add_subject(report *r, const subject *who)
     const subject_traits *about = subject_about(who);
     report_subject *added = &r->subjects[r->subject_count++];
     *added = (report_subject){.settings = about->settings, .sanitized = about->sanitized};
+    added->max_n = !about->reference && about->max_n < PG_JUDGE_MAX_N ? about->max_n : 0;
     text_add(&added->name, about->name);
 }
 
@@ -218,6 +219,8 @@ static json_t *subject_json(const report *r, size_t index)
         json_object_set_new(json, "threads", json_integer(who->settings.threads));
     if (who->sanitized)
         json_object_set_new(json, "sanitized", json_true());
+    if (who->max_n > 0)
+        json_object_set_new(json, "max_n", json_integer((json_int_t)who->max_n));
     return json;
 }
 

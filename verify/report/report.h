@@ -12,6 +12,7 @@ typedef struct report_subject {
     text name;
     subject_settings settings; /* its instruction set and threads */
     bool sanitized;
+    uint64_t max_n; /* of a plug-in that stops short of the judge's sizes; else 0 */
 } report_subject;
 
 /* Starts as {0}. */

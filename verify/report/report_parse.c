@@ -48,7 +48,9 @@ static pg_status parse_subject(const json_t *json, report *r, pg_error *error)
     if (json_object_get(json, "threads"))
         PG_TRY(member_count(json, "threads", PG_MAX_THREADS, &threads, error));
     who->settings.threads = (unsigned)threads;
-    return PG_OK;
+    return json_object_get(json, "max_n")
+               ? member_count(json, "max_n", PG_MAX_N, &who->max_n, error)
+               : PG_OK;
 }
 
 static pg_status parse_coverage(const json_t *json, report *r, pg_error *error)

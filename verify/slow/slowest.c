@@ -192,7 +192,8 @@ pg_status slowest_search(const checker *c, const timed_batch *slowest_of_plan, p
     const double plan_seconds = r->tally.slowest;
     const double sample_size = PG_JUDGE_MAX_CASES * SAMPLE_SECONDS / plan_seconds;
     s->checker = c;
-    s->n = asked->sizes.max > 0 ? asked->sizes.max : PG_JUDGE_MAX_N;
+    s->n = asked->sizes.max > 0 ? asked->sizes.max
+                                : (unsigned)fmin(PG_JUDGE_MAX_N, subject_about(c->judged)->max_n);
     s->sample_size = (size_t)fmin(fmax(sample_size, SMALLEST_SAMPLE), PG_JUDGE_MAX_CASES);
     s->started_at = clock_now();
 

@@ -190,6 +190,19 @@ test_one_that_no_case_fits_leaves_no_verdict() {
     equal "$(xmllint --xpath 'count(//error)' r.xml)" 1
 }
 
+test_the_default_sizes_end_at_its_largest_n() {
+    variant small.c 's/MAX_N 20/MAX_N 4/'
+    cc -O2 -shared -fPIC -I "$SOURCE_DIR/core/include" small.c -o small.so
+    local short="small.so stops at n = 4, short of the judge's 15"
+    expect 0 permgame check small.so --time 0.1 -j 1
+    contains out "$short"
+    expect 0 permgame verify --solvers ./small.so --random 20 -j 1
+    expect 0 permgame verify --solvers ./small.so -j 1 --json r.json
+    expect 0 permgame merge r.json
+    contains out "$short"
+    expect 2 permgame check small.so --n 5
+}
+
 test_a_small_one_gets_the_same_verdict_in_a_folder() {
     mkdir class
     variant class/small.c 's/MAX_N 20/MAX_N 12/'
