@@ -73,15 +73,17 @@ input_ending judge_ending_for(const judge *j, const pg_perm *cases, size_t count
     return pg_hash_bytes(count, last->entries, last->n) >> 63 ? ENDING_NO_NEWLINE : ENDING_NEWLINE;
 }
 
-static void excuse_refusal(attempt *a)
+static void excuse_refusal(const judge *j, attempt *a)
 {
+    const subject_traits *about = subject_about(j->who);
+    const bool may_have_sanitizers = !about->language || about->sanitizable;
     run_result *run = &a->run;
-    if (!attempt_is_malformed(a))
-        return;
+    const bool refused =
+        run->verdict == VERDICT_CRASH && error_line_shows_exit(&run->process) &&
+        !(may_have_sanitizers && error_line_has_sanitizer_report(&run->process.stderr_text));
     if (run->verdict == VERDICT_BAD_OUTPUT)
         text_clear(&run->detail);
-    if (run->verdict == VERDICT_BAD_OUTPUT ||
-        (run->verdict == VERDICT_CRASH && error_line_shows_refusal(&run->process)))
+    if (run->verdict == VERDICT_BAD_OUTPUT || refused)
         run->verdict = VERDICT_PASS;
     text_clear(&run->hint); /* those are for inputs that must be answered */
 }
@@ -97,7 +99,6 @@ static pg_status run_attempt(session *s, attempt *a, pg_error *error)
         process_was_killed_from_outside(&a->run.process))
         status = session_run(s, a->cases, a->count, a->actual, &a->run, error);
     session_set_raw_input(s, NULL);
-    excuse_refusal(a);
     return status;
 }
 
@@ -145,7 +146,8 @@ pg_status judge_expect(judge *j, attempt *a, pg_error *error)
 
 pg_status judge_answers(judge *j, attempt *a, pg_error *error)
 {
-    excuse_refusal(a);
+    if (attempt_is_malformed(a))
+        excuse_refusal(j, a);
     if (a->run.verdict != VERDICT_PASS || attempt_is_malformed(a))
         return PG_OK;
     PG_TRY(judge_expect(j, a, error));
@@ -173,11 +175,16 @@ pg_status judge_admit_raw(const subject *who, pg_error *error)
                    about->name);
 }
 
+pg_status judge_input(judge *j, attempt *a, pg_error *error)
+{
+    PG_TRY(run_attempt(j->session, a, error));
+    return judge_answers(j, a, error);
+}
+
 pg_status judge_raw(judge *j, const text *bytes, attempt *a, pg_error *error)
 {
     PG_TRY(attempt_set_bytes(a, bytes, error));
-    PG_TRY(run_attempt(j->session, a, error));
-    return judge_answers(j, a, error);
+    return judge_input(j, a, error);
 }
 
 pg_status judge_wrapped(judge *j, const run_wrapper *wrapper, const pg_perm *cases, size_t count,
@@ -279,6 +286,8 @@ void judge_ask_sanitizers(judge *j, const attempt *failed, text *complaint)
     const double seconds = failed->run.verdict == VERDICT_TIME_LIMIT ? brief : 0;
     if (!j->sanitized || run_other_build(j, j->sanitized, failed, seconds, NULL) != PG_OK)
         return;
+    if (attempt_is_malformed(failed))
+        excuse_refusal(j, &j->spare);
     const run_result *run = &j->spare.run;
     if (run->verdict == VERDICT_CRASH &&
         strcmp(text_string(&run->detail), text_string(&failed->run.detail)) != 0)

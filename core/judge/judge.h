@@ -40,7 +40,11 @@ input_ending judge_ending_for(const judge *j, const pg_perm *cases, size_t count
  */
 pg_status judge_batch(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 
-/* Its two halves, for a caller that runs the subject or knows the answers by other means. */
+/* The same for the input that the attempt holds already, with its ending or its raw bytes. */
+pg_status judge_input(judge *j, attempt *a, pg_error *error);
+
+/* The two halves of judge_batch(), for a caller that runs the subject or knows the answers by other
+ * means. */
 pg_status judge_run(judge *j, const pg_perm *cases, size_t count, attempt *a, pg_error *error);
 pg_status judge_answers(judge *j, attempt *a, pg_error *error);
 

@@ -234,10 +234,11 @@ static void add_fuzzing(const json_t *run, document *doc)
                       member_string(run, "seed"), format_count(runs).chars, plural(runs),
                       format_count(edges).chars, plural(edges));
     if (count_in(fuzz, "unsanitized_runs") > 0)
-        document_sentence(doc,
-                          "The sanitized build was too slow or too large on %s of them, so only "
-                          "the ordinary build answered there.",
-                          format_count(count_in(fuzz, "unsanitized_runs")).chars);
+        document_sentence(
+            doc,
+            "The sanitized build was too slow, too large or wrote too much on %s of them, so only "
+            "the ordinary build answered there.",
+            format_count(count_in(fuzz, "unsanitized_runs")).chars);
     if (json_object_get(fuzz, "coverage"))
         add_line_coverage(json_object_get(fuzz, "coverage"), doc);
 }

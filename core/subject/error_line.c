@@ -185,20 +185,20 @@ bool error_line_add(const text *stderr_text, const text *user_files, text *out)
     return false;
 }
 
-bool error_line_shows_refusal(const process_result *run)
+bool error_line_shows_exit(const process_result *run)
 {
-    const text *printed = &run->stderr_text;
     regmatch_t shown;
-    if (error_line_has_undefined_behaviour(printed))
-        return false;
-    const bool complains =
-        memmem(text_string(printed), printed->size, "Sanitizer: ", strlen("Sanitizer: ")) &&
-        find_last("((ERROR|WARNING): [A-Za-z]+Sanitizer: )", printed, &shown);
-    if (run->end == PROCESS_EXITED)
-        return !complains;
-    /* .NET aborts on an exception where other managed runtimes exit with a status. */
-    return run->end == PROCESS_SIGNALLED && run->code == SIGABRT && printed->size > 0 &&
-           find_last("(Unhandled exception\\.)", printed, &shown);
+    return run->end == PROCESS_EXITED ||
+           (run->end == PROCESS_SIGNALLED && run->code == SIGABRT && run->stderr_text.size > 0 &&
+            find_last("(Unhandled exception\\.)", &run->stderr_text, &shown));
+}
+
+bool error_line_has_sanitizer_report(const text *printed)
+{
+    regmatch_t shown;
+    return error_line_has_undefined_behaviour(printed) ||
+           (memmem(text_string(printed), printed->size, "Sanitizer: ", strlen("Sanitizer: ")) &&
+            find_last("((ERROR|WARNING): [A-Za-z]+Sanitizer: )", printed, &shown));
 }
 
 void error_line_add_last(const text *stderr_text, text *out)

@@ -37,10 +37,9 @@ bool tells_of_shortage(const char *printed);
 /* Whether UBSan complained, which it may do and let the program go on. */
 bool error_line_has_undefined_behaviour(const text *stderr_text);
 
-/*
- * Whether the program ended with an exit status, or as .NET does on an exception. False after a
- * sanitizer's complaint, any other signal, or a limit.
- */
-bool error_line_shows_refusal(const process_result *run);
+/* Whether the program exited with a status, or aborted as .NET does on an uncaught exception. */
+bool error_line_shows_exit(const process_result *run);
+
+bool error_line_has_sanitizer_report(const text *printed);
 
 #endif

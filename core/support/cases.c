@@ -119,13 +119,23 @@ static bool has_only_plain_numbers(const text *bytes)
     return at == start + bytes->size;
 }
 
+pg_status parse_legal_input(const text *bytes, case_list *list, pg_error *error)
+{
+    PG_TRY(parse_input_bytes(bytes, PG_JUDGE_MAX_CASES, list, error));
+    if (!has_only_plain_numbers(bytes))
+        return PG_FAIL(error, PG_BAD_INPUT, "it has more than plain numbers and white space");
+    if (!cases_are_legal(list->cases, list->count))
+        return PG_FAIL(error, PG_BAD_INPUT,
+                       "expected at least one case, each with n from %d to %d and not increasing",
+                       PG_JUDGE_MIN_N, PG_JUDGE_MAX_N);
+    return PG_OK;
+}
+
 pg_status parse_raw_input(const text *bytes, case_list *list, pg_error *error)
 {
     pg_error fault = {PG_OK};
-    if (!has_only_plain_numbers(bytes))
-        return PG_OK;
-    const pg_status status = parse_input_bytes(bytes, PG_JUDGE_MAX_CASES, list, &fault);
-    if (status != PG_OK || !cases_are_legal(list->cases, list->count))
+    const pg_status status = parse_legal_input(bytes, list, &fault);
+    if (status != PG_OK)
         list->count = 0;
     return status == PG_BAD_INPUT || status == PG_TOO_LARGE ? PG_OK : pg_error_copy(error, &fault);
 }

@@ -48,8 +48,11 @@ pg_status parse_input_bytes(const text *bytes, size_t most, case_list *list, pg_
 
 /*
  * Fills an empty list if our reader takes the bytes for a legal file, from which they differ only
- * in those characters. Any other bytes leave it without cases.
+ * in those characters. Otherwise the error says why not.
  */
+pg_status parse_legal_input(const text *bytes, case_list *list, pg_error *error);
+
+/* The same, but other bytes are no error, and leave the list without cases. */
 pg_status parse_raw_input(const text *bytes, case_list *list, pg_error *error);
 
 #endif

@@ -117,3 +117,14 @@ pg_status directory_create(const char *path, pg_error *error)
     }
     return PG_OK;
 }
+
+pg_status embedded_files_write(const embedded_file *files, const char *folder, pg_error *error)
+{
+    for (const embedded_file *file = files; file->name; file++) {
+        CLEANUP(text_free) text path = {0}, content = {0};
+        text_format(&path, "%s/%s", folder, file->name);
+        text_add_bytes(&content, file->bytes, file->size);
+        PG_TRY(file_replace(path.bytes, &content, error));
+    }
+    return PG_OK;
+}

@@ -2,6 +2,7 @@
 #ifndef PERMGAME_SUPPORT_FILES_H
 #define PERMGAME_SUPPORT_FILES_H
 
+#include "support/embedded.h"
 #include "text/text.h"
 
 /* Whether that errno value means that the machine has run out of something, such as disk space. */
@@ -44,6 +45,9 @@ pg_status destinations_check(const char *const *outputs, size_t output_count,
 
 /* "-", /dev/stdout, or the file that stdout is sent to. */
 bool file_is_stdout(const char *path);
+
+/* Writes each file of the array into the folder. */
+pg_status embedded_files_write(const embedded_file *files, const char *folder, pg_error *error);
 
 /* Like mkdir -p. */
 pg_status directory_create(const char *path, pg_error *error);

@@ -18,6 +18,7 @@ typedef struct campaign {
     campaign_state *state;
     text engine_folder;
     text kept_folder;
+    text sample_folder;
     double started_at;
     unsigned count;
     fuzzer_process *fuzzers;
@@ -26,12 +27,9 @@ typedef struct campaign {
 static pg_status start_fuzzers(campaign *c, pg_error *error)
 {
     for (unsigned i = 0; i < c->count; i++) {
-        fuzzer_plan plan = {c->settings,
-                            c->state,
-                            i,
-                            c->started_at + c->settings->seconds,
-                            c->engine_folder.bytes,
-                            c->kept_folder.bytes};
+        fuzzer_plan plan = {
+            c->settings,           c->state, i, c->engine_folder.bytes, c->kept_folder.bytes,
+            c->sample_folder.bytes};
         const process_request request = {
             .private_directory = true, .function = fuzzer_main, .user = &plan};
         PG_TRY(process_start(&request, &c->fuzzers[i].ending, &c->fuzzers[i].running, error));
@@ -67,10 +65,18 @@ static pg_status conduct(campaign *c, pg_error *error)
 {
     PG_TRY(temporary_directory_create(&c->engine_folder, error));
     PG_TRY(temporary_directory_create(&c->kept_folder, error));
+    PG_TRY(temporary_directory_create(&c->sample_folder, error));
     PG_TRY(start_fuzzers(c, error));
     for (unsigned i = 0; i < c->count; i++)
         PG_TRY(wait_for(c, &c->fuzzers[i], error));
     return c->state->ended ? pg_error_copy(error, &c->state->error) : PG_OK;
+}
+
+static void collect_inputs(const campaign *c, const text *folder, corpus *inputs)
+{
+    inputs->raw = c->settings->raw;
+    if (folder->size > 0)
+        corpus_read(inputs, &c->settings->domain, folder->bytes, NULL);
 }
 
 pg_status campaign_run(const campaign_settings *settings, campaign_result *result, pg_error *error)
@@ -86,16 +92,15 @@ pg_status campaign_run(const campaign_settings *settings, campaign_result *resul
     }
     memcpy(&result->totals, &c.state->totals, sizeof result->totals);
     result->seconds = clock_now() - c.started_at;
-    result->kept.raw = settings->starts->raw;
-    if (c.kept_folder.size > 0)
-        corpus_read(&result->kept, &settings->domain, c.kept_folder.bytes, NULL);
-    if (c.state->ended && c.state->error.status == PG_OK) {
+    if (c.state->ended && c.state->error.status == PG_OK)
         shared_failure_take(&c.state->failure, &result->failed);
-        corpus_add_attempt(&result->kept, &result->failed);
-    }
+    collect_inputs(&c, &c.kept_folder, &result->kept);
+    if (settings->keeps_sample)
+        collect_inputs(&c, &c.sample_folder, &result->sample);
     free(c.fuzzers);
     free_shared(c.state, sizeof *c.state);
     text_free(&c.engine_folder);
     text_free(&c.kept_folder);
+    text_free(&c.sample_folder);
     return status;
 }

@@ -13,8 +13,10 @@ typedef struct campaign_settings {
     const subject *judged;
     const subject *instrumented;
     games_domain domain;
-    const corpus *starts; /* if they are raw, so is every input */
-    size_t stored;        /* how many of those, from the first on, came from the user's corpus */
+    bool raw;
+    bool keeps_sample;
+    const corpus *starts;
+    size_t stored; /* how many of those, from the first on, came from the user's corpus */
     uint64_t seed;
     double seconds; /* after the starting inputs, which always run */
     unsigned fuzzers;
@@ -36,12 +38,13 @@ typedef struct campaign_result {
     campaign_totals totals;
     double seconds;
     corpus kept;    /* the inputs that reached something new, and one that failed */
+    corpus sample;  /* if it is asked for: those, and some of the others */
     attempt failed; /* the first run that failed; its verdict is a pass if none did */
 } campaign_result;
 
 /*
  * Fuzzes until the time is up or an input fails. `result` starts as {0}, and holds what was done
- * even after an error or an interruption. The caller frees its `kept` and `failed`.
+ * even after an error or an interruption. The caller frees its corpora and `failed`.
  */
 pg_status campaign_run(const campaign_settings *settings, campaign_result *result, pg_error *error);
 

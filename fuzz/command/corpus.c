@@ -31,20 +31,10 @@ text *corpus_add(corpus *all)
     return &all->files[all->count++];
 }
 
-void corpus_add_attempt(corpus *all, const attempt *a)
+pg_status corpus_load(const corpus *all, size_t index, attempt *a, pg_error *error)
 {
-    if (a->raw)
-        attempt_add_input(a, corpus_add(all));
-    else
-        text_add_cases(corpus_add(all), a->cases, a->count);
-}
-
-pg_status corpus_cases(const corpus *all, size_t index, games *cases, pg_error *error)
-{
-    CLEANUP(case_list_free) case_list read = {0};
-    PG_TRY(parse_input_bytes(&all->files[index], GAMES_MAX_CASES, &read, error));
-    cases->count = read.count;
-    memcpy(cases->cases, read.cases, read.count * sizeof *read.cases);
+    PG_TRY(attempt_set_bytes(a, &all->files[index], error));
+    a->raw = all->raw;
     return PG_OK;
 }
 
@@ -52,11 +42,11 @@ void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed)
 {
     static const char *const odd_files[] = {"2\r\n3\r\n1 3 2\r\n3\r\n3 2 1\r\n",
                                             "\n 2\n\n3 \n1\t3  2 \n\n3\n 3 2 1\n\n",
-                                            "2\n3\n1 3 2\n3\n3 2", "1\n3\nx y z\n"};
+                                            "2\n3\n1 3 2\n3\n3 2", "1\n3\nx y z\n", ""};
     pg_perm cases[PG_JUDGE_MAX_CASES];
     for (unsigned n = domain->min_n; n <= domain->max_n; n++) {
         draw_cases((pg_draw){NULL, n, seed}, cases, 1, NULL);
-        text_add_cases(corpus_add(all), cases, 1);
+        text_add_input(corpus_add(all), cases, 1, n % 2 ? ENDING_NO_NEWLINE : ENDING_NEWLINE);
     }
     const unsigned sizes = (all->raw ? RAW_USUAL_N : domain->max_n) - domain->min_n + 1;
     for (unsigned i = 0; i < PG_COUNT(cases); i++)
@@ -79,8 +69,8 @@ static pg_status add_cases(corpus *all, const games_domain *domain, const case_l
     }
     for (size_t first = 0; first < read->count; first += domain->max_cases) {
         const size_t left = read->count - first;
-        text_add_cases(corpus_add(all), read->cases + first,
-                       left < domain->max_cases ? left : domain->max_cases);
+        text_add_input(corpus_add(all), read->cases + first,
+                       left < domain->max_cases ? left : domain->max_cases, read->ending);
     }
     return PG_OK;
 }

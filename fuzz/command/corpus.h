@@ -24,10 +24,8 @@ void corpus_free(corpus *all);
 /* Adds an empty file, for the caller to fill. */
 text *corpus_add(corpus *all);
 
-void corpus_add_attempt(corpus *all, const attempt *a);
-
-/* The cases of a file of a corpus that is not raw. */
-pg_status corpus_cases(const corpus *all, size_t index, games *cases, pg_error *error);
+/* Gives the attempt a file as its input. */
+pg_status corpus_load(const corpus *all, size_t index, attempt *a, pg_error *error);
 
 /* Adds a random case of each size and a full file of all sizes, and if it is raw some odd files. */
 void corpus_add_starts(corpus *all, const games_domain *domain, uint64_t seed);
@@ -45,9 +43,10 @@ pg_status corpus_read(corpus *all, const games_domain *domain, const char *folde
 /* Each file is named by a hash of its bytes, so one that is there already stays as it is. */
 pg_status corpus_save(const corpus *all, const char *folder, pg_error *error);
 
+/* ---- In coverage.c --------------------------------------------------------------------------- */
+
 /*
- * Finds which lines of a solution the corpus reaches, in coverage.c.
- * Builds the file at `path` again, as `judged` was built but for coverage, and runs the inputs.
+ * Builds the file at `path` again, as `judged` was built but for coverage, and runs the corpus.
  * Appends the counts in lcov's format, and gives the report's object `fuzz` its "coverage".
  */
 pg_status coverage_measure(const char *path, const subject *judged, const corpus *all, text *lcov,

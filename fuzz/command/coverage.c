@@ -210,9 +210,8 @@ static pg_status build_counted(const char *path, const subject *judged, subject 
 {
     CLEANUP(text_free) text header = {0};
     PG_TRY(temporary_directory_create(&header, error));
+    PG_TRY(embedded_files_write(save_counts_file, header.bytes, error));
     text_format(&header, "/%s", save_counts_file->name);
-    PG_TRY(file_replace(header.bytes,
-                        &(text){(char *)save_counts_file->bytes, save_counts_file->size}, error));
     const char *const flags[] = {
         "-O0", "--coverage", "-include", header.bytes, "-Wl,--wrap=_exit,--wrap=_Exit", NULL};
     const subject_traits *about = subject_about(judged);
@@ -234,10 +233,9 @@ pg_status coverage_measure(const char *path, const subject *judged, const corpus
     CLEANUP(attempt_free) attempt a = {0};
     run_counts runs = {all->count};
     for (size_t i = 0; i < all->count; i++) {
-        PG_TRY(attempt_set_bytes(&a, &all->files[i], error));
-        PG_TRY(all->raw ? judge_raw(j, &all->files[i], &a, error)
-                        : judge_run(j, a.cases, a.count, &a, error));
-        runs.killed += !error_line_shows_refusal(&a.run.process);
+        PG_TRY(corpus_load(all, i, &a, error));
+        PG_TRY(judge_input(j, &a, error));
+        runs.killed += !error_line_shows_exit(&a.run.process);
     }
     const build_names *names = &subject_build(counted)->names;
     CLEANUP(process_result_free) process_result listed = {0};

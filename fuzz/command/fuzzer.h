@@ -26,6 +26,7 @@ void shared_failure_take(const shared_failure *shared, attempt *failed);
 typedef struct campaign_state {
     campaign_totals totals;
     atomic_size_t next_start;
+    atomic_size_t sampled;
     atomic_bool reached[EDGE_COUNT];  /* by an input that was kept */
     atomic_uchar highest[EDGE_COUNT]; /* the count that one case alone has given an edge */
 
@@ -39,9 +40,9 @@ typedef struct fuzzer_plan {
     const campaign_settings *settings;
     campaign_state *state;
     unsigned number;
-    double deadline;
     const char *engine_folder; /* through which the libFuzzers share their inputs */
-    const char *kept_folder;   /* gets the inputs that reach something new */
+    const char *kept_folder;   /* gets the inputs that reach something new, or fail */
+    const char *sample_folder; /* gets those and some others, if the settings ask for that */
 } fuzzer_plan;
 
 /* A process_request.function, for a fuzzer_plan. Exits with 0 unless libFuzzer fails. */

@@ -7,7 +7,6 @@
 
 #include "document/document.h"
 #include "fuzz/command/campaign.h"
-#include "fuzz/command/corpus.h"
 #include "judge/judge.h"
 #include "process/temporary.h"
 #include "process/words.h"
@@ -45,16 +44,6 @@ typedef struct fuzzing {
 
 extern const embedded_file server_files[];
 
-static pg_status write_server_files(const char *folder, pg_error *error)
-{
-    for (const embedded_file *file = server_files; file->name; file++) {
-        CLEANUP(text_free) text path = {0};
-        text_format(&path, "%s/%s", folder, file->name);
-        PG_TRY(file_replace(path.bytes, &(text){(char *)file->bytes, file->size}, error));
-    }
-    return PG_OK;
-}
-
 /* With the solution's own compiler, so this also tells whether that takes the `options`. */
 static pg_status compile_server(const language *written_in, const text *variant, const char *folder,
                                 const char *const *options, pg_error *error)
@@ -77,7 +66,7 @@ static pg_status list_flags(const language *written_in, const text *variant, con
                             text *flags, pg_error *error)
 {
     const char *const keep_branches[] = {KEEP_BRANCHES, NULL};
-    PG_TRY(write_server_files(folder, error));
+    PG_TRY(embedded_files_write(server_files, folder, error));
     if (compile_server(written_in, variant, folder, keep_branches, error) == PG_OK)
         words_add_array(flags, keep_branches);
     else
@@ -164,8 +153,9 @@ static pg_status read_starts(const char *corpus_folder, corpus *starts, campaign
 
 static void note_corpus(const campaign_settings *settings, text *notes)
 {
-    WORDS_FORMAT(notes, "It started from %zu input%s of the corpus.", settings->stored,
-                 plural(settings->stored));
+    if (settings->stored > 0)
+        WORDS_FORMAT(notes, "It started from %s input%s of the corpus.",
+                     format_count(settings->stored).chars, plural(settings->stored));
     if (settings->starts->decoded > 0)
         WORDS_FORMAT(notes,
                      "Files that are not in the judge's format were decoded as libFuzzer's "
@@ -180,6 +170,7 @@ static void campaign_result_free(campaign_result *result)
 {
     attempt_free(&result->failed);
     corpus_free(&result->kept);
+    corpus_free(&result->sample);
 }
 
 static pg_status fuzz_solution(folder_run *run, const checker *c, const solution *one,
@@ -190,6 +181,8 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
                                   .seed = f->asked.seed.value,
                                   .seconds = f->seconds,
                                   .fuzzers = f->asked.threads,
+                                  .raw = f->asked.raw,
+                                  .keeps_sample = f->coverage_file != NULL,
                                   .instrumented = one->sanitized,
                                   .judged = one->judged};
     if (f->asked.raw)
@@ -219,9 +212,10 @@ static pg_status fuzz_solution(folder_run *run, const checker *c, const solution
         unsaved.status = corpus_save(&result.kept, corpus_folder.bytes, &unsaved);
     }
     for (size_t i = 0; i < settings.stored && f->coverage_file; i++)
-        text_add_bytes(corpus_add(&result.kept), starts.files[i].bytes, starts.files[i].size);
-    if (unsaved.status == PG_OK && f->coverage_file && result.kept.count > 0 && !interrupt_signal())
-        unsaved.status = coverage_measure(one->path, one->judged, &result.kept, &f->lcov,
+        text_add_bytes(corpus_add(&result.sample), starts.files[i].bytes, starts.files[i].size);
+    if (unsaved.status == PG_OK && f->coverage_file && result.sample.count > 0 &&
+        !interrupt_signal())
+        unsaved.status = coverage_measure(one->path, one->judged, &result.sample, &f->lcov,
                                           json_object_get(c->report->extra, "fuzz"), &unsaved);
     const bool failed = result.failed.run.verdict != VERDICT_PASS;
     if (status == PG_OK && !failed)
@@ -247,8 +241,8 @@ static pg_status replay(const checker *c, const char *path, pg_error *error)
         return checker_run_plan(c, NULL, error);
     CLEANUP(corpus_free) corpus read = {0};
     PG_TRY(corpus_read_file(&read, &legal_files, path, error));
-    games input;
-    PG_TRY(corpus_cases(&read, 0, &input, error));
+    CLEANUP(attempt_free) attempt input = {0};
+    PG_TRY(corpus_load(&read, 0, &input, error));
     timed_batch batch = {input.count};
     memcpy(batch.cases, input.cases, batch.count * sizeof *batch.cases);
     return checker_run_only(c, &batch, error);
@@ -309,7 +303,7 @@ static int fuzz_command(const char *const *argv)
     fuzzing f = {request_defaults("fuzz"), DEFAULT_SECONDS};
     const option own[] = {
         {"time", "SECONDS", parse_non_negative, &f.seconds,
-         "how long to fuzz each solution (default: 30); 0 runs only the starting inputs"},
+         "how long to fuzz each solution, after its starting inputs have run (default: 30)"},
         {"seed", "S", parse_seed, &f.asked.seed, "a number (default: a new one)"},
         threads_option(&f.asked.threads),
         {"raw", NULL, NULL, &f.asked.raw,

@@ -1,7 +1,7 @@
 /*
- * Starting a process costs as much as dozens of average cases, so most files are full. Some are
- * short or hold one case, for the faults of a first or a last call. Cases come in groups that are
- * equal or related, which finds state that is left over between them.
+ * Starting a process costs as much as dozens of average cases, so half of the files are full. Most
+ * others are short or hold one case, for the faults of a first or a last call, or of a particular
+ * count. Cases come in groups that are equal or related, which finds state left over between them.
  *
  * When a case reaches new code, every swap of two of its entries is tried next: a test on one more
  * entry is then passed within 105 cases, where random changes take thousands.
@@ -33,23 +33,27 @@ static bool one_in(mutator *m, unsigned chances)
 
 /* ---- Leads ----------------------------------------------------------------------------------- */
 
-void lead_stack_push(lead_stack *leads, const pg_perm *perm)
+void lead_stack_push(lead_stack *leads, const pg_perm *cases, size_t count, size_t at)
 {
     if (leads->count == MOST_LEADS)
         memmove(leads->items, leads->items + 1, --leads->count * sizeof *leads->items);
-    leads->items[leads->count++] = (lead){*perm, 0, 1};
+    lead *added = &leads->items[leads->count++];
+    *added = (lead){.count = count, .at = at, .second = 1};
+    memcpy(added->cases, cases, count * sizeof *cases);
 }
 
 static bool can_follow(const mutator *m, const lead_stack *leads)
 {
-    return leads->count > 0 &&
-           (m->large_debt <= 0 || leads->items[leads->count - 1].perm.n < LARGE_N);
+    if (leads->count == 0)
+        return false;
+    const lead *newest = &leads->items[leads->count - 1];
+    return m->large_debt <= 0 || newest->cases[newest->at].n < LARGE_N;
 }
 
 static pg_perm follow(lead_stack *leads)
 {
     lead *newest = &leads->items[leads->count - 1];
-    pg_perm swapped = newest->perm;
+    pg_perm swapped = newest->cases[newest->at];
     pg_perm_swap(&swapped, newest->first, newest->second);
     if (++newest->second == swapped.n) {
         newest->first++;
@@ -74,14 +78,11 @@ static pg_perm vary(mutator *m, const pg_perm *from)
 
 static void append(mutator *m, pg_perm perm)
 {
+    const int64_t cost = (INT64_C(1) << perm.n) + START_COST / (int64_t)m->wanted;
+    m->large_debt += perm.n >= LARGE_N ? cost : m->large_debt > -MOST_SAVED ? -cost : 0;
     if (pg_perm_is_increasing(&perm))
         pg_perm_swap(&perm, 0, 1);
     m->file.cases[m->file.count++] = perm;
-}
-
-static void charge(mutator *m, unsigned n, int64_t cost)
-{
-    m->large_debt += n >= LARGE_N ? cost : m->large_debt > -MOST_SAVED ? -cost : 0;
 }
 
 /* A large case is cut down if large ones have had their share. A full file takes nothing. */
@@ -94,7 +95,6 @@ static void add_case(mutator *m, pg_perm perm)
         while (perm.n > n)
             perm = pg_perm_delete(&perm, pg_random_below(&m->random, perm.n));
     }
-    charge(m, perm.n, (INT64_C(1) << perm.n) + START_COST / (int64_t)m->wanted);
     append(m, perm);
 }
 
@@ -120,14 +120,28 @@ static void fill_with_largest(mutator *m)
     draw_cases((pg_draw){NULL, n, pg_random_next(&m->random)}, m->file.cases, m->wanted, NULL);
 }
 
+static void fill_from_lead(mutator *m)
+{
+    const lead newest = m->file_leads.items[m->file_leads.count - 1];
+    m->wanted = newest.count;
+    for (size_t i = 0; i < newest.count; i++)
+        append(m, i == newest.at ? follow(&m->file_leads) : newest.cases[i]);
+}
+
+static size_t choose_length(mutator *m)
+{
+    const unsigned most = m->domain.max_cases;
+    const unsigned longest[] = {1, 1, SHORT_FILE / 2, SHORT_FILE, most};
+    const unsigned kind = pg_random_below(&m->random, 2 * PG_COUNT(longest));
+    return kind < PG_COUNT(longest) ? 1 + pg_random_below(&m->random, longest[kind]) : most;
+}
+
 static void start_file(mutator *m)
 {
     m->file.count = 0;
-    const unsigned most = m->domain.max_cases;
-    m->wanted = one_in(m, 4) ? 1 : one_in(m, 6) ? 1 + pg_random_below(&m->random, most) : most;
-    if (can_follow(m, &m->lone_leads) && !one_in(m, 16)) {
-        m->wanted = 1;
-        add_case(m, follow(&m->lone_leads));
+    m->wanted = choose_length(m);
+    if (can_follow(m, &m->file_leads) && !one_in(m, 16)) {
+        fill_from_lead(m);
     } else if (++m->files % LARGEST_FILE_STRIDE == FIRST_LARGEST_FILE) {
         fill_with_largest(m);
     }

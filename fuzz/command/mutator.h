@@ -8,9 +8,14 @@
 
 #define MOST_LEADS 256
 
-/* A case that reached new code, and the pair of its entries to swap next. */
+/* A file is short up to this many cases. */
+#define SHORT_FILE 8
+
+/* A case that reached new code, in the file that it needed, and the entries to swap next. */
 typedef struct lead {
-    pg_perm perm;
+    pg_perm cases[SHORT_FILE];
+    size_t count;
+    size_t at;
     uint8_t first;
     uint8_t second;
 } lead;
@@ -25,16 +30,16 @@ typedef struct lead_stack {
 typedef struct mutator {
     games_domain domain;
     pg_random random;
-    int64_t large_debt; /* the cost of the large cases so far, less that of the others */
-    lead_stack leads;
-    lead_stack lone_leads; /* these reached their code only in a process of their own */
-    uint64_t files;        /* how many it has filled, but for those of lone leads */
+    int64_t large_debt;    /* the cost of the large cases so far, less that of the others */
+    lead_stack leads;      /* single cases, which reach their code anywhere in a file */
+    lead_stack file_leads; /* these may need a file just like theirs */
+    uint64_t files;        /* how many it has filled, but for those of file_leads */
     size_t wanted;         /* the number of cases that `file` is to have */
     games file;
 } mutator;
 
-/* Forgets the oldest lead if there is no room. */
-void lead_stack_push(lead_stack *leads, const pg_perm *perm);
+/* For the case at that index of a short file. Forgets the oldest lead if there is no room. */
+void lead_stack_push(lead_stack *leads, const pg_perm *cases, size_t count, size_t at);
 
 /*
  * Adds a few cases to the file that is being filled, given the input that libFuzzer picked from its

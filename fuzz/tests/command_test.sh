@@ -42,6 +42,27 @@ test_a_fault_of_the_first_call_alone_is_followed() {
     json report.json '[.verdict, .fuzz.runs < 5000]' '["bad-output",true]'
 }
 
+test_a_fault_of_a_short_file_is_followed() {
+    long_test
+    need_libfuzzer
+    program_in_c 'static int calls; if (calls++ == 2) if (total == 3) if (n == 7) if (a[0] == 5)
+        if (a[3] == 1) if (a[6] == 2) return "Carol"' 'scanf("%d", &total); rewind(stdin)' |
+        sed '3i int total;' >third.c
+    expect 1 permgame fuzz third.c --time 250 --seed 1 -j 1 --shrink-time 0 --json report.json
+    json report.json '[.verdict, .fuzz.runs < 10000]' '["bad-output",true]'
+}
+
+test_a_corpus_keeps_the_ending_of_its_files() {
+    need_libfuzzer
+    program_in_c 'if (n == 5 && a[0] == 3 && a[1] == 5 && a[2] == 1 && feof(stdin)) return "Carol"' >last.c
+    mkdir kept
+    printf '1\n5\n3 5 1 4 2\n' >kept/1.txt
+    printf '1\n5\n3 5 1 2 4' >kept/2.txt
+    expect 1 permgame fuzz last.c --time 0 --corpus kept --shrink-time 0 --json report.json
+    cmp kept/2.txt "$(jq -r .finding.input_file report.json)"
+    cmp kept/2.txt "$(grep -l '3 5 1 2 4' kept/*.in)"
+}
+
 test_files_have_up_to_100_cases_and_both_builds_get_them() {
     need_libfuzzer
     function_in_c 'static int calls; if (++calls > 100) abort()' >right.c
@@ -80,6 +101,14 @@ test_a_corpus_is_started_from_and_added_to() {
     echo '1 2 1 2' >kept/mine.txt
     expect 2 permgame fuzz rare.c --time 0 --corpus kept
     contains err 'kept/mine.txt: in case 1'
+}
+
+test_coverage_has_lines_that_the_optimiser_made_no_branch_of() {
+    long_test
+    need_libfuzzer
+    function_in_c $'static volatile int seen; int k = 0;\nif (a[0] * 16 + n == 6 * 16 + 6)\nk = 1;\nseen += k' >flat.c
+    expect 0 permgame fuzz flat.c --time 2 --seed 1 -j 1 --coverage lcov.info --json report.json
+    json report.json .fuzz.coverage.unreached '[]'
 }
 
 test_coverage_names_the_lines_that_no_input_reached() {

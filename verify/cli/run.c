@@ -76,7 +76,12 @@ static void add_pass(const settings *s, const attempt *a, text *line)
                     s->raw ? ", whose answers were checked" : "");
         return;
     }
-    text_add(line, "pass: no answers were checked, as the input is not a legal file; it ");
+    CLEANUP(case_list_free) case_list held = {0};
+    pg_error why = {PG_OK};
+    parse_legal_input(&a->bytes, &held, &why);
+    error_in_file(&why, "input");
+    text_format(line, "pass: no answers were checked, as the input is not a legal file (%s); it ",
+                why.message);
     if (a->run.process.end == PROCESS_SIGNALLED) /* no other signal passes */
         text_add(line, "ended with an uncaught exception");
     else

@@ -48,10 +48,13 @@ typedef struct byte_shrinker {
 
 /* ---- Trials ------------------------------------------------------------------------------- */
 
+/* A small overrun crashes the ordinary build only by chance, but the sanitized build every time. */
 static trial_outcome run_bytes(trials *t, const text *bytes)
 {
     if (t->trouble.status == PG_OK)
         t->trouble.status = judge_raw(t->judge, bytes, &t->latest, &t->trouble);
+    if (t->trouble.status == PG_OK && t->finding->shown.run.verdict == VERDICT_CRASH)
+        t->trouble.status = judge_sanitized(t->judge, &t->latest, &(bool){false}, &t->trouble);
     if (t->trouble.status != PG_OK)
         return TRIAL_REFUSED;
     if (t->latest.run.verdict == t->finding->shown.run.verdict)
@@ -105,7 +108,9 @@ static void delete_bytes(byte_shrinker *s)
                 try_bytes(s, &rest);
             end = first;
         }
-        length = length > 1 ? (length + 1) / 2 : best->size < before;
+        if (length == 1 && best->size == before)
+            return;
+        length = (length + 1) / 2;
     }
 }
 
@@ -257,12 +262,14 @@ void reduce_raw(trials *t, double budget)
         return;
     byte_shrinker s = {t, clock_now() + budget};
     attempt_copy_input(&s.best, shown);
+    CLEANUP(attempt_free) attempt original = {0};
+    attempt_copy_input(&original, shown);
     shrink_bytes(&s);
 
     /* The trials may have met a failure that came by chance, or had a shorter time limit. */
     trial_outcome again = run_bytes(t, &s.best.bytes);
-    if (again != TRIAL_FAILS && shown->run.verdict == VERDICT_TIME_LIMIT && budget > 0)
-        again = run_bytes(t, &shown->bytes);
+    if (again != TRIAL_FAILS && budget > 0)
+        again = run_bytes(t, &original.bytes);
     attempt_free(&s.best);
     f->flaky = again == TRIAL_PASSES || again == TRIAL_UNCLEAR;
     if (again != TRIAL_FAILS)

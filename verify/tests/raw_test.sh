@@ -59,6 +59,29 @@ test_a_refusal_passes_but_a_signal_or_a_limit_does_not() {
     json r.json '[.verdict, .finding.raw.hex]' '["time-limit","6d"]'
 }
 
+test_a_pass_says_why_the_file_is_not_legal_and_only_c_has_sanitizers() {
+    printf '1\n3\n2 1\n3\n' >split.in
+    echo 'import sys; sys.exit("input:3:1: runtime error: " + sys.stdin.read())' >refuses.py
+    expect 0 permgame run --raw refuses.py split.in
+    contains err 'not a legal file (input:3:'
+}
+
+test_an_overrun_is_shrunk_to_where_the_sanitizers_see_it() {
+    long_test
+    cat >word.c <<'SOURCE'
+#include <stdio.h>
+int main(void) {
+    volatile char word[300];
+    for (int c, length = 0; (c = getchar()) != EOF;) word[length++] = c;
+    return 1;
+}
+SOURCE
+    head -c 200000 /dev/zero | tr '\0' x >long.in
+    expect 1 permgame check --raw --input long.in --json r.json word.c
+    json r.json '[.verdict, .finding.raw.size]' '["crash",301]'
+    expect 1 bash -c "$(grep -o '[^ ]*permgame run .*' out | head -n 1 | sed 's/ --debug//')"
+}
+
 test_a_block_that_malloc_refuses_is_no_finding_but_an_abort_is() {
     cat >refuses.cpp <<'SOURCE'
 #include <stdio.h>

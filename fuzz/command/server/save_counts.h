@@ -32,12 +32,10 @@ PERMGAME_UNCOUNTED __attribute__((weak)) void permgame_exit_of_c99(int status)
 permgame_handler *
 permgame_set_terminate(permgame_handler *handler) __asm__("_ZSt13set_terminatePFvvE");
 
-static permgame_handler *permgame_usual_terminate;
-
+/* With an exit status, since a run that ends with a signal is taken to have saved nothing. */
 PERMGAME_UNCOUNTED static void permgame_terminate(void)
 {
-    permgame_save_counts();
-    permgame_usual_terminate();
+    permgame_exit(1);
 }
 #endif
 
@@ -45,6 +43,6 @@ PERMGAME_UNCOUNTED __attribute__((constructor(101))) static void permgame_prepar
 {
     permgame_at_quick_exit(permgame_save_counts);
 #ifdef __cplusplus
-    permgame_usual_terminate = permgame_set_terminate(permgame_terminate);
+    permgame_set_terminate(permgame_terminate);
 #endif
 }
