@@ -66,6 +66,13 @@ END
     contains err './mine has changed'
 }
 
+test_clang_builds_it_in_both_forms() {
+    command -v clang >/dev/null || skip 'needs clang'
+    variant mine.c
+    CC=clang expect 0 permgame check mine.c --exhaustive 3 -j 1
+    CC=clang expect 0 permgame verify --solvers ./mine.c --exhaustive 3 -j 1
+}
+
 test_an_overrun_is_a_finding() {
     planted mine.c 'static volatile char seen[5]; seen[cases[i].n] = 1;'
     expect 1 permgame verify --solvers ./mine.c --exhaustive 5 --shrink-time 0 --json r.json

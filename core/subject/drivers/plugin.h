@@ -3,6 +3,18 @@
 extern int permgame_allocate_aligned(void **, size_t, size_t) __asm__("posix_memalign");
 extern int permgame_clock_gettime(int, long *) __asm__("clock_gettime");
 extern int permgame_getrusage(int, long *) __asm__("getrusage");
+extern void permgame_exit(int) __asm__("exit");
+
+/* Linux's numbers for these, and ample room for a struct rusage, which starts with two timevals. */
+enum {
+    PERMGAME_CLOCK_MONOTONIC = 1,
+    PERMGAME_CLOCK_PROCESS,
+    PERMGAME_CLOCK_THREAD
+};
+enum {
+    PERMGAME_RUSAGE_CHILDREN = -1,
+    PERMGAME_RUSAGE_LONGS = 36
+};
 
 /* Up to 4,096 cases of one size, in blocks whose ends a sanitizer can guard. */
 typedef struct permgame_call {
@@ -22,7 +34,7 @@ __attribute__((noinline)) static permgame_call *permgame_untimed_start(void **st
             cases[i].entries[k] = (uint8_t)permgame_read();
     }
     if (permgame_allocate_aligned(state, 64, permgame_plugin.state_size) != 0)
-        __builtin_exit(1);
+        permgame_exit(1);
     __builtin_memset(*state, 0, permgame_plugin.state_size);
 
     permgame_call *calls = (permgame_call *)__builtin_calloc(count + 1, sizeof *calls);
@@ -50,12 +62,12 @@ static unsigned long long permgame_nanoseconds(int clock_id)
 /* Sets the nanoseconds of CPU time, with that of other threads and of children, and on the wall. */
 __attribute__((noinline)) static void permgame_untimed_clocks(unsigned long long *times)
 {
-    long children[36];
-    permgame_getrusage(-1, children);
-    permgame_nanoseconds(3); /* this thread's: under a limit, the process's lags until it is read */
-    times[0] = permgame_nanoseconds(2) + (children[0] + children[2]) * 1000000000ULL +
-               (children[1] + children[3]) * 1000ULL;
-    times[1] = permgame_nanoseconds(1);
+    long children[PERMGAME_RUSAGE_LONGS];
+    permgame_getrusage(PERMGAME_RUSAGE_CHILDREN, children);
+    permgame_nanoseconds(PERMGAME_CLOCK_THREAD); /* under a limit, this updates the process's */
+    times[0] = permgame_nanoseconds(PERMGAME_CLOCK_PROCESS) +
+               (children[0] + children[2]) * 1000000000ULL + (children[1] + children[3]) * 1000ULL;
+    times[1] = permgame_nanoseconds(PERMGAME_CLOCK_MONOTONIC);
 }
 
 __attribute__((noinline)) static int permgame_untimed_finish(permgame_call *calls,
