@@ -75,6 +75,13 @@ test_a_library_is_told_from_a_program_by_its_contents() {
     expect 0 permgame check alice --exhaustive 2 -j 1
 }
 
+test_an_operand_has_the_flags_of_a_solver() {
+    plugin mine.c 0
+    expect 0 permgame bench mine.c --solvers ./mine.c --n 3 --benchmark_filter=^solve \
+        --benchmark_out=r.json --benchmark_min_time=0.01
+    json r.json '.solutions | map(.flags) | [length, (unique | length), (.[0] | test("-O3"))]' '[2,1,true]'
+}
+
 test_bench_times_a_library_at_a_small_size() {
     library mine 0
     expect 0 permgame bench mine.so --n 6 --benchmark_filter=^solve/mine --benchmark_out=r.json \

@@ -20,8 +20,6 @@
 #define NO_VERDICT_STATUS 86
 #define DRIVER_SAYS "permgame: "
 
-typedef pg_status build_step(builder *b, pg_error *error);
-
 /* ---- The user's names for files -------------------------------------------------------------- */
 
 #define BEFORE_A_PATH " \t\n\"'`(["
@@ -169,8 +167,7 @@ static pg_status prepare_folder(builder *b, pg_error *error)
     return PG_OK;
 }
 
-/* `steps` is NULL for those of the language. */
-static pg_status run_steps(builder *b, build_step *steps, pg_error *error)
+static pg_status run_steps(builder *b, pg_error *error)
 {
     const language *row = b->main->language;
     PG_TRY(prepare_folder(b, error));
@@ -181,8 +178,7 @@ static pg_status run_steps(builder *b, build_step *steps, pg_error *error)
         return builder_refuse(b, "found no function named " JUDGE_FUNCTION);
     if (b->built->driven && row->imports)
         builder_complete_function(b);
-    steps = steps ? steps : row->own_steps;
-    PG_TRY(steps ? steps(b, error) : build_by_templates(b, error));
+    PG_TRY(row->own_steps ? row->own_steps(b, error) : build_by_templates(b, error));
     PG_TRY(check_tool_of_variant(b, error));
     if (b->options->purpose != BUILD_TO_DEBUG)
         return PG_OK;
@@ -202,7 +198,7 @@ static pg_status read_sources(builder *b, const char *path, pg_error *error)
                        "%s: --debug is for C, C++, Rust and Python, and this is %s", path,
                        row->name);
     build *built = b->built;
-    built->driven = b->sources.driven;
+    built->driven = b->sources.driven && !options->shared_object;
     built->has_function = b->sources.has_function && row->has_driver;
     words_add_list(&built->warnings, &b->sources.warnings);
     text_clear(&built->names.source);
@@ -210,11 +206,11 @@ static pg_status read_sources(builder *b, const char *path, pg_error *error)
     return PG_OK;
 }
 
-static pg_status build_sources(builder *b, const char *path, build_step *steps, pg_error *error)
+static pg_status build_sources(builder *b, const char *path, pg_error *error)
 {
     pg_status status = read_sources(b, path, error);
     if (status == PG_OK)
-        status = run_steps(b, steps, error);
+        status = run_steps(b, error);
     if (status == PG_SYSTEM)
         pg_error_prefix(error, "%s: ", path);
     if (status != PG_BAD_INPUT || b->errors.size == 0)
@@ -299,7 +295,7 @@ pg_status build_empty(const build *like, const build_options *options, build **b
     builder b;
     pg_status status = start(&b, path.bytes, &plain, error);
     if (status == PG_OK)
-        status = build_sources(&b, path.bytes, NULL, error);
+        status = build_sources(&b, path.bytes, error);
     if (status == PG_BAD_INPUT)
         status = builder_fail(&b, "the toolchain cannot build even an empty program", error);
     return finish(&b, status, built, NULL, error);
@@ -318,29 +314,13 @@ static pg_status assign_blame(const builder *b, pg_status status, pg_error *erro
     return status == PG_OK ? PG_BAD_INPUT : status;
 }
 
-pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error)
-{
-    /* With these, a copy of one of our solvers is as fast as the original, wherever its loops lie.
-     */
-    static const char *const fast[] = {
-        "-O3", "-falign-loops=32", "-falign-jumps=32", "-fPIC", "-fno-semantic-interposition",
-        NULL};
-    static const char *const shared[] = {"-shared", NULL};
-    const build_options options = {.default_flags = fast, .flags = shared};
-    builder b;
-    pg_status status = start(&b, path, &options, error);
-    if (status == PG_OK)
-        status = build_sources(&b, path, build_shared_object, error);
-    return finish(&b, assign_blame(&b, status, error), built, errors, error);
-}
-
 pg_status build_solution(const char *path, const build_options *options, build **built,
                          text *errors, pg_error *error)
 {
     builder b;
     pg_status status = start(&b, path, options, error);
     if (status == PG_OK && (language_of(path) || is_folder(path)))
-        status = build_sources(&b, path, NULL, error);
+        status = build_sources(&b, path, error);
     else if (status == PG_OK)
         status = use_built_file(&b, error);
     return finish(&b, assign_blame(&b, status, error), built, errors, error);
@@ -353,6 +333,16 @@ const language *build_language(const char *path, const text *members, solution_e
     CLEANUP(source_set_free) source_set sources = {0};
     const bool known = source_set_read(path, members, entry, &sources, NULL) == PG_OK;
     return known ? sources.files->language : NULL;
+}
+
+pg_status plugin_check_fields(unsigned long version, bool all_set, pg_error *error)
+{
+    if (version != PG_PLUGIN_VERSION)
+        return PG_FAIL(error, PG_BAD_INPUT, "found a plug-in of version %lu, expected version %d",
+                       version, PG_PLUGIN_VERSION);
+    return all_set ? PG_OK
+                   : PG_FAIL(error, PG_BAD_INPUT,
+                             "expected " PLUGIN_SYMBOL " to set name, max_n and solve");
 }
 
 pg_status build_check_driver(const build *built, const process_result *run, pg_error *error)

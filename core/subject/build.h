@@ -49,6 +49,7 @@ typedef struct build_options {
     /* The rest is for C and C++ alone. */
     const char *tool; /* in place of the language's compiler, and of the one in its variable */
     bool sanitized;
+    bool shared_object;    /* makes that of a plug-in's sources, in place of a program */
     bool separate_objects; /* otherwise two sources of one name share the files that gcov reads */
     const char *const *default_flags; /* the user's flags override them; NULL-terminated */
     const char *const *flags; /* flags, objects and libraries to come last; NULL-terminated */
@@ -72,9 +73,6 @@ typedef struct build {
     unsigned max_n;           /* the largest case that it takes */
 } build;
 
-/* Compiles a plug-in in C or C++, a file or a folder, to a shared object. */
-pg_status build_plugin(const char *path, build **built, text *errors, pg_error *error);
-
 /*
  * Makes a program that reads the judge's format, of a source file, an executable, a plug-in's
  * shared object, or all the sources below a folder.
@@ -91,6 +89,9 @@ const language *build_language(const char *path, const text *members, solution_e
 
 /* As large as the memory limit, up to 1 GiB; always 1 GiB for the larger frames of sanitizers. */
 uint64_t build_stack_size(const build_options *options);
+
+/* PG_BAD_INPUT, with the reason, if a plug-in with such a pg_plugin cannot be used. */
+pg_status plugin_check_fields(unsigned long version, bool all_set, pg_error *error);
 
 /* PG_SYSTEM, with the reason, if our driver ended that run because it could not do its job. */
 pg_status build_check_driver(const build *built, const process_result *run, pg_error *error);

@@ -40,7 +40,6 @@ typedef struct plugin {
     const pg_plugin *_Atomic exported; /* NULL until this process has loaded it */
 } plugin;
 
-#define SYMBOL "permgame_plugin"
 #define FILE_LIMIT (256 * PG_MIB)
 #define CASES_PER_CALL 4096
 #define NO_ANSWER 0xff
@@ -60,16 +59,13 @@ static pg_status load(plugin *p, pg_error *error)
                        "cannot load it as a plug-in (a source, a folder or a .so file): %.200s",
                        cause);
     }
-    const pg_plugin *exported = dlsym(library, SYMBOL);
+    const pg_plugin *exported = dlsym(library, PLUGIN_SYMBOL);
     if (!exported)
         return PG_FAIL(error, PG_BAD_INPUT,
-                       "found no symbol " SYMBOL ", expected 'const pg_plugin " SYMBOL
+                       "found no symbol " PLUGIN_SYMBOL ", expected 'const pg_plugin " PLUGIN_SYMBOL
                        " = {...};' (a whole solution goes to 'permgame check')");
-    if (exported->version != PG_PLUGIN_VERSION)
-        return PG_FAIL(error, PG_BAD_INPUT, "found a plug-in of version %u, expected version %d",
-                       exported->version, PG_PLUGIN_VERSION);
-    if (!exported->name || !exported->solve || exported->max_n == 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "expected " SYMBOL " to set name, max_n and solve");
+    PG_TRY(plugin_check_fields(exported->version,
+                               exported->name && exported->solve && exported->max_n > 0, error));
     p->exported = exported;
     return PG_OK;
 }
@@ -160,7 +156,8 @@ static pg_status hash_code(const char *library_path, uint64_t *hash, pg_error *e
 static pg_status compile(plugin *p, const char *path, text *copy, pg_error *error)
 {
     CLEANUP(text_free) text errors = {0};
-    const pg_status status = build_plugin(path, &p->built, &errors, error);
+    const pg_status status =
+        build_solution(path, &(build_options){.shared_object = true}, &p->built, &errors, error);
     fputs(text_string(&errors), stderr);
     if (copy)
         text_add(copy, text_string(&errors));

@@ -61,6 +61,7 @@ END
     expect 0 permgame verify --solvers ./mine --exhaustive 5 --checkpoint c
     lacks out 'No independent check'
     contains out './mine also passed 153 of the cases under AddressSanitizer'
+    expect 0 permgame check --together mine --exhaustive 3 -j 1
     echo '/* changed */' >>mine/game.c
     expect 2 permgame verify --solvers ./mine --exhaustive 5 --checkpoint c
     contains err './mine has changed'
@@ -229,6 +230,9 @@ test_a_file_that_is_no_plug_in_is_bad_input() {
         expect 2 permgame verify --solvers ./mine.c,simd --time-limit 0.5
         contains err "${row#*|}"
     done
+    variant mine.c 's/PG_PLUGIN_VERSION/99/'
+    expect 2 permgame check mine.c -j 1
+    contains err 'mine.c: found a plug-in of version 99, expected version 1'
     expect 2 permgame verify --solvers ./missing.so
     expect 2 permgame verify --solvers mine.c
     contains err './mine.c'

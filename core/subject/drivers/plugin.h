@@ -89,12 +89,14 @@ __attribute__((noinline)) static int permgame_untimed_finish(permgame_call *call
     return fflush(output) != 0;
 }
 
-/* With an argument, it prints the plug-in's largest n instead, or 0 if it cannot be used. */
+/* With an argument, it only prints the version and the largest n, which is 0 if a field is unset.
+ */
 int main(int argc, char **argv)
 {
-    const bool usable = permgame_plugin.version == PG_PLUGIN_VERSION && permgame_plugin.solve;
+    const bool complete = permgame_plugin.name && permgame_plugin.solve;
     if (argc > 1 && argv[1])
-        return fprintf(permgame_open_output(), "%u\n", usable ? permgame_plugin.max_n : 0) < 0;
+        return fprintf(permgame_open_output(), "%u %u\n", permgame_plugin.version,
+                       complete ? permgame_plugin.max_n : 0) < 0;
 
     void *state = NULL;
     permgame_call *calls = permgame_untimed_start(&state);

@@ -126,7 +126,6 @@ pg_status build_by_templates(builder *b, pg_error *error);
 
 /* What no template can say. */
 pg_status build_native(builder *b, pg_error *error);
-pg_status build_shared_object(builder *b, pg_error *error);
 pg_status build_loader(builder *b, pg_error *error); /* a driver that loads a shared object */
 pg_status build_java(builder *b, pg_error *error);
 pg_status build_php(builder *b, pg_error *error);

@@ -49,6 +49,7 @@ typedef struct compilation {
     builder *b;
     const dialect *dialect;
     const text *users_flags;
+    bool is_plugin;
     bool poisons_stack; /* the compiler is new enough to */
 } compilation;
 
@@ -88,6 +89,9 @@ static void add_sanitizer_flags(const compilation *c, text *flags)
 static void add_flags(const compilation *c, const char *standard, text *flags)
 {
     WORDS_ADD(flags, standard, "-O2", ALIGNED, "-DONLINE_JUDGE");
+    if (c->is_plugin) /* so that a copy of one of our solvers is as fast as the original */
+        WORDS_ADD(flags, "-O3", "-falign-loops=32", "-falign-jumps=32", "-fPIC",
+                  "-fno-semantic-interposition");
     words_add_array(flags, c->b->options->default_flags);
     words_add_list(flags, c->users_flags);
     if (c->b->options->sanitized)
@@ -151,7 +155,7 @@ static pg_status compile(builder *b, pg_error *error)
     words_add_list(&b->command, &b->objects);
     words_add_list(&b->command, &b->link_flags);
     words_add_array(&b->command, b->options->flags);
-    WORDS_ADD(&b->command, "-lm");
+    WORDS_ADD(&b->command, "-lm", b->options->shared_object ? "-shared" : NULL);
     return builder_run(b, NULL, error);
 }
 
@@ -305,20 +309,16 @@ static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
                        text_string(&b->built->names.source), how.bytes, words.size ? ": " : "",
                        text_string(&words));
     }
-    const unsigned long max_n = strtoul(text_string(&b->run.output), NULL, 10);
-    if (max_n == 0)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "%s: expected permgame_plugin to have the version PG_PLUGIN_VERSION, a "
-                       "max_n above 0 and a function to solve",
-                       text_string(&b->built->names.source));
+    char *rest;
+    const unsigned long version = strtoul(text_string(&b->run.output), &rest, 10);
+    const unsigned long max_n = strtoul(rest, NULL, 10);
+    if (plugin_check_fields(version, max_n > 0, error) != PG_OK) {
+        pg_error_prefix(error, "%s: ", text_string(&b->built->names.source));
+        return PG_BAD_INPUT;
+    }
     b->built->is_plugin = true;
     b->built->max_n = max_n < PG_MAX_N ? (unsigned)max_n : PG_MAX_N;
     return PG_OK;
-}
-
-static bool is_plugin(const source_file *file)
-{
-    return source_find_word(text_string(&file->code), PLUGIN_SYMBOL);
 }
 
 /* The forms that the entry may have, the likeliest first. Returns how many. */
@@ -327,7 +327,7 @@ static size_t list_forms(const compilation *c, form forms[static 3])
     const builder *b = c->b;
     const char *code = text_string(&b->main->code);
     size_t count = 0;
-    if (b->built->driven && is_plugin(b->main)) {
+    if (b->built->driven && c->is_plugin) {
         forms[count++] = plugin;
     } else if (b->built->driven) {
         /*
@@ -376,6 +376,9 @@ static pg_status compile_entry(const compilation *c, pg_error *error)
 pg_status build_native(builder *b, pg_error *error)
 {
     compilation c = {b, dialect_of(b->main), &b->flags};
+    c.is_plugin =
+        b->options->shared_object ||
+        (b->built->driven && source_find_word(text_string(&b->main->code), PLUGIN_SYMBOL));
     PG_TRY(prepare(b, error));
     if (b->options->sanitized)
         PG_TRY(check_sanitizers(&c, error));
@@ -391,13 +394,7 @@ pg_status build_native(builder *b, pg_error *error)
     PG_TRY(compile_entry(&c, error));
     text_clear(&b->errors);
     WORDS_ADD(&b->built->command, text_string(&b->built->output));
-    return b->built->driven && is_plugin(b->main) ? ask_plugin_for_max_n(b, error) : PG_OK;
-}
-
-pg_status build_shared_object(builder *b, pg_error *error)
-{
-    b->built->driven = false;
-    return build_native(b, error);
+    return b->built->driven && c.is_plugin ? ask_plugin_for_max_n(b, error) : PG_OK;
 }
 
 pg_status build_loader(builder *b, pg_error *error)
