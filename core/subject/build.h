@@ -65,7 +65,7 @@ typedef struct build {
     text toolchain;           /* its version, and the flags that it was given */
     uint64_t stack;           /* the bytes of stack for those runs */
     bool driven;              /* its main part is our driver */
-    bool is_plugin;           /* that driver calls its permgame_plugin */
+    bool driven_plugin;       /* that driver calls its permgame_plugin */
     bool has_function;        /* so that --entry function would work */
     directory_layout layout;  /* of the working directory of those runs */
     text crash_hint;          /* a line to show if it crashes */

@@ -360,7 +360,7 @@ static void adopt_build(subject *who, const char *path)
     about->warnings = p->built->warnings;
     about->of_folder = is_folder(path);
     about->driven = p->built->driven;
-    about->driven_plugin = p->built->is_plugin;
+    about->driven_plugin = p->built->driven_plugin;
     if (p->language) {
         about->language = p->language->name;
         about->toolchain = text_string(&p->built->toolchain);

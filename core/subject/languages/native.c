@@ -316,7 +316,7 @@ static pg_status ask_plugin_for_max_n(builder *b, pg_error *error)
         pg_error_prefix(error, "%s: ", text_string(&b->built->names.source));
         return PG_BAD_INPUT;
     }
-    b->built->is_plugin = true;
+    b->built->driven_plugin = true;
     b->built->max_n = max_n < PG_MAX_N ? (unsigned)max_n : PG_MAX_N;
     return PG_OK;
 }

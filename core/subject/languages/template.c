@@ -79,7 +79,9 @@ static pg_status add_value(const builder *b, const char *name, text *out, pg_err
     else if (strcmp(name, "mode") == 0)
         text_add(out, b->options->entry == ENTRY_FUNCTION ? "function-alone" : "function");
     else if (strcmp(name, "kind") == 0)
-        text_add(out, b->built->is_plugin ? "plugin" : b->built->driven ? "function" : "program");
+        text_add(out, b->built->driven_plugin ? "plugin"
+                      : b->built->driven      ? "function"
+                                              : "program");
     else
         text_format(out, "%" PRIu64, size_named(b, name));
     return PG_OK;
