@@ -155,13 +155,18 @@ static pg_status split_command(const char *line, wordexp_t *words, pg_error *err
                    line);
 }
 
-static pg_status take_solution(settings *s, int side, const char *const *operands, size_t count,
-                               pg_error *error)
+static pg_status take_solution(settings *s, int side, const command_line *line, pg_error *error)
 {
+    const bool names_one = s->rev || varies_sides(s, line);
+    const command_line named = {line->operands + (names_one ? 0 : side),
+                                names_one ? line->operand_count : 1};
     roster *found = &s->found[side];
-    subject_settings plain = s->options.settings;
-    plain.variants[0] = NULL; /* they are added once the sides are matched */
-    PG_TRY(roster_fill(found, &(command_line){operands, count}, &plain, error));
+    subject_settings own = s->options.settings;
+    if (varies_sides(s, line)) {
+        own.variants[0] = own.variants[side];
+        own.variants[1] = NULL;
+    }
+    PG_TRY(roster_list(found, &named, &own, error));
     s->options.settings.members = &found->members;
     for (const solution *one = found->solutions; one < found->solutions + found->count; one++)
         if (strcmp(basename(one->path), PROTOCOL_PROGRAM) == 0)
@@ -169,17 +174,16 @@ static pg_status take_solution(settings *s, int side, const char *const *operand
                            "found %.300s, expected a solution; to compare our own builds, give "
                            "--builds",
                            one->path);
-    s->result.sides[side] = found->has_folder ? operands[0] : found->solutions->path;
+    s->result.sides[side] = found->has_folder ? named.operands[0] : found->solutions->path;
     return PG_OK;
 }
 
 /* Makes sure that no output would replace a file that this side reads or runs. */
 static pg_status take_side(settings *s, int side, const command_line *line, pg_error *error)
 {
-    const bool names_one = s->rev || varies_sides(s, line);
-    const char *const *operands = line->operands + (names_one ? 0 : side), *operand = operands[0];
     if (s->solutions)
-        return take_solution(s, side, operands, names_one ? line->operand_count : 1, error);
+        return take_solution(s, side, line, error);
+    const char *operand = line->operands[side];
     s->result.sides[side] = operand;
     if (s->programs) {
         PG_TRY(split_command(operand, &s->words[side], error));
@@ -197,54 +201,37 @@ static bool is_range(const settings *s)
 }
 
 /* Two folders are compared solution by solution, unless each stands for just one. */
-static pg_status match_sides(settings *s, pg_error *error)
-{
-    const roster *earlier = &s->found[OLD], *later = &s->found[NEW];
-    if (is_range(s) && later->count > 1)
-        return PG_FAIL(error, PG_BAD_INPUT,
-                       "%.200s holds %zu solutions, and a range of commits takes one: name one of "
-                       "them, or give --together if they are one",
-                       s->result.sides[NEW], later->count);
-    if (later->has_folder && !is_range(s) &&
-        (s->rev || (earlier->has_folder && earlier->count + later->count > SIDES))) {
-        s->options.several = true;
-        return PG_OK;
-    }
-    for (int side = s->rev ? NEW : OLD; side < SIDES; side++) {
-        if (s->found[side].count > 1)
-            return PG_FAIL(error, PG_BAD_INPUT,
-                           "%.200s holds %zu solutions, and the other side is one: name one of "
-                           "them, or give --together if they are one",
-                           s->result.sides[side], s->found[side].count);
-        s->result.sides[side] = s->found[side].solutions->path;
-    }
-    return PG_OK;
-}
-
-/* Two variants of one solution are the two sides. Otherwise both sides get each variant. */
-static pg_status add_variants(settings *s, const command_line *line, pg_error *error)
+static pg_status match_sides(settings *s, const command_line *line, pg_error *error)
 {
     method_options *o = &s->options;
-    roster *later = &s->found[NEW];
-    const bool are_sides = varies_sides(s, line);
-    if (are_sides && o->several)
-        return PG_FAIL(
-            error, PG_BAD_INPUT,
-            "%.200s holds %zu solutions, and two variants take one: name one of them, or "
-            "give --together if they are one",
-            s->result.sides[NEW], later->count);
-    const char *other_side = s->rev || o->several || are_sides ? NULL : s->result.sides[OLD];
-    PG_TRY(roster_add_variants(later, o->settings.variants, other_side, error));
-    if (o->several)
-        return PG_OK;
-    later->has_folder = false;
-    s->result.sides[NEW] = later->solutions->path;
-    o->variants_are_sides = are_sides;
-    o->several = !are_sides && later->count > 1;
-    o->settings.variant = o->several ? NULL : &later->solutions->variant;
-    if (is_range(s))
+    const roster *earlier = &s->found[OLD], *later = &s->found[NEW];
+    const char *takes_one = is_range(s)             ? "a range of commits takes one"
+                            : varies_sides(s, line) ? "two variants take one"
+                                                    : NULL;
+    const size_t total = roster_solution_count(earlier) + roster_solution_count(later);
+    o->folders =
+        later->has_folder && !takes_one && (s->rev || (earlier->has_folder && total > SIDES));
+    o->several = o->folders || later->count > 1;
+    for (int side = s->rev ? NEW : OLD; side < SIDES && !o->folders; side++) {
+        const size_t count = roster_solution_count(&s->found[side]);
+        if (count > 1)
+            return PG_FAIL(error, PG_BAD_INPUT,
+                           "%.200s holds %zu solutions, and %s: name one of them, or give "
+                           "--together if they are one",
+                           s->result.sides[side], count,
+                           takes_one ? takes_one : "the other side is one");
+        s->result.sides[side] = s->found[side].solutions->path;
+    }
+    if (!o->several) {
+        o->old_variant = s->rev ? NULL : &earlier->solutions->variant;
+        o->settings.variant = &later->solutions->variant;
+    }
+    if (is_range(s) && later->variant_count > 0)
         comparison_note(&s->result, "Each commit is built as %s.", later->solutions->label.bytes);
-    return PG_OK;
+    if (o->settings.own_build)
+        return PG_OK; /* which may read any variable */
+    PG_TRY(roster_check_variants(later, earlier, error));
+    return roster_check_variants(earlier, later, error);
 }
 
 /* As in git, an end that is left out of A..B is HEAD. */
@@ -335,13 +322,12 @@ static void list_side_words(const settings *s, const command_line *line, text *w
         WORDS_ADD(words, "--build", s->options.settings.own_build);
     WORDS_ADD(words, s->programs ? "--programs" : NULL);
     WORDS_ADD(words, s->options.settings.together ? "--together" : NULL);
-    for (const char *const *typed = s->options.settings.variants; *typed; typed++) {
-        CLEANUP(text_free) text variant = {0};
-        variant_parse(*typed, &variant, NULL);
-        WORDS_ADD(words, "--variant");
-        variant_add_text(&variant, words);
-        text_add_item(words, "");
-    }
+    for (int side = varies_sides(s, line) ? OLD : NEW; side < SIDES; side++)
+        for (size_t i = 0; i < s->found[side].variant_count; i++) {
+            WORDS_ADD(words, "--variant");
+            variant_add_text(&s->found[side].variants[i], words);
+            text_add_item(words, "");
+        }
     for (size_t i = 0; i < line->operand_count; i++)
         WORDS_FORMAT(words, "%s%s", line->operands[i][0] == '-' ? "./" : "", line->operands[i]);
 }
@@ -373,9 +359,7 @@ static pg_status compare(settings *s, const command_line *line, pg_error *error)
         PG_TRY(take_side(s, OLD, line, error));
     PG_TRY(take_side(s, NEW, line, error));
     if (s->solutions)
-        PG_TRY(match_sides(s, error));
-    if (s->options.settings.variants[0])
-        PG_TRY(add_variants(s, line, error));
+        PG_TRY(match_sides(s, line, error));
     s->result.solution = s->solutions ? s->found[NEW].solutions->name : NULL;
     if ((s->rev || s->since) && read_history(s, error) != PG_OK) {
         pg_error_prefix(error, s->rev ? "--rev: " : "--since: ");

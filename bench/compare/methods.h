@@ -36,7 +36,8 @@ typedef struct method_options {
     double build_seconds;       /* the limit on settings.own_build */
     roster *solutions;          /* of the new side */
     bool several;               /* each row of that roster is compared with its own old side */
-    bool variants_are_sides;    /* its two rows are the old side and the new */
+    bool folders;               /* and that is the solution of the same name in the old folder */
+    const text *old_variant;    /* without --rev; settings.variant is then the new side's */
     const char *row_prefix;     /* or NULL */
     build_purpose purpose;
     const text *changed; /* a list of the paths that a range changes; or NULL */

@@ -66,8 +66,7 @@ static pg_status find_sides(pairing *p, const solution *one, pg_error *error)
             side_free(&p->sides[side]);
             text_add(&p->sides[side].path, side == OLD ? old : shown);
             text_add(&p->sides[side].shown, side == OLD ? old : shown);
-            p->sides[side].variant = o->variants_are_sides ? &o->solutions->solutions[side].variant
-                                                           : o->settings.variant;
+            p->sides[side].variant = side == OLD ? o->old_variant : o->settings.variant;
         }
         return PG_OK;
     }
@@ -104,8 +103,8 @@ static pg_status build_sides(void *user, solution *one, pg_error *error)
 {
     pairing *p = user;
     if (p->options.several) {
-        p->options.settings.variant = &one->variant;
-        PG_TRY(find_sides(p, p->options.solutions->has_folder ? one : NULL, error));
+        p->options.old_variant = p->options.settings.variant = &one->variant;
+        PG_TRY(find_sides(p, p->options.folders ? one : NULL, error));
         text_add_item(&p->paired, basename(text_string(&p->sides[OLD].path)));
         start_part(p, one);
     }
@@ -156,9 +155,8 @@ static void record(void *user, solution *one)
 static pg_status list_earlier(pairing *p, pg_error *error)
 {
     const char *folder = text_string(&p->sides[OLD].path);
-    subject_settings plain = p->options.settings;
-    plain.variants[0] = NULL;
-    const pg_status status = roster_fill(&p->earlier, &(command_line){&folder, 1}, &plain, error);
+    const pg_status status =
+        roster_list(&p->earlier, &(command_line){&folder, 1}, &p->options.settings, error);
     return status == PG_BAD_INPUT && p->options.rev ? PG_OK : status;
 }
 
@@ -182,17 +180,18 @@ pg_status compare_solutions(const method_options *options, comparison *result, p
     for (int side = OLD; side < SIDES; side++)
         name_side(&p, side, p.sides[side].shown.bytes, result);
     roster *current = options->solutions;
-    if (options->several && current->has_folder)
+    if (options->folders)
         PG_TRY(list_earlier(&p, error));
     if (options->several)
         comparison_reserve(result, current->count * MAX_RUN_ROWS + p.earlier.count);
 
-    roster turns = {.count = options->variants_are_sides ? 1 : current->count,
-                    .solutions = current->solutions};
-    roster_run(&turns, &(roster_task){&p, compare_built_sides, record, .build = build_sides});
-    for (size_t i = 0; i < p.earlier.count; i++)
-        if (!text_has_item(&p.paired, basename(p.earlier.solutions[i].path)))
-            comparison_add(result, basename(p.earlier.solutions[i].path))->status = ROW_REMOVED;
+    roster_run(current, &(roster_task){&p, compare_built_sides, record, .build = build_sides});
+    for (size_t i = 0; i < p.earlier.count; i++) {
+        const char *name = basename(p.earlier.solutions[i].path);
+        if (!text_has_item(&p.paired, name))
+            comparison_add(result, name)->status = ROW_REMOVED;
+        text_add_new_item(&p.paired, name);
+    }
     for (left_out_entry out = {0}; left_out_next(&current->left_out, &out);)
         comparison_note(result, "Left out: %s: %s", out.path, out.reason);
     if (options->rev)

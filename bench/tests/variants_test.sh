@@ -14,8 +14,8 @@ test_two_variants_are_the_two_sides() {
     expect 3 permgame compare a.c --variant CC=no-such-cc --variant '' "${quick[@]}" --ci
     expect 2 permgame compare a.c --variant CC=cc
     contains err 'expected two variants'
-    expect 2 permgame compare a.c --variant CFLAG=-O0 --variant CFLAG=-O3
-    contains err 'CFLAG would have no effect'
+    expect 2 permgame compare a.c --variant CXXFLAGS=-O0 --variant CFLAGS=-O3
+    contains err 'CXXFLAGS is for sources in C++'
     echo 'int helper;' >b.c
     expect 1 permgame compare --together a.c b.c --variant '' --variant CFLAGS=-DPASSES=40 "${quick[@]}"
     expect 2 permgame compare --programs true true --variant CC=cc

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "process/words.h"
-#include "subject/variant.h"
 #include "support/own_programs.h"
 #include "support/values.h"
 
@@ -36,21 +35,14 @@ pg_status parse_memory_limit(const char *word, void *target, pg_error *error)
     return parse_megabytes(word, &settings->limits.memory, error);
 }
 
-static pg_status parse_variant(const char *word, void *target, pg_error *error)
+static pg_status take_variant(const char *word, void *target, pg_error *error)
 {
-    const char **variants = target;
-    CLEANUP(text_free) text variant = {0};
-    PG_TRY(variant_parse(word, &variant, error));
-    for (size_t i = 0; i < MAX_VARIANTS; i++) {
-        CLEANUP(text_free) text earlier = {0};
-        if (!variants[i]) {
-            variants[i] = word;
+    const char **typed = target;
+    for (size_t i = 0; i < MAX_VARIANTS; i++)
+        if (!typed[i]) {
+            typed[i] = word;
             return PG_OK;
         }
-        PG_TRY(variant_parse(variants[i], &earlier, error));
-        if (text_equal(&earlier, &variant))
-            return PG_FAIL(error, PG_BAD_INPUT, "found '%.200s' twice, expected it once", word);
-    }
     return PG_FAIL(error, PG_TOO_LARGE, "expected at most %d variants", MAX_VARIANTS);
 }
 
@@ -62,7 +54,7 @@ option_group solution_option_group(subject_settings *settings, const char *time_
          "has code to read input)"},
         {"together", NULL, NULL, &settings->together,
          "the named files, or all the sources below a folder, are one solution"},
-        {"variant", "'NAME=VALUE...'", parse_variant, settings->variants,
+        {"variant", "'NAME=VALUE...'", take_variant, settings->variants,
          "build and run with these variables, such as 'CC=clang CFLAGS=-O3'; give it once for "
          "each variant"},
         {"time-limit", "SECONDS|judge", parse_time_limit, settings, time_help},

@@ -48,10 +48,6 @@
                              "-fno-inline-functions-called-once"                            \
     }
 
-#define C_VARIABLES "^(CPATH|(C|CPLUS)_INCLUDE_PATH|(LIBRARY|COMPILER|LD_RUN)_PATH|GLIBCXX_.+)$"
-#define PYTHON_VARIABLES "^(PYTHON[A-Z_]{3,}|PYPY.+|PYENV_VERSION)$"
-#define JVM_VARIABLES "^(JAVA_TOOL_OPTIONS|(JDK)?_JAVAC?_OPTIONS|JAVA_HOME)$"
-
 /* A plain name finds the file beside the entry, and not its link in the working directory. */
 #define PHP "{tool} {flags} -dinclude_path=\"{entry_folder}:.\""
 
@@ -184,7 +180,7 @@ static const language_syntax lisp_syntax = {
 static const language languages[] = {
     {"C", {".c"}, 2, 512, &c_syntax,
      EMPTY_C, "cc", "CC", "--version", "Debian's gcc",
-     .flags_variable = "CFLAGS", .other_variables = C_VARIABLES,
+     .flags_variable = "CFLAGS",
      .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
      .own_steps = build_native, .has_driver = true, .sanitizable = true},
@@ -192,14 +188,13 @@ static const language languages[] = {
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, 512, &c_syntax,
      EMPTY_C, "c++", "CXX", "--version",
      "Debian's g++",
-     .flags_variable = "CXXFLAGS", .other_variables = C_VARIABLES,
+     .flags_variable = "CXXFLAGS",
      .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
      .own_steps = build_native, .has_driver = true, .sanitizable = true},
 
     {"Python", {".py", ".py3"}, 10, 512, &python_syntax,
      "", "python3", "PYTHON", "--version", "Debian's python3",
-     .other_variables = PYTHON_VARIABLES,
      .build = "{tool} {file:syntax.py} {main}",
      .run = "{tool} {main}", .run_environment = PYTHON_ENVIRONMENT,
      .driver = "{tool} {file:driver.py} {mode} {main}", .debugger = PDB,
@@ -216,7 +211,6 @@ static const language languages[] = {
     {"Java", {".java"}, 4, 2048, &java_syntax,
      "class Empty { public static void main(String[] words) {} }",
      "javac", "JAVAC", "-version", "Debian's default-jdk-headless",
-     .other_variables = JVM_VARIABLES,
      .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
      .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData "
               "-encoding UTF-8 -nowarn -proc:none -d {folder} -cp {folder} "
@@ -230,7 +224,6 @@ static const language languages[] = {
     /* The judge states no limit for JavaScript, so this is its limit for TypeScript. */
     {"JavaScript", {".js", ".cjs", ".mjs"}, 10, 512, &javascript_syntax,
      "", "node", "NODE", "--version", "Debian's nodejs",
-     .other_variables = "^(NODE|UV)_",
      .build = "{tool} {file:driver.cjs} syntax {main}",
      .run = NODE " program {main}", .run_environment = "FORCE_COLOR=0",
      .driver = NODE " {mode} {main}", .is_script = true,
@@ -239,7 +232,7 @@ static const language languages[] = {
     {"Rust", {".rs"}, 5, 512, &rust_syntax,
      "fn main() {}", "rustc", "RUSTC", "--version", "Debian's rustc",
      .flags = "-Copt-level=3 -Cllvm-args=-align-all-functions=6 --cfg=ONLINE_JUDGE {version}",
-     .flags_variable = "RUSTFLAGS", .other_variables = "^RUST(UP)?_",
+     .flags_variable = "RUSTFLAGS",
      .versions = {"--edition=2021", "--edition=2024", "--edition=2015"},
      .build = "{tool} {flags} -Awarnings --crate-name=solution --crate-type=bin -o {output} {main}",
      .purpose_flags = {[BUILD_TO_DEBUG] = "-Copt-level=0 -g -Cdebug-assertions=no",
@@ -249,7 +242,6 @@ static const language languages[] = {
 
     {"Go", {".go"}, 4, 1920, &go_syntax,
      "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",
-     .other_variables = "^(GO(FLAGS|GC|MAXPROCS|MEMLIMIT|DEBUG|AMD64|ARM64|EXPERIMENT|ROOT)|CGO_.+)$",
      .build = "{tool} build -tags=ONLINE_JUDGE -buildmode=exe -o {output} {siblings}",
      .build_environment = "GO111MODULE=auto GOTOOLCHAIN=local GOPROXY=off GOWORK=off",
      /* Its collector lets the heap double, unless it knows the limit. */
@@ -259,7 +251,6 @@ static const language languages[] = {
     {"C#", {".cs"}, 3, 512, &csharp_syntax,
      EMPTY_CSHARP, "dotnet", "DOTNET", "--version",
      "conda-forge's dotnet-sdk, or Debian's mono-mcs", .stand_in = "C# on Mono",
-     .other_variables = "^(DOTNET|COMPlus)_",
      .build = "{tool} build {file:solution.csproj} --configfile {file:nuget.config} "
               "--configuration Release --output {folder}/out --disable-build-servers "
               "-noAutoResponse -nologo -verbosity:quiet -consoleLoggerParameters:ErrorsOnly "
@@ -276,7 +267,7 @@ static const language languages[] = {
 
     {"C# on Mono", {".cs"}, 3, 512, &csharp_syntax,
      EMPTY_CSHARP, "mcs", "MCS", "--version", "Debian's mono-mcs",
-     .runner = "mono", .runner_variable = "MONO", .other_variables = "^MONO_",
+     .runner = "mono", .runner_variable = "MONO",
      .flags = "-optimize+ -define:ONLINE_JUDGE",
      .build = "{tool} {flags} -debug -unsafe -warn:0 -langversion:latest -r:System.Numerics "
               "-out:{folder}/solution.exe {sources}",
@@ -287,7 +278,7 @@ static const language languages[] = {
 
     {"Kotlin", {".kt"}, 4, 512, &kotlin_syntax,
      "fun main() {}", "kotlinc", "KOTLINC", "-version",
-     "conda-forge's kotlin", .other_variables = JVM_VARIABLES,
+     "conda-forge's kotlin",
      .runner = "java", .runner_variable = "JAVA", .flags = JVM_FLAGS,
      .build = "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -nowarn -include-runtime "
               "-no-reflect -d {folder}/solution.jar {sources}",
@@ -298,7 +289,6 @@ static const language languages[] = {
 
     {"PHP", {".php"}, 9, 512, &php_syntax,
      "", "php", "PHP", "--version", "Debian's php-cli",
-     .other_variables = "^(PHPRC|PHP_INI_SCAN_DIR|USE_ZEND_ALLOC)$",
      .flags = "-dmemory_limit=-1 -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1",
      .build = "{tool} {flags} -l {main}", .run = PHP " {main}",
      .driver = PHP " {file:driver.php} {mode} {main}", .has_driver = true,
@@ -306,7 +296,6 @@ static const language languages[] = {
 
     {"Ruby", {".rb"}, 10, 512, &ruby_syntax,
      "", "ruby", "RUBY", "--version", "Debian's ruby",
-     .other_variables = "^RUBY(OPT$|LIB$|_)",
      .build = "{tool} -W0 -c {main}",
      .run = "{tool} {main}", .run_environment = "RUBY_THREAD_VM_STACK_SIZE={half_stack}",
      .is_script = true},

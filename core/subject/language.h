@@ -51,7 +51,6 @@ typedef struct language {
 
     const char *flags;             /* template: those that a report shows */
     const char *flags_variable;    /* for the user's flags, which follow ours */
-    const char *other_variables;   /* a regular expression: those that its tool or runtime reads */
     const char *versions[6];       /* flags that choose a version of the language, tried in order */
     const char *build;             /* template: compiles the files, or checks their syntax */
     const char *run;               /* template: runs the whole program */

@@ -238,81 +238,100 @@ static pg_status add_operands(roster *all, const command_line *line, pg_error *e
 
 /* ---- A row for each variant --------------------------------------------------------------- */
 
-/* The solution's rows start at `first`. Variants that come to the same for it share one. */
-static void add_variant(roster *all, size_t first, const solution *plain, const text *variant)
+static pg_status parse_variants(roster *all, pg_error *error)
 {
-    for (size_t i = first; i < all->count; i++)
-        if (text_equal(&all->solutions[i].variant, variant))
-            return;
-    solution *added = add_solution(all, plain->path);
-    added->command = plain->command;
-    added->untried = plain->untried;
-    added->trouble = plain->trouble;
-    words_add_list(&added->variant, variant);
-    variant_add_to_name(variant, &added->label);
+    for (const char *const *typed = all->settings.variants; *typed; typed++) {
+        text *variant = &all->variants[all->variant_count++];
+        PG_TRY(variant_parse(*typed, variant, error));
+        for (const text *earlier = all->variants; earlier < variant; earlier++)
+            if (text_equal(earlier, variant))
+                return PG_FAIL(error, PG_BAD_INPUT, "found '%.200s' twice, expected it once",
+                               *typed);
+    }
+    return PG_OK;
 }
 
-static pg_status refuse_unread(const roster *plain, const char *word, pg_error *error)
+static void repeat_for_each_variant(roster *all)
 {
-    const solution *one = plain->count == 1 ? plain->solutions : NULL;
-    const subject_settings *settings = &plain->settings;
+    CLEANUP(roster_free) roster plain = {.count = all->count, .solutions = all->solutions};
+    all->count = 0;
+    all->solutions = NULL;
+    for (const solution *one = plain.solutions; one < plain.solutions + plain.count; one++)
+        for (size_t i = 0; i < all->variant_count; i++) {
+            solution *added = add_solution(all, one->path);
+            added->command = one->command;
+            added->untried = one->untried;
+            added->trouble = one->trouble;
+            words_add_list(&added->variant, &all->variants[i]);
+            variant_add_to_name(&added->variant, &added->label);
+        }
+}
+
+pg_status roster_list(roster *all, const command_line *line, const subject_settings *settings,
+                      pg_error *error)
+{
+    all->settings = *settings;
+    all->settings.members = &all->members;
+    if (parse_variants(all, error) != PG_OK) {
+        pg_error_prefix(error, "--variant: ");
+        return error->status;
+    }
+    PG_TRY(add_operands(all, line, error));
+    if (all->variant_count == 0)
+        return PG_OK;
+    if (all->count == 0)
+        return PG_FAIL(error, PG_BAD_INPUT, "--variant needs a solution");
+    repeat_for_each_variant(all);
+    return PG_OK;
+}
+
+/* Sources that cannot be read count as a yes, so that their build can say what is wrong. */
+static bool has_language_of_variable(const roster *all, const char *name)
+{
+    for (size_t i = 0; all && i < all->count; i++) {
+        const solution *one = &all->solutions[i];
+        CLEANUP(source_set_free) source_set sources = {0};
+        if (!one->command && !one->untried && (language_of(one->path) || is_folder(one->path)) &&
+            (source_set_read(one->path, &all->members, all->settings.entry, &sources, NULL) !=
+                 PG_OK ||
+             variant_applies(name, &sources)))
+            return true;
+    }
+    return false;
+}
+
+static pg_status refuse_variable(const roster *all, const char *name, pg_error *error)
+{
+    const solution *one = roster_solution_count(all) == 1 ? all->solutions : NULL;
     const language *row =
-        one && !one->command ? build_language(one->path, settings->members, settings->entry) : NULL;
+        one && !one->command ? build_language(one->path, &all->members, all->settings.entry) : NULL;
     CLEANUP(text_free) text advice = {0};
     if (row)
         text_format(&advice, "; %s takes %s%s%s", row->name, row->tool_variable,
                     row->flags_variable ? " and " : "",
                     row->flags_variable ? row->flags_variable : "");
-    return PG_FAIL(error, PG_BAD_INPUT,
-                   "--variant: %.*s would have no effect on %.200s, as no toolchain reads it and "
-                   "the code does not name it%s",
-                   (int)strcspn(word, "="), word, one ? one->path : "these solutions",
+    return PG_FAIL(error, PG_BAD_INPUT, "--variant: %s is for sources in %s, and not for %.200s%s",
+                   name, variant_language_of(name)->name, one ? one->path : "these solutions",
                    text_string(&advice));
 }
 
-pg_status roster_add_variants(roster *all, const char *const *variants, const char *other_side,
-                              pg_error *error)
+pg_status roster_check_variants(const roster *all, const roster *others, pg_error *error)
 {
-    if (!variants[0])
-        return PG_OK;
-    if (all->count == 0)
-        return PG_FAIL(error, PG_BAD_INPUT, "--variant needs a solution");
-    CLEANUP(roster_free) roster plain = {all->settings, all->count, all->solutions};
-    all->count = 0;
-    all->solutions = NULL;
-    CLEANUP(text_free) text given = {0}, read_by_any = {0};
-    for (const solution *one = plain.solutions; one < plain.solutions + plain.count; one++) {
-        const size_t first = all->count;
-        for (const char *const *typed = variants; *typed; typed++) {
-            CLEANUP(text_free) text variant = {0}, read = {0}, kept = {0};
-            PG_TRY(variant_parse(*typed, &variant, error));
-            if (!one->untried)
-                variant_list_read(&variant, one->path, one->command, &all->settings, &read);
-            if (other_side)
-                variant_list_read(&variant, other_side, NULL, &all->settings, &read);
-            for (const char *word = NULL; (word = text_next_item(&variant, word));) {
-                text_add_new_item(&given, word);
-                if (!text_has_item(&read, word))
-                    continue;
-                text_add_item(&kept, word);
-                text_add_new_item(&read_by_any, word);
-            }
-            add_variant(all, first, one, &kept);
+    for (size_t i = 0; i < all->variant_count; i++)
+        for (const char *word = NULL; (word = text_next_item(&all->variants[i], word));) {
+            CLEANUP(free_pointer) char *name = allocated(strndup(word, strcspn(word, "=")));
+            if (variant_language_of(name) && !has_language_of_variable(all, name) &&
+                !has_language_of_variable(others, name))
+                return refuse_variable(all, name, error);
         }
-    }
-    for (const char *word = NULL; (word = text_next_item(&given, word));)
-        if (!text_has_item(&read_by_any, word))
-            return refuse_unread(&plain, word, error);
     return PG_OK;
 }
 
 pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
                       pg_error *error)
 {
-    all->settings = *settings;
-    all->settings.members = &all->members;
-    PG_TRY(add_operands(all, line, error));
-    return roster_add_variants(all, settings->variants, NULL, error);
+    PG_TRY(roster_list(all, line, settings, error));
+    return roster_check_variants(all, NULL, error);
 }
 
 void roster_free(roster *all)
@@ -320,6 +339,8 @@ void roster_free(roster *all)
     for (size_t i = 0; i < all->count; i++)
         solution_free(&all->solutions[i]);
     free(all->solutions);
+    for (size_t i = 0; i < all->variant_count; i++)
+        text_free(&all->variants[i]);
     text_free(&all->members);
     text_free(&all->left_out);
 }

@@ -17,7 +17,7 @@
 typedef struct solution {
     char *path;   /* a file or a folder, as the user would type it; or the command in words */
     char *name;   /* see solution_name_of() */
-    text variant; /* those variables of one --variant that can reach it; see subject/variant.h */
+    text variant; /* the variables of one --variant; see subject/variant.h */
     text label;   /* the path and the variant, for people: "a.c with CC=gcc" */
     const char *const *command; /* for a program after --; otherwise NULL */
     bool untried;               /* it may be a solution, but is nothing that we can run */
@@ -38,6 +38,8 @@ typedef struct roster {
     text members;        /* a list: with --together, what the user named in the only folder */
     text left_out;       /* a list: each entry of a folder that is no solution, then why not */
     bool has_folder;     /* an operand stood for the solutions in it */
+    size_t variant_count;
+    text variants[MAX_VARIANTS]; /* parsed from settings.variants */
 } roster;
 
 /* Starts as {0}. */
@@ -59,18 +61,27 @@ static inline bool left_out_next(const text *left_out, left_out_entry *entry)
  * program or the judge's function. With settings->together, all the operands are one solution
  * instead, whose path is the folder that they share. Each has a row for each of settings->variants.
  *
- * PG_BAD_INPUT for an operand that is no solution, if there is none at all, or for a variable that
- * none of them can read. Free the roster after a failure too.
+ * PG_BAD_INPUT for an operand that is no solution, or if there is none at all. Free the roster
+ * after a failure too.
  */
-pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
+pg_status roster_list(roster *all, const command_line *line, const subject_settings *settings,
                       pg_error *error);
 
 /*
- * For a roster that was filled without variants: the rest of roster_fill(). A row also keeps the
- * variables that can reach `other_side`, a solution that it is to be compared with, or NULL.
+ * PG_BAD_INPUT if a variant sets the tool or the flags of a language that no solution is written
+ * in, neither here nor among `others`, which may be NULL.
  */
-pg_status roster_add_variants(roster *all, const char *const *variants, const char *other_side,
-                              pg_error *error);
+pg_status roster_check_variants(const roster *all, const roster *others, pg_error *error);
+
+/* roster_list(), and then roster_check_variants(). */
+pg_status roster_fill(roster *all, const command_line *line, const subject_settings *settings,
+                      pg_error *error);
+
+/* Counts a solution once, however many variants it has. */
+static inline size_t roster_solution_count(const roster *all)
+{
+    return all->variant_count ? all->count / all->variant_count : all->count;
+}
 
 void roster_free(roster *all);
 

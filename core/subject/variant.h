@@ -5,9 +5,7 @@
 #ifndef PERMGAME_SUBJECT_VARIANT_H
 #define PERMGAME_SUBJECT_VARIANT_H
 
-#include "text/list.h"
-
-struct subject_settings;
+#include "subject/languages/entry.h"
 
 /* Fills an empty list with the variables in the value of --variant. */
 pg_status variant_parse(const char *typed, text *variant, pg_error *error);
@@ -21,11 +19,10 @@ void variant_add_to_name(const text *variant, text *name);
 /* Adds --variant and that text to a list of words, unless the variant is empty. */
 void variant_add_option(const text *variant, text *words);
 
-/*
- * Adds to the list `read` those of the variables that can reach a solution, or the `command` if
- * that is not NULL: its toolchain or its runtime takes them, or its files have their names.
- */
-void variant_list_read(const text *variant, const char *path, const char *const *command,
-                       const struct subject_settings *settings, text *read);
+/* The first language whose tool or flags that variable sets; or NULL. */
+const language *variant_language_of(const char *name);
+
+/* Whether that variable sets a tool or flags for these sources. */
+bool variant_applies(const char *name, const source_set *sources);
 
 #endif

@@ -42,16 +42,16 @@ test_a_variant_is_for_running_too() {
     MODE=wrong expect 0 permgame check run.sh --variant MODE= "${quick[@]}"
 }
 
-test_a_row_has_only_the_variables_that_can_reach_it() {
+test_every_row_gets_every_variable() {
     mkdir class
     write_script class/run.sh
     write_c class/a.c
-    expect 3 permgame check class --variant CC=no-cc-1 --variant 'CC=no-cc-2 MODE=x' --variant CC=no-cc-3 "${quick[@]}"
-    json r.json '[.solutions[].name] | sort | join(", ")' \
-        'class/a.c with CC=no-cc-1, class/a.c with CC=no-cc-2, class/a.c with CC=no-cc-3, class/run.sh, class/run.sh with MODE=x'
+    expect 1 permgame check class --variant 'CC=no-cc MODE=wrong ASAN_OPTIONS=detect_leaks=1' "${quick[@]}"
+    json r.json '[.solutions[] | [.verdict, .build.variant == "CC=no-cc MODE=wrong ASAN_OPTIONS=detect_leaks=1"]] | sort' \
+        '[["incomplete",true],["wrong-answer",true]]'
 }
 
-test_a_variable_without_effect_is_refused() {
+test_a_variable_of_another_language_is_refused() {
     write_c a.c
     echo '// Build it with CFLAGS=-O2.' | cat - a.c >a.cpp
     echo 'print(input())' >a.py
@@ -59,11 +59,10 @@ test_a_variable_without_effect_is_refused() {
     local operand
     for operand in a.cpp a.py built; do
         expect 2 permgame check $operand --variant CFLAGS=-O0 --variant CFLAGS=-O3
-        contains err "CFLAGS would have no effect on $operand"
+        contains err "CFLAGS is for sources in C, and not for $operand"
     done
     expect 2 permgame check --variant CC=gcc -- ./built
-    expect 2 permgame check a.c --variant 'CC=gcc CFLAG=-O3'
-    contains err 'CFLAG would have no effect on a.c'
+    expect 2 permgame check a.c --variant 'CC=gcc CXXFLAGS=-O3'
     contains err 'C takes CC and CFLAGS'
     expect 3 permgame check a.py --variant PYTHON2=python2
     contains out 'the variant is for Python 2'
