@@ -5,14 +5,16 @@
 #include <link.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "compare/runs.h"
 #include "process/words.h"
 #include "subject/error_line.h"
-#include "support/clock.h"
+#include "subject/source.h"
 #include "support/files.h"
 
 #define SHOWN_LINES 30
+#define NANO 1000000000L
 #define LARGEST_COMPARED_FILE (256 * PG_MIB)
 
 /* A shell's exit statuses. */
@@ -33,12 +35,11 @@ static const char shell_script[] =
 
 /* ---- Before the build --------------------------------------------------------------------- */
 
-static bool starts_with(const char *path, const char *bytes)
+static bool is_elf_file(const char *path)
 {
-    char start[8];
-    const size_t size = strlen(bytes);
+    char start[SELFMAG];
     CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    return fd >= 0 && read(fd, start, size) == (ssize_t)size && memcmp(start, bytes, size) == 0;
+    return fd >= 0 && read(fd, start, SELFMAG) == SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
 }
 
 static bool is_untracked(const git_copy *copy, const char *path)
@@ -65,35 +66,71 @@ static pg_status check_inside_copy(const solution_side *side, pg_error *error)
                    side->shown.bytes, real);
 }
 
-/* Such as CMake's, whose files would send the build back into the checkout. */
-static void remove_untracked_build_folders(const git_copy *copy, const text *files)
+static int64_t nanoseconds_of(struct timespec date)
 {
-    for (const char *file = NULL; (file = text_next_item(files, file));) {
-        CLEANUP(text_free) text inside = {0}, folder = {0};
-        text_add_bytes(&inside, file, (size_t)(basename(file) - file));
-        text_format(&folder, "%s/%s", copy->tree.bytes, text_string(&inside));
-        if (is_untracked(copy, text_string(&inside)) && is_made_by_tool(folder.bytes))
-            directory_remove(folder.bytes);
-    }
+    return (int64_t)date.tv_sec * NANO + date.tv_nsec;
+}
+
+static int64_t date_in_checkout(const git_copy *copy, const char *file)
+{
+    CLEANUP(text_free) text path = {0};
+    text_format(&path, "%s/%s", copy->checkout->top.bytes, file);
+    struct stat about;
+    return lstat(path.bytes, &about) == 0 ? nanoseconds_of(about.st_mtim) : 0;
+}
+
+static int by_date_in_checkout(const void *a, const void *b, void *copy)
+{
+    const int64_t first = date_in_checkout(copy, *(const char *const *)a),
+                  second = date_in_checkout(copy, *(const char *const *)b);
+    return (first > second) - (first < second);
+}
+
+static int64_t date_of_new_files(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return nanoseconds_of(now);
+}
+
+/* Dates a file of the copy, unless an earlier build may have left it: that is always older. */
+static void set_date(const git_copy *copy, const char *file, int64_t date)
+{
+    CLEANUP(text_free) text path = {0};
+    text_format(&path, "%s/%s", copy->tree.bytes, file);
+    if (is_elf_file(path.bytes))
+        date = NANO;
+    else if (is_untracked(copy, file))
+        date = date_in_checkout(copy, file);
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {date / NANO, date % NANO}};
+    utimensat(AT_FDCWD, path.bytes, times, AT_SYMLINK_NOFOLLOW);
 }
 
 /*
- * A copy's files are dated in the order of their names, so make could take any of them to be up to
- * date. Compiled files become the oldest, then those that git does not track, and the rest get the
- * present time. That also makes them newer than what the other side built in a folder elsewhere.
+ * Dates the copy as if the base had just been checked out, and then the changes made, in the order
+ * in which the user made them. Its sources are thus newer than anything that was built before.
  */
-static void set_dates(const git_copy *copy, const text *files)
+static pg_status set_dates(git_copy *copy, const text *files, pg_error *error)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now); /* the clock that dates new files */
-    for (const char *file = NULL; (file = text_next_item(files, file));) {
-        CLEANUP(text_free) text path = {0};
-        text_format(&path, "%s/%s", copy->tree.bytes, file);
-        const bool compiled = starts_with(path.bytes, ELFMAG) || starts_with(path.bytes, "!<arch>");
-        const struct timespec date = {now.tv_sec - (compiled ? 2 : is_untracked(copy, file)),
-                                      now.tv_nsec};
-        utimensat(AT_FDCWD, path.bytes, (const struct timespec[]){date, date}, AT_SYMLINK_NOFOLLOW);
-    }
+    const git_checkout *checkout = copy->checkout;
+    CLEANUP(text_free) text changed = {0};
+    if (copy->commit.size == 0)
+        words_add_list(&changed, &checkout->changed);
+    else
+        PG_TRY(
+            git_list_changes(checkout, checkout->base.bytes, copy->commit.bytes, &changed, error));
+    CLEANUP(free_pointer) const char **in_order = words_array(&changed);
+    size_t count = 0;
+    while (in_order[count])
+        count++;
+    qsort_r(in_order, count, sizeof *in_order, by_date_in_checkout, copy);
+    const int64_t now = date_of_new_files();
+    for (const char *file = NULL; (file = text_next_item(files, file));)
+        set_date(copy, file, now);
+    for (size_t i = 0; i < count; i++)
+        if (text_has_item(files, in_order[i]))
+            set_date(copy, in_order[i], now + 1 + (int64_t)i);
+    return PG_OK;
 }
 
 pg_status own_build_prepare(const solution_side *side, const method_options *options,
@@ -107,15 +144,20 @@ pg_status own_build_prepare(const solution_side *side, const method_options *opt
     PG_TRY(check_inside_copy(side, error));
     /* A script or a link that git tracks may be a source, which leads to what the build makes. */
     struct stat about;
-    const bool is_link = lstat(side->path.bytes, &about) == 0 && S_ISLNK(about.st_mode);
-    if (!(is_link || starts_with(side->path.bytes, "#!")) ||
-        is_untracked(copy, copy->checkout->path.bytes))
+    if (is_untracked(copy, copy->checkout->path.bytes) ||
+        (is_elf_file(side->path.bytes) && !lstat(side->path.bytes, &about) &&
+         S_ISREG(about.st_mode)))
         unlink(side->path.bytes);
     CLEANUP(text_free) text files = {0};
     git_copy_list_files(copy, &files);
-    remove_untracked_build_folders(copy, &files);
-    set_dates(copy, &files);
-    return PG_OK;
+    /* The files in a build folder of CMake would send the build back into the checkout. */
+    for (const char *file = NULL; (file = text_next_item(&files, file));) {
+        CLEANUP(text_free) text folder = {0};
+        text_format(&folder, "%s/%.*s", copy->tree.bytes, (int)(basename(file) - file), file);
+        if (is_untracked(copy, folder.bytes + copy->tree.size + 1) && is_made_by_tool(folder.bytes))
+            directory_remove(folder.bytes);
+    }
+    return set_dates(copy, &files, error);
 }
 
 /* ---- The build ---------------------------------------------------------------------------- */
@@ -145,15 +187,11 @@ static pg_status run_command(const solution_side *side, const method_options *op
     CLEANUP(free_pointer) const char **environment = words_array(&variables);
     const process_request request = {
         (const char *const[]){"/bin/sh", "-c", shell_script, options->settings.own_build, NULL},
-        .environment = environment, .directory = copy->working_directory.bytes};
+        .limits.wall_seconds = options->build_seconds, .environment = environment,
+        .directory = copy->working_directory.bytes};
     PG_TRY(directory_create(request.directory, error));
-    watched_child *running;
-    PG_TRY(process_start(&request, run, &running, error));
-    double seconds = 0, last = clock_now();
-    while (process_wait(running) && (seconds += clock_lap(&last)) <= options->build_seconds)
-        continue;
-    PG_TRY(process_finish(&running, error));
-    if (seconds <= options->build_seconds)
+    PG_TRY(process_run(&request, run, error));
+    if (run->end != PROCESS_IDLE_LIMIT)
         return PG_OK;
     return PG_FAIL(error, PG_SYSTEM,
                    "the build did not finish within %s, and was stopped; if it needs longer, give "
@@ -167,11 +205,11 @@ static pg_status check_compilers(const text *variant, pg_error *error)
     const language *written_in;
     for (size_t i = 0; (written_in = language_at(i)); i++) {
         CLEANUP(text_free) text tool = {0};
-        if (words_find_variable(variant, written_in->tool_variable))
-            PG_TRY(words_add_variable(&tool, variant, written_in->tool_variable, error));
+        PG_TRY(words_add_variable(&tool, variant, written_in->tool_variable, error));
         if (tool.size == 0 || (tool.bytes[0] != '/' && strchr(tool.bytes, '/')))
             continue; /* a relative path is for the commit to provide */
-        CLEANUP(free_pointer) const char **environment = words_array(variant);
+        CLEANUP(free_pointer)
+        const char **environment = words_array(variant ? variant : &(text){0});
         CLEANUP(process_result_free) process_result run = {0};
         const char *const argv[] = {"/bin/sh", "-c", "command -v -- \"$0\"", tool.bytes, NULL};
         PG_TRY(process_run(&(process_request){argv, .environment = environment}, &run, error));
@@ -180,6 +218,17 @@ static pg_status check_compilers(const text *variant, pg_error *error)
                            written_in->tool_variable, tool.bytes);
     }
     return PG_OK;
+}
+
+static pg_status fail_for_missing_command(const char *printed, pg_error *error)
+{
+    CLEANUP(text_free) text lines = {0};
+    text_add_lines(&lines, printed);
+    const char *said = "";
+    for (const char *line = NULL; (line = text_next_item(&lines, line));)
+        said = strstr(line, "not found") || strstr(line, "No such file") ? line : said;
+    return PG_FAIL(error, PG_SYSTEM, "the build needs a command that was not found%s%.200s",
+                   said[0] ? ": " : "", said);
 }
 
 static pg_status check_outcome(const solution_side *side, const method_options *options,
@@ -201,28 +250,73 @@ static pg_status check_outcome(const solution_side *side, const method_options *
         return PG_FAIL(error, PG_SYSTEM, "the build ran out of disk space, memory or open files");
     if (process_was_killed_from_outside(run) || run->code == COMMAND_KILLED)
         return PG_FAIL(error, PG_SYSTEM, "the build was killed, perhaps for lack of memory");
-    const bool lacks_command = run->code == COMMAND_NOT_FOUND ||
-                               strstr(text_string(&run->stderr_text), MAKE_SAYS_NOT_FOUND);
+    PG_TRY(check_compilers(side->variant, error));
+    const char *printed = text_string(&run->stderr_text);
     /* An earlier commit may just lack the script that the command names. */
     const char *newest = options->commits[NEW] ? options->commits[NEW] : "";
-    if (lacks_command && strcmp(text_string(&side->copy->commit), newest) == 0)
-        return PG_FAIL(error, PG_SYSTEM, "the build needs a command that was not found");
-    PG_TRY(check_compilers(side->variant, error));
+    if ((run->code == COMMAND_NOT_FOUND || strstr(printed, MAKE_SAYS_NOT_FOUND)) &&
+        strcmp(text_string(&side->copy->commit), newest) == 0)
+        return fail_for_missing_command(printed, error);
     CLEANUP(text_free) text ending = {0};
     process_describe(run, &ending);
     return PG_FAIL(error, PG_BAD_INPUT, "%.300s does not build: the command %s", shown,
                    ending.bytes);
 }
 
+/*
+ * Both sides would run whichever version was built last of a library or a program outside the
+ * copies. With LD_DEBUG, the dynamic linker writes the paths of those that it starts to a file.
+ */
+static pg_status check_loaded_files(const solution_side *side, const method_options *options,
+                                    int64_t started, pg_error *error)
+{
+    const char *folder = side->copy->folder.bytes;
+    CLEANUP(text_free) text variables = {0}, files = {0}, log = {0}, lines = {0};
+    words_add_list(&variables, side->variant);
+    WORDS_ADD(&variables, "LD_DEBUG=libs");
+    WORDS_FORMAT(&variables, "LD_DEBUG_OUTPUT=%s/loaded", folder);
+    method_options traced = *options;
+    traced.settings.variant = &variables;
+    traced.families = 1; /* one kind of input is enough */
+    CLEANUP(subject_close_pointer) subject *built = NULL;
+    PG_TRY(subject_open_solution(side->path.bytes, &(build_options){0}, &traced.settings, &built,
+                                 NULL, error));
+    PG_TRY(run_each_input(built, &traced, error));
+    PG_TRY(folder_list(folder, &files, error));
+    for (const char *file = NULL; (file = text_next_item(&files, file));)
+        if (source_matches(basename(file), "^loaded\\."))
+            PG_TRY(file_read(file, LARGEST_COMPARED_FILE, &log, error));
+    text_add_lines(&lines, text_string(&log));
+    for (const char *line = NULL; (line = text_next_item(&lines, line));) {
+        const char *path = strstr(line, ": /");
+        struct stat about;
+        if (path &&
+            strncmp(path += strlen(": "), folder, (size_t)(basename(folder) - folder)) != 0 &&
+            stat(path, &about) == 0 && nanoseconds_of(about.st_ctim) >= started)
+            return PG_FAIL(error, PG_SYSTEM,
+                           "it runs %.300s, which the build wrote outside its copy, so both sides "
+                           "would share it; have the build write it to a relative path",
+                           path);
+    }
+    return PG_OK;
+}
+
 pg_status own_build_run(const solution_side *side, const method_options *options, text *last_lines,
                         pg_error *error)
 {
     CLEANUP(process_result_free) process_result run = {0};
+    const int64_t started = date_of_new_files();
     pg_status status = run_command(side, options, &run, error);
     if (status == PG_OK)
         status = check_outcome(side, options, &run, error);
-    if (status != PG_OK && status != PG_INTERRUPTED && last_lines)
+    if (status == PG_OK)
+        return check_loaded_files(side, options, started, error);
+    if (status != PG_INTERRUPTED && last_lines) {
+        if (side->copy->commit.size == 0)
+            text_add(last_lines, "(the build ran in COPY: the checkout without its build folders "
+                                 "and what git ignores)\n");
         add_last_lines(&run.stderr_text, last_lines);
+    }
     return status;
 }
 
@@ -302,7 +396,7 @@ static pg_status list_opened(const solution_side *side, const method_options *op
 bool own_builds_are_identical(const solution_side *const sides[SIDES],
                               const method_options *options)
 {
-    if (!options->settings.own_build || !starts_with(sides[NEW]->path.bytes, ELFMAG) ||
+    if (!options->settings.own_build || !is_elf_file(sides[NEW]->path.bytes) ||
         !is_same_in_both(sides, options->checkout->path.bytes))
         return false;
     CLEANUP(text_free) text opened = {0};

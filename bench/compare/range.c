@@ -280,7 +280,9 @@ static pg_status compare_ends(range *r, pg_error *error)
     const char *end = r->options.commits[NEW];
     size_t count;
     PG_TRY(find_start(r, error));
-    if (!is_folder(r->options.solutions->solutions->path))
+    if (r->options.settings.own_build) /* it can depend on files that it never opens */
+        text_add_item(&r->sources, ".");
+    else if (!is_folder(r->options.solutions->solutions->path))
         text_add_item(&r->sources, checkout->path.bytes);
     PG_TRY(list_pending(r, &count, error));
     PG_TRY(git_list_changes(checkout, r->reached.bytes, end, &r->changed, error));

@@ -113,7 +113,7 @@ static void hide_copy(const solution_side *side, text *words)
     if (is_of_commit(side))
         text_add_bytes(&top, shown, strcspn(shown, ":") + 1);
     else
-        text_format(&top, "%s/", side->copy->checkout->top.bytes);
+        text_format(&top, "%s/", side->copy->built_in ? "COPY" : side->copy->checkout->top.bytes);
     replace_all(words, tree.bytes, tree.size, top.bytes, top.size);
 }
 
@@ -367,10 +367,11 @@ static pg_status refuse_untracked(const solution_side *side, const method_option
     PG_TRY(build_side(side, options, &built, NULL, error));
     PG_TRY(run_each_input(built, options, error));
     PG_TRY(read_watch_list(&watch, &read, error));
-    text_format(&why,
-                "no commit has %s, for git does not track it; add it to git, or name the sources "
-                "that it is made from",
-                text_string(&read));
+    text_format(&why, "no commit has %s, for git does not track it; add it to git%s",
+                text_string(&read),
+                options->settings.own_build
+                    ? ""
+                    : ", name its sources, or give the command that makes it with --build");
     if (read.size > 0)
         row_refuse_side(result->rows, OLD, ROW_INVALID, why.bytes);
     return PG_OK;

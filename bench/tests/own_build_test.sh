@@ -42,6 +42,19 @@ test_what_was_built_before_is_built_again() {
     contains out 'the build succeeded, but did not make game'
 }
 
+test_a_tracked_file_is_generated_again() {
+    start_project
+    # shellcheck disable=SC2016 # make expands this
+    printf 'game: flags\n\t$(CC) -O1 @flags -o game a.c\nflags: config\n\tcp config flags\n' >Makefile
+    echo -DPASSES=1 | tee config >flags && commit
+    echo -DPASSES=40 >config
+    gate 1 make game
+    echo -DPASSES=1 -DEARLIER >flags && touch -d '1 minute ago' flags
+    gate 1 make game
+    git checkout -q flags && commit
+    REV=HEAD^..HEAD gate 1 make game
+}
+
 test_objects_that_both_sides_keep_elsewhere_are_built_again() {
     long_test
     start_project
@@ -78,19 +91,24 @@ END
     slow_down
     gate 1 make game
     gate 1 make run
+    sed -i "s|libplay.so a.c|$PWD/../libplay.so a.c|; s|-L\. |-L$PWD/.. |; s|[$](CURDIR)|$PWD/..|" Makefile
+    for file in game run; do
+        gate 3 make "$file" --ci
+        contains out 'libplay.so, which the build wrote outside its copy'
+    done
 }
 
 test_a_range_builds_each_commit_from_nothing() {
     long_test
     start_project
-    echo words >README && commit 'Only words'
-    echo '/* A comment. */' >>a.c && commit Comment
+    # shellcheck disable=SC2016 # make expands this
+    sed -i 's/PASSES=1/PASSES=$(if $(wildcard DEBUG),40,1)/' Makefile && commit
     echo 'oops(' >>a.c && commit Broken
     sed -i '$d' a.c && commit Mended
-    slow_down && commit Flags
-    REV=HEAD~5..HEAD gate 1 make game
-    json ../c.json '[.commits[].subject]' '["Comment","Broken","Mended","Flags"]'
-    statuses 'same failed same slower'
+    touch DEBUG && commit 'A file that is never opened'
+    echo '/* A comment. */' >>a.c && commit Comment
+    REV=HEAD~4..HEAD gate 1 make game
+    statuses 'failed same slower same'
 }
 
 test_each_variant_is_built_from_nothing() {
@@ -118,8 +136,14 @@ test_a_build_that_fails() {
     gate 2 'mkdir game' game
     contains out 'game is a folder'
     gate 3 no-such-tool game --ci
-    contains err no-such-tool
+    grep -q 'was not found: .*no-such-tool' ../c.json
     LC_ALL=C gate 3 'make CC=no-such-cc' game --ci
+    grep -q 'was not found: .*no-such-cc' ../c.json
+    CC=no-such-cc gate 3 false game --ci
+    contains ../c.json 'CC names no-such-cc'
+    # shellcheck disable=SC2016 # the build expands this
+    gate 2 'ls "$PWD/missing"' bin/game
+    contains err COPY/missing
     # shellcheck disable=SC2016 # the build expands this
     gate 3 'kill -KILL $$' game --ci
     contains out 'the build was killed'
@@ -138,6 +162,7 @@ test_a_base_that_does_not_build() {
     echo make >build.sh && chmod +x build.sh
     gate 3 ./build.sh game --ci
     contains out 'no commit has build.sh, for git does not track it'
+    lacks ../c.json 'its sources'
     git add build.sh
     gate 0 ./build.sh game --ci
     statuses no-base

@@ -195,6 +195,9 @@ static void check_limits(watched_child *running)
     const process_limits *limits = &running->result->limits;
     check_size(running, PROCESS_OUTPUT_FILE, output_file_size(running), limits->output);
     const double lap = clock_lap(&running->checked_at);
+    running->watched_seconds += lap;
+    if (limits->wall_seconds > 0 && running->watched_seconds > limits->wall_seconds)
+        pass_limit(running, PROCESS_IDLE_LIMIT);
     if (limits->idle_seconds == 0 && limits->memory == 0)
         return;
     const tree_usage usage = supervisor_measure(running->supervisor);
@@ -202,7 +205,6 @@ static void check_limits(watched_child *running)
         running->earlier_cpu_seconds = usage.cpu_seconds;
     record_usage(running, usage.cpu_seconds, usage.resident);
 
-    running->watched_seconds += lap;
     /* On a busy machine a lap is long, and one glance at its end says little about it. */
     if (running->was_idle && !usage.runnable)
         running->idle_seconds += lap;

@@ -24,7 +24,8 @@ typedef struct process_limits {
      * it is not the output.
      */
     uint64_t output;
-    uint64_t stack; /* bytes, within the hard limit, for a program; zero is the same as ours */
+    uint64_t stack;      /* bytes, within the hard limit, for a program; zero is the same as ours */
+    double wall_seconds; /* busy or not; passing it is PROCESS_IDLE_LIMIT too */
 } process_limits;
 
 /* What a private directory holds at the start. {0} is nothing. */

@@ -116,6 +116,8 @@ test_a_project_with_make() {
     sed -i 's/"Alice"/"Bob"/' game.c && git add game.c && git show HEAD:game.c >game.c
     expect 1 git commit -m 'Wrong as it is staged'
     contains err wrong-answer
+    expect 1 sh -c "$(sed -n 's/^Replay: //p' err)"
+    contains out wrong-answer
     git add game.c && sed -i 's/"Alice"/"Bob"/' game.c && echo '/* A comment. */' >>main.c
     expect 0 git commit -m 'Wrong only in the checkout' main.c
 
@@ -124,7 +126,9 @@ test_a_project_with_make() {
     BUILD_COMMAND='make' SOLUTION=game CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD expect 1 bash -e ../job
     contains permgame-check.xml 'failures="0"'
     contains permgame-compare.xml '<failure message="slower'
-    [[ ! -e game ]]
+    hash gcc clang 2>/dev/null || return 0
+    follow docs/own-build.md 0 'Is another compiler'
+    grep -q clang game-clang
 }
 
 test_a_project_with_cmake() {
