@@ -6,14 +6,14 @@
 #include "process/words.h"
 #include "profile/costs.h"
 #include "report/conclusions.h"
-#include "report/figures.h"
+#include "report/measurements.h"
 
 #define SPREAD_REACH 20    /* percent, at either end of a track */
 #define MOST_TABLE_ROWS 20 /* that leave room for the conclusions on one screen */
 
 /* ---- Our own benchmarks, by solver and by size or thread count ---------------------------- */
 
-#define MATRIX_MAX_LINES OUTLINE_MAX_NAMES
+#define MATRIX_MAX_LINES OVERVIEW_MAX_NAMES
 #define MATRIX_MAX_X 64
 
 typedef struct matrix_line {
@@ -49,14 +49,14 @@ static void put(matrix *values, const char *name, unsigned x, double value)
 }
 
 /* Seconds a case, by solver and n. */
-static void matrix_of_times(const outline *timed, const char *family, matrix *out)
+static void matrix_of_times(const overview *timed, const char *family, matrix *out)
 {
     *out = (matrix){.task = TASK_SOLVE};
     snprintf(out->title, sizeof out->title, "CPU time per case, %s input", family);
     for (size_t i = 0; i < timed->solvers.count; i++)
         for (unsigned n = 1; n <= PG_MAX_N; n++)
             put(out, timed->solvers.names[i], n,
-                figure_of(timed->all, timed->solvers.names[i], family, n).seconds);
+                measurement_of(timed->all, timed->solvers.names[i], family, n).seconds);
 }
 
 /* How many times faster than the baseline, from the above. Empty without the baseline. */
@@ -177,7 +177,7 @@ static void add_speedups(const matrix *values, part_maker *add_part, document *d
 }
 
 /* A solution goes by its path, as in the sentences, and not by its name in the benchmarks. */
-static const char *column_heading(const outline *timed, const char *name)
+static const char *column_heading(const overview *timed, const char *name)
 {
     for (size_t i = 0; i < json_array_size(timed->solutions); i++) {
         const json_t *solution = json_array_get(timed->solutions, i);
@@ -188,7 +188,7 @@ static const char *column_heading(const outline *timed, const char *name)
 }
 
 /* A column for each solver, after one with that heading. */
-static table start_times(const outline *timed, const char *heading)
+static table start_times(const overview *timed, const char *heading)
 {
     table grid = {.columns = timed->solvers.count + 1};
     table_add(&grid, heading);
@@ -197,15 +197,15 @@ static table start_times(const outline *timed, const char *heading)
     return grid;
 }
 
-static void add_row_of_times(const outline *timed, const char *family, unsigned n, table *grid)
+static void add_row_of_times(const overview *timed, const char *family, unsigned n, table *grid)
 {
     for (size_t i = 0; i < timed->solvers.count; i++) {
-        const figure one = figure_of(timed->all, timed->solvers.names[i], family, n);
-        table_add(grid, figure_format(&one).chars);
+        const measurement one = measurement_of(timed->all, timed->solvers.names[i], family, n);
+        table_add(grid, measurement_format(&one).chars);
     }
 }
 
-static void add_times_by_size(const outline *timed, size_t family, part_maker *add_part,
+static void add_times_by_size(const overview *timed, size_t family, part_maker *add_part,
                               document *doc)
 {
     matrix times;
@@ -225,9 +225,9 @@ static void add_times_by_size(const outline *timed, size_t family, part_maker *a
     document_table(part, &grid);
 }
 
-static void add_times_by_family(const outline *timed, document *doc)
+static void add_times_by_family(const overview *timed, document *doc)
 {
-    const unsigned n = outline_common_size(timed, timed->solvers.names[0]);
+    const unsigned n = overview_common_size(timed, timed->solvers.names[0]);
     table grid = start_times(timed, "family");
     grid.left = 1;
     for (size_t i = 0; i < timed->families.count; i++) {
@@ -238,7 +238,7 @@ static void add_times_by_family(const outline *timed, document *doc)
 }
 
 /* Beside a user's solutions, what does not fit on one screen is folded. */
-static void add_times(const outline *timed, document *doc)
+static void add_times(const overview *timed, document *doc)
 {
     const size_t families = timed->families.count, main = timed->main_family;
     const bool has_users = json_array_size(timed->solutions) > 0;
@@ -259,8 +259,8 @@ static void add_times(const outline *timed, document *doc)
 
 bool benchmarks_write_svg(const results *all, text *out)
 {
-    CLEANUP(outline_free) outline timed = {0};
-    outline_read(all, &timed);
+    CLEANUP(overview_free) overview timed = {0};
+    overview_read(all, &timed);
     matrix times;
     matrix_of_times(&timed, timed.families.names[timed.main_family], &times);
     chart_line lines[MATRIX_MAX_LINES];
@@ -332,8 +332,8 @@ void benchmarks_describe(const results *all, document *doc)
         document_title(doc, "Benchmarks%s%s", program[0] ? " of " : "", program);
     text_format(&doc->subtitle, "%.10s", member_string(all->context, "date"));
 
-    CLEANUP(outline_free) outline timed = {0};
-    outline_read(all, &timed);
+    CLEANUP(overview_free) overview timed = {0};
+    overview_read(all, &timed);
     matrix scaling;
     matrix_of_scaling(all, &scaling);
     add_speedups(&scaling, document_section, doc);

@@ -15,15 +15,16 @@
 #define NATIVE_STARTUP_SECONDS 0.005
 
 /* Appends "1.12 times as fast as b.c (99% interval: 1.08 to 1.16)", or as much as is known. */
-static void add_lead(const lead *found, const char *adjective, const char *other, text *out)
+static void add_time_ratio(const time_ratio *found, const char *adjective, const char *other,
+                           text *out)
 {
-    text_format(out, "%s times as %s as %s", lead_format_ratio(found->ratio).chars, adjective,
+    text_format(out, "%s times as %s as %s", format_time_ratio(found->ratio).chars, adjective,
                 other);
     if (isnan(found->low))
         text_add(out, " (in one timing)");
     else
-        text_format(out, " (99%% interval: %s to %s)", lead_format_ratio(found->low).chars,
-                    lead_format_ratio(found->high).chars);
+        text_format(out, " (99%% interval: %s to %s)", format_time_ratio(found->low).chars,
+                    format_time_ratio(found->high).chars);
 }
 
 /* ---- Each of the user's solutions --------------------------------------------------------- */
@@ -32,35 +33,36 @@ static void add_lead(const lead *found, const char *adjective, const char *other
 static unsigned largest_timed(const results *all, const char *solver, const char *family,
                               unsigned n)
 {
-    while (n > 0 && isnan(figure_of(all, solver, family, n).seconds))
+    while (n > 0 && isnan(measurement_of(all, solver, family, n).seconds))
         n--;
     return n;
 }
 
-static void list_ratio(const figure *own, const figure *other, text *list)
+static void list_ratio(const measurement *own, const measurement *other, text *list)
 {
     const bool slower = own->seconds > other->seconds;
-    const lead found = slower ? lead_of(other, own) : lead_of(own, other);
+    const time_ratio found = slower ? time_ratio_of(other, own) : time_ratio_of(own, other);
     if (found.is_clear)
-        WORDS_FORMAT(list, "%s times %s than %s", lead_format_ratio(found.ratio).chars,
+        WORDS_FORMAT(list, "%s times %s than %s", format_time_ratio(found.ratio).chars,
                      slower ? "slower" : "faster", other->label);
     else
         WORDS_FORMAT(list, "within the noise of %s", other->label);
 }
 
 /* Against the baseline, and against the fastest of our other solvers if that is faster still. */
-static void add_speed(const outline *timed, const char *name, document *doc)
+static void add_speed(const overview *timed, const char *name, document *doc)
 {
     const char *family = timed->families.names[timed->main_family];
     const unsigned n = largest_timed(timed->all, name, family, PG_MAX_N);
     if (n == 0)
         return;
-    const figure own = figure_of(timed->all, name, family, n);
-    figure baseline = figure_of(timed->all, BASELINE_SOLVER, family, n), fastest = baseline;
+    const measurement own = measurement_of(timed->all, name, family, n);
+    measurement baseline = measurement_of(timed->all, BASELINE_SOLVER, family, n),
+                fastest = baseline;
     baseline.label = BASELINE_SOLVER;
     for (size_t i = 0; i < timed->solvers.count; i++) {
         const char *solver = timed->solvers.names[i];
-        const figure other = figure_of(timed->all, solver, family, n);
+        const measurement other = measurement_of(timed->all, solver, family, n);
         if (name_is_our_solver(solver) && is_time(other.seconds) &&
             !(other.seconds >= fastest.seconds)) {
             fastest = other;
@@ -82,18 +84,18 @@ static void add_speed(const outline *timed, const char *name, document *doc)
                                           : "");
 }
 
-static void add_growth(const outline *timed, const char *name, double startup, document *doc)
+static void add_growth(const overview *timed, const char *name, double startup, document *doc)
 {
     const double least = startup > NATIVE_STARTUP_SECONDS ? STARTUPS_FOR_GROWTH * startup : startup;
     double seconds[PG_MAX_N + 1] = {0};
     size_t too_short = 0, sizes = 0;
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
-        const figure one =
-            figure_of(timed->all, name, timed->families.names[timed->main_family], n);
-        const bool is_short = one.rough_seconds * PG_JUDGE_MAX_CASES < least;
+        const measurement one =
+            measurement_of(timed->all, name, timed->families.names[timed->main_family], n);
+        const bool is_short = one.mean_seconds * PG_JUDGE_MAX_CASES < least;
         seconds[n] = is_short || one.has_short_files ? 0 : one.seconds;
         too_short += is_short;
-        sizes += figure_exists(&one);
+        sizes += measurement_exists(&one);
     }
     CLEANUP(text_free) text words = {0};
     growth_describe(growth_of(seconds), &words);
@@ -103,29 +105,30 @@ static void add_growth(const outline *timed, const char *name, double startup, d
     document_sentence(doc, "%s", text_string(&words));
 }
 
-/* Stores the solution's slowest figure in `worst`, labelled with its family, and returns its n. */
-static unsigned add_worst_family(const outline *timed, const char *name, figure *worst,
+/* Stores the solution's slowest measurement in `worst`, labelled with its family, and returns its
+ * n. */
+static unsigned add_worst_family(const overview *timed, const char *name, measurement *worst,
                                  document *doc)
 {
-    const unsigned n = outline_common_size(timed, name);
-    figure figures[OUTLINE_MAX_NAMES];
+    const unsigned n = overview_common_size(timed, name);
+    measurement measurements[OVERVIEW_MAX_NAMES];
     size_t count = 0;
     for (size_t i = 0; i < timed->families.count; i++) {
-        figures[count] = figure_of(timed->all, name, timed->families.names[i], n);
-        figures[count].label = timed->families.names[i];
-        count += figure_exists(&figures[count]);
+        measurements[count] = measurement_of(timed->all, name, timed->families.names[i], n);
+        measurements[count].label = timed->families.names[i];
+        count += measurement_exists(&measurements[count]);
     }
-    *worst = count > 0 ? figures[0] : (figure){.seconds = NAN};
+    *worst = count > 0 ? measurements[0] : (measurement){.seconds = NAN};
     if (count < 2)
         return n;
     ranking ranked = {0};
-    figures_rank(figures, count, true, &ranked);
+    measurements_rank(measurements, count, true, &ranked);
     *worst = *ranked.first;
     CLEANUP(text_free) text words = {0};
     text_add_joined(&words, &ranked.tied, NULL);
     if (ranked.between.is_clear && !isnan(ranked.between.ratio)) {
         text_add(&words, ": ");
-        add_lead(&ranked.between, "slow", ranked.second->label, &words);
+        add_time_ratio(&ranked.between, "slow", ranked.second->label, &words);
     }
     document_sentence(doc, "At n = %u its worst %s %s.", n,
                       ranked.between.is_clear ? "family is" : "families, within the noise, are",
@@ -143,11 +146,11 @@ static bool add_largest_file(const results *all, const json_t *solution, documen
     const char *name = member_string(solution, "name");
     const double judged = member_number(solution, "judge_seconds");
     const double limit = judged > 0 ? judged : member_number(solution, "limit_seconds");
-    double seconds = figure_named(all, LARGEST_PREFIX, name).seconds;
+    double seconds = measurement_named(all, LARGEST_PREFIX, name).seconds;
     const char *verb = "takes";
     if (!is_drawable(seconds)) {
         const unsigned n = largest_timed(all, name, DEFAULT_FAMILY, PG_JUDGE_MAX_N);
-        seconds = PG_JUDGE_MAX_CASES * figure_of(all, name, DEFAULT_FAMILY, n).seconds;
+        seconds = PG_JUDGE_MAX_CASES * measurement_of(all, name, DEFAULT_FAMILY, n).seconds;
         verb = n == PG_JUDGE_MAX_N ? "would take about" : "would take more than";
         if (n == 0 || !(limit > 0) || (n < PG_JUDGE_MAX_N && seconds < limit))
             return false;
@@ -169,18 +172,19 @@ static bool add_largest_file(const results *all, const json_t *solution, documen
 }
 
 /* What the headline is made of. */
-typedef struct findings {
+typedef struct headline_parts {
     text failed, untried, too_slow; /* lists of solutions */
     text summary;                   /* for when those are empty */
-} findings;
+} headline_parts;
 
 /* Returns whether it was timed. The summary then speaks of it. */
-static bool add_solution(const outline *timed, const json_t *solution, findings *found,
+static bool add_solution(const overview *timed, const json_t *solution, headline_parts *found,
                          document *doc)
 {
     const char *name = member_string(solution, "name"), *path = member_string(solution, "path");
-    const double startup = figure_named(timed->all, STARTUP_PREFIX, name).seconds;
-    bool has_times = is_time(startup) || figure_named(timed->all, LARGEST_PREFIX, name).repetitions;
+    const double startup = measurement_named(timed->all, STARTUP_PREFIX, name).seconds;
+    bool has_times =
+        is_time(startup) || measurement_named(timed->all, LARGEST_PREFIX, name).repetitions;
     for (size_t i = 0; i < timed->solvers.count; i++)
         has_times |= strcmp(timed->solvers.names[i], name) == 0;
     if (!has_times)
@@ -194,7 +198,7 @@ static bool add_solution(const outline *timed, const json_t *solution, findings 
         document_sentence(part, "Only its function was run, through our driver.");
     add_speed(timed, name, part);
     add_growth(timed, name, is_plugin ? 0 : startup, part);
-    figure worst;
+    measurement worst;
     const unsigned n = add_worst_family(timed, name, &worst, part);
     if (add_largest_file(timed->all, solution, part))
         text_add_item(&found->too_slow, path);
@@ -211,42 +215,43 @@ static bool add_solution(const outline *timed, const json_t *solution, findings 
 
 /* ---- The fastest -------------------------------------------------------------------------- */
 
-/* The figures of the user's solutions, or else of our solvers. Returns how many there are. */
-static size_t list_rivals(const outline *timed, bool of_users, const char *family, unsigned n,
-                          figure rivals[OUTLINE_MAX_NAMES])
+/* The measurements of the user's solutions, or else of our solvers. Returns how many there are. */
+static size_t list_to_rank(const overview *timed, bool of_users, const char *family, unsigned n,
+                           measurement measurements[OVERVIEW_MAX_NAMES])
 {
     const size_t candidates = of_users ? json_array_size(timed->solutions) : timed->solvers.count;
     size_t count = 0;
-    for (size_t i = 0; i < candidates && count < OUTLINE_MAX_NAMES; i++) {
+    for (size_t i = 0; i < candidates && count < OVERVIEW_MAX_NAMES; i++) {
         const json_t *solution = json_array_get(timed->solutions, i);
         const char *name = of_users ? member_string(solution, "name") : timed->solvers.names[i];
-        rivals[count] = figure_of(timed->all, name, family, n);
-        rivals[count].label = of_users ? member_string(solution, "path") : name;
-        count += figure_exists(&rivals[count]);
+        measurements[count] = measurement_of(timed->all, name, family, n);
+        measurements[count].label = of_users ? member_string(solution, "path") : name;
+        count += measurement_exists(&measurements[count]);
     }
     return count;
 }
 
-/* Adds a sentence to one list, and its gist to another, if two rivals share a size. */
-static void rank_family(const outline *timed, bool of_users, const char *family, text *sentences,
+/* Adds a sentence to one list, and its gist to another, if two were timed at the same size. */
+static void rank_family(const overview *timed, bool of_users, const char *family, text *sentences,
                         text *winners)
 {
-    figure rivals[OUTLINE_MAX_NAMES];
+    measurement measurements[OVERVIEW_MAX_NAMES];
     size_t count = 0;
     unsigned n = PG_MAX_N + 1;
     while (count < 2 && --n > 0)
-        count = list_rivals(timed, of_users, family, n, rivals);
+        count = list_to_rank(timed, of_users, family, n, measurements);
     if (n == 0)
         return;
     ranking ranked = {0};
-    figures_rank(rivals, count, false, &ranked);
+    measurements_rank(measurements, count, false, &ranked);
     const bool clear = ranked.between.is_clear;
     text_format(sentences, "At n = %u on %s input, ", n, family);
     text_add_joined(sentences, &ranked.tied, NULL);
     text_add(sentences, clear ? " is the fastest" : " are tied, within the noise");
     if (!isnan(ranked.between.ratio)) {
         text_add(sentences, clear ? ": " : ": the first is ");
-        add_lead(&ranked.between, "fast", clear ? ranked.second->label : "the second", sentences);
+        add_time_ratio(&ranked.between, "fast", clear ? ranked.second->label : "the second",
+                       sentences);
     }
     text_add_item(sentences, ".");
     WORDS_FORMAT(winners, "%s%s on %s", clear ? ranked.first->label : "a tie",
@@ -254,8 +259,11 @@ static void rank_family(const outline *timed, bool of_users, const char *family,
     text_free(&ranked.tied);
 }
 
-/* The summary names each family's winner. A single sentence is the summary, if there is room. */
-static void add_rankings(const outline *timed, bool of_users, findings *found, document *doc)
+/*
+ * The summary names each family's winner, or is the ranking itself if there is only one. That one
+ * is repeated in the text only if a failure takes the summary's place in the headline.
+ */
+static void add_rankings(const overview *timed, bool of_users, headline_parts *found, document *doc)
 {
     CLEANUP(text_free) text sentences = {0}, winners = {0};
     for (size_t i = 0; i < timed->families.count; i++)
@@ -276,7 +284,7 @@ static void add_rankings(const outline *timed, bool of_users, findings *found, d
 
 /* ---- The whole ---------------------------------------------------------------------------- */
 
-static void add_errors(const results *all, findings *found, document *doc)
+static void add_errors(const results *all, headline_parts *found, document *doc)
 {
     size_t failed = 0;
     for (const series *one = all->series; one < all->series + all->count; one++) {
@@ -292,7 +300,7 @@ static void add_errors(const results *all, findings *found, document *doc)
 }
 
 /* Lists the solutions that could not be timed: those with a finding, and those with no verdict. */
-static void add_untimed(const json_t *solutions, findings *found, document *doc)
+static void add_untimed(const json_t *solutions, headline_parts *found, document *doc)
 {
     for (size_t i = 0; i < json_array_size(solutions); i++) {
         const json_t *one = json_array_get(solutions, i);
@@ -306,7 +314,7 @@ static void add_untimed(const json_t *solutions, findings *found, document *doc)
     }
 }
 
-static void add_headline(const findings *found, size_t benchmarks, document *doc)
+static void add_headline(const headline_parts *found, size_t benchmarks, document *doc)
 {
     const struct {
         const char *verdict, *later; /* how it opens the headline, and how it follows another */
@@ -333,7 +341,7 @@ static void add_headline(const findings *found, size_t benchmarks, document *doc
                           plural(benchmarks));
 }
 
-static void findings_free(findings *found)
+static void headline_parts_free(headline_parts *found)
 {
     text_free(&found->failed);
     text_free(&found->untried);
@@ -341,9 +349,9 @@ static void findings_free(findings *found)
     text_free(&found->summary);
 }
 
-void conclusions_add(const outline *timed, document *doc)
+void conclusions_add(const overview *timed, document *doc)
 {
-    CLEANUP(findings_free) findings found = {0};
+    CLEANUP(headline_parts_free) headline_parts found = {0};
     size_t solutions = 0;
     for (size_t i = 0; i < json_array_size(timed->solutions); i++)
         solutions += add_solution(timed, json_array_get(timed->solutions, i), &found, doc);

@@ -3,9 +3,9 @@
 #define PERMGAME_BENCH_REPORT_CONCLUSIONS_H
 
 #include "document/document.h"
-#include "report/figures.h"
+#include "report/measurements.h"
 
 /* Adds a section for each of the user's solutions, the fastest in each family, and the headline. */
-void conclusions_add(const outline *timed, document *doc);
+void conclusions_add(const overview *timed, document *doc);
 
 #endif

@@ -163,7 +163,7 @@ static bool inputs_differ(const series *a, const series *b)
 /* Beside a solution our solvers are only a yardstick, and the user's commits do not change them. */
 static const series *find_trending(const dated_run *run, const char *benchmark)
 {
-    return run->solutions.size == 0 || results_time_solution(run->results, benchmark)
+    return run->solutions.size == 0 || is_benchmark_of_solution(run->results, benchmark)
                ? results_find(run->results, benchmark)
                : NULL;
 }

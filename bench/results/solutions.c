@@ -20,7 +20,7 @@ static char *solution_of(const results *all, const char *benchmark)
     return NULL;
 }
 
-bool results_time_solution(const results *all, const char *benchmark)
+bool is_benchmark_of_solution(const results *all, const char *benchmark)
 {
     CLEANUP(free_pointer) char *name = solution_of(all, benchmark);
     return name != NULL;

@@ -5,7 +5,7 @@
 #include "results/results.h"
 
 /* Whether a benchmark of those results times a solution, a plug-in or a program of the user's. */
-bool results_time_solution(const results *all, const char *benchmark);
+bool is_benchmark_of_solution(const results *all, const char *benchmark);
 
 /* Fills an empty list with the names that those have in the benchmarks, or in later results. */
 void results_list_solutions(const results *all, text *names);

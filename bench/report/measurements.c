@@ -1,4 +1,4 @@
-#include "report/figures.h"
+#include "report/measurements.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,37 +17,38 @@
 
 /* ---- What was timed ----------------------------------------------------------------------- */
 
-/* Adds the name if it is new. Returns OUTLINE_MAX_NAMES if there is no room for it. */
+/* Adds the name if it is new. Returns OVERVIEW_MAX_NAMES if there is no room for it. */
 static size_t place_of(name_set *set, const char name[NAME_PART_SIZE])
 {
     size_t index = 0;
     while (index < set->count && strcmp(set->names[index], name) != 0)
         index++;
-    if (index == set->count && index < OUTLINE_MAX_NAMES)
+    if (index == set->count && index < OVERVIEW_MAX_NAMES)
         memcpy(set->names[set->count++], name, NAME_PART_SIZE);
     return index;
 }
 
-static void add_benchmark(outline *timed, const char *name)
+static void add_benchmark(overview *timed, const char *name)
 {
     name_parts parts;
     if (!name_parse(name, &parts) || parts.task != TASK_SOLVE ||
-        isnan(figure_of(timed->all, parts.solver, parts.family, parts.n).rough_seconds))
+        isnan(measurement_of(timed->all, parts.solver, parts.family, parts.n).mean_seconds))
         return;
     place_of(&timed->solvers, parts.solver);
     const size_t family = place_of(&timed->families, parts.family);
-    if (family < OUTLINE_MAX_NAMES)
+    if (family < OVERVIEW_MAX_NAMES)
         timed->sizes[family] |= UINT64_C(1) << parts.n;
 }
 
 /* Results of 0.3.0 and before do not list them, but their names show their languages. */
-static json_t *solutions_by_name(const outline *timed)
+static json_t *solutions_by_name(const overview *timed)
 {
     json_t *solutions = json_array();
     for (size_t i = 0; i < timed->solvers.count; i++) {
         const char *name = timed->solvers.names[i];
-        const language *known =
-            figure_named(timed->all, STARTUP_PREFIX, name).repetitions ? language_of(name) : NULL;
+        const language *known = measurement_named(timed->all, STARTUP_PREFIX, name).repetitions
+                                    ? language_of(name)
+                                    : NULL;
         if (!name_is_our_solver(name))
             json_array_append_new(solutions, json_pack("{s:o, s:o, s:f}", "name", string_of(name),
                                                        "path", string_of(name), "judge_seconds",
@@ -56,9 +57,9 @@ static json_t *solutions_by_name(const outline *timed)
     return solutions;
 }
 
-void outline_read(const results *all, outline *out)
+void overview_read(const results *all, overview *out)
 {
-    *out = (outline){all};
+    *out = (overview){all};
     const char *name;
     const json_t *unused;
     json_object_foreach(json_object_get(all->document, RESULTS_ROUNDS), name, unused)
@@ -73,19 +74,21 @@ void outline_read(const results *all, outline *out)
     out->solutions = listed ? json_incref(listed) : solutions_by_name(out);
 }
 
-void outline_free(outline *timed)
+void overview_free(overview *timed)
 {
     json_decref(timed->solutions);
 }
 
-unsigned outline_common_size(const outline *timed, const char *solver)
+unsigned overview_common_size(const overview *timed, const char *solver)
 {
     unsigned best = 0;
     for (size_t n = 1, most = 0; n <= PG_MAX_N; n++) {
         size_t families = 0;
         for (size_t i = 0; i < timed->families.count; i++) {
-            const figure one = figure_of(timed->all, solver, timed->families.names[i], (unsigned)n);
-            families += name_is_our_solver(solver) ? timed->sizes[i] >> n & 1 : figure_exists(&one);
+            const measurement one =
+                measurement_of(timed->all, solver, timed->families.names[i], (unsigned)n);
+            families +=
+                name_is_our_solver(solver) ? timed->sizes[i] >> n & 1 : measurement_exists(&one);
         }
         if (families >= most) {
             most = families;
@@ -97,12 +100,12 @@ unsigned outline_common_size(const outline *timed, const char *solver)
 
 /* ---- One time ----------------------------------------------------------------------------- */
 
-static double round_at(const figure *one, size_t index)
+static double round_at(const measurement *one, size_t index)
 {
     return json_number_value(json_array_get(one->rounds, index));
 }
 
-static estimate mean_of_rounds(const figure *one)
+static estimate mean_of_rounds(const measurement *one)
 {
     moments sums = {0};
     for (size_t i = 0; i < json_array_size(one->rounds); i++)
@@ -110,44 +113,44 @@ static estimate mean_of_rounds(const figure *one)
     return estimate_mean(&sums);
 }
 
-figure figure_named(const results *all, const char *prefix, const char *rest)
+measurement measurement_named(const results *all, const char *prefix, const char *rest)
 {
     CLEANUP(text_free) text name = {0};
     text_format(&name, "%s%s", prefix, rest);
     const json_t *stored =
         json_object_get(json_object_get(all->document, RESULTS_ROUNDS), name.bytes);
-    figure found = {.seconds = NAN,
-                    .has_short_files = member_number(stored, "cases") < PG_JUDGE_MAX_CASES,
-                    .repetitions = results_find(all, name.bytes),
-                    .rounds = json_object_get(stored, "seconds")};
+    measurement found = {.seconds = NAN,
+                         .has_short_files = member_number(stored, "cases") < PG_JUDGE_MAX_CASES,
+                         .repetitions = results_find(all, name.bytes),
+                         .rounds = json_object_get(stored, "seconds")};
     text_add(&name, "/manual_time");
     if (!found.repetitions)
         found.repetitions = results_find(all, name.bytes);
     if (found.repetitions && series_point(found.repetitions).value > 0)
         found.seconds = series_point(found.repetitions).value;
     const bool is_lost = isnan(found.seconds) && json_array_size(found.rounds) > 0;
-    found.rough_seconds = is_lost ? mean_of_rounds(&found).value : found.seconds;
+    found.mean_seconds = is_lost ? mean_of_rounds(&found).value : found.seconds;
     return found;
 }
 
-figure figure_of(const results *all, const char *solver, const char *family, unsigned n)
+measurement measurement_of(const results *all, const char *solver, const char *family, unsigned n)
 {
     CLEANUP(text_free) text rest = {0};
     text_format(&rest, "%s/%s/%u", solver, family, n);
-    return figure_named(all, "solve/", rest.bytes);
+    return measurement_named(all, "solve/", rest.bytes);
 }
 
-bool figure_exists(const figure *one)
+bool measurement_exists(const measurement *one)
 {
-    return !isnan(one->rough_seconds);
+    return !isnan(one->mean_seconds);
 }
 
-pg_label figure_format(const figure *one)
+pg_label measurement_format(const measurement *one)
 {
     if (!isnan(one->seconds))
         return format_seconds(one->seconds);
     pg_label label = {"-"};
-    const double bound = fmax(one->rough_seconds, 0) + estimate_margin(mean_of_rounds(one));
+    const double bound = fmax(one->mean_seconds, 0) + estimate_margin(mean_of_rounds(one));
     if (is_drawable(bound))
         snprintf(label.chars, sizeof label.chars, "< %.24s", format_seconds(bound).chars);
     return label;
@@ -155,14 +158,15 @@ pg_label figure_format(const figure *one)
 
 /* ---- Differences -------------------------------------------------------------------------- */
 
-static lead lead_from(estimate log_ratio, double clear_above)
+static time_ratio time_ratio_from(estimate log_ratio, double clear_above)
 {
     const double ratio = exp(log_ratio.value), reach = exp(estimate_margin(log_ratio));
-    return (lead){ratio / reach > clear_above, ratio, ratio / reach, ratio * reach};
+    return (time_ratio){ratio / reach > clear_above, ratio, ratio / reach, ratio * reach};
 }
 
 /* The two had the same cases in each round, one soon after the other. */
-static lead lead_in_rounds(const figure *fast, const figure *slow, size_t rounds)
+static time_ratio time_ratio_in_rounds(const measurement *fast, const measurement *slow,
+                                       size_t rounds)
 {
     CLEANUP(free_pointer) cost_pair *pairs = allocate(rounds, sizeof *pairs);
     moments excess = {0};
@@ -173,8 +177,8 @@ static lead lead_in_rounds(const figure *fast, const figure *slow, size_t rounds
     const mean_ratio found = estimate_ratio(&(ratio_request){&(pair_list){pairs, rounds}});
     if (is_time(fast->seconds) && is_time(slow->seconds) && is_time(found.means.before) &&
         is_time(found.means.after))
-        return lead_from(found.log_ratio, CLEAR_IN_ROUNDS);
-    return (lead){excess.mean > estimate_margin(estimate_mean(&excess)), NAN, NAN, NAN};
+        return time_ratio_from(found.log_ratio, CLEAR_IN_ROUNDS);
+    return (time_ratio){excess.mean > estimate_margin(estimate_mean(&excess)), NAN, NAN, NAN};
 }
 
 static moments logarithms_of(const series *one)
@@ -185,20 +189,20 @@ static moments logarithms_of(const series *one)
     return sums;
 }
 
-lead lead_of(const figure *fast, const figure *slow)
+time_ratio time_ratio_of(const measurement *fast, const measurement *slow)
 {
     const size_t rounds[] = {json_array_size(fast->rounds), json_array_size(slow->rounds)};
     if (rounds[0] > 2 && rounds[1] > 2)
-        return lead_in_rounds(fast, slow, rounds[0] < rounds[1] ? rounds[0] : rounds[1]);
+        return time_ratio_in_rounds(fast, slow, rounds[0] < rounds[1] ? rounds[0] : rounds[1]);
     const double ratio = slow->seconds / fast->seconds;
     if (isnan(ratio) || fast->repetitions->count < 2 || slow->repetitions->count < 2)
-        return (lead){ratio > CLEAR_WITHOUT_INTERVAL, ratio, NAN, NAN};
+        return (time_ratio){ratio > CLEAR_WITHOUT_INTERVAL, ratio, NAN, NAN};
     const moments before = logarithms_of(fast->repetitions);
     const moments after = logarithms_of(slow->repetitions);
-    return lead_from(estimate_difference(&before, &after), CLEAR_IN_REPETITIONS);
+    return time_ratio_from(estimate_difference(&before, &after), CLEAR_IN_REPETITIONS);
 }
 
-pg_label lead_format_ratio(double ratio)
+pg_label format_time_ratio(double ratio)
 {
     if (ratio >= 9.95 && ratio < 1e18) {
         const double unit = pow(10, fmax(floor(log10(ratio)) - 1, 0));
@@ -215,19 +219,20 @@ pg_label lead_format_ratio(double ratio)
 
 static int by_time(const void *left, const void *right)
 {
-    const figure *a = left, *b = right;
-    const int order = (a->rough_seconds > b->rough_seconds) - (a->rough_seconds < b->rough_seconds);
+    const measurement *a = left, *b = right;
+    const int order = (a->mean_seconds > b->mean_seconds) - (a->mean_seconds < b->mean_seconds);
     return order != 0 ? order : strcmp(a->label, b->label);
 }
 
-void figures_rank(figure *figures, size_t count, bool slowest_first, ranking *out)
+void measurements_rank(measurement *measurements, size_t count, bool slowest_first, ranking *out)
 {
-    qsort(figures, count, sizeof *figures, by_time);
-    out->first = &figures[slowest_first ? count - 1 : 0];
+    qsort(measurements, count, sizeof *measurements, by_time);
+    out->first = &measurements[slowest_first ? count - 1 : 0];
     text_add_item(&out->tied, out->first->label);
     for (size_t place = 1; place < count; place++) {
-        const figure *other = slowest_first ? out->first - place : out->first + place;
-        const lead found = slowest_first ? lead_of(other, out->first) : lead_of(out->first, other);
+        const measurement *other = slowest_first ? out->first - place : out->first + place;
+        const time_ratio found =
+            slowest_first ? time_ratio_of(other, out->first) : time_ratio_of(out->first, other);
         if (!found.is_clear)
             text_add_item(&out->tied, other->label);
         if (place == 1 || (!found.is_clear && out->between.is_clear)) {
