@@ -3,28 +3,26 @@
 #include <math.h>
 
 #include "process/words.h"
+#include "results/statistics.h"
 #include "subject/subject.h"
 #include "text/growth.h"
 
 /*
  * A runtime that compiles as it runs may spend as long on that as on its start-up, whatever the
  * size. So a file must take several start-ups to solve before its time shows the algorithm's
- * growth. A program that starts in a few milliseconds has no such runtime.
+ * growth.
  */
 #define STARTUPS_FOR_GROWTH 3
-#define NATIVE_STARTUP_SECONDS 0.005
 
-/* Appends "1.12 times as fast as b.c (99% interval: 1.08 to 1.16)", or as much as is known. */
+#define ADVICE_TO_REPEAT "give --benchmark_repetitions=5."
+
+/* Appends "1.12 times as fast as b.c (99% interval: 1.08 to 1.16)". */
 static void add_time_ratio(const time_ratio *found, const char *adjective, const char *other,
                            text *out)
 {
-    text_format(out, "%s times as %s as %s", format_time_ratio(found->ratio).chars, adjective,
-                other);
-    if (isnan(found->low))
-        text_add(out, " (in one timing)");
-    else
-        text_format(out, " (99%% interval: %s to %s)", format_time_ratio(found->low).chars,
-                    format_time_ratio(found->high).chars);
+    text_format(out, "%s times as %s as %s (99%% interval: %s to %s)",
+                format_time_ratio(found->ratio).chars, adjective, other,
+                format_time_ratio(found->low).chars, format_time_ratio(found->high).chars);
 }
 
 /* ---- Each of the user's solutions --------------------------------------------------------- */
@@ -42,7 +40,7 @@ static void list_ratio(const measurement *own, const measurement *other, text *l
 {
     const bool slower = own->seconds > other->seconds;
     const time_ratio found = slower ? time_ratio_of(other, own) : time_ratio_of(own, other);
-    if (found.is_clear)
+    if (found.is_clear || found.timed_once)
         WORDS_FORMAT(list, "%s times %s than %s", format_time_ratio(found.ratio).chars,
                      slower ? "slower" : "faster", other->label);
     else
@@ -84,9 +82,9 @@ static void add_speed(const overview *timed, const char *name, document *doc)
                                           : "");
 }
 
-static void add_growth(const overview *timed, const char *name, double startup, document *doc)
+/* Only sizes at which a file takes `least` seconds to solve count. */
+static void add_growth(const overview *timed, const char *name, double least, document *doc)
 {
-    const double least = startup > NATIVE_STARTUP_SECONDS ? STARTUPS_FOR_GROWTH * startup : startup;
     double seconds[PG_MAX_N + 1] = {0};
     size_t too_short = 0, sizes = 0;
     for (unsigned n = 1; n <= PG_MAX_N; n++) {
@@ -121,7 +119,7 @@ static unsigned add_worst_family(const overview *timed, const char *name, measur
     *worst = count > 0 ? measurements[0] : (measurement){.seconds = NAN};
     if (count < 2)
         return n;
-    ranking ranked = {0};
+    CLEANUP(ranking_free) ranking ranked = {0};
     measurements_rank(measurements, count, true, &ranked);
     *worst = *ranked.first;
     CLEANUP(text_free) text words = {0};
@@ -130,10 +128,13 @@ static unsigned add_worst_family(const overview *timed, const char *name, measur
         text_add(&words, ": ");
         add_time_ratio(&ranked.between, "slow", ranked.second->label, &words);
     }
-    document_sentence(doc, "At n = %u its worst %s %s.", n,
-                      ranked.between.is_clear ? "family is" : "families, within the noise, are",
-                      words.bytes);
-    text_free(&ranked.tied);
+    if (ranked.timed_once)
+        document_sentence(doc,
+                          "One timing of each family cannot tell its worst; " ADVICE_TO_REPEAT);
+    else
+        document_sentence(doc, "At n = %u its worst %s %s.", n,
+                          ranked.between.is_clear ? "family is" : "families, within the noise, are",
+                          words.bytes);
     return n;
 }
 
@@ -197,7 +198,8 @@ static bool add_solution(const overview *timed, const json_t *solution, headline
     if (member_is_true(solution, "driven") && !is_plugin)
         document_sentence(part, "Only its function was run, through our driver.");
     add_speed(timed, name, part);
-    add_growth(timed, name, is_plugin ? 0 : startup, part);
+    const double startups = member_is_true(solution, "native") ? 1 : STARTUPS_FOR_GROWTH;
+    add_growth(timed, name, is_plugin ? 0 : startups * startup, part);
     measurement worst;
     const unsigned n = add_worst_family(timed, name, &worst, part);
     if (add_largest_file(timed->all, solution, part))
@@ -209,7 +211,8 @@ static bool add_solution(const overview *timed, const json_t *solution, headline
                     timed->families.count > 1 ? "up to " : "", format_seconds(worst.seconds).chars,
                     n, worst.label);
     else if (worst.rounds)
-        text_format(&found->summary, "%s solves too fast to be timed beside its start-up.", path);
+        text_format(&found->summary,
+                    "%s solves too fast to be timed beside its start-up; give a larger --n.", path);
     return true;
 }
 
@@ -236,14 +239,20 @@ static void rank_family(const overview *timed, bool of_users, const char *family
                         text *winners)
 {
     measurement measurements[OVERVIEW_MAX_NAMES];
-    size_t count = 0;
-    unsigned n = PG_MAX_N + 1;
-    while (count < 2 && --n > 0)
-        count = list_to_rank(timed, of_users, family, n, measurements);
-    if (n == 0)
+    unsigned counts[PG_MAX_N + 1] = {0};
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        counts[n] = (unsigned)list_to_rank(timed, of_users, family, n, measurements);
+    const unsigned n = size_to_rank(counts, RANK_SOLUTIONS);
+    if (counts[n] < 2)
         return;
-    ranking ranked = {0};
-    measurements_rank(measurements, count, false, &ranked);
+    CLEANUP(ranking_free) ranking ranked = {0};
+    measurements_rank(measurements, list_to_rank(timed, of_users, family, n, measurements), false,
+                      &ranked);
+    if (ranked.timed_once) {
+        text_add_new_item(sentences,
+                          "One timing of each cannot tell the fastest; " ADVICE_TO_REPEAT);
+        return;
+    }
     const bool clear = ranked.between.is_clear;
     text_format(sentences, "At n = %u on %s input, ", n, family);
     text_add_joined(sentences, &ranked.tied, NULL);
@@ -256,7 +265,6 @@ static void rank_family(const overview *timed, bool of_users, const char *family
     text_add_item(sentences, ".");
     WORDS_FORMAT(winners, "%s%s on %s", clear ? ranked.first->label : "a tie",
                  clear ? " is the fastest" : "", family);
-    text_free(&ranked.tied);
 }
 
 /*
@@ -360,7 +368,7 @@ void conclusions_add(const overview *timed, document *doc)
         document_sentence(doc, "%s", json_string_value(json_array_get(notes, i)));
     add_untimed(timed->solutions, &found, doc);
     add_errors(timed->all, &found, doc);
-    if (solutions != 1)
+    if (solutions > 1 || json_array_size(timed->solutions) == 0)
         add_rankings(timed, solutions > 0, &found, doc);
     add_headline(&found, timed->all->count, doc);
 }

@@ -13,7 +13,6 @@
  */
 #define CLEAR_IN_ROUNDS 1.02
 #define CLEAR_IN_REPETITIONS 1.05
-#define CLEAR_WITHOUT_INTERVAL 1.5
 
 /* ---- What was timed ----------------------------------------------------------------------- */
 
@@ -81,21 +80,14 @@ void overview_free(overview *timed)
 
 unsigned overview_common_size(const overview *timed, const char *solver)
 {
-    unsigned best = 0;
-    for (size_t n = 1, most = 0; n <= PG_MAX_N; n++) {
-        size_t families = 0;
+    unsigned families[PG_MAX_N + 1] = {0};
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
         for (size_t i = 0; i < timed->families.count; i++) {
-            const measurement one =
-                measurement_of(timed->all, solver, timed->families.names[i], (unsigned)n);
-            families +=
-                name_is_our_solver(solver) ? timed->sizes[i] >> n & 1 : measurement_exists(&one);
+            const measurement one = measurement_of(timed->all, solver, timed->families.names[i], n);
+            families[n] += name_is_our_solver(solver) ? (timed->sizes[i] >> n & 1) != 0
+                                                      : measurement_exists(&one);
         }
-        if (families >= most) {
-            most = families;
-            best = (unsigned)n;
-        }
-    }
-    return best;
+    return size_to_rank(families, RANK_FAMILIES);
 }
 
 /* ---- One time ----------------------------------------------------------------------------- */
@@ -196,7 +188,7 @@ time_ratio time_ratio_of(const measurement *fast, const measurement *slow)
         return time_ratio_in_rounds(fast, slow, rounds[0] < rounds[1] ? rounds[0] : rounds[1]);
     const double ratio = slow->seconds / fast->seconds;
     if (isnan(ratio) || fast->repetitions->count < 2 || slow->repetitions->count < 2)
-        return (time_ratio){ratio > CLEAR_WITHOUT_INTERVAL, ratio, NAN, NAN};
+        return (time_ratio){false, ratio, NAN, NAN, .timed_once = true};
     const moments before = logarithms_of(fast->repetitions);
     const moments after = logarithms_of(slow->repetitions);
     return time_ratio_from(estimate_difference(&before, &after), CLEAR_IN_REPETITIONS);
@@ -233,6 +225,7 @@ void measurements_rank(measurement *measurements, size_t count, bool slowest_fir
         const measurement *other = slowest_first ? out->first - place : out->first + place;
         const time_ratio found =
             slowest_first ? time_ratio_of(other, out->first) : time_ratio_of(out->first, other);
+        out->timed_once |= found.timed_once;
         if (!found.is_clear)
             text_add_item(&out->tied, other->label);
         if (place == 1 || (!found.is_clear && out->between.is_clear)) {

@@ -53,6 +53,7 @@ typedef struct time_ratio {
     bool is_clear; /* it is beyond the noise */
     double ratio;
     double low, high; /* its 99% interval */
+    bool timed_once;  /* too few timings to know the noise */
 } time_ratio;
 
 time_ratio time_ratio_of(const measurement *fast, const measurement *slow);
@@ -60,13 +61,19 @@ time_ratio time_ratio_of(const measurement *fast, const measurement *slow);
 /* As "1.12", "2.4" or "2,700". */
 pg_label format_time_ratio(double ratio);
 
-/* The two first of several measurements. Starts as {0}, and the caller frees `tied`. */
+/* The two first of several measurements. Starts as {0}. */
 typedef struct ranking {
     const measurement *first;
     const measurement *second; /* the next that is tied with it, if there is one */
     time_ratio between;
     text tied; /* a list: the labels of the first and of all that it is not clearly apart from */
+    bool timed_once; /* so was one of them, and the order means nothing */
 } ranking;
+
+static inline void ranking_free(ranking *ranked)
+{
+    text_free(&ranked->tied);
+}
 
 /* The fastest is first, or else the slowest. There are at least two measurements; it sorts them. */
 void measurements_rank(measurement *measurements, size_t count, bool slowest_first, ranking *out);

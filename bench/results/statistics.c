@@ -152,3 +152,12 @@ double median(double *values, size_t count)
     qsort(values, count, sizeof *values, by_value);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
+
+unsigned size_to_rank(const unsigned timed[PG_MAX_N + 1], ranked_kind kind)
+{
+    unsigned best = 0;
+    for (unsigned n = 1; n <= PG_MAX_N; n++)
+        if (timed[n] > 0 && (timed[n] >= timed[best] || (kind == RANK_SOLUTIONS && timed[n] >= 2)))
+            best = n;
+    return best;
+}

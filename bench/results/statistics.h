@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include <permgame/permgame.h>
+
 /* A running mean and variance. Starts as {0}. */
 typedef struct moments {
     size_t count;
@@ -68,5 +70,13 @@ double estimate_margin(estimate known);
 
 /* Sorts the values, of which there is at least one. */
 double median(double *values, size_t count);
+
+typedef enum ranked_kind {
+    RANK_SOLUTIONS, /* in one family, at the largest size that two of them reach */
+    RANK_FAMILIES,  /* of one solution, at the largest size that most of them reach */
+} ranked_kind;
+
+/* The size at which we rank, given how many were timed at each. It is 0 if none was. */
+unsigned size_to_rank(const unsigned timed[PG_MAX_N + 1], ranked_kind kind);
 
 #endif

@@ -123,7 +123,7 @@ echo >>'$PWD/runs'
 END
     chmod +x late
     expect 1 at_pace 1e-3 late good.c --n 6 --benchmark_min_time=1x --benchmark_out=r.json
-    contains out 'late is not timed: solve/late/uniform/6: crash'
+    contains out 'late is not timed: uniform/6: crash'
     json r.json '[(.solutions | length), (.rounds | keys)]' '[2,["solve/good.c/uniform/6"]]'
 }
 
@@ -150,7 +150,7 @@ test_every_family_fits_on_one_screen() {
 test_a_time_that_the_start_up_hides_is_not_stored() {
     expect 0 at_pace 0 --solvers simd --n 6 --benchmark_min_time=1x --benchmark_out=r.json -- permgame solve
     json r.json '[.benchmarks[].name] | join(" ")' 'startup/program/manual_time solve/simd/uniform/6'
-    contains out 'solves too fast to be timed beside its start-up'
+    contains out 'solves too fast to be timed beside its start-up; give a larger --n'
 }
 
 test_solutions_are_named_and_set_against_the_limit() {

@@ -55,8 +55,13 @@ test_each_family_has_its_winner_or_a_tie() {
     contains words 'its worst family is y: 2.7 times as slow as x'
     contains words 'its worst families, within the noise, are y and x.'
 
-    timed 1 'a/x/15 100' 'b/x/15 130'
-    contains words 'a and b are tied'
+    timed 1 'a/x/15 100' 'b/x/15 900' 'a/y/15 500'
+    contains words 'One timing of each cannot tell the fastest; give --benchmark_repetitions=5.'
+    contains words 'One timing of each family cannot tell its worst'
+    lacks words 'is the fastest'
+    jq '.solutions = [{path: "c.c", verdict: "build-error", message: "it does not build"}]' r.json >failed.json
+    expect 0 permgame report failed.json -o page.html
+    lacks page.html 'the fastest'
     timed 1 'a/x/15 -1 1 2 0 1' 'b/x/15 130 120 125 131 128'
     contains words 'a is the fastest.'
     contains words '&lt; 2.95 us'
@@ -69,6 +74,11 @@ test_growth_needs_files_that_outlast_a_warm_up() {
     lacks words multiplies
     jq '.solutions[0].driven_plugin = true' r.json >plugin.json
     expect 0 permgame report plugin.json -o page.html
+    contains page.html 'multiplies its time by 1.2.'
+    timed 4 "${rows[@]}"
+    contains words 'Its growth is unknown'
+    jq '.solutions[0].native = true' r.json >native.json
+    expect 0 permgame report native.json -o page.html
     contains page.html 'multiplies its time by 1.2.'
     timed 60 "${rows[@]}" 'a/x/13 2000' 'a/x/15 8820'
     contains words 'From n = 13 to n = 15, each further entry multiplies its time by 2.1.'

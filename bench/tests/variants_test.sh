@@ -50,6 +50,7 @@ test_bench_stores_each_variant() {
     json r.json '.solutions[0] | [.name, .variant, (.flags | endswith(" -O1 -I/usr")), (.compiler | type)]' \
         '["a.c with CFLAGS=-O1 CPPFLAGS=-I:usr","CFLAGS=-O1 CPPFLAGS=-I/usr",true,"string"]'
     json r.json '[.solutions[1, 2].name | select(test("^a.c with CFLAGS=.-DX=é+[.]{3}[0-9a-f]{8}[.]{3}é+.$"))] | unique | length' 2
+    json r.json '.solutions[0].native' true
     json r.json '.solutions[3] | [.path, .verdict]' '["a.c with CC=no-such-cc","incomplete"]'
     expect 2 permgame bench --variant CC=cc
 }

@@ -43,10 +43,15 @@ static void remove_last(catalog *all)
     catalog_remove(all, &all->entries[all->count - 1]);
 }
 
-static pg_status name_failure(const filling *f, const catalog_entry *entry, pg_status status)
+pg_status catalog_place_failure(const catalog_entry *entry, pg_status status, pg_error *error)
 {
+    /* The message about a solution's run names the solution itself. */
+    const char *name = entry->name;
+    const char *place =
+        entry->timing == TIMING_CASES ? strchr(strchr(name, '/') + 1, '/') + 1 : name;
+    const size_t size = strcspn(place, entry->timing == TIMING_WHOLE_RUN ? "/" : "");
     if (status != PG_OK && status != PG_INTERRUPTED)
-        pg_error_prefix(f->error, "%s: ", entry->name);
+        pg_error_prefix(error, "%.*s: ", (int)size, place);
     return status;
 }
 
@@ -74,8 +79,9 @@ static void add_pool(catalog *all, const char *solver, const catalog_entry *like
 static pg_status size_by_trial(filling *f, catalog_entry *entry)
 {
     progress_phase("trying %s", entry->name);
-    return name_failure(
-        f, entry, timer_choose_count(&f->timer, &entry->files, &entry->case_seconds, f->error));
+    return catalog_place_failure(
+        entry, timer_choose_count(&f->timer, &entry->files, &entry->case_seconds, f->error),
+        f->error);
 }
 
 static void add_largest_file(catalog *all, const chosen_subject *one, const catalog_entry *cases)
@@ -137,7 +143,8 @@ static pg_status add_program(filling *f)
     catalog_entry *startup = add_entry(f->all, TIMING_WHOLE_RUN, STARTUP_PREFIX "%s", one->name);
     startup->files = startup_files(one->who);
     if (!f->all->names_only)
-        PG_TRY(name_failure(f, startup, timer_add_round(&f->timer, &startup->files, f->error)));
+        PG_TRY(catalog_place_failure(startup, timer_add_round(&f->timer, &startup->files, f->error),
+                                     f->error));
     startup->files.rounds.count = 0; /* the first run also loads the program from disk */
     for (size_t i = 0; i < pg_family_count(); i++)
         PG_TRY(add_sizes_by_trial(f, one, pg_family_at(i), PG_JUDGE_MIN_N));

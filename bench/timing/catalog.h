@@ -39,6 +39,10 @@ static inline bool is_timed_in_rounds(const catalog_entry *entry)
     return entry->timing == TIMING_CASES || entry->timing == TIMING_WHOLE_RUN;
 }
 
+/* Puts the benchmark, or a solution's FAMILY/N, before the message of a failure. Returns `status`.
+ */
+pg_status catalog_place_failure(const catalog_entry *entry, pg_status status, pg_error *error);
+
 void catalog_remove(catalog *all, catalog_entry *entry);
 void catalog_free(catalog *all);
 

@@ -99,11 +99,12 @@ json_t *solutions_of_selection(const selection *chosen)
         if (one->timing == TIMING_BY_NAME)
             continue;
         /* clang-format off */
-        json_t *entry = json_pack("{s:o, s:o, s:b, s:b, s:f, s:f}",
+        json_t *entry = json_pack("{s:o, s:o, s:b, s:b, s:b, s:f, s:f}",
             "name", string_of(one->name),
             "path", string_of(about->name),
             "driven", about->driven,
             "driven_plugin", about->driven_plugin,
+            "native", about->language && language_named(about->language)->is_native,
             "judge_seconds", about->judge_seconds,
             "limit_seconds", limit);
         /* clang-format on */

@@ -33,7 +33,7 @@ typedef struct timing_state {
     bool wrong;
 } timing_state;
 
-typedef struct measurement {
+typedef struct timing_run {
     const catalog *listed;
     const measure_options *options;
     timing_state *shared;
@@ -49,11 +49,11 @@ typedef struct measurement {
     workload work;
     char label[48];
     pg_error error;
-} measurement;
+} timing_run;
 
 /* What the shim hands back to the functions below. */
 typedef struct binding {
-    measurement *owner;
+    timing_run *owner;
     const catalog_entry *entry;
     uint64_t passes;   /* over its workload, the same in every repetition */
     uint64_t reported; /* repetitions of its rounds */
@@ -68,14 +68,14 @@ static bool succeeded(const binding *bound, pg_status status)
 
 /* ---- A workload, in the child itself ------------------------------------------------------ */
 
-static void close_workload(measurement *all)
+static void close_workload(timing_run *all)
 {
     workload_close(&all->work);
     subject_close(all->solver);
     all->solver = NULL;
 }
 
-static pg_status open_workload(measurement *all, const catalog_entry *entry)
+static pg_status open_workload(timing_run *all, const catalog_entry *entry)
 {
     close_workload(all);
     workload_kind kind = entry->kind;
@@ -123,7 +123,7 @@ static pg_status count_passes(binding *bound, pg_error *error)
 static bool prepare_workload(void *user, shim_state *state)
 {
     binding *bound = user;
-    measurement *all = bound->owner;
+    timing_run *all = bound->owner;
     if (all->open != bound->entry && !succeeded(bound, open_workload(all, bound->entry)))
         return false;
     if (bound->passes == 0 && !succeeded(bound, count_passes(bound, &all->error)))
@@ -197,7 +197,7 @@ static void send_row(const char *line)
 static pg_status run_in_child(void *user, void *unused, pg_error *error)
 {
     (void)unused;
-    measurement *all = user;
+    timing_run *all = user;
     const size_t count = all->listed->count;
     CLEANUP(free_pointer) binding *bindings = allocate(count, sizeof *bindings);
     CLEANUP(free_pointer) shim_benchmark *benchmarks = allocate(count, sizeof *benchmarks);
@@ -221,7 +221,7 @@ static pg_status run_in_child(void *user, void *unused, pg_error *error)
 
 /* ---- Watching it -------------------------------------------------------------------------- */
 
-static bool print_rows(measurement *all)
+static bool print_rows(timing_run *all)
 {
     text *rows = &all->ending.process.output;
     if (rows->size > 0 && all->unprinted.status == PG_OK)
@@ -232,7 +232,7 @@ static bool print_rows(measurement *all)
 
 static bool attend(void *user, watched_child *child)
 {
-    measurement *all = user;
+    timing_run *all = user;
     const timing_state *shared = all->shared;
     const unsigned changes = shared->activity.changes;
     if (changes != all->seen_changes)
@@ -244,7 +244,7 @@ static bool attend(void *user, watched_child *child)
 }
 
 /* Only a solver that was at work is to blame. */
-static pg_status fail_as_cut_short(measurement *all, pg_error *error)
+static pg_status fail_as_cut_short(timing_run *all, pg_error *error)
 {
     const process_result *ended = &all->ending.process;
     run_result_conclude_call(&all->ending);
@@ -258,7 +258,7 @@ static pg_status fail_as_cut_short(measurement *all, pg_error *error)
 
 pg_status measure_run(catalog *listed, const measure_options *options, pg_error *error)
 {
-    measurement all = {listed, options, allocate_shared(sizeof(timing_state))};
+    timing_run all = {listed, options, allocate_shared(sizeof(timing_state))};
     const process_call call = {run_in_child, &all, .attend = attend};
     bool returned;
     pg_status status = process_run_call(&call, &all.ending.process, &returned, error);

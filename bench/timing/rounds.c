@@ -53,28 +53,16 @@ static bool passes_filter(const catalog_entry *entry, const char *filter)
     return matches != negated;
 }
 
-/* What a benchmark will be ranked against. */
-typedef struct rivals {
-    bool solutions; /* in its family, at the largest size that two solutions reach */
-    bool families;  /* of its solution, at that one's largest size */
-} rivals;
-
-static rivals rivals_of(const catalog *all, const catalog_entry *entry)
+/* Whether the report will rank this benchmark among others of that kind. */
+static bool will_be_ranked(const catalog *all, const catalog_entry *entry, ranked_kind kind)
 {
-    unsigned own = 0, other_solutions = 0, other_families = 0;
-    for (const catalog_entry *one = all->entries; one < all->entries + all->count; one++) {
-        const bool same_solution = one->files.who == entry->files.who;
-        const bool same_family = one->kind.family == entry->kind.family;
-        if (one->timing != TIMING_CASES || (!same_solution && !same_family))
-            continue;
-        unsigned *largest = !same_solution ? &other_solutions
-                            : same_family  ? &own
-                                           : &other_families;
-        *largest = one->kind.n > *largest ? one->kind.n : *largest;
-    }
-    const unsigned n = entry->kind.n;
-    return (rivals){n == other_solutions || (n == own && n < other_solutions),
-                    n == other_families || (n == own && n < other_families)};
+    unsigned timed[PG_MAX_N + 1] = {0};
+    for (const catalog_entry *one = all->entries; one < all->entries + all->count; one++)
+        if (one->timing == TIMING_CASES)
+            timed[one->kind.n] += kind == RANK_SOLUTIONS ? one->kind.family == entry->kind.family
+                                                         : one->files.who == entry->files.who;
+    const unsigned n = size_to_rank(timed, kind);
+    return entry->timing == TIMING_CASES && entry->kind.n == n && timed[n] >= 2;
 }
 
 static bool wants_round(const catalog *all, const catalog_entry *entry, const timing_rules *rules)
@@ -86,12 +74,12 @@ static bool wants_round(const catalog *all, const catalog_entry *entry, const ti
     if (rounds < rules->repetitions ||
         rounds_repetition(files, rules, 0).iterations < rules->min_iterations)
         return true;
-    const rivals has = entry->timing == TIMING_CASES ? rivals_of(all, entry) : (rivals){0};
-    if ((has.solutions || has.families) && rounds < FEWEST_TO_RANK)
+    const bool has_rival = will_be_ranked(all, entry, RANK_SOLUTIONS);
+    if (rounds < FEWEST_TO_RANK && (has_rival || will_be_ranked(all, entry, RANK_FAMILIES)))
         return true;
     const cost_pair mean = pair_list_means(&files->rounds);
     const double spent = (double)rounds * fmax(mean.before + mean.after, LEAST_ROUND_SECONDS);
-    const bool needs_more = has.solutions || (rounds < FEW_ROUNDS && !stands_out(files, rules));
+    const bool needs_more = has_rival || (rounds < FEW_ROUNDS && !stands_out(files, rules));
     return spent < (needs_more ? LARGE_SHARE : USUAL_SHARE) * rules->min_seconds *
                        (double)rules->repetitions;
 }
@@ -109,10 +97,8 @@ static pg_status run_rounds(catalog *all, const timing_rules *rules, run_timer *
             ran++;
             *running = entry->files.who;
             progress_phase("timing %s", subject_about(*running)->name);
-            const pg_status status = timer_add_round(timer, &entry->files, error);
-            if (status != PG_OK && status != PG_INTERRUPTED)
-                pg_error_prefix(error, "%s: ", entry->name);
-            PG_TRY(status);
+            PG_TRY(
+                catalog_place_failure(entry, timer_add_round(timer, &entry->files, error), error));
         }
     }
     return PG_OK;

@@ -183,7 +183,7 @@ static const language languages[] = {
      .flags_variable = "CFLAGS",
      .versions = {"-std=gnu17", "-std=gnu2x", "-std=gnu89"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
-     .own_steps = build_native, .has_driver = true, .sanitizable = true},
+     .own_steps = build_native, .has_driver = true, .sanitizable = true, .is_native = true},
 
     {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, 2, 512, &c_syntax,
      EMPTY_C, "c++", "CXX", "--version",
@@ -191,7 +191,7 @@ static const language languages[] = {
      .flags_variable = "CXXFLAGS",
      .versions = {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17", "-std=gnu++14", "-std=gnu++11"},
      .purpose_flags = C_PURPOSES, .debugger = GDB,
-     .own_steps = build_native, .has_driver = true, .sanitizable = true},
+     .own_steps = build_native, .has_driver = true, .sanitizable = true, .is_native = true},
 
     {"Python", {".py", ".py3"}, 10, 512, &python_syntax,
      "", "python3", "PYTHON", "--version", "Debian's python3",
@@ -238,7 +238,7 @@ static const language languages[] = {
      .purpose_flags = {[BUILD_TO_DEBUG] = "-Copt-level=0 -g -Cdebug-assertions=no",
                        [BUILD_TO_PROFILE] = "-g -Cllvm-args=-inline-threshold=-15000"},
      .debugger = GDB " -iex set\tauto-load\tpython-scripts\toff",
-     .run = "{output}"},
+     .run = "{output}", .is_native = true},
 
     {"Go", {".go"}, 4, 1920, &go_syntax,
      "package main\nfunc main() {}", "go", "GO", "version", "Debian's golang-go",
@@ -246,7 +246,7 @@ static const language languages[] = {
      .build_environment = "GO111MODULE=auto GOTOOLCHAIN=local GOPROXY=off GOWORK=off",
      /* Its collector lets the heap double, unless it knows the limit. */
      .run = "{output}", .run_environment = "GOMEMLIMIT={most_memory_mib}MiB",
-     .needs_copies = true, .project_file = "go.mod"},
+     .needs_copies = true, .project_file = "go.mod", .is_native = true},
 
     {"C#", {".cs"}, 3, 512, &csharp_syntax,
      EMPTY_CSHARP, "dotnet", "DOTNET", "--version",

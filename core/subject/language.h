@@ -73,6 +73,7 @@ typedef struct language {
     bool needs_copies; /* the tool reads a meaning into the names of files, or writes beside them */
     bool refuses_mark; /* it gets copies if a source needs one, as for a byte-order mark */
     bool needs_main_part; /* the compiler would not say that there is none */
+    bool is_native;       /* it is compiled to machine code beforehand, so no JIT has to warm up */
     bool has_driver;
     bool sanitizable;
 } language;

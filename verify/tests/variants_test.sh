@@ -25,6 +25,7 @@ test_each_variant_is_a_row_whose_commands_repeat_its_finding() {
         '[["a.c","pass"],["a.c with CFLAGS=\"-O0 -DNOTE=a/b\" LDLIBS=-lc","wrong-answer"],["a.c with CC=no-such-cc","incomplete"]]'
     json r.json '[.solutions[].build.flags | strings | sub(".*JUDGE"; "")]' '[""," -O0 -DNOTE=a/b -lc"]'
     json r.json '.solutions[2].build' '{"variant":"CC=no-such-cc","compiler":null,"flags":null}'
+    contains out "the variant's CC: cannot run no-such-cc"
     local finding replay run
     finding=$(jq -r '.solutions[1].finding.input_file' r.json)
     contains "${finding%.in}.txt" "--variant 'CFLAGS=\"-O0 -DNOTE=a/b\" LDLIBS=-lc'"

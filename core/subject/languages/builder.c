@@ -216,7 +216,10 @@ pg_status builder_use(builder *b, const language *row, pg_error *error)
     text_clear(&b->errors);
     if (status == PG_BAD_INPUT)
         status = builder_fail(b, text_string(&b->tool), error);
-    if (status == PG_SYSTEM && error && !tells_of_shortage(error->message))
+    const bool lacks_tool = status == PG_SYSTEM && error && !tells_of_shortage(error->message);
+    if (lacks_tool && words_find_variable(b->options->variant, row->tool_variable))
+        pg_error_prefix(error, "the variant's %s: ", row->tool_variable);
+    else if (lacks_tool)
         pg_error_prefix(error, "%s needs %s (install %s), or another named in %s: ", row->name,
                         row->tool, row->package, row->tool_variable);
     PG_TRY(status);
