@@ -176,6 +176,7 @@ static pg_status start_follower(const request *asked, const json_t *leader_plan,
 typedef struct sample {
     const plan *plan;
     size_t who;
+    const subject *plugin;
     const report *report;
     subject *sanitized; /* or NULL */
     atomic_uint_fast64_t sanitized_cases;
@@ -199,7 +200,7 @@ static bool is_sampled(const sample *s, chunk c)
         return false;
     for (unsigned n = sizes.max; n >= sizes.min; n--)
         if (c.segment->shares[n].strides[s->who] > 0)
-            return subject_cost(s->plan->subjects.items[s->who], n, 1) <= SLOWEST_CASE;
+            return subject_cost(s->plugin, n, 1) <= SLOWEST_CASE;
     return false;
 }
 
@@ -221,7 +222,7 @@ static pg_status judge_if_sampled(void *user, uint64_t index, unsigned thread, p
         return PG_OK;
 
     CLEANUP(judge_close_pointer)
-    judge *j = judge_open(s->plan->subjects.items[s->who], &(judge_options){s->sanitized});
+    judge *j = judge_open(s->plugin, &(judge_options){s->sanitized});
     CLEANUP(attempt_free) attempt a = {0};
     bool passed;
     PG_TRY(judge_batch(j, made->cases, count, &a, error));
@@ -242,14 +243,12 @@ static pg_status judge_if_sampled(void *user, uint64_t index, unsigned thread, p
 /* A compiler may lack sanitizers. Any other failure is the machine's, and is no pass. */
 static pg_status build_sanitized(sample *s, report *r, pg_error *error)
 {
-    const subject *plugin = s->plan->subjects.items[s->who];
-    if (!subject_about(plugin)->sanitizable)
-        return PG_OK;
-    const pg_status status = subject_open_sanitized(plugin, &s->sanitized, error);
+    const pg_status status = subject_open_sanitized(s->plugin, &s->sanitized, error);
     if (status != PG_BAD_INPUT)
         return status;
     CLEANUP(text_free) text warning = {0};
-    text_format(&warning, "memory errors were not looked for in %s: ", subject_about(plugin)->name);
+    text_format(&warning,
+                "memory errors were not looked for in %s: ", subject_about(s->plugin)->name);
     text_add_plain(&warning, error->message);
     text_add_new_item(&r->warnings, warning.bytes);
     *error = (pg_error){PG_OK};
@@ -259,8 +258,8 @@ static pg_status build_sanitized(sample *s, report *r, pg_error *error)
 static pg_status report_sampled_failure(const request *asked, sample *s, report *r, pg_error *error)
 {
     const bool sanitized = s->failed.attempt->sanitized;
-    const investigation how = {asked, sanitized ? s->sanitized : s->plan->subjects.items[s->who],
-                               s->sanitized, .among_solvers = !sanitized, .announces = true};
+    const investigation how = {asked, sanitized ? s->sanitized : s->plugin, s->sanitized,
+                               .among_solvers = !sanitized, .announces = true};
     CLEANUP(finding_free) finding f = {0};
     finding_locate(&f, s->plan, &s->failed);
     attempt_swap(&f.shown, s->failed.attempt);
@@ -271,33 +270,32 @@ static pg_status report_sampled_failure(const request *asked, sample *s, report 
     return PG_OK;
 }
 
-static pg_status judge_plugin(const request *asked, sample *s, uint64_t chunks, report *r,
-                              pg_error *error)
-{
-    const char *name = subject_about(s->plan->subjects.items[s->who])->name;
-    progress_phase("checking %s in processes of its own", name);
-    PG_TRY(build_sanitized(s, r, error));
-    const double start = clock_now();
-    const pg_status status = run_on_threads(asked->threads, chunks, judge_if_sampled, s, error);
-    r->seconds += clock_now() - start;
-    progress_end();
-    if (s->failed.attempt)
-        return report_sampled_failure(asked, s, r, error);
-    if (status == PG_OK && s->sanitized_cases > 0)
-        WORDS_FORMAT(&r->notes,
-                     "Sanitizers: %s also passed %s of the cases under AddressSanitizer and UBSan.",
-                     name, format_count(s->sanitized_cases).chars);
-    return status;
-}
-
 /* Samples the first `chunks` of the report's shard. The report gets any finding. */
 static pg_status judge_plugins(const request *asked, const plan *p, uint64_t chunks, report *r,
                                pg_error *error)
 {
-    for (size_t who = 0; who < p->subjects.count && chunks > 0 && !r->finding; who++) {
-        CLEANUP(sample_free) sample s = {p, who, r, .lock = PTHREAD_MUTEX_INITIALIZER};
-        if (!subject_about(p->subjects.items[who])->reference)
-            PG_TRY(judge_plugin(asked, &s, chunks, r, error));
+    for (size_t who = 0; who < p->subjects.count && chunks > 0; who++) {
+        CLEANUP(sample_free)
+        sample s = {p, who, p->subjects.items[who], r, .lock = PTHREAD_MUTEX_INITIALIZER};
+        const subject_traits *about = subject_about(s.plugin);
+        if (about->reference)
+            continue;
+        progress_phase("checking %s in processes of its own", about->name);
+        if (about->sanitizable)
+            PG_TRY(build_sanitized(&s, r, error));
+        const double start = clock_now();
+        const pg_status status =
+            run_on_threads(asked->threads, chunks, judge_if_sampled, &s, error);
+        r->seconds += clock_now() - start;
+        progress_end();
+        if (s.failed.attempt)
+            return report_sampled_failure(asked, &s, r, error);
+        PG_TRY(status);
+        if (s.sanitized_cases > 0)
+            WORDS_FORMAT(
+                &r->notes,
+                "Sanitizers: %s also passed %s of the cases under AddressSanitizer and UBSan.",
+                about->name, format_count(s.sanitized_cases).chars);
     }
     return PG_OK;
 }

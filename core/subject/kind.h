@@ -24,6 +24,7 @@ struct subject {
     subject_traits traits;
     text name; /* the strings of the traits */
     text label;
+    text path;               /* of the solution or the plug-in */
     const pg_solver *solver; /* for one that runs in a context; NULL is the automatic choice */
     void *data;              /* the kind's own */
 };

@@ -26,8 +26,7 @@ typedef struct program {
     const language *language; /* NULL for a command or an executable */
     const char **command;     /* these two point into `built` */
     const char **environment;
-    text path;             /* that was built */
-    build_options options; /* of that build */
+    build_options options; /* of `built` */
     bool runs_here;        /* in our working directory, like the plug-in that it is a build of */
     subject *empty;        /* see subject_empty_program() */
 } program;
@@ -77,8 +76,9 @@ static void add_status_hint(const program *p, const process_result *process, tex
     text_add(hint, "\n");
 }
 
-static void explain_bad_output(const program *p, run_result *result)
+static void explain_bad_output(const subject *who, run_result *result)
 {
+    const program *p = who->data;
     const process_result *process = &result->process;
     text *hint = &result->hint;
     if (process->read_nothing)
@@ -94,7 +94,7 @@ static void explain_bad_output(const program *p, run_result *result)
     else if (p->language->has_driver)
         text_add(hint, " A function is called only if it is the judge's permutationGame, which in "
                        "a script must be outside any class.");
-    if (!p->built->has_function && !is_folder(p->path.bytes))
+    if (!p->built->has_function && !who->traits.of_folder)
         text_add(hint, " " ADVICE_ON_SEVERAL_FILES);
     text_add(hint, "\n");
 }
@@ -171,7 +171,7 @@ void program_conclude(const subject *who, pg_winner *winners, size_t count, run_
         !answers_parse(output->bytes, output->size, winners, count, &result->detail))
         result->verdict = VERDICT_BAD_OUTPUT;
     if (result->verdict == VERDICT_BAD_OUTPUT)
-        explain_bad_output(p, result);
+        explain_bad_output(who, result);
 }
 
 /* ---- Running ------------------------------------------------------------------------------ */
@@ -278,7 +278,6 @@ static void release(void *data)
     program *p = data;
     subject_close(p->empty);
     build_free(p->built);
-    text_free(&p->path);
     free(p->command);
     free(p->environment);
     free(p);
@@ -356,7 +355,7 @@ static void adopt_build(subject *who, const char *path)
     about->command = p->command = words_array(&p->built->command);
     p->environment = words_array(&p->built->environment);
     about->max_n = p->built->max_n;
-    text_add(&p->path, path);
+    text_add(&who->path, path);
     about->warnings = p->built->warnings;
     about->of_folder = is_folder(path);
     about->driven = p->built->driven;
@@ -395,28 +394,19 @@ pg_status subject_open_solution(const char *path, const build_options *options,
     return subject_finish(opened, status);
 }
 
-static pg_status open_sanitized_plugin(const subject_traits *about, subject **opened,
-                                       pg_error *error)
-{
-    subject_settings settings = {.limits = about->settings.limits,
-                                 .time_rule = TIME_AS_GIVEN,
-                                 .memory_given = true,
-                                 .entry = ENTRY_FUNCTION};
-    PG_TRY(subject_open_solution(about->operands.bytes, &(build_options){.sanitized = true},
-                                 &settings, opened, NULL, error));
-    ((program *)(*opened)->data)->runs_here = true;
-    return PG_OK;
-}
-
 pg_status subject_open_sanitized(const subject *who, subject **opened, pg_error *error)
 {
-    if (who->kind != &program_kind)
-        return open_sanitized_plugin(&who->traits, opened, error);
-    const program *p = who->data;
-    build_options options = p->options;
+    const program *p = who->kind == &program_kind ? who->data : NULL;
+    const subject_settings of_plugin = {.limits = who->traits.settings.limits,
+                                        .time_rule = TIME_AS_GIVEN,
+                                        .memory_given = true,
+                                        .entry = ENTRY_FUNCTION};
+    build_options options = p ? p->options : (build_options){0};
     options.sanitized = true;
-    return subject_open_solution(p->path.bytes, &options, &who->traits.settings, opened, NULL,
-                                 error);
+    PG_TRY(subject_open_solution(who->path.bytes, &options, p ? &who->traits.settings : &of_plugin,
+                                 opened, NULL, error));
+    ((program *)(*opened)->data)->runs_here = !p;
+    return PG_OK;
 }
 
 pg_status subject_empty_program(const subject *who, const subject **empty, pg_error *error)

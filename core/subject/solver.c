@@ -34,9 +34,7 @@ typedef struct plugin {
     pg_kernel kernel;
     plugin_description description;
     struct build *built; /* NULL if the file was a shared object already */
-    text library_path;
-    uint64_t file_hash;
-    uint64_t code_hash;                /* 0 if the file was a shared object already */
+    const char *library_path;
     const pg_plugin *_Atomic exported; /* NULL until this process has loaded it */
 } plugin;
 
@@ -48,7 +46,7 @@ typedef struct plugin {
 
 static pg_status load(plugin *p, pg_error *error)
 {
-    const char *path = p->library_path.bytes;
+    const char *path = p->library_path;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         const char *cause = dlerror();
@@ -153,15 +151,21 @@ static pg_status hash_code(const char *library_path, uint64_t *hash, pg_error *e
     return PG_OK;
 }
 
-static pg_status compile(plugin *p, const char *path, text *copy, pg_error *error)
+static pg_status compile(plugin *p, const char *path, subject_traits *about, pg_error *error)
 {
     CLEANUP(text_free) text errors = {0};
-    const pg_status status =
-        build_solution(path, &(build_options){.shared_object = true}, &p->built, &errors, error);
+    const build_options options = {.shared_object = true};
+    const pg_status status = build_solution(path, &options, &p->built, &errors, error);
     fputs(text_string(&errors), stderr);
-    if (copy)
-        text_add(copy, text_string(&errors));
-    return status == PG_OK ? temporary_check_executable(p->built->output.bytes, error) : status;
+    if (about->settings.plugin_errors)
+        text_add(about->settings.plugin_errors, text_string(&errors));
+    PG_TRY(status);
+    about->toolchain = text_string(&p->built->toolchain);
+    about->sanitizable = true;
+    for (const char *file = NULL;
+         is_folder(path) && (file = text_next_item(&p->built->names.sources, file));)
+        PG_TRY(hash_file(file, &about->identity, error));
+    return temporary_check_executable(p->built->output.bytes, error);
 }
 
 static pg_status ask_for_description(plugin *p, process_limits limits, pg_error *error)
@@ -179,32 +183,30 @@ static pg_status ask_for_description(plugin *p, process_limits limits, pg_error 
 
 /*
  * Takes a shared object, or compiles a source or a folder. Loading it must keep to the limits.
- * Solving with it fails with PG_BAD_INPUT if it leaves a case without a valid answer. `p` starts as
- * {0}.
+ * Solving with it fails with PG_BAD_INPUT if it leaves a case without a valid answer.
  */
-static pg_status plugin_open(plugin *p, const char *path, const subject_settings *settings,
-                             pg_error *error)
+static pg_status plugin_open(subject *who, const char *path, pg_error *error)
 {
+    subject_traits *about = &who->traits;
+    plugin *p = who->data = allocate(1, sizeof *p);
+    text_add(&who->path, path);
     const language *written_in = build_language(path, NULL, ENTRY_BY_RULE);
     if (written_in && !written_in->sanitizable)
         return PG_FAIL(error, PG_BAD_INPUT,
                        "%.300s: found %s, expected a plug-in in C or C++, or a .so file", path,
                        written_in->name);
     if (!is_folder(path))
-        PG_TRY(hash_file(path, &p->file_hash, error));
+        PG_TRY(hash_file(path, &about->identity, error));
     if (written_in || is_folder(path))
-        PG_TRY(compile(p, path, settings->plugin_errors, error));
-    for (const char *file = NULL;
-         is_folder(path) && (file = text_next_item(&p->built->names.sources, file));)
-        PG_TRY(hash_file(file, &p->file_hash, error));
-    text_add(&p->library_path, p->built ? p->built->output.bytes : path);
-    const pg_status status = ask_for_description(p, settings->limits, error);
+        PG_TRY(compile(p, path, about, error));
+    p->library_path = p->built ? p->built->output.bytes : who->path.bytes;
+    const pg_status status = ask_for_description(p, about->settings.limits, error);
     if (status != PG_OK) {
         error_in_file(error, path);
         return status;
     }
     if (p->built)
-        PG_TRY(hash_code(p->library_path.bytes, &p->code_hash, error));
+        PG_TRY(hash_code(p->library_path, &about->built_code, error));
     p->kernel = (pg_kernel){solve, scratch_size, p->description.state_size};
     p->solver = (pg_solver){
         .name = p->description.name,
@@ -213,6 +215,9 @@ static pg_status plugin_open(plugin *p, const char *path, const subject_settings
         .cost = pg_solver_find("bottomup")->cost, /* decides only when threads are started */
         .kernels = {&p->kernel},
     };
+    who->solver = &p->solver;
+    about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "
+                          "writes in `state`, not in static variables.";
     return PG_OK;
 }
 
@@ -221,7 +226,6 @@ static void plugin_close(void *opened)
 {
     CLEANUP(free_pointer) plugin *p = opened;
     build_free(p->built);
-    text_free(&p->library_path);
 }
 
 /* ---- Any solver as a subject ----------------------------------------------------------------- */
@@ -309,18 +313,8 @@ static const subject_kind solver_kind = {run, admit, plugin_close};
 static pg_status find_solver(subject *who, const char *name, pg_error *error)
 {
     subject_traits *about = &who->traits;
-    if (strchr(name, '/')) {
-        plugin *loaded = who->data = allocate(1, sizeof *loaded);
-        PG_TRY(plugin_open(loaded, name, &about->settings, error));
-        who->solver = &loaded->solver;
-        about->identity = loaded->file_hash;
-        about->built_code = loaded->code_hash;
-        about->toolchain = loaded->built ? text_string(&loaded->built->toolchain) : NULL;
-        about->sanitizable = loaded->built != NULL;
-        about->threads_hint = "Threads call a plug-in at the same time, so it must keep what it "
-                              "writes in `state`, not in static variables.";
-        return PG_OK;
-    }
+    if (strchr(name, '/'))
+        return plugin_open(who, name, error);
     about->reference = true;
     about->settings.limits.memory = 0;
     if (strcmp(name, runs_solver.name) == 0 || strcmp(name, moves_solver.name) == 0) {

@@ -40,6 +40,7 @@ void subject_close(subject *who)
         who->kind->release(who->data);
     text_free(&who->name);
     text_free(&who->label);
+    text_free(&who->path);
     text_free(&who->traits.operands);
     free(who);
 }
