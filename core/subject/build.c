@@ -287,7 +287,8 @@ pg_status build_empty(const build *like, const build_options *options, build **b
 {
     const language *row = like->language;
     const build_options plain = {options->limits, .variant = options->variant,
-                                 .sanitized = options->sanitized, .flags = options->flags};
+                                 .sanitized = options->sanitized,
+                                 .final_flags = options->final_flags};
     CLEANUP(text_free) text path = {0};
     text_format(&path, "%s/Empty%s", text_string(&like->names.folder), row->extensions[0]);
     *built = NULL;

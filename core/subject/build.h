@@ -51,8 +51,8 @@ typedef struct build_options {
     bool sanitized;
     bool shared_object;    /* makes that of a plug-in's sources, in place of a program */
     bool separate_objects; /* otherwise two sources of one name share the files that gcov reads */
-    const char *const *default_flags; /* the user's flags override them; NULL-terminated */
-    const char *const *flags; /* flags, objects and libraries to come last; NULL-terminated */
+    const char *const *default_flags; /* go before the user's flags; NULL-terminated */
+    const char *const *final_flags;   /* go last, and may be objects or libraries; likewise */
 } build_options;
 
 typedef struct build {

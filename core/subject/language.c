@@ -364,12 +364,11 @@ const language *language_of(const char *path)
 bool starts_like_a_program(const char *path)
 {
     char start[4] = {0};
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return access(path, X_OK) == 0;
-    const ssize_t size = read(fd, start, sizeof start);
-    close(fd);
-    return size > 0 && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
+    return read(fd, start, sizeof start) > 0 &&
+           (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
 }
 
 static pg_status fail_unknown(const char *path, pg_error *error)

@@ -427,12 +427,6 @@ pg_status subject_empty_program(const subject *who, const subject **empty, pg_er
     return PG_OK;
 }
 
-bool subject_is_sanitizable(const char *path, const subject_settings *settings)
-{
-    const language *row = build_language(path, settings->members, settings->entry);
-    return row && row->sanitizable;
-}
-
 const build *subject_build(const subject *who)
 {
     return who->kind == &program_kind ? ((const program *)who->data)->built : NULL;

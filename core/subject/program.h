@@ -27,8 +27,7 @@ pg_status subject_empty_program(const subject *who, const subject **empty, pg_er
 pg_status program_start_server(const subject *who, const text *variables, process_result *result,
                                watched_child **started, pg_error *error);
 
-/* Given result->process, of a run on `count` cases, fills in the winners and the rest of `result`.
- */
+/* Sets the winners and the rest of `result`, from result->process of a run on `count` cases. */
 void program_conclude(const subject *who, pg_winner *winners, size_t count, run_result *result);
 
 #endif

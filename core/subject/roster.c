@@ -363,7 +363,7 @@ static pg_status run_build(void *user, uint64_t index, unsigned thread, pg_error
     if (index == 0)
         return subject_open_solution(one->path, &b->request->options, b->settings, &one->judged,
                                      &one->build_errors, error);
-    const build_options sanitized = {.sanitized = true, .flags = b->request->sanitized_flags};
+    const build_options sanitized = {.sanitized = true, .final_flags = b->request->sanitized_flags};
     b->unsanitized.status = subject_open_solution(one->path, &sanitized, b->settings,
                                                   &one->sanitized, NULL, &b->unsanitized);
     return PG_OK;
@@ -378,8 +378,10 @@ pg_status solution_build(solution *one, const subject_settings *settings,
         one->judged = subject_open_command(one->command, &own);
         return PG_OK;
     }
-    const unsigned builds =
-        request->sanitized_too && subject_is_sanitizable(one->path, settings) ? 2 : 1;
+    const language *row = request->sanitized_too
+                              ? build_language(one->path, settings->members, settings->entry)
+                              : NULL;
+    const unsigned builds = row && row->sanitizable ? 2 : 1;
     building b = {one, &own, request};
     progress_phase("building %s", one->label.bytes);
     const pg_status status =

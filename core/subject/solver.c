@@ -96,17 +96,6 @@ static uint64_t scratch_size(unsigned n)
     return CASES_PER_CALL * sizeof(pg_perm);
 }
 
-static pg_status require_answers(const plugin *p, const pg_winner *winners, size_t count,
-                                 pg_error *error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (winners[i] != PG_ALICE && winners[i] != PG_BOB)
-            return PG_FAIL(error, PG_BAD_INPUT,
-                           "the plug-in %.200s set winners[%zu] to neither PG_ALICE nor PG_BOB",
-                           p->solver.name, i);
-    return PG_OK;
-}
-
 /* The plug-in gets a copy of the cases, so that it cannot change what other solvers are given. */
 static pg_status solve(const pg_batch *batch, pg_error *error)
 {
@@ -120,7 +109,11 @@ static pg_status solve(const pg_batch *batch, pg_error *error)
         memcpy(batch->scratch, batch->cases + done, count * sizeof(pg_perm));
         memset(winners, NO_ANSWER, count * sizeof *winners);
         p->exported->solve(batch->state, batch->scratch, count, winners);
-        PG_TRY(require_answers(p, winners, count, error));
+        for (size_t i = 0; i < count; i++)
+            if (winners[i] != PG_ALICE && winners[i] != PG_BOB)
+                return PG_FAIL(error, PG_BAD_INPUT,
+                               "the plug-in %.200s set winners[%zu] to neither PG_ALICE nor PG_BOB",
+                               p->solver.name, i);
     }
     return PG_OK;
 }

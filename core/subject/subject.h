@@ -26,8 +26,7 @@ typedef struct subject subject;
 
 /* How a solution's time limit follows from limits.cpu_seconds and from its language. */
 typedef enum time_rule {
-    TIME_BY_DEFAULT, /* the judge's on a legal file; on others DEFAULT_CPU_SECONDS, if that is more
-                      */
+    TIME_BY_DEFAULT, /* the judge's on a legal file; at least DEFAULT_CPU_SECONDS on others */
     TIME_AS_GIVEN,
     TIME_OF_JUDGE, /* on every file */
 } time_rule;
@@ -48,8 +47,7 @@ typedef struct subject_settings {
     const char *variants[MAX_VARIANTS + 1]; /* as typed, for the roster; NULL-terminated */
     const text *variant;                    /* that of one solution; see subject/variant.h */
     const char *own_build;                  /* a command that will make the operand; or NULL */
-    text *plugin_errors; /* gets a copy of the compiler's words if a plug-in does not build; or NULL
-                          */
+    text *plugin_errors; /* gets the compiler's words on a plug-in that fails; or NULL */
 } subject_settings;
 
 /* ---- Opening. On failure *opened is NULL. ------------------------------------------------- */
@@ -73,9 +71,6 @@ subject *subject_open_command(const char *const *argv, const subject_settings *s
 pg_status subject_open_solution(const char *path, const build_options *options,
                                 const subject_settings *settings, subject **opened,
                                 text *build_errors, pg_error *error);
-
-/* What traits.sanitizable will be, so that both builds can be made at once. */
-bool subject_is_sanitizable(const char *path, const subject_settings *settings);
 
 /* Accepts NULL. */
 void subject_close(subject *who);

@@ -219,7 +219,7 @@ static pg_status build_counted(const char *path, const subject *judged, subject 
     const char *gcc = strcmp(about->language, "C") == 0 ? "gcc" : "g++";
     const build_options options = {.tool = strstr(about->toolchain, "clang") ? gcc : NULL,
                                    .separate_objects = true,
-                                   .flags = flags};
+                                   .final_flags = flags};
     return subject_open_solution(path, &options, &about->settings, counted, NULL, error);
 }
 

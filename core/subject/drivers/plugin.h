@@ -9,9 +9,7 @@ extern void permgame_exit(int) __asm__("exit");
 enum {
     PERMGAME_CLOCK_MONOTONIC = 1,
     PERMGAME_CLOCK_PROCESS,
-    PERMGAME_CLOCK_THREAD
-};
-enum {
+    PERMGAME_CLOCK_THREAD,
     PERMGAME_RUSAGE_CHILDREN = -1,
     PERMGAME_RUSAGE_LONGS = 36
 };
@@ -89,8 +87,7 @@ __attribute__((noinline)) static int permgame_untimed_finish(permgame_call *call
     return fflush(output) != 0;
 }
 
-/* With an argument, it only prints the version and the largest n, which is 0 if a field is unset.
- */
+/* With an argument, it only prints the version and the largest n, or 0 if a field is unset. */
 int main(int argc, char **argv)
 {
     const bool complete = permgame_plugin.name && permgame_plugin.solve;

@@ -154,7 +154,7 @@ static pg_status compile(builder *b, pg_error *error)
     WORDS_ADD(&b->command, "-x", "none");
     words_add_list(&b->command, &b->objects);
     words_add_list(&b->command, &b->link_flags);
-    words_add_array(&b->command, b->options->flags);
+    words_add_array(&b->command, b->options->final_flags);
     WORDS_ADD(&b->command, "-lm", b->options->shared_object ? "-shared" : NULL);
     return builder_run(b, NULL, error);
 }
@@ -287,7 +287,7 @@ static pg_status compile_object(compilation c, const source_file *file, pg_error
         add_flags(&c, *standard, builder_start(b));
         WORDS_ADD(add_options(b, dialect_of(file), object.bytes), "-c", file->path.bytes, "-x",
                   "none");
-        words_add_array(&b->command, b->options->flags);
+        words_add_array(&b->command, b->options->final_flags);
         status = builder_run(b, NULL, error);
     }
     PG_TRY(status);
