@@ -215,6 +215,17 @@ test_a_plugin() {
     statuses slower
 }
 
+test_sources_that_do_not_build_alone_lead_to_the_option() {
+    start_project && mkdir src && echo '#include "made.h"' | cat - a.c | tee b.c >src/b.c
+    expect 2 permgame compare --rev HEAD src/b.c
+    contains err 'This project has a Makefile'
+    expect 2 permgame check b.c
+    contains err "'compare --build'"
+    rm Makefile
+    expect 2 permgame check b.c
+    lacks err 'This project'
+}
+
 test_usage() {
     start_project
     expect 2 permgame compare --build make old new

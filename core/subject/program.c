@@ -374,6 +374,25 @@ static void adopt_build(subject *who, const char *path)
     list_operands(path, about);
 }
 
+/* Looks beside the sources, and above a folder named src. */
+static void advise_own_build(const char *path, text *build_errors)
+{
+    static const char *const names[] = {"Cargo.toml", "CMakeLists.txt", "Makefile"};
+    const int size = (int)(is_folder(path) ? strlen(path) : (size_t)(basename(path) - path));
+    for (size_t i = 0; i < 2 * PG_COUNT(names); i++) {
+        CLEANUP(text_free) text file = {0};
+        text_format(&file, "%.*s%s/%s%s", size, path, size ? "" : ".", i % 2 ? "../src/../" : "",
+                    names[i / 2]);
+        if (access(file.bytes, F_OK) == 0) {
+            text_format(build_errors,
+                        "This project has a %s, which was not used. Build it yourself and name the "
+                        "executable, or use 'compare --build'.\n",
+                        names[i / 2]);
+            return;
+        }
+    }
+}
+
 pg_status subject_open_solution(const char *path, const build_options *options,
                                 const subject_settings *settings, subject **opened,
                                 text *build_errors, pg_error *error)
@@ -391,6 +410,8 @@ pg_status subject_open_solution(const char *path, const build_options *options,
     pg_status status = build_solution(path, &p->options, &p->built, build_errors, error);
     if (status == PG_OK)
         adopt_build(who, path);
+    else if (build_errors && build_errors->size > 0)
+        advise_own_build(path, build_errors);
     return subject_finish(opened, status);
 }
 
