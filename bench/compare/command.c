@@ -92,10 +92,10 @@ static pg_status check_usage(const settings *s, const command_line *line, pg_err
         bool holds;
         const char *fault;
     } faults[] = {
-        {given->own_build && (!s->rev || line->operand_count != 1 || given->together),
+        {o->own_build && (!s->rev || line->operand_count != 1 || given->together),
          "expected --rev REV --build COMMAND FILE, with COMMAND in quotes and the one FILE that it "
          "makes"},
-        {!given->own_build && o->build_seconds > 0, "--build-time-limit needs --build"},
+        {!o->own_build && o->build_seconds > 0, "--build-time-limit needs --build"},
         {given->variants[0] && !s->solutions,
          "--variant needs solutions, and no --builds or --programs"},
         {varies_sides(s, line) && (!given->variants[1] || given->variants[SIDES]),
@@ -158,13 +158,17 @@ static pg_status split_command(const char *line, wordexp_t *words, pg_error *err
 static pg_status take_solution(settings *s, int side, const command_line *line, pg_error *error)
 {
     const bool names_one = s->rev || varies_sides(s, line);
-    const command_line named = {line->operands + (names_one ? 0 : side),
-                                names_one ? line->operand_count : 1};
+    command_line named = {line->operands + (names_one ? 0 : side),
+                          names_one ? line->operand_count : 1};
     roster *found = &s->found[side];
     subject_settings own = s->options.settings;
     if (varies_sides(s, line)) {
         own.variants[0] = own.variants[side];
         own.variants[1] = NULL;
+    }
+    if (s->options.own_build) { /* the file is not built yet */
+        roster_add(found, named.operands[0]);
+        named.operand_count = 0;
     }
     PG_TRY(roster_list(found, &named, &own, error));
     s->options.settings.members = &found->members;
@@ -228,7 +232,7 @@ static pg_status match_sides(settings *s, const command_line *line, pg_error *er
     }
     if (is_range(s) && later->variant_count > 0)
         comparison_note(&s->result, "Each commit is built as %s.", later->solutions->label.bytes);
-    if (o->settings.own_build)
+    if (o->own_build)
         return PG_OK; /* which may read any variable */
     PG_TRY(roster_check_variants(later, earlier, error));
     return roster_check_variants(earlier, later, error);
@@ -249,7 +253,7 @@ static pg_status find_range(settings *s, pg_error *error)
 static pg_status read_history(settings *s, pg_error *error)
 {
     if (s->rev) {
-        PG_TRY((s->options.settings.own_build ? git_checkout_find_here : git_checkout_find)(
+        PG_TRY((s->options.own_build ? git_checkout_find_here : git_checkout_find)(
             s->result.sides[NEW], &s->checkout, error));
         s->result.solution = s->checkout.path.bytes;
     }
@@ -318,8 +322,8 @@ static void list_side_words(const settings *s, const command_line *line, text *w
         WORDS_ADD(words, "--metric", s->options.metric == METRIC_REAL ? "real" : "cpu");
     if (s->rev)
         WORDS_ADD(words, "--rev", s->commits[OLD].bytes);
-    if (s->options.settings.own_build)
-        WORDS_ADD(words, "--build", s->options.settings.own_build);
+    if (s->options.own_build)
+        WORDS_ADD(words, "--build", s->options.own_build);
     WORDS_ADD(words, s->programs ? "--programs" : NULL);
     WORDS_ADD(words, s->options.settings.together ? "--together" : NULL);
     for (int side = varies_sides(s, line) ? OLD : NEW; side < SIDES; side++)
@@ -337,7 +341,7 @@ static pg_status measure(settings *s, pg_error *error)
     comparison *result = &s->result;
     if (result->threshold == 0)
         result->threshold = s->builds || s->options.instructions ? FINE_THRESHOLD
-                            : s->options.settings.own_build      ? OWN_BUILD_THRESHOLD
+                            : s->options.own_build               ? OWN_BUILD_THRESHOLD
                                                                  : COARSE_THRESHOLD;
     result->allowed = text_string(&s->allowed);
     result->profile = s->profiles ? json_pack("{s:[]}", "profile") : NULL;
@@ -457,7 +461,7 @@ int compare_command(const char *const *argv)
         {"rev", "REV", parse_string, &s.rev,
          "the old side is SOLUTION as of this git commit; A..B compares each commit of that range "
          "with the one before"},
-        {"build", "COMMAND", parse_string, &o->settings.own_build,
+        {"build", "COMMAND", parse_string, &o->own_build,
          "with --rev, run this shell command in a copy of each side, and compare the FILE that it "
          "makes"},
         {"build-time-limit", "SECONDS", parse_positive, &o->build_seconds,

@@ -33,7 +33,8 @@ typedef struct method_options {
     const git_checkout *checkout;
     const char *commits[SIDES]; /* of that checkout; NULL for a side that is not a commit */
     const char *rev;            /* the old commit as the user named it; or NULL */
-    double build_seconds;       /* the limit on settings.own_build */
+    const char *own_build;      /* the command of --build; or NULL */
+    double build_seconds;       /* the limit on that */
     roster *solutions;          /* of the new side */
     bool several;               /* each row of that roster is compared with its own old side */
     bool folders;               /* and that is the solution of the same name in the old folder */

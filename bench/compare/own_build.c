@@ -136,7 +136,7 @@ static pg_status set_dates(git_copy *copy, const text *files, pg_error *error)
 pg_status own_build_prepare(const solution_side *side, const method_options *options,
                             pg_error *error)
 {
-    if (!options->settings.own_build)
+    if (!options->own_build)
         return PG_OK;
     git_copy *copy = side->copy;
     PG_TRY(git_copy_renew(copy, error));
@@ -186,7 +186,7 @@ static pg_status run_command(const solution_side *side, const method_options *op
     words_add_list(&variables, side->variant);
     CLEANUP(free_pointer) const char **environment = words_array(&variables);
     const process_request request = {
-        (const char *const[]){"/bin/sh", "-c", shell_script, options->settings.own_build, NULL},
+        (const char *const[]){"/bin/sh", "-c", shell_script, options->own_build, NULL},
         .limits.wall_seconds = options->build_seconds, .environment = environment,
         .directory = copy->working_directory.bytes};
     PG_TRY(directory_create(request.directory, error));
@@ -396,7 +396,7 @@ static pg_status list_opened(const solution_side *side, const method_options *op
 bool own_builds_are_identical(const solution_side *const sides[SIDES],
                               const method_options *options)
 {
-    if (!options->settings.own_build || !is_elf_file(sides[NEW]->path.bytes) ||
+    if (!options->own_build || !is_elf_file(sides[NEW]->path.bytes) ||
         !is_same_in_both(sides, options->checkout->path.bytes))
         return false;
     CLEANUP(text_free) text opened = {0};

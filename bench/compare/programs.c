@@ -196,7 +196,8 @@ pg_status compare_solutions(const method_options *options, comparison *result, p
         comparison_note(result, "Left out: %s: %s", out.path, out.reason);
     if (options->rev)
         explain_absence(result);
-    if (options->rev && (result->unbuilt || strcmp(comparison_verdict(result), "crash") == 0))
+    if (options->rev && !options->own_build &&
+        (result->unbuilt || strcmp(comparison_verdict(result), "crash") == 0))
         comparison_note(
             result, "The new side is a copy of the checkout, without the files that git ignores.");
     PG_TRY(interrupt_check(error));

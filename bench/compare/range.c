@@ -118,7 +118,7 @@ static pg_status find_start(range *r, pg_error *error)
     if (strcmp(r->reached.bytes, ends[OLD]) != 0)
         comparison_note(r->result, "The range starts at %.*s, where its end branched off.",
                         SHORT_HASH, r->reached.bytes);
-    if (r->options.settings.own_build) /* no commit need have the file that it makes */
+    if (r->options.own_build) /* no commit need have the file that it makes */
         return PG_OK;
     CLEANUP(text_free) text path = {0};
     text_add(&path, checkout->path.bytes);
@@ -280,7 +280,7 @@ static pg_status compare_ends(range *r, pg_error *error)
     const char *end = r->options.commits[NEW];
     size_t count;
     PG_TRY(find_start(r, error));
-    if (r->options.settings.own_build) /* it can depend on files that it never opens */
+    if (r->options.own_build) /* it can depend on files that it never opens */
         text_add_item(&r->sources, ".");
     else if (!is_folder(r->options.solutions->solutions->path))
         text_add_item(&r->sources, checkout->path.bytes);

@@ -42,8 +42,7 @@ static pg_status find_in_copy(const git_copy *copy, const method_options *option
 {
     CLEANUP(text_free) text whole = {0};
     text_format(&whole, "%s/%s", copy->tree.bytes, path->bytes);
-    *found = options->settings.own_build ||
-             faccessat(AT_FDCWD, whole.bytes, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    *found = options->own_build || faccessat(AT_FDCWD, whole.bytes, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
     if (*found)
         return PG_OK;
     if (copy->commit.size > 0)
@@ -132,7 +131,7 @@ static pg_status build_here(const solution_side *side, const method_options *opt
     settings.variant = side->variant;
     progress_phase("building %s", side->shown.bytes);
     pg_status status =
-        settings.own_build ? own_build_run(side, options, build_errors, error) : PG_OK;
+        options->own_build ? own_build_run(side, options, build_errors, error) : PG_OK;
     if (status == PG_OK)
         status = subject_open_solution(
             side->path.bytes,
@@ -279,7 +278,7 @@ static void add_notes(subject *const sides[SIDES], const method_options *options
     const text *warnings = &subject_about(sides[NEW])->warnings;
     for (const char *warning = NULL; (warning = text_next_item(warnings, warning));)
         comparison_note(result, "In %s, %s", result->sides[NEW], warning);
-    if (!options->settings.own_build &&
+    if (!options->own_build &&
         (!subject_about(sides[OLD])->language || !subject_about(sides[NEW])->language))
         comparison_note(result, "The layout of code that is built already can change its time by "
                                 "10%% or more. Name the source files to rule that out.");
@@ -296,7 +295,7 @@ static void profile_sides(const solution_side *const sides[SIDES], method_option
     if (!profile_accepts(sides[NEW]->built, result->profile) ||
         !profile_accepts(sides[OLD]->built, result->profile))
         return;
-    if (options.settings.own_build) {
+    if (options.own_build) {
         profile_runs((subject *const[]){sides[OLD]->built, sides[NEW]->built}, &options, result);
         return;
     }
@@ -367,11 +366,10 @@ static pg_status refuse_untracked(const solution_side *side, const method_option
     PG_TRY(build_side(side, options, &built, NULL, error));
     PG_TRY(run_each_input(built, options, error));
     PG_TRY(read_watch_list(&watch, &read, error));
-    text_format(&why, "no commit has %s, for git does not track it; add it to git%s",
-                text_string(&read),
-                options->settings.own_build
-                    ? ""
-                    : ", name its sources, or give the command that makes it with --build");
+    text_format(
+        &why, "no commit has %s, for git does not track it; add it to git%s", text_string(&read),
+        options->own_build ? ""
+                           : ", name its sources, or give the command that makes it with --build");
     if (read.size > 0)
         row_refuse_side(result->rows, OLD, ROW_INVALID, why.bytes);
     return PG_OK;

@@ -46,7 +46,7 @@ char *solution_name_of(const char *path)
     return allocated(strdup(real ? real : path));
 }
 
-static solution *add_solution(roster *all, const char *path)
+solution *roster_add(roster *all, const char *path)
 {
     all->solutions = room_for_another(all->solutions, all->count, sizeof *all->solutions);
     solution *added = &all->solutions[all->count++];
@@ -69,7 +69,7 @@ static void solution_free(solution *one)
 
 static void add_untried(roster *all, const char *path, const char *reason)
 {
-    solution *added = add_solution(all, path);
+    solution *added = roster_add(all, path);
     added->untried = true;
     pg_error_set(&added->trouble, PG_SYSTEM, 0, "%s", reason);
 }
@@ -85,7 +85,7 @@ static void add_folders_file(roster *all, const char *path)
     else if (role == ROLE_TEST || role == ROLE_HEADER)
         WORDS_ADD(&all->left_out, path, role == ROLE_TEST ? "it is a test" : "it is a header");
     else if (solution_check_path(path, &why_not) == PG_OK)
-        add_solution(all, path);
+        roster_add(all, path);
     else if (role == ROLE_FOREIGN)
         add_untried(all, path, OTHER_LANGUAGES);
     else if (role != ROLE_OTHER)
@@ -124,7 +124,7 @@ static void add_subfolder(roster *all, const char *path)
     else if (solution_files(path, NULL, &files, &why_not) != PG_OK)
         add_untried(all, path, why_not.message);
     else if (files_hold_solution(&files))
-        add_solution(all, path);
+        roster_add(all, path);
     else if (first_with_role(&files, ROLE_FOREIGN))
         add_untried(all, path, OTHER_LANGUAGES);
     else if (first_with_role(&files, ROLE_HELPER) || !holds_notes_or_data(path, &files))
@@ -177,12 +177,12 @@ static pg_status add_each(roster *all, const command_line *line, pg_error *error
 {
     for (size_t i = 0; i < line->operand_count; i++) {
         const char *path = line->operands[i];
-        if (is_folder(path) && !all->settings.own_build)
+        if (is_folder(path))
             PG_TRY(add_folder(all, path, error));
-        else if (all->settings.own_build || solution_check_path(path, error) == PG_OK)
-            add_solution(all, path);
+        else if (solution_check_path(path, error) == PG_OK)
+            roster_add(all, path);
         else if (line->operand_count == 1 && language_of(path))
-            add_solution(all, path)->trouble = *error; /* so that its last report is replaced */
+            roster_add(all, path)->trouble = *error; /* so that its last report is replaced */
         else if (line->operand_count > 1 && source_role_of(path) == ROLE_FOREIGN &&
                  access(path, F_OK) == 0)
             add_untried(all, path, OTHER_LANGUAGES);
@@ -214,7 +214,7 @@ static pg_status add_together(roster *all, const command_line *line, pg_error *e
         shared--;
     CLEANUP(free_pointer)
     char *folder = allocated(shared > 0 ? strndup(operands[0], shared) : strdup("."));
-    add_solution(all, folder);
+    roster_add(all, folder);
     return PG_OK;
 }
 
@@ -232,7 +232,7 @@ static pg_status add_operands(roster *all, const command_line *line, pg_error *e
                        "cannot apply to a command");
     CLEANUP(text_free) text words = {0};
     text_add_command(&words, line->program);
-    add_solution(all, words.bytes)->command = line->program;
+    roster_add(all, words.bytes)->command = line->program;
     return PG_OK;
 }
 
@@ -258,7 +258,7 @@ static void repeat_for_each_variant(roster *all)
     all->solutions = NULL;
     for (const solution *one = plain.solutions; one < plain.solutions + plain.count; one++)
         for (size_t i = 0; i < all->variant_count; i++) {
-            solution *added = add_solution(all, one->path);
+            solution *added = roster_add(all, one->path);
             added->command = one->command;
             added->untried = one->untried;
             added->trouble = one->trouble;

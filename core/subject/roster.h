@@ -83,6 +83,9 @@ static inline size_t roster_solution_count(const roster *all)
     return all->variant_count ? all->count / all->variant_count : all->count;
 }
 
+/* Adds a row without looking at the file, which need not exist. roster_list() keeps it. */
+solution *roster_add(roster *all, const char *path);
+
 void roster_free(roster *all);
 
 /*

@@ -46,7 +46,6 @@ typedef struct subject_settings {
     const text *members;                    /* of a solution that is a folder, as in the roster */
     const char *variants[MAX_VARIANTS + 1]; /* as typed, for the roster; NULL-terminated */
     const text *variant;                    /* that of one solution; see subject/variant.h */
-    const char *own_build;                  /* a command that will make the operand; or NULL */
     text *plugin_errors; /* gets the compiler's words on a plug-in that fails; or NULL */
 } subject_settings;
 
