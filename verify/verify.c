@@ -163,12 +163,6 @@ static pg_status start_follower(const request *asked, const json_t *leader_plan,
 
 /* ---- Judging a sample of each plug-in's chunks ---------------------------------------------- */
 
-/*
- * The sweep runs all solvers in one process, which has no sanitizers and one limit on memory for
- * them all. So a sample of each plug-in's chunks is also judged as a solution's batches are: in a
- * process of its own, and again with sanitizers if we have its source.
- */
-
 /* Of a segment we take so many chunks, and then ever fewer, so a long plan takes no longer. */
 #define FIRST_CHUNKS 4
 #define SLOWEST_CASE 1e9 /* nanoseconds, at the stated cost */
@@ -270,7 +264,12 @@ static pg_status report_sampled_failure(const request *asked, sample *s, report 
     return PG_OK;
 }
 
-/* Samples the first `chunks` of the report's shard. The report gets any finding. */
+/*
+ * The sweep runs all solvers in one process, which has no sanitizers and one limit on memory for
+ * them all. So a sample of each plug-in's chunks is also judged as a solution's batches are: in a
+ * process of its own, and again with sanitizers if we have its source. The sample comes from the
+ * first `chunks` of the report's shard.
+ */
 static pg_status judge_plugins(const request *asked, const plan *p, uint64_t chunks, report *r,
                                pg_error *error)
 {

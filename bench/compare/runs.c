@@ -305,11 +305,17 @@ static pg_status check_new_side(runs *r, row *only, pg_error *error)
     return fit_other_files(r, first, error);
 }
 
-static pg_status measure(runs *r, comparison *result, pg_error *error)
+static pg_status measure(runs *r, unsigned old_n, comparison *result, pg_error *error)
 {
     r->started = clock_now();
     list_rows(r);
     add_rows(r, result);
+    if (r->usual_n < old_n && !r->options->sizes.min && !r->options->input) {
+        text_add(&result->rows->name, "run");
+        row_refuse_side(result->rows, NEW, ROW_INVALID, "its max_n has fallen, and is below 15");
+        keep_failed_rows(result);
+        return PG_OK;
+    }
     pace first = {0};
     pg_status status = fit_first_file(r, &first, error);
     const bool failed_at_once = has_failed(r, r->all);
@@ -334,15 +340,9 @@ pg_status compare_runs(subject *const sides[SIDES], const method_options *option
                        comparison *result, pg_error *error)
 {
     CLEANUP(runs_close_pointer) runs *r = runs_open(sides, options, result);
-    const unsigned old_n = sides[OLD] ? usual_size(NULL, sides[OLD]) : 0;
-    if (r->usual_n < old_n && !options->sizes.min && !options->input)
-        return PG_FAIL(error, PG_SYSTEM,
-                       "%.300s takes no case above n = %u, but the old side takes n = %u; give --n "
-                       "to compare smaller cases only",
-                       result->sides[NEW], r->usual_n, old_n);
     progress_phase("comparing %s", result->sides[NEW]);
-    const pg_status status =
-        sides[OLD] ? measure(r, result, error) : check_new_side(r, result->rows, error);
+    const pg_status status = sides[OLD] ? measure(r, usual_size(NULL, sides[OLD]), result, error)
+                                        : check_new_side(r, result->rows, error);
     progress_end();
     return status;
 }

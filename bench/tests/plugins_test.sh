@@ -45,8 +45,9 @@ test_no_case_is_larger_than_a_plug_in_takes() {
     plugin old.c 0
     library new 0 's/MAX_N 20/MAX_N 5/'
     local quick=(--family uniform --rounds 4 --threshold 100000)
-    expect 3 permgame compare old.c new.so "${quick[@]}" --ci
-    contains err 'new.so takes no case above n = 5, but the old side takes n = 15'
+    expect 3 permgame compare old.c new.so "${quick[@]}" --ci --json r.json
+    json r.json .verdict incomplete
+    contains out 'its max_n has fallen'
     expect 0 permgame compare new.so old.c "${quick[@]}"
     contains out run/uniform/5
     expect 2 permgame compare old.c new.so "${quick[@]}" --n 6

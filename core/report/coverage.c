@@ -465,7 +465,7 @@ bool coverage_write_summary(const json_t *run, text *out)
             text_format(out, ", of which %s saw %s", member_string(who, "name"),
                         format_count(seen).chars);
         if (count_in(who, "max_n") > 0 && !member_is_true(who, "sanitized"))
-            text_format(out, ", but %s stops at n = %" PRIu64 ", short of the judge's %d",
+            text_format(out, "; %s stops at n = %" PRIu64 ", short of the judge's %d",
                         member_string(who, "name"), count_in(who, "max_n"), PG_JUDGE_MAX_N);
     }
     size_t idle = 0;

@@ -22,7 +22,6 @@
  * what it is. It is loaded again only by a process that solves with it.
  */
 
-/* What a plug-in says about itself. */
 typedef struct plugin_description {
     char name[200];
     unsigned max_n;

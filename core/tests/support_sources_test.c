@@ -86,7 +86,7 @@ TEST(takes_a_plugin_as_a_solver_and_as_a_solution)
 
     check_example(&(example){
         "newer.c", "#include <permgame/permgame.h>\nconst pg_plugin permgame_plugin = {9};",
-        "refused", "PG_PLUGIN_VERSION"});
+        "refused", "version 9, expected version 1"});
 }
 
 static void check_command(const char *const *argv, const char *outcome, const char *words)
