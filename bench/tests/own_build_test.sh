@@ -221,6 +221,9 @@ test_sources_that_do_not_build_alone_lead_to_the_option() {
     contains err 'This project has a Makefile'
     expect 2 permgame check b.c
     contains err "'compare --build'"
+    mkdir target && touch target/{CACHEDIR.TAG,game.d} && rm a.c
+    expect 1 permgame check .
+    grep -q '^Left out: .*target' out
     rm Makefile
     expect 2 permgame check b.c
     lacks err 'This project'

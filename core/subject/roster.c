@@ -125,7 +125,7 @@ static void add_subfolder(roster *all, const char *path)
         add_untried(all, path, why_not.message);
     else if (files_hold_solution(&files))
         roster_add(all, path);
-    else if (first_with_role(&files, ROLE_FOREIGN))
+    else if (first_with_role(&files, ROLE_FOREIGN) && !is_made_by_tool(path))
         add_untried(all, path, OTHER_LANGUAGES);
     else if (first_with_role(&files, ROLE_HELPER) || !holds_notes_or_data(path, &files))
         add_untried(all, path,
