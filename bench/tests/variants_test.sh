@@ -12,6 +12,7 @@ test_two_variants_are_the_two_sides() {
     json c.json '[.old, .new, .verdict]' '["a.c","a.c with CFLAGS=\"-DPASSES=40 -falign-loops=8\"","regression"]'
     json c.json '[.notes[] | select(test("^The toolchain")) | sub(".* "; "")]' '["-falign-jumps=64","-falign-loops=8"]'
     expect 3 permgame compare a.c --variant CC=no-such-cc --variant '' "${quick[@]}" --ci
+    expect 3 permgame compare a.c --variant '' --variant LD_PRELOAD=libjemaloc.so "${quick[@]}"
     expect 2 permgame compare a.c --variant CC=cc
     contains err 'expected two variants'
     expect 2 permgame compare a.c --variant CXXFLAGS=-O0 --variant CFLAGS=-O3

@@ -218,6 +218,16 @@ static void take_solving_times(run_result *result)
     *mark = '\0';
 }
 
+/* The dynamic linker only warns of a library that it cannot preload, and runs without it. */
+static pg_status check_preload(const subject *who, const process_result *process, pg_error *error)
+{
+    const char *libraries = words_find_variable(who->traits.settings.variant, "LD_PRELOAD");
+    if (!libraries || !contains(&process->stderr_text, "from LD_PRELOAD cannot be preloaded"))
+        return PG_OK;
+    return PG_FAIL(error, PG_SYSTEM,
+                   "the dynamic linker could not load a library in LD_PRELOAD=%.300s", libraries);
+}
+
 static pg_status run(session *s, const run_request *asked, pg_error *error)
 {
     const subject *who = s->subject;
@@ -251,6 +261,7 @@ static pg_status run(session *s, const run_request *asked, pg_error *error)
         .writes_output_path = who->traits.driven,
     };
     PG_TRY(process_run(&request, &asked->result->process, error));
+    PG_TRY(check_preload(who, &asked->result->process, error));
     if (p->built)
         PG_TRY(build_check_driver(p->built, &asked->result->process, error));
     if (who->traits.driven_plugin)

@@ -72,6 +72,13 @@ test_a_variable_of_another_language_is_refused() {
     contains err no-such-dotnet
 }
 
+test_a_library_that_is_not_preloaded_is_no_verdict() {
+    write_script run.sh
+    expect 3 permgame check run.sh --variant LD_PRELOAD=libjemaloc.so --variant LD_PRELOAD= "${quick[@]}"
+    json r.json '[.solutions[].verdict] | sort' '["incomplete","pass"]'
+    contains out 'could not load a library in LD_PRELOAD=libjemaloc.so'
+}
+
 test_bad_text_is_refused() {
     write_c a.c
     local variant words
