@@ -72,11 +72,12 @@ static pg_status conduct(campaign *c, pg_error *error)
     return c->state->ended ? pg_error_copy(error, &c->state->error) : PG_OK;
 }
 
+/* A fuzzer that was ended in the middle of saving has left a file of another name. */
 static void collect_inputs(const campaign *c, const text *folder, corpus *inputs)
 {
     inputs->raw = c->settings->raw;
     if (folder->size > 0)
-        corpus_read(inputs, &c->settings->domain, folder->bytes, NULL);
+        corpus_read(inputs, &c->settings->domain, folder->bytes, "*.in", NULL);
 }
 
 pg_status campaign_run(const campaign_settings *settings, campaign_result *result, pg_error *error)

@@ -120,10 +120,11 @@ pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *
     return PG_OK;
 }
 
-pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder, pg_error *error)
+pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder,
+                      const char *pattern, pg_error *error)
 {
     CLEANUP(text_free) text paths = {0};
-    PG_TRY(find_files(folder, (const char *const[]){"*", NULL}, INT16_MAX, &paths, error));
+    PG_TRY(find_files(folder, (const char *const[]){pattern, NULL}, INT16_MAX, &paths, error));
     for (const char *path = NULL; (path = text_next_item(&paths, path));) {
         if (strstr(path + strlen(folder) - 1, "/."))
             continue;

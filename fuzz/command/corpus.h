@@ -37,8 +37,9 @@ bool corpus_file_is_encoded(const char *path);
 pg_status corpus_read_file(corpus *all, const games_domain *domain, const char *path,
                            pg_error *error);
 
-/* Adds the files in and below the folder, except hidden ones. */
-pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder, pg_error *error);
+/* Adds the files in and below the folder whose names match the pattern, except hidden ones. */
+pg_status corpus_read(corpus *all, const games_domain *domain, const char *folder,
+                      const char *pattern, pg_error *error);
 
 /* Each file is named by a hash of its bytes, so one that is there already stays as it is. */
 pg_status corpus_save(const corpus *all, const char *folder, pg_error *error);

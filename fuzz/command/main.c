@@ -143,7 +143,7 @@ static pg_status read_starts(const char *corpus_folder, corpus *starts, campaign
 {
     if (corpus_folder) {
         PG_TRY(directory_create(corpus_folder, error));
-        PG_TRY(corpus_read(starts, &settings->domain, corpus_folder, error));
+        PG_TRY(corpus_read(starts, &settings->domain, corpus_folder, "*", error));
     }
     settings->starts = starts;
     settings->stored = starts->count;
