@@ -288,6 +288,7 @@ test_a_faulty_plugin_is_a_finding() {
 late_plugin() { plugin mine.c "static int calls; if (++calls == 101) { $1; }"; }
 
 test_a_plugin_that_hangs_while_it_is_timed_is_stopped() {
+    long_test
     late_plugin 'for (volatile int stay = 1; stay;) {}'
     expect 1 at_pace 4e-4 --solvers ./mine.c --n 16 --time-limit 1
     contains err 'solve/mine.c/uniform/16: time-limit: while it was timed'

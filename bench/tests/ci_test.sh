@@ -226,7 +226,7 @@ test_a_folder_of_folders() {
     cd class/bob
     expect 1 permgame compare --rev HEAD --together game.c more.c
     expect 0 command permgame bench --together . --n 5 --benchmark_list_tests
-    contains out /bob/
+    contains out solve/class:bob/
 }
 
 test_the_gitlab_job() {

@@ -34,6 +34,7 @@ __attribute__((constructor)) static void start(void) { while (clock() < CLOCKS_P
 }
 
 test_a_tenth_more_instructions_shows_at_the_smallest_size() {
+    long_test
     command -v valgrind >/dev/null || skip 'needs valgrind'
     plugin old.c 0
     plugin new.c 10

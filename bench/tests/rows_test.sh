@@ -120,6 +120,7 @@ alice() {
 counted=(--instructions --family uniform --n 2 --cases 1 --json c.json)
 
 test_counts_that_vary_get_an_interval() {
+    long_test
     need_valgrind
     alice a.c 'unsigned char turns; getentropy(&turns, 1); for (volatile int i = 0; i < 20 * turns; i++);'
     expect 0 permgame compare a.c a.c "${counted[@]}" --threshold 50
@@ -145,6 +146,7 @@ test_code_that_valgrind_cannot_run_is_no_finding() {
 }
 
 test_go_is_counted() {
+    long_test
     need_valgrind
     command -v go >/dev/null || skip 'needs Go'
     cat >a.go <<'END'

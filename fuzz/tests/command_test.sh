@@ -35,6 +35,7 @@ test_each_case_of_a_whole_program_has_its_own_coverage() {
 }
 
 test_a_fault_of_the_first_call_alone_is_followed() {
+    long_test
     need_libfuzzer
     function_in_c 'static int calls; if (calls++ == 0) if (n == 8) if (a[0] == 4) if (a[2] == 8)
         if (a[3] == 1) if (a[5] == 7) if (a[7] == 2) return "Carol"' >first.c
@@ -203,6 +204,7 @@ test_raw_passes_a_careful_parser_and_keeps_its_corpus_as_bytes() {
 }
 
 test_raw_finds_a_long_word_and_a_carriage_return() {
+    long_test
     need_libfuzzer
     parser_in_c ' \t\r\n' 300 >short.c
     expect 1 permgame fuzz --raw short.c --time 250 --seed 1 -j 1 --shrink-time 0 --corpus kept --json r.json

@@ -138,6 +138,7 @@ test_a_kill_from_outside_is_no_verdict() {
 }
 
 test_one_that_hangs_late_in_every_run_is_a_finding() {
+    long_test
     planted mine.c 'static _Atomic int seen; if (++seen > 30000) for (volatile int stay = 1; stay;) {}'
     expect 1 permgame verify --solvers ./mine.c,simd --random 100000 --n 5-6 --time-limit 0.2 \
         --json r.json
@@ -155,6 +156,7 @@ test_a_large_case_that_hangs_is_not_dropped_when_the_time_is_up() {
 }
 
 test_the_thorough_plan_finds_a_count_that_overflows() {
+    long_test
     planted mine.c 'if (++((uint16_t *)state)[1 << MAX_N] == 0) winners[i] = !winners[i];'
     sed -i 's/define MAX_N .*/define MAX_N 10/; s/1 << MAX_N, solve/4 << MAX_N, solve/' mine.c
     expect 1 permgame verify --thorough --solvers ./mine.c,memo -j 1 --shrink-time 0 --json r.json
@@ -164,6 +166,7 @@ test_the_thorough_plan_finds_a_count_that_overflows() {
 }
 
 test_a_single_stall_is_a_warning() {
+    long_test
     variant mine.c '1a #include <sys/stat.h>\n#include <unistd.h>
 /winners\[i\] = /a if (cases[i].n == 3 && mkdir("stalled", 0700) == 0) sleep(4);'
     expect 0 permgame verify --solvers ./mine.c,simd --exhaustive 4 --json 1.json

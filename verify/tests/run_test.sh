@@ -27,6 +27,7 @@ test_a_function_runs_once_with_its_answers_on_stdout() {
 repeated() { awk -v count="$1" -v one="$2" 'BEGIN { print count; while (count--) print one }'; }
 
 test_the_drivers_arrays_are_not_charged_to_the_function() {
+    long_test
     [[ -z $SANITIZE ]] || skip 'a sanitized parent counts towards the peak memory'
     repeated 200000 "15 $(seq -s ' ' 15 -1 1)" >long.txt
     echo 'const char *permutationGame(int n, int *a) { return n % 2 ? "Bob" : "Alice"; }' |
@@ -64,6 +65,7 @@ test_what_cannot_be_run_is_told_why() {
 }
 
 test_the_line_of_a_finding_stops_gdb_at_the_fault() {
+    long_test
     gdb -batch -ex run true 2>&1 | grep -q 'exited normally' || skip 'gdb cannot run programs here'
     talkative "it's mine.c" 'int sizes[2] = {0}; sizes[n] = 1'
     expect 1 permgame check "it's mine.c" --n 2 --out "a \$folder" --json report.json

@@ -106,6 +106,7 @@ test_a_comment_is_no_main_part() {
 }
 
 test_each_language_has_the_limit_of_the_judge() {
+    long_test
     command -v python3 >/dev/null || skip 'needs python3'
     mkdir class
     cp "$SOURCE_DIR"/core/tests/solutions/template.{c,py} "$SOLUTION" class

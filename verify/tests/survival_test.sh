@@ -21,6 +21,7 @@ test_a_crash_that_does_not_recur_is_flaky() {
 }
 
 test_an_endless_loop_is_a_time_limit_even_with_time() {
+    long_test
     expect 1 "$PLANTED" verify --solvers simd,spins --n 6 --time 0.1 --time-limit 0.2 -j 1 \
         --shrink-time 200 --json r.json
     json r.json '[.verdict, .finding.subject, (.finding.cases | length)]' '["time-limit","spins",1]'
