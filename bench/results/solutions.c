@@ -34,8 +34,8 @@ static const char *later_name_of(const results *all, const char *name)
 
 void results_list_solutions(const results *all, text *names)
 {
-    for (const series *one = all->series; one < all->series + all->count; one++) {
-        CLEANUP(free_pointer) char *name = solution_of(all, one->name);
+    for (size_t i = 0; i < all->count; i++) {
+        CLEANUP(free_pointer) char *name = solution_of(all, all->series[i].name);
         if (name)
             text_add_new_item(names, later_name_of(all, name));
     }
