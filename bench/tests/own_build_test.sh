@@ -171,8 +171,8 @@ test_a_base_that_does_not_build() {
 
 test_the_sides_never_share_a_file() {
     long_test
-    start_project && mkdir sub ../shared && slow_down
-    gate 2 make "$PWD/../shared/game"
+    start_project && mkdir sub ../outside && slow_down
+    gate 2 make "$PWD/../outside/game"
     contains err 'is outside the repository'
     gate 3 "cp '$PWD/Makefile' . && make" game --ci
     contains out 'Makefile was read from the checkout'
@@ -180,7 +180,7 @@ test_the_sides_never_share_a_file() {
     CARGO_TARGET_DIR=$PWD/target gate 1 \
         'make && install -D game "${CARGO_TARGET_DIR:-target}$OUTPUT_PATH/game"' "$PWD/target/game"
     [[ ! -e target ]]
-    ln -s "$PWD/../shared" bin && echo kept >bin/game
+    ln -s "$PWD/../outside" bin && echo kept >bin/game
     gate 3 'make && cp game bin' bin/game
     contains out 'which both sides would share'
     contains bin/game kept

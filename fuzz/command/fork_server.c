@@ -71,14 +71,10 @@ static pg_status start(fork_server *server, pg_error *error)
 {
     const build *built = subject_build(server->program);
     CLEANUP(text_free) text variables = {0};
-    /*
-     * Recording where each block was allocated is slow, and so is reporting the abort after an
-     * exception. A failing input is run again anyway.
-     */
+    /* Recording where each block was allocated is slow, and a failing input is run again anyway. */
     for (const char *variable = NULL; (variable = text_next_item(&built->environment, variable));) {
         const bool for_asan = strncmp(variable, "ASAN_OPTIONS=", strlen("ASAN_OPTIONS=")) == 0;
-        WORDS_FORMAT(&variables, "%s%s", variable,
-                     for_asan ? ":malloc_context_size=0:handle_abort=0" : "");
+        WORDS_FORMAT(&variables, "%s%s", variable, for_asan ? ":malloc_context_size=0" : "");
     }
     WORDS_FORMAT(&variables, "OUTPUT_PATH=%s", path_of(server, FILE_OUTPUT_PATH).chars);
     WORDS_FORMAT(&variables, CHANNEL_VARIABLE "=%s", path_of(server, FILE_CHANNEL).chars);

@@ -108,7 +108,7 @@ static pg_status run_raw_file(const checker *c, judge *j, const char *path, json
     json_array_append_new(inputs, row);
     if (c->report->finding)
         return PG_OK;
-    PG_TRY(judge_raw(j, &bytes, a, error));
+    PG_TRY(judge_input(j, a, error));
     PG_TRY(count_run(c, j, a, BOTH_BUILDS, &c->report->tally, error));
     if (a->run.verdict != VERDICT_PASS) {
         text_add(&f.source_file, path);
